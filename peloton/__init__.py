@@ -1,0 +1,1 @@
+"""A bicycle-race simulator."""

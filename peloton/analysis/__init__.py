@@ -1,0 +1,1 @@
+"""Many races, turned into answers."""

@@ -1,0 +1,1 @@
+"""What every room needs: errors, safe writes, geodesy and the kernel decorator."""

@@ -1,0 +1,13 @@
+"""The errors that a user can put right. The command line prints them without a traceback."""
+
+import math
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file, the line or field, the cause and the fix."""
+
+
+def require_range(what: str, value: float, low: float, high: float, unit: str = "") -> None:
+    """Refuse a value that is not a number from `low` to `high`."""
+    if math.isnan(value) or not low <= value <= high:
+        raise InputError(f"{what} must be from {low:g} to {high:g} {unit}".rstrip() + f", not {value:g}")

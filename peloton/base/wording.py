@@ -1,0 +1,17 @@
+"""Quantities as a person reads them."""
+
+KMH_PER_MPS = 3.6
+
+
+def clock(time_s: float) -> str:
+    """A duration as `4:21:07`, or `2:10` under an hour."""
+    minutes, seconds = divmod(round(time_s), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    """`A, B and C`, or `A, B, C and 5 others` when there are more than `most`."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

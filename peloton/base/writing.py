@@ -1,0 +1,27 @@
+"""Output files are written whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from peloton.base.errors import InputError
+
+
+@contextmanager
+def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a draft with the same extension, which replaces `path` only if the block succeeds."""
+    target = Path(path)
+    draft = target.parent / f".{secrets.token_hex(4)}.{target.name}"
+    try:
+        if target.is_dir():
+            raise InputError(f"{target}: is a folder; name a file to write")
+        draft.touch(exist_ok=False)
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{target}: cannot be written: {error.strerror or error}") from error

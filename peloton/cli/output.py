@@ -1,0 +1,40 @@
+"""How commands print: for a person, or as one JSON document. Users' text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+_PIPE_WIDTH = 200  # a pipe has no width, and a row is easier to search when it is not wrapped
+
+
+def console() -> Console:
+    return Console(
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH
+    )
+
+
+def print_json(document: dict[str, Any]) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    """Say what was mended, dropped or guessed, on standard error."""
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns. A heading that starts with `>` aligns its column to the right."""
+    table = Table(box=None, pad_edge=False, show_header=any(heading.strip(">") for heading in headings))
+    for heading in headings:
+        table.add_column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left")
+    for row in rows:
+        table.add_row(*map(str, row))
+    console().print(table)

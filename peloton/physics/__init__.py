@@ -1,0 +1,1 @@
+"""Forces and bodies, as kernels on bare numbers."""

@@ -1,0 +1,1 @@
+"""Figures. They draw, and decide nothing."""

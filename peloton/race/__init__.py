@@ -1,0 +1,1 @@
+"""Fields, scenarios, the engine and its results."""
