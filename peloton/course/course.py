@@ -1,0 +1,80 @@
+"""The road that a race is run on."""
+
+import os
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.course.climbs import Climb, find_climbs, measure_climb
+from peloton.course.grid import Grid, grid_of_road
+from peloton.course.road import SHORTEST_M, road_of_track
+from peloton.course.route import Route
+from peloton.formats.geojson import read_geojson
+from peloton.formats.gpx import read_gpx
+from peloton.formats.reading import extension, stem
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A sprint or a feed zone."""
+
+    name: str
+    distance_m: float
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A path along roads, with its climbs, sprints and feed zones. Get one from `Course.load`."""
+
+    name: str
+    _route: Route = field(repr=False)
+    climbs: tuple[Climb, ...] = ()
+    sprints: tuple[Mark, ...] = ()
+    feeds: tuple[Mark, ...] = ()
+    time_trial: bool = False
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls, source: str | os.PathLike[str], *, last_km: float | None = None) -> "Course":
+        """Open a track file. `last_km` keeps at most that many kilometres before the finish."""
+        path = Path(source)
+        track = read_gpx(path) if extension(path) == ".gpx" else read_geojson(path)
+        try:
+            road, notes = road_of_track(track)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        course = cls(
+            track.name or stem(path), Route.along(road), tuple(find_climbs(road)), notes=tuple(notes)
+        )
+        return course if last_km is None else course._last(last_km * 1000)
+
+    @property
+    def distance_m(self) -> float:
+        return self._route.road.length_m
+
+    @property
+    def ascent_m(self) -> float:
+        return float(np.maximum(np.diff(self._route.road.height_m), 0).sum())
+
+    @cached_property
+    def grid(self) -> Grid:
+        return grid_of_road(self._route.road)
+
+    def _last(self, length_m: float) -> "Course":
+        if not length_m >= SHORTEST_M:
+            raise InputError(
+                f"the last km to keep must be {SHORTEST_M / 1000:g} or more, not {length_m / 1000:g}"
+            )
+        cut_m = self.distance_m - length_m
+        if cut_m <= 0:
+            return self
+        route = replace(self._route, start_m=self._route.start_m + cut_m)
+        climbs = tuple(
+            measure_climb(route.road, max(climb.start_m - cut_m, 0), climb.end_m - cut_m, climb.name)
+            for climb in self.climbs
+            if climb.end_m > cut_m + SHORTEST_M
+        )
+        return replace(self, _route=route, climbs=climbs)

@@ -1,0 +1,81 @@
+"""Recorded positions, cleaned: wild points dropped, and the wandering of a receiver at rest."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import EARTH_RADIUS_M, Floats, along_m, apart_m, steps_m
+from peloton.course.notes import counted, places
+from peloton.course.smoothing import running_median
+
+_LEAST_STEP_M = 6.0  # about the scatter of a GPS fix
+_JUMP_M, _JUMP_STEPS = 60.0, 8.0  # a jump is this long, and this many times the steps round it
+_WILD_POINTS = 10  # the most that a receiver gives before it finds itself again
+_GAP_M, _GAP_STEPS = 1000.0, 100.0  # the same for a hole in the track
+_LOST_M = 20_000.0  # a first or last fix this far from the rest is stale
+
+
+def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp], list[str]]:
+    """The indices of the points that describe the road, and notes on the others."""
+    kept = _moving(lat_deg, lon_deg)
+    if len(kept) < 4:
+        return kept, []
+    wild = _wild(lat_deg[kept], lon_deg[kept])
+    dropped, kept = kept[wild], kept[~wild]
+    distance_m = along_m(lat_deg[kept], lon_deg[kept])
+    notes = []
+    if dropped.size:
+        where = places(np.interp(dropped, kept, distance_m))
+        notes.append(f"dropped {counted(len(dropped), 'point')} far off the road at {where}")
+    step_m = np.diff(distance_m)
+    gaps = (step_m > _GAP_M) & (step_m > _GAP_STEPS * np.median(step_m))
+    if gaps.any():
+        notes.append(
+            f"the road is taken as straight across {counted(int(gaps.sum()), 'gap')} "
+            f"of up to {step_m.max() / 1000:.1f} km at {places(distance_m[:-1][gaps])}"
+        )
+    return kept[np.append(True, step_m > 0)], notes
+
+
+def _moving(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.intp]:
+    """The points that lie a clear step from the one kept before; the last point is always the end."""
+    lat, lon = np.radians(lat_deg), np.radians(lon_deg)
+    space_m = EARTH_RADIUS_M * np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    points = list(zip(*space_m.tolist(), strict=True))
+    kept = [0]
+    for index, point in enumerate(points):
+        if math.dist(point, points[kept[-1]]) >= _LEAST_STEP_M:
+            kept.append(index)
+    if len(kept) > 1 and points[kept[-2]] != points[-1]:
+        kept[-1] = len(points) - 1
+    return np.array(kept)
+
+
+def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
+    """Points between a jump off the road and the jump back, or beyond a huge jump at either end."""
+
+    def between_m(first: int, second: int) -> float:
+        first, second = max(first, 0), min(second, len(lat_deg) - 1)
+        return float(apart_m(lat_deg[first], lon_deg[first], lat_deg[second], lon_deg[second]))
+
+    step_m = steps_m(lat_deg, lon_deg)
+    usual_m = running_median(step_m, _WILD_POINTS)
+    jumps = np.flatnonzero((step_m > _JUMP_M) & (step_m > _JUMP_STEPS * usual_m)).tolist()
+    wild = np.zeros(len(lat_deg), dtype=bool)
+    unpaired = set(jumps)
+    for out, back in pairwise(jumps):
+        if out not in unpaired or back - out > _WILD_POINTS:
+            continue
+        jump_m, across_m = min(step_m[out], step_m[back]), between_m(out, back + 1)
+        # A road that goes out and back retraces its points; one that was only lost goes on.
+        goes_on = between_m(out - 3, back + 4) > across_m + 2 * usual_m[out]
+        if across_m < jump_m / 2 and (goes_on or jump_m > _LOST_M):
+            wild[out + 1 : back + 1] = True
+            unpaired -= {out, back}
+    for jump in unpaired:
+        if step_m[jump] > max(_LOST_M, _GAP_STEPS * usual_m[jump]):
+            for end in (slice(0, jump + 1), slice(jump + 1, None)):
+                wild[end] |= len(wild[end]) <= min(_WILD_POINTS, len(wild) / 4)
+    return wild

@@ -1,0 +1,102 @@
+"""One road, sampled evenly along its length, and how a raw track becomes one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats, Plane, along_m
+from peloton.course.bends import smooth_road
+from peloton.course.heights import clean_heights
+from peloton.course.positions import sound_positions
+from peloton.course.surface import Surface
+from peloton.formats.track import Track
+
+STEP_M = 10.0
+SHORTEST_M, LONGEST_M = 100.0, 1_500_000.0  # Paris-Brest-Paris is 1,200 km
+USUAL_WIDTH_M, NARROWEST_M, WIDEST_M = 7.0, 3.0, 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Road:
+    """Columns of equal length, from one end to the other. A mere profile has NaN for its positions."""
+
+    distance_m: Floats
+    lat_deg: Floats
+    lon_deg: Floats
+    height_m: Floats
+    curvature_pm: Floats
+    width_m: Floats
+    surface: NDArray[np.uint8]
+
+    @property
+    def length_m(self) -> float:
+        return float(self.distance_m[-1])
+
+    @property
+    def located(self) -> bool:
+        return not np.isnan(self.lat_deg[0])
+
+    def section(self, start_m: float, end_m: float) -> "Road":
+        """A part of this road, evenly sampled from its own 0."""
+        distance_m = even_samples_m(end_m - start_m)
+        if start_m == 0 and np.array_equal(distance_m, self.distance_m):
+            return self
+        at_m = distance_m + start_m
+        lat_deg, lon_deg, height_m, curvature_pm = (
+            np.interp(at_m, self.distance_m, column)
+            for column in (
+                self.lat_deg,
+                np.unwrap(self.lon_deg, period=360),
+                self.height_m,
+                self.curvature_pm,
+            )
+        )
+        nearest = np.rint(np.interp(at_m, self.distance_m, np.arange(len(self.distance_m)))).astype(int)
+        lon_deg = (lon_deg + 180) % 360 - 180
+        return Road(
+            distance_m, lat_deg, lon_deg, height_m, curvature_pm, self.width_m[nearest], self.surface[nearest]
+        )
+
+
+def even_samples_m(length_m: float) -> Floats:
+    """Distances about `STEP_M` apart, of which the last is exactly the length."""
+    return np.linspace(0, length_m, max(round(length_m / STEP_M), 1) + 1)
+
+
+def require_length(length_m: float) -> None:
+    if length_m < SHORTEST_M:
+        raise InputError(
+            f"is {length_m:.0f} m long, and a course needs {SHORTEST_M:g} m; check for missing points"
+        )
+    if not length_m <= LONGEST_M:
+        raise InputError(
+            f"is {length_m / 1000:,.0f} km long, over the limit of {LONGEST_M / 1000:,.0f} km; "
+            "check its units and look for stray points, or split it into stages"
+        )
+
+
+def road_of_track(track: Track) -> tuple[Road, list[str]]:
+    """The cleaned road, and notes on what was mended or dropped."""
+    if track.lat_deg is None or track.lon_deg is None:
+        assert track.distance_m is not None
+        distance_m, notes = track.distance_m - track.distance_m[0], []
+        require_length(distance_m[-1])
+        grid_m = even_samples_m(distance_m[-1])
+        lat_deg = lon_deg = np.full_like(grid_m, np.nan)
+        curvature_pm, height_m = np.zeros_like(grid_m), track.height_m
+    else:
+        kept, notes = sound_positions(track.lat_deg, track.lon_deg)
+        lat_deg, lon_deg, height_m = track.lat_deg[kept], track.lon_deg[kept], track.height_m[kept]
+        distance_m = along_m(lat_deg, lon_deg)
+        require_length(distance_m[-1])
+        grid_m = even_samples_m(distance_m[-1])
+        plane = Plane(lat_deg[0], lon_deg[0])
+        east_m, north_m, curvature_pm = smooth_road(distance_m, *plane.project(lat_deg, lon_deg), grid_m)
+        lat_deg, lon_deg = plane.locate(east_m, north_m)
+    height_m, height_notes = clean_heights(distance_m, height_m, grid_m)
+    width_m = np.full_like(grid_m, USUAL_WIDTH_M)
+    surface = np.full(len(grid_m), Surface.ASPHALT, dtype=np.uint8)
+    road = Road(grid_m, lat_deg, lon_deg, height_m, curvature_pm, width_m, surface)
+    return road, [*track.notes, *notes, *height_notes]

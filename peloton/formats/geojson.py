@@ -1,0 +1,89 @@
+"""GeoJSON (RFC 7946): lines are the course, and named points its waypoints."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.formats.reading import read_bytes
+from peloton.formats.track import Track, Waypoint, position_fault, track_of_lines
+
+MAX_NESTING = 20  # collections within collections; real files have 3 levels
+_CHILDREN = {"FeatureCollection": "features", "GeometryCollection": "geometries", "Feature": "geometry"}
+
+
+def read_geojson(path: Path) -> Track:
+    try:
+        document = json.loads(read_bytes(path), parse_int=float)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path}, line {error.lineno}: is cut off or is not GeoJSON ({error.msg}); export it again"
+        ) from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: is not GeoJSON in UTF-8; export it again") from error
+    except RecursionError as error:
+        raise _too_deep(path) from error
+    lines, names, waypoints = [], [], []
+    for kind, coordinates, properties in _geometries(path, document, {}, 0):
+        name = _text(properties, "name") or _text(properties, "title")
+        if kind == "Point":
+            lat_deg, lon_deg, _ = _points(path, [[coordinates]])[0].tolist()
+            waypoints.append(Waypoint(name, _text(properties, "type"), lat_deg, lon_deg))
+        elif kind in ("LineString", "MultiLineString"):
+            lines.append(_points(path, [coordinates] if kind == "LineString" else coordinates))
+            names.append(name)
+    if not lines:
+        raise InputError(
+            f"{path}: holds no LineString or MultiLineString; export the course as a GeoJSON line"
+        )
+    return track_of_lines(path, lines, names[0] if len(names) == 1 else "", waypoints)
+
+
+def _too_deep(path: Path) -> InputError:
+    return InputError(f"{path}: is nested more than {MAX_NESTING} deep; export the course as a plain line")
+
+
+def _text(properties: dict[str, Any], key: str) -> str:
+    texts = (text for name, text in properties.items() if name.lower() == key and isinstance(text, str))
+    return " ".join(next(texts, "").encode(errors="replace").decode().split())
+
+
+def _geometries(
+    path: Path, node: Any, properties: dict[str, Any], depth: int
+) -> Iterator[tuple[str, Any, dict[str, Any]]]:
+    """Each geometry's type and coordinates, with the properties of its feature."""
+    if depth > MAX_NESTING:
+        raise _too_deep(path)
+    if isinstance(node, list):
+        for child in node:
+            yield from _geometries(path, child, properties, depth + 1)
+    elif isinstance(node, dict) and isinstance(kind := node.get("type"), str):
+        if isinstance(node.get("properties"), dict):
+            properties = node["properties"]
+        if kind in _CHILDREN:
+            yield from _geometries(path, node.get(_CHILDREN[kind]), properties, depth + 1)
+        else:
+            yield kind, node.get("coordinates"), properties
+
+
+def _points(path: Path, parts: Any) -> Floats:
+    """A row of latitude, longitude and height for each position of a line's parts."""
+    rows: list[tuple[float, float, float]] = []
+    try:
+        for part in parts:
+            for position in part:
+                if not isinstance(position, list):
+                    raise TypeError
+                height_m = position[2] if len(position) > 2 and position[2] is not None else math.nan
+                rows.append((float(position[1]), float(position[0]), float(height_m)))
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(f"{path}, point {len(rows) + 1}: must be [longitude, latitude, height]") from error
+    points = np.array(rows).reshape(-1, 3)
+    if fault := position_fault(points[:, 0], points[:, 1]):
+        raise InputError(f"{path}, point {fault[0] + 1}: {fault[1]}")
+    return points

@@ -1,0 +1,86 @@
+"""GPX 1.0 and 1.1: tracks, routes and waypoints."""
+
+import codecs
+import math
+from pathlib import Path
+
+import numpy as np
+from lxml import etree
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.formats.reading import read_bytes
+from peloton.formats.track import Track, Waypoint, position_fault, track_of_lines
+
+
+def read_gpx(path: Path) -> Track:
+    """The file's tracks, or its routes if it has no track, with its waypoints."""
+    document = _Document(path)
+    root = document.root
+    ways, point_tag = root.findall("{*}trk"), "{*}trkpt"
+    if root.find(".//{*}trkpt") is None:
+        ways, point_tag = root.findall("{*}rte"), "{*}rtept"
+    lines = [document.points(list(way.iter(point_tag))) for way in ways]
+    places = root.findall("{*}wpt")
+    waypoints = [
+        Waypoint(_text(place, "{*}name"), _text(place, "{*}type") or _text(place, "{*}sym"), lat, lon)
+        for place, (lat, lon, _) in zip(places, document.points(places).tolist(), strict=True)
+    ]
+    names = [_text(ways[0], "{*}name")] if len(ways) == 1 else []
+    names += [_text(root, "{*}metadata/{*}name"), _text(root, "{*}name")]
+    return track_of_lines(path, lines, next(filter(None, names), ""), waypoints)
+
+
+def _text(element: etree._Element, child: str) -> str:
+    return " ".join(element.findtext(child, "").split())
+
+
+class _Document:
+    """A parsed file that can name the line of a fault. Entities are never expanded or fetched."""
+
+    def __init__(self, path: Path) -> None:
+        content = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+        body = content.lstrip()  # some devices write spaces before the declaration
+        self._path = path
+        self._lines_skipped = content.count(b"\n", 0, len(content) - len(body))
+        parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True, remove_comments=True)
+        try:
+            self.root = etree.fromstring(body, parser)
+        except etree.XMLSyntaxError as error:
+            cause = error.msg.split(", line")[0].strip()
+            message = f"is cut off or is not GPX ({cause}); export or download it again"
+            raise self._error(error.lineno, message) from error
+        tag = self.root.tag.rpartition("}")[2]
+        if tag != "gpx":
+            raise InputError(f"{path}: is not GPX but <{tag[:40]}>; export or download the course as GPX")
+        if next(self.root.iter(etree.Entity), None) is not None:
+            raise InputError(f"{path}: uses XML entities of its own, which GPX has none of; write them out")
+
+    def points(self, elements: list[etree._Element]) -> Floats:
+        """A row of latitude, longitude and height for each element."""
+        if not elements:
+            return np.empty((0, 3))
+        height_tag = elements[0].tag[: elements[0].tag.find("}") + 1] + "ele"
+        points = np.array([self._point(element, height_tag) for element in elements])
+        if fault := position_fault(points[:, 0], points[:, 1]):
+            raise self._error(elements[fault[0]].sourceline, fault[1])
+        return points
+
+    def _point(self, element: etree._Element, height_tag: str) -> tuple[float, float, float]:
+        height_m = math.nan
+        for child in element:
+            if child.tag == height_tag and child.text and not child.text.isspace():
+                height_m = self._number(child, "ele", child.text)
+                break
+        lat_deg = self._number(element, "lat", element.get("lat", ""))
+        return lat_deg, self._number(element, "lon", element.get("lon", "")), height_m
+
+    def _number(self, element: etree._Element, name: str, text: str) -> float:
+        try:
+            return float(text.replace(",", "."))
+        except ValueError:
+            message = f"{name} must be a number, not {text[:40]!r}; correct or remove the point"
+            raise self._error(element.sourceline, message) from None
+
+    def _error(self, line: int, message: str) -> InputError:
+        return InputError(f"{self._path}, line {line + self._lines_skipped}: {message}")

@@ -1,0 +1,48 @@
+"""The bytes or text of a user's file, gzipped or not, within a stated size."""
+
+import gzip
+import zlib
+from pathlib import Path
+
+from peloton.base.errors import InputError
+
+MAX_FILE_BYTES = 100_000_000  # a Tour stage takes 1.5 MB, a day's ride with every sensor 20 MB
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def extension(path: Path) -> str:
+    """The extension that tells the format: `.gpx` for `Stage.GPX.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem(path: Path) -> str:
+    """The name without its extensions: `Stage` for `Stage.GPX.gz`."""
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    try:
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+            content = stream.read(max_bytes + 1)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{path}: the gzip file is cut off or damaged; copy or download it again") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+    if len(content) > max_bytes:
+        raise InputError(f"{path}: holds over {max_bytes / 1e6:g} MB, the limit for such a file; trim it")
+    if not content.strip():
+        raise InputError(f"{path}: the file is empty; save or download it again")
+    return content
+
+
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The text of a file saved as Unicode or by a Western Windows."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(read_bytes(path, max_bytes), cp_isolation=encodings, threshold=1).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path}: is not a text file; save it as text in UTF-8")
+    return str(text)
