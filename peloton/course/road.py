@@ -79,9 +79,10 @@ def require_length(length_m: float) -> None:
 
 def road_of_track(track: Track) -> tuple[Road, list[str]]:
     """The cleaned road, and notes on what was mended or dropped."""
+    notes: list[str] = []
     if track.lat_deg is None or track.lon_deg is None:
         assert track.distance_m is not None
-        distance_m, notes = track.distance_m - track.distance_m[0], []
+        distance_m = track.distance_m - track.distance_m[0]
         require_length(distance_m[-1])
         grid_m = even_samples_m(distance_m[-1])
         lat_deg = lon_deg = np.full_like(grid_m, np.nan)

@@ -1,0 +1,49 @@
+"""What the heading of a table's column means: `Weight (lb)`, `WEIGHT_LB` and `weight in lb` are one."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that a reader wants, with its other names and the worth of each of its units in SI."""
+
+    key: str
+    names: tuple[str, ...]
+    units: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column as one file heads it. `unit` is empty if none is given, and may be one that is unknown."""
+
+    column: Column
+    index: int
+    text: str
+    unit: str
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of a text in lower case, without accents or punctuation."""
+    text = re.sub(r"(?i)\bw\s*['′’`]", "w prime ", text).replace("#", " number ").replace("^", "")
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def match_heading(text: str, index: int, columns: Sequence[Column]) -> Heading | None:
+    """The column that a heading names, if any."""
+    title, *remark = re.split(r"[(\[]", text[:100], maxsplit=1)
+    name, unit = "".join(plain_words(title)), "".join(plain_words("".join(remark))).removeprefix("in")
+    for column in columns:
+        if name in column.names:
+            implied = name if name in column.units else ""  # a column headed `km`
+            return Heading(column, index, text, (unit or implied) if column.units else "")
+    for column in columns:
+        for known in column.units:
+            if name.endswith(known) and {name[: -len(known)], name.removesuffix("in" + known)} & {
+                *column.names
+            }:
+                return Heading(column, index, text, known)
+    return None

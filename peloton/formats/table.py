@@ -1,0 +1,208 @@
+"""The one reader and writer of CSV tables, for files as people save them."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.base.wording import listed
+from peloton.base.writing import whole_file
+from peloton.formats.headings import Column, Heading, match_heading, plain_words
+from peloton.formats.numbers import decimal_marks, parse_number, tidy
+from peloton.formats.reading import read_text
+
+MAX_ROWS, MAX_COLUMNS = 500_000, 500
+_TITLE_LINES = 50  # how far down the header may be
+_SEPARATORS = ",;\t|"
+# What a spreadsheet would run or turn into a number or date, and what this reader would trim or skip.
+_NOT_PLAIN_TEXT = re.compile(r"'*[-=+@#\s\d].*|.*\s", re.DOTALL)
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows under a header, each with its line. `unknown` are the headings that mean nothing."""
+
+    path: Path
+    headings: dict[str, Heading]
+    unknown: list[str]
+    separator: str
+    rows: list[Row]
+    notes: list[str]
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(f"{self.path}, line {self.rows[row][0]}: {message}")
+
+    def texts(self, key: str) -> list[str]:
+        cells = (cells[self.headings[key].index] for _, cells in self.rows)
+        return [
+            cell[1:] if cell.startswith("'") and _NOT_PLAIN_TEXT.fullmatch(cell[1:]) else cell.strip()
+            for cell in cells
+        ]
+
+    def numbers(self, key: str) -> Floats:
+        """A column in SI units, or as it stands if its heading gives no unit. A blank is NaN."""
+        heading = self.headings[key]
+        units = heading.column.units
+        if heading.unit and heading.unit not in units:
+            known = ", ".join(unit for unit in units if len(unit) < 4)
+            raise InputError(f"{self.path}: the unit of {heading.text!r} is unknown; use one of {known}")
+        texts = self._tidy(heading)
+        marks = decimal_marks(texts) or self._decimal_marks(texts)
+        values = np.empty(len(texts))
+        for row, text in enumerate(texts):
+            try:
+                values[row] = parse_number(text, marks) * units.get(heading.unit, 1.0)
+            except ValueError as error:
+                raise self.error(row, f"{heading.text} {error}") from None
+        return values
+
+    def _tidy(self, heading: Heading) -> list[str]:
+        return [
+            tidy(cells[heading.index].lower().strip().removesuffix(heading.unit)) for _, cells in self.rows
+        ]
+
+    def _decimal_marks(self, texts: list[str]) -> set[str]:
+        """For a column that does not show its decimal mark: that of the other quantities."""
+        others = (self._tidy(heading) for heading in self.headings.values() if heading.column.units)
+        marks = decimal_marks(text for column in others for text in column)
+        if not marks and self.separator == "," and not any("," in text for text in texts):
+            return {"."}
+        return marks
+
+
+def read_table(path: Path, columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str) -> Table:
+    """Read the table whose header has `enough` of `columns`; `need` tells a user which those are."""
+    lines = io.StringIO(read_text(path), newline="").readlines()
+    header_line, separator, header = _find_header(path, lines, columns, enough, need)
+    rows = _body(path, lines, header_line, separator, header)
+    if rows and _is_row_of_units(rows[0][1], columns):
+        header = [
+            f"{title} ({unit})" if unit.strip() else title
+            for title, unit in zip(header, rows.pop(0)[1], strict=True)
+        ]
+    notes = []
+    if rows and plain_words(next(filter(str.strip, rows[-1][1]))) in (["total"], ["totals"], ["sum"]):
+        notes.append(f"left out the totals on line {rows.pop()[0]}")
+    if not rows:
+        raise InputError(f"{path}: has a header and no rows; fill it in or export it again")
+    headings: dict[str, Heading] = {}
+    unknown = []
+    for index, text in enumerate(header):
+        heading = match_heading(text, index, columns)
+        if heading is None:
+            if any(cells[index].strip() for _, cells in rows):
+                unknown.append(text or f"number {index + 1}")
+        elif (first := headings.setdefault(heading.column.key, heading)) is not heading:
+            headings[heading.column.key] = _choose(path, header_line, first, heading, notes)
+    return Table(path, headings, unknown, separator, rows, notes)
+
+
+def write_table(
+    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[str | float | None]]
+) -> None:
+    """Write a table that a spreadsheet opens with its accents, and in which text stays text."""
+    with whole_file(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(
+            [
+                "'" + cell if isinstance(cell, str) and _NOT_PLAIN_TEXT.fullmatch(cell) else cell
+                for cell in row
+            ]
+            for row in rows
+        )
+
+
+def _choose(path: Path, line: int, first: Heading, second: Heading, notes: list[str]) -> Heading:
+    """Of two columns with one meaning, the one with the more usual name, or the first of two units."""
+    names = first.column.names
+
+    def rank(heading: Heading) -> int:
+        words = "".join(plain_words(heading.text))
+        return next((at for at, name in enumerate(names) if words.startswith(name)), len(names))
+
+    if rank(first) == rank(second) and first.unit == second.unit:
+        raise InputError(
+            f"{path}, line {line}: {first.text!r} and {second.text!r} are the same column; remove one"
+        )
+    chosen, other = sorted((first, second), key=rank)
+    notes.append(f"read the column {chosen.text!r} and not {other.text!r}")
+    return chosen
+
+
+def _find_header(
+    path: Path, lines: list[str], columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str
+) -> tuple[int, str, list[str]]:
+    """The line, separator and cells of the first row that names the most columns."""
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(_SEPARATORS + " \r\n"))
+    best, most, first = None, 0, ""
+    for number, line in islice(filled, _TITLE_LINES):
+        first = first or line.strip()
+        for separator in _SEPARATORS:
+            cells = [
+                cell.strip()
+                for cell in next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True))
+            ]
+            found = (match_heading(cell, 0, columns) for cell in cells[:MAX_COLUMNS])
+            keys = {heading.column.key for heading in found if heading}
+            merit = 2 * len(keys) + (len(cells) > 1)
+            if enough(keys) and merit > most:
+                best, most = (number, separator, cells), merit
+    if best is None:
+        raise InputError(f"{path}: needs a header with {need}; it starts with {first[:60]!r}")
+    if len(best[2]) > MAX_COLUMNS:
+        raise InputError(f"{path}: has over {MAX_COLUMNS} columns; remove those that are not needed")
+    return best
+
+
+def _body(path: Path, lines: list[str], header_line: int, separator: str, header: list[str]) -> list[Row]:
+    """The rows under the header, as wide as it is, without empty rows, comments and repeats of the header."""
+    rows: list[Row] = []
+    for line, cells in _records(path, lines, header_line, separator):
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if (
+            not filled
+            or (filled[0][0] == "#" and not filled[0][1:2].isalnum())
+            or filled == [*filter(None, header)]
+        ):
+            continue
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(
+                f"{path}, line {line}: has {len(cells)} cells, and the header only {len(header)} "
+                f"({listed(header)}); put quotes round a cell that holds a {separator!r}"
+            )
+        if len(rows) == MAX_ROWS:
+            raise InputError(f"{path}: has over {MAX_ROWS:,} rows; thin it out")
+        rows.append((line, (cells + [""] * len(header))[: len(header)]))
+    return rows
+
+
+def _records(path: Path, lines: list[str], header_line: int, separator: str) -> Iterator[Row]:
+    # A last empty line ends up inside a quoted cell only if that is never closed.
+    reader = csv.reader([*lines[header_line:], "\n"], delimiter=separator, skipinitialspace=True)
+    line = header_line + 1
+    try:
+        for cells in reader:
+            if header_line + reader.line_num > len(lines) and cells:
+                raise csv.Error
+            yield line, cells
+            line = header_line + reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{path}, line {line}: a quote is opened and never closed; close or remove it"
+        ) from None
+
+
+def _is_row_of_units(cells: list[str], columns: Sequence[Column]) -> bool:
+    units = {unit for column in columns for unit in column.units}
+    return all("".join(plain_words(cell)) in units for cell in cells if cell.strip())
