@@ -15,3 +15,8 @@ def listed(names: list[str], most: int = 4) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def one_line(text: str) -> str:
+    """A name from a user's file, with no line breaks or control characters left to upset a terminal."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

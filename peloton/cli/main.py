@@ -5,6 +5,7 @@ import sys
 import typer
 
 from peloton.base.errors import InputError
+from peloton.cli import course
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -12,6 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(course.app, name="course")
 
 
 def main() -> None:

@@ -1,8 +1,8 @@
 """Finding a course's climbs, and their categories.
 
-A climb is the stretch with the best score, kilometres times the square of the gradient in percent. That is
-the fans' rule of thumb for the Tour's categories, and it leaves out a false flat below a pass by itself: a
-stretch adds to the score only if it is over half as steep as the rest.
+A climb scores its kilometres times the square of its gradient in percent, the fans' rule of thumb for the
+Tour's categories. Its foot is where the road becomes over 60% as steep as the rest, which leaves out the
+false flat below a pass.
 """
 
 from collections.abc import Iterator
@@ -13,11 +13,16 @@ import numpy as np
 from peloton.base.geodesy import Floats
 from peloton.course.road import Road
 
-_CATEGORY_SCORES = {"HC": 600.0, "1": 300.0, "2": 150.0, "3": 70.0, "4": 0.0}
+_CATEGORY_SCORES = {"HC": 600.0, "1": 320.0, "2": 150.0, "3": 70.0, "4": 0.0}
 _LEAST_SCORE, _LEAST_GAIN_M, _LEAST_GRADE_FRAC = 30.0, 45.0, 0.03
+_LEAST_NAMED_GAIN_M = 5.0
 _DESCENT_M = 70.0  # a descent this deep parts two climbs
 _CANDIDATES = 200  # feet and tops tried on one hillside
-_CREST_M, _CREST_SHARE = 300.0, 0.2  # how far past the steep part the true summit is looked for
+_STEEPNESS_POWER = (
+    2.5  # a stretch adds to length * gradient**p if it is over (p - 1) / p as steep as the rest
+)
+_BREATHER_M, _BREATHER_SHARE = 300.0, 0.2  # a climb goes on after a flat this long, plus this share of itself
+_STILL_UPHILL_FRAC = 0.025
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,22 @@ def find_climbs(road: Road) -> list[Climb]:
     return [measure_climb(road, *road.distance_m[list(span)].tolist()) for span in spans]
 
 
+def foot_of_climb_m(road: Road, after_m: float, summit_m: float) -> float | None:
+    """Where the climb to a given summit starts, or None if the road does not climb to it."""
+    first, top = np.searchsorted(road.distance_m, [after_m, summit_m], side="right") - 1
+    valleys = [first + low for low, high in _hillsides(road.height_m[first : top + 1]) if high > low]
+    if not valleys:
+        return None
+    feet = slice(valleys[-1], top)
+    gain_m, length_m = road.height_m[top] - road.height_m[feet], road.distance_m[top] - road.distance_m[feet]
+    merit = np.where(gain_m >= _LEAST_NAMED_GAIN_M, _merit(gain_m, length_m), 0)
+    return float(road.distance_m[feet][merit.argmax()]) if merit.any() else None
+
+
+def _merit(gain_m: Floats, length_m: Floats) -> Floats:
+    return length_m * (np.maximum(gain_m, 0) / length_m) ** _STEEPNESS_POWER
+
+
 def _score(gain_m: Floats | float, length_m: Floats | float) -> Floats:
     return np.asarray(10 * np.maximum(gain_m, 0) ** 2 / length_m)
 
@@ -73,11 +94,33 @@ def _climbs_within(road: Road, low: int, high: int) -> list[tuple[int, int]]:
     gain_m = road.height_m[tried] - road.height_m[tried, None]
     length_m = np.maximum(road.distance_m[tried] - road.distance_m[tried, None], 1.0)
     worthy = np.triu((gain_m >= _LEAST_GAIN_M) & (gain_m >= _LEAST_GRADE_FRAC * length_m))
-    scores = np.where(worthy, _score(gain_m, length_m), 0)
-    if scores.max() < _LEAST_SCORE:
+    worthy &= _score(gain_m, length_m) >= _LEAST_SCORE
+    if not worthy.any():
         return []
-    foot, top = tried[list(np.unravel_index(scores.argmax(), scores.shape))].tolist()
-    crest = min(high, top + round(_CREST_M / road.distance_m[1] + _CREST_SHARE * (top - foot)))
-    ahead_m = road.height_m[top : crest + 1]
-    top += int(np.argmax(ahead_m >= ahead_m.max() - 0.1))
-    return [*_climbs_within(road, low, foot), (foot, top), *_climbs_within(road, top, high)]
+    best = np.where(worthy, _merit(gain_m, length_m), 0).argmax()
+    foot, top = tried[list(np.unravel_index(best, worthy.shape))].tolist()
+    breather = round(_BREATHER_M / road.distance_m[1] + _BREATHER_SHARE * (top - foot))
+    top = _summit(road, top, high, breather)
+    before = _climbs_within(road, low, foot)
+    if before and _runs_into(road, before[-1][1], foot, breather):
+        approach = before.pop()  # part of this climb if it is a good part of the height, and else no climb
+        if np.diff(road.height_m[list(approach)])[0] > (road.height_m[top] - road.height_m[foot]) / 2:
+            foot = approach[0]
+    return [*before, (foot, top), *_climbs_within(road, top, high)]
+
+
+def _summit(road: Road, top: int, high: int, breather: int) -> int:
+    """Go on from the end of the steep part for as long as the road still climbs."""
+    while True:
+        ahead = slice(top, min(high, top + breather) + 1)
+        onward = int(np.argmax(road.height_m[ahead] - _STILL_UPHILL_FRAC * road.distance_m[ahead]))
+        if not onward:
+            return top + int(np.argmax(road.height_m[ahead] >= road.height_m[ahead].max() - 0.5))
+        top += onward
+
+
+def _runs_into(road: Road, top: int, foot: int, breather: int) -> bool:
+    """Whether one climb's top is no summit, as the next starts with hardly a descent or a pause."""
+    return bool(
+        foot - top <= breather and road.height_m[top] - road.height_m[top : foot + 1].min() < _DESCENT_M / 4
+    )

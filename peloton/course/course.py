@@ -8,13 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.course.climbs import Climb, find_climbs, measure_climb
+from peloton.course.climbs import Climb, measure_climb
 from peloton.course.grid import Grid, grid_of_road
-from peloton.course.road import SHORTEST_M, road_of_track
+from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
-from peloton.formats.geojson import read_geojson
-from peloton.formats.gpx import read_gpx
-from peloton.formats.reading import extension, stem
 
 
 @dataclass(frozen=True)
@@ -39,17 +36,20 @@ class Course:
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, last_km: float | None = None) -> "Course":
-        """Open a track file. `last_km` keeps at most that many kilometres before the finish."""
-        path = Path(source)
-        track = read_gpx(path) if extension(path) == ".gpx" else read_geojson(path)
-        try:
-            road, notes = road_of_track(track)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
-        course = cls(
-            track.name or stem(path), Route.along(road), tuple(find_climbs(road)), notes=tuple(notes)
-        )
+        """Open a bundled course by its name, or a track, profile, course file or saved course.
+
+        `last_km` keeps at most that many kilometres before the finish.
+        """
+        from peloton.course.loading import load_course
+
+        course = load_course(source)
         return course if last_km is None else course._last(last_km * 1000)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a saved course (`.course`), or export it as `.gpx`, `.geojson` or `.csv`, gzipped or not."""
+        from peloton.course.exporting import write_course
+
+        write_course(Path(path), self)
 
     @property
     def distance_m(self) -> float:
@@ -73,8 +73,14 @@ class Course:
             return self
         route = replace(self._route, start_m=self._route.start_m + cut_m)
         climbs = tuple(
-            measure_climb(route.road, max(climb.start_m - cut_m, 0), climb.end_m - cut_m, climb.name)
+            replace(climb, start_m=climb.start_m - cut_m, end_m=climb.end_m - cut_m)
+            if climb.start_m >= cut_m
+            else measure_climb(route.road, 0, climb.end_m - cut_m, climb.name)
             for climb in self.climbs
-            if climb.end_m > cut_m + SHORTEST_M
+            if climb.start_m >= cut_m or climb.end_m > cut_m + SHORTEST_M
         )
-        return replace(self, _route=route, climbs=climbs)
+        sprints, feeds = (
+            tuple(Mark(mark.name, mark.distance_m - cut_m) for mark in marks if mark.distance_m > cut_m)
+            for marks in (self.sprints, self.feeds)
+        )
+        return replace(self, _route=route, climbs=climbs, sprints=sprints, feeds=feeds)

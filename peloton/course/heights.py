@@ -21,8 +21,10 @@ _CLIFF_FRAC, _CLIFF_M = 0.4, 8.0  # a step between two points is false past this
 _SPIKE_POINTS = 5
 _BRIDGE_M = 1000.0  # the longest false hump or hollow that is bridged
 _SIGMAS_M = (20.0, 50.0, 100.0, 200.0)
-_ROUGHNESS_M = (0.05, 0.5, 1.2, 3.0)  # the roughness at which each of those widths is used
-_ROUGHNESS_REACH_M = 700.0
+# The roughness at which each of those widths is used: first that of a sensor, over tens of metres, and then
+# that of a terrain model, which puts a mountain road now above and now below its ledge.
+_ROUGHNESS_M = ((0.05, 0.4, 1.0, 2.5), (0.05, 0.12, 0.3, 0.7))
+_ROUGHNESS_REACH_M = (700.0, 1500.0)
 
 
 def clean_heights(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple[Floats, list[str]]:
@@ -115,11 +117,15 @@ def _bridge(height_m: Floats, step_m: float) -> list[float]:
 def _denoise(height_m: Floats, step_m: float) -> Floats:
     """Smooth each part as much as it needs: noise is rough all along, a real ramp only at its ends."""
     levels_m = np.array([smooth(height_m, sigma_m / step_m) for sigma_m in _SIGMAS_M])
-    detail_m = levels_m[0] - levels_m[1]
-    detail_m -= smooth(detail_m, _SIGMAS_M[2] / step_m)
-    reach = round(_ROUGHNESS_REACH_M / step_m)
-    roughness_m = smooth(running_median(np.abs(detail_m), reach), reach / 3)
-    weights = [np.interp(roughness_m, _ROUGHNESS_M, chosen) for chosen in np.eye(len(_SIGMAS_M))]
+    choices = np.arange(len(_SIGMAS_M))
+    level = np.zeros_like(height_m)
+    for scale, (limits_m, reach_m) in enumerate(zip(_ROUGHNESS_M, _ROUGHNESS_REACH_M, strict=True)):
+        detail_m = levels_m[scale] - levels_m[scale + 1]
+        detail_m -= smooth(detail_m, _SIGMAS_M[scale + 1] / step_m)  # an even crest or hollow is not rough
+        reach = round(reach_m / step_m)
+        roughness_m = smooth(running_median(np.abs(detail_m), reach), reach / 3)
+        level = np.maximum(level, np.interp(roughness_m, limits_m, choices))
+    weights = np.maximum(1 - np.abs(level - choices[:, None]), 0)
     blend_m: Floats = np.sum(levels_m * weights, axis=0)
     return blend_m
 

@@ -1,4 +1,4 @@
-"""Recorded positions, cleaned: wild points dropped, and the wandering of a receiver at rest."""
+"""Recorded positions, cleaned: without wild points, stray spurs and the wandering of a receiver at rest."""
 
 import math
 from itertools import pairwise
@@ -6,15 +6,17 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import EARTH_RADIUS_M, Floats, along_m, apart_m, steps_m
+from peloton.base.geodesy import EARTH_RADIUS_M, Floats, Plane, along_m, apart_m, steps_m
 from peloton.course.notes import counted, places
-from peloton.course.smoothing import running_median
+from peloton.course.smoothing import running_median, runs
 
 _LEAST_STEP_M = 6.0  # about the scatter of a GPS fix
 _JUMP_M, _JUMP_STEPS = 60.0, 8.0  # a jump is this long, and this many times the steps round it
 _WILD_POINTS = 10  # the most that a receiver gives before it finds itself again
 _GAP_M, _GAP_STEPS = 1000.0, 100.0  # the same for a hole in the track
 _LOST_M = 20_000.0  # a first or last fix this far from the rest is stale
+_SPUR_M, _RETRACE_M = 100.0, 4.0  # a spur is at most this long, and comes back this near to the way it went
+_REVERSAL_RAD = math.radians(160)
 
 
 def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp], list[str]]:
@@ -29,6 +31,13 @@ def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp],
     if dropped.size:
         where = places(np.interp(dropped, kept, distance_m))
         notes.append(f"dropped {counted(len(dropped), 'point')} far off the road at {where}")
+    spur = _spurs(lat_deg[kept], lon_deg[kept], distance_m)
+    if spur.any():
+        spurs = runs(spur)
+        where = places(distance_m[start] for start, _ in spurs)
+        notes.append(f"cut off {counted(len(spurs), 'short spur')} into a side road at {where}")
+        kept = kept[~spur]
+        distance_m = along_m(lat_deg[kept], lon_deg[kept])
     step_m = np.diff(distance_m)
     gaps = (step_m > _GAP_M) & (step_m > _GAP_STEPS * np.median(step_m))
     if gaps.any():
@@ -61,7 +70,7 @@ def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
         return float(apart_m(lat_deg[first], lon_deg[first], lat_deg[second], lon_deg[second]))
 
     step_m = steps_m(lat_deg, lon_deg)
-    usual_m = running_median(step_m, _WILD_POINTS)
+    usual_m = np.maximum(running_median(step_m, _WILD_POINTS), np.sort(step_m)[len(step_m) * 3 // 4])
     jumps = np.flatnonzero((step_m > _JUMP_M) & (step_m > _JUMP_STEPS * usual_m)).tolist()
     wild = np.zeros(len(lat_deg), dtype=bool)
     unpaired = set(jumps)
@@ -79,3 +88,21 @@ def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
             for end in (slice(0, jump + 1), slice(jump + 1, None)):
                 wild[end] |= len(wild[end]) <= min(_WILD_POINTS, len(wild) / 4)
     return wild
+
+
+def _spurs(lat_deg: Floats, lon_deg: Floats, distance_m: Floats) -> NDArray[np.bool_]:
+    """Points where the track runs a few metres up a side road and back: a slip of a route planner's mouse."""
+    east_m, north_m = Plane(lat_deg[0], lon_deg[0]).project(lat_deg, lon_deg)
+    points = north_m + 1j * east_m
+    legs = np.diff(points)
+    out_m = np.arange(0, _SPUR_M)
+    spur = np.zeros(len(points), dtype=bool)
+    for tip_m in distance_m[1:-1][np.abs(np.angle(legs[1:] * legs[:-1].conj())) > _REVERSAL_RAD]:
+        first, last = np.searchsorted(distance_m, [tip_m - _SPUR_M, tip_m + _SPUR_M])
+        near = slice(max(first - 1, 0), last + 1)
+        there, back = (np.interp(tip_m + way_m, distance_m[near], points[near]) for way_m in (-out_m, out_m))
+        parted = np.abs(there - back) > _RETRACE_M
+        if parted.any():
+            spur[near] |= np.abs(distance_m[near] - tip_m) < out_m[parted.argmax()] - _RETRACE_M
+    spur[[0, -1]] = False
+    return spur

@@ -59,6 +59,22 @@ class Road:
             distance_m, lat_deg, lon_deg, height_m, curvature_pm, self.width_m[nearest], self.surface[nearest]
         )
 
+    def stretches(self, column: str) -> list[tuple[float, float, float]]:
+        """Start, end and value of each stretch over which `width_m` or `surface` stays the same."""
+        values = getattr(self, column)
+        starts = np.append(0, np.flatnonzero(np.diff(values)) + 1)
+        starts_m = self.distance_m[starts].tolist()
+        return list(zip(starts_m, [*starts_m[1:], self.length_m], values[starts].tolist(), strict=True))
+
+    def rough_sectors(self) -> list[tuple[float, float, Surface]]:
+        """Start, end and surface of each stretch that is not asphalt."""
+        stretches = self.stretches("surface")
+        return [
+            (start_m, end_m, Surface(int(code)))
+            for start_m, end_m, code in stretches
+            if code != Surface.ASPHALT
+        ]
+
 
 def even_samples_m(length_m: float) -> Floats:
     """Distances about `STEP_M` apart, of which the last is exactly the length."""

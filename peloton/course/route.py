@@ -1,12 +1,16 @@
 """A path through a graph of roads. A lone track is a graph of one road, and a circuit is a loop in it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
+from peloton.base.errors import InputError
+from peloton.base.geodesy import apart_m
 from peloton.course.road import Road
 from peloton.routing.graph import Graph, Indices
+
+_LAP_MISS_M, _LAP_RISE_M = 200.0, 30.0  # how far a lap may end from its start, across and in height
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,18 @@ class Route:
         """From one end of a road to the other."""
         return cls(Graph(np.array([0]), np.array([1]), np.array([road.length_m])), (road,), np.array([0]))
 
+    @classmethod
+    def with_laps(cls, road: Road, lap_start_m: float, laps: int) -> "Route":
+        """Along a road to `lap_start_m`, and then `laps` times round the rest of it."""
+        roads = [_closed(road.section(lap_start_m, road.length_m))]
+        if lap_start_m:
+            roads.append(road.section(0, lap_start_m))
+        edges = len(roads)
+        graph = Graph(
+            np.arange(edges), np.zeros(edges, dtype=np.intp), np.array([way.length_m for way in roads])
+        )
+        return cls(graph, tuple(roads), np.array([1] * (edges - 1) + [0] * laps))
+
     @cached_property
     def road(self) -> Road:
         """The whole way as one road."""
@@ -34,3 +50,20 @@ class Route:
         }
         columns["distance_m"] += np.repeat(starts_m[:-1], [len(road.distance_m) for road in roads])
         return Road(**columns).section(self.start_m, float(starts_m[-1]))
+
+
+def _closed(lap: Road) -> Road:
+    """A lap that ends exactly where it starts. A recorded one misses by a little, which is shared out."""
+    missed_m = float(apart_m(lap.lat_deg[0], lap.lon_deg[0], lap.lat_deg[-1], lap.lon_deg[-1]))
+    rise_m = lap.height_m[-1] - lap.height_m[0]
+    if missed_m > _LAP_MISS_M or abs(rise_m) > _LAP_RISE_M:
+        how = f"{missed_m:,.0f} m from" if missed_m > _LAP_MISS_M else f"{abs(rise_m):.0f} m in height from"
+        raise InputError(
+            f"the lap ends {how} its start; give the kilometre where the circuit starts, or no laps"
+        )
+    share = lap.distance_m / lap.length_m
+    lat_deg, lon_deg, height_m = (
+        column - share * (column[-1] - column[0])
+        for column in (lap.lat_deg, np.unwrap(lap.lon_deg, period=360), lap.height_m)
+    )
+    return replace(lap, lat_deg=lat_deg, lon_deg=lon_deg, height_m=height_m)

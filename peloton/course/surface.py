@@ -7,3 +7,8 @@ class Surface(IntEnum):
     ASPHALT = 0
     COBBLES = 1
     GRAVEL = 2
+
+    @property
+    def word(self) -> str:
+        """The name that files and people use."""
+        return self.name.lower()

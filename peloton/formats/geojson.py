@@ -10,8 +10,9 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
-from peloton.formats.reading import read_bytes
-from peloton.formats.track import Track, Waypoint, position_fault, track_of_lines
+from peloton.base.wording import one_line
+from peloton.formats.files import read_bytes, write_bytes
+from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
 
 MAX_NESTING = 20  # collections within collections; real files have 3 levels
 _CHILDREN = {"FeatureCollection": "features", "GeometryCollection": "geometries", "Feature": "geometry"}
@@ -33,7 +34,8 @@ def read_geojson(path: Path) -> Track:
         name = _text(properties, "name") or _text(properties, "title")
         if kind == "Point":
             lat_deg, lon_deg, _ = _points(path, [[coordinates]])[0].tolist()
-            waypoints.append(Waypoint(name, _text(properties, "type"), lat_deg, lon_deg))
+            label, description = _text(properties, "type"), _text(properties, "description")
+            waypoints.append(Waypoint(name, label, lat_deg, lon_deg, description))
         elif kind in ("LineString", "MultiLineString"):
             lines.append(_points(path, [coordinates] if kind == "LineString" else coordinates))
             names.append(name)
@@ -44,13 +46,33 @@ def read_geojson(path: Path) -> Track:
     return track_of_lines(path, lines, names[0] if len(names) == 1 else "", waypoints)
 
 
+def write_geojson(path: Path, track: Track) -> None:
+    """Write a track that has positions as one line, and its waypoints as points."""
+    line = [[lon_deg, lat_deg, height_m] for lat_deg, lon_deg, height_m in rounded_points(track)]
+    features = [_feature("LineString", line, name=track.name)]
+    for place in track.waypoints:
+        position = [round(place.lon_deg, 7), round(place.lat_deg, 7)]
+        features.append(
+            _feature("Point", position, name=place.name, type=place.kind, description=place.description)
+        )
+    write_bytes(path, json.dumps({"type": "FeatureCollection", "features": features}).encode())
+
+
+def _feature(kind: str, coordinates: object, **properties: str) -> dict[str, object]:
+    return {
+        "type": "Feature",
+        "properties": properties,
+        "geometry": {"type": kind, "coordinates": coordinates},
+    }
+
+
 def _too_deep(path: Path) -> InputError:
     return InputError(f"{path}: is nested more than {MAX_NESTING} deep; export the course as a plain line")
 
 
 def _text(properties: dict[str, Any], key: str) -> str:
     texts = (text for name, text in properties.items() if name.lower() == key and isinstance(text, str))
-    return " ".join(next(texts, "").encode(errors="replace").decode().split())
+    return one_line(next(texts, ""))
 
 
 def _geometries(

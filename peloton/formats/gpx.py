@@ -9,8 +9,11 @@ from lxml import etree
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
-from peloton.formats.reading import read_bytes
-from peloton.formats.track import Track, Waypoint, position_fault, track_of_lines
+from peloton.base.wording import one_line
+from peloton.formats.files import read_bytes, write_bytes
+from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
+
+_NAMESPACE = "http://www.topografix.com/GPX/1/1"
 
 
 def read_gpx(path: Path) -> Track:
@@ -23,7 +26,13 @@ def read_gpx(path: Path) -> Track:
     lines = [document.points(list(way.iter(point_tag))) for way in ways]
     places = root.findall("{*}wpt")
     waypoints = [
-        Waypoint(_text(place, "{*}name"), _text(place, "{*}type") or _text(place, "{*}sym"), lat, lon)
+        Waypoint(
+            _text(place, "{*}name"),
+            _text(place, "{*}type") or _text(place, "{*}sym"),
+            lat,
+            lon,
+            _text(place, "{*}desc"),
+        )
         for place, (lat, lon, _) in zip(places, document.points(places).tolist(), strict=True)
     ]
     names = [_text(ways[0], "{*}name")] if len(ways) == 1 else []
@@ -31,8 +40,29 @@ def read_gpx(path: Path) -> Track:
     return track_of_lines(path, lines, next(filter(None, names), ""), waypoints)
 
 
+def write_gpx(path: Path, track: Track) -> None:
+    """Write a track that has positions, with its waypoints, as GPX 1.1."""
+    root = etree.Element(f"{{{_NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: _NAMESPACE})
+    for place in track.waypoints:
+        element = _add(root, "wpt", lat=f"{place.lat_deg:.7f}", lon=f"{place.lon_deg:.7f}")
+        for tag, text in (("name", place.name), ("desc", place.description), ("type", place.kind)):
+            _add(element, tag).text = text
+    way = _add(root, "trk")
+    _add(way, "name").text = track.name
+    segment = _add(way, "trkseg")
+    for lat_deg, lon_deg, height_m in rounded_points(track):
+        _add(
+            _add(segment, "trkpt", lat=f"{lat_deg:.7f}", lon=f"{lon_deg:.7f}"), "ele"
+        ).text = f"{height_m:.2f}"
+    write_bytes(path, etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
+
+
+def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+    return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", attributes)
+
+
 def _text(element: etree._Element, child: str) -> str:
-    return " ".join(element.findtext(child, "").split())
+    return one_line(element.findtext(child, ""))
 
 
 class _Document:

@@ -83,7 +83,7 @@ def read_start_list(path: str | os.PathLike[str]) -> tuple[list[StartListRow], l
 
 def write_start_list(path: str | os.PathLike[str], rows: Iterable[StartListRow]) -> None:
     keys = [column.key for column in _COLUMNS]
-    write_table(path, keys, ([getattr(row, key) for key in keys] for row in rows))
+    write_table(Path(path), keys, ([getattr(row, key) for key in keys] for row in rows))
 
 
 def _names(table: Table) -> list[str]:

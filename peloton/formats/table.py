@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,10 +13,9 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import listed
-from peloton.base.writing import whole_file
+from peloton.formats.files import read_text, write_bytes
 from peloton.formats.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.numbers import decimal_marks, parse_number, tidy
-from peloton.formats.reading import read_text
 
 MAX_ROWS, MAX_COLUMNS = 500_000, 500
 _TITLE_LINES = 50  # how far down the header may be
@@ -107,20 +105,16 @@ def read_table(path: Path, columns: Sequence[Column], enough: Callable[[set[str]
     return Table(path, headings, unknown, separator, rows, notes)
 
 
-def write_table(
-    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[str | float | None]]
-) -> None:
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
     """Write a table that a spreadsheet opens with its accents, and in which text stays text."""
-    with whole_file(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows(
-            [
-                "'" + cell if isinstance(cell, str) and _NOT_PLAIN_TEXT.fullmatch(cell) else cell
-                for cell in row
-            ]
-            for row in rows
-        )
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(
+        ["'" + cell if isinstance(cell, str) and _NOT_PLAIN_TEXT.fullmatch(cell) else cell for cell in row]
+        for row in rows
+    )
+    write_bytes(path, text.getvalue().encode("utf-8-sig"))
 
 
 def _choose(path: Path, line: int, first: Heading, second: Heading, notes: list[str]) -> Heading:

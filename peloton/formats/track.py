@@ -19,6 +19,7 @@ class Waypoint:
     kind: str
     lat_deg: float
     lon_deg: float
+    description: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,13 @@ class Track:
     name: str = ""
     waypoints: tuple[Waypoint, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+def rounded_points(track: Track) -> list[tuple[float, float, float]]:
+    """Latitude, longitude and height as files give them: to a centimetre."""
+    assert track.lat_deg is not None and track.lon_deg is not None
+    columns = track.lat_deg.round(7), track.lon_deg.round(7), track.height_m.round(2)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:

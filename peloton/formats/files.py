@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 
 from peloton.base.errors import InputError
+from peloton.base.writing import whole_file
 
 MAX_FILE_BYTES = 100_000_000  # a Tour stage takes 1.5 MB, a day's ride with every sensor 20 MB
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -46,3 +47,9 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     if text is None or "\0" in str(text):
         raise InputError(f"{path}: is not a text file; save it as text in UTF-8")
     return str(text)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Write a whole file, gzipped if its name ends in `.gz`."""
+    with whole_file(path) as draft:
+        draft.write_bytes(gzip.compress(content, mtime=0) if path.suffix.lower() == ".gz" else content)

@@ -1,0 +1,152 @@
+"""`peloton course`: look at a course, save it, draw it or export it."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from peloton.base.errors import InputError
+from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.output import Json, console, print_json, print_notes, print_table
+
+if TYPE_CHECKING:
+    from peloton.course.course import Course
+
+app = typer.Typer(help="Look at a course, save it, draw it or export it.", no_args_is_help=True)
+
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
+
+
+@app.command()
+def info(source: CourseSource, last_km: LastKm = None, as_json: Json = False) -> None:
+    """Show a course's length, ascent, climbs, sprints, feed zones and sectors."""
+    facts = _facts(_load(source, last_km))
+    if as_json:
+        print_json(facts)
+        return
+    console().print(
+        f"{facts['name']}{' (time trial)' * facts['time_trial']}\n"
+        f"{facts['distance_m'] / 1000:.1f} km, {facts['ascent_m']:,.0f} m of ascent, "
+        f"between {facts['min_height_m']:,.0f} and {facts['max_height_m']:,.0f} m, "
+        f"steepest ramp {facts['max_grade_pct']:.0f}%"
+    )
+    if rows := _itinerary(facts):
+        console().print()
+        print_table([">km", ">to go", "what", "name", ">length", ">gradient", ">gain"], rows)
+
+
+@app.command()
+def build(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
+    """Save a cleaned course with all its marks as one FILE.course."""
+    _require_new(source, output)
+    course = _load(source, last_km)
+    course.save(output)
+    _report(course, output, as_json)
+
+
+app.command("export", help="Write a course for other programs, as FILE.gpx, .geojson or .csv.")(build)
+
+
+@app.command()
+def plot(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
+    """Draw the map and the profile for a race book, as FILE.png, .svg or .pdf."""
+    from peloton.plots.course import course_figure
+    from peloton.plots.style import save_figure
+
+    course = _load(source, last_km)
+    save_figure(course_figure(course), output)
+    _report(course, output, as_json)
+
+
+@app.command("list")
+def list_bundled(as_json: Json = False) -> None:
+    """List the courses that come with Peloton."""
+    from peloton.course.course import Course
+    from peloton.course.loading import bundled_courses
+
+    courses = {name: Course.load(name) for name in bundled_courses()}
+    if as_json:
+        rows = [
+            {"name": name, "title": course.name, "distance_m": course.distance_m, "ascent_m": course.ascent_m}
+            for name, course in courses.items()
+        ]
+        print_json({"courses": rows})
+        return
+    print_table(
+        ["course", ">km", ">ascent", ">climbs", "race"],
+        (
+            [
+                name,
+                f"{course.distance_m / 1000:.1f}",
+                f"{course.ascent_m:,.0f} m",
+                len(course.climbs),
+                course.name,
+            ]
+            for name, course in courses.items()
+        ),
+    )
+
+
+def _load(source: str, last_km: float | None) -> "Course":
+    from peloton.course.course import Course
+
+    course = Course.load(source, last_km=last_km)
+    print_notes(course.notes)
+    return course
+
+
+def _require_new(source: str, output: Path) -> None:
+    try:
+        same = output.samefile(source)
+    except OSError:
+        return
+    if same:
+        raise InputError(f"{output}: is the file being read; give the output another name")
+
+
+def _report(course: "Course", output: Path, as_json: bool) -> None:
+    if as_json:
+        print_json({"file": str(output), **_facts(course)})
+    else:
+        console().print(f"Wrote {course.name}, {course.distance_m / 1000:.1f} km, to {output}")
+
+
+def _facts(course: "Course") -> dict[str, Any]:
+    grid = course.grid
+    return {
+        "name": course.name,
+        "distance_m": course.distance_m,
+        "ascent_m": course.ascent_m,
+        "min_height_m": float(grid.height_m.min()),
+        "max_height_m": float(grid.height_m.max()),
+        "max_grade_pct": 100 * max(float(grid.grade_frac.max()), 0.0),
+        "time_trial": course.time_trial,
+        "climbs": [*map(asdict, course.climbs)],
+        "sprints": [*map(asdict, course.sprints)],
+        "feeds": [*map(asdict, course.feeds)],
+        "sectors": [
+            {"surface": surface.word, "start_m": start_m, "end_m": end_m}
+            for start_m, end_m, surface in course._route.road.rough_sectors()
+        ],
+        "notes": course.notes,
+    }
+
+
+def _itinerary(facts: dict[str, Any]) -> list[list[str]]:
+    """Everything on the way, in order: a climb at its summit, and a sector at its start."""
+
+    def length(stretch: dict[str, Any]) -> str:
+        return f"{(stretch['end_m'] - stretch['start_m']) / 1000:.1f} km"
+
+    stops = [(mark["distance_m"], "sprint", mark["name"]) for mark in facts["sprints"]]
+    stops += [(mark["distance_m"], "feed zone", mark["name"]) for mark in facts["feeds"]]
+    rows: list[tuple[Any, ...]] = [*stops]
+    rows += [(sector["start_m"], sector["surface"], "", length(sector)) for sector in facts["sectors"]]
+    for climb in facts["climbs"]:
+        figures = length(climb), f"{climb['grade_frac']:.1%}", f"{climb['gain_m']:,.0f} m"
+        rows.append((climb["end_m"], f"climb, cat. {climb['category']}", climb["name"] or "", *figures))
+    return [
+        [f"{at_m / 1000:.1f}", f"{max(facts['distance_m'] - at_m, 0) / 1000:.1f}", *cells]
+        for at_m, *cells in sorted(rows)
+    ]

@@ -1,0 +1,37 @@
+"""A course as a file, in the format that its extension names."""
+
+from pathlib import Path
+
+from peloton.base.errors import InputError
+from peloton.course.course import Course
+from peloton.course.loading import SAVED_EXTENSIONS
+from peloton.course.saved import KIND, VERSION, pack_course
+from peloton.course.waypoints import waypoints_of_course
+from peloton.formats.archive import write_archive
+from peloton.formats.files import extension
+from peloton.formats.geojson import write_geojson
+from peloton.formats.gpx import write_gpx
+from peloton.formats.table import write_table
+from peloton.formats.track import Track
+
+_MAP_WRITERS = {".gpx": write_gpx, ".geojson": write_geojson}
+
+
+def write_course(path: Path, course: Course) -> None:
+    road, ending = course._route.road, extension(path)
+    if ending in SAVED_EXTENSIONS:
+        write_archive(path, KIND, VERSION, pack_course(course))
+    elif ending == ".csv":
+        columns = {"distance_m": road.distance_m.round(2), "height_m": road.height_m.round(2)}
+        if road.located:
+            columns |= {"lat": road.lat_deg.round(7), "lon": road.lon_deg.round(7)}
+        write_table(path, list(columns), zip(*(column.tolist() for column in columns.values()), strict=True))
+    elif ending not in _MAP_WRITERS:
+        raise InputError(f"{path}: the name must end in .course, .gpx, .geojson or .csv")
+    elif not road.located:
+        raise InputError(f"{path}: {course.name} is a profile with no positions; write it as .csv or .course")
+    else:
+        waypoints = waypoints_of_course(course)
+        _MAP_WRITERS[ending](
+            path, Track(road.height_m, road.lat_deg, road.lon_deg, name=course.name, waypoints=waypoints)
+        )

@@ -1,0 +1,72 @@
+"""Whatever a user names, as a course."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from peloton.base.errors import InputError
+from peloton.course.building import build_course
+from peloton.course.course import Course
+from peloton.course.road import road_of_track
+from peloton.course.saved import KIND, VERSION, unpack_course
+from peloton.course.waypoints import read_signs
+from peloton.formats.archive import read_archive
+from peloton.formats.files import extension, stem
+from peloton.formats.geojson import read_geojson
+from peloton.formats.gpx import read_gpx
+from peloton.formats.layout import Layout, read_layout
+from peloton.formats.profile import read_profile
+
+SAVED_EXTENSIONS = (".course", ".zip")
+
+_READERS = {
+    **dict.fromkeys((".gpx", ".xml"), read_gpx),
+    **dict.fromkeys((".geojson", ".json"), read_geojson),
+    **dict.fromkeys((".csv", ".tsv", ".txt"), read_profile),
+}
+_PACKAGE = Path(__file__).parent.parent
+
+
+def bundled_courses() -> dict[str, Path]:
+    """The course files that come with Peloton, by name: in the package, or beside it in a checkout."""
+    folder = _PACKAGE / "courses" if (_PACKAGE / "courses").is_dir() else _PACKAGE.parent / "courses"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def load_course(source: str | os.PathLike[str]) -> Course:
+    bundled = bundled_courses()
+    path = bundled.get(os.fspath(source).lower(), Path(source))
+    if extension(path) in SAVED_EXTENSIONS:
+        return unpack_course(path, read_archive(path, KIND, VERSION))
+    if extension(path) == ".toml":
+        layout = read_layout(path)
+        track_path = path.parent / layout.track.replace("\\", "/")
+        if extension(track_path) not in _READERS or not layout.track.isprintable():
+            raise InputError(f"{path}: `track` must name a GPX, GeoJSON or CSV file, not {layout.track!r}")
+        return _course_of_track(track_path, layout, path)
+    if extension(path) in _READERS:
+        return _course_of_track(path, Layout(track=path.name), path)
+    raise InputError(
+        f"{source}: is not a bundled course ({', '.join(bundled)}), "
+        "nor a file that ends in .gpx, .geojson, .csv, .toml or .course"
+    )
+
+
+def _course_of_track(track_path: Path, layout: Layout, layout_path: Path) -> Course:
+    track = _READERS[extension(track_path)](track_path)
+    with _blaming(track_path):
+        road, notes = road_of_track(track)
+        signs, sign_notes = read_signs(road, track.waypoints)
+    layout = replace(layout, name=layout.name or track.name or stem(layout_path))
+    with _blaming(layout_path):
+        return build_course(road, signs, layout, notes + sign_notes)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

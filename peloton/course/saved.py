@@ -1,0 +1,123 @@
+"""A course as part of an archive: its road as columns, and the rest as JSON with a version of its own."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.geodesy import Floats
+from peloton.base.wording import one_line
+from peloton.course.climbs import Climb
+from peloton.course.course import Course, Mark
+from peloton.course.heights import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
+from peloton.course.road import NARROWEST_M, WIDEST_M, Road, even_samples_m, require_length
+from peloton.course.route import Route
+from peloton.course.surface import Surface
+from peloton.formats.archive import Archive
+from peloton.formats.layout import Category, SurfaceName
+from peloton.formats.records import Checked, checked, require_version
+
+KIND, VERSION = "course", 1
+
+_COLUMN_RANGES = {
+    "lat_deg": (-90.0, 90.0),
+    "lon_deg": (-180.0, 180.0),
+    "height_m": (LOWEST_M - 100, HIGHEST_M + 100),
+    "curvature_pm": (-1.0, 1.0),
+    "width_m": (NARROWEST_M, WIDEST_M),
+}
+
+
+@dataclass(frozen=True)
+class _Paving(Checked):
+    start_m: float
+    surface: SurfaceName
+
+
+@dataclass(frozen=True)
+class _Document(Checked):
+    version: int
+    name: str
+    distance_m: float
+    time_trial: bool
+    surfaces: tuple[_Paving, ...]
+    climbs: tuple[Climb, ...]
+    sprints: tuple[Mark, ...]
+    feeds: tuple[Mark, ...]
+    notes: tuple[str, ...]
+
+
+def pack_course(course: Course) -> Archive:
+    """The key `course` and the columns `course/...`, to which a larger archive may add its own."""
+    road = course._route.road
+    surfaces = [
+        {"start_m": start_m, "surface": Surface(int(code)).word}
+        for start_m, _, code in road.stretches("surface")
+    ]
+    document = {
+        "version": VERSION,
+        "name": course.name,
+        "distance_m": course.distance_m,
+        "time_trial": course.time_trial,
+        "surfaces": surfaces,
+        **{key: [*map(asdict, getattr(course, key))] for key in ("climbs", "sprints", "feeds")},
+        "notes": list(course.notes),
+    }
+    return Archive({KIND: document}, {f"{KIND}/{name}": getattr(road, name) for name in _COLUMN_RANGES})
+
+
+def unpack_course(path: Path, archive: Archive) -> Course:
+    """The course that was packed, to the bit. `path` is named if it is damaged."""
+    document = archive.document.get(KIND)
+    if isinstance(document, dict):
+        require_version(path, document.get("version"), VERSION)
+    try:
+        saved = checked(_Document, document)
+        road = _road(saved, archive.columns)
+        _require_marks(saved)
+    except InputError as error:
+        raise InputError(f"{path}: is damaged ({error}); save it again") from error
+    climbs = tuple(replace(climb, name=climb.name and one_line(climb.name)) for climb in saved.climbs)
+    sprints, feeds = (
+        tuple(Mark(one_line(mark.name), mark.distance_m) for mark in marks)
+        for marks in (saved.sprints, saved.feeds)
+    )
+    notes = tuple(map(one_line, saved.notes))
+    return Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
+
+
+def _road(saved: _Document, columns: dict[str, Any]) -> Road:
+    require_length(saved.distance_m)
+    distance_m = even_samples_m(saved.distance_m)
+    values = {name: _column(name, columns.get(f"{KIND}/{name}"), len(distance_m)) for name in _COLUMN_RANGES}
+    if np.isnan(values["lat_deg"][0]) != np.isnan(values["lon_deg"][0]):
+        raise InputError("its positions are incomplete")
+    steepest_frac = np.abs(np.diff(values["height_m"])).max() / distance_m[1]
+    require_range("its steepest gradient", steepest_frac, 0, 3 * MAX_GRADE_FRAC)
+    starts_m = [0.0, *(paving.start_m for paving in saved.surfaces)]
+    if starts_m != sorted(starts_m):
+        raise InputError("its surfaces are out of order")
+    codes = [Surface.ASPHALT, *(Surface[paving.surface.upper()] for paving in saved.surfaces)]
+    surface = np.array(codes, dtype=np.uint8)[np.searchsorted(starts_m, distance_m, side="right") - 1]
+    return Road(distance_m=distance_m, surface=surface, **values)
+
+
+def _column(name: str, column: Any, samples: int) -> Floats:
+    if column is None or column.shape != (samples,) or column.dtype.kind != "f":
+        raise InputError(f"{name} must be a column of {samples} numbers")
+    if not (name.endswith("_deg") and np.isnan(column).all()):  # a profile has no positions
+        for extreme in (column.min(), column.max()):
+            require_range(name, extreme, *_COLUMN_RANGES[name])
+    return np.asarray(column, dtype=np.float64)
+
+
+def _require_marks(saved: _Document) -> None:
+    distances_m = [mark.distance_m for mark in saved.sprints + saved.feeds]
+    for climb in saved.climbs:
+        distances_m += [climb.start_m, climb.end_m]
+        if climb.category not in get_args(Category) or climb.end_m <= climb.start_m:
+            raise InputError("a climb has no length or no category")
+    for distance_m in distances_m:
+        require_range("the distance of a mark", distance_m, 0, saved.distance_m + 1, "m")
