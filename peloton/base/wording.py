@@ -1,6 +1,10 @@
 """Quantities as a person reads them."""
 
+import re
+
 KMH_PER_MPS = 3.6
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def clock(time_s: float) -> str:
@@ -19,4 +23,4 @@ def listed(names: list[str], most: int = 4) -> str:
 
 def one_line(text: str) -> str:
     """A name from a user's file, with no line breaks or control characters left to upset a terminal."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())

@@ -1,5 +1,6 @@
 """`peloton course`: look at a course, save it, draw it or export it."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -39,13 +40,17 @@ def info(source: CourseSource, last_km: LastKm = None, as_json: Json = False) ->
 @app.command()
 def build(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
     """Save a cleaned course with all its marks as one FILE.course."""
-    _require_new(source, output)
-    course = _load(source, last_km)
-    course.save(output)
-    _report(course, output, as_json)
+    if not _is_saved_course(output):
+        raise InputError(f"{output}: the name must end in .course; `course export` writes other formats")
+    _write(source, output, last_km, as_json)
 
 
-app.command("export", help="Write a course for other programs, as FILE.gpx, .geojson or .csv.")(build)
+@app.command()
+def export(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
+    """Write a course for other programs, as FILE.gpx, .geojson or .csv."""
+    if _is_saved_course(output):
+        raise InputError(f"{output}: `course build` writes saved courses; export .gpx, .geojson or .csv")
+    _write(source, output, last_km, as_json)
 
 
 @app.command()
@@ -96,13 +101,20 @@ def _load(source: str, last_km: float | None) -> "Course":
     return course
 
 
-def _require_new(source: str, output: Path) -> None:
-    try:
-        same = output.samefile(source)
-    except OSError:
-        return
-    if same:
-        raise InputError(f"{output}: is the file being read; give the output another name")
+def _is_saved_course(path: Path) -> bool:
+    from peloton.course.loading import SAVED_EXTENSIONS
+    from peloton.formats.files import extension
+
+    return extension(path) in SAVED_EXTENSIONS
+
+
+def _write(source: str, output: Path, last_km: float | None, as_json: bool) -> None:
+    course = _load(source, last_km)
+    with suppress(OSError):  # the output is new, or the source is a bundled course
+        if output.samefile(source):
+            raise InputError(f"{output}: is the file being read; give the output another name")
+    course.save(output)
+    _report(course, output, as_json)
 
 
 def _report(course: "Course", output: Path, as_json: bool) -> None:

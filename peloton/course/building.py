@@ -34,8 +34,8 @@ class _Laps:
 
     def passes_m(self, what: str, km: float, laps: tuple[int, ...] = ()) -> list[float]:
         at_m = self.along_m(what, km)
-        for lap in laps:
-            require_range(f"a lap of {what}", lap, 1, self.count)
+        if not all(1 <= lap <= self.count for lap in laps):
+            raise InputError(f"a lap of {what} must be from 1 to {self.count}")
         if at_m < self.start_m:
             return [at_m]
         return [

@@ -16,7 +16,8 @@ from peloton.course.road import Road
 _CATEGORY_SCORES = {"HC": 600.0, "1": 320.0, "2": 150.0, "3": 70.0, "4": 0.0}
 _LEAST_SCORE, _LEAST_GAIN_M, _LEAST_GRADE_FRAC = 30.0, 45.0, 0.03
 _LEAST_NAMED_GAIN_M = 5.0
-_DESCENT_M = 70.0  # a descent this deep parts two climbs
+# A descent parts two climbs if it loses a share of the height gained, within these bounds.
+_DIP_M, _DESCENT_SHARE, _DESCENT_M = 18.0, 0.3, 70.0
 _CANDIDATES = 200  # feet and tops tried on one hillside
 _STEEPNESS_POWER = (
     2.5  # a stretch adds to length * gradient**p if it is over (p - 1) / p as steep as the rest
@@ -57,7 +58,8 @@ def foot_of_climb_m(road: Road, after_m: float, summit_m: float) -> float | None
     """Where the climb to a given summit starts, or None if the road does not climb to it."""
     first, top = np.searchsorted(road.distance_m, [after_m, summit_m], side="right") - 1
     valleys = [first + low for low, high in _hillsides(road.height_m[first : top + 1]) if high > low]
-    if not valleys:
+    just_before_m = road.height_m[max(first, top - round(_BREATHER_M / road.distance_m[1])) : top + 1]
+    if not valleys or just_before_m.max() - road.height_m[top] > _DIP_M / 2:
         return None
     feet = slice(valleys[-1], top)
     gain_m, length_m = road.height_m[top] - road.height_m[feet], road.distance_m[top] - road.distance_m[feet]
@@ -77,11 +79,14 @@ def _hillsides(height_m: Floats) -> Iterator[tuple[int, int]]:
     """Index ranges from a valley to the next summit that a real descent follows."""
     heights_m = height_m.tolist()
     low = high = 0
+    parting_m = heights_m[0]
     for index, here_m in enumerate(heights_m):
         if here_m > heights_m[high]:
             high = index
-        elif here_m <= heights_m[low] or here_m < heights_m[high] - _DESCENT_M:
-            yield low, high
+            parting_m = here_m - min(max(_DESCENT_SHARE * (here_m - heights_m[low]), _DIP_M), _DESCENT_M)
+        elif here_m <= heights_m[low] or here_m < parting_m:
+            if high > low:
+                yield low, high
             low = high = index
     yield low, high
 
@@ -121,6 +126,4 @@ def _summit(road: Road, top: int, high: int, breather: int) -> int:
 
 def _runs_into(road: Road, top: int, foot: int, breather: int) -> bool:
     """Whether one climb's top is no summit, as the next starts with hardly a descent or a pause."""
-    return bool(
-        foot - top <= breather and road.height_m[top] - road.height_m[top : foot + 1].min() < _DESCENT_M / 4
-    )
+    return bool(foot - top <= breather and road.height_m[top] - road.height_m[top : foot + 1].min() < _DIP_M)

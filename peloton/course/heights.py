@@ -18,13 +18,15 @@ MAX_GRADE_FRAC = 0.28  # the steepest raced ramps, over the length that the grid
 
 _LONG_VOID_M = 2000.0
 _CLIFF_FRAC, _CLIFF_M = 0.4, 8.0  # a step between two points is false past this gradient plus this height
+_HOPELESS_SHARE = 0.25  # a course with this much cliff is not noisy but misread
 _SPIKE_POINTS = 5
 _BRIDGE_M = 1000.0  # the longest false hump or hollow that is bridged
 _SIGMAS_M = (20.0, 50.0, 100.0, 200.0)
 # The roughness at which each of those widths is used: first that of a sensor, over tens of metres, and then
 # that of a terrain model, which puts a mountain road now above and now below its ledge.
-_ROUGHNESS_M = ((0.05, 0.4, 1.0, 2.5), (0.05, 0.12, 0.3, 0.7))
+_ROUGHNESS_M = ((0.04, 0.18, 0.5, 1.5), (0.05, 0.12, 0.3, 0.7))
 _ROUGHNESS_REACH_M = (700.0, 1500.0)
+_ROUGHNESS_STRIDE = 4  # samples this close say the same
 
 
 def clean_heights(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple[Floats, list[str]]:
@@ -32,6 +34,9 @@ def clean_heights(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple
     sound, notes = _sound_heights(distance_m, height_m)
     step_m = float(grid_m[1])
     heights_m = np.interp(grid_m, distance_m[sound], height_m[sound])
+    too_steep = np.abs(np.diff(smooth(heights_m, _SIGMAS_M[1] / step_m))) > _CLIFF_FRAC * step_m
+    if too_steep.mean() > _HOPELESS_SHARE:
+        raise InputError(f"is steeper than {_CLIFF_FRAC:.0%} for much of its length; check its units")
     if bridged := _bridge(heights_m, step_m):
         notes.append(
             f"levelled {counted(len(bridged), 'false hump')} (tunnel or bridge?) at {places(bridged)}"
@@ -117,13 +122,14 @@ def _bridge(height_m: Floats, step_m: float) -> list[float]:
 def _denoise(height_m: Floats, step_m: float) -> Floats:
     """Smooth each part as much as it needs: noise is rough all along, a real ramp only at its ends."""
     levels_m = np.array([smooth(height_m, sigma_m / step_m) for sigma_m in _SIGMAS_M])
-    choices = np.arange(len(_SIGMAS_M))
+    choices, samples = np.arange(len(_SIGMAS_M)), np.arange(len(height_m))
     level = np.zeros_like(height_m)
     for scale, (limits_m, reach_m) in enumerate(zip(_ROUGHNESS_M, _ROUGHNESS_REACH_M, strict=True)):
         detail_m = levels_m[scale] - levels_m[scale + 1]
         detail_m -= smooth(detail_m, _SIGMAS_M[scale + 1] / step_m)  # an even crest or hollow is not rough
-        reach = round(reach_m / step_m)
-        roughness_m = smooth(running_median(np.abs(detail_m), reach), reach / 3)
+        reach = round(reach_m / step_m / _ROUGHNESS_STRIDE)
+        roughness_m = smooth(running_median(np.abs(detail_m[::_ROUGHNESS_STRIDE]), reach), reach / 3)
+        roughness_m = np.interp(samples, samples[::_ROUGHNESS_STRIDE], roughness_m)
         level = np.maximum(level, np.interp(roughness_m, limits_m, choices))
     weights = np.maximum(1 - np.abs(level - choices[:, None]), 0)
     blend_m: Floats = np.sum(levels_m * weights, axis=0)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import EARTH_RADIUS_M, Floats, Plane, along_m, apart_m, steps_m
+from peloton.base.geodesy import EARTH_RADIUS_M, Floats, along_m, apart_m, steps_m
 from peloton.course.notes import counted, places
 from peloton.course.smoothing import running_median, runs
 
@@ -92,9 +92,9 @@ def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
 
 def _spurs(lat_deg: Floats, lon_deg: Floats, distance_m: Floats) -> NDArray[np.bool_]:
     """Points where the track runs a few metres up a side road and back: a slip of a route planner's mouse."""
-    east_m, north_m = Plane(lat_deg[0], lon_deg[0]).project(lat_deg, lon_deg)
-    points = north_m + 1j * east_m
-    legs = np.diff(points)
+    lat, lon = np.radians(lat_deg), np.unwrap(np.radians(lon_deg))
+    legs = EARTH_RADIUS_M * (np.diff(lat) + 1j * np.diff(lon) * np.cos(lat[1:]))  # north + i east
+    points = np.append(0, np.cumsum(legs))
     out_m = np.arange(0, _SPUR_M)
     spur = np.zeros(len(points), dtype=bool)
     for tip_m in distance_m[1:-1][np.abs(np.angle(legs[1:] * legs[:-1].conj())) > _REVERSAL_RAD]:

@@ -134,7 +134,9 @@ def _meaning(place: Waypoint) -> tuple[str, str, str] | None:
             if found := pattern.match(text):
                 label = pattern.match(place.name)
                 value = next(filter(None, (label or found).groups() + found.groups()), "")
-                return kind, place.name[label.end() if label else 0 :], value.upper().replace(",", ".")
+                rest = place.name[label.end() if label else 0 :]
+                name = place.name if rest[:1].islower() else rest  # `Sprint de Lille` is all name
+                return kind, name, value.upper().replace(",", ".")
     return ("climb", place.name, "") if _HILL_NAME.match(place.name) else None
 
 

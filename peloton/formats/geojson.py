@@ -15,12 +15,16 @@ from peloton.formats.files import read_bytes, write_bytes
 from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
 
 MAX_NESTING = 20  # collections within collections; real files have 3 levels
+MAX_VALUES = 4_000_000  # a point takes 4
 _CHILDREN = {"FeatureCollection": "features", "GeometryCollection": "geometries", "Feature": "geometry"}
 
 
 def read_geojson(path: Path) -> Track:
+    content = read_bytes(path)
+    if sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise InputError(f"{path}: has over {MAX_VALUES:,} values; thin out its points")
     try:
-        document = json.loads(read_bytes(path), parse_int=float)
+        document = json.loads(content, parse_int=float)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{path}, line {error.lineno}: is cut off or is not GeoJSON ({error.msg}); export it again"

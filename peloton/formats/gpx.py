@@ -1,7 +1,6 @@
 """GPX 1.0 and 1.1: tracks, routes and waypoints."""
 
 import codecs
-import math
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from peloton.base.wording import one_line
 from peloton.formats.files import read_bytes, write_bytes
 from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
 
+MAX_TAGS = 4_000_000  # bounds the memory of the tree; a day's ride with every sensor has 2 million
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
 
 
@@ -65,11 +65,19 @@ def _text(element: etree._Element, child: str) -> str:
     return one_line(element.findtext(child, ""))
 
 
+def _height_text(point: etree._Element, height_tag: str) -> str:
+    if len(point) and (first := point[0]).tag == height_tag:  # where the schema puts it, and quick to reach
+        return (first.text or "").strip() or "nan"
+    return point.findtext(height_tag, "").strip() or "nan"
+
+
 class _Document:
     """A parsed file that can name the line of a fault. Entities are never expanded or fetched."""
 
     def __init__(self, path: Path) -> None:
         content = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+        if content.count(b"<") > MAX_TAGS:
+            raise InputError(f"{path}: has over {MAX_TAGS:,} XML tags; thin out its points")
         body = content.lstrip()  # some devices write spaces before the declaration
         self._path = path
         self._lines_skipped = content.count(b"\n", 0, len(content) - len(body))
@@ -91,26 +99,25 @@ class _Document:
         if not elements:
             return np.empty((0, 3))
         height_tag = elements[0].tag[: elements[0].tag.find("}") + 1] + "ele"
-        points = np.array([self._point(element, height_tag) for element in elements])
+        texts = {
+            "lat": [element.get("lat", "") for element in elements],
+            "lon": [element.get("lon", "") for element in elements],
+            "ele": [_height_text(element, height_tag) for element in elements],
+        }
+        points = np.transpose([self._numbers(elements, name, column) for name, column in texts.items()])
         if fault := position_fault(points[:, 0], points[:, 1]):
             raise self._error(elements[fault[0]].sourceline, fault[1])
         return points
 
-    def _point(self, element: etree._Element, height_tag: str) -> tuple[float, float, float]:
-        height_m = math.nan
-        for child in element:
-            if child.tag == height_tag and child.text and not child.text.isspace():
-                height_m = self._number(child, "ele", child.text)
-                break
-        lat_deg = self._number(element, "lat", element.get("lat", ""))
-        return lat_deg, self._number(element, "lon", element.get("lon", "")), height_m
-
-    def _number(self, element: etree._Element, name: str, text: str) -> float:
+    def _numbers(self, elements: list[etree._Element], name: str, texts: list[str]) -> list[float]:
+        numbers: list[float] = []
         try:
-            return float(text.replace(",", "."))
+            for text in texts:
+                numbers.append(float(text.replace(",", ".")))
         except ValueError:
             message = f"{name} must be a number, not {text[:40]!r}; correct or remove the point"
-            raise self._error(element.sourceline, message) from None
+            raise self._error(elements[len(numbers)].sourceline, message) from None
+        return numbers
 
     def _error(self, line: int, message: str) -> InputError:
         return InputError(f"{self._path}, line {line + self._lines_skipped}: {message}")

@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _NOTHING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
+_LARGEST = 1e100  # leaves room to convert and add without overflow
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -14,7 +16,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*(?:(?!\1)[.,
 
 def tidy(text: str) -> str:
     """A number without its spaces, or an empty text for any way of writing "no value"."""
-    text = text.strip().lower().lstrip("'").replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().lower().lstrip("'").replace("−", "-")
     return "" if text in _NOTHING else _SPACED_THOUSANDS.sub("", text)
 
 
@@ -36,7 +38,7 @@ def parse_number(text: str, marks: set[str]) -> float:
         raise ValueError(f"{text} could be {whole} or {decimal}0; write it as one of those")
     digits = text.replace(_OTHER_MARK[mark], "") if _GROUPED.fullmatch(text) else text
     digits = digits.replace(mark, ".")
-    if not _PLAIN.fullmatch(digits) or math.isinf(float(digits)):
+    if not _PLAIN.fullmatch(digits) or abs(float(digits)) > _LARGEST:
         raise ValueError(f"must be a number, not {text[:40]!r}")
     return float(digits)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,16 +13,15 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
-from peloton.base.wording import listed
+from peloton.base.wording import listed, one_line
 from peloton.formats.files import read_text, write_bytes
 from peloton.formats.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.numbers import decimal_marks, parse_number, tidy
 
-MAX_ROWS, MAX_COLUMNS = 500_000, 500
+MAX_LINES, MAX_COLUMNS, MAX_CELLS = 500_000, 500, 10_000_000
 _TITLE_LINES = 50  # how far down the header may be
 _SEPARATORS = ",;\t|"
-# What a spreadsheet would run or turn into a number or date, and what this reader would trim or skip.
-_NOT_PLAIN_TEXT = re.compile(r"'*[-=+@#\s\d].*|.*\s", re.DOTALL)
+_NOT_TEXT = re.compile(r"'*[-=+@#\s\d]")  # the start of a formula, a number, a date or a comment
 
 Row = tuple[int, list[str]]
 
@@ -43,7 +43,7 @@ class Table:
     def texts(self, key: str) -> list[str]:
         cells = (cells[self.headings[key].index] for _, cells in self.rows)
         return [
-            cell[1:] if cell.startswith("'") and _NOT_PLAIN_TEXT.fullmatch(cell[1:]) else cell.strip()
+            cell[1:] if cell.startswith("'") and _needs_apostrophe(cell[1:]) else one_line(cell)
             for cell in cells
         ]
 
@@ -65,9 +65,11 @@ class Table:
         return values
 
     def _tidy(self, heading: Heading) -> list[str]:
-        return [
-            tidy(cells[heading.index].lower().strip().removesuffix(heading.unit)) for _, cells in self.rows
-        ]
+        """The column's cells, without a repeat of its unit."""
+        units = heading.column.units
+        same = tuple(unit for unit in units if unit.isalpha() and units[unit] == units.get(heading.unit))
+        texts = (cells[heading.index].lower().strip() for _, cells in self.rows)
+        return [tidy(_without_unit(text, same) if text.endswith(same) else text) for text in texts]
 
     def _decimal_marks(self, texts: list[str]) -> set[str]:
         """For a column that does not show its decimal mark: that of the other quantities."""
@@ -80,12 +82,14 @@ class Table:
 
 def read_table(path: Path, columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str) -> Table:
     """Read the table whose header has `enough` of `columns`; `need` tells a user which those are."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
+    lines = list(islice(io.StringIO(read_text(path), newline=""), MAX_LINES + 1))
+    if len(lines) > MAX_LINES:
+        raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
     rows = _body(path, lines, header_line, separator, header)
     if rows and _is_row_of_units(rows[0][1], columns):
         header = [
-            f"{title} ({unit})" if unit.strip() else title
+            f"{title} ({unit})" if tidy(unit) else title
             for title, unit in zip(header, rows.pop(0)[1], strict=True)
         ]
     notes = []
@@ -111,10 +115,15 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str |
     writer = csv.writer(text)
     writer.writerow(header)
     writer.writerows(
-        ["'" + cell if isinstance(cell, str) and _NOT_PLAIN_TEXT.fullmatch(cell) else cell for cell in row]
+        ["'" + cell if isinstance(cell, str) and _needs_apostrophe(cell) else cell for cell in row]
         for row in rows
     )
     write_bytes(path, text.getvalue().encode("utf-8-sig"))
+
+
+def _needs_apostrophe(text: str) -> bool:
+    """Whether a spreadsheet or this reader would change a text that is not marked to be kept as it is."""
+    return bool(_NOT_TEXT.match(text)) or text != one_line(text)
 
 
 def _choose(path: Path, line: int, first: Heading, second: Heading, notes: list[str]) -> Heading:
@@ -175,8 +184,8 @@ def _body(path: Path, lines: list[str], header_line: int, separator: str, header
                 f"{path}, line {line}: has {len(cells)} cells, and the header only {len(header)} "
                 f"({listed(header)}); put quotes round a cell that holds a {separator!r}"
             )
-        if len(rows) == MAX_ROWS:
-            raise InputError(f"{path}: has over {MAX_ROWS:,} rows; thin it out")
+        if len(rows) * len(header) > MAX_CELLS:
+            raise InputError(f"{path}: has over {MAX_CELLS:,} cells; remove the columns that are not needed")
         rows.append((line, (cells + [""] * len(header))[: len(header)]))
     return rows
 
@@ -199,4 +208,10 @@ def _records(path: Path, lines: list[str], header_line: int, separator: str) -> 
 
 def _is_row_of_units(cells: list[str], columns: Sequence[Column]) -> bool:
     units = {unit for column in columns for unit in column.units}
-    return all("".join(plain_words(cell)) in units for cell in cells if cell.strip())
+    words = {"".join(plain_words(cell)) for cell in cells if tidy(cell)}
+    return bool(words) and words <= units and not any(map(str.isdigit, words))
+
+
+def _without_unit(text: str, units: tuple[str, ...]) -> str:
+    number = text.rstrip(string.ascii_lowercase)
+    return number if text[len(number) :] in units else text

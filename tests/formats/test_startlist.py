@@ -32,6 +32,10 @@ def test_a_european_spreadsheet_reads_like_a_clean_file(tmp_path, encoding):
     assert rows == [StartListRow(4, "José Müller", mass_kg=71.5, w_prime_j=20_000)]
 
 
+def test_a_pasted_name_is_tidied(tmp_path):
+    assert read(tmp_path, 'name\n" Ann\u00a0van\nDijk "\n')[0][0].name == "Ann van Dijk"
+
+
 def test_first_names_and_surnames_are_joined(tmp_path):
     assert read(tmp_path, "Surname,First name\nVos,Ann\n")[0][0].name == "Ann Vos"
 

@@ -1,0 +1,72 @@
+import json
+import sys
+
+import pytest
+
+from peloton.cli.main import main
+
+PROFILE = "km,elevation\n0,100\n5,100\n10,400\n"
+
+
+@pytest.fixture
+def course_command(monkeypatch, capsys, tmp_path):
+    """Run `peloton course ...` beside `hill.csv`, for its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hill.csv").write_text(PROFILE)
+
+    def run(words):
+        monkeypatch.setattr(sys, "argv", ["peloton", "course", *words.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_info_prints_json_and_keeps_notes_apart(course_command):
+    code, output, errors = course_command("info hill.csv --last-km 8 --json")
+    facts = json.loads(output)
+    keys = "distance_m", "ascent_m", "min_height_m", "max_height_m", "max_grade_pct"
+    assert [facts[key] for key in keys] == pytest.approx([8000, 300, 100, 400, 6], rel=0.001)
+    assert (code, facts["climbs"][0]["category"]) == (0, "2")
+    assert "note: took 'elevation' to be in metres" in errors
+
+
+def test_info_gives_a_person_the_itinerary(course_command):
+    output = course_command("info classic")[1]
+    assert output.index("sprint") < output.index("cobbles") < output.index("Steile Steen")
+
+
+def test_every_listed_course_opens(course_command):
+    courses = json.loads(course_command("list --json")[1])["courses"]
+    assert [course_command(f"info {course['name']}")[0] for course in courses] == [0] * 5
+
+
+@pytest.mark.parametrize("words", ["build hill.csv -o out.course", "export hill.csv -o out.csv.gz"])
+def test_a_written_course_opens_again(course_command, words):
+    assert course_command(words)[0] == 0
+    facts = json.loads(course_command(f"info {words.split()[-1]} --json")[1])
+    assert (facts["distance_m"], facts["ascent_m"]) == pytest.approx((10_000, 300), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("info mountian", "mountian: is not a bundled course (circuit,"),
+        ("info missing.gpx", "missing.gpx: cannot be read"),
+        ("info hill.csv --last-km 0", "0.1 or more"),
+        ("info hill.csv --last-km nan", "0.1 or more"),
+        ("export hill.csv -o out.gpx", "no positions"),
+        ("export hill.csv -o out.doc", "must end in"),
+        ("export hill.csv -o ./hill.csv", "is the file being read"),
+        ("export hill.csv -o out.course", "course build"),
+        ("build hill.csv -o out.csv", "course export"),
+        ("build hill.csv -o nowhere/out.course", "cannot be written"),
+        ("plot hill.csv -o out.doc", "must end in"),
+    ],
+)
+def test_bad_input_exits_2_and_writes_nothing(course_command, tmp_path, words, message):
+    code, output, errors = course_command(words)
+    assert (code, output) == (2, "")
+    assert message in errors
+    assert [path.read_text() for path in tmp_path.iterdir()] == [PROFILE]
