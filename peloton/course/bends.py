@@ -18,6 +18,7 @@ _JITTER_SIGMA_M = 3.0
 _EVEN_SIGMA_M = 100.0
 # Together these make a square corner a radius of about 20 m, and a dead turn one of 8 m.
 _LINE_SIGMA_M, _LINE_REACH_M = 7.0, 12.5
+_LEAST_RADIUS_M = 7.0  # a track that turns tighter has a knot in it
 
 
 def smooth_road(
@@ -31,6 +32,7 @@ def smooth_road(
     reach = round(_LINE_REACH_M / step_m)
     heading_rad = np.pad(heading_rad, reach, mode="edge")
     curvature_pm = (heading_rad[2 * reach :] - heading_rad[: -2 * reach]) / (2 * reach * step_m)
+    curvature_pm = np.clip(curvature_pm, -1 / _LEAST_RADIUS_M, 1 / _LEAST_RADIUS_M)
 
     # Rounding shortens a bend. Share the loss with the road around, so that samples stay evenly spaced.
     arc_m = np.append(0.0, np.cumsum(np.abs(np.diff(road))))

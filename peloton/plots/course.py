@@ -28,7 +28,7 @@ _SURFACE_COLOURS = {Surface.COBBLES: "#4e342e", Surface.GRAVEL: "#c8a165"}
 _CLIMB, _SPRINT, _FEED, _ROAD = "#d3222a", "#1b8a3c", "#2a6fdb", "#78848f"
 _SLICES = 260  # bands of colour across the profile
 _MOST_LABELS, _MOST_ROWS = 32, 14
-_PROFILE_SHARE = 0.53  # of the profile's axes; labels take the rest
+_PROFILE_SHARE = 0.52  # of the profile's axes; labels take the rest
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def course_figure(course: Course) -> Figure:
     if located:
         _draw_map(figure.add_axes((0.06, 0.51, 0.50 if course.climbs else 0.90, 0.38)), course, flags)
     _draw_climbs(figure.add_axes((0.60 if located else 0.06, 0.51, 0.36, 0.38)), course.climbs)
-    tall = 0.39 if located or course.climbs else 0.75
+    tall = 0.39 if located else max(0.39, 0.74 - 0.025 * len(course.climbs))
     _draw_profile(figure.add_axes((0.06, 0.10, 0.90, tall)), course, flags)
     keys = [Patch(color=colour, label=label) for label, colour in _GRADE_COLOURS.items()]
     keys += [
@@ -171,9 +171,9 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     for flag in flags:
         east_km, north_km = points_km[round(flag.distance_m / grid.step_m)]
         _badge(axes, east_km, north_km, flag.badge, flag.colour)
+    axes.plot(*points_km[[0, last]].T, "o", color=INK, markeredgecolor="white", markersize=9, zorder=5)
     loop = math.dist(points_km[0], points_km[-1]) < extent_km / 12
     for at, label in [(0, "Start and finish")] if loop else [(0, "Start"), (last, "Finish")]:
-        axes.plot(*points_km[at], "o", color=INK, markeredgecolor="white", markersize=9, zorder=5)
         below = points_km[at, 1] <= points_km[abs(at - last // 30), 1]  # on the side away from the road
         offset = (0, -17 if below else 11)
         axes.annotate(
