@@ -1,1 +1,58 @@
-"""A bicycle-race simulator."""
+"""A bicycle-race simulator. What is exported here is the public API; all else may change.
+
+>>> import peloton
+>>> result = peloton.Race(peloton.Scenario.load("mountain"), seed=1).run()
+>>> result.results.head()  # doctest: +SKIP
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from peloton.analysis.batch import batch
+    from peloton.base.errors import InputError
+    from peloton.course.course import Course
+    from peloton.race.field import Field
+    from peloton.race.order import Order
+    from peloton.race.race import Race
+    from peloton.race.result import Result
+    from peloton.race.rider import Rider
+    from peloton.race.scenario import Scenario
+    from peloton.race.weather import Weather
+
+__all__ = [
+    "Course",
+    "Field",
+    "InputError",
+    "Order",
+    "Race",
+    "Result",
+    "Rider",
+    "Scenario",
+    "Weather",
+    "batch",
+]
+
+# Names load on first use, so that `peloton --help` does not wait for numba and pandas.
+_HOMES = {
+    "Course": "course.course",
+    "Field": "race.field",
+    "InputError": "base.errors",
+    "Order": "race.order",
+    "Race": "race.race",
+    "Result": "race.result",
+    "Rider": "race.rider",
+    "Scenario": "race.scenario",
+    "Weather": "race.weather",
+    "batch": "analysis.batch",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'peloton' has no attribute {name!r}")
+    return getattr(import_module(f"peloton.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,3 +41,22 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     finally:
         numba.config.CACHE_DIR = others
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def __init__(self, function: object, what: str) -> None:
+        self.function, self.what = function, what
+
+    def on_start(self, compiling: event.Event) -> None:
+        if compiling.data["dispatcher"] is self.function:
+            logging.getLogger("peloton").warning(
+                "Compiling %s. This happens once, and takes under a minute.", self.what
+            )
+
+    def on_end(self, compiling: event.Event) -> None:
+        """Nothing more needs saying."""
+
+
+def announce_compilation(function: object, what: str) -> None:
+    """Have a kernel that is slow to compile say so, on standard error, if it is not in the cache."""
+    event.register("numba:compile", _Announcer(function, what))

@@ -1,11 +1,12 @@
 """The `peloton` command. Commands import the library only when they run, so that help is instant."""
 
+import io
 import sys
 
 import typer
 
 from peloton.base.errors import InputError
-from peloton.cli import course
+from peloton.cli import batch, course, field, race, speed
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -13,10 +14,16 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(race.race)
+app.command()(batch.batch)
+app.command()(field.field)
+app.command()(speed.speed)
 app.add_typer(course.app, name="course")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     try:
         app()
     except InputError as error:

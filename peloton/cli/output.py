@@ -3,11 +3,14 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 from rich.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
@@ -22,6 +25,11 @@ def console() -> Console:
 
 def print_json(document: dict[str, Any]) -> None:
     print(json.dumps(document, allow_nan=False))
+
+
+def json_rows(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    """A frame's rows, with null for what does not exist."""
+    return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 
 def print_notes(notes: Iterable[str]) -> None:

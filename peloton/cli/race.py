@@ -1,0 +1,93 @@
+"""`peloton race`: one race, its story and its result sheet."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from peloton.base.wording import clock
+from peloton.cli import race_options as options
+from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.output import Json, json_rows, print_json, print_table
+
+if TYPE_CHECKING:
+    from peloton.race.result import Result
+
+
+def race(
+    course: CourseSource,
+    last_km: LastKm = None,
+    seed: options.Seed = 1,
+    field: options.FieldSource = None,
+    riders: options.Riders = None,
+    wind: options.Wind = None,
+    temperature: options.Temperature = None,
+    rain: options.Rain = None,
+    itt: options.Itt = False,
+    telemetry: Annotated[
+        Path | None, Option(metavar="FILE.parquet", help="Write every rider's every step.")
+    ] = None,
+    full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Race once, and print the story and the result sheet."""
+    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.race.race import Race
+
+    if telemetry:
+        require_frame_format(telemetry)
+    scenario = options.load_scenario(course, last_km, field, riders, wind, temperature, rain, itt)
+    running = Race(scenario, seed=seed, record=telemetry is not None)
+    result = running.run()
+    if telemetry:
+        write_frame(telemetry, running.telemetry())
+    if as_json:
+        print_json(
+            {
+                "course": scenario.course.name,
+                "seed": seed,
+                "weather": asdict(result.weather),
+                "distance_m": scenario.course.distance_m,
+                "winner_time_s": result.winner_time_s,
+                "results": json_rows(result.results),
+                "events": json_rows(result.events),
+            }
+        )
+    else:
+        _print_story(result, full)
+        _print_sheet(result, full)
+
+
+def _print_story(result: "Result", full: bool) -> None:
+    course = result.scenario.course
+    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing")
+    print(f"{len(result.results)} riders; {result.weather}; seed {result.seed}\n")
+    events = result.events if full else result.events[result.events["headline"]]
+    rows = [
+        (clock(event.time_s), f"{(course.distance_m - event.distance_m) / 1000:.1f}", event.text)
+        for event in events.itertuples()
+    ]
+    print_table([">Time", ">km left", ""], rows)
+
+
+def _print_sheet(result: "Result", full: bool) -> None:
+    """Unless `full`: the first twenty, the last home, and all who were not classified."""
+    rows, last_gap_s = [], None
+    classified = int((result.results["status"] == "finished").sum())
+    for row in result.results.itertuples():
+        if row.status != "finished":
+            place, time = ("DNF", "") if row.status == "abandoned" else ("OTL", f"+{clock(row.gap_s)}")
+        elif not full and 20 < row.rank < classified:
+            continue
+        elif row.rank == 1:
+            place, time = "1", clock(row.time_s)
+        else:
+            together = row.gap_s == last_gap_s and (full or row.rank <= 21)
+            place, time = str(row.rank), "s.t." if together else f"+{clock(row.gap_s)}"
+        last_gap_s = row.gap_s
+        rows.append((place, row.bib, row.name, row.team, row.type, time, "break" * row.from_break))
+    print()
+    print_table([">", ">Bib", "Rider", "Team", "Type", ">Time", ""], rows)
+    if len(rows) < len(result.results):
+        print(f"\n{classified} classified. --full prints every rider and every event.")

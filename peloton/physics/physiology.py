@@ -1,0 +1,53 @@
+"""What a body can give: critical power (CP), the reserve above it (W′), and what wears both down."""
+
+from peloton.base.kernel import kernel
+
+FUEL_JPKG = 150_000.0  # 8.8 g of glycogen a kilogram, as in a loaded athlete (Murray and Rosenbloom 2018)
+
+_RECOVERY_GAIN = 1.8  # elite riders refill W′ this much faster than Skiba's model (Bartram et al. 2018)
+_GROSS_EFFICIENCY = 0.23  # between amateurs and the 24.5% of Lucía et al. (2002)
+_INTAKE_WPKG = 6.5  # 95 g of sugar an hour for a rider of 69 kg (Jeukendrup 2014)
+_FADE_PER_JPKG = 0.075 / 45_000.0  # 7.5% after 45 kJ/kg (Mateo-March et al. 2022)
+_MOST_FADE = 0.25
+_LOW_FUEL_FRAC = 0.3  # below this the legs start to go; an estimate
+_EMPTY_LOSS = 0.15  # of CP, with no glycogen left; an estimate
+
+
+@kernel
+def ceiling_w(cp_w: float, peak_w: float, w_balance_frac: float) -> float:
+    """The most power for a moment, with this share of W′ to spend (Morton 1996)."""
+    return cp_w + (peak_w - cp_w) * w_balance_frac
+
+
+@kernel
+def next_w_balance_j(w_balance_j: float, w_prime_j: float, cp_w: float, power_w: float, dt_s: float) -> float:
+    """W′ is spent above CP, and refills below it in proportion to what is missing (Skiba et al. 2015)."""
+    refill = min(_RECOVERY_GAIN * (1.0 - w_balance_j / w_prime_j), 1.0)
+    return w_balance_j + (cp_w - power_w) * dt_s * (refill if power_w < cp_w else 1.0)
+
+
+@kernel
+def fuel_burn_w(power_w: float, cp_w: float, body_kg: float) -> float:
+    """The net use of glycogen. Sugar gives under half of the energy at ease, and nearly all of it at CP."""
+    sugar_frac = min(0.4 + 0.55 * (power_w / cp_w) ** 2, 1.0)
+    return sugar_frac * power_w / _GROSS_EFFICIENCY - _INTAKE_WPKG * body_kg
+
+
+@kernel
+def altitude_frac(height_m: float) -> float:
+    """The aerobic power left to an acclimatised rider (Bassett et al. 1999)."""
+    km = max(height_m, 0.0) / 1000.0
+    return max(0.99921 - 0.018991 * km - 0.01122 * km * km, 0.4)
+
+
+@kernel
+def heat_frac(temperature_c: float) -> float:
+    """The power left in the heat: 2% less at 27 °C and 5% less at 32 °C (Peiffer and Abbiss 2011)."""
+    return max(1.0 - 0.0002 * max(temperature_c - 17.0, 0.0) ** 2, 0.85)
+
+
+@kernel
+def freshness_frac(work_jpkg: float, fragility: float, fuel_frac: float) -> float:
+    """The power left after the work done so far. `fragility` is 1 for a usual professional."""
+    worn = min(_FADE_PER_JPKG * fragility * work_jpkg, _MOST_FADE)
+    return (1.0 - worn) * (1.0 - _EMPTY_LOSS * max(1.0 - fuel_frac / _LOW_FUEL_FRAC, 0.0))

@@ -1,0 +1,1 @@
+"""The race engine: kernels over record arrays. Its one entry is `step.advance`."""

@@ -1,0 +1,153 @@
+"""Orders in the bunch: who pulls, who looks after whom, who lets go, and when the leaders race."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.attacks import maybe_attack
+from peloton.race.engine.codes import Stance, Status, Task, Why
+from peloton.race.engine.groups import member
+from peloton.race.engine.layout import Group, Model, Outlook, RiderState, State
+from peloton.race.engine.luck import Luck, happens
+from peloton.race.engine.opening import fight_for_the_break
+from peloton.race.engine.orders import assign, is_free
+from peloton.race.engine.pacing import flat_out_effort, solo_effort
+from peloton.race.engine.road import blend, outlook_of, ramp
+from peloton.race.engine.tempo import bunch_effort, stage_in_reach
+
+# All estimates
+_MOST_WORKERS = 12
+_TO_START_FRAC, _TO_GO_ON_FRAC = 0.65, 0.25  # of W′, in a worker
+_IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
+_LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
+_WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
+
+
+@kernel
+def _quota(model: Model, state: State, team: int, why: Why) -> int:
+    """How many riders a team gives to the pace."""
+    squad, day = model.squads[team], model.day
+    if state.riders[squad.leader].group != state.race.bunch:
+        return 0
+    wants = squad.wants_stage and state.squads[team].ahead == 0
+    if why == Why.TO_THIN_OUT_THE_GROUP:
+        return int(squad.races_overall or (wants and not day.for_sprinters))
+    if why == Why.TO_KEEP_THE_BREAK_ON_A_LEASH:
+        return 2 if squad.defends else int(wants and (squad.wants_sprint or squad.races_overall))
+    if why == Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED:
+        return int(state.squads[team].ahead == 0 and (squad.wants_stage or squad.races_overall))
+    if why == Why.TO_SPLIT_THE_RACE_IN_THE_WIND:
+        return 3 if squad.races_overall else 0
+    return 2 if wants or squad.defends else int(squad.races_overall and state.squads[team].ahead == 0)
+
+
+@kernel
+def _can_work(state: State, rider: RiderState, needed_w: float) -> bool:
+    if rider.group != state.race.bunch or rider.status != Status.RACING or rider.captain or rider.done:
+        return False
+    if rider.stance == Stance.WORK:
+        return rider.w_balance_j > _TO_GO_ON_FRAC * rider.w_prime_j
+    fresh = rider.w_balance_j > _TO_START_FRAC * rider.w_prime_j
+    return fresh and needed_w < 1.08 * rider.cp_w and is_free(state.race, rider)
+
+
+@kernel
+def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, why: Why, anyone: bool) -> int:
+    """Put helpers on the front, from the teams with a reason to ride or else from any. Returns how many."""
+    chasing = why == Why.TO_BRING_THE_LEADERS_BACK or why == Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
+    long_climb = ramp(outlook.top_s, 120.0, 400.0) * outlook.climbing_frac
+    workers = 0
+    for team in range(len(model.squads)):
+        squad = model.squads[team]
+        quota = _quota(model, state, team, why)
+        if anyone:
+            quota = int(
+                state.riders[squad.leader].group == state.race.bunch and state.squads[team].ahead == 0
+            )
+        for index in model.roster[squad.first : squad.first + squad.size]:
+            rider = state.riders[index]
+            if quota == 0 or workers == _MOST_WORKERS:
+                break
+            if _can_work(state, rider, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
+                assign(state.race, rider, Task.CHASE if chasing else Task.SET_TEMPO, why, effort)
+                quota, workers = quota - 1, workers + 1
+    return workers
+
+
+@kernel
+def _lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, effort: float) -> bool:
+    """Whether a rider with nothing to gain sees that he will not last to the top, and saves his legs."""
+    if outlook.stakes < 0.2 or model.day.for_sprinters or rider.contender or rider.stance == Stance.WORK:
+        return False
+    squad = model.squads[rider.team]
+    if rider.captain and not squad.wants_sprint:
+        return False
+    needed = 1.0 if squad.races_overall else model.tuning.let_go_frac
+    over_w = effort * rider.unit_w * blend(0.6, 0.96, outlook.climbing_frac) - needed * rider.cp_w
+    cannot_last = over_w * outlook.top_s > rider.w_balance_j - 0.4 * rider.w_prime_j
+    return cannot_last and happens(state.race, rider.bib, Luck.LETTING_GO, _LETTING_GO_S / outlook.stakes)
+
+
+@kernel
+def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, effort: float) -> None:
+    """The orders of all who are not needed on the front."""
+    race = state.race
+    for index in state.order[bunch.first : bunch.first + bunch.size]:
+        rider = state.riders[index]
+        if rider.done and outlook.stakes < 0.1 and bunch.to_go_m > 30_000.0 and effort < 1.0:
+            rider.done = False
+        elif not rider.done and outlook.top_s > 0.0:
+            rider.done = _lets_go(model, state, rider, outlook, effort)
+        squad = model.squads[rider.team]
+        guard = model.roster[squad.first + squad.size - 1] == index and index != squad.leader
+        if rider.done and (outlook.top_s > 0.0 or bunch.to_go_m < 5000.0):
+            assign(race, rider, Task.SIT_UP, Why.WITH_HIS_WORK_DONE, model.tuning.gruppetto_effort)
+        elif guard and state.riders[squad.leader].group == rider.group and state.riders[squad.leader].captain:
+            assign(race, rider, Task.PROTECT, Why.TO_HELP_HIS_LEADER, _IDLE_FRAC * effort)
+        else:
+            assign(race, rider, Task.SIT_IN, Why.TO_SAVE_HIS_LEGS, _IDLE_FRAC * effort)
+
+
+@kernel
+def _leaders_ride(
+    model: Model, state: State, bunch: Group, outlook: Outlook, effort: float, why: Why
+) -> None:
+    """With no helper left, the pace is up to those who have something at stake."""
+    race = state.race
+    chasing = why == Why.TO_BRING_THE_LEADERS_BACK or race.threat_s < 120.0
+    shared = min(effort, flat_out_effort(bunch, min(max(bunch.captains, 1), 4), outlook))
+    for place in range(min(bunch.size, 2 * _MOST_WORKERS)):
+        rider = member(state, bunch, place)
+        if rider.done or (bunch.captains > 0 and not rider.captain):
+            continue
+        if outlook.stakes > 0.35 and outlook.climbing_frac > 0.5:
+            own = solo_effort(model, rider) * (0.99 if chasing else _WATCHING_FRAC)
+            assign(race, rider, Task.PACE_CLIMB, Why.TO_THIN_OUT_THE_GROUP, own)
+        else:
+            assign(race, rider, Task.WORK, why, shared)
+
+
+@kernel
+def _attack_wait_s(model: Model, bunch: Group, outlook: Outlook, workers: int) -> float:
+    """The mean wait for an attack by a rider who means to win."""
+    sprint_day = 4.0 if model.day.for_sprinters else 1.0
+    if outlook.stakes > 0.4 and (stage_in_reach(bunch) or outlook.rise_s > 400.0):
+        soon = ramp(outlook.top_s, 1500.0, 300.0) * ramp(outlook.stakes, 0.4, 0.8)
+        return sprint_day * blend(90.0, 200.0, ramp(workers, 0, 3)) / max(soon, 0.02)
+    if stage_in_reach(bunch) and 900.0 < bunch.to_go_m < 20_000.0:
+        return sprint_day * blend(120.0, 400.0, ramp(bunch.size, 10, 60))
+    return 1e9
+
+
+@kernel
+def direct_bunch(model: Model, state: State, bunch: Group) -> None:
+    outlook = outlook_of(model, member(state, bunch, 0))
+    effort, why = bunch_effort(model, state, bunch, outlook)
+    _shelter_riders(model, state, bunch, outlook, effort)
+    workers = 0
+    for attempt in range(2):
+        if workers == 0 or (workers < 3 and outlook.climbing_frac < 0.5):
+            workers = max(workers, _send_workers(model, state, outlook, effort, why, attempt > 0))
+    if workers == 0:
+        _leaders_ride(model, state, bunch, outlook, effort, why)
+    fight_for_the_break(model, state, bunch, outlook.to_go_s)
+    if state.race.settled:
+        wait_s = _attack_wait_s(model, bunch, outlook, workers)
+        maybe_attack(model, state, bunch, Why.TO_LEAVE_HIS_RIVALS_BEHIND, wait_s, 1.5)

@@ -1,0 +1,75 @@
+"""The directors' look at the race: read it, give orders group by group, and let riders act on them."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.bunch import direct_bunch
+from peloton.race.engine.codes import NOBODY, Status, Task, Why
+from peloton.race.engine.commentary import commentate
+from peloton.race.engine.dropped import direct_dropped
+from peloton.race.engine.escape import direct_escape
+from peloton.race.engine.layout import Model, State
+from peloton.race.engine.mishaps import strike_mishaps
+from peloton.race.engine.orders import assign
+from peloton.race.engine.pacing import solo_effort
+from peloton.race.engine.situation import read_situation, tire_riders
+from peloton.race.engine.sprint import direct_finish
+from peloton.race.engine.tasks import make_wish
+
+_LOOK_S, _FINALE_LOOK_S, _SPRINT_LOOK_S = 12.0, 4.0, 1.0
+_FINALE_M, _SPRINT_M = 4000.0, 700.0
+_ROLLING_OUT = 0.5  # the effort past the line
+
+
+@kernel
+def _direct_time_trial(model: Model, state: State) -> None:
+    """Those with something at stake give all; the rest ride to make the limit and save their legs."""
+    for index in state.order[: state.race.on_road]:
+        rider = state.riders[index]
+        share = model.tuning.trial_saving_frac + (1.0 - model.tuning.trial_saving_frac) * rider.keenness
+        why = Why.TO_WIN if rider.keenness > 0.9 else Why.TO_MAKE_THE_TIME_LIMIT
+        assign(state.race, rider, Task.TIME_TRIAL, why, share * solo_effort(model, rider))
+
+
+@kernel
+def _next_look_s(model: Model, state: State) -> float:
+    """Directors look more often while a group with a place at stake is near the line."""
+    wait_s = _LOOK_S
+    for number in range(0 if model.day.time_trial else state.race.bunch + 1):
+        to_go_m = state.groups[number].to_go_m
+        if -_SPRINT_M < to_go_m < _FINALE_M:
+            wait_s = min(wait_s, _SPRINT_LOOK_S if to_go_m < _SPRINT_M else _FINALE_LOOK_S)
+    return state.race.time_s + wait_s
+
+
+@kernel
+def direct(model: Model, state: State) -> None:
+    race = state.race
+    race.look_s, race.last_look_s = race.time_s - race.last_look_s, race.time_s
+    tire_riders(model, state)
+    read_situation(model, state)
+    strike_mishaps(model, state)
+    for index in state.order[: race.on_road]:
+        state.riders[index].mate = NOBODY
+    if model.day.time_trial:
+        _direct_time_trial(model, state)
+    else:
+        for number in range(race.groups):
+            if number < race.bunch:
+                direct_escape(model, state, number)
+            elif number == race.bunch:
+                direct_bunch(model, state, state.groups[number])
+            else:
+                direct_dropped(model, state, number)
+            if number <= race.bunch:
+                direct_finish(model, state, number)
+        commentate(model, state)
+    for index in state.order[: race.on_road]:
+        rider = state.riders[index]
+        if rider.status == Status.FINISHED:
+            rider.task, rider.why, rider.effort = (
+                Task.SIT_IN,
+                Why.PAST_THE_LINE,
+                _ROLLING_OUT + 0.5 * rider.effort,
+            )
+            rider.ordered_w = rider.stop_s = 0.0
+        make_wish(model, state, index)
+    race.next_look_s = _next_look_s(model, state)

@@ -1,0 +1,86 @@
+"""Orders behind the bunch: get back on, limit the loss, or ride in with the gruppetto."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.codes import NOBODY, Task, Why
+from peloton.race.engine.groups import member
+from peloton.race.engine.layout import Group, Model, Outlook, RiderState, State
+from peloton.race.engine.orders import assign
+from peloton.race.engine.pacing import flat_out_effort, solo_effort
+from peloton.race.engine.road import blend, outlook_of, ramp
+
+# All estimates
+_HOPE_S_PER_KM = 2.5  # the gap that is worth chasing, for each kilometre to go
+_MOST_HOPE_S = 200.0
+_MOST_WORKERS = 8
+_LIMIT_MARGIN = 0.85  # of the time limit, that the gruppetto means to use at most
+_FRONT_EFFORT = 1.0  # what it supposes that the head of the race will ride
+_WORTH_WAITING_S = 45.0  # for a larger group behind
+
+
+@kernel
+def _limit_effort(model: Model, state: State, group: Group, outlook: Outlook) -> float:
+    """The pace that makes the time limit."""
+    winner_s = min(state.race.winner_s, state.race.time_s - group.behind_s + outlook.to_go_s)
+    slack_s = max(_LIMIT_MARGIN * model.day.limit_frac * winner_s - group.behind_s, 0.0)
+    return _FRONT_EFFORT / (1.0 + slack_s / (outlook.to_go_s + 1.0)) ** 1.6
+
+
+@kernel
+def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook) -> float:
+    group = state.groups[number]
+    flat_out = flat_out_effort(group, group.size, outlook)
+    on_the_flat = min(1.1 * model.tuning.gruppetto_effort, 0.8 * flat_out)
+    effort = blend(on_the_flat, model.tuning.gruppetto_effort * group.strength**0.6, outlook.climbing_frac)
+    if number + 1 < state.race.groups:
+        behind = state.groups[number + 1]
+        if behind.size > group.size and behind.behind_s - group.behind_s < _WORTH_WAITING_S:
+            effort *= 0.85
+    return min(max(effort, _limit_effort(model, state, group, outlook)), flat_out)
+
+
+@kernel
+def _fights_on(model: Model, rider: RiderState, gap_s: float, to_go_m: float) -> bool:
+    """Whether he has a result to save, however the chase looks."""
+    if rider.contender:
+        return True
+    sprint_gone = model.squads[rider.team].wants_sprint and not model.day.for_sprinters
+    return rider.captain and not rider.done and not sprint_gone and gap_s < 60.0 + 0.004 * to_go_m
+
+
+@kernel
+def direct_dropped(model: Model, state: State, number: int) -> None:
+    race, group = state.race, state.groups[number]
+    outlook = outlook_of(model, member(state, group, 0))
+    gap_s = group.behind_s - (state.groups[race.bunch].behind_s if race.bunch != NOBODY else 0.0)
+    hope_s = min(8.0 + _HOPE_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)
+    if not model.day.for_sprinters:
+        hope_s *= ramp(outlook.stakes, 0.4, 0.1) * ramp(group.to_go_m, 10_000.0, 50_000.0) + 0.15
+    flat_out, easy = (
+        flat_out_effort(group, group.size, outlook),
+        _gruppetto_effort(model, state, number, outlook),
+    )
+    returning = max(blend(1.0, 0.95, outlook.climbing_frac) * flat_out, easy)
+    workers = 0
+    for place in range(group.size):
+        rider = member(state, group, place)
+        leader = state.riders[model.squads[rider.team].leader]
+        if _fights_on(model, rider, gap_s, group.to_go_m) and (group.size < 6 or outlook.stakes > 0.35):
+            climbing = outlook.climbing_frac > 0.5
+            effort = solo_effort(model, rider) if climbing or group.size == 1 else flat_out
+            assign(race, rider, Task.PACE_CLIMB if climbing else Task.CHASE, Why.TO_LIMIT_HIS_LOSSES, effort)
+        elif rider.w_balance_j < 0.3 * rider.w_prime_j and group.size > 1:
+            assign(race, rider, Task.SIT_ON, Why.WITH_NOTHING_LEFT, easy if gap_s > hope_s else returning)
+        elif leader.group == number and not rider.captain and _fights_on(model, leader, gap_s, group.to_go_m):
+            effort = blend(flat_out, solo_effort(model, leader), outlook.climbing_frac)
+            assign(race, rider, Task.CHASE, Why.TO_HELP_HIS_LEADER, effort)
+        elif gap_s < hope_s and not rider.done and race.bunch != NOBODY:
+            workers += 1
+            assign(
+                race,
+                rider,
+                Task.CHASE if workers <= _MOST_WORKERS else Task.SIT_IN,
+                Why.TO_GET_BACK_ON,
+                returning,
+            )
+        else:
+            assign(race, rider, Task.GRUPPETTO, Why.TO_MAKE_THE_TIME_LIMIT, easy)

@@ -1,0 +1,96 @@
+"""Orders for a group ahead of the bunch: share the work while it pays, then race each other."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.attacks import maybe_attack
+from peloton.race.engine.codes import Task, Why
+from peloton.race.engine.groups import member
+from peloton.race.engine.layout import Group, Model, Outlook, RiderState, State
+from peloton.race.engine.orders import assign
+from peloton.race.engine.pacing import flat_out_effort, solo_effort
+from peloton.race.engine.road import blend, outlook_of, ramp
+from peloton.race.engine.tempo import GALE_MPS
+
+# All estimates
+_FINALE_FROM_S, _FINALE_BY_S = 4200.0, 1200.0  # to go: the pace rises to flat out between these
+_MOST_WORKERS = 14
+_EMPTY_FRAC = 0.25  # of W′: he skips his turns
+_WAITING = 0.55  # the effort of those who have drifted off the front by accident
+_CAT_AND_MOUSE_M, _CAT_AND_MOUSE_S = 1500.0, 15.0  # to go, and the lead that allows it
+
+
+@kernel
+def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> float:
+    """The share of its flat-out pace that the group rides."""
+    day, tuning, race = model.day, model.tuning, state.race
+    if not race.settled or group.captains > group.size // 2:
+        return 1.0
+    flat = tuning.break_flat_frac * day.mood * (1.0 + tuning.open_day_gain * day.openness)
+    climb = tuning.break_climb_frac * day.mood**0.5 * blend(0.95, 1.0, day.openness)
+    cruise = blend(blend(flat, 0.85 * day.mood, ramp(group.size, 3, 1)), climb, outlook.climbing_frac)
+    if 0.0 < group.behind_s < 120.0:
+        cruise *= 1.08  # to get across
+    finale = max(ramp(outlook.to_go_s, _FINALE_FROM_S, _FINALE_BY_S), outlook.stakes * day.openness)
+    return min(blend(cruise, 1.0, finale), 1.0)
+
+
+@kernel
+def _has_a_stake(model: Model, state: State, rider: RiderState, driving: bool) -> bool:
+    """`driving` is whether teams make use of a split that they did not plan."""
+    leader = state.riders[model.squads[rider.team].leader]
+    return rider.escapee or (driving and leader.group == rider.group and leader.captain and not rider.done)
+
+
+@kernel
+def _attack_wait_s(group: Group, outlook: Outlook, lead_s: float) -> float:
+    """The mean wait for an attack. A group that is about to be caught has more to gain by working."""
+    if lead_s < 0.003 * group.to_go_m or group.to_go_m < 700.0:
+        return 1e9 if group.to_go_m > 25_000.0 or group.to_go_m < 700.0 else 600.0
+    crowd = blend(1.0, 0.5, ramp(group.size, 4, 15))
+    if outlook.stakes > 0.25:
+        return crowd * 130.0 / (outlook.stakes * blend(0.3, 1.0, ramp(outlook.top_s, 1500.0, 400.0)))
+    if group.size > 2:
+        return crowd * 150.0 / max(ramp(group.to_go_m, 45_000.0, 5000.0) ** 2, 1e-6)
+    return 1e9
+
+
+@kernel
+def direct_escape(model: Model, state: State, number: int) -> None:
+    race, group = state.race, state.groups[number]
+    outlook = outlook_of(model, member(state, group, 0))
+    lead_s = state.groups[race.bunch].behind_s - group.behind_s
+    driving = group.escapees > 0 or outlook.gale_mps > GALE_MPS or outlook.to_go_s < 2.0 * _FINALE_BY_S
+    commitment = _commitment(model, state, group, outlook)
+    pace = commitment * flat_out_effort(group, group.size, outlook)
+    clear_s = state.groups[number + 1].behind_s - group.behind_s
+    if number == 0 and group.size > 1 and group.to_go_m < _CAT_AND_MOUSE_M and clear_s > _CAT_AND_MOUSE_S:
+        pace *= blend(0.7, 1.0, outlook.climbing_frac)
+    why = Why.TO_STAY_AWAY if number == 0 else Why.TO_REACH_THE_GROUP_AHEAD
+    own_pace = outlook.stakes > 0.45 and outlook.climbing_frac > 0.5
+    workers = 0
+    for place in range(group.size):
+        rider = member(state, group, place)
+        if not _has_a_stake(model, state, rider, driving):
+            waiting = _WAITING if group.escapees == 0 and not driving else 0.85 * pace
+            assign(race, rider, Task.SIT_IN, Why.TO_WAIT_FOR_THE_BUNCH, waiting)
+        elif group.size == 1:
+            assign(
+                race,
+                rider,
+                Task.SOLO if number == 0 else Task.BRIDGE,
+                why,
+                commitment * solo_effort(model, rider),
+            )
+        elif own_pace:
+            assign(race, rider, Task.PACE_CLIMB, why, 0.985 * commitment * solo_effort(model, rider))
+        elif state.squads[rider.team].best_group < number and race.settled and not rider.captain:
+            assign(race, rider, Task.SIT_ON, Why.WITH_A_TEAM_MATE_UP_THE_ROAD, 0.8 * pace)
+        elif rider.w_balance_j < _EMPTY_FRAC * rider.w_prime_j:
+            assign(race, rider, Task.SIT_ON, Why.WITH_NOTHING_LEFT, 0.9 * pace)
+        elif workers >= _MOST_WORKERS or (rider.captain and group.size > _MOST_WORKERS):
+            assign(race, rider, Task.SIT_IN, Why.TO_SAVE_HIS_LEGS, 0.9 * pace)
+        else:
+            assign(race, rider, Task.WORK, why, pace)
+            workers += 1
+    if race.settled and (group.behind_s < 45.0 or group.captains > 1):
+        wait_s = _attack_wait_s(group, outlook, lead_s)
+        maybe_attack(model, state, group, Why.TO_LEAVE_HIS_RIVALS_BEHIND, wait_s, 0.4 + 0.15 * group.size)

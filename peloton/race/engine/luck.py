@@ -1,0 +1,88 @@
+"""Random numbers from a counter: one rider's luck never depends on what another has drawn."""
+
+import math
+from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.layout import RaceState
+
+
+class Luck(IntEnum):
+    """What a number is drawn for."""
+
+    WEATHER = 0
+    DAY = auto()
+    FORM = auto()
+    FRAGILITY = auto()
+    HANDLING = auto()
+    GRID = auto()
+    KEENNESS = auto()
+    TIMING = auto()
+    PLACE = auto()
+    SWAY = auto()
+    MOVE = auto()
+    ATTACKER = auto()
+    REACTION = auto()
+    LETTING_GO = auto()
+    MISHAP = auto()
+    PILE_UP = auto()
+    DELAY = auto()
+    INJURY = auto()
+
+
+@kernel
+def _mix(bits: np.uint64) -> np.uint64:
+    """The finaliser of SplitMix64 (Steele, Lea and Flood 2014)."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def uniform(seed: np.uint64, who: int, when: int, purpose: Luck) -> float:
+    """A number strictly between 0 and 1 that depends on nothing but the arguments."""
+    stream = _mix(seed + np.uint64(0x9E3779B97F4A7C15)) + np.uint64(who * 64 + purpose.value)
+    bits = _mix(_mix(stream) + np.uint64(when) * np.uint64(0x9E3779B97F4A7C15))
+    return (float(bits >> np.uint64(12)) + 0.5) * 2.0**-52
+
+
+@kernel
+def draw(race: RaceState, who: int, purpose: Luck) -> float:
+    """This moment's number for a bib, or for 0, the race itself."""
+    return uniform(race.seed, who, int(2.0 * race.time_s), purpose)
+
+
+@kernel
+def happens(race: RaceState, who: int, purpose: Luck, mean_wait_s: float) -> bool:
+    """Whether something with this mean wait came up since the directors last looked."""
+    return draw(race, who, purpose) * mean_wait_s < race.look_s
+
+
+@kernel
+def gumbel(chance: float) -> float:
+    """Noise that makes the highest score a draw with odds in proportion to exp(score)."""
+    return -math.log(-math.log(chance))
+
+
+@kernel
+def _fill(
+    seed: np.uint64, who: NDArray[np.int64], when: int, purpose: Luck, out: NDArray[np.float64]
+) -> None:
+    for index in range(len(who)):
+        out[index] = uniform(seed, who[index], when, purpose)
+
+
+def uniforms(seed: int, who: NDArray[np.integer], purpose: Luck, when: int = 0) -> NDArray[np.float64]:
+    """One number for each key, for what is drawn before the start."""
+    out = np.empty(len(who))
+    _fill(np.uint64(seed), who.astype(np.int64), when, purpose, out)
+    return out
+
+
+def normals(seed: int, who: NDArray[np.integer], purpose: Luck) -> NDArray[np.float64]:
+    """Standard normal numbers by the Box-Muller transform, cut off at 2.5 either side."""
+    radius = np.sqrt(-2 * np.log(uniforms(seed, who, purpose, 1)))
+    return np.clip(radius * np.cos(2 * np.pi * uniforms(seed, who, purpose, 2)), -2.5, 2.5)

@@ -1,0 +1,49 @@
+"""The fight for the break: moves go and are chased, until the bunch lets one stay."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.attacks import maybe_attack
+from peloton.race.engine.codes import Happening, Why
+from peloton.race.engine.events import emit
+from peloton.race.engine.layout import Group, Model, State
+from peloton.race.engine.luck import Luck, draw
+
+# All estimates
+_MOVE_EVERY_S = 50.0
+_ESTABLISHED_S = 50.0  # a lead that ends the fight
+_BRIDGEABLE_S = 45.0
+_TOO_LATE_S = 1500.0  # to go: from here on an attack is for the win
+_SECOND_FIGHT_S = 4500.0  # to go: a catch before this starts the fight again
+_SAFE_DEFICIT_S = 120.0  # nobody closer in the standings is let go
+
+
+@kernel
+def is_acceptable(model: Model, state: State) -> bool:
+    """Whether the bunch would let those who are ahead go."""
+    race = state.race
+    small_enough = (
+        race.riders_ahead <= 1.5 * model.day.break_size + (race.time_s - race.fight_until_s) / 120.0
+    )
+    return race.time_s > race.fight_until_s and small_enough and race.threat_s >= _SAFE_DEFICIT_S
+
+
+@kernel
+def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float) -> None:
+    race, day = state.race, model.day
+    if race.settled:
+        if race.riders_ahead == 0 and to_go_s > _SECOND_FIGHT_S:
+            race.settled, race.fight_until_s = False, race.time_s + 0.2 * day.fight_s
+        return
+    lead_s = _ESTABLISHED_S if is_acceptable(model, state) else 2.0 * _ESTABLISHED_S
+    if bunch.behind_s > lead_s:
+        race.settled = True
+        for place in range(bunch.first):
+            emit(
+                state, Happening.BREAK, int(state.order[place]), place == 0, bunch.behind_s, race.riders_ahead
+            )
+    elif to_go_s < _TOO_LATE_S:
+        race.settled = True
+    elif race.riders_ahead < 0.7 * day.break_size and bunch.behind_s < _BRIDGEABLE_S:
+        company = (day.break_size - race.riders_ahead - 1) * (0.4 + 0.7 * draw(race, 0, Luck.REACTION))
+        if race.time_s < race.fight_until_s:
+            company = min(company, 6.0)
+        maybe_attack(model, state, bunch, Why.TO_MAKE_THE_BREAK, _MOVE_EVERY_S, company)

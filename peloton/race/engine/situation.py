@@ -1,0 +1,83 @@
+"""What the directors know: how tired each rider is, which group is the bunch, and the gaps."""
+
+import math
+
+from peloton.base.kernel import kernel
+from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w
+from peloton.race.engine.codes import NOBODY, Status
+from peloton.race.engine.groups import member, time_behind_s
+from peloton.race.engine.layout import Model, State
+from peloton.race.engine.orders import is_free
+from peloton.race.engine.road import outlook_of, unit_power_w
+
+_OUT_OF_CONTENTION_S = 240.0  # behind the bunch; an estimate
+_BREAK_LEAD_S, _BREAK_TO_GO_M = 60.0, 30_000.0  # what `from_break` means
+
+
+@kernel
+def tire_riders(model: Model, state: State) -> None:
+    """Charge the work done since the last look to each rider's fuel and CP."""
+    race, fresh_w, left_w = state.race, 0.0, 0.0
+    for index in state.order[: race.on_road]:
+        rider = state.riders[index]
+        outlook, tank_j = outlook_of(model, rider), FUEL_JPKG * rider.body_kg
+        power_w = (rider.work_j - rider.counted_work_j) / max(race.look_s, race.dt_s)
+        burnt_j = fuel_burn_w(power_w, rider.fresh_cp_w, rider.body_kg) * race.look_s
+        rider.fuel_j, rider.counted_work_j = min(max(rider.fuel_j - burnt_j, 0.0), tank_j), rider.work_j
+        freshness = freshness_frac(rider.work_j / rider.body_kg, rider.fragility, rider.fuel_j / tank_j)
+        rider.cp_w = rider.fresh_cp_w * freshness * outlook.air_frac
+        rider.peak_w = rider.fresh_peak_w * freshness
+        rider.unit_w = unit_power_w(model.day, outlook, rider) * race.legs
+        fresh_w, left_w = fresh_w + rider.fresh_cp_w, left_w + rider.fresh_cp_w * freshness
+    race.legs = left_w / fresh_w
+
+
+@kernel
+def _size_up_groups(model: Model, state: State) -> None:
+    """The bunch is the group with the most contenders; with none on the road, it is the largest."""
+    race, most = state.race, 0.0
+    race.bunch = NOBODY
+    for number in range(race.groups):
+        group, contenders = state.groups[number], 0
+        head = member(state, group, 0)
+        group.behind_s = time_behind_s(model, state, head) if number > 0 or race.winner_s < math.inf else 0.0
+        group.to_go_m = model.day.distance_m - head.distance_m
+        group.strength, group.escapees, group.captains = 0.0, 0, 0
+        for place in range(group.size):
+            rider = member(state, group, place)
+            group.strength += rider.cp_w / (rider.unit_w * group.size)
+            group.escapees += rider.escapee
+            group.captains += rider.captain and not rider.done
+            contenders += rider.contender
+        weight = contenders + (1e-4 * group.size if race.winner_s == math.inf else 0.0)
+        if contenders > 0 and group.size < 10:
+            weight = float(contenders)  # among the favourites alone, the first of equals is the bunch
+        if weight > most + (1e-2 if most >= 1.0 and group.behind_s > 60.0 else 0.0):
+            race.bunch, most = number, weight
+
+
+@kernel
+def read_situation(model: Model, state: State) -> None:
+    race = state.race
+    _size_up_groups(model, state)
+    for team in range(len(state.squads)):
+        state.squads[team].ahead, state.squads[team].best_group = 0, race.groups
+    race.riders_ahead, race.threat_s = 0, math.inf
+    bunch_s = state.groups[race.bunch].behind_s if race.bunch != NOBODY else 0.0
+    for index in state.order[: race.on_road]:
+        rider = state.riders[index]
+        squad, group = state.squads[rider.team], state.groups[rider.group]
+        squad.best_group = min(squad.best_group, rider.group)
+        if rider.group < race.bunch:
+            squad.ahead += rider.escapee or rider.captain
+            race.riders_ahead += 1
+            race.threat_s = min(race.threat_s, rider.deficit_s)
+            if bunch_s - group.behind_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M:
+                rider.from_break = True
+        elif rider.status == Status.RACING:
+            if race.bunch != NOBODY:
+                rider.from_break = False
+            if is_free(race, rider):
+                rider.escapee = False
+            if group.behind_s - bunch_s > _OUT_OF_CONTENTION_S and race.bunch != NOBODY:
+                rider.contender = False

@@ -1,0 +1,102 @@
+"""How hard the bunch means to ride, and why. The hardest of the reasons that apply sets the pace."""
+
+from peloton.base.kernel import kernel
+from peloton.race.engine.codes import Why
+from peloton.race.engine.groups import member
+from peloton.race.engine.layout import Group, Model, Outlook, State
+from peloton.race.engine.opening import is_acceptable
+from peloton.race.engine.pacing import short_rise_effort
+from peloton.race.engine.road import blend, ramp
+
+GALE_MPS = 3.3  # a crosswind at the rider that is worth attacking in; an estimate
+
+# Efforts on the flat; estimates
+_BLOCKING = 0.55  # letting the break go
+_CRUISING = 0.85
+_RESTLESS = 1.0  # between attacks
+_CLOSING = 1.25  # on a move that is not to stay
+_ROLLING_IN = 0.95  # the last kilometres, with the stage lost
+
+_HORIZON_S = 600.0  # over which the chasers mean to set the gap right
+_POWER_LAW_FLAT, _POWER_LAW_CLIMB = 2.7, 1.1  # power grows as speed to this
+
+
+@kernel
+def stage_in_reach(bunch: Group) -> bool:
+    """Whether the bunch can still hope to ride for the win: at a stretch it takes back 15 s a kilometre."""
+    return bunch.behind_s < 12.0 + 0.015 * bunch.to_go_m
+
+
+@kernel
+def _wished_gap_s(model: Model, state: State, bunch: Group, to_go_m: float) -> float:
+    day = model.day
+    gap_s = min(day.leash_s, 0.7 * state.race.threat_s)
+    if (day.for_sprinters or day.for_favourites) and stage_in_reach(bunch):
+        return min(gap_s, day.chase_s_per_km * (to_go_m - day.catch_m) / 1000.0)
+    return min(gap_s * 1.5, 0.9 * state.race.threat_s) if to_go_m < 60_000.0 else gap_s
+
+
+@kernel
+def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
+    """The leaders' own effort, raised or lowered by what brings the gap to the wished one in time."""
+    horizon_s = min(_HORIZON_S, 0.5 * outlook.to_go_s + 1.0)
+    then_m = bunch.to_go_m * (1.0 - horizon_s / (outlook.to_go_s + 1.0))
+    wished_s = _wished_gap_s(model, state, bunch, then_m)
+    closing_frac = min(max((bunch.behind_s - wished_s) / horizon_s, -0.12), 0.2)
+    law = blend(_POWER_LAW_FLAT, _POWER_LAW_CLIMB, outlook.climbing_frac)
+    theirs = max(member(state, state.groups[0], 0).effort, 0.7)
+    why = (
+        Why.TO_BRING_THE_LEADERS_BACK
+        if wished_s < 0.8 * model.day.leash_s
+        else Why.TO_KEEP_THE_BREAK_ON_A_LEASH
+    )
+    return theirs * (1.0 + closing_frac) ** law, why
+
+
+@kernel
+def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
+    """The pace that those who are up the road call for."""
+    race, mood = state.race, model.day.mood
+    if race.bunch > 0:
+        ahead = state.groups[race.bunch - 1]
+        if ahead.size - ahead.escapees >= 10:
+            return model.tuning.chase_effort, Why.TO_BRING_THE_LEADERS_BACK
+    if not race.settled:
+        if race.riders_ahead == 0:
+            return _RESTLESS * mood, Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
+        if is_acceptable(model, state):
+            return _BLOCKING, Why.TO_KEEP_THE_BREAK_ON_A_LEASH
+        return _CLOSING * mood + 0.008 * bunch.behind_s, Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
+    if race.riders_ahead == 0 and bunch.behind_s < 5.0:
+        return _CRUISING * mood, Why.TO_KEEP_HIS_LEADER_IN_FRONT
+    return _gap_effort(model, state, bunch, outlook)
+
+
+@kernel
+def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
+    day, tuning = model.day, model.tuning
+    effort, why = _control_effort(model, state, bunch, outlook)
+    in_play = stage_in_reach(bunch)
+
+    run_in = blend(0.0, tuning.chase_effort if in_play else _ROLLING_IN, ramp(bunch.to_go_m, 70e3, 4e3))
+    if run_in > effort:
+        effort, why = run_in, Why.TO_KEEP_HIS_LEADER_IN_FRONT
+    if outlook.gale_mps > GALE_MPS:
+        windy = blend(1.0, tuning.chase_effort, ramp(outlook.gale_mps, GALE_MPS, 1.4 * GALE_MPS))
+        windy *= blend(0.8, 1.0, ramp(bunch.to_go_m, 120e3, 70e3))
+        if windy > effort:
+            effort, why = windy, Why.TO_SPLIT_THE_RACE_IN_THE_WIND
+    effort = min(max(effort, _BLOCKING), tuning.chase_effort)
+    if outlook.top_s <= 0.0:
+        return effort, why
+
+    # On a rise. Sprinters' teams dare not drop their own men, and nobody holds a flat chase up a pass.
+    stakes = outlook.stakes * (0.45 if day.for_sprinters else 1.0)
+    if not in_play:
+        stakes *= ramp(outlook.rise_s, 120.0, 900.0)  # with the stage gone, only a long climb is worth it
+    steady = blend(tuning.climb_effort * day.mood**0.5, tuning.decisive_effort, stakes)
+    most = blend(tuning.chase_effort, steady + 0.08 + short_rise_effort(outlook), outlook.climbing_frac)
+    least = (steady + stakes * short_rise_effort(outlook)) * (0.9 + 0.1 * ramp(stakes, 0.0, 0.3))
+    if stakes > 0.35 and least > min(effort, most) - 0.08:
+        why = Why.TO_THIN_OUT_THE_GROUP
+    return max(min(effort, most), least if state.race.settled else 0.0), why

@@ -1,0 +1,41 @@
+"""The values that were calibrated. Rules of thumb stand, named, beside the rule that uses them.
+
+An *effort* is the power of the rider in the wind, as a share of what the field's median rider could hold
+there at his critical power. Equal efforts give equal speeds, whoever pulls and whatever the slope.
+"Fitted" means by `benchmarks/fit.py`, to real Tour stages. No value depends on which stage is raced.
+"""
+
+
+class Tuning:
+    # Air and road
+    flank_saving: float = 0.15  # of a neighbour's own saving, felt beside him; set by the field's mean power
+    asphalt_crr: float = 0.0035  # between Martin's smooth 0.0032 and an ordinary 0.004
+
+    # The day
+    form_sd: float = 0.02  # of CP, from day to day; an estimate
+    mood_sd: float = 0.10  # of the efforts before the finale; set by the scatter of real winning times
+
+    # The break
+    break_flat_frac: float = 0.70  # of its flat-out pace, before its finale; fitted
+    break_climb_frac: float = 0.88  # the same on climbs; fitted
+    open_day_gain: float = 0.12  # how much harder it rides when it can hope to win; fitted
+    short_leash_s: float = 170.0  # when teams behind want the stage; 2 to 5 minutes in real races
+    long_leash_s: float = 480.0  # when nobody does; up to 10 minutes and more in real races
+
+    # The chase
+    chase_s_per_km: float = 6.5  # Chapatte's rule: a minute in ten kilometres
+    chase_effort: float = 1.42  # flat out, in short turns; set so that the bunch can keep Chapatte's rule
+
+    # Who wants the stage
+    sprint_sting_m: float = 110.0  # the sting at which sprinters' teams ride on half of the days; fitted
+    favourites_frac: float = 0.5  # of other days, on which the favourites' teams chase; fitted
+
+    # Climbs
+    climb_effort: float = 0.86  # the bunch's tempo on a climb that decides nothing; fitted
+    decisive_effort: float = 1.07  # and on one that decides the race; set by real times on last climbs
+    let_go_frac: float = 0.90  # of CP: a rider with no stake lets a harder pace go in the finale; fitted
+    gruppetto_effort: float = 0.78  # fitted
+
+    # Time trials
+    trial_cda_frac: float = 0.73  # of the road position; fitted
+    trial_saving_frac: float = 0.84  # of his best, ridden by one with no stake; fitted

@@ -1,0 +1,160 @@
+"""The team meetings before the start: who leads, who wants the stage, and who tries for the break.
+
+Teams know the road and each other's bodies, but not the day's form, and a rider's type plays no part.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.physics.power import BICYCLE_KG
+from peloton.race.engine.layout import Squad
+from peloton.race.engine.luck import Luck, normals, uniforms
+from peloton.race.engine.records import Table, table
+from peloton.race.engine.tuning import Tuning
+from peloton.race.field import Field
+from peloton.race.terrain import Terrain
+
+# All estimates, from the ranges seen in Grand Tours
+_CONTENDERS, _OVERALL_TEAMS, _SPRINT_TEAMS, _STAGE_TEAMS = 10, 4, 7, 4
+_FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 22.0  # riders
+_FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
+_CATCH_M = (3000.0, 16_000.0)
+_PLACE_S = 10.0  # between contenders, where there are no standings
+_OUTSIDER_S = 1500.0  # and the deficit of everybody else
+
+
+@dataclass(frozen=True, eq=False)
+class Plans:
+    """Columns of the engine's `Day` and `RiderState`, and its teams."""
+
+    day: dict[str, Any]
+    riders: dict[str, NDArray[Any]]
+    squads: Table[Squad]
+    roster: NDArray[np.int32]
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() + 1e-9))
+
+
+def _best(scores: Floats, among: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    return among[np.argsort(-scores[among], kind="stable")[:count]]
+
+
+def _team_numbers(field: Field) -> NDArray[np.intp]:
+    """Riders with no team are each a team of one."""
+    numbers: dict[str | int, int] = {}
+    return np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in field.riders])
+
+
+def _best_of_each_team(scores: Floats, team: NDArray[np.intp]) -> NDArray[np.intp]:
+    ranked = np.argsort(-scores, kind="stable")
+    return ranked[np.unique(team[ranked], return_index=True)[1]]
+
+
+def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[str, Any]:
+    """What the bunch as a whole makes of the stage. The same road is not raced the same way every time."""
+    for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Luck.DAY)
+    mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Luck.DAY)
+    sprint_frac = 1 / (1 + (terrain.sting_m / tuning.sprint_sting_m) ** 4)
+    sprinters = for_sprint < 0.97 * sprint_frac
+    favourites = not sprinters and for_favourites < tuning.favourites_frac * (
+        1.0 if terrain.summit_finish else 0.6
+    )
+    openness = (1 - sprint_frac) * 0.5 if sprinters else 1.0
+    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(
+        0.5 + terrain.sting_m / 1000, 1
+    )
+    fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
+    short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
+    return {
+        "mood": 1 + tuning.mood_sd * mood,
+        "openness": openness,
+        "for_sprinters": sprinters,
+        "for_favourites": favourites,
+        "fight_s": fight_s * short,
+        "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 6)), 2),
+        "leash_s": (tuning.short_leash_s if sprinters or favourites else tuning.long_leash_s)
+        * np.exp(0.3 * leash)
+        * short,
+        "chase_s_per_km": tuning.chase_s_per_km * np.exp(0.25 * chase),
+        "catch_m": np.interp(for_catch, [0, 1], _CATCH_M) * short * (1.0 if sprinters else 0.5),
+    }
+
+
+def make_plans(field: Field, terrain: Terrain, *, time_trial: bool, seed: int, tuning: Tuning) -> Plans:
+    body, count, team = field._columns, len(field.riders), _team_numbers(field)
+    bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
+    day = _plan_day(terrain, count, seed, tuning)
+    climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)
+    punch = _standardised((body["cp_w"] + body["w_prime_j"] / 150) / mass_kg**0.8)
+    roll = _standardised(body["cp_w"] / body["cda_m2"])
+    kick = _standardised(np.sqrt(body["peak_w"] * body["w_prime_j"] ** 0.5 / (body["cda_m2"] * mass_kg**0.3)))
+    mountainous = float(np.clip((terrain.longest_rise_s - 300) / 900, 0, 1))
+    suited = mountainous * climb + (1 - mountainous) * (0.8 * punch + 0.3 * kick)
+
+    # A role in the start list outweighs any difference in the legs.
+    named = 20.0 * (role == "leader") - 20.0 * (role == "helper")
+    climbers = _best_of_each_team(climb + named, team)
+    sprinters = _best_of_each_team(kick + 20.0 * (role == "sprinter") - 20.0 * (role == "helper"), team)
+    teams = len(climbers)
+    contenders = _best(climb, climbers, min(_CONTENDERS, (teams + 1) // 2))
+    fast_men = _best(kick, sprinters, min(_SPRINT_TEAMS, (teams + 2) // 3))
+    favourites = _best_of_each_team(suited + named, team)
+    leader = favourites.copy()
+    leader[team[contenders]] = contenders
+    top_teams = team[contenders[:_OVERALL_TEAMS]]
+    fast_men = fast_men[~np.isin(team[fast_men], top_teams) | (teams < 4)]
+    if day["for_sprinters"]:
+        leader[team[fast_men]] = fast_men
+    hopefuls = _best(suited, leader, _STAGE_TEAMS if day["for_favourites"] else 0)
+    stage_men = fast_men if day["for_sprinters"] else hopefuls
+
+    contender, captain, sprinter = (
+        np.isin(np.arange(count), chosen) for chosen in (contenders, stage_men, sprinters)
+    )
+    captain |= contender | (role == "leader")
+    if not day["for_sprinters"]:
+        captain[_best(suited, leader, _CONTENDERS if day["for_favourites"] else 0)] = True
+    deficit_s = np.full(count, _OUTSIDER_S)
+    deficit_s[contenders] = _PLACE_S * np.arange(len(contenders))
+
+    if time_trial:
+        steep = float(np.average(terrain.climbing_frac, weights=-np.gradient(terrain.to_go_s)))
+        keenness = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
+    else:
+        fit = suited if day["openness"] > 0.5 else 0.5 * roll - 0.3 * kick
+        busy = np.isin(team, team[stage_men]) | np.isin(team, top_teams)
+        keenness = np.clip(0.45 + 0.25 * fit + 0.15 * normals(seed, bib, Luck.KEENNESS), 0, 1)
+        keenness *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
+        keenness = np.where(
+            captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, keenness)
+        )
+
+    # Helpers are used up from the least useful in the finale to the most; the leader comes first, unused.
+    useful = np.where(np.isin(team, team[fast_men]) & day["for_sprinters"], kick, climb)
+    useful[leader] = -np.inf
+    size, number = np.bincount(team), np.arange(teams)
+    squads = {
+        "first": np.cumsum(size) - size,
+        "size": size,
+        "leader": leader,
+        "wants_stage": np.isin(number, team[stage_men]),
+        "wants_sprint": np.isin(leader, fast_men),
+        "defends": number == team[contenders[0]],
+        "races_overall": np.isin(number, top_teams),
+    }
+    riders = {
+        "team": team,
+        "kick": kick,
+        "keenness": keenness,
+        "deficit_s": deficit_s,
+        "contender": contender,
+        "captain": captain,
+        "sprinter": sprinter,
+    }
+    return Plans(day, riders, table(Squad, teams, squads), np.lexsort((useful, team)).astype(np.int32))

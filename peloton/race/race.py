@@ -1,0 +1,111 @@
+"""One race, which can be run to the end, stopped, given orders and forked."""
+
+import copy
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError, require_range
+from peloton.race.engine import layout, step
+from peloton.race.engine.codes import Pause
+from peloton.race.engine.records import record, table
+from peloton.race.engine.tuning import Tuning
+from peloton.race.order import Order, order_table
+from peloton.race.result import Result, result_frame
+from peloton.race.rules import classify
+from peloton.race.scenario import Scenario
+from peloton.race.start import line_up
+from peloton.race.story import word_events
+from peloton.race.telemetry import telemetry_frame
+from peloton.race.weather import draw_conditions
+
+LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
+
+_SAMPLE_ROWS = 1 << 17
+_MOST_SAMPLES = 100_000_000
+
+
+class Race:
+    """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`."""
+
+    def __init__(self, scenario: Scenario, *, seed: int = 1, record: bool = False) -> None:
+        self._set_up(scenario, seed, record, None)
+
+    def _set_up(self, scenario: Scenario, seed: int, recorded: bool, tuning: Tuning | None) -> None:
+        require_range("the seed", seed, 0, LARGEST_SEED)
+        self.scenario, self.seed = scenario, seed
+        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course.grid.height_m[0]))
+        self._model, self._state = line_up(
+            scenario, self.weather, seed, record(Tuning) if tuning is None else tuning
+        )
+        self._orders = order_table(scenario.orders, scenario.field)
+        self._event_rows: list[NDArray[np.void]] = []
+        self._samples: list[NDArray[np.void]] = []
+        self._over = False
+        if recorded:
+            if (rows := scenario._terrain.to_go_s[0] * len(scenario.field.riders)) > _MOST_SAMPLES:
+                raise InputError(
+                    f"recording this race would take {rows / 1e6:.0f} million rows, and the limit is "
+                    f"{_MOST_SAMPLES / 1e6:.0f} million; race fewer riders or only the last km"
+                )
+            self._state = self._state._replace(samples=table(layout.Sample, _SAMPLE_ROWS))
+
+    @property
+    def time_s(self) -> float:
+        """The race clock."""
+        return float(self._state.race.time_s)
+
+    @property
+    def over(self) -> bool:
+        return self._over
+
+    def advance(self, until_s: float) -> None:
+        """Race on until the clock reaches `until_s`. Where a race stops and goes on makes no difference."""
+        state, pause = self._state, Pause.BUFFER_FULL
+        while pause == Pause.BUFFER_FULL:
+            pause = step.advance(self._model, state, self._orders, float(until_s))
+            self._event_rows.append(state.events[: state.race.event_rows].copy())
+            self._samples.append(state.samples[: state.race.sample_rows].copy())
+            state.race.event_rows = state.race.sample_rows = 0
+        self._over |= pause == Pause.RACE_OVER
+
+    def give(self, order: Order) -> None:
+        """Add an order to the scenario. That scenario, raced from the start with this seed, is this race."""
+        if order.at_m is None and order.at_gap_s is None:
+            order = replace(order, at_s=max(order.at_s or 0.0, self.time_s))
+        orders = (*self.scenario.orders, order)
+        self._orders = order_table(orders, self.scenario.field)
+        self.scenario = replace(self.scenario, orders=orders)
+        self._state = self._state._replace(given=np.append(self._state.given, False))
+
+    def fork(self, *, seed: int | None = None) -> "Race":
+        """A copy that goes on by itself. A `seed` redraws the luck to come, but not weather, form or plans."""
+        twin = copy.copy(self)
+        twin._state = layout.State(*copy.deepcopy(tuple(self._state)))
+        twin._event_rows, twin._samples = list(self._event_rows), list(self._samples)
+        if seed is not None:
+            require_range("the seed", seed, 0, LARGEST_SEED)
+            twin._state.race.seed = np.uint64(seed)
+        return twin
+
+    def run(self) -> Result:
+        """Race to the end."""
+        results = result_frame(self.scenario.field, self._classify())
+        events = word_events(self.scenario, np.concatenate(self._event_rows), self._state.passed_s, results)
+        return Result(self.scenario, self.seed, self.weather, results, events)
+
+    def telemetry(self) -> pd.DataFrame:
+        """One row for each rider and step so far."""
+        if not len(self._state.samples):
+            raise InputError("this race was not recorded; start it with record=True")
+        samples = np.concatenate([self._state.samples[:0], *self._samples])
+        return telemetry_frame(samples, self.scenario, self._model, self._state.riders["finish_s"])
+
+    def _classify(self) -> dict[str, NDArray[Any]]:
+        """Race to the end, and give the result as bare columns."""
+        self.advance(math.inf)
+        return classify(self._state.riders, self._model.day, self.scenario._terrain)

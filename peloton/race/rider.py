@@ -1,0 +1,142 @@
+"""A rider, and the body that is supposed for one whose numbers are not known."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from peloton.base.errors import InputError, require_range
+
+ROLES = ("leader", "sprinter", "helper", "free")
+
+
+class _Build(NamedTuple):
+    """A usual men's WorldTour rider of one type. Estimates, from Valenzuela et al. (2022) and real times."""
+
+    mass_kg: float
+    cp_w: float
+    w_prime_j: float
+    peak_w: float
+
+
+class _Level(NamedTuple):
+    """Factors on a WorldTour man. The powers are for each kilogram."""
+
+    mass: float
+    cp: float
+    w_prime: float
+    peak: float
+    cda: float  # position and equipment
+
+
+TYPES = {
+    "sprinter": _Build(77, 405, 27_000, 1580),
+    "puncheur": _Build(68, 395, 25_500, 1330),
+    "climber": _Build(61, 370, 19_000, 1030),
+    "allrounder": _Build(68, 402, 22_000, 1220),
+    "rouleur": _Build(77, 428, 24_000, 1370),
+}
+LEVELS = {
+    "worldtour": _Level(1.0, 1.0, 1.0, 1.0, 1.0),
+    "women": _Level(0.85, 0.81, 0.88, 0.9, 1.02),
+    "elite": _Level(1.0, 0.84, 0.92, 0.96, 1.08),
+    "club": _Level(1.08, 0.61, 0.73, 0.76, 1.17),
+}
+
+_CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.262, 69.0, 0.5  # area grows about as the root of mass (Heil 2002)
+_CP_POWER = 0.75  # and aerobic power as mass to this
+# What a rating of 100 adds to one of 50
+_CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rider:
+    """`mass_kg` is without the bicycle; `cda_m2` is in the racing position on a road bicycle.
+
+    `type` is only a label. `role` overrules the director's choice of what the rider is there for.
+    """
+
+    bib: int
+    name: str
+    team: str
+    type: str
+    mass_kg: float
+    cp_w: float
+    w_prime_j: float
+    peak_w: float
+    cda_m2: float
+    role: str | None = None
+
+    def __post_init__(self) -> None:
+        require_range("the bib", self.bib, 0, 999_999)
+        require_choice("type", self.type, tuple(TYPES))
+        if self.role is not None:
+            require_choice("role", self.role, ROLES)
+        require_range("mass_kg", self.mass_kg, 25, 200, "kg")
+        require_range("cp_w", self.cp_w, round(self.mass_kg), round(8.5 * self.mass_kg), "W at his mass")
+        require_range("w_prime_j", self.w_prime_j, 3000, 60_000, "J")
+        require_range("peak_w", self.peak_w, round(1.2 * self.cp_w), 2700, "W at his CP")
+        require_range("cda_m2", self.cda_m2, 0.15, 0.7, "m²")
+
+
+def require_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"the {what} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def type_from_ratings(climbing: float, sprinting: float, time_trial: float) -> str:
+    """The label that a fan would give to these ratings."""
+    if sprinting >= max(climbing, time_trial) + 10:
+        return "sprinter" if sprinting >= climbing + 25 else "puncheur"
+    if climbing >= max(sprinting, time_trial) + 12:
+        return "climber"
+    if time_trial >= climbing + 12:
+        return "rouleur"
+    return "puncheur" if sprinting >= time_trial + 10 else "allrounder"
+
+
+def suppose_body(
+    rider_type: str,
+    level: str,
+    *,
+    mass_kg: float | None = None,
+    cp_w: float | None = None,
+    climbing: float | None = None,
+    sprinting: float | None = None,
+    time_trial: float | None = None,
+) -> dict[str, float]:
+    """A body of this type and level, keyed by `Rider`'s fields. Ratings run from 0 to 100.
+
+    A rating says how he compares with the field's middle rider, rated 50, whatever his type and mass: in
+    power for his weight, peak power for his drag, and power for his drag.
+    """
+    build, usual, factors = TYPES[rider_type], TYPES["allrounder"], LEVELS[level]
+    mass_kg = mass_kg or build.mass_kg * factors.mass
+    size, usual_size = (mass_kg / (kind.mass_kg * factors.mass) for kind in (build, usual))
+    cda_m2 = _CDA_M2 * factors.cda * (mass_kg / _CDA_AT_KG) ** _CDA_POWER
+    typical_w = build.cp_w * factors.mass * factors.cp * size**_CP_POWER
+    middle_w = 0.96 * usual.cp_w * factors.mass * factors.cp
+    trial_w = (
+        None if time_trial is None else middle_w * usual_size**_CDA_POWER * _rated(time_trial, _TRIAL_GAIN)
+    )
+    climb_w = None if climbing is None else middle_w * usual_size**0.9 * _rated(climbing, _CLIMBING_GAIN)
+    cp_w = cp_w or climb_w or trial_w or typical_w
+    if trial_w is not None:
+        cda_m2 *= min(max(cp_w / trial_w, 0.9), 1.12)
+    peak_w = build.peak_w * factors.mass * factors.peak * size**_CP_POWER
+    w_prime_j = build.w_prime_j * factors.mass * factors.w_prime * size**_CP_POWER
+    if sprinting is not None:
+        scale = factors.mass * usual_size**_CDA_POWER
+        peak_w = 1.04 * usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
+        w_prime_j = (
+            1.04 * usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
+        )
+    return {
+        "mass_kg": round(mass_kg, 1),
+        "cp_w": round(cp_w),
+        "w_prime_j": round(w_prime_j, -2),
+        "peak_w": round(min(max(peak_w, 1.8 * cp_w), 2700)),
+        "cda_m2": round(cda_m2, 3),
+    }
+
+
+def _rated(rating: float, gain: float) -> float:
+    return 1 + gain * (rating - 50) / 50

@@ -1,0 +1,87 @@
+"""The commissaires: same time, the last 3 km and the time limit (UCI regulations; Tour de France 2023)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.base.wording import KMH_PER_MPS
+from peloton.race.engine.layout import Day, RiderState
+from peloton.race.engine.records import Table
+from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.race.terrain import Terrain
+
+_NEW_TIME_S = 1.0 + 0.12  # from rear wheel to front wheel, so a bicycle's length more (UCI 1.2.107)
+_NEW_TIME_IN_A_SPRINT_S = 3.0 + 0.12  # on a stage that is expected to end in a bunch sprint
+_TRIAL_LIMIT_FRAC = 0.33
+# The limit rises with the winner's speed: (km/h, km/h), (share, share)
+_FLAT_LIMIT = ((36, 50), (0.04, 0.12))
+_HILLY_LIMIT = ((35, 46), (0.09, 0.20))
+_MOUNTAIN_LIMIT = ((30, 40), (0.10, 0.20))
+_FLAT_STING_M, _MOUNTAIN_STING_M = 150.0, 1200.0  # in all; the organiser's classes, from the road alone
+
+
+def is_sprint_stage(terrain: Terrain) -> bool:
+    return bool(terrain.sting_m < 80.0 and not terrain.summit_finish)
+
+
+def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) -> float:
+    """How much longer than the winner a rider may take."""
+    if time_trial:
+        return _TRIAL_LIMIT_FRAC
+    sting_m = terrain.sting_to_go_m[0]
+    scale = (
+        _FLAT_LIMIT
+        if sting_m < _FLAT_STING_M
+        else _HILLY_LIMIT
+        if sting_m < _MOUNTAIN_STING_M
+        else _MOUNTAIN_LIMIT
+    )
+    return float(np.interp(winner_mps * KMH_PER_MPS, *scale))
+
+
+def same_times_s(ridden_s: Floats, new_time_s: float) -> Floats:
+    """Official times for sorted real ones: each rider gets that of the first of his group, rounded down."""
+    first = np.diff(ridden_s, prepend=-np.inf) >= new_time_s
+    return np.floor(ridden_s[first][np.cumsum(first) - 1])
+
+
+def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str, NDArray[Any]]:
+    """The result sheet's own columns, and `rider`, the index into the field, in the order of the sheet."""
+    ridden_s = riders["finish_s"] - riders["start_s"]
+    order = np.argsort(ridden_s, kind="stable")  # those with no time come last
+    home = order[~np.isnan(ridden_s[order])]
+    time_s = np.full(len(riders), np.nan)
+    if day.time_trial:
+        time_s[home] = ridden_s[home].round(2)
+    else:
+        time_s[home] = same_times_s(ridden_s[home], _NEW_TIME_S)
+        if is_sprint_stage(terrain) and len(home) >= BUNCH_SIZE:
+            lenient_s = same_times_s(ridden_s[home], _NEW_TIME_IN_A_SPRINT_S)
+            _, group, sizes = np.unique(lenient_s, return_inverse=True, return_counts=True)
+            time_s[home] = np.where(sizes[group] >= BUNCH_SIZE, lenient_s, time_s[home])
+        _apply_last_3_km(time_s, riders["rule_group"], riders["rule_delayed"])
+    time_s = time_s[order]
+    limit_s = time_s[0] * (
+        1 + time_limit_frac(terrain, day.distance_m / time_s[0], time_trial=day.time_trial)
+    )
+    status = np.where(np.isnan(time_s), "abandoned", np.where(time_s > limit_s, "over_limit", "finished"))
+    ranked = status == "finished"
+    return {
+        "rider": order,
+        "rank": np.where(ranked, np.cumsum(ranked), np.nan),
+        "status": status,
+        "time_s": time_s,
+        "gap_s": (time_s - time_s[0]).round(2),
+        "from_break": riders["from_break"][order],
+    }
+
+
+def _apply_last_3_km(time_s: Floats, rule_group: NDArray[np.int32], delayed: NDArray[np.bool_]) -> None:
+    """Riders held up near the line get the time of those they were with, who were not."""
+    for number in np.unique(rule_group[delayed]):
+        together = (rule_group == number) & ~np.isnan(time_s)
+        if (witnesses_s := time_s[together & ~delayed]).size:
+            given_s = np.quantile(witnesses_s, 0.25, method="lower")
+            time_s[together & delayed] = np.minimum(time_s[together & delayed], given_s)

@@ -1,0 +1,119 @@
+"""From a scenario and a seed to the engine's model, and its state on the start line."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.course.course import Course
+from peloton.physics.physiology import FUEL_JPKG
+from peloton.physics.power import BICYCLE_KG
+from peloton.race.engine import layout
+from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Model, State
+from peloton.race.engine.luck import Luck, normals, uniforms
+from peloton.race.engine.records import record, table
+from peloton.race.engine.step import EVENT_ROWS_A_RIDER
+from peloton.race.engine.tuning import Tuning
+from peloton.race.field import Field
+from peloton.race.plans import Plans, make_plans
+from peloton.race.rules import time_limit_frac
+from peloton.race.scenario import Scenario
+from peloton.race.tables import road_tables
+from peloton.race.weather import Conditions
+
+_RUN_OUT_M = 150.0  # riders roll this far past the line
+_ROW_M = 2.6
+_ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
+_TRIAL_INTERVAL_S = 60.0
+_BAD_DAY_FRAC, _BAD_DAY_LOSS = 0.05, 0.05  # estimates, as are the next two
+_FRAGILITY_SD = 0.15
+_HANDLING_SD = 0.02
+
+
+def marks_m(course: Course) -> list[float]:
+    """The summits and sprints, where riders are timed, in the order of the road."""
+    lines_m = {*(climb.end_m for climb in course.climbs), *(sprint.distance_m for sprint in course.sprints)}
+    return sorted(line_m for line_m in lines_m if 0 < line_m < course.distance_m)
+
+
+def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tuning) -> tuple[Model, State]:
+    """The state has no room for samples."""
+    course, field, terrain = scenario.course, scenario.field, scenario._terrain
+    plans = make_plans(field, terrain, time_trial=scenario.time_trial, seed=seed, tuning=tuning)
+    road, outlook = road_tables(course, terrain, conditions, tuning)
+    day = record(
+        layout.Day,
+        distance_m=course.distance_m,
+        cells_pm=1 / course.grid.step_m,
+        time_trial=scenario.time_trial,
+        summit_finish=terrain.summit_finish,
+        limit_frac=time_limit_frac(
+            terrain, course.distance_m / terrain.to_go_s[0], time_trial=scenario.time_trial
+        ),
+        cp_w=np.median(field._columns["cp_w"]),
+        mass_kg=np.median(field._columns["mass_kg"]) + BICYCLE_KG,
+        cda_m2=np.median(field._columns["cda_m2"]),
+        **plans.day,
+    )
+    lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
+    model = Model(day, tuning, road, outlook, lines_m, plans.squads, plans.roster)
+
+    count = len(field.riders)
+    order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
+    riders = {**_bodies(field, seed, tuning), **plans.riders, **places, "next_mark_m": lines_m[0]}
+    state = State(
+        race=record(layout.RaceState, seed=seed, fight_until_s=day.fight_s, told_gap_m=course.distance_m),
+        riders=table(layout.RiderState, count, riders),
+        order=order,
+        groups=table(layout.Group, count + 1),
+        squads=table(layout.SquadState, len(plans.squads)),
+        lanes=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
+        claims=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
+        lead_time_s=np.zeros(len(road)),
+        passed_s=np.full((len(lines_m), count), np.nan),
+        given=np.zeros(len(scenario.orders), np.bool_),
+        events=table(layout.EventRow, EVENT_ROWS_A_RIDER * count + 64),
+        samples=table(layout.Sample, 0),
+    )
+    return model, state
+
+
+def _bodies(field: Field, seed: int, tuning: Tuning) -> dict[str, NDArray[Any]]:
+    """The riders with their form on the day."""
+    body, bib = field._columns, field._columns["bib"]
+    bad_day = uniforms(seed, bib, Luck.FORM) < _BAD_DAY_FRAC
+    form = 1 + tuning.form_sd * normals(seed, bib, Luck.FORM) - _BAD_DAY_LOSS * bad_day
+    return {
+        "bib": bib,
+        "body_kg": body["mass_kg"],
+        "mass_kg": body["mass_kg"] + BICYCLE_KG,
+        "road_cda_m2": body["cda_m2"],
+        "fresh_cp_w": body["cp_w"] * form,
+        "fresh_peak_w": body["peak_w"] * form,
+        "w_prime_j": body["w_prime_j"],
+        "w_balance_j": body["w_prime_j"],
+        "fuel_j": FUEL_JPKG * body["mass_kg"],
+        "fragility": 1 + _FRAGILITY_SD * normals(seed, bib, Luck.FRAGILITY),
+        "handling": 1 + _HANDLING_SD * normals(seed, bib, Luck.HANDLING),
+        "timing": uniforms(seed, bib, Luck.TIMING),
+    }
+
+
+def _start_places(
+    scenario: Scenario, plans: Plans, seed: int, edge_lane: int
+) -> tuple[NDArray[np.int32], dict[str, Any]]:
+    """Riders in the order in which they start, and where and when each does. The keen ones push forward."""
+    lot = uniforms(seed, scenario.field._columns["bib"], Luck.GRID)
+    if scenario.time_trial:
+        order = np.lexsort((lot, -plans.riders["deficit_s"])).astype(np.int32)
+        return order, {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}
+    order = np.argsort(lot - 0.5 * plans.riders["keenness"], kind="stable").astype(np.int32)
+    abreast = max(2 * edge_lane - 1, 1)
+    row, column = np.divmod(np.argsort(order), abreast)
+    lane = column - abreast // 2
+    return order, {
+        "distance_m": -1.0 - _ROW_M * (row + column / abreast),
+        "speed_mps": _ROLLING_START_MPS,
+        "lane": lane,
+        "offset_m": lane * LANE_M,
+    }

@@ -1,0 +1,193 @@
+"""The engine's events, put into words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.base.wording import KMH_PER_MPS, clock, listed
+from peloton.course.climbs import Climb
+from peloton.race.engine.codes import Happening, Why
+from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.race.rider import Rider
+from peloton.race.scenario import Scenario
+from peloton.race.start import marks_m
+
+EVENT_COLUMNS = ("time_s", "distance_m", "kind", "bibs", "text")
+
+_TEMPO_TEXTS = {
+    Why.TO_KEEP_THE_BREAK_ON_A_LEASH: "{team} take control of the bunch, {gap} behind the break",
+    Why.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in the favourites' group",
+    Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
+}
+_SMALL_BUNCH = 40  # fewer than this are the favourites' group
+
+
+@dataclass(frozen=True)
+class _Event:
+    """What `gap_s` and `count` measure depends on the kind, as `_sentence` shows."""
+
+    time_s: float
+    distance_m: float
+    kind: Happening
+    why: Why
+    riders: list[Rider]
+    gap_s: float
+    count: int
+
+
+def word_events(
+    scenario: Scenario, rows: NDArray[np.void], passed_s: Floats, results: pd.DataFrame
+) -> pd.DataFrame:
+    """One row for each event, in the order of time."""
+    riders = scenario.field.riders
+    told = []
+    for parts in np.split(rows, np.flatnonzero(rows["opens"]))[1:]:
+        first = parts[0]
+        event = _Event(
+            time_s=float(first["time_s"]),
+            distance_m=float(np.clip(first["distance_m"], 0, scenario.course.distance_m)),
+            kind=Happening(first["kind"]),
+            why=Why(first["why"]),
+            riders=[riders[index] for index in parts["rider"]],
+            gap_s=float(first["gap_s"]),
+            count=int(first["count"]),
+        )
+        text = _sentence(event, _where(scenario, event.distance_m))
+        told.append(
+            (event.time_s, event.distance_m, event.kind.name.lower(), [r.bib for r in event.riders], text)
+        )
+    if scenario.time_trial:
+        told += _best_times(scenario, passed_s, results)
+    else:
+        told += _lines_crossed(scenario, passed_s)
+    told += _finish(scenario, passed_s, results)
+    events = pd.DataFrame(sorted(told, key=lambda row: row[0]), columns=list(EVENT_COLUMNS))
+    return events.assign(headline=True)
+
+
+def _title(climb: Climb) -> str:
+    return climb.name or f"{'HC' if climb.category == 'HC' else 'category ' + climb.category} climb"
+
+
+def _where(scenario: Scenario, distance_m: float) -> str:
+    climbs = (climb for climb in scenario.course.climbs if climb.start_m <= distance_m <= climb.end_m)
+    return next((f" on the {_title(climb)}" for climb in climbs), "")
+
+
+def _named(rider: Rider) -> str:
+    return f"{rider.name} ({rider.team})" if rider.team else rider.name
+
+
+def _sentence(event: _Event, where: str) -> str:
+    first, size, count, gap = event.riders[0], len(event.riders), event.count, clock(event.gap_s)
+    who = _named(first) if size == 1 else listed([rider.name for rider in event.riders])
+    s, is_, has = ("s", "is", "has") if size == 1 else ("", "are", "have")
+    bunch = "the bunch" if count >= _SMALL_BUNCH else "the favourites' group"
+    match event.kind:
+        case Happening.ATTACK:
+            followers = listed([rider.name for rider in event.riders[1:]], 3)
+            chased = f"; {followers} {'goes' if size == 2 else 'go'} with the move" if followers else ""
+            return f"{_named(first)} attacks{where}{chased}"
+        case Happening.CLEAR if count:
+            return f"{who} ride{s} away from the favourites{where}, with {count} still ahead"
+        case Happening.CLEAR:
+            return f"{who} {is_} clear{where}, by {gap}"
+        case Happening.BREAK:
+            return f"The bunch lets {'one rider' if size == 1 else f'a break of {size}'} go: {who}"
+        case Happening.JOIN if size >= count:
+            return f"{who} take{s} the lead{where}"
+        case Happening.JOIN:
+            return f"{who} reach{'es' * (size == 1)} the front{where}, where there are now {count}"
+        case Happening.GAP:
+            return f"{who if size <= 3 else f'The {size} in front'} lead{s} {bunch} of {count} by {gap}"
+        case Happening.CHASE:
+            return f"{first.team or first.name} take up the chase, {gap} behind"
+        case Happening.TEMPO:
+            return _TEMPO_TEXTS[event.why].format(
+                team=first.team or first.name, gap=gap, where=where, count=count
+            )
+        case Happening.CATCH:
+            return f"{who} {is_} caught{where}" + ("" if count else "; nobody is left in front")
+        case Happening.SPLIT:
+            return f"The bunch splits{where}: {size} lose contact, and {count} are left"
+        case Happening.DROP:
+            return f"{who} {is_} dropped from the lead{where}"
+        case Happening.CRACK:
+            return f"{who} {has} lost contact with {bunch}{where}"
+        case Happening.RETURN:
+            return f"{who} {is_} back in {bunch}"
+        case Happening.GRUPPETTO:
+            return f"A gruppetto of {count} has formed, {gap} down"
+        case Happening.CRASH:
+            return f"Crash{where}: {who} {is_} down"
+        case Happening.PUNCTURE:
+            return f"{who} punctures{where}"
+        case Happening.ABANDON:
+            return f"{who} abandons"
+        case Happening.LAST_KM if event.gap_s:
+            return f"Flamme rouge: {who} lead{s} by {gap}"
+        case Happening.LAST_KM:
+            return (
+                f"Flamme rouge: {who} leads a group of {count}"
+                if count > 1
+                else f"Flamme rouge: {who} is alone"
+            )
+        case Happening.SPRINT:
+            return f"{who} opens the sprint"
+
+
+def _first_three(passed_s: Floats) -> list[int]:
+    return [index for index in np.argsort(passed_s, kind="stable")[:3].tolist() if passed_s[index] > 0]
+
+
+def _lines_crossed(scenario: Scenario, passed_s: Floats) -> Iterator[tuple[Any, ...]]:
+    course, riders = scenario.course, scenario.field.riders
+    for line_m, times_s in zip(marks_m(course), passed_s, strict=False):
+        if not (first := _first_three(times_s)):
+            continue
+        head = (float(times_s[first[0]]), line_m)
+        who, bibs = _named(riders[first[0]]), [riders[index].bib for index in first]
+        for climb in (climb for climb in course.climbs if climb.end_m == line_m):
+            size = f"{(climb.end_m - climb.start_m) / 1000:.1f} km at {climb.grade_frac:.1%}"
+            yield *head, "summit", bibs, f"{who} is first over the {_title(climb)} ({size})"
+        for sprint in (sprint for sprint in course.sprints if sprint.distance_m == line_m):
+            yield *head, "intermediate_sprint", bibs, f"{who} takes the intermediate sprint ({sprint.name})"
+
+
+def _by_bib(scenario: Scenario, passed_s: Floats) -> dict[int, float]:
+    """The race clock at which each rider crossed the finish line."""
+    finish_s = passed_s[len(marks_m(scenario.course))].tolist()
+    return {rider.bib: time_s for rider, time_s in zip(scenario.field.riders, finish_s, strict=True)}
+
+
+def _best_times(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    home = results.assign(clock_s=results["bib"].map(_by_bib(scenario, passed_s))).dropna(subset="time_s")
+    home = home.sort_values("clock_s")
+    for row in home[home["time_s"] <= home["time_s"].cummin()].itertuples():
+        text = f"{row.name} sets the best time so far, {clock(row.time_s)}"
+        yield row.clock_s, scenario.course.distance_m, "best_time", [row.bib], text
+
+
+def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    home = results[results["status"] == "finished"]
+    if home.empty:
+        return
+    winner, distance_m, clock_s = home.iloc[0], scenario.course.distance_m, _by_bib(scenario, passed_s)
+    front = int((home["gap_s"] == 0).sum())
+    beaten = listed(home["name"].iloc[1 : min(max(front, 2), 3)].tolist())
+    if len(home) == 1:
+        how = "finishes"
+    elif scenario.time_trial or front == 1:
+        how = f"wins {'' if scenario.time_trial else 'alone, '}{clock(home['gap_s'].iloc[1])} ahead of {beaten},"
+    else:
+        how = f"wins {'the bunch sprint' if front >= BUNCH_SIZE else f'a sprint of {front}'} from {beaten},"
+    who = next(_named(rider) for rider in scenario.field.riders if rider.bib == winner["bib"])
+    speed_kmh = distance_m / winner["time_s"] * KMH_PER_MPS
+    time_s = np.nanmax([*clock_s.values()]) if scenario.time_trial else clock_s[winner["bib"]]
+    text = f"{who} {how} in {clock(winner['time_s'])} ({speed_kmh:.1f} km/h)"
+    yield float(time_s), distance_m, "finish", home["bib"].iloc[:3].tolist(), text

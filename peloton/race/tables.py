@@ -1,0 +1,91 @@
+"""The road under the day's weather, as the engine's tables along the distance."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from peloton.course.course import Course
+from peloton.course.surface import Surface
+from peloton.physics import cornering
+from peloton.physics.air import LAPSE_CPM, air_density_kgpm3, wind_on_road_mps
+from peloton.physics.physiology import altitude_frac, heat_frac
+from peloton.physics.power import road_npkg
+from peloton.race.engine.layout import LANE_M, Cell, Outlook
+from peloton.race.engine.records import Table, table
+from peloton.race.engine.tuning import Tuning
+from peloton.race.terrain import Terrain, in_cells, moving_mean
+from peloton.race.weather import Conditions
+
+# By surface, against asphalt. Estimates; the Crr is 0.013 on cobbles and 0.010 on gravel.
+_CRR = {Surface.ASPHALT: 1.0, Surface.COBBLES: 3.7, Surface.GRAVEL: 2.9}
+_GRIP = {Surface.ASPHALT: 1.0, Surface.COBBLES: 0.7, Surface.GRAVEL: 0.55}
+_CRASHES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 5.0, Surface.GRAVEL: 5.0}
+_PUNCTURES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 15.0, Surface.GRAVEL: 20.0}
+_WET_CRR, _WET_CRASHES, _WET_PUNCTURES = 1.2, 2.2, 1.5
+_DRY_HUMIDITY_FRAC, _WET_HUMIDITY_FRAC = 0.5, 0.95
+
+_VERGE_M = 0.25  # kept between a rider's line and the edge
+_NARROWING_SEEN_M = 150.0
+_GALE_OVER_M = 2000.0
+_HEADWAY_S, _DESCENDING_HEADWAY_S = 0.03, 0.12
+
+
+def road_tables(
+    course: Course, terrain: Terrain, conditions: Conditions, tuning: Tuning
+) -> tuple[Table[Cell], Table[Outlook]]:
+    grid, rain = course.grid, conditions.rain
+    height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
+    crr, grip_frac, crashes, punctures = (
+        np.array([factors[kind] for kind in Surface])[surface]
+        for factors in (_CRR, _GRIP, _CRASHES, _PUNCTURES)
+    )
+    crr *= tuning.asphalt_crr * (_WET_CRR if rain else 1.0)
+    grip_frac *= cornering.WET_GRIP_FRAC if rain else cornering.DRY_GRIP_FRAC
+    headwind_mps, crosswind_mps = wind_on_road_mps(
+        np.array(conditions.wind_mps), np.radians(conditions.wind_from_deg), in_cells(grid.heading_rad)
+    )
+    levels_m = np.linspace(height_m.min(), height_m.max() + 1, 40)  # air changes slowly with height
+    levels_c = conditions.temperature_c - LAPSE_CPM * (levels_m - height_m[0])
+    density = air_density_kgpm3(levels_m, levels_c, _WET_HUMIDITY_FRAC if rain else _DRY_HUMIDITY_FRAC)
+    air_frac = [
+        altitude_frac(level_m) * heat_frac(level_c)
+        for level_m, level_c in zip(levels_m, levels_c, strict=True)
+    ]
+    edge_lane = ((in_cells(grid.width_m) / 2 - _VERGE_M) / LANE_M + 1e-6).astype(np.int32)
+    seen = round(_NARROWING_SEEN_M / grid.step_m)
+    descending = np.clip(-terrain.trend_frac / 0.05, 0, 1)
+    road = {
+        "road_npkg": road_npkg(terrain.grade_frac, crr),
+        "headwind_mps": headwind_mps,
+        "crosswind_mps": crosswind_mps,
+        "air_density_kgpm3": np.interp(height_m, levels_m, density),
+        "limit_mps": cornering.speed_limits_mps(
+            in_cells(grid.curvature_pm), terrain.grade_frac, grip_frac, grid.step_m
+        ),
+        "push_frac": 1
+        + np.clip(6 * terrain.trend_frac, -0.5, 0)
+        + np.clip(4 * (terrain.grade_frac - terrain.trend_frac), -0.1, 0.1),
+        "headway_s": _HEADWAY_S + (_DESCENDING_HEADWAY_S - _HEADWAY_S) * descending,
+        "edge_lane": edge_lane,
+        "edge_lane_ahead": np.minimum.reduce(
+            sliding_window_view(np.pad(edge_lane, (0, seen), "edge"), len(edge_lane))
+        ),
+        "height_m": height_m,
+        "grade_frac": terrain.grade_frac,
+        "crr": crr,
+    }
+    outlook = {
+        "to_go_s": terrain.to_go_s,
+        "climbing_frac": terrain.climbing_frac,
+        "top_s": terrain.top_s,
+        "rise_s": terrain.rise_s,
+        "stakes": terrain.stakes,
+        "sting_to_go_m": terrain.sting_to_go_m,
+        "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(_GALE_OVER_M / grid.step_m)))
+        * (1 - terrain.climbing_frac),
+        "air_frac": np.interp(height_m, levels_m, air_frac),
+        "crash_risk": crashes
+        * (_WET_CRASHES if rain else 1.0)
+        * (1 + descending - 0.8 * terrain.climbing_frac),
+        "puncture_risk": punctures * (_WET_PUNCTURES if rain else 1.0),
+    }
+    return table(Cell, len(height_m), road), table(Outlook, len(height_m), outlook)

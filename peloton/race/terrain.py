@@ -1,0 +1,117 @@
+"""What a director reads from the road alone: where it rises, how much that matters, how long it takes.
+
+The *sting* of a stretch is the height that it gains beyond a gradient of 2.5%, up to which shelter still
+carries a heavy rider along. Cobbles and gravel sting as a rise does. Arrays have one value for each cell.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.course.course import Course
+from peloton.course.surface import Surface
+from peloton.physics import power
+from peloton.race.field import Field
+
+_EASY_GRADE_FRAC = 0.025
+_ROUGH_GRADE_FRAC = 0.02  # what a rough surface is worth; this and the rest are estimates
+_TREND_M = 400.0  # the stretch over which a rider judges the slope
+_BREATHER_M = 500.0  # a rise goes on over a shorter flat
+_TELLING_STING_M = 45.0  # a rise of this much can decide a race, if it is near the finish
+_FORGIVING_M = 60_000.0  # what happens this far from the line counts 1/e as much
+_FORGIVING_STING_M = 900.0  # as does what happens before this much more sting
+_SUMMIT_FINISH_M, _SUMMIT_FINISH_GAIN_M = 3000.0, 100.0
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    grade_frac: Floats
+    trend_frac: Floats
+    climbing_frac: Floats
+    to_go_s: Floats
+    top_s: Floats
+    rise_s: Floats
+    stakes: Floats
+    sting_to_go_m: Floats
+    sting_m: float  # of the whole course, each stretch counting for less the further it is from the line
+    longest_rise_s: float  # among those that can decide the race
+    summit_finish: bool
+
+
+def in_cells(samples: NDArray[np.generic]) -> Floats:
+    """A grid's samples as the engine's cells, which start with one for the road before the line."""
+    return np.concatenate([samples[:1], samples]).astype(float)
+
+
+def moving_mean(values: Floats, behind: int, ahead: int) -> Floats:
+    sums = np.cumsum(np.pad(values, (behind + 1, ahead), mode="edge"))
+    return (sums[behind + ahead + 1 :] - sums[: len(values)]) / (behind + ahead + 1)
+
+
+def read_terrain(course: Course, field: Field) -> Terrain:
+    grid, step_m = course.grid, course.grid.step_m
+    grade_frac = np.pad(np.diff(grid.height_m) / step_m, 1)
+    reach = round(_TREND_M / step_m)
+    trend_frac = moving_mean(grade_frac, reach // 4, reach - reach // 4)
+    rough = in_cells(grid.surface) != Surface.ASPHALT
+    sting_m = step_m * (np.maximum(trend_frac - _EASY_GRADE_FRAC, 0) + _ROUGH_GRADE_FRAC * rough)
+    sting_to_go_m = _sum_to_go(sting_m)
+    to_go_m = course.distance_m - in_cells(grid.distance_m)
+    speed_mps, climbing_frac = _median_rider_on(trend_frac, field)
+    to_go_s = _sum_to_go(step_m / speed_mps)
+
+    rising = sting_m > 0
+    for climb in course.climbs:
+        rising[round(climb.start_m / step_m) + 1 : round(climb.end_m / step_m) + 1] = True
+    top_s, rise_s, stakes = np.zeros((3, len(rising)))
+    for foot, top in _stretches(rising, round(_BREATHER_M / step_m)):
+        top_s[foot:top] = to_go_s[foot:top] - to_go_s[top - 1] + 1.0
+        rise_s[foot:top] = top_s[foot]
+        size = 1 - np.exp(-sting_m[foot:top].sum() / _TELLING_STING_M)
+        forgiven = to_go_m[top - 1] / _FORGIVING_M + sting_to_go_m[top - 1] / _FORGIVING_STING_M
+        stakes[foot:top] = size * np.exp(-forgiven)
+    last_gain_m = grid.height_m[-1] - np.interp(
+        course.distance_m - _SUMMIT_FINISH_M, grid.distance_m, grid.height_m
+    )
+    return Terrain(
+        grade_frac=grade_frac,
+        trend_frac=trend_frac,
+        climbing_frac=climbing_frac,
+        to_go_s=to_go_s,
+        top_s=top_s,
+        rise_s=rise_s,
+        stakes=stakes,
+        sting_to_go_m=sting_to_go_m,
+        sting_m=float((sting_m * np.exp(-to_go_m / _FORGIVING_M)).sum()),
+        longest_rise_s=float(rise_s[stakes > 0.3].max(initial=0.0)),
+        summit_finish=bool(last_gain_m > _SUMMIT_FINISH_GAIN_M),
+    )
+
+
+def _sum_to_go(values: Floats) -> Floats:
+    return np.cumsum(values[::-1])[::-1]
+
+
+def _median_rider_on(grade_frac: Floats, field: Field) -> tuple[Floats, Floats]:
+    """His speed at a racing pace, and how far weight rather than air holds him back."""
+    mass_kg, cp_w, cda_m2 = (float(np.median(field._columns[key])) for key in ("mass_kg", "cp_w", "cda_m2"))
+    mass_kg += power.BICYCLE_KG
+    grades = np.linspace(-0.1, 0.3, 81)
+    loads = [
+        power.Load(mass_kg, power.drag_kgpm(1.15, cda_m2, 1.0), 0.0, mass_kg * power.road_npkg(grade, 0.004))
+        for grade in grades
+    ]
+    speeds_mps = np.array([min(power.steady_speed_mps(load, 0.92 * cp_w), 17.0) for load in loads])
+    gravity_frac = mass_kg * power.GRAVITY_MPS2 * grades * speeds_mps / (0.92 * cp_w)
+    climbing_frac = np.clip(gravity_frac / 0.85, 0, 1)
+    return np.interp(grade_frac, grades, speeds_mps), np.interp(grade_frac, grades, climbing_frac)
+
+
+def _stretches(inside: NDArray[np.bool_], breather: int) -> list[tuple[int, int]]:
+    """The runs of True, as ranges of indices, joined over gaps shorter than `breather`."""
+    starts, ends = np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2).T
+    apart = starts[1:] - ends[:-1] >= breather
+    starts, ends = np.append(starts[:1], starts[1:][apart]), np.append(ends[:-1][apart], ends[-1:])
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
