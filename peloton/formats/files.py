@@ -1,8 +1,11 @@
 """The bytes or text of a user's file, gzipped or not, within a stated size."""
 
 import gzip
+import io
+import zipfile
 import zlib
 from pathlib import Path
+from typing import cast
 
 from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
@@ -10,35 +13,44 @@ from peloton.base.writing import whole_file
 MAX_FILE_BYTES = 100_000_000  # a Tour stage takes 1.5 MB, a day's ride with every sensor 20 MB
 _GZIP_MAGIC = b"\x1f\x8b"
 
+File = Path | zipfile.Path  # on a disk, or in a zip
 
-def extension(path: Path) -> str:
+
+class TooLargeError(InputError):
+    """A file unpacks to more than its limit."""
+
+
+def extension(path: File) -> str:
     """The extension that tells the format: `.gpx` for `Stage.GPX.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def stem(path: Path) -> str:
+def stem(path: File) -> str:
     """The name without its extensions: `Stage` for `Stage.GPX.gz`."""
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    name = Path(path.name)
+    return Path(name.stem).stem if name.suffix.lower() == ".gz" else name.stem
 
 
-def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     try:
-        with path.open("rb") as file:
+        with cast(io.BufferedReader, path.open("rb")) as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
             content = stream.read(max_bytes + 1)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path}: the gzip file is cut off or damaged; copy or download it again") from error
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        raise InputError(f"{path}: is damaged in its zip, or needs a password; unpack it first") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
     if len(content) > max_bytes:
-        raise InputError(f"{path}: holds over {max_bytes / 1e6:g} MB, the limit for such a file; trim it")
+        raise TooLargeError(f"{path}: holds over {max_bytes / 1e6:g} MB, the limit for such a file; trim it")
     if not content.strip():
         raise InputError(f"{path}: the file is empty; save or download it again")
     return content
 
 
-def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The text of a file saved as Unicode or by a Western Windows."""
     from charset_normalizer import from_bytes
 

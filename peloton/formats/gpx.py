@@ -1,48 +1,59 @@
-"""GPX 1.0 and 1.1: tracks, routes and waypoints."""
+"""GPX 1.0 and 1.1: tracks, routes and waypoints, and the sensors that devices add to them."""
 
-import codecs
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
-from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
-from peloton.base.wording import one_line
-from peloton.formats.files import read_bytes, write_bytes
+from peloton.formats.files import File, write_bytes
+from peloton.formats.log import Log, log_of_segments
+from peloton.formats.markup import Document, text_of
 from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
 
-MAX_TAGS = 4_000_000  # bounds the memory of the tree; a day's ride with every sensor has 2 million
-_NAMESPACE = "http://www.topografix.com/GPX/1/1"
+NAMESPACE = "http://www.topografix.com/GPX/1/1"
+
+_CHANNELS = {
+    "time": "time_s",
+    "ele": "height_m",
+    "speed": "speed_mps",
+    "distance": "distance_m",
+    **dict.fromkeys(("power", "powerinwatts", "watts", "pwr"), "power_w"),
+    **dict.fromkeys(("hr", "heartrate"), "heart_rate_bpm"),
+    **dict.fromkeys(("cad", "cadence"), "cadence_rpm"),
+    **dict.fromkeys(("atemp", "temp", "temperature"), "temperature_c"),
+}
 
 
 def read_gpx(path: Path) -> Track:
     """The file's tracks, or its routes if it has no track, with its waypoints."""
-    document = _Document(path)
-    root = document.root
-    ways, point_tag = root.findall("{*}trk"), "{*}trkpt"
-    if root.find(".//{*}trkpt") is None:
-        ways, point_tag = root.findall("{*}rte"), "{*}rtept"
-    lines = [document.points(list(way.iter(point_tag))) for way in ways]
-    places = root.findall("{*}wpt")
-    waypoints = [
-        Waypoint(
-            _text(place, "{*}name"),
-            _text(place, "{*}type") or _text(place, "{*}sym"),
-            lat,
-            lon,
-            _text(place, "{*}desc"),
-        )
-        for place, (lat, lon, _) in zip(places, document.points(places).tolist(), strict=True)
-    ]
-    names = [_text(ways[0], "{*}name")] if len(ways) == 1 else []
-    names += [_text(root, "{*}metadata/{*}name"), _text(root, "{*}name")]
-    return track_of_lines(path, lines, next(filter(None, names), ""), waypoints)
+    document = Document(path, "GPX", "gpx")
+    ways, point_tag = _ways(document.root)
+    lines = [_points(document, list(way.iter(point_tag))) for way in ways]
+    return track_of_lines(path, lines, _name(document.root, ways), _waypoints(document))
+
+
+def read_gpx_log(path: File) -> Log:
+    """Every point with its time and sensors."""
+    document = Document(path, "GPX", "gpx", salvage=True)
+    ways, point_tag = _ways(document.root)
+    segments = []
+    for part in (part for way in ways for part in way.findall("{*}trkseg") or [way]):
+        points = document.whole(part.iter(point_tag))
+        place = {f"{axis}_deg": _attribute(document, points, axis) for axis in ("lat", "lon")}
+        segments.append(document.channels(points, _CHANNELS) | place)
+    return log_of_segments(
+        path,
+        segments,
+        name=_name(document.root, ways),
+        sport=text_of(document.root, "{*}trk/{*}type"),
+        notes=document.notes,
+    )
 
 
 def write_gpx(path: Path, track: Track) -> None:
     """Write a track that has positions, with its waypoints, as GPX 1.1."""
-    root = etree.Element(f"{{{_NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: _NAMESPACE})
+    root = etree.Element(f"{{{NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: NAMESPACE})
     for place in track.waypoints:
         element = _add(root, "wpt", lat=f"{place.lat_deg:.7f}", lon=f"{place.lon_deg:.7f}")
         for tag, text in (("name", place.name), ("desc", place.description), ("type", place.kind)):
@@ -58,11 +69,37 @@ def write_gpx(path: Path, track: Track) -> None:
 
 
 def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
-    return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", attributes)
+    return etree.SubElement(parent, f"{{{NAMESPACE}}}{tag}", attributes)
 
 
-def _text(element: etree._Element, child: str) -> str:
-    return one_line(element.findtext(child, ""))
+def _ways(root: etree._Element) -> tuple[list[etree._Element], str]:
+    if root.find(".//{*}trkpt") is None:
+        return root.findall("{*}rte"), "{*}rtept"
+    return root.findall("{*}trk"), "{*}trkpt"
+
+
+def _name(root: etree._Element, ways: list[etree._Element]) -> str:
+    names = [text_of(ways[0], "{*}name")] if len(ways) == 1 else []
+    names += [text_of(root, "{*}metadata/{*}name"), text_of(root, "{*}name")]
+    return next(filter(None, names), "")
+
+
+def _waypoints(document: Document) -> list[Waypoint]:
+    places = document.root.findall("{*}wpt")
+    return [
+        Waypoint(
+            text_of(place, "{*}name"),
+            text_of(place, "{*}type") or text_of(place, "{*}sym"),
+            lat,
+            lon,
+            text_of(place, "{*}desc"),
+        )
+        for place, (lat, lon, _) in zip(places, _points(document, places).tolist(), strict=True)
+    ]
+
+
+def _attribute(document: Document, elements: list[etree._Element], name: str) -> Floats:
+    return document.numbers(elements, name, [element.get(name, "") for element in elements])
 
 
 def _height_text(point: etree._Element, height_tag: str) -> str:
@@ -71,53 +108,13 @@ def _height_text(point: etree._Element, height_tag: str) -> str:
     return point.findtext(height_tag, "").strip() or "nan"
 
 
-class _Document:
-    """A parsed file that can name the line of a fault. Entities are never expanded or fetched."""
-
-    def __init__(self, path: Path) -> None:
-        content = read_bytes(path).removeprefix(codecs.BOM_UTF8)
-        if content.count(b"<") > MAX_TAGS:
-            raise InputError(f"{path}: has over {MAX_TAGS:,} XML tags; thin out its points")
-        body = content.lstrip()  # some devices write spaces before the declaration
-        self._path = path
-        self._lines_skipped = content.count(b"\n", 0, len(content) - len(body))
-        parser = etree.XMLParser(resolve_entities=False, remove_blank_text=True, remove_comments=True)
-        try:
-            self.root = etree.fromstring(body, parser)
-        except etree.XMLSyntaxError as error:
-            cause = error.msg.split(", line")[0].strip()
-            message = f"is cut off or is not GPX ({cause}); export or download it again"
-            raise self._error(error.lineno, message) from error
-        tag = self.root.tag.rpartition("}")[2]
-        if tag != "gpx":
-            raise InputError(f"{path}: is not GPX but <{tag[:40]}>; export or download the course as GPX")
-        if next(self.root.iter(etree.Entity), None) is not None:
-            raise InputError(f"{path}: uses XML entities of its own, which GPX has none of; write them out")
-
-    def points(self, elements: list[etree._Element]) -> Floats:
-        """A row of latitude, longitude and height for each element."""
-        if not elements:
-            return np.empty((0, 3))
-        height_tag = elements[0].tag[: elements[0].tag.find("}") + 1] + "ele"
-        texts = {
-            "lat": [element.get("lat", "") for element in elements],
-            "lon": [element.get("lon", "") for element in elements],
-            "ele": [_height_text(element, height_tag) for element in elements],
-        }
-        points = np.transpose([self._numbers(elements, name, column) for name, column in texts.items()])
-        if fault := position_fault(points[:, 0], points[:, 1]):
-            raise self._error(elements[fault[0]].sourceline, fault[1])
-        return points
-
-    def _numbers(self, elements: list[etree._Element], name: str, texts: list[str]) -> list[float]:
-        numbers: list[float] = []
-        try:
-            for text in texts:
-                numbers.append(float(text.replace(",", ".")))
-        except ValueError:
-            message = f"{name} must be a number, not {text[:40]!r}; correct or remove the point"
-            raise self._error(elements[len(numbers)].sourceline, message) from None
-        return numbers
-
-    def _error(self, line: int, message: str) -> InputError:
-        return InputError(f"{self._path}, line {line + self._lines_skipped}: {message}")
+def _points(document: Document, elements: list[etree._Element]) -> Floats:
+    """A row of latitude, longitude and height for each element."""
+    if not elements:
+        return np.empty((0, 3))
+    height_tag = elements[0].tag[: elements[0].tag.find("}") + 1] + "ele"
+    lat_deg, lon_deg = (_attribute(document, elements, axis) for axis in ("lat", "lon"))
+    height_m = document.numbers(elements, "ele", [_height_text(element, height_tag) for element in elements])
+    if fault := position_fault(lat_deg, lon_deg):
+        raise document.error(elements[fault[0]].sourceline, fault[1])
+    return np.transpose([lat_deg, lon_deg, height_m])

@@ -10,10 +10,10 @@ from peloton.formats.headings import Column
 from peloton.formats.table import Table, read_table
 from peloton.formats.track import Track, position_fault
 
-_METRES = dict.fromkeys(("m", "metre", "metres", "meter", "meters", "masl"), 1.0)
-_KILOMETRES = dict.fromkeys(("km", "kms", "kilometre", "kilometres", "kilometer", "kilometers"), 1000.0)
-_FEET = dict.fromkeys(("ft", "feet", "foot"), 0.3048)
-_MILES = dict.fromkeys(("mi", "mile", "miles"), 1609.344)
+METRES = dict.fromkeys(("m", "metre", "metres", "meter", "meters", "masl"), 1.0)
+KILOMETRES = dict.fromkeys(("km", "kms", "kilometre", "kilometres", "kilometer", "kilometers"), 1000.0)
+FEET = dict.fromkeys(("ft", "feet", "foot"), 0.3048)
+MILES = dict.fromkeys(("mi", "mile", "miles"), 1609.344)
 _DEGREES = dict.fromkeys(("deg", "degrees", "dd", "wgs84"), 1.0) | {"semicircles": 180 / 2**31}
 
 _DISTANCE_NAMES = (
@@ -36,9 +36,9 @@ _HEIGHT_NAMES = (
     "hohe",
     "hoogte",
 )
-_COLUMNS = (
-    Column("distance", (*_DISTANCE_NAMES, *_KILOMETRES, *_MILES), _KILOMETRES | _METRES | _MILES | _FEET),
-    Column("height", _HEIGHT_NAMES, _METRES | _FEET),
+PLACE_COLUMNS = (
+    Column("distance", (*_DISTANCE_NAMES, *KILOMETRES, *MILES), KILOMETRES | METRES | MILES | FEET),
+    Column("height", _HEIGHT_NAMES, METRES | FEET),
     Column("lat", ("latitude", "lat", "positionlat"), _DEGREES),
     Column("lon", ("longitude", "lon", "lng", "long", "positionlong"), _DEGREES),
 )
@@ -50,14 +50,14 @@ def read_profile(path: Path) -> Track:
     """Positions are used if the file has them, and else its distances."""
     table = read_table(
         path,
-        _COLUMNS,
+        PLACE_COLUMNS,
         lambda keys: "height" in keys and ("distance" in keys or keys >= {"lat", "lon"}),
         _NEED,
     )
     height_m, notes = table.numbers("height"), list(table.notes)
     if not table.headings["height"].unit:
-        if "distance" in table.headings and table.headings["distance"].unit in _MILES | _FEET:
-            raise _no_unit(table, "height", "m", "ft")
+        if "distance" in table.headings and table.headings["distance"].unit in MILES | FEET:
+            raise no_unit(table, "height", "m", "ft")
         notes.append(f"took {table.headings['height'].text!r} to be in metres, as its heading gives no unit")
     if {"lat", "lon"} <= table.headings.keys():
         lat_deg, lon_deg = table.numbers("lat"), table.numbers("lon")
@@ -85,17 +85,17 @@ def _distances_m(table: Table, notes: list[str]) -> Floats:
     if heading.unit:
         return distance
     height_unit = table.headings["height"].unit
-    if distance[-1] > _SURELY_METRES and height_unit not in _FEET:
+    if distance[-1] > _SURELY_METRES and height_unit not in FEET:
         unit, scale = "metres", 1.0
-    elif distance[-1] < _SURELY_METRES / 5 and height_unit in _METRES:
+    elif distance[-1] < _SURELY_METRES / 5 and height_unit in METRES:
         unit, scale = "kilometres", 1000.0
     else:
-        raise _no_unit(table, "distance", "km", "m", "mi")
+        raise no_unit(table, "distance", "km", "m", "mi")
     notes.append(f"took {heading.text!r} to be in {unit}, as its heading gives no unit")
     return distance * scale
 
 
-def _no_unit(table: Table, key: str, *units: str) -> InputError:
+def no_unit(table: Table, key: str, *units: str) -> InputError:
     text = table.headings[key].text
     choices = " or ".join(f"`{text} ({unit})`" for unit in units)
     return InputError(f"{table.path}: the column {text!r} has no unit; head it {choices}")

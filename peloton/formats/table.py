@@ -14,7 +14,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import listed, one_line
-from peloton.formats.files import read_text, write_bytes
+from peloton.formats.files import File, read_text, write_bytes
 from peloton.formats.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.numbers import decimal_marks, parse_number, tidy
 
@@ -30,7 +30,7 @@ Row = tuple[int, list[str]]
 class Table:
     """The rows under a header, each with its line. `unknown` are the headings that mean nothing."""
 
-    path: Path
+    path: File
     headings: dict[str, Heading]
     unknown: list[str]
     separator: str
@@ -80,19 +80,27 @@ class Table:
         return marks
 
 
-def read_table(path: Path, columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str) -> Table:
-    """Read the table whose header has `enough` of `columns`; `need` tells a user which those are."""
+def read_table(
+    path: File, columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str, *, salvage: bool = False
+) -> Table:
+    """Read the table whose header has `enough` of `columns`; `need` tells a user which those are.
+
+    With `salvage`, a last line that breaks off is left out.
+    """
     lines = list(islice(io.StringIO(read_text(path), newline=""), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
+    notes = []
+    if salvage and len(lines) > header_line + 1 and _breaks_off(lines[-1], lines[-2], separator):
+        notes.append(f"the file is cut off in line {len(lines)}; kept all before that")
+        lines.pop()
     rows = _body(path, lines, header_line, separator, header)
     if rows and _is_row_of_units(rows[0][1], columns):
         header = [
             f"{title} ({unit})" if tidy(unit) else title
             for title, unit in zip(header, rows.pop(0)[1], strict=True)
         ]
-    notes = []
     if rows and plain_words(next(filter(str.strip, rows[-1][1]))) in (["total"], ["totals"], ["sum"]):
         notes.append(f"left out the totals on line {rows.pop()[0]}")
     if not rows:
@@ -121,12 +129,17 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str |
     write_bytes(path, text.getvalue().encode("utf-8-sig"))
 
 
+def _breaks_off(last: str, before: str, separator: str) -> bool:
+    short = last.count(separator) < before.count(separator) or last.count('"') % 2 == 1
+    return short and not last.endswith(("\r", "\n"))
+
+
 def _needs_apostrophe(text: str) -> bool:
     """Whether a spreadsheet or this reader would change a text that is not marked to be kept as it is."""
     return bool(_NOT_TEXT.match(text)) or text != one_line(text)
 
 
-def _choose(path: Path, line: int, first: Heading, second: Heading, notes: list[str]) -> Heading:
+def _choose(path: File, line: int, first: Heading, second: Heading, notes: list[str]) -> Heading:
     """Of two columns with one meaning, the one with the more usual name, or the first of two units."""
     names = first.column.names
 
@@ -144,7 +157,7 @@ def _choose(path: Path, line: int, first: Heading, second: Heading, notes: list[
 
 
 def _find_header(
-    path: Path, lines: list[str], columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str
+    path: File, lines: list[str], columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str
 ) -> tuple[int, str, list[str]]:
     """The line, separator and cells of the first row that names the most columns."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(_SEPARATORS + " \r\n"))
@@ -168,7 +181,7 @@ def _find_header(
     return best
 
 
-def _body(path: Path, lines: list[str], header_line: int, separator: str, header: list[str]) -> list[Row]:
+def _body(path: File, lines: list[str], header_line: int, separator: str, header: list[str]) -> list[Row]:
     """The rows under the header, as wide as it is, without empty rows, comments and repeats of the header."""
     rows: list[Row] = []
     for line, cells in _records(path, lines, header_line, separator):
@@ -190,7 +203,7 @@ def _body(path: Path, lines: list[str], header_line: int, separator: str, header
     return rows
 
 
-def _records(path: Path, lines: list[str], header_line: int, separator: str) -> Iterator[Row]:
+def _records(path: File, lines: list[str], header_line: int, separator: str) -> Iterator[Row]:
     # A last empty line ends up inside a quoted cell only if that is never closed.
     reader = csv.reader([*lines[header_line:], "\n"], delimiter=separator, skipinitialspace=True)
     line = header_line + 1

@@ -1,12 +1,12 @@
 """What a track or profile file holds, before any cleaning."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, apart_m, steps_m
+from peloton.formats.files import File
 
 _JOIN_M = 500.0  # a track that starts this near the end of the one before goes on from it
 
@@ -56,7 +56,7 @@ def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:
     )
 
 
-def track_of_lines(path: Path, lines: list[Floats], name: str, waypoints: list[Waypoint]) -> Track:
+def track_of_lines(path: File, lines: list[Floats], name: str, waypoints: list[Waypoint]) -> Track:
     """Join lines (rows of latitude, longitude, height); of those that do not meet, keep the longest."""
     lines = [line for line in lines if len(line)]
     if not lines:

@@ -1,0 +1,1 @@
+"""A recorded ride, the rider fitted to it, its replay, and pacing."""

@@ -1,0 +1,166 @@
+"""Where a ride went and how far: positions without spikes, and the device's distance where that is sound."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats, apart_m, steps_m
+from peloton.course.notes import counted
+from peloton.course.smoothing import running_median, runs
+from peloton.formats.log import Samples
+
+_FASTEST_MPS, _SCATTER_M = 45.0, 30.0  # nothing on a bicycle goes further in a step than these allow
+_JUMP_SPEEDS = 2.5  # a jump is this many times the speed round it, and the scatter
+_WILD_SAMPLES = 30  # the most that a receiver gives before it finds itself again
+_DRAWN_JUMP_M = 20_000.0
+_JOIN_M = 100.0  # a segment that starts further than this from the last was not ridden to
+_STALL_M, _STALL_MPS = 100.0, 2.0  # a receiver at rest does not drift this far, this fast
+_MOST_MISMATCH = 1.25  # between the wheel and the positions
+_BLOCK_SAMPLES = 60
+_FROM_REST_MPS, _STALE_S = 4.0, 20.0  # nobody is this fast in the first step after so short a stop
+
+
+def mend_positions(samples: Samples) -> tuple[Samples, list[str]]:
+    """Samples keep their other channels where a position is dropped."""
+    rows = np.flatnonzero(~np.isnan(samples["lat_deg"]))
+    if len(rows) < 4:
+        return samples, []
+    wild = rows[_wild(*(samples[channel][rows] for channel in ("time_s", "lat_deg", "lon_deg")))]
+    if not wild.size:
+        return samples, []
+    mended = {channel: samples[channel].copy() for channel in ("lat_deg", "lon_deg")}
+    for column in mended.values():
+        column[wild] = np.nan
+    return samples | mended, [f"dropped {counted(len(wild), 'position')} far off the road"]
+
+
+def _wild(time_s: Floats, lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
+    """Positions between a jump off the road and the jump back, or beyond an impossible jump at either end."""
+    step_m, step_s = steps_m(lat_deg, lon_deg), np.diff(time_s)
+    if np.isnan(time_s[0]):
+        jumps = impossible = step_m > max(_DRAWN_JUMP_M, 100 * np.median(step_m))
+    else:
+        usual_mps = running_median(step_m / step_s, min(10, len(step_m) - 1))
+        jumps = step_m > _SCATTER_M + _JUMP_SPEEDS * usual_mps * np.maximum(step_s, 1.0)
+        impossible = jumps & ~_possible(step_m, step_s)
+    wild = np.zeros(len(lat_deg), dtype=bool)
+    at = np.flatnonzero(jumps)
+    for number, out in enumerate(at):
+        backs = at[number + 1 : np.searchsorted(at, out + _WILD_SAMPLES, "right")]
+        if not wild[out] and backs.size:
+            across_m = apart_m(lat_deg[out], lon_deg[out], lat_deg[backs + 1], lon_deg[backs + 1])
+            if (returns := across_m < np.minimum(step_m[out], step_m[backs]) * 0.7).any():
+                wild[out + 1 : backs[returns][0] + 1] = True
+    few = min(_WILD_SAMPLES, len(wild) // 4)
+    for jump in np.flatnonzero(impossible & ~wild[1:] & ~wild[:-1]):
+        if jump < few:
+            wild[: jump + 1] = True
+        elif jump >= len(step_m) - few:
+            wild[jump + 1 :] = True
+    return wild
+
+
+def _possible(step_m: Floats, step_s: Floats) -> NDArray[np.bool_]:
+    """Steps with no time are all possible."""
+    return ~(step_m > _SCATTER_M + _FASTEST_MPS * np.maximum(step_s, 1.0))
+
+
+def measure_distance(samples: Samples) -> tuple[Floats, list[str]]:
+    """The distance ridden up to each sample; NaN throughout if nothing tells it."""
+    notes: list[str] = []
+    device_m = samples["distance_m"]
+    counts = np.nansum(np.abs(np.diff(device_m[~np.isnan(device_m)]))) > 0
+    other_m = _by_positions(samples, [] if counts else notes)
+    if other_m is None:
+        other_m = _by_speed(samples)
+    if counts:
+        step_m = _by_device(samples, other_m, notes)
+    elif other_m is not None:
+        step_m = other_m
+    else:
+        return np.where(np.isnan(device_m).all(), np.nan, np.zeros_like(device_m)), notes
+    return np.append(0.0, np.cumsum(step_m)), notes
+
+
+def _axis(samples: Samples) -> Floats:
+    """What a distance is shared out by, over samples that have none."""
+    time_s = samples["time_s"]
+    return np.arange(len(time_s), dtype=float) if np.isnan(time_s[0]) else time_s
+
+
+def _shared_out(samples: Samples, rows: NDArray[np.intp], step_m: Floats) -> Floats:
+    axis = _axis(samples)
+    return np.diff(np.interp(axis, axis[rows], np.append(0.0, np.cumsum(step_m))))
+
+
+def _by_positions(samples: Samples, notes: list[str]) -> Floats | None:
+    rows = np.flatnonzero(~np.isnan(samples["lat_deg"]))
+    if not rows.size:
+        return None
+    step_m, step_s = steps_m(samples["lat_deg"][rows], samples["lon_deg"][rows]), np.diff(samples["time_s"][rows])
+    carried = (np.diff(samples["segment"][rows]) != 0) & (step_m > _JOIN_M)
+    if (unridden := carried | ~_possible(step_m, step_s)).any():
+        gaps = counted(int(unridden.sum()), "gap")
+        notes.append(f"did not count {step_m[unridden].sum() / 1000:,.1f} km across {gaps} in the track")
+    return _shared_out(samples, rows, np.where(unridden, 0.0, step_m))
+
+
+def _by_speed(samples: Samples) -> Floats | None:
+    speed_mps, step_s = samples["speed_mps"], np.diff(samples["time_s"])
+    if not (speed_mps > 0).any() or not (step_s > 0).any():
+        return None
+    sound_mps = np.where((speed_mps > 0) & (speed_mps < _FASTEST_MPS), speed_mps, 0.0)
+    return np.asarray(sound_mps[1:] * np.minimum(step_s, 10 * np.median(step_s)))
+
+
+def _by_device(samples: Samples, other_m: Floats | None, notes: list[str]) -> Floats:
+    """The device's own steps, with the other measure wherever it stalled, ran backward or leapt."""
+    rows = _updates(samples)
+    device_m, step_s = samples["distance_m"][rows], np.diff(samples["time_s"][rows])
+    spare_m = np.zeros(len(samples["time_s"]) - 1) if other_m is None else other_m
+    step_m, instead_m = np.diff(device_m), np.diff(np.append(0.0, np.cumsum(spare_m))[rows])
+    wrong = (step_m < 0) | ~_possible(step_m, step_s)
+    for before, back in pairwise(np.flatnonzero(np.abs(step_m) > _SCATTER_M + 2 * instead_m)):
+        if step_m[before] * step_m[back] < 0 and abs(step_m[before] + step_m[back]) < abs(step_m[back]) / 2:
+            wrong[[before, back]] = True
+    for start, stop in runs(step_m == 0):
+        riding = ~(instead_m[start:stop] < _STALL_MPS * step_s[start:stop])
+        if riding.sum() > 3 and instead_m[start:stop][riding].sum() > _STALL_M:
+            wrong[start:stop] |= riding
+            wrong[stop : stop + 1] |= step_m[stop : stop + 1] > _SCATTER_M + 2 * instead_m[stop : stop + 1]
+    mended_m = _shared_out(samples, rows, np.where(wrong, instead_m, step_m))
+    mended_m[: rows[0]], mended_m[rows[-1] :] = spare_m[: rows[0]], spare_m[rows[-1] :]
+    if _is_miscalibrated(samples, mended_m, spare_m):
+        notes.append(f"measured by the positions, as the device's {mended_m.sum() / 1000:.1f} km disagree with them")
+        return spare_m
+    if np.abs(instead_m - step_m)[wrong].sum() > _SCATTER_M:
+        places = counted(len(runs(wrong)), "place")
+        notes.append(f"mended the distance at {places} where it stalled, ran backward or leapt")
+    return mended_m
+
+
+def _updates(samples: Samples) -> NDArray[np.intp]:
+    """The samples with a fresh distance. Some devices repeat one for a few seconds, and then catch up."""
+    rows = np.flatnonzero(~np.isnan(samples["distance_m"]))
+    time_s, step_m = samples["time_s"][rows], np.diff(samples["distance_m"][rows])
+    fresh = np.ones(len(rows), dtype=bool)
+    for start, stop in runs(step_m[:-1] == 0):
+        sudden = step_m[stop] > _FROM_REST_MPS * (time_s[stop + 1] - time_s[stop])
+        fresh[start + 1 : stop + 1] = not (sudden and time_s[stop + 1] - time_s[start] < _STALE_S)
+    return rows[fresh]
+
+
+def _is_miscalibrated(samples: Samples, device_m: Floats, other_m: Floats) -> bool:
+    """Judged only by a receiver that nearly always had a fix, and was not standing beside a trainer."""
+    lat_deg, lon_deg = samples["lat_deg"], samples["lon_deg"]
+    placed = ~np.isnan(lat_deg)
+    if placed.mean() < 0.9:
+        return False
+    reach_m = apart_m(lat_deg[placed][0], lon_deg[placed][0], lat_deg[placed], lon_deg[placed]).max()
+    if reach_m < 500:
+        return False
+    blocks = np.arange(0, len(device_m), _BLOCK_SAMPLES)
+    wheel_m, fixes_m = np.add.reduceat(device_m, blocks), np.add.reduceat(other_m, blocks)
+    ratios = wheel_m[fixes_m > _STALL_M] / fixes_m[fixes_m > _STALL_M]
+    return bool(ratios.size) and not 1 / _MOST_MISMATCH < np.median(ratios) < _MOST_MISMATCH

@@ -1,0 +1,111 @@
+"""A recorded ride."""
+
+import os
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.wording import one_line
+from peloton.formats.files import File, stem
+from peloton.formats.log import Log, Samples
+from peloton.formats.logs import read_log
+from peloton.formats.times import EARLIEST_DATE_S
+from peloton.ride.cleaning import clean
+from peloton.ride.seconds import Seconds, by_seconds
+from peloton.ride.way import Way, way_of_samples
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LATEST_DATE_S = 4e9  # 2096
+
+
+@dataclass(frozen=True, eq=False)
+class Ride:
+    """What a device recorded, cleaned. `notes` say what was mended or dropped. Get one from `Ride.load`.
+
+    A figure that the file cannot give is None.
+    """
+
+    name: str
+    notes: tuple[str, ...]
+    _source: str = field(repr=False)
+    _samples: Samples = field(repr=False)
+    _virtual: bool = field(default=False, repr=False)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Ride":
+        """Open a FIT, GPX, TCX, KML, KMZ, NMEA or CSV file, gzipped or not."""
+        return ride_of_log(Path(path), read_log(Path(path)))
+
+    @property
+    def started(self) -> datetime | None:
+        start_s = self._samples["time_s"][0]
+        return datetime.fromtimestamp(round(start_s), UTC) if EARLIEST_DATE_S < start_s < _LATEST_DATE_S else None
+
+    @property
+    def distance_m(self) -> float | None:
+        distance_m = float(self._samples["distance_m"][-1])
+        return None if np.isnan(distance_m) else distance_m
+
+    @property
+    def elapsed_s(self) -> float | None:
+        elapsed_s = float(np.ptp(self._samples["time_s"]))
+        return None if np.isnan(elapsed_s) else elapsed_s
+
+    @property
+    def moving_s(self) -> float | None:
+        return float(self._seconds.moving.sum()) if self.elapsed_s else self.elapsed_s
+
+    @property
+    def ascent_m(self) -> float | None:
+        if self._way is None or not self._way.has_heights:
+            return None
+        return float(np.maximum(np.diff(self._way.road.height_m), 0).sum())
+
+    @property
+    def mean_power_w(self) -> float | None:
+        """As measured, over the time that was recorded, zeros included."""
+        if not self._has("power_w"):
+            return None
+        if self._metered:
+            return float(self._seconds.power_w[self._seconds.metered].mean())
+        return float(np.nanmean(self._samples["power_w"]))
+
+    def samples(self) -> "pd.DataFrame":
+        """A row for each sample, with NaN for what was not recorded. `time_s` counts from the start."""
+        import pandas as pd
+
+        return pd.DataFrame(self._samples | {"time_s": self._samples["time_s"] - self._samples["time_s"][0]})
+
+    def _has(self, channel: str) -> bool:
+        return not np.isnan(self._samples[channel]).all()
+
+    @property
+    def _metered(self) -> bool:
+        return bool(self.elapsed_s) and self._has("power_w") and bool(self._seconds.metered.any())
+
+    @cached_property
+    def _seconds(self) -> Seconds:
+        if not self.elapsed_s:
+            raise InputError(f"{self._source}: has no times; name a ride that was recorded, not a planned route")
+        try:
+            return by_seconds(self._samples)
+        except InputError as error:
+            raise InputError(f"{self._source}: {error}") from error
+
+    @cached_property
+    def _way(self) -> Way | None:
+        return way_of_samples(self._samples)
+
+
+def ride_of_log(path: File, log: Log) -> Ride:
+    samples, notes = clean(log)
+    if log.planned and not np.isnan(samples["time_s"][0]):
+        notes.append("this is a route to follow, so its times may be made up")
+    return Ride(log.name or one_line(stem(path)), tuple(notes), str(path), samples, "virtual" in log.sport)
