@@ -8,7 +8,7 @@ CourseSource = Annotated[
     str,
     typer.Argument(
         metavar="COURSE",
-        help="A bundled course (see `peloton course list`), or a GPX, GeoJSON, CSV, TOML or .course file.",
+        help="A bundled course (see `peloton course list`), a track or ride file, or a TOML or .course file.",
         show_default=False,
     ),
 ]

@@ -17,6 +17,7 @@ from peloton.formats.files import extension, stem
 from peloton.formats.geojson import read_geojson
 from peloton.formats.gpx import read_gpx
 from peloton.formats.layout import Layout, read_layout
+from peloton.formats.logs import read_logged_track
 from peloton.formats.profile import read_profile
 
 SAVED_EXTENSIONS = (".course", ".zip")
@@ -25,6 +26,7 @@ _READERS = {
     **dict.fromkeys((".gpx", ".xml"), read_gpx),
     **dict.fromkeys((".geojson", ".json"), read_geojson),
     **dict.fromkeys((".csv", ".tsv", ".txt"), read_profile),
+    **dict.fromkeys((".fit", ".tcx", ".kml", ".kmz", ".nmea", ".nma", ".log"), read_logged_track),
 }
 _PACKAGE = Path(__file__).parent.parent
 
@@ -44,13 +46,13 @@ def load_course(source: str | os.PathLike[str]) -> Course:
         layout = read_layout(path)
         track_path = path.parent / layout.track.replace("\\", "/")
         if extension(track_path) not in _READERS or not layout.track.isprintable():
-            raise InputError(f"{path}: `track` must name a GPX, GeoJSON or CSV file, not {layout.track!r}")
+            raise InputError(f"{path}: `track` must name a track, such as a GPX file, not {layout.track!r}")
         return _course_of_track(track_path, layout, path)
     if extension(path) in _READERS:
         return _course_of_track(path, Layout(track=path.name), path)
     raise InputError(
         f"{source}: is not a bundled course ({', '.join(bundled)}), "
-        "nor a file that ends in .gpx, .geojson, .csv, .toml or .course"
+        "nor a file that ends in .gpx, .fit, .tcx, .kml, .kmz, .nmea, .geojson, .csv, .toml or .course"
     )
 
 

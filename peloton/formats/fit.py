@@ -40,10 +40,26 @@ _CHANNELS = {  # of two fields for one channel, the later counts
     "cadence": "cadence_rpm",
     "temperature": "temperature_c",
 }
-_READ_WHOLE = {"file_id", "sport", "session", "course", "course_point", "developer_data_id", "field_description"}
+_READ_WHOLE = {
+    "file_id",
+    "sport",
+    "session",
+    "course",
+    "course_point",
+    "developer_data_id",
+    "field_description",
+}
 _OPAQUE = BaseType("opaque", 0xFF, "s", lambda content: content)
 _TIMESTAMP = fitdecode.profile.FIELD_NUM_TIMESTAMP
-_DAMAGE = (fitdecode.FitError, struct.error, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+_DAMAGE = (
+    fitdecode.FitError,
+    struct.error,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 
 
 @dataclass
@@ -78,12 +94,18 @@ def read_fit(path: File) -> Log:
         raise
     except _DAMAGE:
         if not contents.times:
-            raise InputError(f"{path}: is cut off or damaged before its first sample; copy it again") from None
+            raise InputError(
+                f"{path}: is cut off or damaged before its first sample; copy it again"
+            ) from None
         notes.append(f"the file is cut off or damaged after {len(contents.times):,} samples; kept those")
     kind = contents.first("file_id", "type")
     if not contents.times and kind not in ("activity", "course"):
-        raise NoSamplesError(f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course")
-    sports = [contents.first(message, key) for key in ("sport", "sub_sport") for message in ("session", "sport")]
+        raise NoSamplesError(
+            f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course"
+        )
+    sports = [
+        contents.first(message, key) for key in ("sport", "sub_sport") for message in ("session", "sport")
+    ]
     virtual = contents.first("file_id", "manufacturer") == "zwift"
     return log_of_segments(
         path,
@@ -129,7 +151,7 @@ def _walk(path: File, content: bytes, contents: _Contents) -> None:
 
 
 def _only_the_time(fields: list[Any]) -> list[Any]:
-    """The same bytes as at most three fields. fitdecode must see each time, for later ones may count from it."""
+    """The same bytes as at most three fields. fitdecode must see each time: the next may count from it."""
     at = next((at for at, each in enumerate(fields) if each.def_num == _TIMESTAMP and not each.is_dev), None)
 
     def lump(part: list[Any]) -> list[Any]:
@@ -180,14 +202,15 @@ def _numbers(cells: NDArray[np.uint8], endian: str, kind: Any) -> Floats:
         values = raw.astype(float)
     if raw.dtype.kind in "iu":
         values[raw == (0 if kind.name.endswith("z") else np.iinfo(raw.dtype).max)] = np.nan
-    return values
+    return np.asarray(values)
 
 
 def _waypoints(contents: _Contents) -> Iterator[Waypoint]:
     for point in contents.others:
         if point.name == "course_point":
             name, kind, *place = (
-                point.get_value(key, fallback=None) for key in ("name", "type", "position_lat", "position_long")
+                point.get_value(key, fallback=None)
+                for key in ("name", "type", "position_lat", "position_long")
             )
             if all(isinstance(angle, int) for angle in place):
                 lat_deg, lon_deg = (angle * _DEGREES_A_SEMICIRCLE for angle in place)

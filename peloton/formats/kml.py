@@ -79,7 +79,9 @@ def _line(document: Document, coordinates: etree._Element) -> Samples:
 
 
 def _places(document: Document, marks: list[etree._Element]) -> Samples:
-    return _positions(document, marks, [text_of(mark, "{*}Point/{*}coordinates").split(",") for mark in marks])
+    return _positions(
+        document, marks, [text_of(mark, "{*}Point/{*}coordinates").split(",") for mark in marks]
+    )
 
 
 def _positions(document: Document, elements: list[etree._Element], points: list[list[str]]) -> Samples:

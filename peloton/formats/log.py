@@ -79,7 +79,7 @@ def require_few_samples(path: File, count: int) -> None:
 
 def on_earth(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
     """Which samples have a position. A receiver that has none may give 0, 0."""
-    return (np.abs(lat_deg) <= 90) & (np.abs(lon_deg) <= 180) & ((lat_deg != 0) | (lon_deg != 0))
+    return np.asarray((np.abs(lat_deg) <= 90) & (np.abs(lon_deg) <= 180) & ((lat_deg != 0) | (lon_deg != 0)))
 
 
 def track_of_log(path: File, log: Log) -> Track:

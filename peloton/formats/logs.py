@@ -18,7 +18,9 @@ from peloton.formats.track import Track
 def _read_text_log(path: File) -> Log:
     """Loggers give both NMEA and tables these names."""
     start = read_bytes(path)[:20_000]
-    return (read_nmea if any(kind in start for kind in (b"GGA,", b"RMC,", b"GLL,")) else read_ride_table)(path)
+    return (read_nmea if any(kind in start for kind in (b"GGA,", b"RMC,", b"GLL,")) else read_ride_table)(
+        path
+    )
 
 
 READERS: dict[str, Callable[[File], Log]] = {

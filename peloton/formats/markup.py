@@ -58,7 +58,9 @@ class Document:
             tag = self.root.tag.rpartition("}")[2]
             raise InputError(f"{path}: is not {kind} but <{tag[:40]}>; export or download it as {kind}")
         if next(self.root.iter(etree.Entity), None) is not None:
-            raise InputError(f"{path}: uses XML entities of its own, which {kind} has none of; write them out")
+            raise InputError(
+                f"{path}: uses XML entities of its own, which {kind} has none of; write them out"
+            )
 
     def whole(self, elements: Iterable[etree._Element]) -> list[etree._Element]:
         """Those of `elements` that the file does not break off in."""

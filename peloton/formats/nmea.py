@@ -49,7 +49,7 @@ class Fix:
 
 
 class FixReader:
-    """Takes bytes in pieces of any size. Any talker will do; a sentence that fails its checksum is dropped."""
+    """Takes bytes in pieces of any size. Any talker will do; a sentence with a bad checksum is dropped."""
 
     def __init__(self, *, insist_on_checksums: bool = True) -> None:
         self.sound = self.garbled = 0  # sentences
@@ -121,7 +121,9 @@ def read_fixes(path: File) -> tuple[list[Fix], list[str]]:
         require_few_samples(path, max(len(fixes), reader.garbled, reader.sound // 5))
     fixes += reader.flush()
     if not reader.sound:
-        raise InputError(f"{path}: holds no sound GGA, RMC or GLL sentence; log it again at the right baud rate")
+        raise InputError(
+            f"{path}: holds no sound GGA, RMC or GLL sentence; log it again at the right baud rate"
+        )
     notes = [] if has_checksums else ["the log has no checksums, so damage to it cannot be seen"]
     if reader.garbled:
         notes.append(f"dropped {reader.garbled:,} of {reader.garbled + reader.sound:,} sentences as garbled")
@@ -134,7 +136,9 @@ def read_nmea(path: File) -> Log:
     if not good:
         raise InputError(f"{path}: the receiver never had a fix; record under an open sky")
     if len(good) < len(fixes):
-        notes.append(f"dropped {len(fixes) - len(good):,} of {len(fixes):,} samples, at which the fix was lost")
+        notes.append(
+            f"dropped {len(fixes) - len(good):,} of {len(fixes):,} samples, at which the fix was lost"
+        )
     channels = ("time_s", "lat_deg", "lon_deg", "height_m", "speed_mps")
     samples = {channel: np.array([getattr(fix, channel) for fix in good]) for channel in channels}
     return log_of_segments(path, [samples], notes=notes)

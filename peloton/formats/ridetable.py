@@ -13,7 +13,9 @@ from peloton.formats.table import Table, read_table
 from peloton.formats.times import DAY_S, read_times
 
 _TIME_UNITS = (
-    dict.fromkeys(("s", "sec", "secs", "seconds", "utc", "gmt", "local", "hhmmss", "hmmss", "mmss", "epoch"), 1.0)
+    dict.fromkeys(
+        ("s", "sec", "secs", "seconds", "utc", "gmt", "local", "hhmmss", "hmmss", "mmss", "epoch"), 1.0
+    )
     | dict.fromkeys(("ms", "milliseconds"), 0.001)
     | dict.fromkeys(("min", "mins", "minutes"), 60.0)
     | dict.fromkeys(("h", "hours"), 3600.0)
@@ -25,7 +27,9 @@ _COLUMNS = (
     Column("date", ("date", "utcdate", "datum", "day")),
     *PLACE_COLUMNS,
     Column("speed", ("speed", "enhancedspeed", "velocity", "kmh", "kph", "mph"), _SPEED_UNITS),
-    Column("power", ("power", "watts", "pwr", "leistung", "puissance"), {"w": 1.0, "watts": 1.0, "watt": 1.0}),
+    Column(
+        "power", ("power", "watts", "pwr", "leistung", "puissance"), {"w": 1.0, "watts": 1.0, "watt": 1.0}
+    ),
     Column("heart", ("heartrate", "hr", "hrate", "pulse", "herzfrequenz"), {"bpm": 1.0}),
     Column("cadence", ("cadence", "cad", "trittfrequenz"), {"rpm": 1.0}),
     Column("temperature", ("temperature", "temp"), dict.fromkeys(("c", "degc", "f", "degf"), 1.0)),
@@ -72,7 +76,9 @@ def read_ride_table(path: File) -> Log:
 
 
 def _is_enough(keys: set[str]) -> bool:
-    return keys >= {"lat", "lon"} or bool(keys & {"time", "date"} and keys & {"power", "distance", "speed", "heart"})
+    return keys >= {"lat", "lon"} or bool(
+        keys & {"time", "date"} and keys & {"power", "distance", "speed", "heart"}
+    )
 
 
 def _times_s(table: Table, notes: list[str]) -> Floats:
@@ -96,7 +102,9 @@ def _counted_s(table: Table, notes: list[str]) -> Floats:
     size, step = np.median(known), np.ptp(known) / (known.size - 1)
     if size > 1e11:
         if step == 0 or not np.any(known % 1e6):
-            raise InputError(f"{table.path}: a spreadsheet has rounded the times; use the file as it was exported")
+            raise InputError(
+                f"{table.path}: a spreadsheet has rounded the times; use the file as it was exported"
+            )
         return time / 1000
     if heading.unit or size > 1e8:
         return time
@@ -112,7 +120,9 @@ def _distance_unit(table: Table, samples: Samples) -> str:
     """The unit that agrees with the positions or the speeds; or metres, if those make a cyclist's speed."""
     distance = float(np.nanmax(samples["distance_m"]) - np.nanmin(samples["distance_m"]))
     time_s = samples.get("time_s", np.zeros(len(table.rows)))
-    lengths_m = [np.nansum(samples["speed_mps"][1:] * np.diff(time_s))] if "speed_mps" in samples else []
+    lengths_m: list[float] = (
+        [np.nansum(samples["speed_mps"][1:] * np.diff(time_s))] if "speed_mps" in samples else []
+    )
     if {"lat_deg", "lon_deg"} <= samples.keys():
         placed = on_earth(samples["lat_deg"], samples["lon_deg"])
         step_m = steps_m(samples["lat_deg"][placed], samples["lon_deg"][placed])

@@ -81,7 +81,12 @@ class Table:
 
 
 def read_table(
-    path: File, columns: Sequence[Column], enough: Callable[[set[str]], bool], need: str, *, salvage: bool = False
+    path: File,
+    columns: Sequence[Column],
+    enough: Callable[[set[str]], bool],
+    need: str,
+    *,
+    salvage: bool = False,
 ) -> Table:
     """Read the table whose header has `enough` of `columns`; `need` tells a user which those are.
 

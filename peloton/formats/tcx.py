@@ -40,6 +40,8 @@ def _waypoints(document: Document) -> list[Waypoint]:
     places = document.channels(points, _PLACE)
     lat_deg, lon_deg = (places.get(channel, np.zeros(len(points))) for channel in _PLACE.values())
     return [
-        Waypoint(text_of(points[at], "{*}Name"), text_of(points[at], "{*}PointType"), lat_deg[at], lon_deg[at])
+        Waypoint(
+            text_of(points[at], "{*}Name"), text_of(points[at], "{*}PointType"), lat_deg[at], lon_deg[at]
+        )
         for at in np.flatnonzero(on_earth(lat_deg, lon_deg))
     ]

@@ -79,7 +79,7 @@ def _midnights_s(days: list[str], notes: list[str]) -> dict[str, float]:
     readings = [np.array([_midnight_s(day, day_first) for day in days]) for day_first in (True, False)]
     spans_s = [np.ptp(known) if (known := reading[~np.isnan(reading)]).size else 0 for reading in readings]
     chosen = readings[int(np.argmin(spans_s))]
-    if spans_s[0] == spans_s[1] and not np.array_equal(*readings, equal_nan=True):
+    if spans_s[0] == spans_s[1] and not np.array_equal(readings[0], readings[1], equal_nan=True):
         notes.append(f"the ride is left undated: {days[0][:20]} could have the day or the month first")
         chosen = chosen - np.nanmin(chosen)
     return dict(zip(days, chosen.tolist(), strict=True))
@@ -93,4 +93,4 @@ def _midnight_s(text: str, day_first: bool) -> float:
         day = parse(text[:40], dayfirst=day_first, default=datetime(1970, 1, 1), ignoretz=True)
     except (ValueError, OverflowError):
         return np.nan
-    return day.replace(tzinfo=UTC).timestamp()
+    return float(day.replace(tzinfo=UTC).timestamp())

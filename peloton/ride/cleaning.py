@@ -57,4 +57,6 @@ def _sound_power_w(power_w: Floats) -> tuple[Floats, list[str]]:
         return power_w, []
     power_w = power_w.copy()
     power_w[rows[spikes]] = np.nan
-    return power_w, [f"dropped {counted(int(spikes.sum()), 'power spike')} of up to {read_w[spikes].max():,.0f} W"]
+    return power_w, [
+        f"dropped {counted(int(spikes.sum()), 'power spike')} of up to {read_w[spikes].max():,.0f} W"
+    ]

@@ -42,14 +42,21 @@ def ghost_on(ride: Ride, course: Course) -> Ghost:
     else:
         course_m = ride_m = np.array([0.0, min(course.distance_m, way.road.length_m)])
         notes.append("the ghost goes by its distance alone, for want of positions")
-    inside = np.append(True, seconds.moving) & (seconds.distance_m > ride_m[0]) & (seconds.distance_m < ride_m[-1])
+    inside = (
+        np.append(True, seconds.moving) & (seconds.distance_m > ride_m[0]) & (seconds.distance_m < ride_m[-1])
+    )
     at_m = np.concatenate([ride_m[:1], seconds.distance_m[inside], ride_m[-1:]])
-    time_s, distance_m = np.interp(at_m, seconds.distance_m, seconds.moving_s), np.interp(at_m, ride_m, course_m)
+    time_s, distance_m = (
+        np.interp(at_m, seconds.distance_m, seconds.moving_s),
+        np.interp(at_m, ride_m, course_m),
+    )
     time_s -= time_s[0] - course_m[0] * np.ptp(time_s) / np.ptp(course_m)
     if course_m[0] > 0:
         time_s, distance_m = np.append(0.0, time_s), np.append(0.0, distance_m)
     if course_m[0] > 10 * _NEAR_M:
-        notes.append(f"the ride joins the course at km {course_m[0] / 1000:.1f}; until then its pace is a guess")
+        notes.append(
+            f"the ride joins the course at km {course_m[0] / 1000:.1f}; until then its pace is a guess"
+        )
     if course_m[-1] < course.distance_m - 10 * _NEAR_M:
         notes.append(f"the ride leaves the course at km {course_m[-1] / 1000:.1f}, and the ghost stops there")
     rising = np.append(True, (np.diff(time_s) > 0) & (np.diff(distance_m) > 0))
@@ -79,7 +86,9 @@ def _passes_m(way: Way, course: Course, places: NDArray[np.intp]) -> list[Floats
     course_points = np.transpose(plane.project(road.lat_deg, road.lon_deg))
     ride_steps, course_steps = np.gradient(ride_points, axis=0), np.gradient(course_points, axis=0)
     passes_m = []
-    for place, found in zip(places, KDTree(ride_points).query_ball_point(course_points[places], _NEAR_M), strict=True):
+    for place, found in zip(
+        places, KDTree(ride_points).query_ball_point(course_points[places], _NEAR_M), strict=True
+    ):
         near = np.sort(np.array(found, dtype=int))
         near = near[ride_steps[near] @ course_steps[place] > 0]
         off_m = np.hypot(*(ride_points[near] - course_points[place]).T)
@@ -88,7 +97,9 @@ def _passes_m(way: Way, course: Course, places: NDArray[np.intp]) -> list[Floats
     return passes_m
 
 
-def _followed(course_m: Floats, passes_m: list[Floats], first: int, start_m: float) -> list[tuple[float, float]]:
+def _followed(
+    course_m: Floats, passes_m: list[Floats], first: int, start_m: float
+) -> list[tuple[float, float]]:
     chain = [(course_m[first], start_m)]
     for at_m, passes in zip(course_m[first + 1 :], passes_m[first + 1 :], strict=True):
         last_m, ride_m = chain[-1]

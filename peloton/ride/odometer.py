@@ -91,14 +91,18 @@ def _axis(samples: Samples) -> Floats:
 
 def _shared_out(samples: Samples, rows: NDArray[np.intp], step_m: Floats) -> Floats:
     axis = _axis(samples)
-    return np.diff(np.interp(axis, axis[rows], np.append(0.0, np.cumsum(step_m))))
+    along_m: Floats = np.interp(axis, axis[rows], np.append(0.0, np.cumsum(step_m)))
+    return np.diff(along_m)
 
 
 def _by_positions(samples: Samples, notes: list[str]) -> Floats | None:
     rows = np.flatnonzero(~np.isnan(samples["lat_deg"]))
     if not rows.size:
         return None
-    step_m, step_s = steps_m(samples["lat_deg"][rows], samples["lon_deg"][rows]), np.diff(samples["time_s"][rows])
+    step_m, step_s = (
+        steps_m(samples["lat_deg"][rows], samples["lon_deg"][rows]),
+        np.diff(samples["time_s"][rows]),
+    )
     carried = (np.diff(samples["segment"][rows]) != 0) & (step_m > _JOIN_M)
     if (unridden := carried | ~_possible(step_m, step_s)).any():
         gaps = counted(int(unridden.sum()), "gap")
@@ -132,7 +136,9 @@ def _by_device(samples: Samples, other_m: Floats | None, notes: list[str]) -> Fl
     mended_m = _shared_out(samples, rows, np.where(wrong, instead_m, step_m))
     mended_m[: rows[0]], mended_m[rows[-1] :] = spare_m[: rows[0]], spare_m[rows[-1] :]
     if _is_miscalibrated(samples, mended_m, spare_m):
-        notes.append(f"measured by the positions, as the device's {mended_m.sum() / 1000:.1f} km disagree with them")
+        notes.append(
+            f"measured by the positions, as the device's {mended_m.sum() / 1000:.1f} km disagree with them"
+        )
         return spare_m
     if np.abs(instead_m - step_m)[wrong].sum() > _SCATTER_M:
         places = counted(len(runs(wrong)), "place")

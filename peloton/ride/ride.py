@@ -46,7 +46,11 @@ class Ride:
     @property
     def started(self) -> datetime | None:
         start_s = self._samples["time_s"][0]
-        return datetime.fromtimestamp(round(start_s), UTC) if EARLIEST_DATE_S < start_s < _LATEST_DATE_S else None
+        return (
+            datetime.fromtimestamp(round(start_s), UTC)
+            if EARLIEST_DATE_S < start_s < _LATEST_DATE_S
+            else None
+        )
 
     @property
     def distance_m(self) -> float | None:
@@ -93,7 +97,9 @@ class Ride:
     @cached_property
     def _seconds(self) -> Seconds:
         if not self.elapsed_s:
-            raise InputError(f"{self._source}: has no times; name a ride that was recorded, not a planned route")
+            raise InputError(
+                f"{self._source}: has no times; name a ride that was recorded, not a planned route"
+            )
         try:
             return by_seconds(self._samples)
         except InputError as error:

@@ -49,7 +49,7 @@ def by_seconds(samples: Samples) -> Seconds:
     gap = step_s > max(_GAP_S, _GAP_STEPS * np.median(step_s))
     rolling = ~gap & (step_m > _STOPPED_MPS * step_s)
     usual_mps = step_m[rolling].sum() / step_s[rolling].sum() if rolling.any() else np.inf
-    # A gap that was crossed at under half the usual speed is a pause, and then what riding the distance takes.
+    # A gap that was crossed at under half the usual speed is a pause, and then the riding of its distance.
     paused = gap & (step_m < 0.5 * usual_mps * step_s)
     riding_s = np.where(paused, step_m / usual_mps, step_s)
     pause_s = np.minimum(step_s - riding_s, _LONGEST_PAUSE_S)

@@ -70,13 +70,15 @@ def _heights_m(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple[Fl
     rolling = np.append(True, np.diff(distance_m) > 0)
     rows = rolling & (told if told.mean() < 0.5 else True)  # some devices give a height only now and then
     try:
-        return clean_heights(distance_m[rows], height_m[rows] - _drift_m(distance_m[rows], height_m[rows]), grid_m)
+        return clean_heights(
+            distance_m[rows], height_m[rows] - _drift_m(distance_m[rows], height_m[rows]), grid_m
+        )
     except InputError as error:
         return None, [f"ignored the heights: the ride {error}"]
 
 
 def _drift_m(distance_m: Floats, height_m: Floats) -> Floats:
-    """What an altimeter gained or lost while the rider stood: the sudden steps that the next does not undo."""
+    """What an altimeter gained or lost while the rider stood: sudden steps with no other near them."""
     told = np.flatnonzero(~np.isnan(height_m))
     drift_m = np.zeros_like(height_m)
     if len(told) > 20:
