@@ -11,10 +11,12 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 @cache
@@ -24,6 +26,11 @@ def source_hash(folder: Path) -> str:
     for path in (Path(__file__), *sorted((_PACKAGE / "physics").glob("*.py")), *sorted(folder.glob("*.py"))):
         digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
+
+
+def inner_kernel(function: Function) -> Function:
+    """A kernel that only other kernels call. It compiles sooner, and from Python it runs as plain Python."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -37,8 +44,7 @@ def kernel(function: Function) -> Function:
     others = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(Path(others or platformdirs.user_cache_path("peloton"), source_hash(folder)))
     try:
-        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = others
 

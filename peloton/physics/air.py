@@ -12,7 +12,7 @@ _VAPOUR_JPKGK = 461.5
 _ZERO_C_K = 273.15
 
 
-def air_density_kgpm3(height_m: Floats, temperature_c: Floats, humidity_frac: float) -> Floats:
+def air_density_kgpm3(height_m: Floats, temperature_c: Floats, humidity_frac: Floats | float) -> Floats:
     """Moist air as an ideal gas, at the standard atmosphere's pressure; vapour after Tetens (1930)."""
     pressure_pa = 101_325.0 * (1.0 - 2.25577e-5 * height_m) ** 5.256
     vapour_pa = humidity_frac * 610.78 * np.exp(17.27 * temperature_c / (temperature_c + 237.3))

@@ -5,7 +5,9 @@ pedal power times the chain's efficiency, and negative under braking.
 """
 
 import math
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
+
+import numpy as np
 
 from peloton.base.geodesy import Floats
 from peloton.base.kernel import kernel
@@ -42,7 +44,7 @@ def drag_kgpm(air_density_kgpm3: float, cda_m2: float, exposure: float) -> float
 
 def road_npkg(grade_frac: Values, crr: Values) -> Values:
     """g (sin a + Crr cos a): gravity and rolling resistance for each kilogram, on a slope of tan a."""
-    return GRAVITY_MPS2 * (grade_frac + crr) / (1.0 + grade_frac * grade_frac) ** 0.5
+    return GRAVITY_MPS2 * (grade_frac + crr) / cast(Values, np.hypot(1.0, grade_frac))
 
 
 @kernel

@@ -75,7 +75,8 @@ def _complete(source: str, rows: list[StartListRow]) -> tuple[Rider, ...]:
     spare_bibs = (bib for bib in count(1) if bib not in taken)
     levels = Counter(row.level for row in rows if row.level in LEVELS)
     usual_level = levels.most_common(1)[0][0] if levels else "worldtour"
-    riders, lines = [], {}
+    riders: list[Rider] = []
+    lines: dict[int, int] = {}
     for row in rows:
         try:
             if row.bib in lines:

@@ -1,19 +1,38 @@
-"""Invented names for riders and teams, put together from parts. Any likeness to real ones is chance."""
+"""Invented names for riders and teams. Any likeness to real ones is chance."""
 
 from collections.abc import Iterator
-from itertools import count, product
+from itertools import count
 from random import Random
 
-# For each language: men's first names, women's, and the heads and tails of surnames
-_PARTS = (
-    ("Luc Remi Anatole Bastien Gaspard", "Maud Elise Oriane Lucie", "Bel Mont Cler Vau Roche Dam", "fort rieux vallon senac ardin"),
-    ("Dario Nino Tullio Ennio Fabio", "Ilaria Noemi Greta Viola", "Cast Bram Torn Vald Zan Morg", "aretti olini ucci avini edoni"),
-    ("Joris Teun Lowie Sietse Maarten", "Femke Sanne Lieke Roos", "Ooster Berk Hazel Wester Elzen Riet", "kamp donk veld hout broek"),
-    ("Iker Unai Nestor Ramiro Saul", "Ainara Nerea Alba Irati", "Arri Zubi Olaz Gara Mendi Etxe", "tegui landa ondo bide rreta"),
-    ("Anders Eirik Troels Viggo Sune", "Sigrid Freja Tuva Liv", "Lind Skov Fjell Norr Alm Hav", "gaard stad vik holt bakke"),
-    ("Owen Callum Rhys Toby Ewan", "Holly Imogen Tess Cara", "Ash Thorn Mar Pen Wyn Hal", "combe wick bury ford stow"),
-    ("Jonte Moritz Urs Veit Lenz", "Wiebke Maren Jule Svea", "Eschen Falken Birken Tannen Rauten Erlen", "rieder moser egger bach auer"),
-    ("Matej Zdenek Luka Borut Jarek", "Zala Hanka Mirka Neza", "Brez Javor Kolar Dobr Smrek Topol", "nik ovec insek ansky ic"),
+# For each language: men's first names, women's, and surnames that are made up to sound right
+_NAMES = (
+    ("Luc Remi Anatole Bastien Gaspard Thibaud", "Maud Elise Oriane Lucie",
+     "Belrieux Montardin Clervallon Vausenac Rochetin Damiraud Peyrassol Quennevat Lestrac Goubriel "
+     "Trevidec Sarlande Jouvenac Orcival Fauchery Nivolet Etchart Bramont Cazaubon Pradinel Ulmet Verchot"),
+    ("Dario Nino Tullio Ennio Fabio Marzio", "Ilaria Noemi Greta Viola",
+     "Castedoni Bramucci Tornavini Valdaretti Zanolfi Morgassi Pievano Scalvetti Ludrini Orsenza Fiorasi "
+     "Ghedaro Nardello Cuneotti Ravasco Degiuli Sabbione Tessaldi Iseppo Quarenga Lanzetto Bergonzo"),
+    ("Joris Teun Lowie Sietse Maarten Wessel", "Femke Sanne Lieke Roos",
+     "Oosterdonk Berkhout Hazelveld Rietbroek Elzenkamp Verdoncq Claessaert Dekempe Schorrel Wuytens "
+     "Tielemaat Noordhuis Kruisbeek Maelfeyt Goedhuys Zandstee Uytendaal Lammerink Ijsselt Poelaert"),
+    ("Iker Unai Nestor Ramiro Saul Adrian", "Ainara Nerea Alba Irati",
+     "Arribide Zubilanda Olazondo Garategui Mendirreta Etxabarri Valcorba Quintanal Sobrarbe Lujambio "
+     "Carrascon Torrubia Nogales Pedrosal Figueral Ibarzun Robledal Urtasabel Hontoria Dovalle"),
+    ("Anders Eirik Troels Viggo Sune Halvor", "Sigrid Freja Tuva Liv",
+     "Lindbakke Skovstad Fjellvik Norrgaard Almholt Havnsund Tveitan Egelund Kjaerby Rosvold Brattli "
+     "Ulfeldt Dalsmo Isaksrud Myrvang Gravlund Stenbro Ostrem Vinterby Jernaes"),
+    ("Owen Callum Rhys Toby Ewan Lachlan", "Holly Imogen Tess Cara",
+     "Ashcombe Thornwick Marbury Penstow Wynford Halloway Dunleary Kerrimore Fairlow Corrigal Blythorn "
+     "Elsworthy Greyling Ockenden Rathbourne Sedgemere Tolliver Yardell Lockyard Innesley"),
+    ("Jonte Moritz Urs Veit Lenz Florian", "Wiebke Maren Jule Svea",
+     "Eschenrieder Falkmoser Birkegger Tannauer Rautenbach Kienzler Hollerich Zumwald Dornseif Gschwendt "
+     "Lechleitner Oberhuf Pfannholz Steinlach Weidling Amrhein Uhlenbusch Niedrist Jochberg Morlach"),
+    ("Matej Zdenek Luka Borut Jarek Tomas", "Zala Hanka Mirka Neza",
+     "Brezinsek Javorec Kolarnik Dobransky Smrekovec Topolic Hrastnar Vrbovsky Zelenjak Pokornik Lipovsek "
+     "Gorjanc Cernoch Wrzosek Mlinarek Rakovnik Sedlarz Ostrozny Fialek Ujcic"),
+    ("Nuno Caio Duarte Efrain Jairo Wilmer", "Ines Marisol Yenny Catarina",
+     "Alvorada Penedono Serpilho Trancoso Guatavita Chivata Zipacon Ramiriqui Sogamoz Esteval Mourisco "
+     "Oliveiral Barrancho Fundao Lousan Nemocon Cucaita Tibasosa Varzim Jarmelo"),
 )  # fmt: skip
 _SPONSORS = (
     "Altura Borealis Cobalto Dunmore Estrel Ferrovia Granvel Halcyon Isarco Juniper Kestrel Lumera Marenco "
@@ -22,14 +41,14 @@ _SPONSORS = (
 
 
 def rider_names(random: Random, *, women: bool) -> Iterator[str]:
-    """Distinct names. Surnames repeat only after all 240 are used."""
+    """Distinct names. Surnames repeat only after all are used."""
     surnames = [
-        (head + tail, (hers if women else his).split())
-        for his, hers, heads, tails in _PARTS
-        for head, tail in product(heads.split(), tails.split())
+        (surname, (hers if women else his).split())
+        for his, hers, names in _NAMES
+        for surname in names.split()
     ]
     surnames.sort(key=lambda _: random.random())
-    picks = [int(20 * random.random()) for _ in surnames]
+    picks = [int(12 * random.random()) for _ in surnames]
     for lap in count():
         for (surname, firsts), pick in zip(surnames, picks, strict=True):
             initial = f" {chr(ord('A') + lap // 4)}." if lap >= 4 else ""

@@ -25,6 +25,8 @@ _FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
 _CATCH_M = (3000.0, 16_000.0)
 _PLACE_S = 10.0  # between contenders, where there are no standings
 _OUTSIDER_S = 1500.0  # and the deficit of everybody else
+_DEFICIT_A_CLASS_S = 240.0  # what a standard deviation of climbing is worth in the standings
+_HARMLESS_S = 240.0  # one who will lose time in the mountains counts as at least this far down
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +88,20 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
     }
 
 
-def make_plans(field: Field, terrain: Terrain, *, time_trial: bool, seed: int, tuning: Tuning) -> Plans:
+def make_plans(
+    field: Field,
+    terrain: Terrain,
+    *,
+    time_trial: bool,
+    seed: int,
+    tuning: Tuning,
+    team_trial: bool = False,
+    deficits_s: Floats | None = None,
+) -> Plans:
+    """Without `deficits_s` in the standings, the best climbers are taken to lead a stage race."""
     body, count, team = field._columns, len(field.riders), _team_numbers(field)
     bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
-    day = _plan_day(terrain, count, seed, tuning)
+    day = _plan_day(terrain, count, seed, tuning) | {"team_trial": team_trial}
     climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)
     punch = _standardised((body["cp_w"] + body["w_prime_j"] / 150) / mass_kg**0.8)
     roll = _standardised(body["cp_w"] / body["cda_m2"])
@@ -99,10 +111,11 @@ def make_plans(field: Field, terrain: Terrain, *, time_trial: bool, seed: int, t
 
     # A role in the start list outweighs any difference in the legs.
     named = 20.0 * (role == "leader") - 20.0 * (role == "helper")
-    climbers = _best_of_each_team(climb + named, team)
+    overall = climb if deficits_s is None else climb - deficits_s / _DEFICIT_A_CLASS_S
+    climbers = _best_of_each_team(overall + named, team)
     sprinters = _best_of_each_team(kick + 20.0 * (role == "sprinter") - 20.0 * (role == "helper"), team)
     teams = len(climbers)
-    contenders = _best(climb, climbers, min(_CONTENDERS, (teams + 1) // 2))
+    contenders = _best(overall, climbers, min(_CONTENDERS, (teams + 1) // 2))
     fast_men = _best(kick, sprinters, min(_SPRINT_TEAMS, (teams + 2) // 3))
     favourites = _best_of_each_team(suited + named, team)
     leader = favourites.copy()
@@ -120,8 +133,13 @@ def make_plans(field: Field, terrain: Terrain, *, time_trial: bool, seed: int, t
     captain |= contender | (role == "leader")
     if not day["for_sprinters"]:
         captain[_best(suited, leader, _CONTENDERS if day["for_favourites"] else 0)] = True
-    deficit_s = np.full(count, _OUTSIDER_S)
-    deficit_s[contenders] = _PLACE_S * np.arange(len(contenders))
+    if deficits_s is None:
+        deficit_s, race_leader = np.full(count, _OUTSIDER_S), contenders[0]
+        deficit_s[contenders] = _PLACE_S * np.arange(len(contenders))
+    else:
+        deficit_s = np.where(contender, deficits_s, np.maximum(deficits_s, _HARMLESS_S))
+        race_leader = np.lexsort((-overall, deficits_s))[0]
+        captain[race_leader] = True
 
     if time_trial:
         steep = float(np.average(terrain.climbing_frac, weights=-np.gradient(terrain.to_go_s)))
@@ -145,7 +163,7 @@ def make_plans(field: Field, terrain: Terrain, *, time_trial: bool, seed: int, t
         "leader": leader,
         "wants_stage": np.isin(number, team[stage_men]),
         "wants_sprint": np.isin(leader, fast_men),
-        "defends": number == team[contenders[0]],
+        "defends": number == team[race_leader],
         "races_overall": np.isin(number, top_teams),
     }
     riders = {

@@ -83,9 +83,9 @@ class Race:
         self._state = self._state._replace(given=np.append(self._state.given, False))
 
     def fork(self, *, seed: int | None = None) -> "Race":
-        """A copy that goes on by itself. A `seed` redraws the luck to come, but not weather, form or plans."""
+        """A copy that goes on by itself. A `seed` redraws the luck to come, not weather, form or plans."""
         twin = copy.copy(self)
-        twin._state = layout.State(*copy.deepcopy(tuple(self._state)))
+        twin._state = copy.deepcopy(self._state)
         twin._event_rows, twin._samples = list(self._event_rows), list(self._samples)
         if seed is not None:
             require_range("the seed", seed, 0, LARGEST_SEED)

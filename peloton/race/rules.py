@@ -10,6 +10,7 @@ from peloton.base.wording import KMH_PER_MPS
 from peloton.race.engine.layout import Day, RiderState
 from peloton.race.engine.records import Table
 from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.race.engine.trials import COUNTING_RIDER
 from peloton.race.terrain import Terrain
 
 _NEW_TIME_S = 1.0 + 0.12  # from rear wheel to front wheel, so a bicycle's length more (UCI 1.2.107)
@@ -44,7 +45,7 @@ def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) ->
 def same_times_s(ridden_s: Floats, new_time_s: float) -> Floats:
     """Official times for sorted real ones: each rider gets that of the first of his group, rounded down."""
     first = np.diff(ridden_s, prepend=-np.inf) >= new_time_s
-    return np.floor(ridden_s[first][np.cumsum(first) - 1])
+    return np.asarray(np.floor(ridden_s[first][np.cumsum(first) - 1]))
 
 
 def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str, NDArray[Any]]:
@@ -55,6 +56,9 @@ def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str,
     time_s = np.full(len(riders), np.nan)
     if day.time_trial:
         time_s[home] = ridden_s[home].round(2)
+        if day.team_trial:
+            _give_team_times(time_s, riders["team"])
+            order = np.lexsort((ridden_s, time_s))
     else:
         time_s[home] = same_times_s(ridden_s[home], _NEW_TIME_S)
         if is_sprint_stage(terrain) and len(home) >= BUNCH_SIZE:
@@ -76,6 +80,13 @@ def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str,
         "gap_s": (time_s - time_s[0]).round(2),
         "from_break": riders["from_break"][order],
     }
+
+
+def _give_team_times(time_s: Floats, team: NDArray[np.int32]) -> None:
+    """Nobody is faster than the rider who counts for his team. Those behind that one keep their own times."""
+    for number in np.unique(team[~np.isnan(time_s)]):
+        home = (team == number) & ~np.isnan(time_s)
+        time_s[home] = np.maximum(time_s[home], np.sort(time_s[home])[:COUNTING_RIDER][-1])
 
 
 def _apply_last_3_km(time_s: Floats, rule_group: NDArray[np.int32], delayed: NDArray[np.bool_]) -> None:

@@ -183,7 +183,8 @@ def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iter
     if len(home) == 1:
         how = "finishes"
     elif scenario.time_trial or front == 1:
-        how = f"wins {'' if scenario.time_trial else 'alone, '}{clock(home['gap_s'].iloc[1])} ahead of {beaten},"
+        margin = f"{clock(home['gap_s'].iloc[1])} ahead of {beaten}"
+        how = f"wins {'' if scenario.time_trial else 'alone, '}{margin},"
     else:
         how = f"wins {'the bunch sprint' if front >= BUNCH_SIZE else f'a sprint of {front}'} from {beaten},"
     who = next(_named(rider) for rider in scenario.field.riders if rider.bib == winner["bib"])

@@ -23,6 +23,7 @@ _PUNCTURES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 15.0, Surface.GRAVEL: 20.0}
 _WET_CRR, _WET_CRASHES, _WET_PUNCTURES = 1.2, 2.2, 1.5
 _DRY_HUMIDITY_FRAC, _WET_HUMIDITY_FRAC = 0.5, 0.95
 
+_AIR_EVERY_CELLS = 50  # air changes slowly along the road
 _VERGE_M = 0.25  # kept between a rider's line and the edge
 _NARROWING_SEEN_M = 150.0
 _GALE_OVER_M = 2000.0
@@ -32,24 +33,24 @@ _HEADWAY_S, _DESCENDING_HEADWAY_S = 0.03, 0.12
 def road_tables(
     course: Course, terrain: Terrain, conditions: Conditions, tuning: Tuning
 ) -> tuple[Table[Cell], Table[Outlook]]:
-    grid, rain = course.grid, conditions.rain
+    grid = course.grid
+    wind_mps, wind_from_deg, start_c, rain = conditions.along(terrain.to_go_s[0] - terrain.to_go_s)
     height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
     crr, grip_frac, crashes, punctures = (
         np.array([factors[kind] for kind in Surface])[surface]
         for factors in (_CRR, _GRIP, _CRASHES, _PUNCTURES)
     )
-    crr *= tuning.asphalt_crr * (_WET_CRR if rain else 1.0)
-    grip_frac *= cornering.WET_GRIP_FRAC if rain else cornering.DRY_GRIP_FRAC
+    crr *= tuning.asphalt_crr * np.where(rain, _WET_CRR, 1.0)
+    grip_frac *= np.where(rain, cornering.WET_GRIP_FRAC, cornering.DRY_GRIP_FRAC)
     headwind_mps, crosswind_mps = wind_on_road_mps(
-        np.array(conditions.wind_mps), np.radians(conditions.wind_from_deg), in_cells(grid.heading_rad)
+        wind_mps, np.radians(wind_from_deg), in_cells(grid.heading_rad)
     )
-    levels_m = np.linspace(height_m.min(), height_m.max() + 1, 40)  # air changes slowly with height
-    levels_c = conditions.temperature_c - LAPSE_CPM * (levels_m - height_m[0])
-    density = air_density_kgpm3(levels_m, levels_c, _WET_HUMIDITY_FRAC if rain else _DRY_HUMIDITY_FRAC)
-    air_frac = [
-        altitude_frac(level_m) * heat_frac(level_c)
-        for level_m, level_c in zip(levels_m, levels_c, strict=True)
-    ]
+    spots = np.append(np.arange(0, len(height_m), _AIR_EVERY_CELLS), len(height_m) - 1)
+    spots_c = start_c[spots] - LAPSE_CPM * (height_m[spots] - height_m[0])
+    humidity_frac = np.where(rain[spots], _WET_HUMIDITY_FRAC, _DRY_HUMIDITY_FRAC)
+    density = air_density_kgpm3(height_m[spots], spots_c, humidity_frac)
+    air_frac = np.multiply([*map(altitude_frac, height_m[spots])], [*map(heat_frac, spots_c)])
+    cells = np.arange(len(height_m))
     edge_lane = ((in_cells(grid.width_m) / 2 - _VERGE_M) / LANE_M + 1e-6).astype(np.int32)
     seen = round(_NARROWING_SEEN_M / grid.step_m)
     descending = np.clip(-terrain.trend_frac / 0.05, 0, 1)
@@ -57,7 +58,7 @@ def road_tables(
         "road_npkg": road_npkg(terrain.grade_frac, crr),
         "headwind_mps": headwind_mps,
         "crosswind_mps": crosswind_mps,
-        "air_density_kgpm3": np.interp(height_m, levels_m, density),
+        "air_density_kgpm3": np.interp(cells, spots, density),
         "limit_mps": cornering.speed_limits_mps(
             in_cells(grid.curvature_pm), terrain.grade_frac, grip_frac, grid.step_m
         ),
@@ -82,10 +83,10 @@ def road_tables(
         "sting_to_go_m": terrain.sting_to_go_m,
         "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(_GALE_OVER_M / grid.step_m)))
         * (1 - terrain.climbing_frac),
-        "air_frac": np.interp(height_m, levels_m, air_frac),
+        "air_frac": np.interp(cells, spots, air_frac),
         "crash_risk": crashes
-        * (_WET_CRASHES if rain else 1.0)
+        * np.where(rain, _WET_CRASHES, 1.0)
         * (1 + descending - 0.8 * terrain.climbing_frac),
-        "puncture_risk": punctures * (_WET_PUNCTURES if rain else 1.0),
+        "puncture_risk": punctures * np.where(rain, _WET_PUNCTURES, 1.0),
     }
     return table(Cell, len(height_m), road), table(Outlook, len(height_m), outlook)

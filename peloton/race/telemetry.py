@@ -15,7 +15,7 @@ from peloton.race.scenario import Scenario
 def telemetry_frame(
     samples: NDArray[np.void], scenario: Scenario, model: Model, finish_s: NDArray[Any]
 ) -> pd.DataFrame:
-    """The engine's samples with the road and air that each rider felt, up to the step in which he finished."""
+    """The engine's samples with the road and air that each rider felt, up to his finish."""
     step_s = np.diff(times_s := np.unique(samples["time_s"]), prepend=0.0).clip(max=1.0)
     began_s = samples["time_s"] - step_s[np.searchsorted(times_s, samples["time_s"])]
     samples = samples[~(began_s >= finish_s[samples["rider"]])]

@@ -1,12 +1,14 @@
 """The day's weather: given, or drawn from the seed."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from peloton.base.errors import require_range
+from peloton.base.geodesy import Floats
 from peloton.base.wording import KMH_PER_MPS
 from peloton.physics.air import LAPSE_CPM
 from peloton.race.engine.luck import Luck, uniforms
@@ -42,6 +44,11 @@ class Conditions:
     wind_from_deg: float
     temperature_c: float
     rain: bool
+
+    def along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+        """Wind, its direction, the temperature at the start's height, and rain, at these race times."""
+        wind_mps, from_deg, temperature_c, rain = (np.full(len(elapsed_s), value) for value in astuple(self))
+        return wind_mps, from_deg, temperature_c, rain
 
     def __str__(self) -> str:
         point = _COMPASS[round(self.wind_from_deg / 45) % 8]

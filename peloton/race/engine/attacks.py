@@ -2,7 +2,7 @@
 
 import math
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Happening, Task, Why
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import member
@@ -22,13 +22,13 @@ _STRENGTH_ODDS = 25.0  # on a climb, 4% more power makes an attack e times as li
 _MARKED_FRAC = 0.6  # of rivals follow at once; the rest look at each other
 
 
-@kernel
+@inner_kernel
 def _can_go(state: State, rider: RiderState, w_balance_frac: float) -> bool:
     fresh = rider.w_balance_j > w_balance_frac * rider.w_prime_j
     return fresh and not rider.done and is_free(state.race, rider)
 
 
-@kernel
+@inner_kernel
 def _appetite(model: Model, state: State, group: Group, rider: RiderState, why: Why) -> float:
     """The logarithm of the odds that this rider is the one who attacks."""
     if not _can_go(state, rider, _FRESH_FRAC) or state.race.time_s - rider.attacked_s < _RECOVERY_S:
@@ -43,7 +43,7 @@ def _appetite(model: Model, state: State, group: Group, rider: RiderState, why: 
     return legs + fresh - (1.0 - climbing_frac) * rider.kick  # the fast men wait for the sprint
 
 
-@kernel
+@inner_kernel
 def _follows(state: State, rider: RiderState, attacker: RiderState, why: Why, share: float) -> bool:
     if not _can_go(state, rider, _ABLE_FRAC):
         return False
@@ -56,7 +56,7 @@ def _follows(state: State, rider: RiderState, attacker: RiderState, why: Why, sh
     return rival and not rider.contender and chance < share
 
 
-@kernel
+@inner_kernel
 def maybe_attack(
     model: Model, state: State, group: Group, why: Why, mean_wait_s: float, company: float
 ) -> None:

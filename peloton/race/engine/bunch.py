@@ -1,6 +1,6 @@
 """Orders in the bunch: who pulls, who looks after whom, who lets go, and when the leaders race."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.attacks import maybe_attack
 from peloton.race.engine.codes import Stance, Status, Task, Why
 from peloton.race.engine.groups import member
@@ -20,7 +20,7 @@ _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
 _WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
 
 
-@kernel
+@inner_kernel
 def _quota(model: Model, state: State, team: int, why: Why) -> int:
     """How many riders a team gives to the pace."""
     squad, day = model.squads[team], model.day
@@ -38,7 +38,7 @@ def _quota(model: Model, state: State, team: int, why: Why) -> int:
     return 2 if wants or squad.defends else int(squad.races_overall and state.squads[team].ahead == 0)
 
 
-@kernel
+@inner_kernel
 def _can_work(state: State, rider: RiderState, needed_w: float) -> bool:
     if rider.group != state.race.bunch or rider.status != Status.RACING or rider.captain or rider.done:
         return False
@@ -48,7 +48,7 @@ def _can_work(state: State, rider: RiderState, needed_w: float) -> bool:
     return fresh and needed_w < 1.08 * rider.cp_w and is_free(state.race, rider)
 
 
-@kernel
+@inner_kernel
 def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, why: Why, anyone: bool) -> int:
     """Put helpers on the front, from the teams with a reason to ride or else from any. Returns how many."""
     chasing = why == Why.TO_BRING_THE_LEADERS_BACK or why == Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
@@ -71,7 +71,7 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
     return workers
 
 
-@kernel
+@inner_kernel
 def _lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, effort: float) -> bool:
     """Whether a rider with nothing to gain sees that he will not last to the top, and saves his legs."""
     if outlook.stakes < 0.2 or model.day.for_sprinters or rider.contender or rider.stance == Stance.WORK:
@@ -85,7 +85,7 @@ def _lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, ef
     return cannot_last and happens(state.race, rider.bib, Luck.LETTING_GO, _LETTING_GO_S / outlook.stakes)
 
 
-@kernel
+@inner_kernel
 def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, effort: float) -> None:
     """The orders of all who are not needed on the front."""
     race = state.race
@@ -105,7 +105,7 @@ def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, 
             assign(race, rider, Task.SIT_IN, Why.TO_SAVE_HIS_LEGS, _IDLE_FRAC * effort)
 
 
-@kernel
+@inner_kernel
 def _leaders_ride(
     model: Model, state: State, bunch: Group, outlook: Outlook, effort: float, why: Why
 ) -> None:
@@ -124,7 +124,7 @@ def _leaders_ride(
             assign(race, rider, Task.WORK, why, shared)
 
 
-@kernel
+@inner_kernel
 def _attack_wait_s(model: Model, bunch: Group, outlook: Outlook, workers: int) -> float:
     """The mean wait for an attack by a rider who means to win."""
     sprint_day = 4.0 if model.day.for_sprinters else 1.0
@@ -136,7 +136,7 @@ def _attack_wait_s(model: Model, bunch: Group, outlook: Outlook, workers: int) -
     return 1e9
 
 
-@kernel
+@inner_kernel
 def direct_bunch(model: Model, state: State, bunch: Group) -> None:
     outlook = outlook_of(model, member(state, bunch, 0))
     effort, why = bunch_effort(model, state, bunch, outlook)

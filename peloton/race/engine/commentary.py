@@ -1,6 +1,6 @@
 """Events that are observed rather than decided: moves that stick, catches, riders who crack, time checks."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Happening, Stance, Status, Task, Why, Zone
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import member
@@ -13,9 +13,9 @@ _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
 _SAME_STORY_S = 900.0
 
 
-@kernel
+@inner_kernel
 def _zone_riders(state: State) -> tuple[int, int]:
-    """Note where each rider is now. Returns the sizes of the lead and of the bunch, as television has them."""
+    """Note where each rider is now. Returns the sizes of the lead and the bunch, as television has them."""
     race, groups = state.race, state.groups
     first = last = race.bunch
     while first > 0 and groups[first].behind_s - groups[first - 1].behind_s < _APART_S:
@@ -37,7 +37,7 @@ def _zone_riders(state: State) -> tuple[int, int]:
     return leading, groups[last].first + groups[last].size - groups[first].first
 
 
-@kernel
+@inner_kernel
 def _is_news(rider: RiderState, was: Zone, now: Zone) -> bool:
     """Behind the head of the race, only the leaders are worth a word."""
     if was == Zone.LEAD or now == Zone.LEAD:
@@ -46,7 +46,7 @@ def _is_news(rider: RiderState, was: Zone, now: Zone) -> bool:
     return rider.contender if was == Zone.CHASE or now == Zone.CHASE else notable
 
 
-@kernel
+@inner_kernel
 def _kind_of_change(was: Zone, now: Zone, all_leaders: bool) -> Happening:
     if now == Zone.LEAD:
         return Happening.CLEAR if was == Zone.BUNCH and all_leaders else Happening.JOIN
@@ -57,7 +57,7 @@ def _kind_of_change(was: Zone, now: Zone, all_leaders: bool) -> Happening:
     return Happening.DROP if now == Zone.CHASE else Happening.CATCH
 
 
-@kernel
+@inner_kernel
 def _tell_change(state: State, changed: RiderState, leading: int, bunch_size: int) -> None:
     """Tell, as one event, of all who have made the same change of zone as this rider."""
     race, was, now = state.race, changed.zone, changed.zone_now
@@ -88,7 +88,7 @@ def _tell_change(state: State, changed: RiderState, leading: int, bunch_size: in
                 opens = False
 
 
-@kernel
+@inner_kernel
 def _tell_the_pace(state: State, bunch_size: int) -> None:
     """Who has taken over on the front of the bunch, when its reason to ride has changed."""
     race, bunch = state.race, state.groups[state.race.bunch]
@@ -107,7 +107,7 @@ def _tell_the_pace(state: State, bunch_size: int) -> None:
         emit(state, kind, int(state.order[bunch.first]), True, bunch.behind_s, bunch_size)
 
 
-@kernel
+@inner_kernel
 def _tell_the_gaps(state: State, leading: int, bunch_size: int) -> None:
     """A time check every 30 km, then every 10 km, and under the flamme rouge."""
     race, to_go_m, bunch_s = state.race, state.groups[0].to_go_m, state.groups[state.race.bunch].behind_s
@@ -138,7 +138,7 @@ def _tell_the_gaps(state: State, leading: int, bunch_size: int) -> None:
             break
 
 
-@kernel
+@inner_kernel
 def commentate(model: Model, state: State) -> None:
     race = state.race
     if race.bunch == NOBODY or race.winner_s <= race.time_s:

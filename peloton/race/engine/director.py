@@ -1,6 +1,6 @@
 """The directors' look at the race: read it, give orders group by group, and let riders act on them."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.bunch import direct_bunch
 from peloton.race.engine.codes import NOBODY, Status, Task, Why
 from peloton.race.engine.commentary import commentate
@@ -8,28 +8,17 @@ from peloton.race.engine.dropped import direct_dropped
 from peloton.race.engine.escape import direct_escape
 from peloton.race.engine.layout import Model, State
 from peloton.race.engine.mishaps import strike_mishaps
-from peloton.race.engine.orders import assign
-from peloton.race.engine.pacing import solo_effort
 from peloton.race.engine.situation import read_situation, tire_riders
 from peloton.race.engine.sprint import direct_finish
 from peloton.race.engine.tasks import make_wish
+from peloton.race.engine.trials import direct_team_trial, direct_time_trial
 
 _LOOK_S, _FINALE_LOOK_S, _SPRINT_LOOK_S = 12.0, 4.0, 1.0
 _FINALE_M, _SPRINT_M = 4000.0, 700.0
 _ROLLING_OUT = 0.5  # the effort past the line
 
 
-@kernel
-def _direct_time_trial(model: Model, state: State) -> None:
-    """Those with something at stake give all; the rest ride to make the limit and save their legs."""
-    for index in state.order[: state.race.on_road]:
-        rider = state.riders[index]
-        share = model.tuning.trial_saving_frac + (1.0 - model.tuning.trial_saving_frac) * rider.keenness
-        why = Why.TO_WIN if rider.keenness > 0.9 else Why.TO_MAKE_THE_TIME_LIMIT
-        assign(state.race, rider, Task.TIME_TRIAL, why, share * solo_effort(model, rider))
-
-
-@kernel
+@inner_kernel
 def _next_look_s(model: Model, state: State) -> float:
     """Directors look more often while a group with a place at stake is near the line."""
     wait_s = _LOOK_S
@@ -40,7 +29,7 @@ def _next_look_s(model: Model, state: State) -> float:
     return state.race.time_s + wait_s
 
 
-@kernel
+@inner_kernel
 def direct(model: Model, state: State) -> None:
     race = state.race
     race.look_s, race.last_look_s = race.time_s - race.last_look_s, race.time_s
@@ -49,8 +38,10 @@ def direct(model: Model, state: State) -> None:
     strike_mishaps(model, state)
     for index in state.order[: race.on_road]:
         state.riders[index].mate = NOBODY
-    if model.day.time_trial:
-        _direct_time_trial(model, state)
+    if model.day.team_trial:
+        direct_team_trial(model, state)
+    elif model.day.time_trial:
+        direct_time_trial(model, state)
     else:
         for number in range(race.groups):
             if number < race.bunch:

@@ -1,6 +1,8 @@
 """Orders behind the bunch: get back on, limit the loss, or ride in with the gruppetto."""
 
-from peloton.base.kernel import kernel
+import math
+
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Task, Why
 from peloton.race.engine.groups import member
 from peloton.race.engine.layout import Group, Model, Outlook, RiderState, State
@@ -17,15 +19,15 @@ _FRONT_EFFORT = 1.0  # what it supposes that the head of the race will ride
 _WORTH_WAITING_S = 45.0  # for a larger group behind
 
 
-@kernel
+@inner_kernel
 def _limit_effort(model: Model, state: State, group: Group, outlook: Outlook) -> float:
     """The pace that makes the time limit."""
     winner_s = min(state.race.winner_s, state.race.time_s - group.behind_s + outlook.to_go_s)
     slack_s = max(_LIMIT_MARGIN * model.day.limit_frac * winner_s - group.behind_s, 0.0)
-    return _FRONT_EFFORT / (1.0 + slack_s / (outlook.to_go_s + 1.0)) ** 1.6
+    return _FRONT_EFFORT / math.pow(1.0 + slack_s / (outlook.to_go_s + 1.0), 1.6)
 
 
-@kernel
+@inner_kernel
 def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook) -> float:
     group = state.groups[number]
     flat_out = flat_out_effort(group, group.size, outlook)
@@ -38,7 +40,7 @@ def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook)
     return min(max(effort, _limit_effort(model, state, group, outlook)), flat_out)
 
 
-@kernel
+@inner_kernel
 def _fights_on(model: Model, rider: RiderState, gap_s: float, to_go_m: float) -> bool:
     """Whether he has a result to save, however the chase looks."""
     if rider.contender:
@@ -47,7 +49,7 @@ def _fights_on(model: Model, rider: RiderState, gap_s: float, to_go_m: float) ->
     return rider.captain and not rider.done and not sprint_gone and gap_s < 60.0 + 0.004 * to_go_m
 
 
-@kernel
+@inner_kernel
 def direct_dropped(model: Model, state: State, number: int) -> None:
     race, group = state.race, state.groups[number]
     outlook = outlook_of(model, member(state, group, 0))

@@ -1,6 +1,6 @@
 """Orders for a group ahead of the bunch: share the work while it pays, then race each other."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.attacks import maybe_attack
 from peloton.race.engine.codes import Task, Why
 from peloton.race.engine.groups import member
@@ -18,7 +18,7 @@ _WAITING = 0.55  # the effort of those who have drifted off the front by acciden
 _CAT_AND_MOUSE_M, _CAT_AND_MOUSE_S = 1500.0, 15.0  # to go, and the lead that allows it
 
 
-@kernel
+@inner_kernel
 def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> float:
     """The share of its flat-out pace that the group rides."""
     day, tuning, race = model.day, model.tuning, state.race
@@ -33,14 +33,14 @@ def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> f
     return min(blend(cruise, 1.0, finale), 1.0)
 
 
-@kernel
+@inner_kernel
 def _has_a_stake(model: Model, state: State, rider: RiderState, driving: bool) -> bool:
     """`driving` is whether teams make use of a split that they did not plan."""
     leader = state.riders[model.squads[rider.team].leader]
     return rider.escapee or (driving and leader.group == rider.group and leader.captain and not rider.done)
 
 
-@kernel
+@inner_kernel
 def _attack_wait_s(group: Group, outlook: Outlook, lead_s: float) -> float:
     """The mean wait for an attack. A group that is about to be caught has more to gain by working."""
     if lead_s < 0.003 * group.to_go_m or group.to_go_m < 700.0:
@@ -53,7 +53,7 @@ def _attack_wait_s(group: Group, outlook: Outlook, lead_s: float) -> float:
     return 1e9
 
 
-@kernel
+@inner_kernel
 def direct_escape(model: Model, state: State, number: int) -> None:
     race, group = state.race, state.groups[number]
     outlook = outlook_of(model, member(state, group, 0))

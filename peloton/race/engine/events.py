@@ -1,11 +1,11 @@
 """Writing events into the caller's buffer."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Happening
 from peloton.race.engine.layout import State
 
 
-@kernel
+@inner_kernel
 def emit(state: State, kind: Happening, index: int, opens: bool, gap_s: float, count: int) -> None:
     """Name a rider in an event: in a new one if `opens`, or else in the last.
 

@@ -1,6 +1,6 @@
 """Race order, groups and time gaps. They are observed from where the riders are, never set."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Stance, Status
 from peloton.race.engine.layout import Group, Model, RiderState, State
 from peloton.race.engine.road import cell_at
@@ -9,12 +9,12 @@ _GAP_S = 2.0  # this much open road, and
 _GAP_M = 6.0  # this much more, parts two groups
 
 
-@kernel
+@inner_kernel
 def member(state: State, group: Group, place: int) -> RiderState:
     return state.riders[int(state.order[group.first + place])]
 
 
-@kernel
+@inner_kernel
 def update_road_list(model: Model, state: State) -> None:
     """Put those whose time has come on the road, and take off those who have left it."""
     race, order = state.race, state.order
@@ -34,7 +34,7 @@ def update_road_list(model: Model, state: State) -> None:
         race.on_road, race.leavers, race.next_steer_s = kept, False, race.time_s
 
 
-@kernel
+@inner_kernel
 def sort_riders(state: State) -> None:
     """Insertion sort, since the order hardly changes from one step to the next."""
     riders, order = state.riders, state.order
@@ -47,7 +47,7 @@ def sort_riders(state: State) -> None:
         order[place] = index
 
 
-@kernel
+@inner_kernel
 def find_groups(state: State) -> None:
     race, ahead_m = state.race, 0.0
     race.groups = 0
@@ -64,7 +64,7 @@ def find_groups(state: State) -> None:
         ahead_m = rider.distance_m
 
 
-@kernel
+@inner_kernel
 def clock_the_leader(model: Model, state: State) -> None:
     """Note when the head of the race reached each cell, which is what time gaps are measured from."""
     race, leader = state.race, state.riders[int(state.order[0])]
@@ -74,7 +74,7 @@ def clock_the_leader(model: Model, state: State) -> None:
         race.lead_cell += 1
 
 
-@kernel
+@inner_kernel
 def time_behind_s(model: Model, state: State, rider: RiderState) -> float:
     """How long ago the first rider passed this one's spot."""
     cell = cell_at(model.day, rider.distance_m)

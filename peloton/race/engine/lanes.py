@@ -2,7 +2,7 @@
 
 import math
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Why
 from peloton.race.engine.layout import MIDDLE_LANE, Cell, Group, Model, RiderState, State
 from peloton.race.engine.road import ramp
@@ -22,12 +22,12 @@ _IN_THE_WIND = 0.68  # exposure
 _NEAR_MATE_M = 8.0
 
 
-@kernel
+@inner_kernel
 def _sign(value: float) -> int:
     return int(value > 0) - int(value < 0)
 
 
-@kernel
+@inner_kernel
 def _way_past(state: State, rider: RiderState, edge_lane: int) -> int:
     """The lane with the most open road, for its distance from his own."""
     best_lane, best_m = rider.lane, room_ahead_m(state, rider, rider.lane) + _LANE_COST_M
@@ -38,7 +38,7 @@ def _way_past(state: State, rider: RiderState, edge_lane: int) -> int:
     return best_lane
 
 
-@kernel
+@inner_kernel
 def _is_blocked(state: State, rider: RiderState) -> bool:
     """Whether the wheel ahead is slower than he wants to be, and can be."""
     index = ahead_in(state, rider.lane)
@@ -54,7 +54,7 @@ def _is_blocked(state: State, rider: RiderState) -> bool:
     return wheel.aim == Aim.FADE or wheel.aim == Aim.DRIFT or wheel.stance >= Stance.EASE
 
 
-@kernel
+@inner_kernel
 def _spread(group: Group, rider: RiderState, head: RiderState, cell: Cell) -> int:
     """How many lanes from the line of the front riders he is content to be: the bunch is an arrowhead."""
     tension = ramp(head.offer, 0.85, 1.45) * ramp(rider.speed_mps, 6.0, 11.0)
@@ -63,7 +63,7 @@ def _spread(group: Group, rider: RiderState, head: RiderState, cell: Cell) -> in
     return min(lanes, max(cell.edge_lane_ahead - 1, 0))  # the outermost lanes are for moving up
 
 
-@kernel
+@inner_kernel
 def _lee_lane(model: Model, state: State, rider: RiderState, yaw: float) -> int:
     """In a crosswind: the neighbouring lane with the best shelter, or downwind if none has any."""
     best_lane, best = rider.lane - _sign(yaw), _IN_THE_WIND
@@ -74,7 +74,7 @@ def _lee_lane(model: Model, state: State, rider: RiderState, yaw: float) -> int:
     return best_lane
 
 
-@kernel
+@inner_kernel
 def _wished_lane(
     model: Model, state: State, group: Group, rider: RiderState, cell: Cell, yaw: float
 ) -> tuple[int, bool]:
@@ -113,7 +113,7 @@ def _wished_lane(
     return (line if rider.exposure > _IN_THE_WIND else rider.lane), False
 
 
-@kernel
+@inner_kernel
 def change_lane(model: Model, state: State, group: Group, rider: RiderState, cell: Cell, yaw: float) -> int:
     """Move one lane toward the wished one if there is room. Returns the lane that he is waiting to enter.
 

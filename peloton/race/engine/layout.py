@@ -54,6 +54,7 @@ class Day:
     distance_m: float
     cells_pm: float
     time_trial: bool
+    team_trial: bool  # a time trial in which team-mates start together
     summit_finish: bool
     limit_frac: float  # the time limit that riders expect, as a share of the winner's time
     cp_w: float  # this and the next two describe the median rider, to whom efforts refer

@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.race.engine.layout import RaceState
 
 
@@ -33,7 +33,7 @@ class Luck(IntEnum):
     INJURY = auto()
 
 
-@kernel
+@inner_kernel
 def _mix(bits: np.uint64) -> np.uint64:
     """The finaliser of SplitMix64 (Steele, Lea and Flood 2014)."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -41,7 +41,7 @@ def _mix(bits: np.uint64) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@kernel
+@inner_kernel
 def uniform(seed: np.uint64, who: int, when: int, purpose: Luck) -> float:
     """A number strictly between 0 and 1 that depends on nothing but the arguments."""
     stream = _mix(seed + np.uint64(0x9E3779B97F4A7C15)) + np.uint64(who * 64 + purpose.value)
@@ -49,19 +49,19 @@ def uniform(seed: np.uint64, who: int, when: int, purpose: Luck) -> float:
     return (float(bits >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
-@kernel
+@inner_kernel
 def draw(race: RaceState, who: int, purpose: Luck) -> float:
     """This moment's number for a bib, or for 0, the race itself."""
     return uniform(race.seed, who, int(2.0 * race.time_s), purpose)
 
 
-@kernel
+@inner_kernel
 def happens(race: RaceState, who: int, purpose: Luck, mean_wait_s: float) -> bool:
     """Whether something with this mean wait came up since the directors last looked."""
     return draw(race, who, purpose) * mean_wait_s < race.look_s
 
 
-@kernel
+@inner_kernel
 def gumbel(chance: float) -> float:
     """Noise that makes the highest score a draw with odds in proportion to exp(score)."""
     return -math.log(-math.log(chance))
@@ -85,4 +85,4 @@ def uniforms(seed: int, who: NDArray[np.integer], purpose: Luck, when: int = 0) 
 def normals(seed: int, who: NDArray[np.integer], purpose: Luck) -> NDArray[np.float64]:
     """Standard normal numbers by the Box-Muller transform, cut off at 2.5 either side."""
     radius = np.sqrt(-2 * np.log(uniforms(seed, who, purpose, 1)))
-    return np.clip(radius * np.cos(2 * np.pi * uniforms(seed, who, purpose, 2)), -2.5, 2.5)
+    return np.asarray(np.clip(radius * np.cos(2 * np.pi * uniforms(seed, who, purpose, 2)), -2.5, 2.5))

@@ -2,7 +2,7 @@
 
 import math
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Happening, Status, Task, Why
 from peloton.race.engine.events import emit
 from peloton.race.engine.layout import Group, Model, RiderState, State
@@ -12,7 +12,8 @@ from peloton.race.engine.road import blend, cell_at, outlook_of, ramp
 
 RULE_M = 3000.0  # a mishap this near the line costs no time (UCI 2.6.027)
 
-# Set for 1 to 3 crashes, 5 to 10 fallers, 3 to 10 punctures and 0.8 withdrawals a stage (Haeberle et al. 2018)
+# Set for 1 to 3 crashes, 5 to 10 fallers and 3 to 10 punctures a stage, which are estimates,
+# and 0.8 withdrawals (Haeberle et al. 2018)
 _CRASH_EVERY_S = 2.2e6  # of one rider's time
 _PUNCTURE_EVERY_S = 6e5
 _NERVES = 8.0  # times the risk, in a bunch in its last kilometres
@@ -25,7 +26,7 @@ _HELPERS_SENT_BACK = 2
 _BROOM_WAGON = 5.0  # it takes in a rider who has used this many times the median rider's time
 
 
-@kernel
+@inner_kernel
 def _strike(state: State, rider: RiderState, why: Why, stop_s: tuple[float, float]) -> None:
     race = state.race
     rider.task = Task.STOP if why == Why.AFTER_A_CRASH else Task.SIT_UP
@@ -34,7 +35,7 @@ def _strike(state: State, rider: RiderState, why: Why, stop_s: tuple[float, floa
     rider.mishap_s, rider.until_s, rider.until_m = race.time_s, math.inf, math.inf
 
 
-@kernel
+@inner_kernel
 def _note_for_the_rule(model: Model, state: State, group: Group, first: int, last: int) -> None:
     """Note who was together at a mishap near the line, and that those from `first` to `last` were held up."""
     if group.to_go_m > RULE_M or model.day.summit_finish or model.day.time_trial:
@@ -47,7 +48,7 @@ def _note_for_the_rule(model: Model, state: State, group: Group, first: int, las
         rider.rule_delayed |= first <= rider.place <= last and not rider.done
 
 
-@kernel
+@inner_kernel
 def _crash(model: Model, state: State, group: Group, first: RiderState) -> None:
     """One rider falls, and some of those who are right behind him."""
     fallers = 0
@@ -64,7 +65,7 @@ def _crash(model: Model, state: State, group: Group, first: RiderState) -> None:
         _note_for_the_rule(model, state, group, first.place, group.size)
 
 
-@kernel
+@inner_kernel
 def _send_helpers_back(model: Model, state: State, leader: RiderState) -> None:
     squad, sent = model.squads[leader.team], 0
     for index in model.roster[squad.first : squad.first + squad.size]:
@@ -74,13 +75,13 @@ def _send_helpers_back(model: Model, state: State, leader: RiderState) -> None:
             sent += commit(state.race, rider, Task.GO_BACK, Why.TO_HELP_HIS_LEADER, 180.0)
 
 
-@kernel
+@inner_kernel
 def _abandon(state: State, index: int) -> None:
     state.riders[index].status, state.race.leavers = Status.ABANDONED, True
     emit(state, Happening.ABANDON, index, True, 0.0, 0)
 
 
-@kernel
+@inner_kernel
 def _recover(model: Model, state: State, index: int) -> None:
     """A rider with a puncture stops once he is off the road. The clock on any stop runs once he stands."""
     race, rider = state.race, state.riders[index]
@@ -98,7 +99,7 @@ def _recover(model: Model, state: State, index: int) -> None:
             _abandon(state, index)
 
 
-@kernel
+@inner_kernel
 def strike_mishaps(model: Model, state: State) -> None:
     race = state.race
     for index in state.order[: race.on_road]:

@@ -4,7 +4,7 @@ Riders move from the front of the race to the back. One who knows the new speed 
 stable at steps of a second, and cannot ride through it.
 """
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.physics.drafting import BICYCLE_LENGTH_M
 from peloton.physics.physiology import ceiling_w, next_w_balance_j
 from peloton.physics.power import CHAIN_EFFICIENCY, Load, drag_kgpm, drive_needed_w, solve_speed_mps
@@ -30,7 +30,7 @@ _SPENT_FRAC = 0.85  # of CP, given by one who has dipped into his reserve
 _SWUNG_OFF_FRAC = 0.55  # of his pull, given by one who is letting the others by
 
 
-@kernel
+@inner_kernel
 def _following_mps(rider: RiderState, guide: RiderState, head: RiderState, dt_s: float) -> float:
     """The speed that keeps station on the guide, who has already moved."""
     guide_mps = guide.speed_mps - guide.gain_mps
@@ -43,7 +43,7 @@ def _following_mps(rider: RiderState, guide: RiderState, head: RiderState, dt_s:
     return rider.speed_mps + change_mps
 
 
-@kernel
+@inner_kernel
 def _clear_of_wheel_mps(rider: RiderState, wheel: RiderState, dt_s: float) -> float:
     """The most speed that leaves time to react to the wheel ahead, who has already moved."""
     room_m = wheel.distance_m - rider.distance_m - 0.5 * rider.speed_mps * dt_s - BICYCLE_LENGTH_M
@@ -51,7 +51,7 @@ def _clear_of_wheel_mps(rider: RiderState, wheel: RiderState, dt_s: float) -> fl
     return (room_m + margin_s * wheel.speed_mps) / (margin_s + 0.5 * dt_s)
 
 
-@kernel
+@inner_kernel
 def _willing_w(rider: RiderState, cell: Cell) -> float:
     """The most that he will give in this step."""
     spare_frac = rider.w_balance_j / rider.w_prime_j - rider.reserve_frac
@@ -65,7 +65,7 @@ def _willing_w(rider: RiderState, cell: Cell) -> float:
     return min(geared_w, _PEDAL_FORCE_NPKG * rider.mass_kg * max(rider.speed_mps, 1.0))
 
 
-@kernel
+@inner_kernel
 def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_s: float) -> None:
     """Pedal or coast toward the wanted speed, and brake only to stay under the safe one."""
     drag = drag_kgpm(cell.air_density_kgpm3, rider.cda_m2, rider.exposure)
@@ -86,7 +86,7 @@ def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_
     rider.power_w, rider.brake_w = max(drive_w, 0.0) * (1.0 / CHAIN_EFFICIENCY), max(-drive_w, 0.0)
 
 
-@kernel
+@inner_kernel
 def _pass_marks(model: Model, state: State, index: int) -> None:
     """Time a rider over the lines that he crossed in this step."""
     race, rider = state.race, state.riders[index]
@@ -101,13 +101,13 @@ def _pass_marks(model: Model, state: State, index: int) -> None:
         race.leavers |= rider.next_mark == len(model.marks_m) - 1
 
 
-@kernel
+@inner_kernel
 def felt_cell(model: Model, distance_m: float, speed_mps: float, dt_s: float) -> int:
     """The cell in the middle of a step that starts here."""
     return cell_at(model.day, distance_m + 0.5 * speed_mps * dt_s)
 
 
-@kernel
+@inner_kernel
 def move_riders(model: Model, state: State) -> None:
     riders, road, dt_s = state.riders, model.road, state.race.dt_s
     for index in state.order[: state.race.on_road]:

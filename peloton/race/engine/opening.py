@@ -1,6 +1,6 @@
 """The fight for the break: moves go and are chased, until the bunch lets one stay."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.attacks import maybe_attack
 from peloton.race.engine.codes import Happening, Why
 from peloton.race.engine.events import emit
@@ -16,7 +16,7 @@ _SECOND_FIGHT_S = 4500.0  # to go: a catch before this starts the fight again
 _SAFE_DEFICIT_S = 120.0  # nobody closer in the standings is let go
 
 
-@kernel
+@inner_kernel
 def is_acceptable(model: Model, state: State) -> bool:
     """Whether the bunch would let those who are ahead go."""
     race = state.race
@@ -26,7 +26,7 @@ def is_acceptable(model: Model, state: State) -> bool:
     return race.time_s > race.fight_until_s and small_enough and race.threat_s >= _SAFE_DEFICIT_S
 
 
-@kernel
+@inner_kernel
 def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float) -> None:
     race, day = state.race, model.day
     if race.settled:

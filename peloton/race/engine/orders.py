@@ -2,7 +2,7 @@
 
 import math
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Happening, Status, Task, Trigger, Why
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import time_behind_s
@@ -10,13 +10,13 @@ from peloton.race.engine.layout import Model, Order, RaceState, RiderState, Stat
 from peloton.race.engine.records import Table
 
 
-@kernel
+@inner_kernel
 def is_free(race: RaceState, rider: RiderState) -> bool:
     """Whether his last order has run out."""
     return rider.until_s <= race.time_s or rider.until_m <= rider.distance_m
 
 
-@kernel
+@inner_kernel
 def assign(race: RaceState, rider: RiderState, task: Task, why: Why, effort: float) -> None:
     """An order that stands until the director next speaks. It does not interrupt one that is running."""
     if is_free(race, rider):
@@ -24,7 +24,7 @@ def assign(race: RaceState, rider: RiderState, task: Task, why: Why, effort: flo
         rider.ordered_w, rider.commanded = 0.0, False
 
 
-@kernel
+@inner_kernel
 def commit(race: RaceState, rider: RiderState, task: Task, why: Why, for_s: float) -> bool:
     """An order for a set time, at the rider's own pace. It overrules any but a user's, and a mishap."""
     if rider.stop_s > 0.0 or rider.status != Status.RACING or (rider.commanded and not is_free(race, rider)):
@@ -34,7 +34,7 @@ def commit(race: RaceState, rider: RiderState, task: Task, why: Why, for_s: floa
     return True
 
 
-@kernel
+@inner_kernel
 def _is_due(model: Model, state: State, order: Order) -> bool:
     rider = state.riders[order.rider]
     if rider.status != Status.RACING or rider.stop_s > 0.0:
@@ -46,7 +46,7 @@ def _is_due(model: Model, state: State, order: Order) -> bool:
     return time_behind_s(model, state, rider) >= order.threshold
 
 
-@kernel
+@inner_kernel
 def pass_on_orders(model: Model, state: State, orders: Table[Order]) -> None:
     """Give the users' orders that are due, and have the directors look at once."""
     race = state.race

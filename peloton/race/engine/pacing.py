@@ -1,6 +1,6 @@
 """What pace a rider, or a group that shares the work, can keep up from here. All are efforts."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.layout import Group, Model, Outlook, RiderState
 from peloton.race.engine.road import blend, outlook_of, ramp
 
@@ -10,7 +10,7 @@ _LONG_HAUL_FRAC = 0.92  # of CP, that can be held for two hours; an estimate
 _KEPT_BACK_FRAC = 0.15  # of W′, for the last metres
 
 
-@kernel
+@inner_kernel
 def solo_effort(model: Model, rider: RiderState) -> float:
     """His best alone: W′ is spread over the climb that decides, or else over all that is left."""
     outlook = outlook_of(model, rider)
@@ -20,7 +20,7 @@ def solo_effort(model: Model, rider: RiderState) -> float:
     return (steady_w + max(spare_j, 0.0) / (horizon_s + 20.0)) / rider.unit_w
 
 
-@kernel
+@inner_kernel
 def flat_out_effort(group: Group, workers: int, outlook: Outlook) -> float:
     """The pulls that leave each worker, over the whole rotation, just under his CP."""
     mean_frac = blend(_IN_THE_LINE, _ON_A_CLIMB, outlook.climbing_frac)
@@ -28,7 +28,7 @@ def flat_out_effort(group: Group, workers: int, outlook: Outlook) -> float:
     return 0.96 * group.strength / mean_frac + 25.0 / (outlook.to_go_s + 100.0)
 
 
-@kernel
+@inner_kernel
 def short_rise_effort(outlook: Outlook) -> float:
     """What W′ adds to the effort on a rise that is soon over."""
     return 22.0 / (outlook.rise_s + 60.0)

@@ -4,7 +4,7 @@ Riders are visited from front to back, and `State.lanes` holds the last one seen
 field of view, and it needs no search.
 """
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.physics.drafting import wake_saving
 from peloton.race.engine.codes import NOBODY
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Cell, Model, RiderState, State
@@ -17,19 +17,19 @@ _FLANK_M = 6.0  # a rider in the next lane shelters him from within this far ahe
 _CUT_IN_S = 1.0  # room for the difference in speed, when changing lane
 
 
-@kernel
+@inner_kernel
 def ahead_in(state: State, lane: int) -> int:
     return int(state.lanes[MIDDLE_LANE + lane])
 
 
-@kernel
+@inner_kernel
 def yaw_tan(rider: RiderState, cell: Cell) -> float:
     """The tangent of the angle of the apparent wind, positive from the left."""
     airspeed_mps = max(rider.speed_mps + cell.headwind_mps, _LEAST_AIRSPEED_MPS)
     return min(max(cell.crosswind_mps / airspeed_mps, -_MOST_YAW_TAN), _MOST_YAW_TAN)
 
 
-@kernel
+@inner_kernel
 def exposure_in(model: Model, state: State, rider: RiderState, lane: int, yaw: float) -> float:
     """The share of his drag that he would feel in a lane: the best wake, less a little for each flank."""
     best, flanked = 0.0, 1.0
@@ -46,7 +46,7 @@ def exposure_in(model: Model, state: State, rider: RiderState, lane: int, yaw: f
     return (1.0 - best) * flanked
 
 
-@kernel
+@inner_kernel
 def room_ahead_m(state: State, rider: RiderState, lane: int) -> float:
     """The open road in a lane, as it will be in a couple of seconds."""
     index = ahead_in(state, lane)
@@ -56,7 +56,7 @@ def room_ahead_m(state: State, rider: RiderState, lane: int) -> float:
     return min(other.distance_m - rider.distance_m + 2.0 * (other.speed_mps - rider.speed_mps), SIGHT_M)
 
 
-@kernel
+@inner_kernel
 def fits_in(state: State, position: int, lane: int, clearance_m: float) -> bool:
     """Whether the rider at this position of the race order can move into a lane and touch nobody."""
     rider, index = state.riders[int(state.order[position])], ahead_in(state, lane)
@@ -70,7 +70,7 @@ def fits_in(state: State, position: int, lane: int, clearance_m: float) -> bool:
         gap_m = rider.distance_m - other.distance_m
         needed_m = clearance_m + _CUT_IN_S * max(other.speed_mps - rider.speed_mps, 0.0)
         if other.lane == lane:
-            return gap_m >= needed_m
+            return bool(gap_m >= needed_m)
         if gap_m > 3.0 * needed_m:
             break
     return True

@@ -2,7 +2,7 @@
 
 import math
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w
 from peloton.race.engine.codes import NOBODY, Status
 from peloton.race.engine.groups import member, time_behind_s
@@ -14,7 +14,7 @@ _OUT_OF_CONTENTION_S = 240.0  # behind the bunch; an estimate
 _BREAK_LEAD_S, _BREAK_TO_GO_M = 60.0, 30_000.0  # what `from_break` means
 
 
-@kernel
+@inner_kernel
 def tire_riders(model: Model, state: State) -> None:
     """Charge the work done since the last look to each rider's fuel and CP."""
     race, fresh_w, left_w = state.race, 0.0, 0.0
@@ -32,7 +32,7 @@ def tire_riders(model: Model, state: State) -> None:
     race.legs = left_w / fresh_w
 
 
-@kernel
+@inner_kernel
 def _size_up_groups(model: Model, state: State) -> None:
     """The bunch is the group with the most contenders; with none on the road, it is the largest."""
     race, most = state.race, 0.0
@@ -56,7 +56,7 @@ def _size_up_groups(model: Model, state: State) -> None:
             race.bunch, most = number, weight
 
 
-@kernel
+@inner_kernel
 def read_situation(model: Model, state: State) -> None:
     race = state.race
     _size_up_groups(model, state)

@@ -1,6 +1,6 @@
 """The last kilometres: lead-out trains, and the sprint itself."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Happening, Stance, Status, Task, Why
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import member
@@ -19,12 +19,12 @@ _UPHILL = 1.8  # times as long
 _MOST_LEAD_OUT_EFFORT = 2.3
 
 
-@kernel
+@inner_kernel
 def _is_there(rider: RiderState, number: int) -> bool:
     return rider.group == number and rider.status == Status.RACING and not rider.done
 
 
-@kernel
+@inner_kernel
 def _run_train(model: Model, state: State, team: int, number: int) -> None:
     """Line up the last helpers of a team ahead of their sprinter. Each empties himself in turn."""
     race, squad, to_go_m = state.race, model.squads[team], state.groups[number].to_go_m
@@ -48,7 +48,7 @@ def _run_train(model: Model, state: State, team: int, number: int) -> None:
         behind.mate, behind, cars = index, rider, cars + 1
 
 
-@kernel
+@inner_kernel
 def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
     if rider.done or rider.status != Status.RACING:
         return False
@@ -58,7 +58,7 @@ def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
     return rider.captain and (uphill or group.size < 3 * BUNCH_SIZE)
 
 
-@kernel
+@inner_kernel
 def direct_finish(model: Model, state: State, number: int) -> None:
     """Orders on top of the standing ones, for a group that has a place to sprint for."""
     race, group = state.race, state.groups[number]

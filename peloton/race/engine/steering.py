@@ -1,6 +1,6 @@
-"""Every couple of seconds a rider looks round him, and picks a lane, a wheel and a position on the bicycle."""
+"""Every few seconds a rider looks round him, and picks a lane, a wheel and a position on the bicycle."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Task
 from peloton.race.engine.lanes import ECHELON_YAW_TAN, change_lane
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Cell, Group, Model, RiderState, State
@@ -25,7 +25,7 @@ _LONGEST_ROTATION = 9  # riders
 _MOVE_UP_FRAC = 0.45  # of W′, below which only those in a hurry move up
 
 
-@kernel
+@inner_kernel
 def _take_turn(group: Group, rider: RiderState, elapsed_s: float) -> None:
     """The rider on the front swings off when his turn is over, if anybody is there to take the next."""
     rider.pulled_s = max(rider.pulled_s, 0.0) + elapsed_s
@@ -33,7 +33,7 @@ def _take_turn(group: Group, rider: RiderState, elapsed_s: float) -> None:
         rider.yield_place = rider.place + min(group.workers, _LONGEST_ROTATION) - 1
 
 
-@kernel
+@inner_kernel
 def _wants_forward(group: Group, rider: RiderState, head: RiderState) -> bool:
     if rider.stance == Stance.WORK:
         return rider.offer > _STRONGER * head.offer or rider.place > group.workers + 1
@@ -43,7 +43,7 @@ def _wants_forward(group: Group, rider: RiderState, head: RiderState) -> bool:
     return rider.place > max(rider.wished_place, min(group.workers, _LONGEST_ROTATION)) + slack
 
 
-@kernel
+@inner_kernel
 def _choose_aim(state: State, group: Group, rider: RiderState, head: int, anchor: int) -> Aim:
     """`anchor` is the nearest rider ahead who is keeping the pace that this one goes by."""
     if rider.stance == Stance.GO or rider.stance >= Stance.EASE:
@@ -65,7 +65,7 @@ def _choose_aim(state: State, group: Group, rider: RiderState, head: int, anchor
     return Aim.HOLD
 
 
-@kernel
+@inner_kernel
 def _is_worth_following(state: State, rider: RiderState, index: int, within_m: float) -> bool:
     if index == NOBODY:
         return False
@@ -77,7 +77,7 @@ def _is_worth_following(state: State, rider: RiderState, index: int, within_m: f
     )
 
 
-@kernel
+@inner_kernel
 def _keep_station(state: State, rider: RiderState, cell: Cell, yaw: float, joining_lane: int) -> None:
     """Choose the guide of a rider who is holding his place, and how far behind him to ride."""
     wheel = ahead_in(state, joining_lane)
@@ -95,7 +95,7 @@ def _keep_station(state: State, rider: RiderState, cell: Cell, yaw: float, joini
         rider.spacing_m = on_the_wheel_m if state.riders[rider.guide].lane == rider.lane else _ON_THE_HIP_M
 
 
-@kernel
+@inner_kernel
 def _let_in(state: State, rider: RiderState) -> None:
     """Make room for a rider who is asking to enter this lane, unless that means losing the group."""
     index = int(state.claims[MIDDLE_LANE + rider.lane])
@@ -106,7 +106,7 @@ def _let_in(state: State, rider: RiderState) -> None:
             rider.guide, rider.spacing_m = index, _ON_THE_WHEEL_M + 1.0
 
 
-@kernel
+@inner_kernel
 def _position_cda_m2(model: Model, rider: RiderState, cell: Cell) -> float:
     if model.day.time_trial:
         upright = ramp(rider.speed_mps, 8.0, 5.0)
@@ -119,7 +119,7 @@ def _position_cda_m2(model: Model, rider: RiderState, cell: Cell) -> float:
     )
 
 
-@kernel
+@inner_kernel
 def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> None:
     head = anchor = NOBODY  # of those who ride with the group
     jump_head = jump_anchor = NOBODY  # of those who are jumping away from it
@@ -147,7 +147,8 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
         rider.line_m = rider.lane * LANE_M + rider.sway_m
         rider.wheel = ahead_in(state, rider.lane)
         rider.cda_m2 = _position_cda_m2(model, rider, cell)
-        rider.exposure = 1.0 if model.day.time_trial else exposure_in(model, state, rider, rider.lane, yaw)
+        alone = model.day.time_trial and not model.day.team_trial  # the rules forbid him any shelter
+        rider.exposure = 1.0 if alone else exposure_in(model, state, rider, rider.lane, yaw)
         state.lanes[MIDDLE_LANE + rider.lane] = index
 
         if rider.aim <= Aim.LEAD and rider.stance < Stance.EASE:
@@ -157,7 +158,7 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
                 head, anchor = (index if head == NOBODY else head), index
 
 
-@kernel
+@inner_kernel
 def steer_riders(model: Model, state: State, elapsed_s: float) -> None:
     for lane in range(len(state.lanes)):
         state.lanes[lane] = state.claims[lane] = NOBODY

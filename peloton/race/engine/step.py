@@ -1,6 +1,6 @@
 """The engine's one entry."""
 
-from peloton.base.kernel import announce_compilation, kernel
+from peloton.base.kernel import announce_compilation, inner_kernel, kernel
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.race.engine.codes import Pause
 from peloton.race.engine.director import direct
@@ -9,6 +9,7 @@ from peloton.race.engine.layout import Model, Order, State
 from peloton.race.engine.motion import felt_cell, move_riders
 from peloton.race.engine.orders import pass_on_orders
 from peloton.race.engine.records import Table
+from peloton.race.engine.reference import by_reference
 from peloton.race.engine.steering import steer_riders
 
 EVENT_ROWS_A_RIDER = 16  # twice the most that one step can write
@@ -18,7 +19,7 @@ _STEPS_A_STEER = 2
 _FINE_FROM_M = 600.0  # before the line, for the head of the race
 
 
-@kernel
+@inner_kernel
 def _step_length_s(model: Model, state: State) -> float:
     """Finer steps decide the sprint. They end on a whole second."""
     race = state.race
@@ -27,7 +28,7 @@ def _step_length_s(model: Model, state: State) -> float:
     return _FINE_STEP_S if sprinting or race.time_s % _STEP_S != 0.0 else _STEP_S
 
 
-@kernel
+@inner_kernel
 def _record(model: Model, state: State) -> None:
     race = state.race
     for index in state.order[: race.on_road]:
@@ -43,7 +44,7 @@ def _record(model: Model, state: State) -> None:
         race.sample_rows += 1
 
 
-@kernel
+@inner_kernel
 def _buffer_is_full(state: State) -> bool:
     samples_full = 0 < len(state.samples) < state.race.sample_rows + len(state.riders)
     return samples_full or state.race.event_rows >= len(state.events) // 2
@@ -55,6 +56,7 @@ def advance(model: Model, state: State, orders: Table[Order], until_s: float) ->
 
     Writes only `state`. Where it stops and goes on makes no difference to the race.
     """
+    model, state = by_reference(model), by_reference(state)
     race = state.race
     while race.time_s < until_s:
         if _buffer_is_full(state):

@@ -1,6 +1,6 @@
 """A rider turns his task into a wish: a stance, a power, a place in the group, and how deep he will dig."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Stance, Status, Task, Why
 from peloton.race.engine.layout import Model, Outlook, RiderState, State
 from peloton.race.engine.luck import Luck, uniform
@@ -16,13 +16,13 @@ _ATTACK_SPAN_S = 55.0  # W′ is spent at the rate that would empty it in this t
 _DEEPEST_FRAC = 0.06  # of W′, that is kept for the sprint
 
 
-@kernel
+@inner_kernel
 def _whim(state: State, rider: RiderState, purpose: Luck, lasts_s: float) -> float:
     """A number from 0 to 1 that he keeps for a while. Riders change theirs at different moments."""
     return uniform(state.race.seed, rider.bib, int(state.race.time_s / lasts_s + rider.timing), purpose)
 
 
-@kernel
+@inner_kernel
 def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> None:
     """The more he has at stake, and the nearer the moment, the further forward he wants to be."""
     size, whim = state.groups[rider.group].size, _whim(state, rider, Luck.PLACE, _NEW_PLACE_S)
@@ -43,32 +43,32 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
             rider.reserve_frac = blend(0.15, 0.55, outlook.stakes)
 
 
-@kernel
+@inner_kernel
 def _pull(rider: RiderState, outlook: Outlook, turn_s: float) -> None:
     """On a climb there is little shelter to share, so a man pulls until another comes past."""
     rider.stance, rider.turn_s = Stance.WORK, turn_s * blend(1.0, 4.0, outlook.climbing_frac)
     rider.reserve_frac = 0.15 if outlook.stakes < 0.35 else _DEEPEST_FRAC
 
 
-@kernel
+@inner_kernel
 def _jump(rider: RiderState, stance: Stance, span_s: float) -> None:
     rider.stance, rider.pull_w = stance, rider.cp_w + rider.w_balance_j / span_s
     rider.surge_w, rider.exact, rider.reserve_frac = rider.peak_w, True, 0.15
 
 
-@kernel
+@inner_kernel
 def _sprint(rider: RiderState) -> None:
     rider.stance, rider.pull_w, rider.exact, rider.reserve_frac = Stance.GO, rider.peak_w, True, 0.0
 
 
-@kernel
+@inner_kernel
 def _sit_on(state: State, rider: RiderState) -> None:
     workers = state.groups[rider.group].workers
     rider.stance, rider.wished_place = Stance.FOLLOW, state.groups[rider.group].size
     rider.yield_place = min(workers, 3)
 
 
-@kernel
+@inner_kernel
 def _protect(model: Model, state: State, rider: RiderState, index: int) -> None:
     """Stay just ahead of the leader, who looks for this wheel."""
     leader = state.riders[model.squads[rider.team].leader]
@@ -77,7 +77,7 @@ def _protect(model: Model, state: State, rider: RiderState, index: int) -> None:
         leader.mate = index
 
 
-@kernel
+@inner_kernel
 def _go_back(model: Model, state: State, rider: RiderState) -> None:
     """Soft-pedal until the leader is there."""
     leader = state.riders[model.squads[rider.team].leader]
@@ -86,7 +86,7 @@ def _go_back(model: Model, state: State, rider: RiderState) -> None:
         rider.until_s = state.race.time_s
 
 
-@kernel
+@inner_kernel
 def _ride_in_the_gruppetto(state: State, rider: RiderState, outlook: Outlook) -> None:
     """Those near the front share the work."""
     if rider.place < 6:
@@ -96,7 +96,7 @@ def _ride_in_the_gruppetto(state: State, rider: RiderState, outlook: Outlook) ->
     rider.reserve_frac = 0.2
 
 
-@kernel
+@inner_kernel
 def _own_judgement(model: Model, rider: RiderState, outlook: Outlook) -> float:
     """The effort for an order that names none."""
     if rider.task == Task.CHASE or rider.task == Task.LEAD_OUT or rider.task == Task.WORK:
@@ -106,7 +106,7 @@ def _own_judgement(model: Model, rider: RiderState, outlook: Outlook) -> float:
     return 0.95 if rider.task == Task.SET_TEMPO else 0.7
 
 
-@kernel
+@inner_kernel
 def make_wish(model: Model, state: State, index: int) -> None:
     rider = state.riders[index]
     task, outlook = rider.task, outlook_of(model, rider)

@@ -1,6 +1,6 @@
 """How hard the bunch means to ride, and why. The hardest of the reasons that apply sets the pace."""
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Why
 from peloton.race.engine.groups import member
 from peloton.race.engine.layout import Group, Model, Outlook, State
@@ -21,13 +21,13 @@ _HORIZON_S = 600.0  # over which the chasers mean to set the gap right
 _POWER_LAW_FLAT, _POWER_LAW_CLIMB = 2.7, 1.1  # power grows as speed to this
 
 
-@kernel
+@inner_kernel
 def stage_in_reach(bunch: Group) -> bool:
     """Whether the bunch can still hope to ride for the win: at a stretch it takes back 15 s a kilometre."""
     return bunch.behind_s < 12.0 + 0.015 * bunch.to_go_m
 
 
-@kernel
+@inner_kernel
 def _wished_gap_s(model: Model, state: State, bunch: Group, to_go_m: float) -> float:
     day = model.day
     gap_s = min(day.leash_s, 0.7 * state.race.threat_s)
@@ -36,7 +36,7 @@ def _wished_gap_s(model: Model, state: State, bunch: Group, to_go_m: float) -> f
     return min(gap_s * 1.5, 0.9 * state.race.threat_s) if to_go_m < 60_000.0 else gap_s
 
 
-@kernel
+@inner_kernel
 def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
     """The leaders' own effort, raised or lowered by what brings the gap to the wished one in time."""
     horizon_s = min(_HORIZON_S, 0.5 * outlook.to_go_s + 1.0)
@@ -53,7 +53,7 @@ def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> t
     return theirs * (1.0 + closing_frac) ** law, why
 
 
-@kernel
+@inner_kernel
 def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
     """The pace that those who are up the road call for."""
     race, mood = state.race, model.day.mood
@@ -72,7 +72,7 @@ def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
     return _gap_effort(model, state, bunch, outlook)
 
 
-@kernel
+@inner_kernel
 def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
     day, tuning = model.day, model.tuning
     effort, why = _control_effort(model, state, bunch, outlook)
