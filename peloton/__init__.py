@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from peloton.analysis.batch import batch
+    from peloton.analysis.batch import batch, odds
+    from peloton.analysis.odds_from_here import odds_from_here
     from peloton.base.errors import InputError
     from peloton.course.course import Course
     from peloton.race.field import Field
@@ -31,6 +32,8 @@ __all__ = [
     "Scenario",
     "Weather",
     "batch",
+    "odds",
+    "odds_from_here",
 ]
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
@@ -45,6 +48,8 @@ _HOMES = {
     "Scenario": "race.scenario",
     "Weather": "race.weather",
     "batch": "analysis.batch",
+    "odds": "analysis.batch",
+    "odds_from_here": "analysis.odds_from_here",
 }
 
 

@@ -1,20 +1,24 @@
-"""The same scenario raced many times, on threads."""
+"""The same scenario raced many times. With a file to write, a batch can be stopped, resumed and extended."""
 
+import logging
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Unpack
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from peloton.base.errors import require_range
-from peloton.race.race import Race
-from peloton.race.result import result_frame
+from peloton.analysis.identity import Identity
+from peloton.analysis.odds import Odds, Tally
+from peloton.analysis.runner import MOST_RUNS, Workers, open_runner, require_runs
+from peloton.analysis.stage_runs import StageRuns
+from peloton.formats.batch_file import BatchFile, open_batch_file, write_batch_file
+from peloton.formats.frames import require_frame_format, write_csv
 from peloton.race.scenario import Scenario
 
-MOST_RUNS = 1_000_000
+_ROWS_A_PART = 12_000
 
 
 def batch(
@@ -22,29 +26,76 @@ def batch(
     *,
     runs: int,
     seed: int = 1,
-    jobs: int | None = None,
-    progress: Callable[[int], None] | None = None,
+    output: str | os.PathLike[str] | None = None,
+    **workers: Unpack[Workers],
 ) -> pd.DataFrame:
-    """Result rows for each run, with `run` and `seed`. Run k is the race of `seed + k`.
+    """Result rows for each run, with `run`, `seed` and the weather. Run k is the race of `seed + k`.
 
-    `jobs` threads share the work, one for each core by default. `progress` is told how many runs are done.
+    The rows also go to `output`; runs that are in that Parquet file already are not raced again.
+    `jobs` threads share the work, one for each core by default, or else the Dask cluster at `scheduler`.
+    `progress` is told how many runs are done, and how many there are.
     """
-    require_range("the number of runs", runs, 1, MOST_RUNS)
-    require_range("the number of jobs", 1 if jobs is None else jobs, 1, 1024)
+    parts: list[pd.DataFrame] = []
+    _race(StageRuns(scenario, seed), runs, output, parts.append, workers)
+    return pd.concat(parts, ignore_index=True)
 
-    def race(run: int) -> dict[str, NDArray[Any]]:
-        sheet = Race(scenario, seed=seed + run)._classify()
-        return sheet | {
-            "run": np.full(len(sheet["rider"]), run),
-            "seed": np.full(len(sheet["rider"]), seed + run),
-        }
 
-    sheets = []
-    with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
-        for sheet in pool.map(race, range(runs)):
-            sheets.append(sheet)
-            if progress:
-                progress(len(sheets))
-    return result_frame(
-        scenario.field, {name: np.concatenate([s[name] for s in sheets]) for name in sheets[0]}
-    )
+def odds(
+    scenario: Scenario,
+    *,
+    runs: int,
+    seed: int = 1,
+    output: str | os.PathLike[str] | None = None,
+    **workers: Unpack[Workers],
+) -> Odds:
+    """What the races of `batch`, with the same options, come to. Memory does not grow with `runs`."""
+    tally = Tally(StageRuns(scenario, seed))
+    _race(tally.job, runs, output, tally.add, workers)
+    return tally.odds()
+
+
+def _race(
+    job: StageRuns,
+    runs: int,
+    output: str | os.PathLike[str] | None,
+    take: Callable[[pd.DataFrame], None],
+    workers: Workers,
+) -> None:
+    """Hand the rows of the first `runs` runs to `take`, in order, and have them in `output`."""
+    require_runs(runs, job.seed)
+    path = None if output is None else Path(output)
+    if path:
+        require_frame_format(path)
+    identity, riders = Identity.of(job.scenario, job.seed), len(job.scenario.field.riders)
+    with open_runner(identity, runs, path and path.with_name(path.name + ".journal"), **workers) as runner:
+        earlier = _earlier_runs(path, identity)
+        held = earlier.rows // riders if earlier else 0
+        runner.done = min(held, runs)
+        records = runner.race(job, range(held, runs), at_once=_ROWS_A_PART // riders)
+        runner.journal.keep = bool(path and runner.journal.count(0, range(max(held, runs), MOST_RUNS)))
+
+        def parts() -> Iterator[pd.DataFrame]:
+            for part in chain(earlier.parts() if earlier else (), map(job.rows, records)):
+                if part["run"].iloc[0] >= runs:
+                    return
+                take(part[part["run"] < runs])
+                yield part
+
+        if held > runs:
+            logging.getLogger("peloton").warning(
+                "%s keeps its %d runs; the first %d count.", path, held, runs
+            )
+        if path is None or held >= runs:
+            deque(parts(), maxlen=0)
+        elif path.suffix.lower() == ".csv":
+            write_csv(path, parts())
+        else:
+            write_batch_file(path, identity.document(), parts())
+
+
+def _earlier_runs(path: Path | None, identity: Identity) -> BatchFile | None:
+    if path is None or path.suffix.lower() != ".parquet" or not path.exists():
+        return None
+    earlier = open_batch_file(path)
+    identity.require_same(path, earlier.label)
+    return earlier

@@ -1,5 +1,7 @@
 """Quantities as a person reads them."""
 
+import datetime
+import math
 import re
 
 KMH_PER_MPS = 3.6
@@ -12,6 +14,21 @@ def clock(time_s: float) -> str:
     minutes, seconds = divmod(round(time_s), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def later(start: datetime.time, by_s: float) -> datetime.time:
+    """The time of day so long after another."""
+    return (datetime.datetime.combine(datetime.date(2000, 1, 1), start) + datetime.timedelta(0, by_s)).time()
+
+
+def percent(share: float) -> str:
+    """`31%`, with a decimal only where it would otherwise read as impossible or certain."""
+    return f"{share:.1%}" if 0.0005 < share < 0.0095 or 0.9905 < share < 0.9995 else f"{share:.0%}"
+
+
+def percent_range(low: float, high: float) -> str:
+    """`23–41`, rounded outward."""
+    return f"{math.floor(100 * low)}–{math.ceil(100 * high)}"
 
 
 def listed(names: list[str], most: int = 4) -> str:

@@ -1,50 +1,134 @@
-"""`peloton batch`: many races, and who wins them."""
+"""`peloton batch`: many races, who wins them and how."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from peloton.cli import race_options as options
-from peloton.cli.course_options import CourseSource, LastKm
+from peloton.base.wording import KMH_PER_MPS, clock
+from peloton.cli.batch_options import Runs, WorkerOptions, chance
+from peloton.cli.course_options import CourseSource
+from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
+from peloton.cli.race_options import RaceOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from peloton.analysis.odds import Odds
+
+_RIDERS_SHOWN, _TEAMS_SHOWN, _MOVES_SHOWN = 12, 5, 4
 
 
+@with_option_groups
 def batch(
     course: CourseSource,
-    runs: Annotated[int, Option(metavar="N", help="How many races.")] = 100,
+    *,
+    runs: Runs = 100,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE.parquet", help="Write every result row.")
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write every result row, as .parquet (which a larger --runs extends) or .csv.",
+        ),
     ] = None,
-    jobs: Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")] = None,
-    last_km: LastKm = None,
-    seed: options.Seed = 1,
-    field: options.FieldSource = None,
-    riders: options.Riders = None,
-    wind: options.Wind = None,
-    temperature: options.Temperature = None,
-    rain: options.Rain = None,
-    itt: options.Itt = False,
+    report: Annotated[Path | None, Option(metavar="FILE.html", help="Write one page with plots.")] = None,
+    odds_file: Annotated[
+        Path | None, Option("--odds", metavar="FILE.csv", help="Write each rider's chances.")
+    ] = None,
+    full: Annotated[bool, Option("--full", help="Print every rider, team and passing time.")] = False,
+    race: RaceOptions,
+    workers: WorkerOptions,
     as_json: Json = False,
 ) -> None:
-    """Race many times, and give each rider's chance of winning."""
-    from peloton.analysis.batch import batch as run_batch
+    """Race many times: who wins, how, where it is decided, and when the race passes."""
+    from peloton.analysis.batch import odds as find_odds
+    from peloton.base.errors import InputError
+    from peloton.formats.files import require_output
     from peloton.formats.frames import require_frame_format, write_frame
 
-    if output:
-        require_frame_format(output)
-    scenario = options.load_scenario(course, last_km, field, riders, wind, temperature, rain, itt)
-    rows = run_batch(scenario, runs=runs, seed=seed, jobs=jobs)
-    if output:
-        write_frame(output, rows)
-    wins = rows.assign(win_probability=(rows["rank"] == 1).fillna(False).astype(float))
-    odds = wins.groupby(["bib", "name", "team"], as_index=False)["win_probability"].mean()
-    odds = odds.sort_values("win_probability", ascending=False, kind="stable")
+    if report:
+        require_output(report, (".html", ".htm"))
+    if odds_file:
+        require_frame_format(odds_file)
+        if output and output.resolve() == odds_file.resolve():
+            raise InputError(f"{output}: is named for both -o and --odds; name two files")
+    scenario = race.load(course)
+    with workers.working() as how:
+        odds = find_odds(scenario, runs=runs, seed=race.seed, output=output, **how)
+        if odds_file:
+            write_frame(odds_file, odds.riders)
+        if report:
+            from peloton.plots.report import write_report
+
+            write_report(report, odds, race.command("watch", course))
     if as_json:
-        print_json({"runs": runs, "riders": json_rows(odds)})
+        tables = ("riders", "teams", "endings", "decisive_moves", "timetable")
+        winner_time_s = {pace: time_s if time_s >= 0 else None for pace, time_s in odds.winner_time_s.items()}
+        facts = {
+            "course": scenario.course.name,
+            "runs": runs,
+            "seed": race.seed,
+            "winner_time_s": winner_time_s,
+        }
+        print_json(facts | {name: json_rows(getattr(odds, name)) for name in tables})
     else:
-        best = odds[odds["win_probability"] > 0].head(15).itertuples()
-        print_table(
-            [">Bib", "Rider", "Team", ">Wins"],
-            [(r.bib, r.name, r.team, f"{r.win_probability:.1%}") for r in best],
+        _print_odds(odds, full)
+        print(f"\nTo watch a race by its seed: {race.command('watch', course)} --seed N")
+
+
+def print_placings(riders: "pd.DataFrame", teams: "pd.DataFrame", full: bool) -> None:
+    from peloton.analysis.odds import PLACINGS
+
+    headings = [">Win", ">Podium", ">Top ten"]
+    if not full:
+        riders, teams = (
+            riders[riders["top_ten_probability"] > 0].head(_RIDERS_SHOWN),
+            teams.head(_TEAMS_SHOWN),
         )
+    print_table(
+        [">Bib", "Rider", "Team", *headings, ">Seed"],
+        [
+            (row.bib, row.name, row.team, *(chance(row, name) for name in PLACINGS), _seed(row.seed))
+            for row in riders.itertuples()
+        ],
+    )
+    if len(teams):
+        print()
+        rows = [(row.team, *(chance(row, name) for name in PLACINGS)) for row in teams.itertuples()]
+        print_table(["Team", *headings], rows)
+
+
+def _seed(seed: object) -> str:
+    return str(seed) if str(seed).isdigit() else ""
+
+
+def _print_odds(odds: "Odds", full: bool) -> None:
+    from peloton.analysis.odds import ENDINGS, timetable_lines
+
+    course = odds.scenario.course
+    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {odds.runs} races; 95% intervals in brackets\n")
+    print_placings(odds.riders, odds.teams, full)
+    if len(odds.endings):
+        rows = [(ENDINGS[row.ending], chance(row), _seed(row.seed)) for row in odds.endings.itertuples()]
+        print()
+        print_table(["How it ends", ">", ">Seed"], rows)
+    if len(odds.decisive_moves):
+        moves = odds.decisive_moves.nlargest(
+            len(odds.decisive_moves) if full else _MOVES_SHOWN, "probability"
+        )
+        places = [
+            (row.place, f"{row.start_m / 1000:.1f}", chance(row), row.seed) for row in moves.itertuples()
+        ]
+        print()
+        print_table(["Where the winner gets away", ">From km", ">", ">Seed"], places)
+    if len(odds.winning_times):
+        fast_s, median_s, slow_s = odds.winner_time_s.values()
+        print(
+            f"\nWinning time {clock(median_s)} ({course.distance_m / median_s * KMH_PER_MPS:.1f} km/h); "
+            f"nine times in ten from {clock(fast_s)} to {clock(slow_s)}\n"
+        )
+        lines = [line for line in timetable_lines(odds) if full or line[2]]
+        print_table([">km", ">To go", "First rider at", ">Fast", ">Median", ">Slow"], lines)

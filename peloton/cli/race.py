@@ -7,24 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peloton.base.wording import clock
-from peloton.cli import race_options as options
-from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.course_options import CourseSource
+from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
+from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
     from peloton.race.result import Result
 
 
+@with_option_groups
 def race(
     course: CourseSource,
-    last_km: LastKm = None,
-    seed: options.Seed = 1,
-    field: options.FieldSource = None,
-    riders: options.Riders = None,
-    wind: options.Wind = None,
-    temperature: options.Temperature = None,
-    rain: options.Rain = None,
-    itt: options.Itt = False,
+    *,
+    options: RaceOptions,
     telemetry: Annotated[
         Path | None, Option(metavar="FILE.parquet", help="Write every rider's every step.")
     ] = None,
@@ -37,8 +33,8 @@ def race(
 
     if telemetry:
         require_frame_format(telemetry)
-    scenario = options.load_scenario(course, last_km, field, riders, wind, temperature, rain, itt)
-    running = Race(scenario, seed=seed, record=telemetry is not None)
+    scenario = options.load(course)
+    running = Race(scenario, seed=options.seed, record=telemetry is not None)
     result = running.run()
     if telemetry:
         write_frame(telemetry, running.telemetry())
@@ -46,7 +42,7 @@ def race(
         print_json(
             {
                 "course": scenario.course.name,
-                "seed": seed,
+                "seed": options.seed,
                 "weather": asdict(result.weather),
                 "distance_m": scenario.course.distance_m,
                 "winner_time_s": result.winner_time_s,

@@ -1,10 +1,13 @@
 """What every command that races accepts, and the scenario that it makes."""
 
+import shlex
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from peloton.base.errors import InputError
+from peloton.cli.course_options import LastKm
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
@@ -35,29 +38,70 @@ Rain = Annotated[
     Option("--rain/--dry", help="Weather that is not given is drawn from the seed.", rich_help_panel=_PANEL),
 ]
 Itt = Annotated[bool, Option("--itt", help="Race it as an individual time trial.", rich_help_panel=_PANEL)]
+Directors = Annotated[
+    list[str] | None,
+    Option(
+        "--director",
+        metavar="TEAM=FILE.py",
+        help="Give a team the function `director` of a Python file, or FILE.py:NAME. May be repeated.",
+        rich_help_panel=_PANEL,
+    ),
+]
 
 
-def load_scenario(
-    course: str,
-    last_km: float | None,
-    field: str | None,
-    riders: int | None,
-    wind: str | None,
-    temperature: float | None,
-    rain: bool | None,
-    itt: bool,
-) -> "Scenario":
-    """Load it, and say what was mended or guessed on the way."""
-    from peloton.race.scenario import Scenario
-    from peloton.race.weather import Weather
+@dataclass(frozen=True)
+class RaceOptions:
+    last_km: LastKm = None
+    seed: Seed = 1
+    field: FieldSource = None
+    riders: Riders = None
+    wind: Wind = None
+    temperature: Temperature = None
+    rain: Rain = None
+    itt: Itt = False
+    director: Directors = None
 
-    wind_mps, wind_from_deg = (None, None) if wind is None else parse_wind(wind)
-    weather = Weather(wind_mps=wind_mps, wind_from_deg=wind_from_deg, temperature_c=temperature, rain=rain)
-    scenario = Scenario.load(
-        course, last_km=last_km, field=field, riders=riders, weather=weather, time_trial=itt
-    )
-    print_notes([*scenario.course.notes, *scenario.field.notes])
-    return scenario
+    def load(self, course: str) -> "Scenario":
+        """Load it, and say what was mended or guessed on the way."""
+        from peloton.race.scenario import Scenario
+        from peloton.race.weather import Weather
+
+        wind_mps, from_deg = (None, None) if self.wind is None else parse_wind(self.wind)
+        scenario = Scenario.load(
+            course,
+            last_km=self.last_km,
+            field=self.field,
+            riders=self.riders,
+            weather=Weather(
+                wind_mps=wind_mps, wind_from_deg=from_deg, temperature_c=self.temperature, rain=self.rain
+            ),
+            time_trial=self.itt,
+            directors=parse_directors(self.director),
+        )
+        print_notes([*scenario.course.notes, *scenario.field.notes, *scenario.notes])
+        return scenario
+
+    def command(self, name: str, course: str) -> str:
+        """The line that runs another command on the same scenario, but for the seed."""
+        words = ["peloton", name, course]
+        for key, given in vars(self).items():
+            flag = "--" + key.replace("_", "-")
+            if isinstance(given, bool):
+                words += [flag] if given else ["--dry"] * (key == "rain")
+            elif given is not None and key != "seed":
+                for value in given if isinstance(given, list) else [given]:
+                    words += [flag, str(value).removesuffix(".0")]
+        return shlex.join(words)
+
+
+def parse_directors(texts: list[str] | None) -> dict[str, str]:
+    directors = {}
+    for text in texts or ():
+        team, _, file = map(str.strip, text.partition("="))
+        if not (team and file) or team in directors:
+            raise InputError(f"--director takes TEAM=FILE.py, once for each team, not {text!r}")
+        directors[team] = file
+    return directors
 
 
 def parse_wind(text: str) -> tuple[float, float]:

@@ -4,8 +4,10 @@ import gzip
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
@@ -29,6 +31,23 @@ def stem(path: File) -> str:
     """The name without its extensions: `Stage` for `Stage.GPX.gz`."""
     name = Path(path.name)
     return Path(name.stem).stem if name.suffix.lower() == ".gz" else name.stem
+
+
+def beside(path: Path, name: str) -> Path:
+    """The file that the one at `path` names."""
+    if not name.isprintable():
+        raise InputError(f"{name!r:.60} is no name of a file; write a path with forward slashes")
+    return path.parent / name.replace("\\", "/")
+
+
+def require_output(path: Path, endings: tuple[str, ...]) -> None:
+    """Refuse a file that cannot be written, before the work is done."""
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{path}: name a file that ends in {' or '.join(endings)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; name a file to write")
 
 
 def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
@@ -61,7 +80,18 @@ def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
     return str(text)
 
 
+@contextmanager
+def open_to_write(path: Path) -> Iterator[Any]:
+    """A stream of bytes to a whole file, gzipped if its name ends in `.gz`."""
+    packed = path.suffix.lower() == ".gz"
+    with (
+        whole_file(path) as draft,
+        draft.open("wb") as file,
+        gzip.GzipFile("", "wb", fileobj=file, mtime=0) if packed else file as stream,
+    ):
+        yield stream
+
+
 def write_bytes(path: Path, content: bytes) -> None:
-    """Write a whole file, gzipped if its name ends in `.gz`."""
-    with whole_file(path) as draft:
-        draft.write_bytes(gzip.compress(content, mtime=0) if path.suffix.lower() == ".gz" else content)
+    with open_to_write(path) as stream:
+        stream.write(content)

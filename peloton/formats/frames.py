@@ -1,22 +1,34 @@
 """Result tables and telemetry as files."""
 
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
-from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
+from peloton.formats.files import require_output
+from peloton.formats.table import write_table
+
+_ROWS_AT_ONCE = 10_000
 
 
 def require_frame_format(path: Path) -> None:
     """Refuse a path that `write_frame` would, before the work is done."""
-    if path.suffix.lower() != ".parquet":
-        raise InputError(f"{path}: this table is written as Parquet; name a file that ends in .parquet")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
+    require_output(path, (".parquet", ".csv"))
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
     require_frame_format(path)
-    with whole_file(path) as draft:
-        frame.to_parquet(draft, index=False)
+    if path.suffix.lower() == ".csv":
+        write_csv(path, (frame[row : row + _ROWS_AT_ONCE] for row in range(0, len(frame) + 1, _ROWS_AT_ONCE)))
+    else:
+        with whole_file(path) as draft:
+            frame.to_parquet(draft, index=False)
+
+
+def write_csv(path: Path, parts: Iterator[pd.DataFrame]) -> None:
+    """One table from one or more frames with the same columns, of which only one is held at a time."""
+    first = next(parts)
+    blanked = (part.astype(object).where(part.notna(), None) for part in chain([first], parts))
+    write_table(path, first.columns, (row for part in blanked for row in part.to_numpy().tolist()))

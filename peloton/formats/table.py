@@ -14,7 +14,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import listed, one_line
-from peloton.formats.files import File, read_text, write_bytes
+from peloton.formats.files import File, open_to_write, read_text
 from peloton.formats.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.numbers import decimal_marks, parse_number, tidy
 
@@ -87,12 +87,14 @@ def read_table(
     need: str,
     *,
     salvage: bool = False,
+    text: str = "",
 ) -> Table:
     """Read the table whose header has `enough` of `columns`; `need` tells a user which those are.
 
-    With `salvage`, a last line that breaks off is left out.
+    With `salvage`, a last line that breaks off is left out. `text` is the part to read, of a file that
+    holds several tables.
     """
-    lines = list(islice(io.StringIO(read_text(path), newline=""), MAX_LINES + 1))
+    lines = list(islice(io.StringIO(text or read_text(path), newline=""), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
@@ -112,11 +114,11 @@ def read_table(
         raise InputError(f"{path}: has a header and no rows; fill it in or export it again")
     headings: dict[str, Heading] = {}
     unknown = []
-    for index, text in enumerate(header):
-        heading = match_heading(text, index, columns)
+    for index, title in enumerate(header):
+        heading = match_heading(title, index, columns)
         if heading is None:
             if any(cells[index].strip() for _, cells in rows):
-                unknown.append(text or f"number {index + 1}")
+                unknown.append(title or f"number {index + 1}")
         elif (first := headings.setdefault(heading.column.key, heading)) is not heading:
             headings[heading.column.key] = _choose(path, header_line, first, heading, notes)
     return Table(path, headings, unknown, separator, rows, notes)
@@ -124,14 +126,13 @@ def read_table(
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
     """Write a table that a spreadsheet opens with its accents, and in which text stays text."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(
-        ["'" + cell if isinstance(cell, str) and _needs_apostrophe(cell) else cell for cell in row]
-        for row in rows
-    )
-    write_bytes(path, text.getvalue().encode("utf-8-sig"))
+    with open_to_write(path) as stream, io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        writer.writerow(header)
+        writer.writerows(
+            ["'" + cell if isinstance(cell, str) and _needs_apostrophe(cell) else cell for cell in row]
+            for row in rows
+        )
 
 
 def _breaks_off(last: str, before: str, separator: str) -> bool:

@@ -35,12 +35,13 @@ class Order:
     power_w: float | None = None
     for_s: float | None = None
     until_m: float | None = None
+    until_gap_s: float | None = None
 
     def __post_init__(self) -> None:
         require_choice("task", self.task, TASKS)
         if [self.at_s, self.at_m, self.at_gap_s].count(None) < 2:
             raise InputError("an order takes one of at_s, at_m and at_gap_s, not several")
-        for name in ("at_s", "at_m", "at_gap_s", "for_s", "until_m"):
+        for name in ("at_s", "at_m", "at_gap_s", "for_s", "until_m", "until_gap_s"):
             require_range(f"an order's {name}", getattr(self, name) or 0, 0, math.inf)
         require_range("an order's power_w", 1 if self.power_w is None else self.power_w, 1, 2700, "W")
 

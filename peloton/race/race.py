@@ -3,6 +3,7 @@
 import copy
 import math
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
 from peloton.race.start import line_up
 from peloton.race.story import word_events
+from peloton.race.team_cars import TeamCars
 from peloton.race.telemetry import telemetry_frame
 from peloton.race.weather import draw_conditions
 
@@ -42,7 +44,8 @@ class Race:
         self._model, self._state = line_up(
             scenario, self.weather, seed, record(Tuning) if tuning is None else tuning
         )
-        self._orders = order_table(scenario.orders, scenario.field)
+        self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
+        self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None
         self._event_rows: list[NDArray[np.void]] = []
         self._samples: list[NDArray[np.void]] = []
         self._over = False
@@ -65,28 +68,28 @@ class Race:
 
     def advance(self, until_s: float) -> None:
         """Race on until the clock reaches `until_s`. Where a race stops and goes on makes no difference."""
-        state, pause = self._state, Pause.BUFFER_FULL
-        while pause == Pause.BUFFER_FULL:
-            pause = step.advance(self._model, state, self._orders, float(until_s))
-            self._event_rows.append(state.events[: state.race.event_rows].copy())
-            self._samples.append(state.samples[: state.race.sample_rows].copy())
-            state.race.event_rows = state.race.sample_rows = 0
-        self._over |= pause == Pause.RACE_OVER
+        while self._cars and self._cars.next_call_s < until_s and not self._over:
+            self._ride(self._cars.next_call_s)
+            self._add_orders(self._cars.call(self._state, self.weather, self.seed))
+        self._ride(until_s)
 
     def give(self, order: Order) -> None:
         """Add an order to the scenario. That scenario, raced from the start with this seed, is this race."""
         if order.at_m is None and order.at_gap_s is None:
             order = replace(order, at_s=max(order.at_s or 0.0, self.time_s))
-        orders = (*self.scenario.orders, order)
-        self._orders = order_table(orders, self.scenario.field)
-        self.scenario = replace(self.scenario, orders=orders)
-        self._state = self._state._replace(given=np.append(self._state.given, False))
+        self._add_orders([order])
+        self.scenario = self.scenario._with(orders=(*self.scenario.orders, order))
 
-    def fork(self, *, seed: int | None = None) -> "Race":
-        """A copy that goes on by itself. A `seed` redraws the luck to come, not weather, form or plans."""
+    def fork(self, *, seed: int | None = None, record: bool = True) -> "Race":
+        """A copy that goes on by itself. A `seed` redraws the luck to come, not weather, form or plans.
+
+        The copy of a recorded race is recorded too, unless `record` is false.
+        """
         twin = copy.copy(self)
-        twin._state = copy.deepcopy(self._state)
-        twin._event_rows, twin._samples = list(self._event_rows), list(self._samples)
+        state = self._state if record else self._state._replace(samples=table(layout.Sample, 0))
+        twin._state = copy.deepcopy(state)
+        twin._event_rows, twin._samples = list(self._event_rows), list(self._samples) if record else []
+        twin._cars = self._cars and self._cars.fork()
         if seed is not None:
             require_range("the seed", seed, 0, LARGEST_SEED)
             twin._state.race.seed = np.uint64(seed)
@@ -104,6 +107,22 @@ class Race:
             raise InputError("this race was not recorded; start it with record=True")
         samples = np.concatenate([self._state.samples[:0], *self._samples])
         return telemetry_frame(samples, self.scenario, self._model, self._state.riders["finish_s"])
+
+    def _ride(self, until_s: float) -> None:
+        state, pause = self._state, Pause.BUFFER_FULL
+        while pause == Pause.BUFFER_FULL:
+            pause = step.advance(self._model, state, self._orders, float(until_s))
+            self._event_rows.append(state.events[: state.race.event_rows].copy())
+            self._samples.append(state.samples[: state.race.sample_rows].copy())
+            state.race.event_rows = state.race.sample_rows = 0
+        self._over |= pause == Pause.RACE_OVER
+
+    def _add_orders(self, orders: list[Order]) -> None:
+        """Those already given are dropped, since the engine looks through the table at every step."""
+        if orders:
+            waiting = (*compress(self._waiting, ~self._state.given), *orders)
+            self._orders, self._waiting = order_table(waiting, self.scenario.field), waiting
+            self._state = self._state._replace(given=np.zeros(len(waiting), np.bool_))
 
     def _classify(self) -> dict[str, NDArray[Any]]:
         """Race to the end, and give the result as bare columns."""

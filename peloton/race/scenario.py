@@ -1,22 +1,34 @@
 """All that is given about a race. With a seed, it decides the race to the last bit."""
 
+import datetime
 import os
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as default
 from functools import cached_property
+from typing import Any
 
+from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
+from peloton.course.loading import scenario_file_of
+from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
+from peloton.race.lookup import find_team
+from peloton.race.mid_race import Situation
 from peloton.race.order import Order
 from peloton.race.terrain import Terrain, read_terrain
 from peloton.race.weather import Weather
+
+_LONGEST_DEFICIT_S = 360_000.0
 
 
 @dataclass(frozen=True)
 class Scenario:
     """A course, who races on it, in what weather and under what orders.
 
-    It is a time trial if `time_trial` or the course says so.
+    It is a time trial if `time_trial`, `team_trial` or the course says so. `standings` gives riders' deficits
+    in seconds and `legs` a factor on their power, both by bib; a rider who is not in the standings is far
+    down. `directors` gives teams a function that is shown the race and returns orders.
     """
 
     course: Course
@@ -24,11 +36,36 @@ class Scenario:
     field: Field = default(default_factory=Field.load)
     weather: Weather = default(default_factory=Weather)
     time_trial: bool = False
+    team_trial: bool = False
     orders: tuple[Order, ...] = ()
+    standings: Mapping[int, float] = default(default_factory=dict, hash=False)
+    legs: Mapping[int, float] = default(default_factory=dict, hash=False)
+    directors: Mapping[str, Director] = default(default_factory=dict, hash=False)
+    start_time: datetime.time | None = None
+    situation: Situation | None = None
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "time_trial", self.time_trial or self.course.time_trial)
+        directors = {
+            find_team(self.field, team): DirectorFile.read(os.fspath(given))
+            if isinstance(given, str | os.PathLike)
+            else given
+            for team, given in self.directors.items()
+        }
+        object.__setattr__(self, "directors", directors)
+        object.__setattr__(self, "time_trial", self.time_trial or self.team_trial or self.course.time_trial)
         object.__setattr__(self, "orders", tuple(self.orders))
+        bibs = {rider.bib for rider in self.field.riders}
+        if strangers := {*self.standings, *self.legs} - bibs:
+            raise InputError(f"`standings` or `legs` has {strangers.pop()!r}, which is no bib of the field")
+        for deficit_s in self.standings.values():
+            require_range("a deficit in the standings", deficit_s, 0, _LONGEST_DEFICIT_S, "s")
+        for factor in self.legs.values():
+            require_range("a rider's legs", factor, 0.5, 1.5)
+        if self.situation and self.time_trial:
+            raise InputError("a time trial cannot start from a situation on the road")
+        if self.situation:
+            self.situation.require_fits(self.course, self._terrain, bibs)
 
     @classmethod
     def load(
@@ -40,15 +77,36 @@ class Scenario:
         riders: int | None = None,
         weather: Weather | None = None,
         time_trial: bool = False,
+        directors: Mapping[str, Director] = {},
     ) -> "Scenario":
-        """Open whatever a user names as a course, with the options of the command line."""
-        return cls(
-            Course.load(source, last_km=last_km),
-            field=Field.load(field or "worldtour", riders=riders),
-            weather=weather or Weather(),
-            time_trial=time_trial,
+        """Open a scenario file or any course. The options are the command line's, and override the file."""
+        from peloton.race.scenario_loading import scenario_of_file
+
+        written = scenario_file_of(source)
+        course = Course.load(source, last_km=None if written else last_km)
+        if written:
+            scenario = scenario_of_file(*written, course, last_km=last_km, field=field, riders=riders)
+        else:
+            scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
+        return scenario._with(
+            weather=(weather or Weather())._over(scenario.weather),
+            time_trial=time_trial or scenario.time_trial,
+            team_trial=scenario.team_trial and not time_trial,
+            directors=directors,
         )
 
     @cached_property
     def _terrain(self) -> Terrain:
         return read_terrain(self.course, self.field)
+
+    @property
+    def _from_m(self) -> float:
+        """Where the head of the race is when the simulation starts."""
+        return self.course.distance_m - self.situation.to_go_m if self.situation else 0.0
+
+    def _with(self, **changes: Any) -> "Scenario":
+        """As `dataclasses.replace`, without reading the same road again."""
+        changed = replace(self, **changes)
+        if "_terrain" in vars(self) and not changes.keys() & {"course", "field"}:
+            vars(changed)["_terrain"] = self._terrain
+        return changed

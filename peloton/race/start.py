@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
@@ -14,7 +15,7 @@ from peloton.race.engine.luck import Luck, normals, uniforms
 from peloton.race.engine.records import record, table
 from peloton.race.engine.step import EVENT_ROWS_A_RIDER
 from peloton.race.engine.tuning import Tuning
-from peloton.race.field import Field
+from peloton.race.mid_race import abreast_places, join_race
 from peloton.race.plans import Plans, make_plans
 from peloton.race.rules import time_limit_frac
 from peloton.race.scenario import Scenario
@@ -22,9 +23,9 @@ from peloton.race.tables import road_tables
 from peloton.race.weather import Conditions
 
 _RUN_OUT_M = 150.0  # riders roll this far past the line
-_ROW_M = 2.6
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
-_TRIAL_INTERVAL_S = 60.0
+_TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
+_FAR_DOWN_S = 1500.0  # behind the last who is named in the standings
 _BAD_DAY_FRAC, _BAD_DAY_LOSS = 0.05, 0.05  # estimates, as are the next two
 _FRAGILITY_SD = 0.15
 _HANDLING_SD = 0.02
@@ -39,7 +40,15 @@ def marks_m(course: Course) -> list[float]:
 def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tuning) -> tuple[Model, State]:
     """The state has no room for samples."""
     course, field, terrain = scenario.course, scenario.field, scenario._terrain
-    plans = make_plans(field, terrain, time_trial=scenario.time_trial, seed=seed, tuning=tuning)
+    plans = make_plans(
+        field,
+        terrain,
+        time_trial=scenario.time_trial,
+        team_trial=scenario.team_trial,
+        deficits_s=_deficits_s(scenario),
+        seed=seed,
+        tuning=tuning,
+    )
     road, outlook = road_tables(course, terrain, conditions, tuning)
     day = record(
         layout.Day,
@@ -60,7 +69,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
 
     count = len(field.riders)
     order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
-    riders = {**_bodies(field, seed, tuning), **plans.riders, **places, "next_mark_m": lines_m[0]}
+    riders = {**_bodies(scenario, seed, tuning), **plans.riders, **places, "next_mark_m": lines_m[0]}
     state = State(
         race=record(layout.RaceState, seed=seed, fight_until_s=day.fight_s, told_gap_m=course.distance_m),
         riders=table(layout.RiderState, count, riders),
@@ -75,14 +84,25 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
         events=table(layout.EventRow, EVENT_ROWS_A_RIDER * count + 64),
         samples=table(layout.Sample, 0),
     )
+    if scenario.situation:
+        join_race(scenario.situation, course, terrain, model, state)
     return model, state
 
 
-def _bodies(field: Field, seed: int, tuning: Tuning) -> dict[str, NDArray[Any]]:
+def _deficits_s(scenario: Scenario) -> Floats | None:
+    if not scenario.standings:
+        return None
+    others_s = max(scenario.standings.values()) + _FAR_DOWN_S
+    return np.array([scenario.standings.get(rider.bib, others_s) for rider in scenario.field.riders], float)
+
+
+def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[Any]]:
     """The riders with their form on the day."""
-    body, bib = field._columns, field._columns["bib"]
+    body, bib = scenario.field._columns, scenario.field._columns["bib"]
     bad_day = uniforms(seed, bib, Luck.FORM) < _BAD_DAY_FRAC
     form = 1 + tuning.form_sd * normals(seed, bib, Luck.FORM) - _BAD_DAY_LOSS * bad_day
+    if scenario.legs:
+        form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
     return {
         "bib": bib,
         "body_kg": body["mass_kg"],
@@ -105,15 +125,28 @@ def _start_places(
     """Riders in the order in which they start, and where and when each does. The keen ones push forward."""
     lot = uniforms(seed, scenario.field._columns["bib"], Luck.GRID)
     if scenario.time_trial:
-        order = np.lexsort((lot, -plans.riders["deficit_s"])).astype(np.int32)
-        return order, {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}
+        deficits_s = _deficits_s(scenario)
+        order = np.lexsort((lot, -(plans.riders["deficit_s"] if deficits_s is None else deficits_s)))
+        if scenario.team_trial:
+            return _team_start_places(order, plans.riders["team"])
+        return order.astype(np.int32), {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}
     order = np.argsort(lot - 0.5 * plans.riders["keenness"], kind="stable").astype(np.int32)
-    abreast = max(2 * edge_lane - 1, 1)
-    row, column = np.divmod(np.argsort(order), abreast)
-    lane = column - abreast // 2
+    back_m, lane = abreast_places(np.argsort(order), edge_lane)
     return order, {
-        "distance_m": -1.0 - _ROW_M * (row + column / abreast),
+        "distance_m": -1.0 - back_m,
         "speed_mps": _ROLLING_START_MPS,
         "lane": lane,
         "offset_m": lane * LANE_M,
     }
+
+
+def _team_start_places(
+    worst_first: NDArray[np.intp], team: NDArray[np.intp]
+) -> tuple[NDArray[np.int32], dict[str, Any]]:
+    """Teams go in single file, and that of the best placed rider last."""
+    best = np.zeros(team.max() + 1, int)
+    np.maximum.at(best, team, np.argsort(worst_first))
+    slot = np.argsort(np.argsort(best))[team]
+    order = np.argsort(slot, kind="stable")
+    back_m, _ = abreast_places(np.argsort(order) - np.searchsorted(slot[order], slot), 0)
+    return order.astype(np.int32), {"start_s": _TEAM_INTERVAL_S * slot, "distance_m": -0.5 - back_m}

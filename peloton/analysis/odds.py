@@ -1,0 +1,204 @@
+"""What a batch comes to. Rows are counted as they pass, and none is kept."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from peloton.analysis.intervals import Spread, chance_columns
+from peloton.analysis.places import stretches
+from peloton.analysis.stage_runs import StageRuns
+from peloton.base.wording import clock, later
+from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.race.field import Field
+from peloton.race.scenario import Scenario
+
+PLACINGS = {"win": 1, "podium": 3, "top_ten": 10}
+ENDINGS = {
+    "bunch_sprint": f"Sprint of {BUNCH_SIZE} or more",
+    "small_group": f"Sprint of 2 to {BUNCH_SIZE - 1}",
+    "solo": "Solo",
+    "break_stays_away": "The break stays away",
+}
+PACES = {"fast_s": 0.05, "median_s": 0.5, "slow_s": 0.95}  # nine days in ten lie between fast and slow
+
+_NO_SEED = np.iinfo(np.int64).max
+
+
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """Each `x_probability` has a 95% interval from `x_low` to `x_high`. A `seed` is that of a race to watch.
+
+    - `riders`, `teams`: the win, the podium and the top ten, likeliest first. A team's is any of its riders'.
+    - `endings`: a bunch sprint, a small group or a solo; and apart from those, a winner from the break.
+    - `decisive_moves`: for each stretch of road, how often the winner got away there.
+    - `winning_times`: the number of `runs` won in each `time_s`.
+    - `timetable`: when the first rider passes, on a fast, a median and a slow day; then the last one in.
+    """
+
+    scenario: Scenario
+    seed: int
+    runs: int
+    riders: pd.DataFrame
+    teams: pd.DataFrame
+    endings: pd.DataFrame
+    decisive_moves: pd.DataFrame
+    winning_times: pd.DataFrame
+    timetable: pd.DataFrame
+    winner_time_s: dict[str, float]
+
+
+def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
+    """The km, the km to go, the place and three times: of the day if the start is known, or of the race."""
+    scenario, start = odds.scenario, odds.scenario.start_time
+
+    def when(time_s: float) -> str:
+        return (
+            ""
+            if np.isnan(time_s)
+            else clock(time_s)
+            if start is None
+            else f"{later(start, time_s + 30):%H:%M}"
+        )
+
+    return [
+        (
+            f"{row.distance_m / 1000:.1f}",
+            f"{(scenario.course.distance_m - row.distance_m) / 1000:.1f}",
+            row.place,
+            *(when(getattr(row, pace)) for pace in PACES),
+        )
+        for row in odds.timetable.itertuples()
+    ]
+
+
+def ending_flags(gap_s: NDArray[Any], from_break: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """A column for each of `ENDINGS`, from result sheets with a row for each run."""
+    together = (gap_s == 0).sum(axis=1)
+    small = (together > 1) & (together < BUNCH_SIZE)
+    return np.column_stack([together >= BUNCH_SIZE, small, together == 1, from_break[:, 0] & (together > 0)])
+
+
+def best_of_teams(field: Field, ranks: NDArray[Any]) -> tuple[NDArray[np.str_], NDArray[Any]]:
+    """The teams, and the best rank of each in each run. `ranks` has a column for each rider of the field."""
+    team = field._columns["team"]
+    names = np.unique(team[team != ""])
+    best = [np.fmin.reduce(ranks[:, team == name], axis=1) for name in names]
+    return names, np.reshape(best, (len(names), len(ranks))).T
+
+
+class Placings:
+    """How often each rider and team won, made the podium and made the top ten."""
+
+    def __init__(self, field: Field) -> None:
+        self.field, self.runs = field, 0
+        self._hits: dict[str, Any] = {"riders": 0, "teams": 0}
+        self._seeds = np.full(len(field.riders), _NO_SEED)
+
+    def add(self, ranks: NDArray[Any], seeds: NDArray[np.int64]) -> None:
+        """`ranks` has a row for each run and a column for each rider, with NaN for one who has none."""
+        self.runs += len(ranks)
+        self._teams, best = best_of_teams(self.field, ranks)
+        for whose, theirs in (("riders", ranks), ("teams", best)):
+            self._hits[whose] += np.array([(theirs <= last).sum(axis=0) for last in PLACINGS.values()])
+        self._seeds = np.minimum(self._seeds, _first_seeds(ranks == 1, seeds))
+
+    def riders(self, **more: NDArray[Any]) -> pd.DataFrame:
+        who = {name: self.field._columns[name] for name in ("bib", "name", "team", "type")}
+        return self._ranked(who, "riders", more | {"seed": _seed_column(self._seeds)})
+
+    def teams(self) -> pd.DataFrame:
+        return self._ranked({"team": self._teams}, "teams", {})
+
+    def _ranked(self, who: dict[str, Any], whose: str, more: dict[str, Any]) -> pd.DataFrame:
+        for placing, hits in zip(PLACINGS, self._hits[whose], strict=True):
+            who = who | chance_columns(placing, hits, self.runs)
+        best_first = [f"{placing}_probability" for placing in PLACINGS]
+        return pd.DataFrame(who | more).sort_values(
+            best_first, ascending=False, kind="stable", ignore_index=True
+        )
+
+
+class Tally:
+    def __init__(self, job: StageRuns) -> None:
+        self.job, self._placings = job, Placings(job.scenario.field)
+        self._bibs = pd.Index(job.scenario.field._columns["bib"])
+        self._stretches = stretches(job.scenario.course)
+        self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(self._stretches))
+        self._winner_s, self._passing_s = Spread(), [Spread() for _ in range(len(job.checkpoints) + 1)]
+
+    def add(self, rows: pd.DataFrame) -> None:
+        """Count the rows of some whole runs."""
+
+        def by_run(column: str, kind: type) -> NDArray[Any]:
+            return np.asarray(rows[column].astype(kind)).reshape(-1, len(self._bibs))
+
+        seeds, rider = by_run("seed", np.int64)[:, 0], self._bibs.get_indexer(rows["bib"])
+        in_field_order = np.argsort(rider.reshape(len(seeds), -1))
+        self._placings.add(np.take_along_axis(by_run("rank", float), in_field_order, axis=1), seeds)
+        self._endings.add(ending_flags(by_run("gap_s", float), by_run("from_break", bool)), seeds)
+        move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, self._stretches[-1].end_m - 1)
+        self._moves.add(
+            np.hstack([(s.start_m <= move_m) & (move_m < s.end_m) for s in self._stretches]), seeds
+        )
+        self._winner_s.add(by_run("time_s", float)[:, 0])
+        passing_s = np.array([json.loads(text) for text in rows["passing_s"].dropna()], float)
+        for spread, times_s in zip(self._passing_s, passing_s.T, strict=True):
+            spread.add(times_s)
+
+    def odds(self) -> Odds:
+        scenario, runs = self.job.scenario, self._placings.runs
+        endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns(runs)})
+        moves = pd.DataFrame(self._stretches).rename(columns={"name": "place"})
+        moves = moves.assign(**self._moves.columns(runs))
+        return Odds(
+            scenario=scenario,
+            seed=self.job.seed,
+            runs=runs,
+            riders=self._placings.riders(),
+            teams=self._placings.teams(),
+            endings=endings[:0] if scenario.time_trial else endings,
+            decisive_moves=moves[moves["probability"] > 0].reset_index(drop=True),
+            winning_times=pd.DataFrame(sorted(self._winner_s.counts.items()), columns=["time_s", "runs"]),
+            timetable=self._timetable(),
+            winner_time_s={pace[:-2]: self._winner_s.quantile_s(share) for pace, share in PACES.items()},
+        )
+
+    def _timetable(self) -> pd.DataFrame:
+        places = self.job.checkpoints
+        times = {
+            pace: [spread.quantile_s(share) for spread in self._passing_s] for pace, share in PACES.items()
+        }
+        return pd.DataFrame(
+            {
+                "distance_m": [place.distance_m for place in (*places, places[-1])],
+                "place": [*(place.name for place in places), "Last rider in"],
+                **times,
+            }
+        )
+
+
+class _Count:
+    """How often each of some things happened, and the first seed with which it did."""
+
+    def __init__(self, things: int) -> None:
+        self.hits, self.seeds = np.zeros(things, int), np.full(things, _NO_SEED)
+
+    def add(self, happened: NDArray[np.bool_], seeds: NDArray[np.int64]) -> None:
+        self.hits += happened.sum(axis=0)
+        self.seeds = np.minimum(self.seeds, _first_seeds(happened, seeds))
+
+    def columns(self, runs: int) -> dict[str, Any]:
+        chances = {name[1:]: column for name, column in chance_columns("", self.hits, runs).items()}
+        return chances | {"seed": _seed_column(self.seeds)}
+
+
+def _first_seeds(happened: NDArray[np.bool_], seeds: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.asarray(np.where(happened, seeds[:, np.newaxis], _NO_SEED).min(axis=0))
+
+
+def _seed_column(seeds: NDArray[np.int64]) -> Any:
+    return pd.arrays.IntegerArray(seeds, seeds == _NO_SEED)

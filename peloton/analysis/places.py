@@ -1,0 +1,65 @@
+"""Places on a course, named as a road book names them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from peloton.course.climbs import Climb
+from peloton.course.course import Course
+
+_BOARDS_KM = (1, 3, 5, 10, 20, 30, 50, 75, 100, 150, 200)  # to go
+_SPACINGS_KM = (0.5, 1, 2, 5, 10, 20, 50, 100)
+_MOST_SPACED = 22
+_RUN_UP_M = 300.0  # a move this near a climb is a move on it
+
+
+@dataclass(frozen=True)
+class Place:
+    distance_m: float
+    name: str
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start_m: float
+    end_m: float
+    name: str
+
+
+def climb_name(climb: Climb) -> str:
+    return climb.name or f"climb to km {climb.end_m / 1000:.1f}"
+
+
+def checkpoints(course: Course, from_m: float) -> list[Place]:
+    """The lines of a timetable past `from_m`: round kilometres, summits, sprints, feeds and the finish."""
+    named = [Place(climb.end_m, f"{climb_name(climb)} (cat. {climb.category})") for climb in course.climbs]
+    named += [Place(mark.distance_m, f"Sprint {mark.name}".strip()) for mark in course.sprints]
+    named += [Place(mark.distance_m, f"Feed {mark.name}".strip()) for mark in course.feeds]
+    named = [place for place in named if place.distance_m < course.distance_m - _RUN_UP_M]
+    named.append(Place(course.distance_m, "Finish"))
+    length_m = course.distance_m - from_m
+    spacing_m = 1000 * next(km for km in _SPACINGS_KM if length_m <= _MOST_SPACED * 1000 * km)
+    spaced = (Place(spacing_m * step, "") for step in range(1, int(course.distance_m / spacing_m) + 1))
+    apart = [one for one in spaced if min(abs(one.distance_m - p.distance_m) for p in named) > spacing_m / 5]
+    return sorted((place for place in named + apart if place.distance_m > from_m), key=lambda p: p.distance_m)
+
+
+def stretches(course: Course) -> list[Stretch]:
+    """The whole course in parts: each climb, and the road between them cut at the boards of km to go."""
+    found, reached_m = [], 0.0
+    for climb in course.climbs:
+        foot_m = max(climb.start_m - _RUN_UP_M, reached_m)
+        found += _between(course, reached_m, foot_m)
+        reached_m = min(climb.end_m + _RUN_UP_M, course.distance_m)
+        found.append(Stretch(foot_m, reached_m, climb_name(climb)))
+    return found + _between(course, reached_m, course.distance_m)
+
+
+def _between(course: Course, start_m: float, end_m: float) -> list[Stretch]:
+    boards_m = (course.distance_m - 1000 * km for km in reversed(_BOARDS_KM))
+    cuts_m = [start_m, *(m for m in boards_m if start_m + 1000 <= m <= end_m - 1000), end_m]
+    return [Stretch(*ends_m, _to_go(course, *ends_m)) for ends_m in pairwise(cuts_m) if ends_m[0] < ends_m[1]]
+
+
+def _to_go(course: Course, start_m: float, end_m: float) -> str:
+    far_km, near_km = (round((course.distance_m - at_m) / 1000, 1) for at_m in (start_m, end_m))
+    return f"{far_km:g} to {near_km:g} km to go" if near_km else f"the last {far_km:g} km"

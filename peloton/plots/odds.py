@@ -1,0 +1,82 @@
+"""Figures of a batch: where the winner gets away, and how long he takes."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import (
+    FuncFormatter,
+    MaxNLocator,
+    MultipleLocator,
+    PercentFormatter,
+    StrMethodFormatter,
+)
+
+from peloton.analysis.odds import Odds
+from peloton.base.wording import clock
+from peloton.course.course import Course
+from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
+
+ACCENT, GROUND = "#d3222a", "#dfe4ea"
+
+_MOST_NAMES = 12
+_TIME_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 36_000)
+
+
+def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
+    """Axes for shares, by the kilometre, above the profile of the road from `from_m` on."""
+    figure = Figure(figsize=size_in, layout="constrained", facecolor="white")
+    above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
+    ahead = np.flatnonzero(course.grid.distance_m >= from_m)
+    ahead = ahead[:: len(ahead) // 1200 + 1]
+    km, height_m = course.grid.distance_m[ahead] / 1000, course.grid.height_m[ahead]
+    relief_m = max(float(np.ptp(height_m)), 20 * math.sqrt(np.ptp(km)))  # so that a flat stage looks flat
+    below.fill_between(
+        km, height_m.min() - relief_m, height_m, facecolor=GROUND, edgecolor=INK, linewidth=0.8
+    )
+    below.set(xlim=(km[0], km[-1]), ylim=(height_m.min() - 0.1 * relief_m, height_m.min() + 1.5 * relief_m))
+    named = [climb for climb in course.climbs if climb.name and climb.end_m > from_m][-_MOST_NAMES:]
+    free_km = math.inf
+    for climb in reversed(named):
+        top_km, name = climb.end_m / 1000, str(climb.name)[:24]
+        half_km = len(name) * 0.032 * np.ptp(km) / size_in[0]
+        middle_km = float(np.clip(top_km, km[0] + half_km, km[-1] - half_km))
+        if middle_km + half_km < free_km:
+            top_m = float(np.interp(top_km, km, height_m)) + 0.08 * relief_m
+            below.text(middle_km, top_m, plain_text(name), size=7.5, ha="center", va="bottom", color=INK)
+            free_km = middle_km - half_km
+    for axes in (above, below):
+        quiet_axes(axes)
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    above.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+    below.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
+    below.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
+    return figure, above
+
+
+def moves_figure(odds: Odds) -> Figure:
+    figure, axes = over_a_profile(odds.scenario.course, odds.scenario._from_m, (9.6, 3.8))
+    moves = odds.decisive_moves
+    start_km, length_km = moves["start_m"] / 1000, (moves["end_m"] - moves["start_m"]) / 1000
+    axes.bar(start_km, moves["probability"], length_km, align="edge", color=ACCENT, edgecolor="white")
+    axes.set_ylabel("of all races", color=FAINT_INK, size=9)
+    return figure
+
+
+def winning_times_figure(odds: Odds) -> Figure:
+    figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
+    axes, times_s = figure.subplots(), odds.winning_times["time_s"]
+    span_s = float(np.ptp(times_s))
+    bin_s, tick_s = (next(s for s in _TIME_STEPS_S if span_s <= most * s) for most in (30, 8))
+    edges_s = bin_s * np.arange(times_s.min() // bin_s, times_s.max() // bin_s + 2)
+    shares = odds.winning_times["runs"] / odds.runs
+    axes.hist(times_s, edges_s.tolist(), weights=shares, color=FAINT_INK, edgecolor="white")
+    axes.axvline(odds.winner_time_s["median"], color=ACCENT)
+    quiet_axes(axes)
+    axes.xaxis.set_major_locator(MultipleLocator(tick_s))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_ylabel("of all races", color=FAINT_INK, size=9)
+    return figure
