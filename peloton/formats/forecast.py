@@ -32,7 +32,7 @@ _ABOUT = tuple(
     for key in ("latitude", "longitude", "elevation", "utc_offset_seconds")
 )
 _NEED = "time, wind_speed_10m and wind_direction_10m"
-_SECTION = re.compile(r'(?im)^(?=[\s"]*?(?:location_id["\s]*[,;\t]["\s]*)?(?:time|latitude|current\w*)\b)')
+_SECTION = re.compile(r'(?im)^(?=[ "]*(?:location_id[ "]*[,;\t][ "]*)?(?:time|latitude|current\w*)\b)')
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +64,11 @@ def _from_json(path: Path, text: str) -> list[PlaceForecast]:
         document = json.loads(text)
         places = []
         for place in document if isinstance(document, list) else [document]:
-            hours, units, columns = place["hourly"], place["hourly_units"], dict[Heading, Floats]()
+            hours, units, columns = place["hourly"], place["hourly_units"], []
             for key, values in hours.items():
                 if heading := match_heading(f"{key} ({units.get(key, '')})", 0, _VALUES):
                     factor = heading.column.units[heading.unit] if heading.unit else 1.0
-                    columns[heading] = np.array(values, float).reshape(len(hours["time"])) * factor
+                    columns.append((heading, np.array(values, float).reshape(len(hours["time"])) * factor))
             about = {column.key: float(place.get(column.key, math.nan)) for column in _ABOUT}
             places.append(_place(path, about, hours["time"], columns))
         return [places[0], *places[1:]]
@@ -82,14 +82,14 @@ def _from_csv(path: Path, text: str) -> list[PlaceForecast]:
     """The file has a table of places, and one each for the present, the hours and the days."""
     sections, lines = [], 0
     for section in _SECTION.split(text):
-        if re.match(r"(?i)\s*.*(latitude|wind_?speed_10m\b)", section):
+        if re.match(r"(?i).*(latitude|wind_?speed_10m\b)", section):
             sections.append((section, lines))
         lines += section.count("\n")
     about = [pair for pair in sections if "latitude" in pair[0].lower()][:1]
     hourly = max((pair for pair in sections if pair not in about), key=lambda p: len(p[0]), default=(text, 0))
     columns = (*_VALUES, _PLACE, Column("time", ("time",)))
     table = read_table(path, columns, {"time", "wind_mps"}.__le__, _NEED, text="\n" * hourly[1] + hourly[0])
-    numbers = {table.headings[c.key]: table.numbers(c.key) for c in _VALUES if c.key in table.headings}
+    numbers = [(table.headings[c.key], table.numbers(c.key)) for c in _VALUES if c.key in table.headings]
     times = np.array(table.texts("time"))
     ids = np.array(table.texts(_PLACE.key) if _PLACE.key in table.headings else [""] * len(times))
     known: dict[str, dict[str, float]] = {}
@@ -103,17 +103,17 @@ def _from_csv(path: Path, text: str) -> list[PlaceForecast]:
     if len(names := list(dict.fromkeys(ids.tolist()))) > 1000:
         raise InputError(f"{path}: has over 1,000 places; keep those along the course")
     return [
-        _place(path, known.get(name, {}), times[rows].tolist(), {h: v[rows] for h, v in numbers.items()})
+        _place(path, known.get(name, {}), times[rows].tolist(), [(h, v[rows]) for h, v in numbers])
         for name in names
         for rows in [ids == name]
     ]
 
 
 def _place(
-    path: Path, about: dict[str, float], stamps: list[Any], columns: dict[Heading, Floats]
+    path: Path, about: dict[str, float], stamps: list[Any], columns: list[tuple[Heading, Floats]]
 ) -> PlaceForecast:
     values: dict[str, Floats] = {}
-    for heading, column in sorted(columns.items(), key=lambda item: item[0].text, reverse=True):
+    for heading, column in sorted(columns, key=lambda pair: pair[0].text, reverse=True):  # precipitation last
         if not heading.unit and heading.column.key in ("wind_mps", "temperature_c"):
             raise InputError(f"{path}: {heading.text!r} has no unit; keep it as Open-Meteo writes it")
         values[heading.column.key] = (column - 32) / 1.8 if heading.unit == "f" else column

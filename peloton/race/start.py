@@ -130,9 +130,9 @@ def _start_places(
         if scenario.team_trial:
             return _team_start_places(order, plans.riders["team"])
         return order.astype(np.int32), {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}
-    order = np.argsort(lot - 0.5 * plans.riders["keenness"], kind="stable").astype(np.int32)
+    order = np.argsort(lot - 0.5 * plans.riders["keenness"], kind="stable")
     back_m, lane = abreast_places(np.argsort(order), edge_lane)
-    return order, {
+    return order.astype(np.int32), {
         "distance_m": -1.0 - back_m,
         "speed_mps": _ROLLING_START_MPS,
         "lane": lane,
