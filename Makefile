@@ -3,10 +3,13 @@ COURSE ?= mountain
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: race test lint lock
+.PHONY: race watch test lint lock
 
 race: $(READY)
 	$(BIN)/peloton race $(COURSE)
+
+watch: $(READY)
+	$(BIN)/peloton watch $(COURSE)
 
 test: $(READY)
 	$(BIN)/pytest

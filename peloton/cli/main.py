@@ -6,7 +6,7 @@ import sys
 import typer
 
 from peloton.base.errors import InputError
-from peloton.cli import batch, course, field, race, speed
+from peloton.cli import batch, course, field, race, speed, watch
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(race.race)
+app.command()(watch.watch)
 app.command()(batch.batch)
 app.command()(field.field)
 app.command()(speed.speed)

@@ -24,13 +24,20 @@ def race(
     telemetry: Annotated[
         Path | None, Option(metavar="FILE.parquet", help="Write every rider's every step.")
     ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE.race", help="Save the race, for `peloton watch` to open.")
+    ] = None,
     full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
     as_json: Json = False,
 ) -> None:
     """Race once, and print the story and the result sheet."""
     from peloton.formats.frames import require_frame_format, write_frame
     from peloton.race.race import Race
+    from peloton.race.recorder import record_race
+    from peloton.race.saved import require_race_name, save_race
 
+    if save:
+        require_race_name(save)
     if telemetry:
         require_frame_format(telemetry)
     scenario = options.load(course)
@@ -38,6 +45,8 @@ def race(
     result = running.run()
     if telemetry:
         write_frame(telemetry, running.telemetry())
+    if save:
+        save_race(save, record_race(Race(scenario, seed=running.seed)))
     if as_json:
         print_json(
             {

@@ -1,0 +1,155 @@
+"""`peloton watch`: a race in a window, or as a picture or a film."""
+
+import math
+import re
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from peloton.base.errors import InputError, require_range
+from peloton.cli import race_options as options
+from peloton.cli.course_options import LastKm
+
+if TYPE_CHECKING:
+    from peloton.viewer.broadcast import Broadcast
+
+_VIEW, _KEEP = "View", "Pictures and films"
+_FILM_S = 20.0
+
+
+class View(StrEnum):
+    teams = "teams"
+    shelter = "shelter"
+    reserve = "reserve"
+    task = "task"
+    sight = "sight"
+
+
+def watch(
+    source: Annotated[
+        str,
+        Argument(
+            metavar="COURSE", help="Whatever `peloton race` takes, or a saved race.", show_default=False
+        ),
+    ],
+    last_km: LastKm = None,
+    seed: options.Seed = 1,
+    field: options.FieldSource = None,
+    riders: options.Riders = None,
+    wind: options.Wind = None,
+    temperature: options.Temperature = None,
+    rain: options.Rain = None,
+    itt: options.Itt = False,
+    at_km: Annotated[
+        float | None, Option(metavar="N", help="Start with the head of the race here.", rich_help_panel=_VIEW)
+    ] = None,
+    follow: Annotated[
+        str | None,
+        Option(metavar="WHO", help="A rider's name or bib, `front` or `peloton`.", rich_help_panel=_VIEW),
+    ] = None,
+    speed: Annotated[
+        float | None,
+        Option(metavar="TIMES", help="1 to 600; or else as the director likes.", rich_help_panel=_VIEW),
+    ] = None,
+    zoom: Annotated[
+        float | None, Option(metavar="METRES", help="The ground across the picture.", rich_help_panel=_VIEW)
+    ] = None,
+    view: Annotated[View, Option(help="What the riders' colours show.", rich_help_panel=_VIEW)] = View.teams,
+    size: Annotated[str, Option(metavar="WxH", help="In pixels.", rich_help_panel=_VIEW)] = "1280x720",
+    screenshot: Annotated[
+        Path | None,
+        Option(metavar="FILE.png", help="Write a picture; no window opens.", rich_help_panel=_KEEP),
+    ] = None,
+    video: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE.mp4", help="Film the highlights, or from --at-km. Also .gif.", rich_help_panel=_KEEP
+        ),
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        Option(metavar="N", help="The length of a film; 20 from --at-km.", rich_help_panel=_KEEP),
+    ] = None,
+) -> None:
+    """Watch a race as on television, and give orders from the team car. H in the window lists the keys."""
+    from peloton.formats.files import extension
+    from peloton.race.saved import EXTENSION, open_race
+    from peloton.viewer import film
+    from peloton.viewer.broadcast import Broadcast
+    from peloton.viewer.opengl import open_window
+    from peloton.viewer.team_car import TeamCar
+    from peloton.viewer.window import Viewer
+
+    size_px = _parse_size(size)
+    for flag, value, low, high in (
+        ("--speed", speed, 1, 600),
+        ("--zoom", zoom, 2.5, 1e7),
+        ("--seconds", seconds, 0.1, 3600),
+    ):
+        require_range(flag, low if value is None else value, low, high)
+    if seconds is not None and video is None:
+        raise InputError("--seconds is the length of a film; add --video FILE.mp4")
+    for path, endings in ((screenshot, film.PICTURES), (video, film.FILMS)):
+        film.require_ending(path, endings)
+    car = None
+    if extension(Path(source)) == EXTENSION:
+        if (last_km, seed, field, riders, wind, temperature, rain, itt) != (None, 1, *[None] * 5, False):
+            raise InputError(f"{source}: a saved race has been ridden already; leave out the race options")
+        recording = open_race(Path(source))
+    else:
+        car = TeamCar(
+            options.load_scenario(source, last_km, field, riders, wind, temperature, rain, itt), seed
+        )
+    length_km = (car.scenario if car else recording).course.distance_m / 1000
+    require_range("--at-km", at_km or 0, 0, math.ceil(length_km), "on this course")
+    studio = film.Studio(*size_px) if screenshot or video else None
+    window = None if studio else open_window(*size_px, visible=True)
+
+    broadcast = Broadcast(car.start() if car else recording, car)
+    broadcast.rate, broadcast.width_m, broadcast.overlay = speed, zoom, view.value
+    if studio and screenshot:
+        _cue(broadcast, at_km, follow, still=True)
+        studio.screenshot(broadcast, screenshot)
+        print(f"Wrote {screenshot}", file=sys.stderr)
+    if studio and video:
+        _cue(broadcast, at_km or 0, follow, still=at_km is not None)
+        studio.film(broadcast, video, seconds or (None if at_km is None else _FILM_S))
+        print(f"Wrote {video}", file=sys.stderr)
+    if window:
+        _cue(broadcast, at_km or 0, follow, still=False)
+        Viewer(window, broadcast).run()
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*(\d{1,6})\s*[x×*]\s*(\d{1,6})\s*", text.lower())):
+        raise InputError(f"--size takes a width and a height in pixels, such as 1920x1080, not {text!r}")
+    width_px, height_px = map(int, match.groups())
+    require_range("the width of --size", width_px, 640, 4096)
+    require_range("the height of --size", height_px, 360, 4096)
+    return width_px, height_px
+
+
+def _cue(broadcast: "Broadcast", at_km: float | None, follow: str | None, *, still: bool) -> None:
+    """Go to the moment asked for, or else to the finish. `still` keeps the camera close to the front."""
+    from peloton.viewer.finding import find, turn_to
+
+    recording = broadcast.recording
+    if at_km is None:
+        broadcast.seek(broadcast.director.poster_s)
+    elif at_km * 1000 > recording.course.distance_m - 1:
+        broadcast.seek(broadcast.director.result_s)
+    else:
+        broadcast.seek(recording.passing_s(at_km * 1000))
+        broadcast.dwell = still
+    if follow is not None:
+        if not (found := find(broadcast, follow)):
+            raise InputError(
+                f"--follow {follow!r} is no rider of this race, and no group at this point of it"
+            )
+        turn_to(broadcast, found[0])
+        if recording.time_trial and at_km is not None:
+            broadcast.seek_distance(at_km * 1000)
+    broadcast.settle()

@@ -1,0 +1,109 @@
+"""Run a race, and keep it as a `Recording`."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.physics.air import WIND_SHARE
+from peloton.race.engine import layout
+from peloton.race.engine.codes import Task, Why
+from peloton.race.engine.records import table
+from peloton.race.race import Race
+from peloton.race.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
+from peloton.race.weather import Conditions
+
+_BLOCK_CELLS = 1 << 15  # the engine's samples are packed while they are still in the processor's cache
+
+_Channels = dict[str, NDArray[Any]]
+
+
+def record_race(race: Race, earlier: Recording | None = None) -> Recording:
+    """Race to the end. For a race that is under way, `earlier` supplies the steps that it has behind it."""
+    riders = len(race.scenario.field.riders)
+    block_s = max(_BLOCK_CELLS // riders, 8)
+    race._state = race._state._replace(samples=table(layout.Sample, (block_s + 1) * riders))
+    times_s: list[Floats] = []
+    blocks: list[_Channels] = []
+    if earlier is not None:
+        kept = int(earlier.time_s.searchsorted(race.time_s, side="right"))
+        times_s.append(earlier.time_s[:kept])
+        blocks.append({name: channel[:kept] for name, channel in earlier.channels.items()})
+    cells = riders * sum(map(len, times_s))
+    while not race.over:
+        race.advance(race.time_s + block_s)
+        for samples in filter(len, race._samples):
+            time_s, block = _pack(samples, race._state.riders["w_prime_j"])
+            times_s.append(time_s)
+            blocks.append(block)
+            cells += riders * len(time_s)
+        race._samples.clear()
+        if cells > MOST_CELLS:
+            raise InputError(
+                f"this race is too large to record: its riders times its seconds pass "
+                f"{MOST_CELLS / 1e6:.0f} million; race fewer riders or only the last km"
+            )
+    channels = {name: np.concatenate([block[name] for block in blocks]) for name in CHANNELS}
+    np.maximum.accumulate(
+        channels["distance_m"], out=channels["distance_m"]
+    )  # he stays where he left the road
+    return _described(race, np.concatenate(times_s), channels, earlier)
+
+
+def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channels]:
+    """The steps that these samples hold, and a block of each channel."""
+    opens = np.append(True, np.diff(samples["time_s"]) > 0)
+    time_s, rider = samples["time_s"][opens], samples["rider"]
+    cell = (np.cumsum(opens) - 1) * len(w_prime_j) + rider
+    derived = {
+        "w_balance_frac": np.clip(samples["w_balance_j"] / w_prime_j[rider], 0, 1),
+        "group": samples["group"] + 1,
+    }
+    block = {}
+    for name, (unit, dtype) in CHANNELS.items():
+        values = derived[name] if name in derived else samples[name]
+        absent = -(2**24) if name == "distance_m" else 0
+        block[name] = np.full((len(time_s), len(w_prime_j)), absent, dtype)
+        block[name].ravel()[cell] = values if unit == 1 else np.rint(values * (1 / unit)).astype(dtype)
+    return time_s, block
+
+
+def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recording | None) -> Recording:
+    result, scenario, road = race.run(), race.scenario, race._model.road
+    sheet = result.results[["bib", "rank", "status", "time_s", "gap_s"]]
+    samples = len(scenario.course.grid.distance_m)
+    return Recording(
+        course=scenario.course,
+        seed=race.seed,
+        weather=Conditions(*(getattr(race.weather, field.name) for field in fields(Conditions))),
+        time_trial=scenario.time_trial,
+        riders=_starters(race) if earlier is None else earlier.riders,
+        events=tuple(
+            Event(row.time_s, row.distance_m, row.kind, tuple(map(int, row.bibs)), row.text, row.headline)
+            for row in result.events.itertuples()
+        ),
+        sheet=tuple(
+            Placing(**row) for row in sheet.astype(object).where(sheet.notna(), None).to_dict("records")
+        ),
+        tasks=tuple(task.name.lower() for task in Task),
+        reasons=tuple(why.name.lower() for why in Why),
+        time_s=time_s,
+        channels=channels,
+        headwind_mps=road["headwind_mps"][1 : samples + 1] / WIND_SHARE,
+        crosswind_mps=road["crosswind_mps"][1 : samples + 1] / WIND_SHARE,
+    )
+
+
+def _starters(race: Race) -> tuple[Starter, ...]:
+    """The riders as they stood on the start line, before the day cost some of them their standing."""
+    lined_up = Race(race.scenario, seed=race.seed)._state.riders
+    leader = np.isin(np.arange(len(lined_up)), race._model.squads["leader"])
+    columns = (lined_up["start_s"], lined_up["contender"], lined_up["captain"], leader)
+    plans = zip(*(column.tolist() for column in columns), strict=True)
+    return tuple(
+        Starter(rider.bib, rider.name, rider.team, rider.type, float(rider.mass_kg), float(rider.cp_w), *plan)
+        for rider, plan in zip(race.scenario.field.riders, plans, strict=True)
+    )

@@ -1,0 +1,99 @@
+"""Screenshots and films, made with no display."""
+
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from peloton.base.errors import InputError
+from peloton.base.writing import whole_file
+from peloton.viewer.broadcast import Broadcast
+from peloton.viewer.opengl import Surface, open_window
+from peloton.viewer.scene.figures import figure_sheet
+from peloton.viewer.screen import Screen
+
+PICTURES, FILMS = (".png", ".jpg", ".jpeg"), (".mp4", ".gif")
+
+_FRAMES_PS = {".mp4": 30, ".gif": 20}
+_HIGHLIGHTS, _SHEET_S = 6, 5.0
+_ENCODINGS = {
+    ".mp4": ("libx264", "yuv420p", "-preset veryfast -crf 21 -movflags +faststart"),
+    ".gif": ("gif", "pal8", "-vf split[a][b];[a]palettegen=128[p];[b][p]paletteuse=dither=none"),
+}
+
+
+def require_ending(path: Path | None, endings: tuple[str, ...]) -> None:
+    if path and path.suffix.lower() not in endings:
+        raise InputError(f"{path}: the name must end in one of {', '.join(endings)}")
+
+
+class Studio:
+    """Paints frames into memory."""
+
+    def __init__(self, width_px: int, height_px: int) -> None:
+        self._window, self.size_px = open_window(64, 64, visible=False), (width_px, height_px)
+        self._smooth, self._plain = (Surface(*self.size_px, smooth=smooth) for smooth in (True, False))
+
+    def frames(self, broadcast: Broadcast, moments: Iterable[object]) -> Iterator[NDArray[np.uint8]]:
+        """The broadcast as it stands each time that `moments` yields."""
+        from peloton.viewer.graphics.painter import Painter
+
+        screen = Screen(broadcast, *self.size_px)
+        painter = Painter(screen.lettering, figure_sheet(), broadcast.stage.land.image)
+        for _ in moments:
+            self._smooth.bind()
+            painter.paint(screen.compose())
+            self._smooth.copy_to(self._plain)
+            yield self._plain.pixels()
+
+    def screenshot(self, broadcast: Broadcast, path: Path) -> None:
+        with whole_file(path) as draft:
+            Image.fromarray(next(self.frames(broadcast, [None]))).save(draft, quality=92)
+
+    def film(self, broadcast: Broadcast, path: Path, for_s: float | None) -> None:
+        """From where the broadcast stands; or, with no length, the highlights."""
+        try:
+            import imageio_ffmpeg
+        except ImportError:
+            raise InputError('a video needs an extra: run `pip install "peloton-sim[video]"`') from None
+        codec, pixel_format, options = _ENCODINGS[path.suffix.lower()]
+        frames_ps = _FRAMES_PS[path.suffix.lower()]
+        moments = _playing(broadcast, frames_ps, for_s) if for_s else _highlights(broadcast, frames_ps)
+        with whole_file(path) as draft:
+            writer = imageio_ffmpeg.write_frames(
+                draft,
+                self.size_px,
+                pix_fmt_out=pixel_format,
+                fps=frames_ps,
+                quality=None,
+                codec=codec,
+                macro_block_size=2,
+                ffmpeg_log_level="error",
+                output_params=options.split(),
+            )
+            writer.send(None)
+            try:
+                for frame in self.frames(broadcast, moments):
+                    writer.send(frame)
+            finally:
+                writer.close()
+
+
+def _playing(broadcast: Broadcast, frames_ps: int, for_s: float) -> Iterator[None]:
+    """Play for so long, and yield at each frame."""
+    for _ in range(math.ceil(for_s * frames_ps)):
+        yield
+        broadcast.play(1 / frames_ps)
+
+
+def _highlights(broadcast: Broadcast, frames_ps: int) -> Iterator[None]:
+    """The start, the director's best moments, the finale and the result sheet."""
+    for shot in broadcast.director.highlights(_HIGHLIGHTS):
+        if broadcast.time_s < shot.start_s:
+            broadcast.seek(shot.start_s)
+        while broadcast.time_s < shot.end_s:
+            yield from _playing(broadcast, frames_ps, 1 / frames_ps)
+    yield from _playing(broadcast, frames_ps, _SHEET_S)

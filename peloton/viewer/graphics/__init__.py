@@ -1,0 +1,1 @@
+"""Drawing primitives, the camera and OpenGL. Nothing here knows of cycling."""

@@ -1,0 +1,60 @@
+"""From the ground to the screen. A point on the ground is east − i north in metres, so both have y down."""
+
+import cmath
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from peloton.viewer.graphics.drawing import Box, Points
+
+Place = TypeVar("Place", complex, Points)
+
+
+@dataclass(frozen=True)
+class Camera:
+    """`focus` appears at `anchor`, and `width_m` fills the frame. At an angle of 0, north is up."""
+
+    frame: Box
+    anchor: complex
+    focus: complex
+    width_m: float
+    angle_rad: float = 0.0
+
+    @cached_property
+    def zoom(self) -> float:
+        """Points on the screen for each metre."""
+        return self.frame.width / self.width_m
+
+    @cached_property
+    def turn(self) -> complex:
+        """A direction on the ground, times this, is that direction on the screen."""
+        return cmath.rect(1, -self.angle_rad)
+
+    @cached_property
+    def reach_m(self) -> float:
+        """From the middle of the frame to a corner."""
+        return abs(complex(self.frame.width, self.frame.height)) / 2 / self.zoom
+
+    def to_screen(self, ground: Place) -> Place:
+        return (ground - self.focus) * (self.turn * self.zoom) + self.anchor
+
+    def to_ground(self, screen: Place) -> Place:
+        return (screen - self.anchor) / (self.turn * self.zoom) + self.focus
+
+    def sees(self, screen: Points, margin: ArrayLike) -> NDArray[np.bool_]:
+        """Which points of the screen lie within a margin of the frame."""
+        off = screen - self.frame.centre
+        beyond = np.maximum(np.abs(off.real) - self.frame.width / 2, np.abs(off.imag) - self.frame.height / 2)
+        return np.asarray(np.less(beyond, margin))
+
+    def tiles(self, side_m: float, margin_m: float) -> tuple[tuple[int, int], ...]:
+        """The squares of the ground, by column and row, that come within a margin of the frame."""
+        middle, reach = self.to_ground(self.frame.centre) / side_m, (self.reach_m + margin_m) / side_m
+        columns, rows = (np.arange(np.floor(at - reach), at + reach) for at in (middle.real, middle.imag))
+        corners = (columns[:, None] + 1j * rows).ravel()
+        centres = self.to_screen((corners + (0.5 + 0.5j)) * side_m)
+        seen = corners[self.sees(centres, (0.71 * side_m + margin_m) * self.zoom)]
+        return tuple((int(corner.real), int(corner.imag)) for corner in seen.tolist())

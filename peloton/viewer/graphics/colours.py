@@ -1,0 +1,36 @@
+"""Colours are red, green, blue and opacity, each from 0 to 255."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Colour = tuple[int, int, int, int]
+Colours = NDArray[np.uint8]
+
+
+def rgb(code: str, opacity: float = 1.0) -> Colour:
+    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return red, green, blue, round(255 * opacity)
+
+
+def palette(codes: str) -> Colours:
+    return np.array([rgb(code) for code in codes.split()], np.uint8)
+
+
+def faded(colour: Colour, opacity: float) -> Colour:
+    return colour[0], colour[1], colour[2], round(colour[3] * opacity)
+
+
+def graded(values: ArrayLike, stops: Sequence[float], colours: Colours) -> Colours:
+    """The colour of each value, on a scale that runs evenly from each stop's colour to the next."""
+    parts = [np.interp(np.asarray(values), stops, part) for part in colours.T]
+    return np.stack(parts, axis=-1).round().astype(np.uint8)
+
+
+def ramp(value: float, at_zero: float, at_one: float) -> float:
+    """0 at one value, 1 at the other, straight between them and level beyond: for fading in and out."""
+    return min(max((value - at_zero) / (at_one - at_zero), 0.0), 1.0)
+
+
+WHITE, BLACK = rgb("#ffffff"), rgb("#000000")

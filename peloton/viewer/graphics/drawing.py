@@ -1,0 +1,215 @@
+"""A list of things to draw: flat triangles, then sprites, then text. Making one needs no OpenGL.
+
+Points are complex numbers, x + iy, with y down the screen. Software OpenGL fills flat colour twenty times
+faster than it fills a texture, so all that is large is made of triangles.
+"""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from peloton.viewer.graphics.colours import WHITE, Colour, faded
+from peloton.viewer.graphics.lettering import SHEET_PX, Lettering, Line
+
+Points = NDArray[np.complex128]
+
+VERTEX = np.dtype([("point", np.complex64), ("colour", np.uint8, 4)])
+# A parallelogram cut from a sheet, whose red, green and blue say how much of each of three tints to use
+SPRITE = np.dtype(
+    [
+        ("corner", np.complex64),
+        ("along", np.complex64),
+        ("down", np.complex64),
+        ("cut", np.float32, 4),
+        ("tints", np.uint8, (3, 4)),
+    ]
+)
+QUAD = np.array([0, 1, 2, 0, 2, 3])  # the triangles of four corners taken in turn
+LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.x + self.width / 2, self.y + self.height / 2)
+
+    def holds(self, point: complex) -> bool:
+        return self.x <= point.real < self.right and self.y <= point.imag < self.bottom
+
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+        )
+
+    def inset(self, across: float, down: float) -> "Box":
+        return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
+
+
+class Button(NamedTuple):
+    """`press` is told where it was pressed. One that `drags` is told again as the pointer moves."""
+
+    box: Box
+    press: Callable[[complex], object]
+    drags: bool = False
+
+
+class Drawing:
+    """Sizes are in points, of `scale` pixels each. An `opaque` drawing is not blended, and is quicker."""
+
+    def __init__(
+        self, lettering: Lettering, scale: float, *, opaque: bool = False, clip: Box | None = None
+    ) -> None:
+        self.lettering, self.scale, self.opaque, self.clip = lettering, scale, opaque, clip
+        self.buttons: list[Button] = []
+        self.words: list[str] = []
+        self._vertices: list[NDArray[np.void]] = []
+        self._boxes: list[tuple[float, ...]] = []
+        self._sprites: list[NDArray[np.void]] = []
+        self._lines: list[NDArray[np.float32]] = []
+        self._pens: list[tuple[int, ...]] = []
+
+    def triangles(self, points: NDArray[Any], colours: ArrayLike) -> None:
+        """Every three points make a triangle. The colours are broadcast over the points."""
+        self._flush_boxes()
+        vertices = np.empty(points.shape, VERTEX)
+        vertices["point"] = points * self.scale
+        packed = np.ascontiguousarray(colours, np.uint8).view(np.uint32)[..., 0]
+        vertices["colour"].view(np.uint32)[..., 0] = packed
+        self._vertices.append(vertices.ravel())
+
+    def box(self, box: Box, colour: Colour) -> None:
+        """A rectangle on whole pixels."""
+        self._boxes.append((*box, *colour))
+
+    def ribbon(self, rails: Points, colours: ArrayLike) -> None:
+        """A surface through points [along, across], with the colours running smoothly between them."""
+        corners = _lattice(*rails.shape)
+        spread = np.broadcast_to(np.asarray(colours, np.uint8), (*rails.shape, 4)).reshape(-1, 4)
+        self.triangles(rails.ravel()[corners], spread.take(corners, axis=0))
+
+    def line(self, points: ArrayLike, width: float, colour: Colour) -> None:
+        """A line through the points, whose edges fade over one pixel so that it shows no steps."""
+        path = np.asarray(points, complex)
+        ahead = np.concatenate([path[1:], path[-1:]]) - np.concatenate([path[:1], path[:-1]])
+        normal = 1j * ahead / (np.abs(ahead) + 1e-9)
+        fringe, clear = 1 / self.scale, faded(colour, 0)
+        core = (width - fringe) / 2
+        if core < fringe / 2:
+            across, colours = [-core - fringe, 0, core + fringe], [clear, colour, clear]
+        else:
+            across, colours = [-core - fringe, -core, core, core + fringe], [clear, colour, colour, clear]
+        self.ribbon(path[:, None] + normal[:, None] * across, colours)
+
+    def polygon(self, points: ArrayLike, colour: Colour) -> None:
+        """A shape all of whose corners can be seen from its first."""
+        corners = np.asarray(points, complex)
+        self.triangles(corners[fan(len(corners))], colour)
+
+    def sprites(
+        self, centres: Points, along: ArrayLike, down: ArrayLike, cuts: ArrayLike, tints: ArrayLike
+    ) -> None:
+        """`along` and `down` are whole sides. A cut is left, top, width and height, in sheets."""
+        sprites = np.empty(len(centres), SPRITE)
+        sprites["along"], sprites["down"] = np.multiply(along, self.scale), np.multiply(down, self.scale)
+        sprites["corner"] = centres * self.scale - (sprites["along"] + sprites["down"]) / 2
+        sprites["cut"], sprites["tints"] = cuts, tints
+        self._sprites.append(sprites)
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float = 13,
+        colour: Colour = WHITE,
+        *,
+        bold: bool = False,
+        align: float = LEFT,
+        room: float = 4000,
+    ) -> float:
+        """Write with the middle of the capitals at `y`, cut short to fit the room. Returns the width."""
+        text, size_px = text[:400], round(size * self.scale)
+        while (line := self.lettering.line(text, size_px, bold)).width_px > room * self.scale and len(
+            text
+        ) > 1:
+            text = (
+                text[: min(int(len(text) * room * self.scale / line.width_px), len(text) - 2)].rstrip() + "…"
+            )
+        self._write(line, x * self.scale - align * line.width_px, y * self.scale, colour)
+        self.words.append(text)
+        return line.width_px / self.scale
+
+    def width(self, text: str, size: float = 13, *, bold: bool = False) -> float:
+        return self.lettering.line(text[:400], round(size * self.scale), bold).width_px / self.scale
+
+    def disc(self, centre: complex, radius: float, colour: Colour) -> None:
+        """A smooth dot. It takes its turn among the text, so it lies over boxes and sprites."""
+        line = self.lettering.disc(2 * max(round(radius * self.scale), 1))
+        self._write(line, centre.real * self.scale, centre.imag * self.scale, colour)
+
+    def button(self, box: Box, press: Callable[[], object]) -> None:
+        self.buttons.append(Button(box, lambda _: press()))
+
+    @cached_property
+    def packed(self) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void]]:
+        """The vertices, the sprites and the text, in pixels. Nothing can be added after this."""
+        self._flush_boxes()
+        return joined(self._vertices, VERTEX), joined(self._sprites, SPRITE), self._text_sprites()
+
+    def _write(self, line: Line, x_px: float, y_px: float, colour: Colour) -> None:
+        self._lines.append(line.pieces)
+        self._pens.append((round(x_px), round(y_px), *colour))
+
+    def _flush_boxes(self) -> None:
+        if not self._boxes:
+            return
+        rows, self._boxes = np.array(self._boxes), []
+        near = np.rint(rows[:, :2] * self.scale)
+        far = np.maximum(np.rint((rows[:, :2] + rows[:, 2:4]) * self.scale), near + (rows[:, 2:4] > 0))
+        xs, ys = (np.stack([near[:, axis], far[:, axis]], axis=1) for axis in (0, 1))
+        corners = xs[:, [0, 1, 1, 0, 1, 0]] + 1j * ys[:, [0, 0, 1, 0, 1, 1]]
+        self.triangles(corners / self.scale, rows[:, None, 4:])
+
+    def _text_sprites(self) -> NDArray[np.void]:
+        if not self._lines:
+            return np.empty(0, SPRITE)
+        pieces = np.concatenate(self._lines)
+        pens = np.repeat(np.array(self._pens), [*map(len, self._lines)], axis=0)
+        sprites = np.zeros(len(pieces), SPRITE)
+        sprites["corner"] = pens[:, 0] + pieces[:, 0] + 1j * (pens[:, 1] + pieces[:, 1])
+        sprites["along"], sprites["down"] = pieces[:, 2], 1j * pieces[:, 3]
+        sprites["cut"] = pieces[:, [4, 5, 2, 3]] / SHEET_PX
+        sprites["tints"][:, 0] = pens[:, 2:]
+        return sprites
+
+
+def joined(parts: list[NDArray[np.void]], dtype: np.dtype[np.void]) -> NDArray[np.void]:
+    """Records end to end. As plain bytes they are copied many times faster than field by field."""
+    return np.concatenate([np.empty(0, np.uint8), *(part.view(np.uint8) for part in parts)]).view(dtype)
+
+
+@cache
+def fan(corners: int) -> NDArray[np.intp]:
+    """The triangles of a polygon, as indices of its corners."""
+    return np.array([(0, at, at + 1) for at in range(1, corners - 1)], np.intp).ravel()
+
+
+def _lattice(along: int, across: int) -> NDArray[np.intp]:
+    first = np.arange(along - 1)[:, None] * across + np.arange(across - 1)
+    return np.asarray(first[..., None] + np.array([0, 1, across + 1, across])[QUAD]).ravel()

@@ -1,0 +1,158 @@
+"""Puts drawings on the current OpenGL surface."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglet import gl
+from pyglet.graphics.shader import Shader, ShaderProgram
+
+from peloton.viewer.graphics.colours import Colour
+from peloton.viewer.graphics.drawing import SPRITE, VERTEX, joined
+from peloton.viewer.graphics.lettering import SHEET_PX, Lettering
+from peloton.viewer.graphics.picture import Picture
+
+_PLACE = """#version 330 core
+uniform vec2 size;
+vec4 place(vec2 pixel) { return vec4((2.0 * pixel / size - 1.0) * vec2(1.0, -1.0), 0.0, 1.0); }
+"""
+_FLAT = (
+    """layout(location = 0) in vec2 point;
+layout(location = 1) in vec4 colour;
+out vec4 paint;
+void main() { gl_Position = place(point); paint = vec4(colour.rgb * colour.a, colour.a); }""",
+    """in vec4 paint;
+out vec4 pixel;
+void main() { pixel = paint; }""",
+)
+_SPRITE = (
+    """layout(location = 0) in vec2 corner;
+layout(location = 1) in vec2 along;
+layout(location = 2) in vec2 down;
+layout(location = 3) in vec4 cut;
+layout(location = 4) in vec4 red;
+layout(location = 5) in vec4 green;
+layout(location = 6) in vec4 blue;
+out vec2 spot;
+flat out mat3 tints;
+flat out float opacity;
+void main() {
+    int turn = gl_VertexID % 6;
+    vec2 share = vec2((22 >> turn) & 1, (52 >> turn) & 1);  // the corners of two triangles, as bits
+    gl_Position = place(corner + share.x * along + share.y * down);
+    spot = cut.xy + share * cut.zw;
+    tints = mat3(red.rgb, green.rgb, blue.rgb) * red.a;
+    opacity = red.a;
+}""",
+    """uniform sampler2D sheet;
+in vec2 spot;
+flat in mat3 tints;
+flat in float opacity;
+out vec4 pixel;
+void main() {
+    vec4 weights = texture(sheet, spot);
+    pixel = vec4(tints * weights.rgb, opacity * weights.a);
+}""",
+)
+
+
+class _Pipeline:
+    """A program, and a buffer for its vertices. An attribute is a count of floats, or 0 for a colour."""
+
+    def __init__(self, sources: tuple[str, str], attributes: Sequence[int], stride: int) -> None:
+        self.program = ShaderProgram(
+            Shader(_PLACE + sources[0], "vertex"), Shader("#version 330 core\n" + sources[1], "fragment")
+        )
+        self._array, self._buffer = gl.GLuint(), gl.GLuint()
+        gl.glGenVertexArrays(1, self._array)
+        gl.glGenBuffers(1, self._buffer)
+        self._bind()
+        offset = 0
+        for location, floats in enumerate(attributes):
+            kind = gl.GL_FLOAT if floats else gl.GL_UNSIGNED_BYTE
+            gl.glEnableVertexAttribArray(location)
+            gl.glVertexAttribPointer(location, floats or 4, kind, not floats, stride, offset)
+            offset += 4 * (floats or 1)
+
+    def draw(self, vertices: NDArray[Any]) -> None:
+        if len(vertices):
+            self.program.use()
+            self._bind()
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, vertices.nbytes, vertices.ctypes.data, gl.GL_STREAM_DRAW)
+            gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(vertices))
+
+    def _bind(self) -> None:
+        gl.glBindVertexArray(self._array)
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
+
+
+def _texture(pixels: NDArray[np.uint8], shrinking: int, growing: int) -> Any:
+    """A grey image becomes a sheet that takes its first tint."""
+    name, grey = gl.GLuint(), pixels.ndim == 2
+    gl.glGenTextures(1, name)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, name)
+    inner, layout = (gl.GL_R8, gl.GL_RED) if grey else (gl.GL_RGBA8, gl.GL_RGBA)
+    height, width = pixels.shape[:2]
+    pixels = np.ascontiguousarray(pixels)
+    gl.glTexImage2D(
+        gl.GL_TEXTURE_2D, 0, inner, width, height, 0, layout, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
+    )
+    for setting, value in {
+        gl.GL_TEXTURE_MIN_FILTER: shrinking,
+        gl.GL_TEXTURE_MAG_FILTER: growing,
+        gl.GL_TEXTURE_WRAP_S: gl.GL_CLAMP_TO_EDGE,
+        gl.GL_TEXTURE_WRAP_T: gl.GL_CLAMP_TO_EDGE,
+        gl.GL_TEXTURE_SWIZZLE_A: gl.GL_RED if grey else gl.GL_ALPHA,
+    }.items():
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, setting, value)
+    if shrinking == gl.GL_LINEAR_MIPMAP_NEAREST:
+        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
+    return name
+
+
+class Painter:
+    """`sheet` is what sprites are cut from, and `backdrop` the image behind all else."""
+
+    def __init__(self, lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> None:
+        self._lettering = lettering
+        self._flat = _Pipeline(_FLAT, (2, 0), VERTEX.itemsize)
+        self._sprite = _Pipeline(_SPRITE, (2, 2, 2, 4, 0, 0, 0), SPRITE.itemsize)
+        self._letters = _texture(lettering.sheet, gl.GL_NEAREST, gl.GL_NEAREST)
+        self._sheet = _texture(sheet, gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_LINEAR)
+        self._backdrop = _texture(backdrop, gl.GL_LINEAR, gl.GL_LINEAR)
+
+    def paint(self, picture: Picture) -> None:
+        width_px, height_px = picture.size_px
+        self._begin(width_px, height_px, picture.background)
+        if picture.backdrop is not None:
+            gl.glDisable(gl.GL_BLEND)
+            self._draw_sprites(picture.backdrop.packed[1], self._backdrop)
+        for layer in filter(None, picture.layers):
+            (gl.glDisable if layer[0].opaque else gl.glEnable)(gl.GL_BLEND)
+            if clip := layer[0].clip:
+                left, top, width, height = (round(side * layer[0].scale) for side in clip)
+                gl.glEnable(gl.GL_SCISSOR_TEST)
+                gl.glScissor(left, height_px - top - height, width, height)
+            vertices, sprites, text = map(list, zip(*(drawing.packed for drawing in layer), strict=True))
+            self._flat.draw(joined(vertices, VERTEX))
+            self._draw_sprites(joined(sprites, SPRITE), self._sheet)
+            self._draw_sprites(joined(text, SPRITE), self._letters)
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+
+    def _begin(self, width_px: int, height_px: int, background: Colour) -> None:
+        if rows := self._lettering.fresh_rows():
+            gl.glBindTexture(gl.GL_TEXTURE_2D, self._letters)
+            area = (0, rows.start, SHEET_PX, len(rows))
+            pixels = self._lettering.sheet[rows.start :].ctypes.data
+            gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *area, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels)
+        gl.glViewport(0, 0, width_px, height_px)
+        gl.glClearColor(*(part / 255 for part in background))
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        for pipeline in (self._flat, self._sprite):
+            pipeline.program["size"] = width_px, height_px
+
+    def _draw_sprites(self, sprites: NDArray[np.void], texture: Any) -> None:
+        gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+        self._sprite.draw(sprites.view(np.uint8).reshape(-1, SPRITE.itemsize).repeat(6, axis=0))

@@ -1,0 +1,86 @@
+"""Opens a window, or a surface that needs no display, and says what is missing when it cannot."""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pyglet
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+
+_SAMPLES = 4
+_DEBIAN = "on Debian or Ubuntu, run `apt install libgl1 libgl1-mesa-dri {}`"
+
+
+def open_window(width: int, height: int, *, visible: bool) -> Any:
+    """A pyglet window with OpenGL 3.3. One process cannot have both visible ones and others."""
+    pyglet.options.debug_gl = pyglet.options.shadow_window = False
+    pyglet.options.dpi_scaling = "scaled"
+    pyglet.options.headless = not visible and sys.platform == "linux"
+    try:
+        from pyglet import display, gl, window
+
+        display.get_display()
+        config = gl.Config(double_buffer=True, major_version=3, minor_version=3)
+        return window.Window(width, height, "Peloton", resizable=True, visible=visible, config=config)
+    except Exception as error:  # pyglet's errors for these share no base, and some are those of ctypes
+        if type(error).__name__ == "NoSuchDisplayException" and visible:
+            raise InputError(
+                "there is no display to open a window on; use --screenshot FILE.png or --video FILE.mp4, "
+                "which need none, or `peloton race` for the story and the result"
+            ) from error
+        advice = _DEBIAN.format("libglx-mesa0" if visible else "libegl1 libegl-mesa0")
+        raise InputError(
+            f"OpenGL 3.3 could not be started ({error or type(error).__name__}); {advice}, or elsewhere "
+            "update the graphics driver. `peloton race` tells the race without it"
+        ) from error
+
+
+def is_software() -> bool:
+    """Whether the processor does the drawing, for want of a graphics card."""
+    from pyglet import gl
+
+    return any(name in gl.gl_info.get_renderer().lower() for name in ("llvmpipe", "softpipe", "software"))
+
+
+class Surface:
+    """Something to paint on that is not a window. A `smooth` one takes several samples in each pixel."""
+
+    def __init__(self, width_px: int, height_px: int, *, smooth: bool) -> None:
+        from pyglet import gl
+
+        self._gl, self.size_px = gl, (width_px, height_px)
+        self._frame, self._colour = gl.GLuint(), gl.GLuint()
+        gl.glGenRenderbuffers(1, self._colour)
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, self._colour)
+        gl.glRenderbufferStorageMultisample(
+            gl.GL_RENDERBUFFER, _SAMPLES * smooth, gl.GL_RGBA8, width_px, height_px
+        )
+        gl.glGenFramebuffers(1, self._frame)
+        self.bind()
+        gl.glFramebufferRenderbuffer(
+            gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_RENDERBUFFER, self._colour
+        )
+
+    def bind(self) -> None:
+        self._gl.glBindFramebuffer(self._gl.GL_FRAMEBUFFER, self._frame)
+
+    def copy_to(self, other: "Surface | None") -> None:
+        """None is the window."""
+        gl, area = self._gl, (0, 0, *self.size_px)
+        self.bind()
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, other._frame if other else 0)
+        gl.glBlitFramebuffer(*area, *area, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """Rows from the top, of red, green and blue. The surface must not be smooth."""
+        gl, (width_px, height_px) = self._gl, self.size_px
+        pixels = np.empty((height_px, width_px, 4), np.uint8)
+        self.bind()
+        gl.glReadPixels(0, 0, width_px, height_px, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return np.ascontiguousarray(pixels[::-1, :, :3])
+
+    def delete(self) -> None:
+        self._gl.glDeleteFramebuffers(1, self._frame)
+        self._gl.glDeleteRenderbuffers(1, self._colour)

@@ -1,0 +1,59 @@
+"""Pieces that several panels use."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from peloton.viewer import theme
+from peloton.viewer.broadcast import Broadcast
+from peloton.viewer.graphics.colours import WHITE, Colour
+from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
+
+MARGIN, GUTTER = 14, 8
+TOP_HEIGHT, FOOT_HEIGHT, CARD_WIDTH, MAP_WIDTH, CLOCK_WIDTH = 96, 112, 340, 150, 300
+
+
+def plate(drawing: Drawing, box: Box, colour: Colour = theme.PANEL) -> Box:
+    """A panel's ground, which a click does not pass through."""
+    drawing.box(box, colour)
+    drawing.button(box, lambda: None)
+    return box
+
+
+def jersey(drawing: Drawing, broadcast: Broadcast, rider: int, x: float, y: float, size: float = 11) -> None:
+    """A square of his team's colours, from `x` and centred on `y`."""
+    main, trim, _ = map(tuple, broadcast.kits[rider].tolist())
+    box = Box(x, y - size / 2, size, size)
+    if sum(main[:3]) < 200:
+        drawing.box(box.inset(-1, -1), theme.FAINT)
+    drawing.box(box, main)
+    drawing.box(box.inset(0, 0.38 * size), trim)
+
+
+def key(drawing: Drawing, box: Box, label: str, press: Callable[[], object], *, lit: bool = False) -> None:
+    drawing.box(box, theme.YELLOW if lit else theme.RAISED)
+    middle = box.centre
+    drawing.text(middle.real, middle.imag, label, 12, theme.INK if lit else WHITE, bold=True, align=MIDDLE)
+    drawing.button(box, press)
+
+
+def meter(drawing: Drawing, box: Box, share: float, colour: Colour) -> None:
+    drawing.box(box, theme.RULE)
+    drawing.box(box._replace(width=box.width * min(max(share, 0), 1)), colour)
+
+
+def arrow(drawing: Drawing, centre: complex, reach: complex, colour: Colour) -> None:
+    """From one `reach` behind the centre to one before it."""
+    drawing.line([centre - reach, centre + 0.9 * reach], 2.4, colour)
+    for barb in (0.3 + 0.55j, 0.3 - 0.55j):
+        drawing.line(centre + reach * np.array([barb, 1]), 2.4, colour)
+
+
+def wrapped(drawing: Drawing, text: str, size: float, room: float, *, bold: bool = False) -> list[str]:
+    """At most two lines; the second holds all that is left."""
+    words, used = text.split(), 0.0
+    for count, word in enumerate(words):
+        used += drawing.width(f"{word} ", size, bold=bold)
+        if used > room and count:
+            return [" ".join(words[:count]), " ".join(words[count:])]
+    return [text]

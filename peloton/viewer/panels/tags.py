@@ -1,0 +1,97 @@
+"""Labels that ride along in the picture: names from close by, and groups from afar."""
+
+from functools import partial
+
+from peloton.race.groups import Group
+from peloton.viewer import theme
+from peloton.viewer.broadcast import Broadcast
+from peloton.viewer.graphics.camera import Camera
+from peloton.viewer.graphics.colours import WHITE, Colour, faded, ramp
+from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
+from peloton.viewer.panels.parts import jersey
+from peloton.viewer.scene.riders import DOTS_GONE, Placed
+
+_NAMES_FROM = 9.0  # the zoom
+_GROUPS_BELOW = 3.5
+_ALL_NAMED = 6  # in a group this small
+
+
+def draw_names(
+    drawing: Drawing,
+    broadcast: Broadcast,
+    camera: Camera,
+    placed: Placed,
+    hovered: int | None,
+    taken: list[Box],
+) -> None:
+    """Each name stands off the road, on the side where there is room."""
+    riders = [broadcast.featured, hovered]
+    if camera.zoom > _NAMES_FROM and len(broadcast.company) <= _ALL_NAMED:
+        riders += broadcast.company.tolist()
+    line, moment = broadcast.stage.line, broadcast.moment
+    for rider in dict.fromkeys(riders):
+        if rider is None or (point := placed.point_of(rider)) is None:
+            continue
+        name, chosen = theme.short_name(broadcast.recording.riders[rider]), rider == broadcast.featured
+        width = min(drawing.width(name, 12, bold=True), 160) + 30
+        half_m, left_m = line.half_width_m[line.index(moment.distance_m[rider])], moment.offset_m[rider]
+        above, below = (min((half_m - side * left_m) * camera.zoom, 130) + 20 for side in (1, -1))
+        spots = [point + 1j * rise for rise in (-above, below, -above - 23, below + 23)]
+        if box := _free(spots, width, 20, taken):
+            ink = theme.YELLOW if chosen else faded(WHITE, 0.75)
+            start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
+            drawing.line([start, box.centre], 1.3, ink)
+            drawing.box(box, theme.YELLOW if chosen else theme.INK)
+            jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
+            drawing.text(
+                box.x + 22, box.centre.imag, name, 12, theme.INK if chosen else WHITE, bold=True, room=160
+            )
+            drawing.button(box, partial(broadcast.select, rider))
+
+
+def draw_markers(
+    drawing: Drawing, broadcast: Broadcast, camera: Camera, groups: list[Group], taken: list[Box]
+) -> None:
+    """`groups` may be a moment old; their markers are put where their riders are now."""
+    if not (opacity := ramp(camera.zoom, _GROUPS_BELOW, 0.7 * _GROUPS_BELOW)):
+        return
+    groups = sorted(groups, key=lambda group: (broadcast.rider not in group.riders, -len(group.riders)))
+    heads_m = [broadcast.moment.distance_m[group.riders].max() for group in groups]
+    points = camera.to_screen(broadcast.stage.line.at(heads_m)[0])
+    seen = [
+        (group, point)
+        for group, point, shown in zip(groups, points.tolist(), camera.sees(points, 0), strict=True)
+        if shown
+    ]
+    solid = ramp(camera.zoom, 2 * DOTS_GONE, DOTS_GONE)
+    for group, point in reversed(seen if solid else []):
+        radius = 1.5 * theme.dot_radius(len(group.riders))
+        drawing.disc(point, radius + 1.5, faded(theme.INK, solid))
+        drawing.disc(point, radius, faded(_colour(broadcast, group), solid))
+    for group, point in seen[:8]:
+        size, riders = len(group.riders), broadcast.recording.riders
+        text = theme.short_name(riders[group.riders[0]]) if size == 1 else f"{group.title} ({size})"
+        text += f"  {theme.gap(group.gap_s)}" * bool(group.gap_s)
+        width = min(drawing.width(text, 12, bold=True), 220) + 14
+        if box := _free([point - 34j, point + 34j, point - 58j, point + 58j], width, 20, taken):
+            watched = broadcast.rider in group.riders
+            ground = faded(theme.YELLOW if watched else theme.INK, opacity)
+            drawing.line([point, box.centre], 1.5, ground)
+            drawing.box(box, ground)
+            ink = faded(theme.INK if watched else WHITE, opacity)
+            drawing.text(box.centre.real, box.centre.imag, text, 12, ink, bold=True, align=MIDDLE, room=220)
+            drawing.button(box, partial(broadcast.follow, group))
+
+
+def _colour(broadcast: Broadcast, group: Group) -> Colour:
+    return theme.YELLOW if broadcast.rider in group.riders else WHITE
+
+
+def _free(spots: list[complex], width: float, height: float, taken: list[Box]) -> Box | None:
+    """Take a box round the first of the spots where it covers no other."""
+    for spot in spots:
+        box = Box(spot.real - width / 2, spot.imag - height / 2, width, height)
+        if not any(box.inset(-2, -1).overlaps(other) for other in taken):
+            taken.append(box)
+            return box
+    return None

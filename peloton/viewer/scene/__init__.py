@@ -1,0 +1,1 @@
+"""What the camera sees: the land, the road and the riders."""

@@ -1,0 +1,98 @@
+"""The lie of the land round the course, as one shaded image. Its hills are made up to fit the road."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from peloton.base.geodesy import Floats
+from peloton.viewer.graphics.camera import Camera
+from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
+from peloton.viewer.graphics.drawing import Drawing, Points
+from peloton.viewer.scene.centreline import FINE, Centreline
+
+_CELLS, _COARSE = 1024, 8
+_MARGIN_M, _MARGIN_SHARE = 5000.0, 0.35
+_TINT_HEIGHTS_M = (0, 500, 1100, 1700, 2200, 2700, 3300)
+_TINTS = palette("#8fae62 #84a65c #678f52 #86a066 #a3a888 #aaa79c #e9ebee")
+_RIDGES_M = (5200, 2300, 1000, 450)  # the spacings of made-up ridges
+_AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
+
+
+class Land:
+    """`image` covers a square of the ground, and fades at its rim to `colour`."""
+
+    def __init__(self, line: Centreline) -> None:
+        self._side_m = max(line.span.real, line.span.imag) * (1 + 2 * _MARGIN_SHARE) + 2 * _MARGIN_M
+        self._corner = line.middle - self._side_m * (0.5 + 0.5j)
+        self._cell_m = self._side_m / _CELLS
+        self._height_m = self._made_up_heights(line)
+        south, east = np.gradient(self._height_m, self._cell_m)
+        self._light = 1 + 0.34 * np.tanh(1.7 * (east + south))  # the sun stands in the north-west
+        tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)
+        tinted = (
+            tints[np.clip(self._height_m / 10, 0, len(tints) - 1).astype(int), :3] * self._light[..., None]
+        )
+        usual = graded(np.median(self._height_m), _TINT_HEIGHTS_M, _TINTS)
+        self.colour: Colour = tuple(usual.tolist())
+        edge = np.clip((0.5 - np.abs(np.linspace(-0.5, 0.5, _CELLS, dtype=np.float32))) / 0.08, 0, 1)
+        inside = (edge[:, None] * edge)[..., None]
+        self.image = np.full((_CELLS, _CELLS, 4), 255, np.uint8)
+        self.image[..., :3] = np.minimum(usual[:3] + inside * (tinted - usual[:3]), 255)
+
+    def height_m(self, points: Points) -> Floats:
+        return self._sample(self._height_m, points)
+
+    def light(self, points: Points) -> Floats:
+        """1 on level ground, more on a slope that faces the sun."""
+        return self._sample(self._light, points)
+
+    def tint(self, points: Points) -> Colours:
+        """The colour of unfarmed ground, before shading."""
+        return graded(self.height_m(points), _TINT_HEIGHTS_M, _TINTS)
+
+    def draw(self, drawing: Drawing, camera: Camera) -> None:
+        side = self._side_m * camera.zoom * camera.turn
+        centre = camera.to_screen(self._corner + self._side_m * (0.5 + 0.5j))
+        drawing.sprites(np.array([centre]), side, 1j * side, (0, 0, 1, 1), _AS_IT_IS)
+
+    def _sample(self, raster: NDArray[np.float32], points: Points) -> Floats:
+        cells = (points - self._corner) / self._cell_m
+        return np.asarray(
+            ndimage.map_coordinates(
+                raster, [cells.imag - 0.5, cells.real - 0.5], float, order=1, mode="nearest"
+            )
+        )
+
+    def _made_up_heights(self, line: Centreline) -> NDArray[np.float32]:
+        """Ground that meets the road, and rises away from it in ridges as high as the road is hilly."""
+        side, cell_m = _CELLS // _COARSE, self._cell_m * _COARSE
+        cells = (line.points[::FINE] - self._corner) / cell_m
+        at = cells.imag.astype(int) * side + cells.real.astype(int)
+        height_m = line.height_m[::FINE]
+        steepness = np.abs(np.gradient(height_m)) / (FINE * line.step_m)
+        count = np.bincount(at, minlength=side * side).reshape(side, side)
+        away, nearest = ndimage.distance_transform_edt(count == 0, return_indices=True)
+        floor_m, steepness = (
+            (np.bincount(at, values, side * side).reshape(side, side) / np.maximum(count, 1))[tuple(nearest)]
+            for values in (height_m, steepness)
+        )
+        far = np.clip(away * cell_m / 2500, 0, 1)
+        floor_m += far * (ndimage.gaussian_filter(floor_m, 5) - floor_m)
+        hilly = np.clip((ndimage.gaussian_filter(steepness, 6) - 0.008) / 0.04, 0.03, 1)
+        relief_m = hilly * np.clip(0.8 * np.ptp(height_m), 60, 1100) * (0.25 + 0.75 * far)
+        floor, relief = (_enlarged(ndimage.gaussian_filter(raster, 1)) for raster in (floor_m, relief_m))
+        random = np.random.default_rng(0)
+        ridges = np.full((_CELLS, _CELLS), -0.45, np.float32)
+        for spacing_m in (spacing_m for spacing_m in _RIDGES_M if spacing_m > 2 * self._cell_m):
+            knots = round(self._side_m / spacing_m) + 2
+            ridges += (
+                spacing_m / _RIDGES_M[0] * (1 - np.abs(_enlarged(random.uniform(-1, 1, (knots, knots)))))
+            )
+        return np.asarray(floor + relief * 0.7 * ridges)
+
+
+def _enlarged(raster: Floats) -> NDArray[np.float32]:
+    return np.asarray(
+        Image.fromarray(raster.astype(np.float32)).resize((_CELLS, _CELLS), Image.Resampling.BICUBIC)
+    )

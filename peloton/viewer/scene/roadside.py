@@ -1,0 +1,195 @@
+"""What the race brings to a road: lines, boards, barriers, and crowds that thicken toward each summit."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.course.course import Course
+from peloton.viewer import theme
+from peloton.viewer.graphics.camera import Camera
+from peloton.viewer.graphics.colours import WHITE, Colour, faded, palette, ramp, rgb
+from peloton.viewer.graphics.drawing import MIDDLE, QUAD, Box, Drawing, Points, joined
+from peloton.viewer.scene import figures
+from peloton.viewer.scene.centreline import Centreline
+from peloton.viewer.scene.props import PROP, SUN, Kind, props
+from peloton.viewer.scene.road import PAINT, widening
+
+_STRETCH_M, _CROWDS_M = 100.0, 260.0  # crowds are made a stretch at a time, for views up to this wide
+_BARRIERS_M, _BARRIER_M = 1000.0, 2.5
+_SHIRTS = palette("#f2f2ee #f2f2ee #ecd24a #d9534a #4a7cc4 #2f3a55 #e98b3a #67b0d8 #5aa469 #dba0b8")
+_HAIR = palette("#3a2c22 #5a4029 #1f1c1a #b99658 #ecd24a #eeeeea #9a9a96")
+_HOARDINGS = np.array([theme.YELLOW, theme.YELLOW, WHITE, theme.INK, theme.INK, WHITE], np.uint8)
+_FAN = np.dtype([("point", complex), ("facing", complex), ("tints", np.uint8, (3, 4)), ("pose", np.int32)])
+
+
+class Sign(NamedTuple):
+    """A board beside the road, shown in views up to `reach_m` wide. With `line`, one is painted too."""
+
+    distance_m: float
+    text: str
+    colour: Colour
+    reach_m: float
+    line: bool = False
+
+
+def course_signs(course: Course) -> list[Sign]:
+    """From the most important to the least."""
+    end_m = course.distance_m
+    signs = [Sign(end_m, "FINISH", theme.YELLOW, math.inf, True), Sign(0, "START", WHITE, math.inf, True)]
+    signs += [
+        Sign(climb.end_m, f"{theme.category(climb)}  {climb.name or 'Summit'}", theme.RED, math.inf, True)
+        for climb in course.climbs
+        if climb.end_m < end_m - 50
+    ]
+    signs += [
+        Sign(mark.distance_m, f"Sprint  {mark.name}", theme.GREEN, 60_000, True) for mark in course.sprints
+    ]
+    signs += [Sign(mark.distance_m, "Feed zone", theme.BLUE, 8000) for mark in course.feeds]
+    signs += [Sign(end_m - 1000, "1 km", theme.RED, 8000, True)]
+    signs += [Sign(end_m - left_m, f"{left_m} m", WHITE, 400) for left_m in (50, 100, 150, 200, 300, 500)]
+    for left_km in range(2, math.ceil(end_m / 1000)):
+        reach_m = 40_000 if left_km % 10 == 0 else 15_000 if left_km % 5 == 0 else 4000
+        signs.append(Sign(end_m - 1000 * left_km, f"{left_km} km", WHITE, reach_m))
+    return [sign for sign in signs if sign.distance_m >= 0]
+
+
+class Roadside:
+    def __init__(self, course: Course, line: Centreline) -> None:
+        self._course, self._line, self._signs = course, line, course_signs(course)
+        self._sign_m = np.array([sign.distance_m for sign in self._signs])
+        self._sign_points, self._sign_ahead = line.at(self._sign_m)
+        self._sign_reach_m = np.array([sign.reach_m for sign in self._signs])
+        self._stretch = lru_cache(128)(self._new_stretch)
+
+    def draw_crowds(self, drawing: Drawing, camera: Camera, runs: list[NDArray[np.intp]]) -> NDArray[np.void]:
+        """Draw the spectators and their barriers, and give their vans and parasols as props."""
+        if camera.width_m > _CROWDS_M or not runs:
+            return np.empty(0, PROP)
+        spans_m = [self._line.distance_m[run[[0, -1]]] for run in runs]
+        numbers = {
+            at for low, high in spans_m for at in range(int(low // _STRETCH_M), int(high // _STRETCH_M) + 1)
+        }
+        stretches = [self._stretch(number) for number in sorted(numbers)]
+        fans = joined([fans for fans, _ in stretches], _FAN)
+        points = camera.to_screen(fans["point"])
+        seen = camera.sees(points, camera.zoom)
+        tints = fans["tints"][seen]
+        tints[:, 0, 3] = 255 * ramp(camera.width_m, _CROWDS_M, 0.7 * _CROWDS_M)
+        along = fans["facing"][seen] * camera.turn * camera.zoom * figures.FAN_M.real
+        drawing.sprites(points[seen], along, 1j * along, figures.FANS[fans["pose"][seen]], tints)
+        for low_m, high_m in spans_m:
+            self._draw_barriers(drawing, camera, low_m, high_m)
+        return joined([parked for _, parked in stretches], PROP)
+
+    def draw_signs(
+        self, ground: Drawing, above: Drawing, camera: Camera, near_m: float, taken: list[Box]
+    ) -> None:
+        """Lines go on the ground. Boards keep clear of the boxes in `taken`, and add their own."""
+        points = camera.to_screen(self._sign_points)
+        shown = camera.sees(points, 10 * camera.zoom + 40) & (self._sign_reach_m > camera.width_m)
+        other_lap = np.abs(self._sign_m - near_m) > 3 * camera.width_m + 500
+        shown[2:] &= ~other_lap[2:]
+        for at in np.flatnonzero(shown).tolist():
+            sign, ahead = self._signs[at], complex(self._sign_ahead[at]) * camera.turn
+            half = self._line.half_width_m[self._line.index(sign.distance_m)] * camera.zoom * widening(camera)
+            if sign.line:
+                _draw_line(ground, camera, complex(points[at]), ahead, half, sign)
+            out = 1j * ahead if ahead.real < 0 else -1j * ahead
+            _draw_board(above, points[at] + out * (half + 0.6 * camera.zoom), out, sign, taken)
+
+    def _draw_barriers(self, drawing: Drawing, camera: Camera, low_m: float, high_m: float) -> None:
+        line = self._line
+        low_m, high_m = max(low_m, line.length_m - _BARRIERS_M), min(high_m, line.length_m + 150)
+        if high_m <= low_m:
+            return
+        number = np.arange(low_m // _BARRIER_M, high_m // _BARRIER_M).astype(int)
+        along_m = (number[:, None] + np.array([0.02, 0.98, 0.98, 0.02])[QUAD]) * _BARRIER_M
+        out_m = (
+            np.interp(along_m, line.distance_m, line.half_width_m) + np.array([0.2, 0.2, 0.55, 0.55])[QUAD]
+        )
+        for side in (-1, 1):
+            corners = camera.to_screen(line.at(along_m, side * out_m)[0])
+            drawing.triangles(corners + 0.45 * SUN * camera.zoom, rgb("#101820", 0.25))
+            drawing.triangles(corners, _HOARDINGS[number // 2 % len(_HOARDINGS), None])
+
+    def _fans_a_metre(self, distance_m: float) -> float:
+        course = self._course
+        crowds = [
+            4.5 * ramp(abs(distance_m - course.distance_m), 1300, 150),
+            2 * ramp(abs(distance_m), 400, 50),
+        ]
+        crowds += [1.5 * ramp(abs(distance_m - mark.distance_m), 400, 50) for mark in course.sprints]
+        for climb in course.climbs:
+            if climb.start_m < distance_m < climb.end_m + 100:
+                crowds.append(0.25 + 2.6 * ramp(distance_m, climb.start_m, climb.end_m) ** 3)
+        return max(0.07, *crowds)
+
+    def _new_stretch(self, number: int) -> tuple[NDArray[np.void], NDArray[np.void]]:
+        random, start_m = np.random.default_rng(number % 2**32), number * _STRETCH_M
+        density = self._fans_a_metre(start_m + _STRETCH_M / 2)
+        parties = random.poisson(density * _STRETCH_M / 3)
+        party = np.arange(parties).repeat(random.integers(1, 6, parties))
+        along_m = start_m + random.uniform(0, _STRETCH_M, parties)[party] + random.normal(0, 1.1, len(party))
+        side = random.choice([-1, 1], parties)[party]
+        row = np.minimum(random.exponential(0.4 + 0.25 * density, len(party)), 3).astype(int)
+        along_m, row, side = np.unique([np.rint(along_m / 0.7), row, side], axis=1)  # one to a spot
+        points, facing, clear = self._beside(
+            0.7 * along_m, side, 1.05 + 0.62 * row + random.normal(0, 0.08, len(row))
+        )
+        fans = np.empty(len(points), _FAN)
+        fans["point"], fans["facing"] = points, facing * np.exp(1j * random.normal(0, 0.4, len(points)))
+        colours = (_SHIRTS, _HAIR, theme.SKINS)
+        fans["tints"] = np.stack([random.choice(choice, len(points)) for choice in colours], axis=1)
+        fans["pose"] = random.integers(len(figures.FANS), size=len(points))
+
+        places = np.flatnonzero(random.random(10) < min(0.5 * density, 0.5))
+        van = (random.random(len(places)) < 0.55) & (start_m < self._course.distance_m - _BARRIERS_M)
+        side = random.choice([-1, 1], len(places))
+        points, facing, room = self._beside(start_m + 10 * places, side, np.where(van, 4.8, 3.8))
+        colour = np.where(van[:, None], rgb("#f4f3ee"), random.choice(_SHIRTS[2:], len(places)))
+        parked = props(
+            np.where(van, Kind.CAMPER, Kind.PARASOL),
+            points,
+            1j * facing * np.where(van, 3, 1.1),
+            colour,
+            _CROWDS_M,
+        )
+        return fans[clear], parked[room]
+
+    def _beside(
+        self, along_m: NDArray[Any], side: NDArray[np.int64], out_m: NDArray[np.float64]
+    ) -> tuple[Points, Points, NDArray[np.bool_]]:
+        """Spots so far beyond the edge, the way to the road from each, and which are clear of all road."""
+        line = self._line
+        points, ahead = line.at(
+            along_m, side * (np.interp(along_m, line.distance_m, line.half_width_m) + out_m)
+        )
+        return points, 1j * ahead * side, line.clearance_m(points) > 0.8 * out_m
+
+
+def _draw_line(
+    drawing: Drawing, camera: Camera, centre: complex, ahead: complex, half: float, sign: Sign
+) -> None:
+    """The finish is a black line on a white band, as the rules have it."""
+    ends = [centre - 1j * ahead * half, centre + 1j * ahead * half]
+    finish = sign.colour == theme.YELLOW
+    drawing.line(ends, max((0.9 if finish else 0.5) * camera.zoom, 3), PAINT)
+    drawing.line(ends, max(0.14 * camera.zoom, 1.2), theme.INK if finish else sign.colour)
+
+
+def _draw_board(drawing: Drawing, foot: complex, out: complex, sign: Sign, taken: list[Box]) -> None:
+    size = 14 if sign.line else 12
+    width, height = min(drawing.width(sign.text, size, bold=True), 220) + 14, size + 9
+    centre = foot + out * 12 + complex(out.real * width, out.imag * height) / 2
+    box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
+    if any(box.overlaps(other) for other in taken):
+        return
+    taken.append(box)
+    drawing.line([foot, centre], 2, faded(theme.INK, 0.8))
+    drawing.box(Box(box.x + 2, box.y + 2, width, height), faded(theme.INK, 0.3))
+    drawing.box(box, sign.colour)
+    ink = theme.ink_on(sign.colour)
+    drawing.text(centre.real, centre.imag, sign.text, size, ink, bold=True, align=MIDDLE, room=220)

@@ -1,0 +1,61 @@
+"""Orders given while watching. Each is added to the scenario, and the rest of the race is ridden again."""
+
+import math
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+
+from peloton.race.order import Order
+from peloton.race.race import Race
+from peloton.race.recorder import record_race
+from peloton.race.recording import Recording
+from peloton.race.scenario import Scenario
+
+CALLS = {"attack": "Attack", "chase": "Pull", "sit_in": "Sit in", "go_back": "Go back"}
+
+_RADIO_S = 2.0  # of race time until the rider hears it, so that the picture can go on meanwhile
+
+
+class TeamCar:
+    """`orders` are those given here. The old recording holds until `heard_s`, while the new one is made."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._scenario, self.seed = scenario, seed
+        self.orders: tuple[Order, ...] = ()
+        self.heard_s = math.inf
+        self._worker = ThreadPoolExecutor(1)
+        self._rerun: Future[Recording] | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return (
+            replace(self._scenario, orders=self._scenario.orders + self.orders)
+            if self.orders
+            else self._scenario
+        )
+
+    def start(self) -> Recording:
+        """The race as it goes with no orders from here."""
+        return record_race(Race(self._scenario, seed=self.seed))
+
+    def call(self, recording: Recording, time_s: float, bib: int, task: str) -> None:
+        """Orders given for later than this belonged to a race that will now not happen, and are dropped."""
+        at_s = math.ceil(time_s) + _RADIO_S
+        kept = tuple(order for order in self.orders if (order.at_s or 0) <= at_s)
+        self.orders = (*kept, Order(bib, task, at_s=at_s))
+        self.heard_s = min(self.heard_s, at_s)
+        if self._rerun:
+            self._rerun.cancel()
+        self._rerun = self._worker.submit(_ride_again, self.scenario, self.seed, recording, self.heard_s)
+
+    def news(self) -> Recording | None:
+        """The race with every order in it, once, as soon as it is ready."""
+        if self._rerun is None or not self._rerun.done():
+            return None
+        recording, self._rerun, self.heard_s = self._rerun.result(), None, math.inf
+        return recording
+
+
+def _ride_again(scenario: Scenario, seed: int, recording: Recording, from_s: float) -> Recording:
+    race = Race(scenario, seed=seed)
+    race.advance(from_s)
+    return record_race(race, recording)

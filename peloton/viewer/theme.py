@@ -1,0 +1,62 @@
+"""The broadcast's colours and turns of phrase."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from peloton.base.wording import clock
+from peloton.course.climbs import Climb
+from peloton.race.recording import Starter
+from peloton.viewer.graphics.colours import WHITE, Colour, Colours, palette, rgb
+
+INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.9), rgb("#2b3446"), rgb("#ffffff", 0.14)
+SOFT, FAINT = rgb("#c9d1de"), rgb("#8e9ab0")
+YELLOW, RED, GREEN, BLUE = rgb("#ffd60a"), rgb("#e0362f"), rgb("#1f9d55"), rgb("#3d8bfd")
+SKINS = palette("#e9b48c #dfa479 #efc3a0 #d29468 #e9b48c #dfa479 #8d5b3c")
+
+# Jerseys, and the trim and helmet that go with each
+_JERSEYS = palette(
+    "#ffd91a #e5322d #1f5fe0 #f7f7f4 #ff7fb6 #19c2b0 #ff8a1e #20263a #7a3fd6 #8fe03a #67c7ff "
+    "#0e8a4a #8f1838 #f7f7f4 #14307e #c9f2e4 #d9a441 #e01e8c #20263a #b9a8ff #ff6b57 #0b7f96"
+)
+_TRIMS = palette(
+    "#20242c #ffffff #ffffff #e5322d #1d2a66 #20242c #1d2a66 #ff4d3d #ffe14a #20242c #ffffff "
+    "#ffffff #8fd4ff #1f6fe8 #ffb01e #0e8a6a #ffffff #ffffff #4df0c0 #38227a #ffffff #ffe14a"
+)
+
+
+def kits(riders: Sequence[Starter]) -> Colours:
+    """Each rider's jersey, trim and skin. Past 22 teams, the jerseys come round again with other trims."""
+    numbers: dict[str | int, int] = {}
+    team = np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in riders])
+    skin = SKINS[[sum(map(ord, rider.name)) % len(SKINS) for rider in riders]]
+    count = len(_JERSEYS)
+    return np.stack([_JERSEYS[team % count], _TRIMS[(team + team // count) % count], skin], axis=1)
+
+
+def ink_on(colour: Colour) -> Colour:
+    return INK if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 150 else WHITE
+
+
+def category(climb: Climb) -> str:
+    return "HC" if climb.category == "HC" else f"Cat. {climb.category}"
+
+
+def short_name(rider: Starter) -> str:
+    """`R. Garabide`. A name that is one word, or starts with a surname in capitals, is left alone."""
+    first, _, rest = rider.name.partition(" ")
+    return f"{first[0]}. {rest}" if rest and not first.isupper() else rider.name
+
+
+def gap(gap_s: float) -> str:
+    return ("−" if round(gap_s) < 0 else "+") + clock(abs(gap_s))
+
+
+def spoken(code: str) -> str:
+    """A task or a reason, as words."""
+    return code.replace("_", " ").replace("team mate", "team-mate")
+
+
+def dot_radius(riders: int) -> float:
+    """Of the dot that stands for a group on the map or the profile."""
+    return 3 if riders < 4 else 4 if riders < 25 else 5
