@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from peloton.base.errors import InputError, require_range
-from peloton.cli import race_options as options
-from peloton.cli.course_options import LastKm
+from peloton.cli.option_groups import with_option_groups
+from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
     from peloton.viewer.broadcast import Broadcast
@@ -28,6 +28,7 @@ class View(StrEnum):
     sight = "sight"
 
 
+@with_option_groups
 def watch(
     source: Annotated[
         str,
@@ -35,14 +36,8 @@ def watch(
             metavar="COURSE", help="Whatever `peloton race` takes, or a saved race.", show_default=False
         ),
     ],
-    last_km: LastKm = None,
-    seed: options.Seed = 1,
-    field: options.FieldSource = None,
-    riders: options.Riders = None,
-    wind: options.Wind = None,
-    temperature: options.Temperature = None,
-    rain: options.Rain = None,
-    itt: options.Itt = False,
+    *,
+    options: RaceOptions,
     at_km: Annotated[
         float | None, Option(metavar="N", help="Start with the head of the race here.", rich_help_panel=_VIEW)
     ] = None,
@@ -96,13 +91,11 @@ def watch(
         film.require_ending(path, endings)
     car = None
     if extension(Path(source)) == EXTENSION:
-        if (last_km, seed, field, riders, wind, temperature, rain, itt) != (None, 1, *[None] * 5, False):
+        if options != RaceOptions():
             raise InputError(f"{source}: a saved race has been ridden already; leave out the race options")
         recording = open_race(Path(source))
     else:
-        car = TeamCar(
-            options.load_scenario(source, last_km, field, riders, wind, temperature, rain, itt), seed
-        )
+        car = TeamCar(options.load(source), options.seed)
     length_km = (car.scenario if car else recording).course.distance_m / 1000
     require_range("--at-km", at_km or 0, 0, math.ceil(length_km), "on this course")
     studio = film.Studio(*size_px) if screenshot or video else None

@@ -1,6 +1,5 @@
 """Run a race, and keep it as a `Recording`."""
 
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from peloton.race.engine.codes import Task, Why
 from peloton.race.engine.records import table
 from peloton.race.race import Race
 from peloton.race.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
-from peloton.race.weather import Conditions
 
 _BLOCK_CELLS = 1 << 15  # the engine's samples are packed while they are still in the processor's cache
 
@@ -78,7 +76,8 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
     return Recording(
         course=scenario.course,
         seed=race.seed,
-        weather=Conditions(*(getattr(race.weather, field.name) for field in fields(Conditions))),
+        temperature_c=race.weather.temperature_c,
+        rain=race.weather.rain,
         time_trial=scenario.time_trial,
         riders=_starters(race) if earlier is None else earlier.riders,
         events=tuple(

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
 from peloton.course.course import Course
-from peloton.race.weather import Conditions
 
 MOST_CELLS = 25_000_000  # steps times riders; a six-hour stage of 176 has 4 million
 
@@ -92,7 +91,8 @@ class Recording:
 
     course: Course
     seed: int
-    weather: Conditions
+    temperature_c: float
+    rain: bool
     time_trial: bool
     riders: tuple[Starter, ...]
     events: tuple[Event, ...]

@@ -17,7 +17,6 @@ from peloton.formats.files import extension
 from peloton.formats.records import Checked, checked
 from peloton.race.field import MOST_RIDERS
 from peloton.race.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
-from peloton.race.weather import Conditions
 
 KIND, VERSION, EXTENSION = "race", 1, ".race"
 
@@ -27,7 +26,8 @@ _LONGEST_S = 1e7
 @dataclass(frozen=True)
 class _Document(Checked):
     seed: int
-    weather: Conditions
+    temperature_c: float
+    rain: bool
     time_trial: bool
     riders: tuple[Starter, ...]
     events: tuple[Event, ...]
@@ -126,7 +126,8 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
     return Recording(
         course=course,
         seed=saved.seed,
-        weather=saved.weather,
+        temperature_c=saved.temperature_c,
+        rain=saved.rain,
         time_trial=saved.time_trial,
         riders=tuple(replace(one, name=one_line(one.name), team=one_line(one.team)) for one in saved.riders),
         events=tuple(replace(event, text=one_line(event.text)) for event in saved.events),

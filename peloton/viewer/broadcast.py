@@ -33,7 +33,7 @@ class Broadcast:
 
     def __init__(self, recording: Recording, team_car: TeamCar | None = None) -> None:
         self.recording, self.team_car, self.director = recording, team_car, Director(recording)
-        self.stage = Stage(recording.course, wet=recording.weather.rain)
+        self.stage = Stage(recording.course, wet=recording.rain)
         self.cameraman = Cameraman(self.stage.line, FRAME)
         self.kits = theme.kits(recording.riders)
         self.paused, self.dwell, self.overlay = False, False, "teams"

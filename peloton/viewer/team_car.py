@@ -2,7 +2,6 @@
 
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 
 from peloton.race.order import Order
 from peloton.race.race import Race
@@ -28,7 +27,7 @@ class TeamCar:
     @property
     def scenario(self) -> Scenario:
         return (
-            replace(self._scenario, orders=self._scenario.orders + self.orders)
+            self._scenario._with(orders=self._scenario.orders + self.orders)
             if self.orders
             else self._scenario
         )

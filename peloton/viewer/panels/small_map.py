@@ -35,9 +35,9 @@ def draw_map(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     drawing.box(Box(finish.real - 4, finish.imag - 4, 8, 8), WHITE)
     for corner in (finish - (3 + 3j), finish):
         drawing.box(Box(corner.real, corner.imag, 3, 3), theme.INK)
-    weather = broadcast.recording.weather
-    drawing.text(box.right - 7, box.y + 13, f"{weather.temperature_c:.0f}°C", 11, theme.SOFT, align=RIGHT)
-    drawing.text(box.right - 7, box.y + 28, "rain" * weather.rain, 11, theme.SOFT, align=RIGHT)
+    recording = broadcast.recording
+    drawing.text(box.right - 7, box.y + 13, f"{recording.temperature_c:.0f}°C", 11, theme.SOFT, align=RIGHT)
+    drawing.text(box.right - 7, box.y + 28, "rain" * recording.rain, 11, theme.SOFT, align=RIGHT)
 
 
 def draw_map_marks(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
