@@ -1,4 +1,4 @@
-"""A path through a graph of roads. A lone track is a graph of one road, and a circuit is a loop in it."""
+"""Roads in riding order. A lone track is one road, and a circuit is a road that is ridden again."""
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -8,42 +8,33 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import apart_m
 from peloton.course.road import Road
-from peloton.routing.graph import Graph, Indices
 
 _LAP_MISS_M, _LAP_RISE_M = 200.0, 30.0  # how far a lap may end from its start, across and in height
 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """The edges of `graph` in riding order, from `start_m` along them. `roads[e]` is the road of edge `e`."""
+    """The race runs along these roads one after another, from `start_m` along them."""
 
-    graph: Graph
     roads: tuple[Road, ...]
-    path: Indices
     start_m: float = 0.0
 
     @classmethod
     def along(cls, road: Road) -> "Route":
         """From one end of a road to the other."""
-        return cls(Graph(np.array([0]), np.array([1]), np.array([road.length_m])), (road,), np.array([0]))
+        return cls((road,))
 
     @classmethod
     def with_laps(cls, road: Road, lap_start_m: float, laps: int) -> "Route":
         """Along a road to `lap_start_m`, and then `laps` times round the rest of it."""
-        roads = [_closed(road.section(lap_start_m, road.length_m))]
-        if lap_start_m:
-            roads.append(road.section(0, lap_start_m))
-        edges = len(roads)
-        graph = Graph(
-            np.arange(edges), np.zeros(edges, dtype=np.intp), np.array([way.length_m for way in roads])
-        )
-        return cls(graph, tuple(roads), np.array([1] * (edges - 1) + [0] * laps))
+        run_in = [road.section(0, lap_start_m)] if lap_start_m else []
+        return cls((*run_in, *[_closed(road.section(lap_start_m, road.length_m))] * laps))
 
     @cached_property
     def road(self) -> Road:
         """The whole way as one road."""
-        starts_m = self.graph.along_m(self.path)
-        roads = [self.roads[edge] for edge in self.path]
+        roads = self.roads
+        starts_m = np.append(0.0, np.cumsum([road.length_m for road in roads]))
         columns = {
             field.name: np.concatenate([getattr(road, field.name) for road in roads])
             for field in fields(Road)

@@ -1,23 +1,71 @@
-"""A directed graph in flat arrays. It knows lengths, and nothing of roads or bicycles."""
+"""A directed graph in flat arrays. It knows where its nodes lie, and nothing of roads or bicycles."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-Indices = NDArray[np.intp]
+from peloton.base.geodesy import Floats
+
+Indices = NDArray[np.int32]
+
+# In a kernel `int` keeps a number's type, and a callee is compiled again for each type and each literal.
+wide = cast(Callable[[int], int], np.int64)
+
+
+def indices(values: ArrayLike) -> Indices:
+    """Node or arc numbers in the one layout that kernels are compiled for."""
+    return np.array(values, dtype=np.int32, ndmin=1)
+
+
+def grouped(keys: NDArray[np.integer], count: int) -> tuple[Indices, Indices]:
+    """`first` and `members`, such that `members[first[k] : first[k + 1]]` are where `keys` equals `k`."""
+    first = np.append(0, np.cumsum(np.bincount(keys, minlength=count)))
+    return indices(first), indices(np.argsort(keys, kind="stable"))
+
+
+def ranges(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> tuple[Indices, Indices]:
+    """The numbers of many ranges end to end, and which range each is from."""
+    counts = stops - starts
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return indices(np.arange(len(owner)) + (stops - np.cumsum(counts))[owner]), indices(owner)
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Edge `e` leads from node `tail[e]` to node `head[e]`."""
+    """Arc `a` leads from node `tail[a]` to node `head[a]`. Loops and parallel arcs are allowed."""
 
     tail: Indices
     head: Indices
-    length_m: NDArray[np.float64]
+    east_m: Floats
+    north_m: Floats
 
-    def along_m(self, path: Indices) -> NDArray[np.float64]:
-        """The distance to the start of each edge of a path, and last to its end."""
-        if np.any(self.head[path[:-1]] != self.tail[path[1:]]):
-            raise ValueError("each edge of a path must start where the one before it ends")
-        return np.append(0.0, np.cumsum(self.length_m[path]))
+    @property
+    def nodes(self) -> int:
+        return len(self.east_m)
+
+    @cached_property
+    def leaving(self) -> tuple[Indices, Indices]:
+        """The arcs `grouped` by their tail."""
+        return grouped(self.tail, self.nodes)
+
+    @cached_property
+    def entering(self) -> tuple[Indices, Indices]:
+        """The arcs `grouped` by their head."""
+        return grouped(self.head, self.nodes)
+
+    def arcs_into(self, nodes: NDArray[np.integer]) -> tuple[Indices, Indices]:
+        """The arcs that enter any of these nodes, and the place in `nodes` of the one that each enters."""
+        first, arcs = self.entering
+        places, owner = ranges(first[nodes], first[nodes + 1])
+        return arcs[places], owner
+
+    def neighbours(self) -> tuple[Indices, Indices]:
+        """`first` and `others`: each node's neighbours in either direction, once each."""
+        tail, head = (end[self.tail != self.head].astype(np.int64) for end in (self.tail, self.head))
+        pairs = np.sort(np.append(tail * self.nodes + head, head * self.nodes + tail))
+        node, other = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(self.nodes, 1))
+        return indices(np.searchsorted(node, np.arange(self.nodes + 1))), indices(other)

@@ -1,0 +1,78 @@
+"""The fast router: a hierarchy under one set of weights. Its costs equal Dijkstra's."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from peloton.base.geodesy import Floats
+from peloton.routing import queries
+from peloton.routing.graph import Indices, indices
+from peloton.routing.heap import empty_heap
+from peloton.routing.hierarchy import Hierarchy
+from peloton.routing.shortcuts import repair, weigh_shortcuts
+
+
+class Router:
+    """Weights are 0 or more, and infinite on an arc that is closed. No path costs infinity and has no arcs.
+
+    A router is one thread's. Others may share its `hierarchy` and `shortcuts`, each with its own scratch.
+    """
+
+    def __init__(self, hierarchy: Hierarchy, weights: Floats) -> None:
+        self.hierarchy = hierarchy
+        self.shortcuts = weigh_shortcuts(hierarchy, _checked(weights, len(hierarchy.arcs)))
+        self._nodes = len(hierarchy.rank)
+        self._scratch, self._heap = queries.new_scratch(hierarchy), empty_heap(self._nodes)
+
+    def path(self, source: int, target: int) -> tuple[float, Indices]:
+        """The least cost from one node to another, and the arcs of that path."""
+        if not (0 <= source < self._nodes and 0 <= target < self._nodes):
+            raise IndexError(f"nodes must be from 0 to {self._nodes - 1}")
+        arcs = self._scratch.path
+        cost, length = queries.path_between(
+            self.hierarchy, self.shortcuts, self._scratch, int(source), int(target), len(arcs)
+        )
+        return cost, arcs[:length].copy()
+
+    def path_among(self, sources: dict[int, float], targets: dict[int, float]) -> tuple[float, Indices, int]:
+        """The same from any source to any target, each with a cost of its own; also the target, or -1."""
+        nodes = _within([*sources, *targets], self._nodes)
+        costs = _checked([*sources.values(), *targets.values()], len(nodes))
+        cost, length, end = queries.path_among(
+            self.hierarchy, self.shortcuts, self._scratch, nodes, costs, len(sources)
+        )
+        target = next((node for node in targets if self.hierarchy.rank[node] == end), -1)
+        return cost, self._scratch.path[:length].copy(), target
+
+    def next_hops(self, sources: ArrayLike, targets: ArrayLike) -> tuple[Floats, Indices]:
+        """For each pair of nodes, the least cost and the first arc: -1 at the target, or with no path."""
+        starts, ends = (_within(nodes, self._nodes) for nodes in np.broadcast_arrays(sources, targets))
+        costs, arcs = np.empty(len(starts)), np.empty_like(starts)
+        queries.first_arcs(self.hierarchy, self.shortcuts, self._scratch, starts, ends, costs, arcs)
+        return costs, arcs
+
+    def costs_to(self, targets: dict[int, float]) -> Floats:
+        """The least cost from every node to any of the targets, in one sweep."""
+        by_rank = np.full(self._nodes, np.inf)
+        by_rank[self.hierarchy.rank[list(targets)]] = list(targets.values())
+        queries.sweep_to(self.hierarchy, self.shortcuts, by_rank)
+        return by_rank[self.hierarchy.rank]
+
+    def reweigh(self, arcs: ArrayLike, weights: ArrayLike) -> int:
+        """Close, open or slow some arcs. Returns the number of nodes whose shortcuts were looked at."""
+        changed = _within(arcs, len(self.hierarchy.arcs))
+        return repair(self.hierarchy, self.shortcuts, self._heap, changed, _checked(weights, len(changed)))
+
+
+def _within(values: ArrayLike, count: int) -> Indices:
+    """Kernels do not check their indices."""
+    numbers = indices(values)
+    if numbers.size and numbers.view(np.uint32).max() >= count:
+        raise IndexError(f"numbers must be from 0 to {count - 1}")
+    return numbers
+
+
+def _checked(weights: ArrayLike, count: int) -> Floats:
+    values = np.full(count, weights, dtype=np.float64)
+    if count and not values.min() >= 0:
+        raise ValueError("weights must be 0 or more")
+    return values
