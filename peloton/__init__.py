@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from peloton.analysis.batch import batch, odds
     from peloton.analysis.odds_from_here import odds_from_here
-    from peloton.base.errors import InputError
+    from peloton.base.errors import InputError, NoAnswerError
     from peloton.course.course import Course
+    from peloton.course.maps.roadmap import RoadMap
     from peloton.race.field import Field
     from peloton.race.order import Order
     from peloton.race.race import Race
@@ -25,10 +26,12 @@ __all__ = [
     "Course",
     "Field",
     "InputError",
+    "NoAnswerError",
     "Order",
     "Race",
     "Result",
     "Rider",
+    "RoadMap",
     "Scenario",
     "Weather",
     "batch",
@@ -41,10 +44,12 @@ _HOMES = {
     "Course": "course.course",
     "Field": "race.field",
     "InputError": "base.errors",
+    "NoAnswerError": "base.errors",
     "Order": "race.order",
     "Race": "race.race",
     "Result": "race.result",
     "Rider": "race.rider",
+    "RoadMap": "course.maps.roadmap",
     "Scenario": "race.scenario",
     "Weather": "race.weather",
     "batch": "analysis.batch",

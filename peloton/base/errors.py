@@ -7,6 +7,10 @@ class InputError(ValueError):
     """Bad input. The message names the file, the line or field, the cause and the fix."""
 
 
+class NoAnswerError(Exception):
+    """A fair question that has no answer, such as a route where there is none."""
+
+
 def require_range(what: str, value: float, low: float, high: float, unit: str = "") -> None:
     """Refuse a value that is not a number from `low` to `high`."""
     if math.isnan(value) or not low <= value <= high:

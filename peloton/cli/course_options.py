@@ -1,5 +1,6 @@
 """What every command that takes a course accepts."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,4 +16,14 @@ CourseSource = Annotated[
 LastKm = Annotated[
     float | None,
     typer.Option("--last-km", metavar="N", help="Keep at most the last N km, to leave out a neutral start."),
+]
+Dem = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--dem", metavar="FILE", help="Heights from a GeoTIFF, an SRTM tile or a folder; repeatable."
+    ),
+]
+MapFile = Annotated[
+    Path | None,
+    typer.Option("--map", metavar="FILE", help="Put the course on the roads of this OpenStreetMap extract."),
 ]

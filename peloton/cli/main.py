@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from peloton.base.errors import InputError
-from peloton.cli import batch, course, field, race, speed, watch
+from peloton.base.errors import InputError, NoAnswerError
+from peloton.cli import batch, course, field, race, route, speed, watch
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -19,6 +19,7 @@ app.command()(watch.watch)
 app.command()(batch.batch)
 app.command()(field.field)
 app.command()(speed.speed)
+app.command()(route.route)
 app.add_typer(course.app, name="course")
 
 
@@ -27,6 +28,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     try:
         app()
-    except InputError as error:
+    except (InputError, NoAnswerError) as error:
         print(f"peloton: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)

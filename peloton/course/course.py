@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from peloton.base.errors import InputError
+from peloton.base.geodesy import Plane
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.grid import Grid, grid_of_road
 from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
+from peloton.course.surroundings import Surroundings
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Course:
     feeds: tuple[Mark, ...] = ()
     time_trial: bool = False
     notes: tuple[str, ...] = ()
+    _surroundings: Surroundings = field(default=Surroundings(), repr=False)
 
     @classmethod
     def load(cls, source: str | os.PathLike[str], *, last_km: float | None = None) -> "Course":
@@ -62,6 +65,12 @@ class Course:
     @cached_property
     def grid(self) -> Grid:
         return grid_of_road(self._route.road)
+
+    @property
+    def _plane(self) -> Plane:
+        """The one on which `grid` has its east and north."""
+        road = self._route.road
+        return Plane(float(road.lat_deg[0]), float(road.lon_deg[0]))
 
     def _last(self, length_m: float) -> "Course":
         if not length_m >= SHORTEST_M:

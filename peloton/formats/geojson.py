@@ -52,7 +52,10 @@ def read_geojson(path: Path) -> Track:
 
 def write_geojson(path: Path, track: Track) -> None:
     """Write a track that has positions as one line, and its waypoints as points."""
-    line = [[lon_deg, lat_deg, height_m] for lat_deg, lon_deg, height_m in rounded_points(track)]
+    line = [
+        [lon, lat] if math.isnan(height_m) else [lon, lat, height_m]
+        for lat, lon, height_m in rounded_points(track)
+    ]
     features = [_feature("LineString", line, name=track.name)]
     for place in track.waypoints:
         position = [round(place.lon_deg, 7), round(place.lat_deg, 7)]

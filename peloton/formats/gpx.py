@@ -62,9 +62,9 @@ def write_gpx(path: Path, track: Track) -> None:
     _add(way, "name").text = track.name
     segment = _add(way, "trkseg")
     for lat_deg, lon_deg, height_m in rounded_points(track):
-        _add(
-            _add(segment, "trkpt", lat=f"{lat_deg:.7f}", lon=f"{lon_deg:.7f}"), "ele"
-        ).text = f"{height_m:.2f}"
+        point = _add(segment, "trkpt", lat=f"{lat_deg:.7f}", lon=f"{lon_deg:.7f}")
+        if not np.isnan(height_m):
+            _add(point, "ele").text = f"{height_m:.2f}"
     write_bytes(path, etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
 
 

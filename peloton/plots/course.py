@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.course.surface import Surface
+from peloton.plots.basemap import draw_basemap
 from peloton.plots.style import FAINT_INK, INK, RULE, plain_text, quiet_axes
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
@@ -179,21 +180,7 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
         axes.annotate(
             label, points_km[at], offset, textcoords="offset points", ha="center", size=9, weight="bold"
         )
-    axes.set(xticks=[], yticks=[], facecolor="#f6f7f4")
-    axes.spines[:].set_color(RULE)
-    axes.margins(0.14)
-    axes.set_aspect("equal", adjustable="datalim")
-    _draw_scale(axes)
-
-
-def _draw_scale(axes: Axes) -> None:
-    axes.apply_aspect()
-    across_km = float(np.ptp(axes.get_xlim()))
-    decade_km = 10.0 ** math.floor(math.log10(across_km / 5))
-    bar_km = max(step * decade_km for step in (1, 2, 5) if step * decade_km <= across_km / 5)
-    axes.plot([0.03, 0.03 + bar_km / across_km], [0.04, 0.04], color=INK, transform=axes.transAxes)
-    axes.text(0.03, 0.06, f"{bar_km:g} km", size=8, color=INK, transform=axes.transAxes)
-    axes.text(0.97, 0.96, "▲\nN", size=9, color=INK, ha="center", va="top", transform=axes.transAxes)
+    draw_basemap(axes, course._plane, points_km, course._surroundings)
 
 
 def _draw_climbs(axes: Axes, climbs: tuple[Climb, ...]) -> None:

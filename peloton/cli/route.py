@@ -1,0 +1,111 @@
+"""`peloton route`: the way from one place to another, turn by turn."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from peloton.base.errors import InputError
+from peloton.base.wording import clock
+from peloton.cli.course_options import Dem
+from peloton.cli.output import Json, console, print_json, print_notes, print_table
+
+if TYPE_CHECKING:
+    from peloton.course.maps.journey import Journey
+    from peloton.course.maps.roadmap import RoadMap
+
+_LINES, _PICTURES = (".gpx", ".geojson"), (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+def route(
+    source: Annotated[
+        Path, typer.Argument(metavar="MAP", help="An OpenStreetMap extract: .osm.pbf or .osm.")
+    ],
+    start: Annotated[str, typer.Option("--from", metavar="PLACE", help="A name on the map, or LAT,LON.")],
+    end: Annotated[str, typer.Option("--to", metavar="PLACE", help="Where the route ends.")],
+    via: Annotated[
+        list[str] | None, typer.Option(metavar="PLACE", help="Pass here; repeat it for more.")
+    ] = None,
+    mode: Annotated[str, typer.Option(help="car, bike, gravel, foot, or a union such as car+foot.")] = "bike",
+    shortest: Annotated[
+        bool, typer.Option("--shortest", help="The least length, not the least time.")
+    ] = False,
+    flattest: Annotated[bool, typer.Option("--flattest", help="The least climbing; needs --dem.")] = False,
+    close: Annotated[
+        list[str] | None, typer.Option(metavar="PLACE", help="Shut the nearest road, or a named street.")
+    ] = None,
+    dem: Dem = None,
+    power: Annotated[float, typer.Option(metavar="W", help="What the cyclist holds.")] = 200.0,
+    mass: Annotated[float, typer.Option(metavar="KG", help="The cyclist with his bicycle.")] = 80.0,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write .gpx, .geojson or a picture; repeatable."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find a route on a map, and print its directions."""
+    from peloton.course.maps.journey import NoRouteError
+    from peloton.course.maps.roadmap import RoadMap
+    from peloton.formats.files import extension
+
+    if shortest and flattest:
+        raise InputError("give either --shortest or --flattest")
+    for output in outputs or ():
+        if extension(output) not in _LINES + _PICTURES:
+            raise InputError(f"{output}: the name must end in one of {', '.join(_LINES + _PICTURES)}")
+    cost: Literal["length", "climbing", "time"] = "length" if shortest else "climbing" if flattest else "time"
+    roadmap = RoadMap.load(source, dem=dem)
+    print_notes(f"closed {roadmap.close(place).name}" for place in close or ())
+    try:
+        journey = roadmap.route(start, end, via=via or (), mode=mode, cost=cost, power_w=power, mass_kg=mass)
+    except NoRouteError as error:
+        if as_json:
+            nothing = dict.fromkeys(("distance_m", "time_s", "points", "directions"))
+            print_json({**nothing, "offer": error.offer and _facts(error.offer)})
+        elif error.offer:
+            _print(error.offer)
+        raise
+    for output in outputs or ():
+        _write(output, journey, roadmap)
+    if as_json:
+        print_notes(journey.notes)
+        print_json(_facts(journey))
+    else:
+        _print(journey)
+
+
+def _write(output: Path, journey: "Journey", roadmap: "RoadMap") -> None:
+    if output.suffix.lower() in _PICTURES:
+        from peloton.plots.journey import journey_figure
+        from peloton.plots.style import save_figure
+
+        save_figure(journey_figure(journey, roadmap), output)
+    else:
+        journey.save(output)
+
+
+def _facts(journey: "Journey") -> dict[str, Any]:
+    return {
+        "mode": journey.mode,
+        "distance_m": journey.distance_m,
+        "time_s": journey.time_s,
+        "ascent_m": journey.ascent_m,
+        "points": journey.points.round(7).tolist(),
+        "directions": [*map(asdict, journey.directions)],
+        "notes": journey.notes,
+    }
+
+
+def _print(journey: "Journey") -> None:
+    from peloton.course.maps.modes import Mode
+
+    ascent = "" if journey.ascent_m is None else f", {journey.ascent_m:,.0f} m of ascent"
+    console().print(
+        f"{journey.name} {Mode.parse(journey.mode).phrase}: "
+        f"{journey.distance_m / 1000:.1f} km in {clock(journey.time_s)}{ascent}\n"
+    )
+    print_table(
+        [">km", "direction"], ([f"{step.distance_m / 1000:.2f}", step.text] for step in journey.directions)
+    )
+    print_notes(journey.notes)

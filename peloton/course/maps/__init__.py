@@ -1,0 +1,1 @@
+"""The route graph of a map, and journeys on it."""

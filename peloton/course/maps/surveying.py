@@ -1,0 +1,78 @@
+"""A network from the ways of a map: cut at junctions, and joined by the turns that the rules allow."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import steps_m
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.network import ROAD, ROAD_GAP_M, TURN, Network, Records
+from peloton.course.maps.tags import restricted_modes, road_name, road_traits
+from peloton.formats.osm import Extract, Restriction
+from peloton.routing.graph import grouped, indices, ranges
+
+_LEAST_STEP_M = 0.01  # so that no road is free, and no next hop can circle
+_MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
+
+
+def survey(extract: Extract) -> Network:
+    names = {"": 0}
+    ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
+    rows = [
+        (*traits, 0, 0, way.id, names.setdefault(road_name(way.tags), len(names))) for way, traits in ways
+    ]
+    nodes = np.concatenate([np.empty(0, np.int64), *(way.nodes for way, _ in ways)])
+    lat_deg = np.concatenate([[], *(way.lat_deg for way, _ in ways)])
+    lon_deg = np.concatenate([[], *(way.lon_deg for way, _ in ways)])
+    way_of_point = np.repeat(np.arange(len(ways)), [len(way.nodes) for way, _ in ways])
+
+    _, node, uses = np.unique(nodes, return_inverse=True, return_counts=True)
+    at_end = (np.diff(way_of_point, prepend=-1) != 0) | (np.diff(way_of_point, append=-1) != 0)
+    cuts = np.flatnonzero(at_end | (uses[node] > 1))
+    within = way_of_point[cuts[:-1]] == way_of_point[cuts[1:]]
+    starts, stops = cuts[:-1][within], cuts[1:][within]
+    points, road_of_point = ranges(starts, stops + 1)
+    first_point = indices(np.append(0, np.cumsum(stops + 1 - starts)))
+    step_m = np.maximum(steps_m(lat_deg[points], lon_deg[points]), _LEAST_STEP_M)
+    position_m = np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))
+
+    roads = np.array(rows, dtype=ROAD)[way_of_point[starts]]
+    junction_ids, junctions = np.unique(np.column_stack([nodes[starts], nodes[stops]]), return_inverse=True)
+    roads["junctions"] = junctions
+    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
+    network = Network(
+        roads, np.empty(0, TURN), tuple(names), first_point, lat_deg[points], lon_deg[points], position_m
+    )
+    return replace(network, turns=_turns(network, junction_ids, extract.restrictions))
+
+
+def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> Records:
+    """Every turn, by rising `before`: also the U-turns, and those against a one-way street."""
+    first, leaving = grouped(network.tail, len(junction_ids))
+    if (crowd := np.diff(first)).max(initial=0) > _MOST_AT_A_JUNCTION:
+        node = junction_ids[crowd.argmax()]
+        raise InputError(f"node {node} joins over {_MOST_AT_A_JUNCTION} roads; remove the ways that repeat")
+    places, before = ranges(first[network.head], first[network.head + 1])
+    turns = np.zeros(len(places), TURN)
+    turns["before"], turns["after"] = before, leaving[places]
+    turns["deg"] = network.turn_deg(before, leaving[places])
+    junction_of_id = dict(zip(junction_ids.tolist(), range(len(junction_ids)), strict=True))
+    for restriction in restrictions:
+        if restriction.node in junction_of_id:
+            arriving = network.leaving(junction_of_id[restriction.node]) ^ 1
+            for edge in arriving[np.isin(network.roads["way"][arriving // 2], restriction.from_ways)]:
+                start, stop = np.searchsorted(before, indices([edge, edge + 1]))
+                for rule, modes in restricted_modes(restriction.tags).items():
+                    _ban(network, turns[start:stop], restriction, rule, modes)
+    return turns
+
+
+def _ban(network: Network, turns: Records, restriction: Restriction, rule: str, modes: Mode) -> None:
+    """`turns` are those out of one edge."""
+    named = np.isin(network.roads["way"][turns["after"] // 2], restriction.to_ways)
+    if restriction.from_ways == restriction.to_ways:  # the way runs through the node, or doubles back at it
+        named &= (turns["after"] == turns["before"] ^ 1) == rule.endswith("u_turn")
+    if named.any():
+        turns["banned"][named == rule.startswith("no_")] |= int(modes)

@@ -1,0 +1,154 @@
+"""Heights from GeoTIFF files and SRTM tiles, in any projection. Only the cells that are needed are read."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyproj
+import rasterio
+from numpy.typing import NDArray
+from rasterio.windows import Window
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.formats.files import extension
+
+_DRIVERS = {".hgt": "SRTMHGT", ".tif": "GTiff", ".tiff": "GTiff"}
+_TILE = 256  # cells along the side of one read
+_LOWEST_M, _HIGHEST_M = -450.0, 9000.0  # beyond these a value is a nodata mark that the file does not declare
+_METRES = {
+    **dict.fromkeys(("", "m", "metre", "metres", "meter", "meters"), 1.0),
+    **dict.fromkeys(("ft", "foot", "feet", "international foot"), 0.3048),
+    **dict.fromkeys(("us survey foot", "us survey feet", "ftus", "us-ft", "foot_us"), 1200 / 3937),
+    **{"dm": 0.1, "decimetre": 0.1, "cm": 0.01, "centimetre": 0.01, "centimeter": 0.01, "mm": 0.001},
+}
+
+
+class Ground(NamedTuple):
+    """A height is NaN in a void, and wherever no raster covers the position."""
+
+    height_m: Floats
+    covered: NDArray[np.bool_]
+
+
+def read_ground(paths: Sequence[Path], lat_deg: Floats, lon_deg: Floats) -> Ground:
+    """Bilinear heights; the first raster that has one gives it. A folder stands for the rasters in it.
+
+    Positions in rows and columns are taken as a picture's, and read no finer than they are spaced.
+    """
+    ground = Ground(np.full(lat_deg.shape, np.nan), np.zeros(lat_deg.shape, dtype=bool))
+    for path in _files(paths):
+        with _opened(path) as raster:
+            column, row = _cells(raster, lat_deg, lon_deg)
+            inside = (column >= 0) & (column <= raster.width) & (row >= 0) & (row <= raster.height)
+            wanted, metres = inside & np.isnan(ground.height_m), _metres_per_unit(path, raster)
+            ground.covered[inside] = True
+            if wanted.any():
+                spacing = np.hypot(np.diff(column), np.diff(row))[inside[:, 1:]] if column.ndim == 2 else ()
+                stride = max(int(np.min(spacing) / 2), 1) if len(spacing) else 1
+                ground.height_m[wanted] = _sample(raster, column[wanted], row[wanted], stride, metres)
+    return ground
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif tiles := sorted(tile for tile in path.iterdir() if extension(tile) in (*_DRIVERS, ".zip")):
+            yield from tiles
+        else:
+            raise InputError(f"{path}: the folder holds no .tif or .hgt files")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+    address, ending = "/vsigzip/" * (path.suffix.lower() == ".gz") + str(path.absolute()), extension(path)
+    try:
+        if ending == ".zip":
+            with zipfile.ZipFile(path) as packed:
+                member = next((name for name in packed.namelist() if extension(Path(name)) in _DRIVERS), "")
+            address, ending = f"/vsizip/{address}/{member}", extension(Path(member))
+        with warnings.catch_warnings(), rasterio.Env(CPL_VSIL_GZIP_WRITE_PROPERTIES=False):
+            warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+            with rasterio.open(address, driver=_DRIVERS.get(ending, "GTiff")) as raster:
+                _require_heights(path, raster)
+                yield raster
+    except (rasterio.errors.RasterioError, zipfile.BadZipFile, pyproj.exceptions.ProjError) as error:
+        raise InputError(
+            f"{path}: is cut off, damaged, or neither a GeoTIFF nor an SRTM tile; download it again "
+            "(a tile must keep its name, such as N42E001.hgt)"
+        ) from error
+
+
+def _require_heights(path: Path, raster: Any) -> None:
+    placed = raster.crs and (raster.crs.is_geographic or raster.crs.is_projected)
+    if not placed or raster.transform.is_identity or raster.transform.is_degenerate:
+        raise InputError(
+            f"{path}: has no projection, so it cannot be placed on Earth; export it as a GeoTIFF with one, "
+            "or add one with `gdal_edit -a_srs EPSG:...`"
+        )
+    if raster.count >= 3 and raster.dtypes[0] == "uint8":
+        raise InputError(f"{path}: is a picture in colour; download the elevation data itself")
+
+
+def _metres_per_unit(path: Path, raster: Any) -> float:
+    unit = (raster.units[0] or "").strip().lower()
+    axes = pyproj.CRS(raster.crs.to_wkt()).axis_info
+    if not unit and len(axes) > 2:
+        return float(axes[2].unit_conversion_factor)
+    if unit not in _METRES:
+        raise InputError(f"{path}: its values are in {unit[:30]!r}; heights must be in metres or feet")
+    return _METRES[unit]
+
+
+def _cells(raster: Any, lat_deg: Floats, lon_deg: Floats) -> tuple[Floats, Floats]:
+    """Columns and rows, counted from the raster's corner."""
+    crs = pyproj.CRS(raster.crs.to_wkt()).to_2d()
+    x, y = pyproj.Transformer.from_crs("EPSG:4326", crs, always_xy=True).transform(lon_deg, lat_deg)
+    if crs.is_geographic:  # some run from 0 to 360
+        x = np.where(x < raster.bounds.left, x + 360, x)
+    to = ~raster.transform
+    return to.a * x + to.b * y + to.c, to.d * x + to.e * y + to.f
+
+
+def _sample(raster: Any, column: Floats, row: Floats, stride: int, metres: float) -> Floats:
+    height_m, side = np.empty(len(column)), _TILE * stride
+    tiles = (row // side * (raster.width + 1) + column // side).astype(np.int64)
+    order = np.argsort(tiles, kind="stable")
+    for points in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
+        (left, right), (top, bottom) = (
+            (max(int(axis[points].min()) - stride, 0), min(int(axis[points].max()) + stride + 1, size))
+            for axis, size in ((column, raster.width), (row, raster.height))
+        )
+        shape = max((bottom - top) // stride, 1), max((right - left) // stride, 1)
+        cells = raster.read(
+            1, window=Window(left, top, right - left, bottom - top), out_shape=shape, masked=True
+        )
+        cells_m = (cells.astype(float).filled(np.nan) * raster.scales[0] + raster.offsets[0]) * metres
+        cells_m[(cells_m < _LOWEST_M) | (cells_m > _HIGHEST_M)] = np.nan
+        down = (row[points] - top) * shape[0] / (bottom - top)
+        across = (column[points] - left) * shape[1] / (right - left)
+        height_m[points] = _bilinear(cells_m, down - 0.5, across - 0.5)
+    return height_m
+
+
+def _bilinear(cells_m: Floats, row: Floats, column: Floats) -> Floats:
+    """Of the four cells round each point, those with a height share the weight, if they hold half of it."""
+    (top, down), (left, across) = np.divmod(row, 1), np.divmod(column, 1)
+    sum_m, weight = np.zeros((2, len(row)))
+    for rows, row_share in ((top, 1 - down), (top + 1, down)):
+        for columns, share in ((left, 1 - across), (left + 1, across)):
+            cell_m = cells_m.take(
+                np.ravel_multi_index((rows.astype(int), columns.astype(int)), cells_m.shape, "clip")
+            )
+            sum_m += np.nan_to_num(cell_m) * row_share * share
+            weight += ~np.isnan(cell_m) * row_share * share
+    return np.where(weight >= 0.5, sum_m / np.maximum(weight, 0.5), np.nan)

@@ -1,0 +1,56 @@
+"""A route on its map, with its profile if it has heights."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+
+from peloton.base.geodesy import Plane, along_m
+from peloton.base.wording import clock
+from peloton.course.maps.journey import Journey
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.roadmap import RoadMap
+from peloton.course.surroundings import Surroundings
+from peloton.plots.basemap import draw_basemap
+from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
+
+_ROUTE, _START, _CLOSED = "#2a6fdb", "#1b8a3c", "#d3222a"
+
+
+def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
+    """An A4 page on its side. What is closed on the map is marked."""
+    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
+    figure.text(0.06, 0.945, plain_text(journey.name[:64]), size=20, weight="bold", color=INK)
+    facts = [
+        f"{journey.distance_m / 1000:.1f} km",
+        f"{clock(journey.time_s)} {Mode.parse(journey.mode).phrase}",
+    ]
+    facts += [] if journey.ascent_m is None else [f"{journey.ascent_m:,.0f} m of ascent"]
+    figure.text(0.06, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+
+    bottom = 0.05 if journey.height_m is None else 0.23
+    axes = figure.add_axes((0.06, bottom, 0.90, 0.89 - bottom))
+    plane = Plane(*journey.points[0])
+    points_km = np.column_stack(plane.project(*journey.points.T)) / 1000
+    axes.plot(*points_km.T, color="white", linewidth=4.6, solid_capstyle="round")
+    axes.plot(*points_km.T, color=_ROUTE, linewidth=2.6, solid_capstyle="round")
+    mark: dict[str, Any] = {"markeredgecolor": "white", "markersize": 11, "zorder": 5}
+    axes.plot(*points_km[0], "o", color=_START, label="start", **mark)
+    axes.plot(*points_km[-1], "s", color=INK, label="end", **mark)
+    if spans := [span for closure in roadmap._closures for span in closure._spans]:
+        roads, from_m, to_m = map(np.array, zip(*spans, strict=True))
+        closed_m = plane.project(*roadmap._network.locate(2 * roads, (from_m + to_m) / 2))
+        axes.plot(*np.array(closed_m) / 1000, "X", color=_CLOSED, label="closed", **mark)
+    draw_basemap(axes, plane, points_km, Surroundings(roadmap._dem, roadmap))
+    axes.legend(loc="upper left", fontsize=9)
+
+    if journey.height_m is not None:
+        profile, km = figure.add_axes((0.06, 0.05, 0.90, 0.15)), along_m(*journey.points.T) / 1000
+        profile.plot(km, journey.height_m, color=INK, linewidth=1.1)
+        profile.fill_between(km, journey.height_m, profile.get_ylim()[0], color=_ROUTE, alpha=0.2)
+        profile.margins(x=0, y=0)
+        profile.xaxis.set_major_formatter(StrMethodFormatter("{x:g} km"))
+        profile.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
+        quiet_axes(profile)
+    return figure
