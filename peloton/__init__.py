@@ -9,8 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from peloton.analysis.attack import attack
     from peloton.analysis.batch import batch, odds
+    from peloton.analysis.compare import compare
     from peloton.analysis.odds_from_here import odds_from_here
+    from peloton.analysis.sweep import sweep
+    from peloton.analysis.tour import Tour, tour, tour_odds
     from peloton.base.errors import InputError, NoAnswerError
     from peloton.course.course import Course
     from peloton.course.maps.roadmap import RoadMap
@@ -33,10 +37,16 @@ __all__ = [
     "Rider",
     "RoadMap",
     "Scenario",
+    "Tour",
     "Weather",
+    "attack",
     "batch",
+    "compare",
     "odds",
     "odds_from_here",
+    "sweep",
+    "tour",
+    "tour_odds",
 ]
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
@@ -51,10 +61,16 @@ _HOMES = {
     "Rider": "race.rider",
     "RoadMap": "course.maps.roadmap",
     "Scenario": "race.scenario",
+    "Tour": "analysis.tour",
     "Weather": "race.weather",
+    "attack": "analysis.attack",
     "batch": "analysis.batch",
+    "compare": "analysis.compare",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
+    "sweep": "analysis.sweep",
+    "tour": "analysis.tour",
+    "tour_odds": "analysis.tour",
 }
 
 

@@ -67,7 +67,7 @@ class Mean:
         self.squares = self.squares + np.nansum(np.square(values, dtype=float), axis=0)
 
     def estimate(self) -> Estimate:
-        """By Student's t."""
+        """By Student's t. A few runs that happen to agree count for no more than so many tosses of a coin."""
         from scipy.special import stdtr, stdtrit
 
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -75,7 +75,7 @@ class Mean:
             error = np.sqrt(np.maximum(self.squares / self.count - mean**2, 0) / freedom)
             half = stdtrit(freedom, 1 - ALPHA / 2) * error
             p_value = np.nan_to_num(2 * stdtr(freedom, -np.abs(mean) / error), nan=1.0)
-        return Estimate(mean, mean - half, mean + half, p_value)
+        return Estimate(mean, mean - half, mean + half, np.maximum(p_value, np.minimum(0.5**freedom, 1)))
 
     def change_in_chance(self) -> Estimate:
         """For differences of two yes-or-no outcomes, which are -1, 0 or 1.
@@ -97,9 +97,9 @@ class Mean:
         )
 
 
-def stand_out(p_values: Floats) -> NDArray[np.bool_]:
-    """Which of many tests are more than chance, by Holm's (1979) rule: all are, in 19 cases out of 20."""
+def stand_out(p_values: Floats, alpha: float) -> NDArray[np.bool_]:
+    """Which of many tests are more than chance, by Holm's (1979) rule, with a risk `alpha` of any error."""
     order = np.argsort(p_values, kind="stable")
     passed = np.zeros(len(order), bool)
-    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) < ALPHA)
+    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) < alpha)
     return passed

@@ -82,6 +82,10 @@ def ending_flags(gap_s: NDArray[Any], from_break: NDArray[np.bool_]) -> NDArray[
     return np.column_stack([together >= BUNCH_SIZE, small, together == 1, from_break[:, 0] & (together > 0)])
 
 
+def placing_flags(ranks: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
+    return {placing: ranks <= last for placing, last in PLACINGS.items()}
+
+
 def best_of_teams(field: Field, ranks: NDArray[Any]) -> tuple[NDArray[np.str_], NDArray[Any]]:
     """The teams, and the best rank of each in each run. `ranks` has a column for each rider of the field."""
     team = field._columns["team"]
@@ -103,7 +107,7 @@ class Placings:
         self.runs += len(ranks)
         self._teams, best = best_of_teams(self.field, ranks)
         for whose, theirs in (("riders", ranks), ("teams", best)):
-            self._hits[whose] += np.array([(theirs <= last).sum(axis=0) for last in PLACINGS.values()])
+            self._hits[whose] += np.array([flags.sum(axis=0) for flags in placing_flags(theirs).values()])
         self._seeds = np.minimum(self._seeds, _first_seeds(ranks == 1, seeds))
 
     def riders(self, **more: NDArray[Any]) -> pd.DataFrame:

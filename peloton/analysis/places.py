@@ -10,6 +10,9 @@ _BOARDS_KM = (1, 3, 5, 10, 20, 30, 50, 75, 100, 150, 200)  # to go
 _SPACINGS_KM = (0.5, 1, 2, 5, 10, 20, 50, 100)
 _MOST_SPACED = 22
 _RUN_UP_M = 300.0  # a move this near a climb is a move on it
+_LAST_CLIMBS, _MOST_LAUNCHES = 4, 12
+_BEFORE_TOP_KM, _LAUNCH_TO_GO_KM = (0.5, 2, 5), (20, 10, 5, 3, 2, 1)
+_APART_M, _AT_M = 450.0, 100.0
 
 
 @dataclass(frozen=True)
@@ -63,3 +66,33 @@ def _between(course: Course, start_m: float, end_m: float) -> list[Stretch]:
 def _to_go(course: Course, start_m: float, end_m: float) -> str:
     far_km, near_km = (round((course.distance_m - at_m) / 1000, 1) for at_m in (start_m, end_m))
     return f"{far_km:g} to {near_km:g} km to go" if near_km else f"the last {far_km:g} km"
+
+
+def launch_places(course: Course, from_m: float) -> list[Place]:
+    """Where attacks are usually made: on the last climbs and rough sectors, and in the last kilometres."""
+    end_m, spots_m = course.distance_m, list[float]()
+    for climb in course.climbs[-_LAST_CLIMBS:]:
+        spots_m += [
+            climb.start_m,
+            *(m for km in _BEFORE_TOP_KM if (m := climb.end_m - 1000 * km) > climb.start_m),
+        ]
+    spots_m += [start_m for start_m, _, _ in course._route.road.rough_sectors()][-_LAST_CLIMBS:]
+    spots_m += [end_m - 1000 * km for km in _LAUNCH_TO_GO_KM]
+    kept_m: list[float] = []
+    for spot_m in spots_m:
+        if from_m <= spot_m < end_m - _RUN_UP_M and all(abs(spot_m - m) >= _APART_M for m in kept_m):
+            kept_m.append(spot_m)
+    kept_m = sorted(kept_m)[-_MOST_LAUNCHES:] or [(from_m + end_m) / 2]
+    return [Place(at_m := round(spot_m, -2), name_of_place(course, at_m)) for spot_m in kept_m]
+
+
+def name_of_place(course: Course, distance_m: float) -> str:
+    for climb in course.climbs:
+        if abs(distance_m - climb.start_m) <= _AT_M:
+            return f"{climb_name(climb)}, at the foot"
+        if climb.start_m < distance_m < climb.end_m:
+            return f"{climb_name(climb)}, {(climb.end_m - distance_m) / 1000:.1f} km from the top"
+    for start_m, end_m, surface in course._route.road.rough_sectors():
+        if start_m - _AT_M <= distance_m < end_m:
+            return f"on the {surface.word}"
+    return f"{round((course.distance_m - distance_m) / 1000, 1):g} km to go"

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from peloton.analysis.places import Place, checkpoints
 from peloton.analysis.runner import Records
+from peloton.base.geodesy import Floats
 from peloton.race.engine.codes import Happening
 from peloton.race.engine.sprint import BUNCH_SIZE
 from peloton.race.race import Race
@@ -72,11 +72,16 @@ class StageRuns:
         ]
         return frame.assign(passing_s=pd.array(passing, "string"))
 
-    def _passing_s(self, race: Race) -> NDArray[np.float64]:
+    def _passing_s(self, race: Race) -> Floats:
         step_m, finish_s = self.scenario.course.grid.step_m, race._state.riders["finish_s"]
         cells = np.array([round(place.distance_m / step_m) + 1 for place in self.checkpoints[:-1]], int)
         passed_s = np.where(cells < race._state.race.lead_cell, race._state.lead_time_s[cells], np.nan)
         return np.array([*passed_s, np.fmin.reduce(finish_s), np.fmax.reduce(finish_s)])
+
+
+def in_field_order(records: Records, column: str) -> Floats:
+    """A column of the result sheets, with a row for each run and a column for each rider of the field."""
+    return np.take_along_axis(records[column], np.argsort(records["rider"]), axis=1).astype(float)
 
 
 def _decisive_m(race: Race, winner: int) -> float:

@@ -1,6 +1,8 @@
 """The errors that a user can put right. The command line prints them without a traceback."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -9,6 +11,15 @@ class InputError(ValueError):
 
 class NoAnswerError(Exception):
     """A fair question that has no answer, such as a route where there is none."""
+
+
+@contextmanager
+def blaming(what: object) -> Iterator[None]:
+    """Start any complaint with where it arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from error
 
 
 def require_range(what: str, value: float, low: float, high: float, unit: str = "") -> None:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.cli import batch, course, field, race, route, speed, watch
+from peloton.cli import attack, batch, compare, course, field, race, route, speed, sweep, tour, watch
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -17,6 +17,10 @@ app = typer.Typer(
 app.command()(race.race)
 app.command()(watch.watch)
 app.command()(batch.batch)
+app.command()(compare.compare)
+app.command()(sweep.sweep)
+app.command()(attack.attack)
+app.command()(tour.tour)
 app.command()(field.field)
 app.command()(speed.speed)
 app.command()(route.route)

@@ -1,12 +1,10 @@
 """Whatever a user names, as a course."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from peloton.base.errors import InputError
+from peloton.base.errors import InputError, blaming
 from peloton.base.wording import one_line
 from peloton.course.building import build_course
 from peloton.course.course import Course
@@ -51,17 +49,17 @@ def scenario_file_of(source: str | os.PathLike[str]) -> tuple[Path, ScenarioFile
 
 def course_of_plan(path: Path, plan: StagePlan) -> Course:
     """The course that a scenario, or a stage of a tour, is raced on."""
-    with _blaming(path):
-        source = plan.course if plan.course.lower() in bundled_courses() else beside(path, plan.course)
-        if scenario_file_of(source):
-            raise InputError(f"`course` must name a course, and {plan.course} is a scenario")
-        course = Course.load(source, last_km=plan.last_km)
+    source = plan.course if plan.course.lower() in bundled_courses() else beside(path, plan.course)
+    if plan.course.lower() in bundled_courses("scenarios") or scenario_file_of(source):
+        raise InputError(f"`course` must name a course, and {plan.course} is a scenario")
+    course = Course.load(source, last_km=plan.last_km)
     return replace(course, name=one_line(plan.name) or course.name)
 
 
 def load_course(source: str | os.PathLike[str]) -> Course:
     if scenario := scenario_file_of(source):
-        return course_of_plan(*scenario)
+        with blaming(scenario[0]):
+            return course_of_plan(*scenario)
     bundled = bundled_courses()
     path = bundled.get(os.fspath(source).lower(), Path(source))
     if extension(path) in SAVED_EXTENSIONS:
@@ -83,17 +81,9 @@ def load_course(source: str | os.PathLike[str]) -> Course:
 
 def _course_of_track(track_path: Path, layout: Layout, layout_path: Path) -> Course:
     track = _READERS[extension(track_path)](track_path)
-    with _blaming(track_path):
+    with blaming(track_path):
         road, notes = road_of_track(track)
         signs, sign_notes = read_signs(road, track.waypoints)
     layout = replace(layout, name=layout.name or track.name or stem(layout_path))
-    with _blaming(layout_path):
+    with blaming(layout_path):
         return build_course(road, signs, layout, notes + sign_notes)
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import (
     FuncFormatter,
     MaxNLocator,
     MultipleLocator,
-    PercentFormatter,
     StrMethodFormatter,
 )
 
@@ -22,6 +22,21 @@ ACCENT, GROUND = "#d3222a", "#dfe4ea"
 
 _MOST_NAMES = 12
 _TIME_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 36_000)
+
+
+def clock_ticks(axis: Axis) -> None:
+    """Round durations along an axis that has been drawn on."""
+    axis.set_major_locator(MultipleLocator(_time_step_s(float(np.ptp(axis.get_view_interval())), 7)))
+    axis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
+
+
+def share_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+
+
+def _time_step_s(span_s: float, most_steps: int) -> int:
+    return next(step_s for step_s in _TIME_STEPS_S if span_s <= most_steps * step_s)
 
 
 def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
@@ -46,10 +61,10 @@ def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) 
             top_m = float(np.interp(top_km, km, height_m)) + 0.08 * relief_m
             below.text(middle_km, top_m, plain_text(name), size=7.5, ha="center", va="bottom", color=INK)
             free_km = middle_km - half_km
-    for axes in (above, below):
-        quiet_axes(axes)
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    above.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+    quiet_axes(above)
+    quiet_axes(below)
+    share_ticks(above.yaxis)
+    below.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     below.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
     below.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
     return figure, above
@@ -67,16 +82,13 @@ def moves_figure(odds: Odds) -> Figure:
 def winning_times_figure(odds: Odds) -> Figure:
     figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
     axes, times_s = figure.subplots(), odds.winning_times["time_s"]
-    span_s = float(np.ptp(times_s))
-    bin_s, tick_s = (next(s for s in _TIME_STEPS_S if span_s <= most * s) for most in (30, 8))
+    bin_s = _time_step_s(float(np.ptp(times_s)), 30)
     edges_s = bin_s * np.arange(times_s.min() // bin_s, times_s.max() // bin_s + 2)
     shares = odds.winning_times["runs"] / odds.runs
     axes.hist(times_s, edges_s.tolist(), weights=shares, color=FAINT_INK, edgecolor="white")
     axes.axvline(odds.winner_time_s["median"], color=ACCENT)
     quiet_axes(axes)
-    axes.xaxis.set_major_locator(MultipleLocator(tick_s))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    clock_ticks(axes.xaxis)
+    share_ticks(axes.yaxis)
     axes.set_ylabel("of all races", color=FAINT_INK, size=9)
     return figure

@@ -8,8 +8,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
+from peloton.formats.files import require_output
 
 INK, FAINT_INK, RULE = "#1d2330", "#667085", "#d9dde5"
 
@@ -31,11 +31,15 @@ def quiet_axes(axes: Axes) -> None:
     axes.set_axisbelow(True)
 
 
+def require_figure_format(path: Path) -> None:
+    """Refuse a path that `save_figure` would, before the work is done."""
+    require_output(path, _FORMATS)
+
+
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Write a figure whole, in the format that the extension names."""
     ending = Path(path).suffix.lower()
-    if ending not in _FORMATS:
-        raise InputError(f"{path}: a picture's name must end in one of {', '.join(_FORMATS)}")
+    require_figure_format(Path(path))
     with whole_file(path) as draft, matplotlib.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # the picture shows a box for the letter
         figure.savefig(draft, format=ending[1:], dpi=_DOTS_PER_INCH)

@@ -3,13 +3,12 @@
 import datetime
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from peloton.base.errors import InputError
+from peloton.base.errors import InputError, blaming
 from peloton.base.wording import KMH_PER_MPS, later
 from peloton.course.course import Course
 from peloton.formats.durations import parse_duration_s
@@ -26,15 +25,6 @@ from peloton.race.scenario import Scenario
 from peloton.race.weather import Span, Weather
 
 MOST_ORDERS = 5000
-
-
-@contextmanager
-def blaming(what: object) -> Iterator[None]:
-    """Start any complaint with where it arose."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{what}: {error}") from error
 
 
 def scenario_of_file(

@@ -1,0 +1,217 @@
+"""Where a rider should attack: every place on the same seeds, and then the best again on fresh ones."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from peloton.analysis.compare import Paired
+from peloton.analysis.identity import Identity
+from peloton.analysis.intervals import ALPHA, Mean, chance_columns
+from peloton.analysis.odds import PLACINGS, placing_flags
+from peloton.analysis.places import Place, launch_places, name_of_place
+from peloton.analysis.runner import MOST_RUNS, Records, Workers, open_runner, require_runs
+from peloton.base.errors import InputError, require_range
+from peloton.base.wording import percent
+from peloton.race.engine.codes import Status
+from peloton.race.engine.luck import Luck, normals
+from peloton.race.field import Field
+from peloton.race.lookup import find_rider
+from peloton.race.order import Order
+from peloton.race.race import Race
+from peloton.race.rider import Rider, require_choice
+from peloton.race.scenario import Scenario
+
+CONFIRMING_RUNS = 4  # times those of the search
+NO_ORDER = "no order"
+
+_MOST_PLACES = 100
+_FORK_BEFORE_M = 3500.0  # an order to attack changes nothing this far before its place
+_FASTEST_MPS = 35.0
+_STRIDE_S = 60.0
+_DOUBT_SEEDS = 1 << 41
+_GOALS = {"win": "wins", "podium": "makes the podium", "top_ten": "makes the top ten"}
+
+
+@dataclass(frozen=True, eq=False)
+class AttackPlan:
+    """`places` ranks the search, best first, with a row for giving no order; its best row flatters.
+
+    `confirmation` has the best place, the second best and no order, on fresh seeds. There `gain`, from
+    `gain_low` to `gain_high`, is what the best adds to that row's chance of reaching the `goal`.
+    `confirmed` says whether its gain on giving no order is more than noise.
+    """
+
+    scenario: Scenario
+    rider: Rider
+    goal: str
+    runs: int
+    places: pd.DataFrame
+    confirmation: pd.DataFrame
+    confirmed: bool
+    verdict: str
+
+
+@dataclass(frozen=True)
+class AttackRuns:
+    """One run gives the rider's rank for each place, in the order of the road, and then with no order."""
+
+    scenario: Scenario
+    seed: int
+    rider: int
+    places: tuple[Place, ...]
+    uncertainty_frac: float
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        return np.dtype([("rank", "<f4", (len(self.places) + 1,))])
+
+    def __call__(self, run: int) -> Records:
+        """The road up to each place is raced once, and forked there."""
+        race, ranks = Race(self.scenario_of(run), seed=self.seed + run), []
+        for place in self.places:
+            while (
+                self._is_racing(race)
+                and (short_m := self._short_m(race, place)) > _FASTEST_MPS * _STRIDE_S / 10
+            ):
+                race.advance(race.time_s + short_m / _FASTEST_MPS)
+            twin = race.fork()
+            twin.give(Order(self.scenario.field.riders[self.rider].bib, "attack", at_m=place.distance_m))
+            ranks.append(self._rank(twin))
+        return np.array([([*ranks, self._rank(race)],)], self.dtype)
+
+    def scenario_of(self, run: int) -> Scenario:
+        """With the strength that the other teams' riders turn out to have."""
+        field, legs = self.scenario.field, self.scenario.legs
+        own, bibs = field.riders[self.rider], field._columns["bib"]
+        ours = (field._columns["team"] == own.team) if own.team else bibs == own.bib
+        doubt = self.uncertainty_frac * normals(_DOUBT_SEEDS + self.seed + run, bibs, Luck.FORM) * ~ours
+        given = np.array([legs.get(bib, 1.0) for bib in bibs.tolist()])
+        factors = np.clip(given * (1 + doubt), 0.5, 1.5)
+        return self.scenario._with(legs=dict(zip(bibs.tolist(), factors.tolist(), strict=True)))
+
+    def _short_m(self, race: Race, place: Place) -> float:
+        return float(place.distance_m - _FORK_BEFORE_M - race._state.riders["distance_m"][self.rider])
+
+    def _is_racing(self, race: Race) -> bool:
+        return race._state.riders["status"][self.rider] in (Status.WAITING, Status.RACING)
+
+    def _rank(self, race: Race) -> float:
+        while self._is_racing(race):
+            race.advance(race.time_s + _STRIDE_S)
+        finish_s = race._state.riders["finish_s"]
+        return float((finish_s <= finish_s[self.rider]).sum()) or np.nan
+
+
+def attack(
+    scenario: Scenario,
+    *,
+    rider: str | int,
+    runs: int,
+    seed: int = 1,
+    at_m: Iterable[float] | None = None,
+    goal: str = "win",
+    uncertainty_frac: float = 0.03,
+    **workers: Unpack[Workers],
+) -> AttackPlan:
+    """Rank the places `at_m`, or the climbs, cobbles and last kilometres, for a `win`, `podium` or `top_ten`.
+
+    Unless he has a role that spares him from work, he is made a leader. In each run the power of every rival
+    differs from the start list, by `uncertainty_frac` as a standard deviation, on top of the day's form.
+    """
+    require_runs(runs, seed)
+    require_range("the number of runs", runs, 1, MOST_RUNS // CONFIRMING_RUNS)
+    require_range("the uncertainty", 100 * uncertainty_frac, 0, 15, "%")
+    require_choice("goal", goal, tuple(PLACINGS))
+    if scenario.time_trial:
+        raise InputError("nobody attacks in a time trial; `peloton pace` plans one")
+    found = find_rider(scenario.field, rider)
+    index = scenario.field.riders.index(found)
+    if found.role in (None, "helper"):
+        riders = [replace(one, role="leader") if one is found else one for one in scenario.field.riders]
+        scenario = scenario._with(field=Field(tuple(riders)))
+    search = AttackRuns(scenario, seed, index, _places(scenario, at_m), uncertainty_frac)
+    identity = Identity.of(("attack", search, runs, goal), seed)
+    with open_runner(identity, (1 + CONFIRMING_RUNS) * runs, **workers) as runner:
+        places = _chances(search, runner.race(search, range(runs)), runs)
+        by = [f"{placing}_probability" for placing in dict.fromkeys([goal, *PLACINGS])]
+        places = places.sort_values([*by, "mean_rank"], ascending=[False] * len(by) + [True], kind="stable")
+        finalists = [at for at in places.index if at < len(search.places)][:2]
+        again = replace(search, seed=seed + runs, places=tuple(search.places[at] for at in sorted(finalists)))
+        order = [*np.argsort(np.argsort(finalists)).tolist(), len(finalists)]
+        gains = Paired()
+
+        def against_the_best(records: Records) -> Records:
+            reached = placing_flags(records["rank"])[goal]
+            gains.add(reached, np.broadcast_to(reached[:, order[:1]], reached.shape))
+            return records
+
+        fresh = map(against_the_best, runner.race(again, range(CONFIRMING_RUNS * runs)))
+        confirmation = _chances(again, fresh, CONFIRMING_RUNS * runs)
+    gain = gains.columns()
+    confirmation = (
+        confirmation.assign(
+            gain=gain["difference"], gain_low=gain["low"], gain_high=gain["high"], noise=gain["p"] >= ALPHA
+        )
+        .iloc[order]
+        .reset_index(drop=True)
+    )
+    confirmation.loc[0, ["gain", "gain_low", "gain_high"]] = np.nan
+    confirmed = bool(confirmation["gain"].iloc[-1] > 0 and not confirmation["noise"].iloc[-1])
+    verdict = _verdict(found, goal, confirmation, CONFIRMING_RUNS * runs)
+    return AttackPlan(
+        scenario, found, goal, runs, places.reset_index(drop=True), confirmation, confirmed, verdict
+    )
+
+
+def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ...]:
+    course, from_m = scenario.course, scenario._from_m
+    if at_m is None:
+        return tuple(launch_places(course, from_m))
+    distances_m = sorted(set(at_m))
+    require_range("the number of places", len(distances_m), 1, _MOST_PLACES)
+    for distance_m in distances_m:
+        require_range(
+            "a place to attack", distance_m / 1000, from_m / 1000, course.distance_m / 1000 - 0.1, "km"
+        )
+    return tuple(Place(float(distance_m), name_of_place(course, distance_m)) for distance_m in distances_m)
+
+
+def _chances(job: AttackRuns, parts: Iterator[Records], runs: int) -> pd.DataFrame:
+    hits, rank = np.zeros((len(PLACINGS), len(job.places) + 1), int), Mean()
+    for records in parts:
+        hits += [flags.sum(axis=0) for flags in placing_flags(records["rank"]).values()]
+        rank.add(np.nan_to_num(records["rank"], nan=len(job.scenario.field.riders)))
+    distance_m = np.array([*(place.distance_m for place in job.places), np.nan])
+    columns = {
+        "place": [*(place.name for place in job.places), NO_ORDER],
+        "distance_m": distance_m,
+        "to_go_m": job.scenario.course.distance_m - distance_m,
+    }
+    for placing, counts in zip(PLACINGS, hits, strict=True):
+        columns |= chance_columns(placing, counts, runs)
+    return pd.DataFrame(columns | {"mean_rank": rank.estimate().mean})
+
+
+def _verdict(rider: Rider, goal: str, confirmation: pd.DataFrame, runs: int) -> str:
+    best, *seconds, unordered = confirmation.itertuples()
+    with_it, without = (percent(getattr(row, f"{goal}_probability")) for row in (best, unordered))
+    where = f"km {best.distance_m / 1000:.1f} ({best.place})"
+    figures = (
+        f"in {runs} fresh races {rider.name} {_GOALS[goal]} in {with_it}, against {without} with no order"
+    )
+    if unordered.noise:
+        return f"No attack is shown to help. The search favoured {where}, but {figures}, which is noise."
+    if unordered.gain < 0:
+        return f"Give no order to attack. The search favoured {where}, but {figures}."
+    verdict = f"Attack at {where}: {figures}."
+    for second in seconds:
+        other = f"km {second.distance_m / 1000:.1f} ({second.place})"
+        if second.noise:
+            verdict += f" It cannot be told apart from {other}."
+        else:
+            verdict += f" It also beats {other}." if second.gain > 0 else f" But {other} did better still."
+    return verdict

@@ -1,0 +1,180 @@
+"""Two scenarios on the same seeds. Each pair shares its weather, form and luck, so less of it is noise."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from peloton.analysis.identity import Identity
+from peloton.analysis.intervals import ALPHA, Mean, stand_out
+from peloton.analysis.odds import ENDINGS, best_of_teams, ending_flags, placing_flags
+from peloton.analysis.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.stage_runs import StageRuns, in_field_order
+from peloton.race.lookup import find_rider
+from peloton.race.scenario import Scenario
+
+_MOST_CHANGED = 16  # riders; a change to more is a change to the field
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each row is a `measure`, with its means `a` and `b`, and their `difference` from `low` to `high` (95%).
+
+    `noise` is false only if the difference stands out, allowing for the number of figures looked at. Rows in
+    `focus` are those of the race, and of riders who were asked about or changed; they need less to do so.
+    """
+
+    runs: int
+    race: pd.DataFrame
+    riders: pd.DataFrame
+    teams: pd.DataFrame
+    verdict: str
+
+    @property
+    def noise(self) -> bool:
+        """Whether no difference at all stands out."""
+        return all(table["noise"].all() for table in (self.race, self.riders, self.teams))
+
+
+class Paired:
+    """Running means of one measure in A, in B, and of its change. Yes-or-no measures become chances."""
+
+    def __init__(self) -> None:
+        self._a, self._b, self._change, self._chance = Mean(), Mean(), Mean(), False
+
+    def add(self, a: NDArray[Any], b: NDArray[Any]) -> None:
+        self._chance, change = a.dtype == bool, b.astype(float) - a
+        for mean, values in ((self._a, a), (self._b, b), (self._change, change)):
+            mean.add(np.where(np.isnan(change), np.nan, values))
+
+    def columns(self) -> dict[str, Any]:
+        change = self._change.change_in_chance() if self._chance else self._change.estimate()
+        means = {"a": self._a.estimate().mean, "b": self._b.estimate().mean}
+        return means | {
+            "difference": change.mean,
+            "low": change.low,
+            "high": change.high,
+            "p": change.p_value,
+        }
+
+
+def compare(
+    a: Scenario,
+    b: Scenario,
+    *,
+    runs: int,
+    seed: int = 1,
+    riders: Iterable[str | int] = (),
+    **workers: Unpack[Workers],
+) -> Comparison:
+    """What changes from `a` to `b`. Riders are matched by name; `riders` names those of most interest."""
+    require_runs(runs, seed)
+    asked = {find_rider(b.field, who).bib for who in ([riders] if isinstance(riders, str | int) else riders)}
+    in_a, in_b = _same_riders(a, b)
+    teams = sorted({rider.team for rider in a.field.riders} & {rider.team for rider in b.field.riders} - {""})
+    pairs: dict[tuple[str, str], Paired] = defaultdict(Paired)
+    same = True
+    with open_runner(Identity.of(("compare", a, b), seed), 2 * runs, **workers) as runner:
+        raced = [runner.race(StageRuns(scenario, seed), range(runs)) for scenario in (a, b)]
+        for of_a, of_b in zip(*raced, strict=True):
+            ours, theirs = _measures(a, of_a, in_a, teams), _measures(b, of_b, in_b, teams)
+            for key in (key for key in ours if key in theirs):
+                pairs[key].add(ours[key], theirs[key])
+                same &= np.array_equal(ours[key], theirs[key], equal_nan=True)
+
+    who = pd.DataFrame({name: b.field._columns[name][in_b] for name in ("bib", "name", "team")})
+    changed = np.array(
+        [_part(a, at_a) != _part(b, at_b) for at_a, at_b in zip(in_a, in_b, strict=True)], bool
+    )
+    who["focus"] = who["bib"].isin(asked) | (changed & (changed.sum() <= _MOST_CHANGED))
+    redirected = [team for team in teams if a.directors.get(team) != b.directors.get(team)]
+    whose = {
+        "race": pd.DataFrame({"focus": [True]}),
+        "riders": who,
+        "teams": pd.DataFrame(
+            {"team": teams, "focus": np.isin(teams, [*who["team"][who["focus"]], *redirected])}
+        ),
+    }
+    tables = {
+        kind: pd.concat(
+            [
+                frame.assign(measure=measure, **pair.columns())
+                for (of, measure), pair in pairs.items()
+                if of == kind
+            ]
+        ).sort_index(kind="stable", ignore_index=True)
+        for kind, frame in whose.items()
+    }
+    _mark_noise(tables)
+    return Comparison(runs, **tables, verdict=_verdict(tables, runs, same))
+
+
+def _same_riders(a: Scenario, b: Scenario) -> tuple[list[int], list[int]]:
+    """Indices into each field. Namesakes are paired in their order."""
+
+    def keyed(scenario: Scenario) -> dict[tuple[str, int], int]:
+        seen, keys = Counter[str](), {}
+        for index, rider in enumerate(scenario.field.riders):
+            seen[rider.name] += 1
+            keys[rider.name, seen[rider.name]] = index
+        return keys
+
+    ours, theirs = keyed(a), keyed(b)
+    both = [key for key in theirs if key in ours]
+    return [ours[key] for key in both], [theirs[key] for key in both]
+
+
+def _part(scenario: Scenario, index: int) -> object:
+    """All that a scenario says of one rider."""
+    rider = scenario.field.riders[index]
+    orders = [order for order in scenario.orders if order.bib == rider.bib]
+    groups = scenario.situation.groups if scenario.situation else ()
+    leads_s = [group.lead_s for group in groups if rider.bib in group.bibs]
+    return rider, orders, leads_s, scenario.legs.get(rider.bib), scenario.standings.get(rider.bib)
+
+
+def _measures(
+    scenario: Scenario, records: Records, riders: list[int], teams: list[str]
+) -> dict[tuple[str, str], NDArray[Any]]:
+    """Each has a row for each run. A rider who is not classified counts as last, and has no gap."""
+    ranks = in_field_order(records, "rank")
+    names, best = best_of_teams(scenario.field, ranks)
+    measures = {("race", "winner_time_s"): records["time_s"][:, :1]}
+    if not scenario.time_trial:
+        flags = ending_flags(records["gap_s"], records["from_break"])
+        measures |= {("race", ending): flags[:, [at]] for at, ending in enumerate(ENDINGS)}
+    for kind, theirs in (("riders", ranks[:, riders]), ("teams", best[:, np.isin(names, teams)])):
+        measures |= {(kind, placing): flags for placing, flags in placing_flags(theirs).items()}
+    measures["riders", "rank"] = np.nan_to_num(ranks[:, riders], nan=ranks.shape[1])
+    measures["riders", "gap_s"] = in_field_order(records, "gap_s")[:, riders]
+    return measures
+
+
+def _mark_noise(tables: dict[str, pd.DataFrame]) -> None:
+    """The race, the rows in focus and the rest share the risk of one false alarm equally."""
+    p_values = np.concatenate([table.pop("p") for table in tables.values()])
+    family = np.concatenate([table["focus"] * (1 + (kind == "race")) for kind, table in tables.items()])
+    real, families = np.zeros(len(family), bool), np.unique(family)
+    for one in families:
+        real[family == one] = stand_out(p_values[family == one], ALPHA / len(families))
+    for table in tables.values():
+        table["noise"], real = ~real[: len(table)], real[len(table) :]
+
+
+def _verdict(tables: dict[str, pd.DataFrame], runs: int, same: bool) -> str:
+    if same:
+        return f"There is no difference: all {runs} races end the same in A and in B."
+    real = sum(int((~table["noise"]).sum()) for table in tables.values())
+    if real:
+        figures = "1 figure differs" if real == 1 else f"{real} figures differ"
+        return f"B is not the same race as A: {figures} by more than noise in {runs} pairs of races."
+    verdict = f"The difference is noise: nothing stands out in {runs} pairs of races."
+    wins = tables["riders"].query("measure == 'win'")
+    if len(wins := wins[wins["focus"]] if wins["focus"].any() else wins):
+        most = 100 * wins[["low", "high"]].abs().to_numpy().max()
+        verdict += f" A change of up to {most:.0f} points in a chance of winning would take more runs to see."
+    return verdict

@@ -1,0 +1,172 @@
+"""The classifications of a stage race, after the Tour's rule book, and the fatigue that it leaves."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.race.field import Field
+from peloton.race.race import Race
+from peloton.race.rules import is_sprint_stage
+from peloton.race.scenario import Scenario
+from peloton.race.start import marks_m
+
+# The scales of 2015 for points, and of 2019 for mountains
+FLAT_POINTS = (50, 30, 20, 18, 16, 14, 12, 10, 8, 7, 6, 5, 4, 3, 2)
+HILLY_POINTS = (30, 25, 22, 19, 17, 15, 13, 11, 9, 7, 6, 5, 4, 3, 2)
+OTHER_POINTS = (
+    20,
+    17,
+    15,
+    13,
+    11,
+    10,
+    9,
+    8,
+    7,
+    6,
+    5,
+    4,
+    3,
+    2,
+    1,
+)  # mountains, time trials, sprints on the way
+SUMMIT_POINTS = {
+    "HC": (20, 15, 12, 10, 8, 6, 4, 2),
+    "1": (10, 8, 6, 4, 2, 1),
+    "2": (5, 3, 2, 1),
+    "3": (2, 1),
+    "4": (1,),
+}
+_TEAM_COUNTS = 3  # riders a stage
+_REPRIEVE_FRAC = 0.2  # of the starters: so many outside the limit stay in, and lose their points
+
+# Estimates. Days of 50 kJ/kg lead to 5% less power, of which a night mends 15%.
+_KEPT_OVERNIGHT_FRAC = 0.85
+_FATIGUE_PER_JPKG = 0.05 * (1 - _KEPT_OVERNIGHT_FRAC) / 50_000
+
+
+def stage_kind(scenario: Scenario) -> str:
+    if scenario.time_trial:
+        return "team time trial" if scenario.team_trial else "time trial"
+    if any(climb.category in ("HC", "1") for climb in scenario.course.climbs):
+        return "mountain"
+    return "flat" if is_sprint_stage(scenario._terrain) else "hilly"
+
+
+class Standings:
+    """Columns in the order of the field that started the first stage."""
+
+    def __init__(self, field: Field, bonuses_s: tuple[int, ...], sprint_bonuses_s: tuple[int, ...]) -> None:
+        count = len(field.riders)
+        self.field, self._bonuses_s, self._sprint_bonuses_s = field, bonuses_s, sprint_bonuses_s
+        self.ridden_s, self._fractions_s, self._placings, self.fatigue_frac = np.zeros((4, count))
+        self.bonus_s, self.points, self.mountain_points, self.stage_wins, self._left_on = np.zeros(
+            (5, count), int
+        )
+        self._status = np.full(count, "finished", object)
+        self._team_s = dict.fromkeys(filter(None, field._columns["team"].tolist()), 0.0)
+
+    @property
+    def racing(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self._left_on == 0)
+
+    @property
+    def time_s(self) -> Floats:
+        return np.asarray(self.ridden_s - self.bonus_s)
+
+    def overall(self) -> NDArray[np.intp]:
+        """Those still in, best first. Ties go by the time trials' fractions, then by the sum of placings."""
+        order = np.lexsort((self._placings, self._fractions_s.round(2), self.time_s))
+        return np.asarray(order[self._left_on[order] == 0])
+
+    def by_points(self, points: NDArray[np.int64]) -> NDArray[np.intp]:
+        """Those still in who have any, best first. Ties go by the overall standings."""
+        scorers = self.overall()[points[self.overall()] > 0]
+        return scorers[np.argsort(-points[scorers], kind="stable")]
+
+    def withdraw(self, riders: NDArray[np.intp], stage: int, status: Any) -> None:
+        self._left_on[riders], self._status[riders] = stage, status
+
+    def rest(self) -> None:
+        self.fatigue_frac *= _KEPT_OVERNIGHT_FRAC
+
+    def add_stage(self, stage: int, race: Race, sheet: dict[str, NDArray[Any]]) -> None:
+        """`race` was run with just the riders who are still in."""
+        starters, scenario, status = self.racing, race.scenario, sheet["status"]
+        riders, late, timed = starters[sheet["rider"]], status == "over_limit", np.isfinite(sheet["time_s"])
+        home = riders[status == "finished"]
+        self.ridden_s[riders[timed]] += np.floor(sheet["time_s"][timed])
+        self._fractions_s[riders[timed]] += sheet["time_s"][timed] % 1
+        self._placings[riders] += np.arange(len(riders))
+        if not scenario.team_trial:
+            self.stage_wins[home[:1]] += 1
+            scale = {"flat": FLAT_POINTS, "hilly": HILLY_POINTS}.get(stage_kind(scenario), OTHER_POINTS)
+            _award(self.points, home, scale)
+        if not scenario.time_trial:
+            _award(self.bonus_s, home, self._bonuses_s)
+            self._award_on_the_way(race, starters, home)
+        reprieved = late & (late.sum() > _REPRIEVE_FRAC * len(riders))
+        self.points[riders[reprieved]] = self.mountain_points[riders[reprieved]] = 0
+        out = (status != "finished") & ~reprieved
+        self.withdraw(riders[out], stage, status[out])
+        self._add_team_times(self.field._columns["team"][riders[~out]], np.floor(sheet["time_s"][~out]))
+        bodies = race._state.riders
+        self.rest()
+        self.fatigue_frac[starters] += _FATIGUE_PER_JPKG * bodies["work_j"] / bodies["body_kg"]
+
+    def riders(self) -> pd.DataFrame:
+        """The overall standings, and below them those who have left, the latest first."""
+        overall, left = self.overall(), np.argsort(-self._left_on, kind="stable")
+        order = np.append(overall, left[self._left_on[left] > 0])
+        rank = np.where(np.arange(len(order)) < len(overall), np.arange(1, len(order) + 1), np.nan)
+        time_s = np.where(np.isnan(rank), np.nan, self.time_s[order])
+        columns = {name: self.field._columns[name][order] for name in ("bib", "name", "team", "type")}
+        columns |= {
+            "rank": rank,
+            "status": self._status[order],
+            "time_s": time_s,
+            "gap_s": time_s - time_s[0],
+        }
+        for name in ("bonus_s", "points", "mountain_points", "stage_wins", "fatigue_frac"):
+            columns[name] = getattr(self, name)[order]
+        columns["left_on_stage"] = np.where(np.isnan(rank), self._left_on[order], np.nan)
+        return pd.DataFrame(columns).astype({"rank": "Int64", "left_on_stage": "Int64", "status": str})
+
+    def teams(self) -> pd.DataFrame:
+        """By the times of each team's first three on every stage. A team with fewer drops out."""
+        teams = pd.DataFrame(
+            sorted(self._team_s.items(), key=lambda pair: pair[1]), columns=["team", "time_s"]
+        )
+        return teams.assign(gap_s=teams["time_s"] - teams["time_s"].min(), rank=teams.index + 1)
+
+    def _award_on_the_way(self, race: Race, starters: NDArray[np.intp], home: NDArray[np.intp]) -> None:
+        course = race.scenario.course
+        passed_s = dict(zip(marks_m(course), race._state.passed_s, strict=False))
+
+        def over(line_m: float) -> NDArray[np.intp]:
+            if line_m not in passed_s:
+                return home
+            return starters[
+                np.argsort(passed_s[line_m], kind="stable")[: np.isfinite(passed_s[line_m]).sum()]
+            ]
+
+        for climb in course.climbs:
+            _award(self.mountain_points, over(climb.end_m), SUMMIT_POINTS[climb.category])
+        for sprint in (sprint for sprint in course.sprints if sprint.distance_m in passed_s):
+            _award(self.points, over(sprint.distance_m), OTHER_POINTS)
+            _award(self.bonus_s, over(sprint.distance_m), self._sprint_bonuses_s)
+
+    def _add_team_times(self, teams: NDArray[np.str_], times_s: Floats) -> None:
+        best_s = {team: np.sort(times_s[teams == team])[:_TEAM_COUNTS] for team in self._team_s}
+        self._team_s = {
+            team: self._team_s[team] + day_s.sum()
+            for team, day_s in best_s.items()
+            if len(day_s) == _TEAM_COUNTS
+        }
+
+
+def _award(totals: NDArray[np.int64], order: NDArray[np.intp], scale: tuple[int, ...]) -> None:
+    totals[order[: len(scale)]] += np.array(scale[: len(order)], int)

@@ -1,0 +1,156 @@
+"""One or two settings varied over a grid, with the same seeds at every point."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from peloton.analysis.identity import Identity
+from peloton.analysis.intervals import Mean, chance_columns
+from peloton.analysis.odds import ENDINGS, ending_flags, placing_flags
+from peloton.analysis.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.stage_runs import StageRuns, in_field_order
+from peloton.base.errors import InputError, require_range
+from peloton.race.field import Field
+from peloton.race.lookup import find_rider
+from peloton.race.rider import Rider
+from peloton.race.scenario import Scenario
+
+MOST_POINTS = 1000
+
+_OF_THE_WEATHER = {
+    "wind_mps": "wind (m/s)",
+    "wind_from_deg": "wind from (°)",
+    "temperature_c": "temperature (°C)",
+    "rain": "chance of rain",
+}
+_OF_THE_RACE = _OF_THE_WEATHER | {"lead_s": "lead of the first group (s)"}
+_OF_A_RIDER = {
+    "mass_kg": "mass (kg)",
+    "cp_w": "CP (W)",
+    "w_prime_j": "W′ (J)",
+    "peak_w": "peak power (W)",
+    "cda_m2": "CdA (m²)",
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`wind_mps`, or `RIDER.mass_kg`. The unit may be left off."""
+
+    key: str
+    rider: Rider | None
+
+    @classmethod
+    def named(cls, name: str, field: Field) -> "Setting":
+        who, _, written = name.strip().rpartition(".")
+        written, keys = written.lower().replace("-", "_"), _OF_A_RIDER if who else _OF_THE_RACE
+        for key in keys:
+            if written in (key, key.rpartition("_")[0] or key):
+                return cls(key, find_rider(field, who) if who else None)
+        known = ", ".join([*_OF_THE_RACE, *(f"RIDER.{key}" for key in _OF_A_RIDER)])
+        raise InputError(f"{name!r:.60} is not a setting that can be varied; they are {known}")
+
+    @property
+    def column(self) -> str:
+        return f"{self.rider.name}.{self.key}" if self.rider else self.key
+
+    @property
+    def label(self) -> str:
+        return f"{self.rider.name}: {_OF_A_RIDER[self.key]}" if self.rider else _OF_THE_RACE[self.key]
+
+    def put(self, scenario: Scenario, value: float) -> Scenario:
+        change: dict[str, Any] = {self.key: value}
+        if self.rider:
+            riders = [
+                replace(one, **change) if one.bib == self.rider.bib else one for one in scenario.field.riders
+            ]
+            return scenario._with(field=Field(tuple(riders)))
+        if self.key in _OF_THE_WEATHER:
+            return scenario._with(weather=replace(scenario.weather, **change))
+        if not (scenario.situation and scenario.situation.groups):
+            raise InputError("lead_s can be varied only in a scenario whose [situation] has a group")
+        require_range("lead_s", value, 0, 7200, "s")
+        first, *others = sorted(scenario.situation.groups, key=lambda group: -group.lead_s)
+        return scenario._with(
+            situation=replace(scenario.situation, groups=(replace(first, **change), *others))
+        )
+
+
+def followed_rider(field: Field, settings: list[Setting], rider: str | int | None) -> Rider | None:
+    """The rider who was asked for, or else the first who is varied."""
+    varied = (setting.rider for setting in settings if setting.rider)
+    return next(varied, None) if rider is None else find_rider(field, rider)
+
+
+def sweep(
+    scenario: Scenario,
+    vary: Mapping[str, Iterable[float]],
+    *,
+    runs: int,
+    seed: int = 1,
+    rider: str | int | None = None,
+    **workers: Unpack[Workers],
+) -> pd.DataFrame:
+    """A row for each combination of values, as in `{"wind_mps": [0, 4, 8], "Morgassi.mass_kg": [64, 68]}`.
+
+    It has the mean winning time and the chance of each ending; and the chances, mean rank and mean gap of
+    `rider`, or of the one who is varied. Each comes with a 95% interval, in `..._low` and `..._high`.
+    """
+    require_runs(runs, seed)
+    settings = [Setting.named(name, scenario.field) for name in vary]
+    if not 1 <= len(set(settings)) == len(settings) <= 2:
+        raise InputError("a sweep varies one setting, or two different ones")
+    values = [dict.fromkeys(map(float, islice(values, MOST_POINTS + 1))) for values in vary.values()]
+    points = list(islice(product(*values), MOST_POINTS + 1))
+    require_range("the number of points in a sweep", len(points), 1, MOST_POINTS)
+    followed = followed_rider(scenario.field, settings, rider)
+    index = scenario.field.riders.index(followed) if followed else None
+
+    def at(point: tuple[float, ...]) -> Scenario:
+        changed = scenario
+        for setting, value in zip(settings, point, strict=True):
+            changed = setting.put(changed, value)
+        return changed
+
+    for point in points:  # refuse a bad value before any race
+        at(point)
+    identity = Identity.of(("sweep", scenario, settings, points), seed)
+    with open_runner(identity, runs * len(points), **workers) as runner:
+        rows = [
+            dict(zip((setting.column for setting in settings), point, strict=True))
+            | _summary(runner.race(StageRuns(at(point), seed), range(runs)), runs, index, scenario.time_trial)
+            for point in points
+        ]
+    return pd.DataFrame(rows)
+
+
+def _summary(parts: Iterator[Records], runs: int, rider: int | None, time_trial: bool) -> dict[str, float]:
+    means: dict[str, Mean] = defaultdict(Mean)
+    hits: dict[str, int] = defaultdict(int)
+    for records in parts:
+        means["winner_time_s"].add(records["time_s"][:, 0])
+        flags = dict(zip(ENDINGS, ending_flags(records["gap_s"], records["from_break"]).T, strict=True))
+        flags = {} if time_trial else flags
+        if rider is not None:
+            rank = in_field_order(records, "rank")[:, rider]
+            flags |= placing_flags(rank)
+            means["rank"].add(np.nan_to_num(rank, nan=records["rank"].shape[1]))
+            means["gap_s"].add(in_field_order(records, "gap_s")[:, rider])
+        for name, happened in flags.items():
+            hits[name] += happened.sum()
+    columns: dict[str, Any] = {}
+    for name, mean in means.items():
+        estimate = mean.estimate()
+        columns |= {
+            name: estimate.mean,
+            f"{name}_low": np.maximum(estimate.low, 0),
+            f"{name}_high": estimate.high,
+        }
+    for name, count in hits.items():
+        columns |= chance_columns(name, count, runs)
+    return {"runs": runs} | {name: float(value) for name, value in columns.items()}
