@@ -1,15 +1,15 @@
 """`peloton course`: look at a course, save it, draw it or export it."""
 
-from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from peloton.base.errors import InputError
-from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course, require_other_file
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
+from peloton.cli.recon import recon
 
 if TYPE_CHECKING:
     from peloton.course.course import Course
@@ -19,10 +19,20 @@ app = typer.Typer(help="Look at a course, save it, draw it or export it.", no_ar
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 
 
+def _of_picture(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="From a picture of the profile")
+
+
 @app.command()
-def info(source: CourseSource, last_km: LastKm = None, as_json: Json = False) -> None:
+def info(
+    source: CourseSource,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
+    as_json: Json = False,
+) -> None:
     """Show a course's length, ascent, climbs, sprints, feed zones and sectors."""
-    facts = _facts(_load(source, last_km))
+    facts = _facts(load_course(source, last_km, dem, map_file))
     if as_json:
         print_json(facts)
         return
@@ -38,30 +48,69 @@ def info(source: CourseSource, last_km: LastKm = None, as_json: Json = False) ->
 
 
 @app.command()
-def build(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
-    """Save a cleaned course with all its marks as one FILE.course."""
+def build(
+    source: CourseSource,
+    output: Output,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
+    length_km: Annotated[float | None, _of_picture("N", "The length of the course.")] = None,
+    lowest: Annotated[float | None, _of_picture("M", "The height of its lowest point.")] = None,
+    highest: Annotated[float | None, _of_picture("M", "The height of its highest point.")] = None,
+    map_picture: Annotated[
+        Path | None, _of_picture("FILE", "Click the road out on this map, north up.")
+    ] = None,
+    start: Annotated[str | None, _of_picture("LAT,LON", "Where the road on that map starts.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Save a cleaned course with all its marks as one FILE.course. COURSE may be a picture of a profile."""
     if not _is_saved_course(output):
         raise InputError(f"{output}: the name must end in .course; `course export` writes other formats")
-    _write(source, output, last_km, as_json)
+    if (length_km, lowest, highest, map_picture, start) == (None,) * 5:
+        _write(load_course(source, last_km, dem, map_file), source, output, as_json)
+        return
+    if length_km is None or lowest is None or highest is None:
+        raise InputError("a picture of a profile needs all of --length-km, --lowest and --highest")
+    if dem or map_file:
+        raise InputError("a picture gives the heights and the road; leave out --dem and --map")
+    course = _traced(source, (length_km, lowest, highest), map_picture, start)
+    _write(course if last_km is None else course._last(1000 * last_km), source, output, as_json)
 
 
 @app.command()
-def export(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
+def export(
+    source: CourseSource,
+    output: Output,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
+    as_json: Json = False,
+) -> None:
     """Write a course for other programs, as FILE.gpx, .geojson or .csv."""
     if _is_saved_course(output):
         raise InputError(f"{output}: `course build` writes saved courses; export .gpx, .geojson or .csv")
-    _write(source, output, last_km, as_json)
+    _write(load_course(source, last_km, dem, map_file), source, output, as_json)
 
 
 @app.command()
-def plot(source: CourseSource, output: Output, last_km: LastKm = None, as_json: Json = False) -> None:
+def plot(
+    source: CourseSource,
+    output: Output,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
+    as_json: Json = False,
+) -> None:
     """Draw the map and the profile for a race book, as FILE.png, .svg or .pdf."""
     from peloton.plots.course import course_figure
     from peloton.plots.style import save_figure
 
-    course = _load(source, last_km)
+    course = load_course(source, last_km, dem, map_file)
     save_figure(course_figure(course), output)
     _report(course, output, as_json)
+
+
+app.command()(recon)
 
 
 @app.command("list")
@@ -93,10 +142,26 @@ def list_bundled(as_json: Json = False) -> None:
     )
 
 
-def _load(source: str, last_km: float | None) -> "Course":
-    from peloton.course.course import Course
+def _traced(
+    source: str, scale: tuple[float, float, float], map_picture: Path | None, start: str | None
+) -> "Course":
+    from peloton.course.loading import PICTURE_EXTENSIONS, course_of_layout
+    from peloton.course.maps.places import position
+    from peloton.formats.files import extension
+    from peloton.formats.layout import Layout, Picture
 
-    course = Course.load(source, last_km=last_km)
+    if extension(Path(source)) not in PICTURE_EXTENSIONS:
+        raise InputError(f"{source}: is no .png or .jpg; --length-km and the rest are for a picture")
+    place = position(start) if start and map_picture else None
+    if start and not place:
+        raise InputError("--start takes the LAT,LON at which the road on --map-picture starts")
+    picture = Picture(*scale, start=(place.lat_deg, place.lon_deg) if place else None)
+    course = course_of_layout(Layout(track=source, picture=picture), Path(source))
+    if map_picture:  # only now, so that no clicking is wasted on a profile that cannot be traced
+        from peloton.viewer.tracing import Tracer
+
+        picture = replace(picture, outline=Tracer(map_picture).run())
+        course = course_of_layout(Layout(track=source, picture=picture), Path(source))
     print_notes(course.notes)
     return course
 
@@ -108,11 +173,8 @@ def _is_saved_course(path: Path) -> bool:
     return extension(path) in SAVED_EXTENSIONS
 
 
-def _write(source: str, output: Path, last_km: float | None, as_json: bool) -> None:
-    course = _load(source, last_km)
-    with suppress(OSError):  # the output is new, or the source is a bundled course
-        if output.samefile(source):
-            raise InputError(f"{output}: is the file being read; give the output another name")
+def _write(course: "Course", source: str, output: Path, as_json: bool) -> None:
+    require_other_file(output, source)
     course.save(output)
     _report(course, output, as_json)
 

@@ -1,15 +1,23 @@
 """What every command that takes a course accepts."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from peloton.base.errors import InputError
+from peloton.cli.output import print_notes
+
+if TYPE_CHECKING:
+    from peloton.course.course import Course
 
 CourseSource = Annotated[
     str,
     typer.Argument(
         metavar="COURSE",
-        help="A bundled course (see `peloton course list`), a track or ride file, or a TOML or .course file.",
+        help="A bundled course (see `peloton course list`); a GPX, GeoJSON, CSV, TOML or .course file; "
+        "or, with --map, towns: 'Ordino > Canillo > Encamp'.",
         show_default=False,
     ),
 ]
@@ -27,3 +35,20 @@ MapFile = Annotated[
     Path | None,
     typer.Option("--map", metavar="FILE", help="Put the course on the roads of this OpenStreetMap extract."),
 ]
+
+
+def load_course(
+    source: str, last_km: float | None, dem: list[Path] | None, map_file: Path | None
+) -> "Course":
+    """Load it, and say what was mended or guessed on the way."""
+    from peloton.course.course import Course
+
+    course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
+    print_notes(course.notes)
+    return course
+
+
+def require_other_file(output: Path, source: str) -> None:
+    with suppress(OSError):  # the output is new, or the source is no file
+        if output.samefile(source):
+            raise InputError(f"{output}: is the file being read; give the output another name")

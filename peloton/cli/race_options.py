@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peloton.base.errors import InputError
-from peloton.cli.course_options import LastKm
+from peloton.cli.course_options import Dem, LastKm, MapFile
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ Directors = Annotated[
 @dataclass(frozen=True)
 class RaceOptions:
     last_km: LastKm = None
+    dem: Dem = None
+    map: MapFile = None
     seed: Seed = 1
     field: FieldSource = None
     riders: Riders = None
@@ -70,6 +72,8 @@ class RaceOptions:
         scenario = Scenario.load(
             course,
             last_km=self.last_km,
+            dem=self.dem,
+            roadmap=self.map,
             field=self.field,
             riders=self.riders,
             weather=Weather(

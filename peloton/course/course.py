@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +12,13 @@ from peloton.base.errors import InputError
 from peloton.base.geodesy import Plane
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.grid import Grid, grid_of_road
+from peloton.course.ground import File, Rasters
 from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
-from peloton.course.surroundings import Surroundings
+from peloton.course.surroundings import NOTHING, Surroundings
+
+if TYPE_CHECKING:
+    from peloton.course.maps.roadmap import RoadMap
 
 
 @dataclass(frozen=True)
@@ -35,17 +40,25 @@ class Course:
     feeds: tuple[Mark, ...] = ()
     time_trial: bool = False
     notes: tuple[str, ...] = ()
-    _surroundings: Surroundings = field(default=Surroundings(), repr=False)
+    _surroundings: Surroundings = field(default=NOTHING, repr=False)
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str], *, last_km: float | None = None) -> "Course":
+    def load(
+        cls,
+        source: File,
+        *,
+        last_km: float | None = None,
+        dem: Rasters = None,
+        roadmap: "File | RoadMap | None" = None,
+    ) -> "Course":
         """Open a bundled course by its name, or a track, profile, course file or saved course.
 
-        `last_km` keeps at most that many kilometres before the finish.
+        `last_km` keeps at most that many kilometres before the finish. Rasters in `dem` give heights to a
+        track that has none. `roadmap` puts it on real roads, and lets `source` be towns: `"Ordino > Pal"`.
         """
         from peloton.course.loading import load_course
 
-        course = load_course(source)
+        course = load_course(source, Surroundings.of(dem, roadmap))
         return course if last_km is None else course._last(last_km * 1000)
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -1,6 +1,7 @@
 """A course as a file, in the format that its extension names."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from peloton.base.errors import InputError
 from peloton.course.course import Course
@@ -12,7 +13,10 @@ from peloton.formats.files import extension
 from peloton.formats.geojson import write_geojson
 from peloton.formats.gpx import write_gpx
 from peloton.formats.table import write_table
-from peloton.formats.track import Track
+from peloton.formats.track import Track, Waypoint
+
+if TYPE_CHECKING:
+    from peloton.course.recon import Recon
 
 _MAP_WRITERS = {".gpx": write_gpx, ".geojson": write_geojson}
 
@@ -28,10 +32,34 @@ def write_course(path: Path, course: Course) -> None:
         write_table(path, list(columns), zip(*(column.tolist() for column in columns.values()), strict=True))
     elif ending not in _MAP_WRITERS:
         raise InputError(f"{path}: the name must end in .course, .gpx, .geojson or .csv")
-    elif not road.located:
-        raise InputError(f"{path}: {course.name} is a profile with no positions; write it as .csv or .course")
     else:
-        waypoints = waypoints_of_course(course)
-        _MAP_WRITERS[ending](
-            path, Track(road.height_m, road.lat_deg, road.lon_deg, name=course.name, waypoints=waypoints)
+        _write_line(path, course, waypoints_of_course(course))
+
+
+def write_recon(path: Path, course: Course, report: "Recon") -> None:
+    """The course with a waypoint where each finding starts, and at each of the last kilometres."""
+    if extension(path) not in _MAP_WRITERS:
+        raise InputError(f"{path}: the name must end in .gpx or .geojson")
+    road = course._route.road
+    marks = [(one.start_m, one.text, f"Recon {one.kind}") for one in report.findings]
+    marks += [
+        (
+            road.length_m - km.to_go_m,
+            f"{km.to_go_m / 1000:.2g} km to go, {km.grade_frac:z.1%}",
+            "Recon finale",
         )
+        for km in report.finale
+    ]
+    waypoints = []
+    for at_m, text, kind in sorted(marks):
+        at = round(at_m / road.distance_m[1])
+        waypoints.append(Waypoint(text, kind, road.lat_deg[at], road.lon_deg[at], f"km {at_m / 1000:.2f}"))
+    _write_line(path, course, tuple(waypoints))
+
+
+def _write_line(path: Path, course: Course, waypoints: tuple[Waypoint, ...]) -> None:
+    road = course._route.road
+    if not road.located:
+        raise InputError(f"{path}: {course.name} is a profile with no positions; write it as .csv or .course")
+    track = Track(road.height_m, road.lat_deg, road.lon_deg, name=course.name, waypoints=waypoints)
+    _MAP_WRITERS[extension(path)](path, track)

@@ -54,7 +54,7 @@ def _sound_heights(distance_m: Floats, height_m: Floats) -> tuple[NDArray[np.int
     possible = (height_m >= LOWEST_M) & (height_m <= HIGHEST_M)
     impossible = ~missing & ~possible
     if missing.sum() > len(height_m) - 2:
-        raise InputError("has no heights; export it with elevation, which a route planner can add")
+        raise InputError("has no heights; give a raster with --dem, or export it with elevation")
     if possible.sum() < max(2, impossible.sum()):
         raise InputError(
             f"heights such as {height_m[impossible][0]:g} m are outside {LOWEST_M:g} to {HIGHEST_M:g} m; "

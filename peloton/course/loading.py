@@ -1,26 +1,36 @@
 """Whatever a user names, as a course."""
 
 import os
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from peloton.base.errors import InputError, blaming
 from peloton.base.wording import one_line
 from peloton.course.building import build_course
 from peloton.course.course import Course
-from peloton.course.road import road_of_track
+from peloton.course.road import Road, road_of_line, road_of_track
 from peloton.course.saved import KIND, VERSION, unpack_course
+from peloton.course.surroundings import NOTHING, Surroundings
 from peloton.course.waypoints import read_signs
 from peloton.formats.archive import read_archive
 from peloton.formats.files import beside, extension, stem
 from peloton.formats.geojson import read_geojson
 from peloton.formats.gpx import read_gpx
+from peloton.formats.itinerary import Itinerary, read_itinerary
 from peloton.formats.layout import Layout, read_layout
 from peloton.formats.logs import read_logged_track
 from peloton.formats.profile import read_profile
 from peloton.formats.scenario_file import ScenarioFile, StagePlan, read_scenario_file
+from peloton.formats.track import Track
+
+if TYPE_CHECKING:
+    from peloton.course.maps.locating import Where
 
 SAVED_EXTENSIONS = (".course", ".zip")
+PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg")
 
 _READERS = {
     **dict.fromkeys((".gpx", ".xml"), read_gpx),
@@ -28,6 +38,9 @@ _READERS = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), read_profile),
     **dict.fromkeys((".fit", ".tcx", ".kml", ".kmz", ".nmea", ".nma", ".log"), read_logged_track),
 }
+_TRACK_EXTENSIONS = (*_READERS, *PICTURE_EXTENSIONS)
+_EXTENSIONS = (*_TRACK_EXTENSIONS, *SAVED_EXTENSIONS, ".toml")
+_NEXT = re.compile(r"\s*(?:-?>|→)\s*")
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -47,43 +60,82 @@ def scenario_file_of(source: str | os.PathLike[str]) -> tuple[Path, ScenarioFile
     return (path, written) if written else None
 
 
-def course_of_plan(path: Path, plan: StagePlan) -> Course:
+def course_of_plan(path: Path, plan: StagePlan, around: Surroundings = NOTHING) -> Course:
     """The course that a scenario, or a stage of a tour, is raced on."""
     source = plan.course if plan.course.lower() in bundled_courses() else beside(path, plan.course)
     if plan.course.lower() in bundled_courses("scenarios") or scenario_file_of(source):
         raise InputError(f"`course` must name a course, and {plan.course} is a scenario")
-    course = Course.load(source, last_km=plan.last_km)
+    course = Course.load(source, last_km=plan.last_km, dem=around.dem, roadmap=around.roadmap)
     return replace(course, name=one_line(plan.name) or course.name)
 
 
-def load_course(source: str | os.PathLike[str]) -> Course:
+def load_course(source: str | os.PathLike[str], around: Surroundings = NOTHING) -> Course:
     if scenario := scenario_file_of(source):
         with blaming(scenario[0]):
-            return course_of_plan(*scenario)
+            return course_of_plan(*scenario, around)
     bundled = bundled_courses()
     path = bundled.get(os.fspath(source).lower(), Path(source))
+    if isinstance(source, str) and _NEXT.search(source) and extension(path) not in _EXTENSIONS:
+        return course_of_layout(Layout(places=tuple(_NEXT.split(source.strip()))), Path("course"), around)
     if extension(path) in SAVED_EXTENSIONS:
-        return unpack_course(path, read_archive(path, KIND, VERSION))
+        return replace(unpack_course(path, read_archive(path, KIND, VERSION)), _surroundings=around)
     if extension(path) == ".toml":
-        layout = read_layout(path)
-        track_path = path.parent / layout.track.replace("\\", "/")
-        if extension(track_path) not in _READERS or not layout.track.isprintable():
-            raise InputError(f"{path}: `track` must name a track, such as a GPX file, not {layout.track!r}")
-        return _course_of_track(track_path, layout, path)
-    if extension(path) in _READERS:
-        return _course_of_track(path, Layout(track=path.name), path)
+        return _course_of_file(path, around)
+    if extension(path) in _TRACK_EXTENSIONS:
+        return course_of_layout(Layout(track=str(path)), path, around)
     raise InputError(
         f"{source}: is not a bundled course ({', '.join(bundled)}) "
-        f"or scenario ({', '.join(bundled_courses('scenarios'))}), "
+        f"or scenario ({', '.join(bundled_courses('scenarios'))}), nor towns such as 'Ordino > Pal', "
         "nor a file that ends in .gpx, .fit, .tcx, .kml, .kmz, .nmea, .geojson, .csv, .toml or .course"
     )
 
 
-def _course_of_track(track_path: Path, layout: Layout, layout_path: Path) -> Course:
-    track = _READERS[extension(track_path)](track_path)
-    with blaming(track_path):
-        road, notes = road_of_track(track)
-        signs, sign_notes = read_signs(road, track.waypoints)
-    layout = replace(layout, name=layout.name or track.name or stem(layout_path))
-    with blaming(layout_path):
-        return build_course(road, signs, layout, notes + sign_notes)
+def _course_of_file(path: Path, around: Surroundings) -> Course:
+    """The files that a course file names lie beside it, and give way to those in `around`."""
+    layout = read_layout(path)
+    with blaming(path):
+        track = layout.track and str(beside(path, layout.track))
+        if track and extension(Path(track)) not in _TRACK_EXTENSIONS:
+            raise InputError(f"`track` must name a track, such as a GPX file, not {layout.track!r}")
+        dem = around.dem or [beside(path, name) for name in layout.dem]
+        around = Surroundings.of(dem, around.roadmap or (beside(path, layout.map) if layout.map else None))
+    return course_of_layout(replace(layout, track=track), path, around)
+
+
+def course_of_layout(layout: Layout, origin: Path, around: Surroundings = NOTHING) -> Course:
+    """`origin` is what the user named, and is blamed for the layout's faults."""
+    found = _read(Path(layout.track), layout, around) if layout.track else Itinerary(layout.places)
+    with blaming(Path(layout.track) if layout.track else origin):
+        if isinstance(found, Itinerary):
+            road, name, notes = _road_through(found.places, around)
+        else:
+            (road, notes), name = road_of_track(found, around), found.name
+        signs, sign_notes = read_signs(road, found.waypoints)
+    layout = replace(layout, name=layout.name or name or stem(origin))
+    with blaming(origin):
+        course = replace(build_course(road, signs, layout, notes + sign_notes), _surroundings=around)
+    if around.roadmap and road.located:
+        from peloton.course.maps.laying import name_climbs
+
+        return name_climbs(around.roadmap, course)
+    return course
+
+
+def _read(path: Path, layout: Layout, around: Surroundings) -> Track | Itinerary:
+    if extension(path) in PICTURE_EXTENSIONS:
+        from peloton.course.pictures import track_of_picture
+
+        return track_of_picture(path, layout)
+    if around.roadmap is None:
+        return _READERS[extension(path)](path)
+    return read_itinerary(path, _READERS[extension(path)])
+
+
+def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road, str, list[str]]:
+    if around.roadmap is None or not around.dem:
+        raise InputError("a course through places needs roads and heights; give both --map and --dem")
+    from peloton.course.maps.laying import centreline_of_trace, through_places
+
+    trace, stops = through_places(around.roadmap, places)
+    road, notes = road_of_line(centreline_of_trace(around.roadmap._network, trace), around.dem)
+    return road, f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else "", notes

@@ -1,5 +1,6 @@
 """What lies round a course or a route, for drawing: the ground, the other roads and the towns."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats, Plane
+from peloton.course.ground import File, Rasters, raster_paths
 
 if TYPE_CHECKING:
     from peloton.course.maps.roadmap import RoadMap
@@ -46,6 +48,20 @@ class Surroundings:
 
     dem: tuple[Path, ...] = ()
     roadmap: "RoadMap | None" = None
+
+    @classmethod
+    def of(cls, dem: Rasters, roadmap: "File | RoadMap | None") -> "Surroundings":
+        """A map that has rasters of its own lends them."""
+        rasters = raster_paths(dem)
+        if isinstance(roadmap, str | os.PathLike):
+            from peloton.course.maps.roadmap import RoadMap
+
+            roadmap = RoadMap.load(roadmap, dem=rasters)
+        return cls(rasters or (roadmap._dem if roadmap else ()), roadmap)
+
+    def __reduce__(self) -> tuple[type["Surroundings"], tuple[()]]:
+        """A course that is sent to another process to be raced has no use for a whole map."""
+        return Surroundings, ()
 
     def relief(self, plane: Plane, box: Box, pixels: int = 700) -> Relief | None:
         """With `pixels` along the longer side."""
@@ -98,6 +114,9 @@ class Surroundings:
         lat_deg, lon_deg = np.array([(town.lat_deg, town.lon_deg) for town in towns]).reshape(-1, 2).T
         points_m = np.column_stack(plane.project(lat_deg, lon_deg))
         return [(towns[at].name, points_m[at, 0], points_m[at, 1]) for at in _within(points_m, box)]
+
+
+NOTHING = Surroundings()
 
 
 def _within(points_m: Floats, box: Box) -> NDArray[np.intp]:

@@ -40,6 +40,7 @@ _KINDS = {
     }.items()
 }
 _HILL_NAME = re.compile(r"(?:col|c[oô]te|mur|alto|puerto|passo) ", re.IGNORECASE)
+_ADVICE = ("Recon ", "Direction")  # types that Peloton writes for people, and that mark nothing
 _STATED_KM = re.compile(r"km (\d+\.\d+)")
 
 
@@ -55,7 +56,7 @@ class Sign:
 
 def read_signs(road: Road, waypoints: tuple[Waypoint, ...]) -> tuple[list[Sign], list[str]]:
     """The waypoints that mark something on this road, and notes on the others."""
-    meanings = [(place, _meaning(place)) for place in waypoints]
+    meanings = [(place, _meaning(place)) for place in waypoints if not place.kind.startswith(_ADVICE)]
     if sum(meaning is not None for _, meaning in meanings) > MAX_MARKS:
         raise InputError(f"has over {MAX_MARKS} waypoints that mark something; remove some")
     signs: list[Sign] = []
@@ -89,7 +90,6 @@ def layout_of_signs(signs: list[Sign], zero_m: float, length_m: float) -> tuple[
     sectors += [Sector(km, to_km, width_m=float(sign.value)) for km, to_km, sign in until_next("width")]
     laps = [(max(km, 0), int(sign.value)) for km, sign in of_kind("laps") if km > -_NEAR_M / 1000]
     layout = Layout(
-        track="",
         laps=laps[0][1] if laps else None,
         lap_from_km=laps[0][0] if laps else 0.0,
         sprints=tuple(Line(km, sign.name) for km, sign in of_kind("sprint") if km > 0),

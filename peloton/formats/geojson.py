@@ -43,7 +43,7 @@ def read_geojson(path: Path) -> Track:
         elif kind in ("LineString", "MultiLineString"):
             lines.append(_points(path, [coordinates] if kind == "LineString" else coordinates))
             names.append(name)
-    if not lines:
+    if not lines and len(waypoints) < 2:
         raise InputError(
             f"{path}: holds no LineString or MultiLineString; export the course as a GeoJSON line"
         )

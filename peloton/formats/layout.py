@@ -41,10 +41,28 @@ class Sector(Checked):
 
 
 @dataclass(frozen=True)
-class Layout(Checked):
-    """A course file. `track` is the file with the road, and `km_zero` how far along it the race starts."""
+class Picture(Checked):
+    """What a picture of a profile does not say. `outline` is the road on a picture of the map, in pixels."""
 
-    track: str
+    length_km: float
+    lowest_m: float
+    highest_m: float
+    outline: tuple[tuple[float, float], ...] = ()
+    start: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Layout(Checked):
+    """A course file. Its road is the file `track`, or else the way through `places` on `map`.
+
+    `km_zero` is how far along that the race starts. A track that is a picture takes `picture`.
+    """
+
+    track: str = ""
+    places: tuple[str, ...] = ()
+    map: str = ""
+    dem: tuple[str, ...] = ()
+    picture: Picture | None = None
     name: str = ""
     km_zero: float | None = None
     laps: int | None = None
@@ -60,7 +78,12 @@ class Layout(Checked):
 def read_layout(path: Path) -> Layout:
     document = read_toml(path, VERSION)
     try:
-        return checked(Layout, _respelled(document, depth=0))
+        layout = checked(Layout, _respelled(document, depth=0))
+        if bool(layout.track) == bool(layout.places):
+            raise InputError(
+                "give `track` or `places`, not both" if layout.track else "`track` is missing; add it"
+            )
+        return layout
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
@@ -76,6 +99,10 @@ def _respelled(table: dict[str, Any], depth: int) -> dict[str, Any]:
             raise InputError(f"`{key}` cannot be true or false; give its value")
         if key in ("category", "surface") and isinstance(value, str | int):
             value = str(value).upper() if key == "category" else str(value).lower()
+        elif key == "dem" and isinstance(value, str):
+            value = [value]
+        elif isinstance(value, dict) and not depth:
+            value = _respelled(value, 1)
         elif isinstance(value, list) and not depth:
             value = [_respelled(entry, 1) if isinstance(entry, dict) else entry for entry in value]
         respelled[key] = value

@@ -35,6 +35,14 @@ class Track:
     notes: tuple[str, ...] = ()
 
 
+class OnlyWaypointsError(InputError):
+    """A file that says where a course goes, but not by which roads."""
+
+    def __init__(self, path: File, waypoints: list[Waypoint]) -> None:
+        super().__init__(f"{path}: holds no track or route, only waypoints; give --map to join them by road")
+        self.waypoints = tuple(waypoints)
+
+
 def rounded_points(track: Track) -> list[tuple[float, float, float]]:
     """Latitude, longitude and height as files give them: to a centimetre."""
     assert track.lat_deg is not None and track.lon_deg is not None
@@ -59,6 +67,8 @@ def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:
 def track_of_lines(path: File, lines: list[Floats], name: str, waypoints: list[Waypoint]) -> Track:
     """Join lines (rows of latitude, longitude, height); of those that do not meet, keep the longest."""
     lines = [line for line in lines if len(line)]
+    if not lines and len(waypoints) > 1:
+        raise OnlyWaypointsError(path, waypoints)
     if not lines:
         raise InputError(f"{path}: holds no track or route; export the course with its points")
     chains = [[lines[0]]]

@@ -60,7 +60,7 @@ def _draw_streets(axes: Axes, streets: list[Street], box: Box) -> None:
     lines = LineCollection(
         [street.points_m / 1000 for street in shown],
         linewidths=[_MAIN.get(street.kind, 0.25 if street.kind in _PATHS else 0.45) for street in shown],
-        colors=[(0.47, 0.49, 0.53, 0.3 if street.tunnel else 0.9) for street in shown],
+        colors=[(0.47, 0.49, 0.53, 0.25 if street.tunnel else 0.7) for street in shown],
         zorder=1,
     )
     axes.add_collection(lines)

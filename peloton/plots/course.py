@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.course.surface import Surface
-from peloton.plots.basemap import draw_basemap
+from peloton.plots.basemap import HALO, draw_basemap
 from peloton.plots.style import FAINT_INK, INK, RULE, plain_text, quiet_axes
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
@@ -26,7 +26,7 @@ _GRADE_COLOURS = {
     "over 10%": "#b71c1c",
 }
 _SURFACE_COLOURS = {Surface.COBBLES: "#4e342e", Surface.GRAVEL: "#c8a165"}
-_CLIMB, _SPRINT, _FEED, _ROAD = "#d3222a", "#1b8a3c", "#2a6fdb", "#78848f"
+_CLIMB, _SPRINT, _FEED, _ROAD = "#d3222a", "#1b8a3c", "#2a6fdb", "#39445a"
 _SLICES = 260  # bands of colour across the profile
 _MOST_LABELS, _MOST_ROWS = 32, 14
 _PROFILE_SHARE = 0.52  # of the profile's axes; labels take the rest
@@ -151,6 +151,7 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     grid = course.grid
     points_km = np.column_stack([grid.east_m, grid.north_m]) / 1000
     extent_km = float(np.ptp(points_km, axis=0).max())
+    axes.plot(*points_km.T, color="white", linewidth=3.8, solid_capstyle="round")
     axes.plot(*points_km.T, color=_ROAD, linewidth=2.2, solid_capstyle="round")
     parts = [(climb.start_m, climb.end_m, _CLIMB) for climb in course.climbs]
     parts += [
@@ -178,7 +179,15 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
         below = points_km[at, 1] <= points_km[abs(at - last // 30), 1]  # on the side away from the road
         offset = (0, -17 if below else 11)
         axes.annotate(
-            label, points_km[at], offset, textcoords="offset points", ha="center", size=9, weight="bold"
+            label,
+            points_km[at],
+            offset,
+            textcoords="offset points",
+            ha="center",
+            size=9,
+            weight="bold",
+            path_effects=HALO,
+            zorder=7,
         )
     draw_basemap(axes, course._plane, points_km, course._surroundings)
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as default
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
+from peloton.course.ground import File, Rasters
 from peloton.course.loading import scenario_file_of
 from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
@@ -18,6 +19,9 @@ from peloton.race.mid_race import Situation
 from peloton.race.order import Order
 from peloton.race.terrain import Terrain, read_terrain
 from peloton.race.weather import Weather
+
+if TYPE_CHECKING:
+    from peloton.course.maps.roadmap import RoadMap
 
 _LONGEST_DEFICIT_S = 360_000.0
 
@@ -73,6 +77,8 @@ class Scenario:
         source: str | os.PathLike[str],
         *,
         last_km: float | None = None,
+        dem: Rasters = None,
+        roadmap: "File | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
         weather: Weather | None = None,
@@ -83,7 +89,7 @@ class Scenario:
         from peloton.race.scenario_loading import scenario_of_file
 
         written = scenario_file_of(source)
-        course = Course.load(source, last_km=None if written else last_km)
+        course = Course.load(source, last_km=None if written else last_km, dem=dem, roadmap=roadmap)
         if written:
             scenario = scenario_of_file(*written, course, last_km=last_km, field=field, riders=riders)
         else:

@@ -11,9 +11,13 @@ from peloton.base.errors import InputError
 
 _SAMPLES = 4
 _DEBIAN = "on Debian or Ubuntu, run `apt install libgl1 libgl1-mesa-dri {}`"
+_WITHOUT_DISPLAY = (
+    "use --screenshot FILE.png or --video FILE.mp4, which need none, "
+    "or `peloton race` for the story and the result"
+)
 
 
-def open_window(width: int, height: int, *, visible: bool) -> Any:
+def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHOUT_DISPLAY) -> Any:
     """A pyglet window with OpenGL 3.3. One process cannot have both visible ones and others."""
     pyglet.options.debug_gl = pyglet.options.shadow_window = False
     pyglet.options.dpi_scaling = "scaled"
@@ -26,10 +30,7 @@ def open_window(width: int, height: int, *, visible: bool) -> Any:
         return window.Window(width, height, "Peloton", resizable=True, visible=visible, config=config)
     except Exception as error:  # pyglet's errors for these share no base, and some are those of ctypes
         if type(error).__name__ == "NoSuchDisplayException" and visible:
-            raise InputError(
-                "there is no display to open a window on; use --screenshot FILE.png or --video FILE.mp4, "
-                "which need none, or `peloton race` for the story and the result"
-            ) from error
+            raise InputError(f"there is no display to open a window on; {instead}") from error
         advice = _DEBIAN.format("libglx-mesa0" if visible else "libegl1 libegl-mesa0")
         raise InputError(
             f"OpenGL 3.3 could not be started ({error or type(error).__name__}); {advice}, or elsewhere "

@@ -62,7 +62,7 @@ def test_a_written_course_opens_again(course_command, words):
         ("export hill.csv -o out.course", "course build"),
         ("build hill.csv -o out.csv", "course export"),
         ("build hill.csv -o nowhere/out.course", "cannot be written"),
-        ("plot hill.csv -o out.doc", "must end in"),
+        ("plot hill.csv -o out.doc", "ends in .png"),
     ],
 )
 def test_bad_input_exits_2_and_writes_nothing(course_command, tmp_path, words, message):

@@ -8,6 +8,7 @@ from peloton.course.maps.modes import EVERYONE, Mode
 from peloton.course.maps.network import Network, Spot
 from peloton.course.maps.places import Place
 from peloton.course.maps.tags import KINDS
+from peloton.course.notes import area
 
 Where = str | tuple[float, float]
 Span = tuple[int, float, float]  # a road, and the metres along it from and to
@@ -67,8 +68,7 @@ def coverage(network: Network) -> str:
     """The area of a map, for a message."""
     if not len(network.roads):
         return "the map has no roads"
-    lats, lons = (f"{axis.min():.2f} to {axis.max():.2f}" for axis in (network.lat_deg, network.lon_deg))
-    return f"the map covers latitudes {lats} and longitudes {lons}"
+    return f"the map covers {area(network.lat_deg, network.lon_deg)}"
 
 
 def _too_far(network: Network, place: Place, within_m: float, mode: Mode) -> InputError:

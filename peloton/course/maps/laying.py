@@ -1,0 +1,139 @@
+"""Courses on a map: a track put onto its roads, a way through towns, and the roads that a course uses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats, along_m, apart_m
+from peloton.course.climbs import Climb
+from peloton.course.course import Course
+from peloton.course.maps.journey import NoRouteError
+from peloton.course.maps.locating import Where, coverage, find_place, find_spot
+from peloton.course.maps.matching import Match, match_track
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.network import Network
+from peloton.course.maps.places import Place
+from peloton.course.maps.roadmap import RoadMap
+from peloton.course.maps.trace import Trace
+from peloton.course.notes import area, places
+from peloton.course.road import Centreline
+from peloton.routing.graph import indices
+
+MAX_PLACES = 500
+
+_LEAST_SHARE = 0.02  # of a track; with less than this on the map, the map is of somewhere else
+_NOTED_GAP_M = 200.0
+_STUB_M = 1200.0  # a loop this short into the middle of a town is left out
+_SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    """The edges under a course, in riding order, once for every pass.
+
+    Piece `i` of `trace` is ridden from `from_m[i]` to `to_m[i]` of the course. Where the course leaves the
+    map, one piece does not lead on to the next.
+    """
+
+    trace: Trace
+    from_m: Floats
+    to_m: Floats
+
+
+def footprint(roadmap: RoadMap, course: Course) -> Footprint:
+    road = course._route.road
+    if not road.located:
+        raise InputError(f"{course.name} is a profile with no positions, so it is on no map")
+    matches = _matches(roadmap, road.lat_deg, road.lon_deg)
+    ends_m = [np.interp(one.trace.distance_m, one.distance_m, road.distance_m[one.fixes]) for one in matches]
+    columns = zip(*((one.trace.edges, one.trace.start_m, one.trace.end_m) for one in matches), strict=True)
+    edges, start_m, end_m = map(np.concatenate, columns)
+    from_m, to_m = (np.concatenate([at_m[part] for at_m in ends_m]) for part in (slice(-1), slice(1, None)))
+    return Footprint(Trace(edges, start_m, end_m), from_m, to_m)
+
+
+def centreline_of_trace(network: Network, trace: Trace) -> Centreline:
+    line = trace.line(network)
+    roads = network.roads[trace.edges[line.piece] // 2]
+    aloft = roads["tunnel"] | roads["bridge"]
+    return Centreline(line.lat_deg, line.lon_deg, roads["width_m"].astype(float), roads["surface"], aloft)
+
+
+def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Centreline, Floats, list[str]]:
+    """A track with the bends of the roads that it followed, the distance to each of its points, and notes."""
+    matches, track_m = _matches(roadmap, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
+    starts = [0, *(match.fixes[-1] + 1 for match in matches)]
+    stops = [*(match.fixes[0] for match in matches), len(lat_deg)]
+    parts = [Centreline.plain(lat_deg[: stops[0]], lon_deg[: stops[0]])]
+    for match, start, stop in zip(matches, starts[1:], stops[1:], strict=True):
+        parts.append(centreline_of_trace(roadmap._network, match.trace))
+        parts.append(Centreline.plain(lat_deg[start:stop], lon_deg[start:stop]))
+    line = Centreline(*map(np.concatenate, zip(*parts, strict=True)))
+    line_m = along_m(line.lat_deg, line.lon_deg)
+
+    firsts_m = line_m[np.cumsum([len(part.lat_deg) for part in parts])[:-1:2]]
+    fixes_m = [first_m + match.distance_m for first_m, match in zip(firsts_m, matches, strict=True)]
+    fixes = np.concatenate([[0], *(match.fixes for match in matches), [-1]])
+    known_m = np.maximum.accumulate(np.concatenate([[0], *fixes_m, line_m[-1:]]))
+    ends_m = np.concatenate([[0], *(at_m[[0, -1]] for at_m in fixes_m), line_m[-1:]]).reshape(-1, 2)
+    gaps_m = ends_m[np.ptp(ends_m, axis=1) > _NOTED_GAP_M]
+    note = f"{np.diff(gaps_m).sum() / 1000:.1f} km follow no road of the map and are kept as drawn"
+    notes = [f"{note}, from {places(gaps_m[:, 0])}"] if len(gaps_m) else []
+    return line, np.interp(track_m, track_m[fixes], known_m), notes
+
+
+def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, list[Place]]:
+    """The roads that best suit a race, from each place to the next."""
+    if not 2 <= len(wheres) <= MAX_PLACES:
+        raise InputError(f"a course needs from 2 to {MAX_PLACES} places, not {len(wheres)}")
+    stops = [find_place(roadmap._atlas, where) for where in wheres]
+    spots = [find_spot(roadmap._atlas, stop, Mode.BIKE) for stop in stops]
+    planner = roadmap._planner(Mode.BIKE, "race")
+    if trace := planner.trace(spots):
+        towns = [stop for stop in stops[1:-1] if stop.kind not in ("", "pass", "street")]
+        return _without_stubs(roadmap._network, trace, towns), stops
+    at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)
+    raise NoRouteError(f"no route for a road bicycle from {stops[at].name} to {stops[at + 1].name}")
+
+
+def name_climbs(roadmap: RoadMap, course: Course) -> Course:
+    """Climbs that have no name take that of a pass at the top, or else of a village."""
+    road, nearest = course._route.road, roadmap._atlas.gazetteer.nearest
+
+    def named(climb: Climb) -> Climb:
+        top = round(climb.end_m / road.distance_m[1])
+        near = road.lat_deg[top], road.lon_deg[top], _SUMMIT_M
+        place = nearest(*near, ("pass",)) or nearest(*near, ("town", "village", "hamlet"))
+        return replace(climb, name=climb.name or (place.name if place else None))
+
+    return replace(course, climbs=tuple(map(named, course.climbs)))
+
+
+def _matches(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
+    matches, track_m = match_track(roadmap._atlas, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
+    if sum(np.ptp(track_m[match.fixes]) for match in matches) <= _LEAST_SHARE * track_m[-1]:
+        raise InputError(
+            f"the course follows no road of the map: it needs {area(lat_deg, lon_deg)}, "
+            f"and {coverage(roadmap._network)}"
+        )
+    return matches
+
+
+def _without_stubs(network: Network, trace: Trace, towns: list[Place]) -> Trace:
+    """A race passes through a town; it does not ride in to the middle and out again the same way."""
+    lat_deg, lon_deg = network.locate(trace.edges, trace.start_m)
+    in_town = np.zeros(len(lat_deg), dtype=bool)
+    for town in towns:
+        in_town |= apart_m(lat_deg, lon_deg, town.lat_deg, town.lon_deg) < _STUB_M / 2
+    kept, distance_m = np.ones(len(lat_deg), dtype=bool), trace.distance_m
+    last_seen: dict[int, int] = {}
+    for at in np.flatnonzero(in_town & (trace.start_m == 0)).tolist():
+        junction = network.tail[trace.edges[at]]
+        before = last_seen.get(junction, 0)
+        if before and kept[before] and distance_m[at] - distance_m[before] < _STUB_M:
+            kept[before:at] = False
+        last_seen[junction] = at
+    return Trace(indices(trace.edges[kept]), trace.start_m[kept], trace.end_m[kept])
