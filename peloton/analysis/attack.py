@@ -173,10 +173,9 @@ def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ..
         return tuple(launch_places(course, from_m))
     distances_m = sorted(set(at_m))
     require_range("the number of places", len(distances_m), 1, _MOST_PLACES)
+    first_km, last_km = round(from_m / 1000, 1), round(course.distance_m / 1000 - 0.2, 1)
     for distance_m in distances_m:
-        require_range(
-            "a place to attack", distance_m / 1000, from_m / 1000, course.distance_m / 1000 - 0.1, "km"
-        )
+        require_range("a place to attack", distance_m / 1000, first_km, last_km, "km")
     return tuple(Place(float(distance_m), name_of_place(course, distance_m)) for distance_m in distances_m)
 
 

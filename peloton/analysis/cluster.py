@@ -1,5 +1,6 @@
 """Runs on Dask. A job travels whole and records come back as bytes, so workers need no shared disk."""
 
+import io
 import logging
 import pickle
 import time
@@ -13,6 +14,7 @@ from typing import Any
 from peloton.analysis.identity import engine_version
 from peloton.analysis.runner import Finished, Job
 from peloton.base.errors import InputError
+from peloton.course.surroundings import Surroundings
 
 _CONNECT_S = 5.0
 _WORKERS_WAIT_S = 120.0  # with no worker at all, before giving up
@@ -33,7 +35,7 @@ def connect(address: str) -> Iterator[Callable[[Job, Iterator[int]], Finished]]:
     if not address.strip():
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     try:
-        client = Client(address, timeout=_CONNECT_S, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_S)
     except (OSError, ValueError, AssertionError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address} ({error}); start one with `dask scheduler`, "
@@ -76,11 +78,10 @@ def _on_cluster(client: Any, address: str, job: Job, runs: Iterator[int]) -> Fin
 
 
 def _share_out(client: Any, address: str, job: Job, runs: Iterator[int]) -> Finished:
-    import cloudpickle
     from distributed import wait
 
     # As a task and not scattered data, so that it outlives the worker that holds it.
-    shared = client.submit(bytes, cloudpickle.dumps(job), pure=False)
+    shared = client.submit(bytes, _packed(job), pure=False)
     pending: set[Any] = set()
     runs_a_task, failure = 1, ""
     while True:
@@ -102,6 +103,22 @@ def _share_out(client: Any, address: str, job: Job, runs: Iterator[int]) -> Fini
             failure = failure or stopped
     if failure:
         raise InputError(failure)
+
+
+def _packed(job: Job) -> bytes:
+    """Without the maps and rasters that its courses were made from. A director may be a lambda."""
+    import cloudpickle
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, thing: object) -> Any:
+            return (Surroundings, ()) if isinstance(thing, Surroundings) else super().reducer_override(thing)
+
+    packed = io.BytesIO()
+    try:
+        Packer(packed).dump(job)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"a director holds something that cannot be sent to a cluster: {error}") from error
+    return packed.getvalue()
 
 
 def _wait_for_threads(client: Any, address: str) -> int:

@@ -24,8 +24,8 @@ _TABLES = f"""
     BEGIN;
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {VERSION};
-    CREATE TABLE IF NOT EXISTS identity (document TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS runs (job INTEGER, run INTEGER, record BLOB NOT NULL, PRIMARY KEY (job, run));
+    CREATE TABLE identity (document TEXT NOT NULL);
+    CREATE TABLE runs (job INTEGER, run INTEGER, record BLOB NOT NULL, PRIMARY KEY (job, run));
     COMMIT;
 """
 
@@ -91,7 +91,7 @@ def _claim(database: sqlite3.Connection, path: Path, identity: Identity) -> Jour
         if application != _APPLICATION_ID:
             raise InputError(f"{path}: is not the journal of a batch; move it away")
         require_version(path, version, VERSION)
-    database.executescript(_SET_UP + _TABLES)
+    database.executescript(_SET_UP if tables else _SET_UP + _TABLES)
     journal = Journal(database)
     if journal.is_empty():
         database.execute("DELETE FROM identity")

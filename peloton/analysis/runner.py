@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Protocol, TypedDict, Unpack
 
 import numpy as np
-import platformdirs
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
 from peloton.analysis.identity import Identity
 from peloton.analysis.journal import Journal, JournalInUse, open_journal
@@ -128,7 +128,7 @@ def open_runner(
 @contextmanager
 def _cached_journal(identity: Identity) -> Iterator[Journal]:
     """A second, like command at the same time has no file to share, and so does without."""
-    folder = platformdirs.user_cache_path("peloton") / "unfinished"
+    folder = user_cache_path("peloton") / "unfinished"
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance
+from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance, require_tables
 from peloton.cli.course_options import CourseSource
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
@@ -42,12 +42,11 @@ def attack(
     """Rank the places for a rider to attack, and check the best on fresh seeds."""
     from peloton.analysis.attack import CONFIRMING_RUNS
     from peloton.analysis.attack import attack as plan_attack
-    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.formats.frames import write_frame
     from peloton.plots.style import require_figure_format, save_figure
     from peloton.plots.what_ifs import attack_figure
 
-    if output:
-        require_frame_format(output)
+    require_tables([output], [course, race.field])
     if plot:
         require_figure_format(plot)
     scenario = race.load(course)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peloton.base.wording import KMH_PER_MPS, clock
-from peloton.cli.batch_options import Runs, WorkerOptions, chance
+from peloton.cli.batch_options import Runs, WorkerOptions, chance, require_tables
 from peloton.cli.course_options import CourseSource
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
@@ -45,16 +45,12 @@ def batch(
 ) -> None:
     """Race many times: who wins, how, where it is decided, and when the race passes."""
     from peloton.analysis.batch import odds as find_odds
-    from peloton.base.errors import InputError
     from peloton.formats.files import require_output
-    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.formats.frames import write_frame
 
     if report:
         require_output(report, (".html", ".htm"))
-    if odds_file:
-        require_frame_format(odds_file)
-        if output and output.resolve() == odds_file.resolve():
-            raise InputError(f"{output}: is named for both -o and --odds; name two files")
+    require_tables([output, odds_file], [course, race.field])
     scenario = race.load(course)
     with workers.working() as how:
         odds = find_odds(scenario, runs=runs, seed=race.seed, output=output, **how)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from peloton.base.wording import clock, percent
-from peloton.cli.batch_options import Runs, TableFile, WorkerOptions
+from peloton.cli.batch_options import Runs, TableFile, WorkerOptions, require_tables
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions, parse_directors
@@ -48,10 +48,9 @@ def compare(
     import pandas as pd
 
     from peloton.analysis.compare import compare as run_both
-    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.formats.frames import write_frame
 
-    if output:
-        require_frame_format(output)
+    require_tables([output], [a, b, race.field])
     first, second = race.load(a), race.load(b)
     second = second._with(directors={**second.directors, **parse_directors(director_b)})
     with workers.working() as how:

@@ -7,7 +7,7 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.wording import clock
-from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance
+from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance, require_tables
 from peloton.cli.course_options import CourseSource
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
@@ -48,12 +48,11 @@ def sweep(
     """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
     from peloton.analysis.sweep import Setting, followed_rider
     from peloton.analysis.sweep import sweep as run_sweep
-    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.formats.frames import write_frame
     from peloton.plots.style import require_figure_format, save_figure
     from peloton.plots.what_ifs import sweep_figure
 
-    if output:
-        require_frame_format(output)
+    require_tables([output], [course, race.field])
     if plot:
         require_figure_format(plot)
     if len(grid := dict(map(parse_values, vary))) < len(vary):

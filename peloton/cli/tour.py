@@ -7,7 +7,7 @@ from typer import Argument, Option
 from peloton.base.wording import clock
 from peloton.cli import race_options as options
 from peloton.cli.batch import print_placings
-from peloton.cli.batch_options import TableFile, WorkerOptions, chance
+from peloton.cli.batch_options import TableFile, WorkerOptions, chance, require_tables
 from peloton.cli.course_options import LastKm
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
@@ -40,10 +40,9 @@ def tour(
 ) -> None:
     """Race a stage race: the stages, the overall standings, points, mountains and teams."""
     from peloton.analysis import tour as tours
-    from peloton.formats.frames import require_frame_format, write_frame
+    from peloton.formats.frames import write_frame
 
-    if output:
-        require_frame_format(output)
+    require_tables([output], [field])
     directors = options.parse_directors(director)
     race = tours.Tour.load(file, last_km=last_km, field=field, riders=riders, directors=directors)
     print_notes(
