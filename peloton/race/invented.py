@@ -75,8 +75,10 @@ def _riders(level: str) -> Iterator[Rider]:
             engine, kick = (scatter(sd * _SPREADS[level] if slot else 0.004) for sd in (0.026, 0.04))
             if slot == 0 and purpose == "sprint":
                 kick, engine = kick + leader_class, engine + 0.01
+            elif slot == 0 and purpose == "classics":
+                kick, engine = kick + leader_class, engine + 0.6 * leader_class
             elif slot == 0:
-                kick, engine = kick + 0.5 * leader_class, engine + leader_class
+                kick, engine = kick + 0.3 * leader_class, engine + leader_class
             elif purpose == "overall" and rider_type in ("climber", "allrounder"):
                 engine += _HELPERS_SHARE * leader_class
             elif rider_type == "sprinter":

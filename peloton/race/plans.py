@@ -147,7 +147,7 @@ def make_plans(
     else:
         fit = suited if day["openness"] > 0.5 else 0.5 * roll - 0.3 * kick
         busy = np.isin(team, team[stage_men]) | np.isin(team, top_teams)
-        keenness = np.clip(0.45 + 0.25 * fit + 0.15 * normals(seed, bib, Luck.KEENNESS), 0, 1)
+        keenness = np.clip(0.6 + 0.22 * fit + 0.12 * normals(seed, bib, Luck.KEENNESS), 0, 1) ** 2
         keenness *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
         keenness = np.where(
             captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, keenness)

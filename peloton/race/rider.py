@@ -29,10 +29,10 @@ class _Level(NamedTuple):
 
 TYPES = {
     "sprinter": _Build(77, 405, 27_000, 1580),
-    "puncheur": _Build(68, 395, 25_500, 1330),
-    "climber": _Build(61, 370, 19_000, 1030),
-    "allrounder": _Build(68, 402, 22_000, 1220),
-    "rouleur": _Build(77, 428, 24_000, 1370),
+    "puncheur": _Build(68, 390, 25_500, 1330),
+    "climber": _Build(61, 380, 19_000, 1030),
+    "allrounder": _Build(68, 405, 22_000, 1220),
+    "rouleur": _Build(77, 426, 24_000, 1370),
 }
 LEVELS = {
     "worldtour": _Level(1.0, 1.0, 1.0, 1.0, 1.0),

@@ -10,10 +10,11 @@ from peloton.race.engine.opening import fight_for_the_break
 from peloton.race.engine.orders import assign, is_free
 from peloton.race.engine.pacing import flat_out_effort, solo_effort
 from peloton.race.engine.road import blend, outlook_of, ramp
+from peloton.race.engine.sprint import TRAIN_LENGTH
 from peloton.race.engine.tempo import bunch_effort, stage_in_reach
 
 # All estimates
-_MOST_WORKERS = 12
+_MOST_WORKERS = 9
 _TO_START_FRAC, _TO_GO_ON_FRAC = 0.65, 0.25  # of W′, in a worker
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
 _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
@@ -61,7 +62,8 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
             quota = int(
                 state.riders[squad.leader].group == state.race.bunch and state.squads[team].ahead == 0
             )
-        for index in model.roster[squad.first : squad.first + squad.size]:
+        train = min(TRAIN_LENGTH, squad.size // 2) if squad.wants_sprint and not anyone else 0
+        for index in model.roster[squad.first : squad.first + squad.size - train]:
             rider = state.riders[index]
             if quota == 0 or workers == _MOST_WORKERS:
                 break
@@ -74,15 +76,18 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
 @inner_kernel
 def _lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, effort: float) -> bool:
     """Whether a rider with nothing to gain sees that he will not last to the top, and saves his legs."""
-    if outlook.stakes < 0.2 or model.day.for_sprinters or rider.contender or rider.stance == Stance.WORK:
+    stakes = max(outlook.stakes, 0.3 * ramp(outlook.rise_s, 900.0, 2400.0))
+    if stakes < 0.2 or model.day.for_sprinters or rider.contender or rider.stance == Stance.WORK:
         return False
     squad = model.squads[rider.team]
     if rider.captain and not squad.wants_sprint:
         return False
-    needed = 1.0 if squad.races_overall else model.tuning.let_go_frac
+    needed = blend(
+        1.0, model.tuning.let_go_frac, 0.0 if squad.races_overall else ramp(outlook.stakes, 0.1, 0.3)
+    )
     over_w = effort * rider.unit_w * blend(0.6, 0.96, outlook.climbing_frac) - needed * rider.cp_w
     cannot_last = over_w * outlook.top_s > rider.w_balance_j - 0.4 * rider.w_prime_j
-    return cannot_last and happens(state.race, rider.bib, Luck.LETTING_GO, _LETTING_GO_S / outlook.stakes)
+    return cannot_last and happens(state.race, rider.bib, Luck.LETTING_GO, _LETTING_GO_S / stakes)
 
 
 @inner_kernel
@@ -91,7 +96,7 @@ def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, 
     race = state.race
     for index in state.order[bunch.first : bunch.first + bunch.size]:
         rider = state.riders[index]
-        if rider.done and outlook.stakes < 0.1 and bunch.to_go_m > 30_000.0 and effort < 1.0:
+        if rider.done and outlook.top_s <= 0.0 and bunch.to_go_m > 30_000.0 and effort < 1.0:
             rider.done = False
         elif not rider.done and outlook.top_s > 0.0:
             rider.done = _lets_go(model, state, rider, outlook, effort)

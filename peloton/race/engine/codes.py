@@ -79,6 +79,7 @@ class Aim(IntEnum):
     HOLD = 0
     LEAD = auto()  # nobody to follow: he rides at his own power
     ADVANCE = auto()
+    TOWED = auto()  # on the wheel of a team-mate who is moving up
     DRIFT = auto()  # lets the others by
     FADE = auto()  # cannot hold the wheel
 

@@ -19,14 +19,14 @@ _ROLLING_OUT = 0.5  # the effort past the line
 
 
 @inner_kernel
-def _next_look_s(model: Model, state: State) -> float:
+def _look_wait_s(model: Model, state: State) -> float:
     """Directors look more often while a group with a place at stake is near the line."""
     wait_s = _LOOK_S
     for number in range(0 if model.day.time_trial else state.race.bunch + 1):
         to_go_m = state.groups[number].to_go_m
         if -_SPRINT_M < to_go_m < _FINALE_M:
             wait_s = min(wait_s, _SPRINT_LOOK_S if to_go_m < _SPRINT_M else _FINALE_LOOK_S)
-    return state.race.time_s + wait_s
+    return wait_s
 
 
 @inner_kernel
@@ -63,4 +63,5 @@ def direct(model: Model, state: State) -> None:
             )
             rider.ordered_w = rider.stop_s = 0.0
         make_wish(model, state, index)
-    race.next_look_s = _next_look_s(model, state)
+    wait_s = _look_wait_s(model, state)
+    race.next_look_s, race.finale = race.time_s + wait_s, wait_s < _LOOK_S

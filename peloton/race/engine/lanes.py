@@ -48,7 +48,7 @@ def _is_blocked(state: State, rider: RiderState) -> bool:
     if rider.aim == Aim.FADE or rider.stance == Stance.EASE:
         return wheel.speed_mps < rider.speed_mps - 0.3 or not rider.strained
     if rider.aim == Aim.ADVANCE:
-        return wheel.aim != Aim.ADVANCE or wheel.urge_mps < rider.urge_mps
+        return wheel.aim != Aim.TOWED and wheel.urge_mps < 0.9 * rider.urge_mps
     if rider.aim == Aim.LEAD or rider.stance == Stance.MARK:
         return index != rider.guide
     return wheel.aim == Aim.FADE or wheel.aim == Aim.DRIFT or wheel.stance >= Stance.EASE
@@ -86,6 +86,8 @@ def _wished_lane(
         return -cell.edge_lane - 1, True
     if abs(rider.lane) > edge:
         return 0, True
+    if rider.aim == Aim.TOWED:
+        return state.riders[rider.mate].lane, True
     if _is_blocked(state, rider):
         return _way_past(state, rider, edge), True
     windward = _sign(yaw) if abs(yaw) > ECHELON_YAW_TAN else 0

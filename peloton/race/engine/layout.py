@@ -111,6 +111,7 @@ class RiderState:
     pull_w: float  # his power when he has nobody to follow
     surge_w: float  # the most that he gives to follow
     reserve_frac: float  # of W′, that he will not spend
+    move_up_frac: float  # and below which he stays where he is
     spacing_m: float  # wished, behind his guide
     urge_mps: float  # how much faster than his guide he wants to go, when he is not holding station
     guide: int = NOBODY  # from whom he takes his speed
@@ -205,6 +206,7 @@ class RaceState:
     next_look_s: float
     last_look_s: float
     look_s: float  # between the directors' last two looks
+    finale: bool  # a group with a place at stake is near the line
     started: int
     on_road: int
     leavers: bool  # somebody may have to be taken off the road

@@ -31,6 +31,7 @@ class Luck(IntEnum):
     PILE_UP = auto()
     DELAY = auto()
     INJURY = auto()
+    LEASH = auto()
 
 
 @inner_kernel
@@ -53,6 +54,14 @@ def uniform(seed: np.uint64, who: int, when: int, purpose: Luck) -> float:
 def draw(race: RaceState, who: int, purpose: Luck) -> float:
     """This moment's number for a bib, or for 0, the race itself."""
     return uniform(race.seed, who, int(2.0 * race.time_s), purpose)
+
+
+@inner_kernel
+def wander(race: RaceState, purpose: Luck, every_s: float) -> float:
+    """A number from 0 to 1 that drifts smoothly to a new value once in `every_s`."""
+    turns = race.time_s / every_s
+    last, coming = uniform(race.seed, 0, int(turns), purpose), uniform(race.seed, 0, int(turns) + 1, purpose)
+    return last + (coming - last) * (turns % 1.0)
 
 
 @inner_kernel

@@ -11,9 +11,9 @@ from peloton.race.engine.road import blend, outlook_of
 BUNCH_SIZE = 15  # from this many riders a finish is a bunch sprint
 
 _TRAINS_FROM_M = 9000.0  # an estimate, as are the next three
-_TRAIN_LENGTH = 3
+TRAIN_LENGTH = 3
 _TURN_M = 650.0  # one lead-out man's share of the road
-_DELIVERY_M = 200.0  # where the last of them means to swing off
+_DELIVERY_M = 170.0  # where the last of them means to swing off
 _LATE_S, _EARLY_S = 10.0, 16.0  # from the line; Kittel's sprints lasted 7 to 17 s (van Erp et al. 2021)
 _UPHILL = 1.8  # times as long
 _MOST_LEAD_OUT_EFFORT = 2.3
@@ -32,14 +32,16 @@ def _run_train(model: Model, state: State, team: int, number: int) -> None:
     for slot in range(squad.first + squad.size - 1, squad.first - 1, -1):
         index = int(model.roster[slot])
         rider = state.riders[index]
-        if cars == _TRAIN_LENGTH or index == squad.leader or rider.captain or not _is_there(rider, number):
+        if cars == TRAIN_LENGTH or index == squad.leader or rider.captain or not _is_there(rider, number):
             continue
         ends_m = _DELIVERY_M + cars * _TURN_M
-        if rider.stance == Stance.WORK and to_go_m < 3000.0 and rider.w_balance_j < 0.2 * rider.w_prime_j:
+        spent = rider.stance == Stance.WORK and rider.w_balance_j < 0.2 * rider.w_prime_j
+        if to_go_m <= ends_m or (spent and to_go_m < 3000.0):
             rider.done = True
-        elif to_go_m > ends_m + _TURN_M:
+            continue
+        if to_go_m > ends_m + _TURN_M:
             assign(race, rider, Task.PROTECT, Why.TO_LAUNCH_HIS_SPRINTER, rider.effort)
-        elif to_go_m > ends_m:
+        else:
             turn_s = (to_go_m - ends_m) / max(rider.speed_mps, 5.0) + 15.0
             effort = min(
                 (rider.cp_w + 0.8 * rider.w_balance_j / turn_s) / rider.unit_w, _MOST_LEAD_OUT_EFFORT
@@ -52,7 +54,7 @@ def _run_train(model: Model, state: State, team: int, number: int) -> None:
 def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
     if rider.done or rider.status != Status.RACING:
         return False
-    if group.size < BUNCH_SIZE or rider.escapee or rider.sprinter:
+    if group.size < BUNCH_SIZE or rider.escapee or (rider.sprinter and not rider.contender):
         return True
     uphill = model.outlook[len(model.outlook) - 12].climbing_frac > 0.4
     return rider.captain and (uphill or group.size < 3 * BUNCH_SIZE)

@@ -22,7 +22,7 @@ _HURRYING_FRAC = 0.15
 _DRIFTING_MPS = 0.9
 _STRONGER = 1.07  # a worker takes over from one whose effort he can beat by this factor
 _LONGEST_ROTATION = 9  # riders
-_MOVE_UP_FRAC = 0.45  # of W′, below which only those in a hurry move up
+_TOW_M = 9.0  # he takes a team-mate's wheel from within this far
 
 
 @inner_kernel
@@ -37,9 +37,10 @@ def _take_turn(group: Group, rider: RiderState, elapsed_s: float) -> None:
 def _wants_forward(group: Group, rider: RiderState, head: RiderState) -> bool:
     if rider.stance == Stance.WORK:
         return rider.offer > _STRONGER * head.offer or rider.place > group.workers + 1
-    if rider.w_balance_j < _MOVE_UP_FRAC * rider.w_prime_j and not rider.captain:
+    moving_up = rider.aim == Aim.ADVANCE
+    if rider.w_balance_j < (rider.move_up_frac - 0.1 * moving_up) * rider.w_prime_j:
         return False
-    slack = 0 if rider.aim == Aim.ADVANCE else 3 + rider.wished_place // 3
+    slack = 0 if moving_up else 3 + rider.wished_place // 2
     return rider.place > max(rider.wished_place, min(group.workers, _LONGEST_ROTATION)) + slack
 
 
@@ -60,6 +61,13 @@ def _choose_aim(state: State, group: Group, rider: RiderState, head: int, anchor
             return Aim.FADE
         if slower_mps > 0.4 and rider.w_balance_j < (rider.reserve_frac + 0.15) * rider.w_prime_j:
             return Aim.FADE
+    if rider.stance == Stance.FOLLOW and rider.mate != NOBODY:
+        mate = state.riders[rider.mate]
+        if 0.0 < mate.distance_m - rider.distance_m < _TOW_M and mate.stance <= Stance.WORK:
+            if mate.aim == Aim.ADVANCE or mate.aim == Aim.TOWED:
+                return Aim.TOWED
+            if mate.aim <= Aim.LEAD:
+                return Aim.HOLD
     if rider.stance != Stance.MARK and _wants_forward(group, rider, state.riders[head]):
         return Aim.ADVANCE
     return Aim.HOLD
@@ -135,6 +143,8 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
         elif rider.aim == Aim.ADVANCE:
             hurry = rider.stance == Stance.WORK or rider.wished_place < _LONGEST_ROTATION
             rider.urge_mps = (_HURRYING_FRAC if hurry else _MOVING_UP_FRAC) * max(rider.speed_mps, 5.0)
+        elif rider.aim == Aim.TOWED:
+            rider.guide, rider.spacing_m = rider.mate, _ON_THE_WHEEL_M + cell.headway_s * rider.speed_mps
         elif rider.aim == Aim.DRIFT:
             rider.urge_mps = -_DRIFTING_MPS
         else:

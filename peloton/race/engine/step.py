@@ -15,7 +15,7 @@ from peloton.race.engine.steering import steer_riders
 EVENT_ROWS_A_RIDER = 16  # twice the most that one step can write
 
 _STEP_S, _FINE_STEP_S = 1.0, 0.5
-_STEPS_A_STEER = 2
+_STEPS_A_STEER, _FINALE_STEPS_A_STEER = 3, 2
 _FINE_FROM_M = 600.0  # before the line, for the head of the race
 
 
@@ -71,8 +71,9 @@ def advance(model: Model, state: State, orders: Table[Order], until_s: float) ->
                 clock_the_leader(model, state)
                 if race.time_s >= race.next_look_s:
                     direct(model, state)
-                steer_riders(model, state, _STEPS_A_STEER * race.dt_s)  # all decide before any moves
-                race.next_steer_s = race.time_s + _STEPS_A_STEER * race.dt_s
+                steer_s = race.dt_s * (_FINALE_STEPS_A_STEER if race.finale else _STEPS_A_STEER)
+                steer_riders(model, state, steer_s)  # all decide before any moves
+                race.next_steer_s = race.time_s + steer_s
             move_riders(model, state)
         elif race.started == len(state.riders):
             return Pause.RACE_OVER

@@ -14,6 +14,7 @@ _SURGE = 1.9  # times CP, to hold a wheel or to move up
 _TEMPO_TURN_S, _CHASE_TURN_S, _BREAK_TURN_S = 150.0, 25.0, 35.0
 _ATTACK_SPAN_S = 55.0  # W′ is spent at the rate that would empty it in this time
 _DEEPEST_FRAC = 0.06  # of W′, that is kept for the sprint
+_MOVE_UP_FRAC = 0.75  # of W′, that he needs to move up with no great cause
 
 
 @inner_kernel
@@ -28,13 +29,14 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     size, whim = state.groups[rider.group].size, _whim(state, rider, Luck.PLACE, _NEW_PLACE_S)
     rider.stance = Stance.FOLLOW
     if rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
-        rider.wished_place = int(blend(3.0, 16.0, ramp(outlook.to_go_s, 30.0, 400.0)) * (0.7 + 0.6 * whim))
-        rider.wished_place += 0 if rider.captain else 8
-        rider.surge_w, rider.reserve_frac = 1.15 * rider.surge_w, 0.3
+        early = ramp(outlook.to_go_s, 40.0, 400.0)
+        rider.wished_place = int(blend(4.0, 30.0, early) * (0.6 + 0.8 * whim)) + (0 if rider.captain else 6)
+        rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.6, 0.85, early)
     elif rider.captain and not rider.done:
         tense = max(outlook.stakes, ramp(outlook.to_go_s, 2400.0, 600.0), ramp(outlook.gale_mps, 2.0, 3.5))
-        nearest = 8.0 if not model.day.for_sprinters or rider.sprinter else 25.0
-        rider.wished_place = int(blend(35.0, nearest, tense) * (0.6 + whim))
+        nearest = 40.0 if model.day.for_sprinters and outlook.gale_mps < 2.5 else 10.0
+        rider.wished_place = int(blend(45.0, nearest, tense) * (0.6 + whim))
+        rider.move_up_frac = 0.4 if rider.place > 3 * rider.wished_place else _MOVE_UP_FRAC
     elif not state.race.settled and whim < rider.keenness:
         rider.wished_place = 12 + int(30.0 * whim)
     else:
@@ -72,7 +74,8 @@ def _sit_on(state: State, rider: RiderState) -> None:
 def _protect(model: Model, state: State, rider: RiderState, index: int) -> None:
     """Stay just ahead of the leader, who looks for this wheel."""
     leader = state.riders[model.squads[rider.team].leader]
-    rider.stance, rider.wished_place = Stance.FOLLOW, max(leader.wished_place - 3, 0)
+    rider.stance, rider.wished_place = Stance.FOLLOW, max(leader.wished_place - 2, 0)
+    rider.move_up_frac = min(leader.move_up_frac, 0.65)
     if leader.mate == NOBODY and leader.group == rider.group:
         leader.mate = index
 
@@ -113,12 +116,8 @@ def make_wish(model: Model, state: State, index: int) -> None:
     rider.pull_w = rider.unit_w * (
         rider.effort if rider.effort > 0.0 else _own_judgement(model, rider, outlook)
     )
-    rider.surge_w, rider.reserve_frac, rider.turn_s, rider.exact = (
-        _SURGE * rider.cp_w,
-        _DEEPEST_FRAC,
-        0.0,
-        False,
-    )
+    rider.surge_w, rider.turn_s, rider.exact = _SURGE * rider.cp_w, 0.0, False
+    rider.reserve_frac, rider.move_up_frac = _DEEPEST_FRAC, _MOVE_UP_FRAC
     rider.sway_m = _SWAY_M * (2.0 * _whim(state, rider, Luck.SWAY, _NEW_SWAY_S) - 1.0)
 
     if task == Task.SIT_IN:

@@ -4,6 +4,7 @@ from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Why
 from peloton.race.engine.groups import member
 from peloton.race.engine.layout import Group, Model, Outlook, State
+from peloton.race.engine.luck import Luck, wander
 from peloton.race.engine.opening import is_acceptable
 from peloton.race.engine.pacing import short_rise_effort
 from peloton.race.engine.road import blend, ramp
@@ -30,10 +31,12 @@ def stage_in_reach(bunch: Group) -> bool:
 @inner_kernel
 def _wished_gap_s(model: Model, state: State, bunch: Group, to_go_m: float) -> float:
     day = model.day
-    gap_s = min(day.leash_s, 0.7 * state.race.threat_s)
+    gap_s = min(
+        day.leash_s * blend(0.7, 1.4, wander(state.race, Luck.LEASH, 1800.0)), 0.7 * state.race.threat_s
+    )
     if (day.for_sprinters or day.for_favourites) and stage_in_reach(bunch):
         return min(gap_s, day.chase_s_per_km * (to_go_m - day.catch_m) / 1000.0)
-    return min(gap_s * 1.5, 0.9 * state.race.threat_s) if to_go_m < 60_000.0 else gap_s
+    return min(gap_s * 1.3, 0.9 * state.race.threat_s) if to_go_m < 60_000.0 else gap_s
 
 
 @inner_kernel
@@ -45,11 +48,8 @@ def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> t
     closing_frac = min(max((bunch.behind_s - wished_s) / horizon_s, -0.12), 0.2)
     law = blend(_POWER_LAW_FLAT, _POWER_LAW_CLIMB, outlook.climbing_frac)
     theirs = max(member(state, state.groups[0], 0).effort, 0.7)
-    why = (
-        Why.TO_BRING_THE_LEADERS_BACK
-        if wished_s < 0.8 * model.day.leash_s
-        else Why.TO_KEEP_THE_BREAK_ON_A_LEASH
-    )
+    chasing = wished_s < 0.7 * min(model.day.leash_s, state.race.threat_s)
+    why = Why.TO_BRING_THE_LEADERS_BACK if chasing else Why.TO_KEEP_THE_BREAK_ON_A_LEASH
     return theirs * (1.0 + closing_frac) ** law, why
 
 

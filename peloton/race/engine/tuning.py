@@ -16,11 +16,11 @@ class Tuning:
     mood_sd: float = 0.10  # of the efforts before the finale; set by the scatter of real winning times
 
     # The break
-    break_flat_frac: float = 0.70  # of its flat-out pace, before its finale; fitted
-    break_climb_frac: float = 0.88  # the same on climbs; fitted
-    open_day_gain: float = 0.12  # how much harder it rides when it can hope to win; fitted
+    break_flat_frac: float = 0.72  # of its flat-out pace, before its finale; fitted
+    break_climb_frac: float = 0.97  # the same on climbs; fitted
+    open_day_gain: float = 0.2  # how much harder it rides when it can hope to win; fitted
     short_leash_s: float = 170.0  # when teams behind want the stage; 2 to 5 minutes in real races
-    long_leash_s: float = 480.0  # when nobody does; up to 10 minutes and more in real races
+    long_leash_s: float = 360.0  # when nobody does; up to 10 minutes and more in real races
 
     # The chase
     chase_s_per_km: float = 6.5  # Chapatte's rule: a minute in ten kilometres
@@ -31,7 +31,7 @@ class Tuning:
     favourites_frac: float = 0.5  # of other days, on which the favourites' teams chase; fitted
 
     # Climbs
-    climb_effort: float = 0.86  # the bunch's tempo on a climb that decides nothing; fitted
+    climb_effort: float = 0.93  # the bunch's tempo on a climb that decides nothing; fitted
     decisive_effort: float = 1.07  # and on one that decides the race; set by real times on last climbs
     let_go_frac: float = 0.90  # of CP: a rider with no stake lets a harder pace go in the finale; fitted
     gruppetto_effort: float = 0.78  # fitted
