@@ -47,10 +47,10 @@ _SQUADS = {
 }
 # Each team's purpose, and its leader's class: how much more of what counts he has than a usual rider
 _TEAMS = (
-    ("overall", 0.150), ("overall", 0.135), ("sprint", 0.105), ("classics", 0.080), ("mountains", 0.090),
-    ("sprint", 0.090), ("overall", 0.105), ("classics", 0.070), ("sprint", 0.080), ("mountains", 0.070),
-    ("overall", 0.090), ("sprint", 0.070), ("classics", 0.060), ("mountains", 0.058), ("sprint", 0.060),
-    ("overall", 0.078), ("classics", 0.050), ("sprint", 0.050), ("mountains", 0.048), ("classics", 0.040),
+    ("overall", 0.165), ("overall", 0.150), ("sprint", 0.105), ("classics", 0.080), ("mountains", 0.090),
+    ("sprint", 0.090), ("overall", 0.120), ("classics", 0.070), ("sprint", 0.080), ("mountains", 0.070),
+    ("overall", 0.102), ("sprint", 0.070), ("classics", 0.060), ("mountains", 0.058), ("sprint", 0.060),
+    ("overall", 0.088), ("classics", 0.050), ("sprint", 0.050), ("mountains", 0.048), ("classics", 0.040),
     ("mountains", 0.040), ("sprint", 0.035),
 )  # fmt: skip
 _HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best climbing helpers

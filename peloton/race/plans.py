@@ -62,15 +62,14 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
     """What the bunch as a whole makes of the stage. The same road is not raced the same way every time."""
     for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Luck.DAY)
     mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Luck.DAY)
-    sprint_frac = 1 / (1 + (terrain.sting_m / tuning.sprint_sting_m) ** 4)
-    sprinters = for_sprint < 0.97 * sprint_frac
+    sprint_frac = 1 / (1 + (terrain.toll_m / tuning.sprint_toll_m) ** 4)
+    sprinters = for_sprint < 0.98 * sprint_frac
     favourites = not sprinters and for_favourites < tuning.favourites_frac * (
-        1.0 if terrain.summit_finish else 0.6
+        1.0 if terrain.summit_finish else 0.75
     )
     openness = (1 - sprint_frac) * 0.5 if sprinters else 1.0
-    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(
-        0.5 + terrain.sting_m / 1000, 1
-    )
+    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(0.5 + terrain.toll_m / 700, 1)
+    usual_size *= 0.6 if favourites else 1.0  # they let no more go than they can control
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
     short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
     return {
@@ -81,7 +80,7 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
         "fight_s": fight_s * short,
         "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 6)), 2),
         "leash_s": (tuning.short_leash_s if sprinters or favourites else tuning.long_leash_s)
-        * np.exp(0.3 * leash)
+        * np.exp(0.25 * leash)
         * short,
         "chase_s_per_km": tuning.chase_s_per_km * np.exp(0.25 * chase),
         "catch_m": np.interp(for_catch, [0, 1], _CATCH_M) * short * (1.0 if sprinters else 0.5),

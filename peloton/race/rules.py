@@ -20,11 +20,13 @@ _TRIAL_LIMIT_FRAC = 0.33
 _FLAT_LIMIT = ((36, 50), (0.04, 0.12))
 _HILLY_LIMIT = ((35, 46), (0.09, 0.20))
 _MOUNTAIN_LIMIT = ((30, 40), (0.10, 0.20))
-_FLAT_STING_M, _MOUNTAIN_STING_M = 150.0, 1200.0  # in all; the organiser's classes, from the road alone
+# The organiser's classes, from the road alone
+_SPRINT_TOLL_M, _FLAT_STING_M, _MOUNTAIN_STING_M, _MOUNTAIN_RISE_S = 45.0, 150.0, 1200.0, 1500.0
+_CLEMENCY_FRAC = 0.2  # the jury lets a group of this share of the field stay in the race
 
 
 def is_sprint_stage(terrain: Terrain) -> bool:
-    return bool(terrain.sting_m < 80.0 and not terrain.summit_finish)
+    return bool(terrain.toll_m < _SPRINT_TOLL_M and not terrain.summit_finish)
 
 
 def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) -> float:
@@ -32,13 +34,9 @@ def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) ->
     if time_trial:
         return _TRIAL_LIMIT_FRAC
     sting_m = terrain.sting_to_go_m[0]
-    scale = (
-        _FLAT_LIMIT
-        if sting_m < _FLAT_STING_M
-        else _HILLY_LIMIT
-        if sting_m < _MOUNTAIN_STING_M
-        else _MOUNTAIN_LIMIT
-    )
+    scale = _FLAT_LIMIT if sting_m < _FLAT_STING_M else _HILLY_LIMIT
+    if sting_m > _MOUNTAIN_STING_M or terrain.longest_rise_s > _MOUNTAIN_RISE_S:
+        scale = _MOUNTAIN_LIMIT
     return float(np.interp(winner_mps * KMH_PER_MPS, *scale))
 
 
@@ -70,6 +68,8 @@ def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str,
     limit_s = time_s[0] * (
         1 + time_limit_frac(terrain, day.distance_m / time_s[0], time_trial=day.time_trial)
     )
+    times_s, sizes = np.unique(time_s[time_s > limit_s], return_counts=True)
+    limit_s = times_s[sizes >= max(_CLEMENCY_FRAC * len(home), BUNCH_SIZE)].max(initial=limit_s)
     status = np.where(np.isnan(time_s), "abandoned", np.where(time_s > limit_s, "over_limit", "finished"))
     ranked = status == "finished"
     return {

@@ -1,7 +1,9 @@
 """What a director reads from the road alone: where it rises, how much that matters, how long it takes.
 
 The *sting* of a stretch is the height that it gains beyond a gradient of 2.5%, up to which shelter still
-carries a heavy rider along. Cobbles and gravel sting as a rise does. Arrays have one value for each cell.
+carries a heavy rider along. Cobbles and gravel sting as a rise does. The *toll* is what the whole
+course asks of a sprinter: the height gained beyond 4%, each rise counting for less the further it is from
+the line. Arrays have one value for each cell.
 """
 
 from dataclasses import dataclass
@@ -15,10 +17,11 @@ from peloton.course.surface import Surface
 from peloton.physics import power
 from peloton.race.field import Field
 
-_EASY_GRADE_FRAC = 0.025
+_EASY_GRADE_FRAC, _STEEP_GRADE_FRAC = 0.025, 0.04
 _ROUGH_GRADE_FRAC = 0.02  # what a rough surface is worth; this and the rest are estimates
 _TREND_M = 400.0  # the stretch over which a rider judges the slope
 _BREATHER_M = 500.0  # a rise goes on over a shorter flat
+_FREE_TOLL_M = 5.0  # of each rise, that momentum and W′ pay for
 _TELLING_STING_M = 45.0  # a rise of this much can decide a race, if it is near the finish
 _FORGIVING_M = 60_000.0  # what happens this far from the line counts 1/e as much
 _FORGIVING_STING_M = 900.0  # as does what happens before this much more sting
@@ -35,7 +38,7 @@ class Terrain:
     rise_s: Floats
     stakes: Floats
     sting_to_go_m: Floats
-    sting_m: float  # of the whole course, each stretch counting for less the further it is from the line
+    toll_m: float
     longest_rise_s: float  # among those that can decide the race
     summit_finish: bool
 
@@ -66,12 +69,15 @@ def read_terrain(course: Course, field: Field) -> Terrain:
     for climb in course.climbs:
         rising[round(climb.start_m / step_m) + 1 : round(climb.end_m / step_m) + 1] = True
     top_s, rise_s, stakes = np.zeros((3, len(rising)))
+    steep_m = step_m * (np.maximum(trend_frac - _STEEP_GRADE_FRAC, 0) + _ROUGH_GRADE_FRAC * rough)
+    toll_m = 0.0
     for foot, top in _stretches(rising, round(_BREATHER_M / step_m)):
         top_s[foot:top] = to_go_s[foot:top] - to_go_s[top - 1] + 1.0
         rise_s[foot:top] = top_s[foot]
         size = 1 - np.exp(-sting_m[foot:top].sum() / _TELLING_STING_M)
         forgiven = to_go_m[top - 1] / _FORGIVING_M + sting_to_go_m[top - 1] / _FORGIVING_STING_M
         stakes[foot:top] = size * np.exp(-forgiven)
+        toll_m += max(steep_m[foot:top].sum() - _FREE_TOLL_M, 0) * np.exp(-to_go_m[top - 1] / _FORGIVING_M)
     last_gain_m = grid.height_m[-1] - np.interp(
         course.distance_m - _SUMMIT_FINISH_M, grid.distance_m, grid.height_m
     )
@@ -84,7 +90,7 @@ def read_terrain(course: Course, field: Field) -> Terrain:
         rise_s=rise_s,
         stakes=stakes,
         sting_to_go_m=sting_to_go_m,
-        sting_m=float((sting_m * np.exp(-to_go_m / _FORGIVING_M)).sum()),
+        toll_m=float(toll_m),
         longest_rise_s=float(rise_s[stakes > 0.3].max(initial=0.0)),
         summit_finish=bool(last_gain_m > _SUMMIT_FINISH_GAIN_M),
     )

@@ -15,7 +15,8 @@ from peloton.race.engine.tempo import bunch_effort, stage_in_reach
 
 # All estimates
 _MOST_WORKERS = 9
-_TO_START_FRAC, _TO_GO_ON_FRAC = 0.65, 0.25  # of W′, in a worker
+_TO_START_FRAC, _TO_GO_ON_FRAC, _LAST_TURN_FRAC = 0.7, 0.4, 0.25  # of W′, in a worker
+_NEAR_THE_FRONT = 45.0  # places
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
 _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
 _WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
@@ -40,13 +41,16 @@ def _quota(model: Model, state: State, team: int, why: Why) -> int:
 
 
 @inner_kernel
-def _can_work(state: State, rider: RiderState, needed_w: float) -> bool:
+def _can_work(state: State, rider: RiderState, effort: float, needed_w: float) -> bool:
+    """The higher the pace, the nearer the front he must be to get there with any legs left."""
     if rider.group != state.race.bunch or rider.status != Status.RACING or rider.captain or rider.done:
         return False
     if rider.stance == Stance.WORK:
-        return rider.w_balance_j > _TO_GO_ON_FRAC * rider.w_prime_j
+        last_turn = state.groups[rider.group].to_go_m < 25_000.0 or needed_w > 0.9 * rider.cp_w
+        return rider.w_balance_j > (_LAST_TURN_FRAC if last_turn else _TO_GO_ON_FRAC) * rider.w_prime_j
     fresh = rider.w_balance_j > _TO_START_FRAC * rider.w_prime_j
-    return fresh and needed_w < 1.08 * rider.cp_w and is_free(state.race, rider)
+    near = rider.place < blend(float(len(state.riders)), _NEAR_THE_FRONT, ramp(effort, 0.9, 1.2))
+    return fresh and near and needed_w < 1.08 * rider.cp_w and is_free(state.race, rider)
 
 
 @inner_kernel
@@ -67,7 +71,7 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
             rider = state.riders[index]
             if quota == 0 or workers == _MOST_WORKERS:
                 break
-            if _can_work(state, rider, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
+            if _can_work(state, rider, effort, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
                 assign(state.race, rider, Task.CHASE if chasing else Task.SET_TEMPO, why, effort)
                 quota, workers = quota - 1, workers + 1
     return workers

@@ -37,7 +37,7 @@ def direct(model: Model, state: State) -> None:
     read_situation(model, state)
     strike_mishaps(model, state)
     for index in state.order[: race.on_road]:
-        state.riders[index].mate = NOBODY
+        state.riders[index].mate, state.riders[index].most_exposure = NOBODY, 1.0
     if model.day.team_trial:
         direct_team_trial(model, state)
     elif model.day.time_trial:

@@ -9,6 +9,7 @@ from peloton.race.engine.layout import Group, Model, Outlook, RiderState, State
 from peloton.race.engine.orders import assign
 from peloton.race.engine.pacing import flat_out_effort, solo_effort
 from peloton.race.engine.road import blend, outlook_of, ramp
+from peloton.race.engine.tempo import GALE_MPS
 
 # All estimates
 _HOPE_S_PER_KM = 2.5  # the gap that is worth chasing, for each kilometre to go
@@ -16,7 +17,10 @@ _MOST_HOPE_S = 200.0
 _MOST_WORKERS = 8
 _LIMIT_MARGIN = 0.85  # of the time limit, that the gruppetto means to use at most
 _FRONT_EFFORT = 1.0  # what it supposes that the head of the race will ride
-_WORTH_WAITING_S = 45.0  # for a larger group behind
+_WORTH_WAITING_S_PER_KM = 2.5  # for a larger group behind, for each kilometre to go
+_CONVOY_S = 100.0  # the team cars stretch this far behind the head of the bunch
+_CARS_PULLED_OUT_M = 8000.0
+_AMONG_THE_CARS = 0.6  # the exposure of one who rides from bumper to bumper
 
 
 @inner_kernel
@@ -31,12 +35,13 @@ def _limit_effort(model: Model, state: State, group: Group, outlook: Outlook) ->
 def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook) -> float:
     group = state.groups[number]
     flat_out = flat_out_effort(group, group.size, outlook)
-    on_the_flat = min(1.1 * model.tuning.gruppetto_effort, 0.8 * flat_out)
+    on_the_flat = min(1.25 * model.tuning.gruppetto_effort, 0.85 * flat_out)
     effort = blend(on_the_flat, model.tuning.gruppetto_effort * group.strength**0.6, outlook.climbing_frac)
     if number + 1 < state.race.groups:
         behind = state.groups[number + 1]
-        if behind.size > group.size and behind.behind_s - group.behind_s < _WORTH_WAITING_S:
-            effort *= 0.85
+        worth_s = min(30.0 + _WORTH_WAITING_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)
+        if behind.size >= min(group.size, 15) and behind.behind_s - group.behind_s < worth_s:
+            effort *= blend(0.7, 0.88, outlook.climbing_frac)
     return min(max(effort, _limit_effort(model, state, group, outlook)), flat_out)
 
 
@@ -57,15 +62,21 @@ def direct_dropped(model: Model, state: State, number: int) -> None:
     hope_s = min(8.0 + _HOPE_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)
     if not model.day.for_sprinters:
         hope_s *= ramp(outlook.stakes, 0.4, 0.1) * ramp(group.to_go_m, 10_000.0, 50_000.0) + 0.15
+    if not race.settled:
+        hope_s *= 2.0  # the bunch will ease once the break has gone
     flat_out, easy = (
         flat_out_effort(group, group.size, outlook),
         _gruppetto_effort(model, state, number, outlook),
     )
     returning = max(blend(1.0, 0.95, outlook.climbing_frac) * flat_out, easy)
+    in_the_cars = gap_s < _CONVOY_S and race.bunch != NOBODY and group.to_go_m > _CARS_PULLED_OUT_M
+    in_the_cars &= group.size <= _MOST_WORKERS and outlook.gale_mps < GALE_MPS
     workers = 0
     for place in range(group.size):
         rider = member(state, group, place)
         leader = state.riders[model.squads[rider.team].leader]
+        if in_the_cars and not rider.done and (outlook.stakes < 0.2 or rider.mishap_s > race.time_s - 600.0):
+            rider.most_exposure = _AMONG_THE_CARS
         if _fights_on(model, rider, gap_s, group.to_go_m) and (group.size < 6 or outlook.stakes > 0.35):
             climbing = outlook.climbing_frac > 0.5
             effort = solo_effort(model, rider) if climbing or group.size == 1 else flat_out

@@ -12,6 +12,7 @@ from peloton.race.engine.tempo import GALE_MPS
 
 # All estimates
 _FINALE_FROM_S, _FINALE_BY_S = 4200.0, 1200.0  # to go: the pace rises to flat out between these
+_DOOMED_FRAC = 0.92  # of flat out: on a sprinters' day somebody always shirks
 _MOST_WORKERS = 14
 _EMPTY_FRAC = 0.25  # of W′: he skips his turns
 _WAITING = 0.55  # the effort of those who have drifted off the front by accident
@@ -30,7 +31,7 @@ def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> f
     if 0.0 < group.behind_s < 120.0:
         cruise *= 1.08  # to get across
     finale = max(ramp(outlook.to_go_s, _FINALE_FROM_S, _FINALE_BY_S), outlook.stakes * day.openness)
-    return min(blend(cruise, 1.0, finale), 1.0)
+    return min(blend(cruise, blend(_DOOMED_FRAC, 1.0, day.openness), finale), 1.0)
 
 
 @inner_kernel

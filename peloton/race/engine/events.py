@@ -15,4 +15,5 @@ def emit(state: State, kind: Happening, index: int, opens: bool, gap_s: float, c
     row = state.events[race.event_rows]
     row.time_s, row.distance_m, row.gap_s = race.time_s, rider.distance_m, gap_s
     row.kind, row.why, row.rider, row.count, row.opens = kind, rider.why, index, count, opens
+    row.notable = rider.captain
     race.event_rows += 1

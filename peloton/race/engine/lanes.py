@@ -19,6 +19,7 @@ _LONGEST_LINE = 8  # workers in single file, at an easy pace
 _STRUNG_OUT = 10.0  # more riders in that file, when the pace is flat out
 _YIELD_MPS = 1.0  # nobody makes room once he is this much slower than the front
 _IN_THE_WIND = 0.68  # exposure
+_SHELTER_PAYS_MPS = 9.0
 _NEAR_MATE_M = 8.0
 
 
@@ -46,7 +47,7 @@ def _is_blocked(state: State, rider: RiderState) -> bool:
         return False
     wheel = state.riders[index]
     if rider.aim == Aim.FADE or rider.stance == Stance.EASE:
-        return wheel.speed_mps < rider.speed_mps - 0.3 or not rider.strained
+        return wheel.speed_mps < rider.speed_mps - 0.3 or (not rider.strained and wheel.aim != Aim.HOLD)
     if rider.aim == Aim.ADVANCE:
         return wheel.aim != Aim.TOWED and wheel.urge_mps < 0.9 * rider.urge_mps
     if rider.aim == Aim.LEAD or rider.stance == Stance.MARK:
@@ -98,6 +99,8 @@ def _wished_lane(
     if rider.aim == Aim.LEAD:
         free = rider.stance < Stance.GO and room_ahead_m(state, rider, rider.lane - _sign(rider.lane)) > 20.0
         return (windward * edge if free else rider.lane), False
+    if rider.aim == Aim.FADE and rider.exposure > _IN_THE_WIND and rider.speed_mps > _SHELTER_PAYS_MPS:
+        return (rider.lane - windward if windward != 0 else state.riders[rider.guide].lane), windward == 0
     if rider.aim == Aim.ADVANCE or rider.aim == Aim.FADE:
         return rider.lane, False
     if windward != 0:

@@ -95,6 +95,7 @@ class RiderState:
     mass_kg: float  # with the bicycle
     cda_m2: float  # in his present position
     exposure: float = 1.0
+    most_exposure: float = 1.0  # less among the team cars
     power_w: float
     brake_w: float
     next_mark_m: float
@@ -253,6 +254,7 @@ class EventRow:
     why: Why
     rider: int
     count: int
+    notable: bool  # he rides for a result of his own
     opens: bool
 
 

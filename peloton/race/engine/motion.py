@@ -55,7 +55,11 @@ def _clear_of_wheel_mps(rider: RiderState, wheel: RiderState, dt_s: float) -> fl
 def _willing_w(rider: RiderState, cell: Cell) -> float:
     """The most that he will give in this step."""
     spare_frac = rider.w_balance_j / rider.w_prime_j - rider.reserve_frac
-    able_w = max(ceiling_w(rider.cp_w, rider.peak_w, spare_frac), _SPENT_FRAC * rider.cp_w)
+    # Morton's ceiling falls in proportion to W′, but sprinters peak near their best after a hard minute
+    # (Menaspà et al. 2015), so it is bent to fall late.
+    able_w = max(
+        ceiling_w(rider.cp_w, rider.peak_w, spare_frac * (2.0 - spare_frac)), _SPENT_FRAC * rider.cp_w
+    )
     wished_w = rider.surge_w
     if rider.guide == NOBODY:
         wished_w = rider.pull_w if rider.exact else rider.pull_w * cell.push_frac

@@ -17,7 +17,7 @@ _ON_THE_WHEEL_M = 2.1  # between centres, at a crawl
 _ON_THE_HIP_M = 1.2  # behind a guide in another lane
 _OWN_WHEEL_M = 10.0  # a wheel in his lane guides him from within this far
 _LOSING_IT_M = 2.5  # a strained rider who is this far off the wheel is given up on
-_MOVING_UP_FRAC = 0.11  # faster than the group
+_MOVING_UP_FRAC = 0.09  # faster than the group
 _HURRYING_FRAC = 0.15
 _DRIFTING_MPS = 0.9
 _STRONGER = 1.07  # a worker takes over from one whose effort he can beat by this factor
@@ -110,7 +110,7 @@ def _let_in(state: State, rider: RiderState) -> None:
     state.claims[MIDDLE_LANE + rider.lane] = NOBODY
     if index != NOBODY and rider.aim == Aim.HOLD:
         other = state.riders[index]
-        if other.distance_m - rider.distance_m < _ON_THE_WHEEL_M and other.speed_mps > rider.speed_mps - 0.8:
+        if other.distance_m - rider.distance_m < _ON_THE_WHEEL_M and other.speed_mps > rider.speed_mps - 1.2:
             rider.guide, rider.spacing_m = index, _ON_THE_WHEEL_M + 1.0
 
 
@@ -141,7 +141,9 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
             rider.guide = NOBODY
             _take_turn(group, rider, elapsed_s)
         elif rider.aim == Aim.ADVANCE:
-            hurry = rider.stance == Stance.WORK or rider.wished_place < _LONGEST_ROTATION
+            hurry = state.race.finale and (
+                rider.stance == Stance.WORK or rider.wished_place < _LONGEST_ROTATION
+            )
             rider.urge_mps = (_HURRYING_FRAC if hurry else _MOVING_UP_FRAC) * max(rider.speed_mps, 5.0)
         elif rider.aim == Aim.TOWED:
             rider.guide, rider.spacing_m = rider.mate, _ON_THE_WHEEL_M + cell.headway_s * rider.speed_mps
@@ -159,6 +161,7 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
         rider.cda_m2 = _position_cda_m2(model, rider, cell)
         alone = model.day.time_trial and not model.day.team_trial  # the rules forbid him any shelter
         rider.exposure = 1.0 if alone else exposure_in(model, state, rider, rider.lane, yaw)
+        rider.exposure = min(rider.exposure, rider.most_exposure)
         state.lanes[MIDDLE_LANE + rider.lane] = index
 
         if rider.aim <= Aim.LEAD and rider.stance < Stance.EASE:

@@ -30,7 +30,8 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     rider.stance = Stance.FOLLOW
     if rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
         early = ramp(outlook.to_go_s, 40.0, 400.0)
-        rider.wished_place = int(blend(4.0, 30.0, early) * (0.6 + 0.8 * whim)) + (0 if rider.captain else 6)
+        rider.wished_place = int(blend(4.0, 30.0, early) * (0.6 + 0.8 * whim))
+        rider.wished_place += 0 if rider.captain else 14  # with no train, he surfs the sprinters' wheels
         rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.6, 0.85, early)
     elif rider.captain and not rider.done:
         tense = max(outlook.stakes, ramp(outlook.to_go_s, 2400.0, 600.0), ramp(outlook.gale_mps, 2.0, 3.5))
@@ -40,7 +41,8 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     elif not state.race.settled and whim < rider.keenness:
         rider.wished_place = 12 + int(30.0 * whim)
     else:
-        rider.wished_place = 20 + int(size * (0.1 + 1.3 * whim))
+        on_call = model.squads[rider.team].wants_stage or model.squads[rider.team].races_overall
+        rider.wished_place = 20 + int(size * (0.6 * whim if on_call else 0.3 + 1.3 * whim))
         if not model.day.for_sprinters:
             rider.reserve_frac = blend(0.15, 0.55, outlook.stakes)
 
@@ -55,7 +57,7 @@ def _pull(rider: RiderState, outlook: Outlook, turn_s: float) -> None:
 @inner_kernel
 def _jump(rider: RiderState, stance: Stance, span_s: float) -> None:
     rider.stance, rider.pull_w = stance, rider.cp_w + rider.w_balance_j / span_s
-    rider.surge_w, rider.exact, rider.reserve_frac = rider.peak_w, True, 0.15
+    rider.surge_w, rider.exact, rider.reserve_frac = rider.peak_w, True, 0.25
 
 
 @inner_kernel
@@ -132,6 +134,7 @@ def make_wish(model: Model, state: State, index: int) -> None:
         _pull(rider, outlook, _BREAK_TURN_S)
     elif task == Task.PACE_CLIMB or task == Task.LEAD_OUT or task == Task.SOLO:
         _pull(rider, outlook, 0.0)
+        rider.reserve_frac = _DEEPEST_FRAC
     elif task == Task.ATTACK:
         _jump(rider, Stance.GO, _ATTACK_SPAN_S)
     elif task == Task.MARK:

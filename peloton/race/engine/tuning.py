@@ -16,9 +16,9 @@ class Tuning:
     mood_sd: float = 0.10  # of the efforts before the finale; set by the scatter of real winning times
 
     # The break
-    break_flat_frac: float = 0.72  # of its flat-out pace, before its finale; fitted
+    break_flat_frac: float = 0.65  # of its flat-out pace, before its finale; fitted
     break_climb_frac: float = 0.97  # the same on climbs; fitted
-    open_day_gain: float = 0.2  # how much harder it rides when it can hope to win; fitted
+    open_day_gain: float = 0.36  # how much harder it rides when it can hope to win; fitted
     short_leash_s: float = 170.0  # when teams behind want the stage; 2 to 5 minutes in real races
     long_leash_s: float = 360.0  # when nobody does; up to 10 minutes and more in real races
 
@@ -27,15 +27,15 @@ class Tuning:
     chase_effort: float = 1.42  # flat out, in short turns; set so that the bunch can keep Chapatte's rule
 
     # Who wants the stage
-    sprint_sting_m: float = 110.0  # the sting at which sprinters' teams ride on half of the days; fitted
-    favourites_frac: float = 0.5  # of other days, on which the favourites' teams chase; fitted
+    sprint_toll_m: float = 80.0  # the toll at which sprinters' teams ride on half of the days; fitted
+    favourites_frac: float = 0.58  # of other days, on which the favourites' teams chase; fitted
 
     # Climbs
     climb_effort: float = 0.93  # the bunch's tempo on a climb that decides nothing; fitted
     decisive_effort: float = 1.07  # and on one that decides the race; set by real times on last climbs
     let_go_frac: float = 0.90  # of CP: a rider with no stake lets a harder pace go in the finale; fitted
-    gruppetto_effort: float = 0.78  # fitted
+    gruppetto_effort: float = 0.80  # fitted
 
     # Time trials
-    trial_cda_frac: float = 0.73  # of the road position; fitted
+    trial_cda_frac: float = 0.69  # of the road position; fitted
     trial_saving_frac: float = 0.84  # of his best, ridden by one with no stake; fitted
