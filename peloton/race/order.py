@@ -67,6 +67,7 @@ def order_table(orders: Sequence[Order], field: Field) -> Table[layout.Order]:
             "task": Task[order.task.upper()],
             "power_w": order.power_w or 0.0,
             "for_s": usual_s if order.for_s is None else order.for_s,
+            "until_gap_s": order.until_gap_s or 0.0,
             "until_m": math.inf if order.until_m is None else order.until_m,
         }.items():
             rows[name][number] = value

@@ -1,7 +1,6 @@
 """The engine's events, put into words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,31 +12,20 @@ from peloton.base.wording import KMH_PER_MPS, clock, listed
 from peloton.course.climbs import Climb
 from peloton.race.engine.codes import Happening, Why
 from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.race.headlines import Editor, Event
 from peloton.race.rider import Rider
 from peloton.race.scenario import Scenario
 from peloton.race.start import marks_m
 
-EVENT_COLUMNS = ("time_s", "distance_m", "kind", "bibs", "text")
+EVENT_COLUMNS = ("time_s", "distance_m", "kind", "bibs", "text", "headline")
 
 _TEMPO_TEXTS = {
     Why.TO_KEEP_THE_BREAK_ON_A_LEASH: "{team} take control of the bunch, {gap} behind the break",
     Why.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in the favourites' group",
     Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
 }
+_LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
 _SMALL_BUNCH = 40  # fewer than this are the favourites' group
-
-
-@dataclass(frozen=True)
-class _Event:
-    """What `gap_s` and `count` measure depends on the kind, as `_sentence` shows."""
-
-    time_s: float
-    distance_m: float
-    kind: Happening
-    why: Why
-    riders: list[Rider]
-    gap_s: float
-    count: int
 
 
 def word_events(
@@ -45,10 +33,10 @@ def word_events(
 ) -> pd.DataFrame:
     """One row for each event, in the order of time."""
     riders = scenario.field.riders
-    told = []
+    told, editor = [], Editor(scenario.course.distance_m, time_trial=scenario.time_trial)
     for parts in np.split(rows, np.flatnonzero(rows["opens"]))[1:]:
         first = parts[0]
-        event = _Event(
+        event = Event(
             time_s=float(first["time_s"]),
             distance_m=float(np.clip(first["distance_m"], 0, scenario.course.distance_m)),
             kind=Happening(first["kind"]),
@@ -56,18 +44,17 @@ def word_events(
             riders=[riders[index] for index in parts["rider"]],
             gap_s=float(first["gap_s"]),
             count=int(first["count"]),
+            notable=[riders[index] for index in parts["rider"][parts["notable"]]],
         )
         text = _sentence(event, _where(scenario, event.distance_m))
-        told.append(
-            (event.time_s, event.distance_m, event.kind.name.lower(), [r.bib for r in event.riders], text)
-        )
+        kind, bibs = event.kind.name.lower(), [rider.bib for rider in event.riders]
+        told.append((event.time_s, event.distance_m, kind, bibs, text, editor.is_headline(event)))
     if scenario.time_trial:
         told += _best_times(scenario, passed_s, results)
     else:
         told += _lines_crossed(scenario, passed_s)
     told += _finish(scenario, passed_s, results)
-    events = pd.DataFrame(sorted(told, key=lambda row: row[0]), columns=list(EVENT_COLUMNS))
-    return events.assign(headline=True)
+    return pd.DataFrame(sorted(told, key=lambda row: row[0]), columns=list(EVENT_COLUMNS))
 
 
 def _title(climb: Climb) -> str:
@@ -83,7 +70,7 @@ def _named(rider: Rider) -> str:
     return f"{rider.name} ({rider.team})" if rider.team else rider.name
 
 
-def _sentence(event: _Event, where: str) -> str:
+def _sentence(event: Event, where: str) -> str:
     first, size, count, gap = event.riders[0], len(event.riders), event.count, clock(event.gap_s)
     who = _named(first) if size == 1 else listed([rider.name for rider in event.riders])
     s, is_, has = ("s", "is", "has") if size == 1 else ("", "are", "have")
@@ -114,7 +101,9 @@ def _sentence(event: _Event, where: str) -> str:
         case Happening.CATCH:
             return f"{who} {is_} caught{where}" + ("" if count else "; nobody is left in front")
         case Happening.SPLIT:
-            return f"The bunch splits{where}: {size} lose contact, and {count} are left"
+            names = listed([rider.name for rider in event.notable], 3)
+            caught_out = f" ({names} among them)" if names else ""
+            return f"The bunch splits{where}: {size} lose contact{caught_out}, and {count} are left"
         case Happening.DROP:
             return f"{who} {is_} dropped from the lead{where}"
         case Happening.CRACK:
@@ -137,6 +126,8 @@ def _sentence(event: _Event, where: str) -> str:
                 if count > 1
                 else f"Flamme rouge: {who} is alone"
             )
+        case Happening.FAVOURITE:
+            return f"{who} is the first of the favourites home, {gap} down"
         case Happening.SPRINT:
             return f"{who} opens the sprint"
 
@@ -154,9 +145,10 @@ def _lines_crossed(scenario: Scenario, passed_s: Floats) -> Iterator[tuple[Any, 
         who, bibs = _named(riders[first[0]]), [riders[index].bib for index in first]
         for climb in (climb for climb in course.climbs if climb.end_m == line_m):
             size = f"{(climb.end_m - climb.start_m) / 1000:.1f} km at {climb.grade_frac:.1%}"
-            yield *head, "summit", bibs, f"{who} is first over the {_title(climb)} ({size})"
+            great = climb.category in ("HC", "1", "2") or course.distance_m - line_m < _LATE_CLIMB_M
+            yield *head, "summit", bibs, f"{who} is first over the {_title(climb)} ({size})", great
         for sprint in (sprint for sprint in course.sprints if sprint.distance_m == line_m):
-            yield *head, "intermediate_sprint", bibs, f"{who} takes the intermediate sprint ({sprint.name})"
+            yield *head, "intermediate_sprint", bibs, f"{who} is first at the sprint ({sprint.name})", True
 
 
 def _by_bib(scenario: Scenario, passed_s: Floats) -> dict[int, float]:
@@ -170,7 +162,7 @@ def _best_times(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> 
     home = home.sort_values("clock_s")
     for row in home[home["time_s"] <= home["time_s"].cummin()].itertuples():
         text = f"{row.name} sets the best time so far, {clock(row.time_s)}"
-        yield row.clock_s, scenario.course.distance_m, "best_time", [row.bib], text
+        yield row.clock_s, scenario.course.distance_m, "best_time", [row.bib], text, True
 
 
 def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -191,4 +183,4 @@ def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iter
     speed_kmh = distance_m / winner["time_s"] * KMH_PER_MPS
     time_s = np.nanmax([*clock_s.values()]) if scenario.time_trial else clock_s[winner["bib"]]
     text = f"{who} {how} in {clock(winner['time_s'])} ({speed_kmh:.1f} km/h)"
-    yield float(time_s), distance_m, "finish", home["bib"].iloc[:3].tolist(), text
+    yield float(time_s), distance_m, "finish", home["bib"].iloc[:3].tolist(), text, True

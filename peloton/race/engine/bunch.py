@@ -14,7 +14,7 @@ from peloton.race.engine.sprint import TRAIN_LENGTH
 from peloton.race.engine.tempo import bunch_effort, stage_in_reach
 
 # All estimates
-_MOST_WORKERS = 9
+_MOST_WORKERS, _RUN_IN_WORKERS = 9, 6
 _TO_START_FRAC, _TO_GO_ON_FRAC, _LAST_TURN_FRAC = 0.7, 0.4, 0.25  # of W′, in a worker
 _NEAR_THE_FRONT = 45.0  # places
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
@@ -45,6 +45,8 @@ def _can_work(state: State, rider: RiderState, effort: float, needed_w: float) -
     """The higher the pace, the nearer the front he must be to get there with any legs left."""
     if rider.group != state.race.bunch or rider.status != Status.RACING or rider.captain or rider.done:
         return False
+    if rider.poised:
+        return False
     if rider.stance == Stance.WORK:
         last_turn = state.groups[rider.group].to_go_m < 25_000.0 or needed_w > 0.9 * rider.cp_w
         return rider.w_balance_j > (_LAST_TURN_FRAC if last_turn else _TO_GO_ON_FRAC) * rider.w_prime_j
@@ -58,7 +60,7 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
     """Put helpers on the front, from the teams with a reason to ride or else from any. Returns how many."""
     chasing = why == Why.TO_BRING_THE_LEADERS_BACK or why == Why.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
     long_climb = ramp(outlook.top_s, 120.0, 400.0) * outlook.climbing_frac
-    workers = 0
+    workers, most = 0, _RUN_IN_WORKERS if why == Why.TO_KEEP_HIS_LEADER_IN_FRONT else _MOST_WORKERS
     for team in range(len(model.squads)):
         squad = model.squads[team]
         quota = _quota(model, state, team, why)
@@ -69,7 +71,7 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
         train = min(TRAIN_LENGTH, squad.size // 2) if squad.wants_sprint and not anyone else 0
         for index in model.roster[squad.first : squad.first + squad.size - train]:
             rider = state.riders[index]
-            if quota == 0 or workers == _MOST_WORKERS:
+            if quota == 0 or workers == most:
                 break
             if _can_work(state, rider, effort, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
                 assign(state.race, rider, Task.CHASE if chasing else Task.SET_TEMPO, why, effort)
@@ -102,7 +104,7 @@ def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, 
         rider = state.riders[index]
         if rider.done and outlook.top_s <= 0.0 and bunch.to_go_m > 30_000.0 and effort < 1.0:
             rider.done = False
-        elif not rider.done and outlook.top_s > 0.0:
+        elif not (rider.done or rider.poised) and outlook.top_s > 0.0:
             rider.done = _lets_go(model, state, rider, outlook, effort)
         squad = model.squads[rider.team]
         guard = model.roster[squad.first + squad.size - 1] == index and index != squad.leader

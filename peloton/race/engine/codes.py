@@ -127,6 +127,7 @@ class Happening(IntEnum):
     ABANDON = auto()
     LAST_KM = auto()
     SPRINT = auto()
+    FAVOURITE = auto()
 
 
 class Pause(IntEnum):

@@ -4,7 +4,7 @@ from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Happening, Stance, Status, Task, Why, Zone
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import member
-from peloton.race.engine.layout import Model, RiderState, State
+from peloton.race.engine.layout import RiderState, State
 
 _APART_S = 8.0  # television counts nearer groups as one
 _LASTS_S, _LASTS_IN_FINALE_S = 25.0, 5.0  # a change is told once it has lasted
@@ -139,8 +139,22 @@ def _tell_the_gaps(state: State, leading: int, bunch_size: int) -> None:
 
 
 @inner_kernel
-def commentate(model: Model, state: State) -> None:
+def _tell_the_first_favourite(state: State) -> None:
+    """The race behind the race, when the stage has gone to somebody else."""
     race = state.race
+    for index in state.order[: race.on_road]:
+        rider = state.riders[index]
+        if rider.contender and rider.status == Status.FINISHED and not race.told_favourite:
+            race.told_favourite = True
+            if rider.finish_s - race.winner_s > _LASTS_S:
+                emit(state, Happening.FAVOURITE, index, True, rider.finish_s - race.winner_s, 0)
+
+
+@inner_kernel
+def commentate(state: State) -> None:
+    race = state.race
+    if race.winner_s <= race.time_s:
+        _tell_the_first_favourite(state)
     if race.bunch == NOBODY or race.winner_s <= race.time_s:
         return
     leading, bunch_size = _zone_riders(state)

@@ -52,7 +52,7 @@ def direct(model: Model, state: State) -> None:
                 direct_dropped(model, state, number)
             if number <= race.bunch:
                 direct_finish(model, state, number)
-        commentate(model, state)
+        commentate(state)
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
         if rider.status == Status.FINISHED:

@@ -36,7 +36,8 @@ def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook)
     group = state.groups[number]
     flat_out = flat_out_effort(group, group.size, outlook)
     on_the_flat = min(1.25 * model.tuning.gruppetto_effort, 0.85 * flat_out)
-    effort = blend(on_the_flat, model.tuning.gruppetto_effort * group.strength**0.6, outlook.climbing_frac)
+    uphill = min(model.tuning.gruppetto_effort * group.strength**0.6, 0.98 * group.weakest)
+    effort = blend(on_the_flat, uphill, outlook.climbing_frac)
     if number + 1 < state.race.groups:
         behind = state.groups[number + 1]
         worth_s = min(30.0 + _WORTH_WAITING_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)

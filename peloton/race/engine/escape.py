@@ -73,6 +73,8 @@ def direct_escape(model: Model, state: State, number: int) -> None:
         if not _has_a_stake(model, state, rider, driving):
             waiting = _WAITING if group.escapees == 0 and not driving else 0.85 * pace
             assign(race, rider, Task.SIT_IN, Why.TO_WAIT_FOR_THE_BUNCH, waiting)
+        elif rider.poised and group.size > 1:
+            assign(race, rider, Task.SIT_IN, Why.TO_SAVE_HIS_LEGS, 0.9 * pace)
         elif group.size == 1:
             assign(
                 race,

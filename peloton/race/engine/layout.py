@@ -144,6 +144,8 @@ class RiderState:
     ordered_w: float  # if above 0, the power that a user asked for
     until_s: float  # the order stands until then
     until_m: float  # or until there
+    until_gap_s: float  # or, if a user gave it, until his group is this near the head of the race
+    poised: bool  # for an attack that a user has ordered
     commanded: bool  # by a user, so that no director overrules it
 
     # Who he is
@@ -189,6 +191,7 @@ class Group:
     workers: int
     behind_s: float  # the head of the race; this and the rest are as of the directors' last look
     strength: float  # the mean of its riders' CP, as an effort
+    weakest: float  # and the least
     escapees: int
     captains: int
     to_go_m: float
@@ -228,6 +231,7 @@ class RaceState:
     told_gruppetto: bool
     told_last_km: bool
     told_sprint: bool
+    told_favourite: bool
     event_rows: int
     sample_rows: int
 
@@ -242,6 +246,7 @@ class Order:
     power_w: float  # 0: as he sees fit
     for_s: float
     until_m: float
+    until_gap_s: float  # 0: never
 
 
 class EventRow:

@@ -2,11 +2,12 @@
 
 import math
 from enum import IntEnum, auto
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.kernel import inner_kernel, kernel
+from peloton.base.kernel import inner_kernel
 from peloton.race.engine.layout import RaceState
 
 
@@ -47,7 +48,7 @@ def uniform(seed: np.uint64, who: int, when: int, purpose: Luck) -> float:
     """A number strictly between 0 and 1 that depends on nothing but the arguments."""
     stream = _mix(seed + np.uint64(0x9E3779B97F4A7C15)) + np.uint64(who * 64 + purpose.value)
     bits = _mix(_mix(stream) + np.uint64(when) * np.uint64(0x9E3779B97F4A7C15))
-    return (float(bits >> np.uint64(12)) + 0.5) * 2.0**-52
+    return (np.float64(bits >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
 @inner_kernel
@@ -76,19 +77,10 @@ def gumbel(chance: float) -> float:
     return -math.log(-math.log(chance))
 
 
-@kernel
-def _fill(
-    seed: np.uint64, who: NDArray[np.int64], when: int, purpose: Luck, out: NDArray[np.float64]
-) -> None:
-    for index in range(len(who)):
-        out[index] = uniform(seed, who[index], when, purpose)
-
-
 def uniforms(seed: int, who: NDArray[np.integer], purpose: Luck, when: int = 0) -> NDArray[np.float64]:
-    """One number for each key, for what is drawn before the start."""
-    out = np.empty(len(who))
-    _fill(np.uint64(seed), who.astype(np.int64), when, purpose, out)
-    return out
+    """One number for each key, for what is drawn before the start. `uniform` runs on numpy arrays too."""
+    with np.errstate(over="ignore"):
+        return np.asarray(uniform(np.uint64(seed), cast(int, who.astype(np.int64)), when, purpose))
 
 
 def normals(seed: int, who: NDArray[np.integer], purpose: Luck) -> NDArray[np.float64]:

@@ -34,7 +34,7 @@ def tire_riders(model: Model, state: State) -> None:
 
 @inner_kernel
 def _size_up_groups(model: Model, state: State) -> None:
-    """The bunch is the group with the most contenders; with none on the road, it is the largest."""
+    """The bunch is the first group with the most contenders; with none on the road, it is the largest."""
     race, most = state.race, 0.0
     race.bunch = NOBODY
     for number in range(race.groups):
@@ -42,17 +42,16 @@ def _size_up_groups(model: Model, state: State) -> None:
         head = member(state, group, 0)
         group.behind_s = time_behind_s(model, state, head) if number > 0 or race.winner_s < math.inf else 0.0
         group.to_go_m = model.day.distance_m - head.distance_m
-        group.strength, group.escapees, group.captains = 0.0, 0, 0
+        group.strength, group.weakest, group.escapees, group.captains = 0.0, math.inf, 0, 0
         for place in range(group.size):
             rider = member(state, group, place)
             group.strength += rider.cp_w / (rider.unit_w * group.size)
+            group.weakest = min(group.weakest, rider.cp_w / rider.unit_w)
             group.escapees += rider.escapee
             group.captains += rider.captain and not rider.done
             contenders += rider.contender
-        weight = contenders + (1e-4 * group.size if race.winner_s == math.inf else 0.0)
-        if contenders > 0 and group.size < 10:
-            weight = float(contenders)  # among the favourites alone, the first of equals is the bunch
-        if weight > most + (1e-2 if most >= 1.0 and group.behind_s > 60.0 else 0.0):
+        weight = float(contenders) if contenders > 0 or race.winner_s < math.inf else 1e-4 * group.size
+        if weight > most:
             race.bunch, most = number, weight
 
 
@@ -67,6 +66,8 @@ def read_situation(model: Model, state: State) -> None:
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
         squad, group = state.squads[rider.team], state.groups[rider.group]
+        if rider.commanded and group.behind_s < rider.until_gap_s:
+            rider.until_s = race.time_s
         squad.best_group = min(squad.best_group, rider.group)
         if rider.group < race.bunch:
             squad.ahead += rider.escapee or rider.captain

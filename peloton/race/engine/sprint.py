@@ -1,7 +1,7 @@
 """The last kilometres: lead-out trains, and the sprint itself."""
 
 from peloton.base.kernel import inner_kernel
-from peloton.race.engine.codes import NOBODY, Happening, Stance, Status, Task, Why
+from peloton.race.engine.codes import NOBODY, Happening, Status, Task, Why
 from peloton.race.engine.events import emit
 from peloton.race.engine.groups import member
 from peloton.race.engine.layout import Group, Model, RiderState, State
@@ -9,14 +9,16 @@ from peloton.race.engine.orders import assign, commit, is_free
 from peloton.race.engine.road import blend, outlook_of
 
 BUNCH_SIZE = 15  # from this many riders a finish is a bunch sprint
-
-_TRAINS_FROM_M = 9000.0  # an estimate, as are the next three
 TRAIN_LENGTH = 3
-_TURN_M = 650.0  # one lead-out man's share of the road
-_DELIVERY_M = 170.0  # where the last of them means to swing off
+
 _LATE_S, _EARLY_S = 10.0, 16.0  # from the line; Kittel's sprints lasted 7 to 17 s (van Erp et al. 2021)
-_UPHILL = 1.8  # times as long
-_MOST_LEAD_OUT_EFFORT = 2.3
+# All estimates
+_TRAINS_FROM_M = 18_000.0
+_TURN_M = 600.0  # one lead-out man's share of the road
+_DELIVERY_M = 170.0  # where the last of them means to swing off
+_LAST_EFFORT, _EARLIER_EFFORT = 2.2, 0.25  # the most from the last man, and how much less from each before
+_IN_THE_HUNT = 12  # places
+_UPHILL = 1.8  # times as long a sprint
 
 
 @inner_kernel
@@ -25,29 +27,48 @@ def _is_there(rider: RiderState, number: int) -> bool:
 
 
 @inner_kernel
-def _run_train(model: Model, state: State, team: int, number: int) -> None:
-    """Line up the last helpers of a team ahead of their sprinter. Each empties himself in turn."""
+def _run_train(model: Model, state: State, team: int, number: int, leading: bool) -> bool:
+    """Line up the last helpers of a team ahead of their sprinter. Returns whether one is leading out.
+
+    The men of the leading train empty themselves in turn. The others follow, until their last man opens up.
+    """
     race, squad, to_go_m = state.race, model.squads[team], state.groups[number].to_go_m
-    behind, cars = state.riders[squad.leader], 0
+    behind, cars, pulling = state.riders[squad.leader], 0, False
     for slot in range(squad.first + squad.size - 1, squad.first - 1, -1):
         index = int(model.roster[slot])
         rider = state.riders[index]
         if cars == TRAIN_LENGTH or index == squad.leader or rider.captain or not _is_there(rider, number):
             continue
-        ends_m = _DELIVERY_M + cars * _TURN_M
-        spent = rider.stance == Stance.WORK and rider.w_balance_j < 0.2 * rider.w_prime_j
-        if to_go_m <= ends_m or (spent and to_go_m < 3000.0):
+        left_m = to_go_m - _DELIVERY_M - cars * _TURN_M
+        if left_m <= 0.0 or (rider.task == Task.LEAD_OUT and rider.w_balance_j < 0.2 * rider.w_prime_j):
             rider.done = True
             continue
-        if to_go_m > ends_m + _TURN_M:
+        his_moment = leading or rider.task == Task.LEAD_OUT or (cars == 0 and left_m < 0.6 * _TURN_M)
+        if left_m < _TURN_M and his_moment and rider.place < (3 if leading else 1) * _IN_THE_HUNT:
+            best_w = rider.cp_w + 0.8 * rider.w_balance_j / (left_m / max(rider.speed_mps, 5.0) + 10.0)
+            effort = min(best_w / rider.unit_w, _LAST_EFFORT - cars * _EARLIER_EFFORT)
+            assign(race, rider, Task.LEAD_OUT, Why.TO_LAUNCH_HIS_SPRINTER, effort)
+            pulling |= rider.place < 3
+        elif left_m < _TURN_M or rider.task == Task.SIT_IN or rider.task == Task.PROTECT:
             assign(race, rider, Task.PROTECT, Why.TO_LAUNCH_HIS_SPRINTER, rider.effort)
         else:
-            turn_s = (to_go_m - ends_m) / max(rider.speed_mps, 5.0) + 15.0
-            effort = min(
-                (rider.cp_w + 0.8 * rider.w_balance_j / turn_s) / rider.unit_w, _MOST_LEAD_OUT_EFFORT
-            )
-            assign(race, rider, Task.LEAD_OUT, Why.TO_LAUNCH_HIS_SPRINTER, effort)
+            continue
         behind.mate, behind, cars = index, rider, cars + 1
+    return pulling
+
+
+@inner_kernel
+def _run_trains(model: Model, state: State, group: Group, number: int) -> bool:
+    """The train of the best placed sprinter leads. Returns whether a lead-out man is on the front."""
+    leading, pulling = True, False
+    for position in range(group.first, group.first + group.size):
+        index = int(state.order[position])
+        rider = state.riders[index]
+        squad = model.squads[rider.team]
+        if squad.wants_sprint and squad.leader == index and _is_there(rider, number):
+            pulling |= _run_train(model, state, rider.team, number, leading)
+            leading &= rider.mate == NOBODY
+    return pulling
 
 
 @inner_kernel
@@ -67,14 +88,14 @@ def direct_finish(model: Model, state: State, number: int) -> None:
     if group.to_go_m > _TRAINS_FROM_M:
         return
     outlook = outlook_of(model, member(state, group, 0))
-    for_the_win = group.behind_s < 25.0 + 0.01 * group.to_go_m
-    if group.size >= BUNCH_SIZE and for_the_win and outlook.sting_to_go_m < 100.0:
-        for team in range(len(model.squads)):
-            if model.squads[team].wants_sprint and _is_there(state.riders[model.squads[team].leader], number):
-                _run_train(model, state, team, number)
+    for_the_win = group.behind_s < 25.0 + 0.012 * group.to_go_m
+    massed = group.size >= BUNCH_SIZE and for_the_win
+    led_out = massed and outlook.sting_to_go_m < 150.0 and _run_trains(model, state, group, number)
     first = NOBODY
     for index in state.order[group.first : group.first + group.size]:
         rider = state.riders[index]
+        if led_out and (rider.task == Task.SET_TEMPO or rider.task == Task.CHASE):
+            assign(race, rider, Task.SIT_IN, Why.WITH_HIS_WORK_DONE, rider.effort)
         if not _will_sprint(model, group, rider) or (rider.task == Task.SPRINT and not is_free(race, rider)):
             continue
         launch_s = blend(_LATE_S, _EARLY_S, rider.timing) * blend(1.0, _UPHILL, outlook.climbing_frac)
@@ -82,7 +103,7 @@ def direct_finish(model: Model, state: State, number: int) -> None:
             why = Why.TO_WIN if group.behind_s < 5.0 else Why.FOR_A_PLACING
             if commit(race, rider, Task.SPRINT, why, 120.0) and first == NOBODY:
                 first = index
-        elif group.size >= BUNCH_SIZE and for_the_win and rider.stance != Stance.WORK:
+        elif massed and rider.task == Task.SIT_IN:
             assign(race, rider, Task.SIT_IN, Why.TO_WAIT_FOR_THE_SPRINT, rider.effort)
     if first != NOBODY and number == 0 and not race.told_sprint and group.behind_s < 5.0:
         race.told_sprint = True

@@ -7,12 +7,12 @@ from peloton.race.engine.director import direct
 from peloton.race.engine.groups import clock_the_leader, find_groups, sort_riders, update_road_list
 from peloton.race.engine.layout import Model, Order, State
 from peloton.race.engine.motion import felt_cell, move_riders
-from peloton.race.engine.orders import pass_on_orders
+from peloton.race.engine.radio import pass_on_orders
 from peloton.race.engine.records import Table
 from peloton.race.engine.reference import by_reference
 from peloton.race.engine.steering import steer_riders
 
-EVENT_ROWS_A_RIDER = 16  # twice the most that one step can write
+EVENT_ROWS_A_RIDER = 16  # a step starts with an eighth used at most, and cannot fill the rest
 
 _STEP_S, _FINE_STEP_S = 1.0, 0.5
 _STEPS_A_STEER, _FINALE_STEPS_A_STEER = 3, 2
@@ -47,7 +47,7 @@ def _record(model: Model, state: State) -> None:
 @inner_kernel
 def _buffer_is_full(state: State) -> bool:
     samples_full = 0 < len(state.samples) < state.race.sample_rows + len(state.riders)
-    return samples_full or state.race.event_rows >= len(state.events) // 2
+    return samples_full or state.race.event_rows >= len(state.events) // 8
 
 
 @kernel

@@ -9,6 +9,7 @@ from peloton.race.engine.road import blend, outlook_of, ramp
 
 # All estimates
 _NEW_PLACE_S = 300.0  # how often he thinks again about where to be
+_MAKE_WAY_S, _FRONT_PLACES = 900.0, 24  # this near the finish, those with no business there leave the front
 _SWAY_M, _NEW_SWAY_S = 0.09, 20.0
 _SURGE = 1.9  # times CP, to hold a wheel or to move up
 _TEMPO_TURN_S, _CHASE_TURN_S, _BREAK_TURN_S = 150.0, 25.0, 35.0
@@ -28,11 +29,13 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     """The more he has at stake, and the nearer the moment, the further forward he wants to be."""
     size, whim = state.groups[rider.group].size, _whim(state, rider, Luck.PLACE, _NEW_PLACE_S)
     rider.stance = Stance.FOLLOW
-    if rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
-        early = ramp(outlook.to_go_s, 40.0, 400.0)
-        rider.wished_place = int(blend(4.0, 30.0, early) * (0.6 + 0.8 * whim))
+    if rider.poised:
+        rider.wished_place = 8
+    elif rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
+        early = ramp(outlook.to_go_s, 30.0, 240.0)
+        rider.wished_place = int(blend(5.0, 22.0, early) * (0.6 + 0.8 * whim))
         rider.wished_place += 0 if rider.captain else 14  # with no train, he surfs the sprinters' wheels
-        rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.6, 0.85, early)
+        rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.62, 0.85, early)
     elif rider.captain and not rider.done:
         tense = max(outlook.stakes, ramp(outlook.to_go_s, 2400.0, 600.0), ramp(outlook.gale_mps, 2.0, 3.5))
         nearest = 40.0 if model.day.for_sprinters and outlook.gale_mps < 2.5 else 10.0
@@ -43,6 +46,14 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     else:
         on_call = model.squads[rider.team].wants_stage or model.squads[rider.team].races_overall
         rider.wished_place = 20 + int(size * (0.6 * whim if on_call else 0.3 + 1.3 * whim))
+        if (
+            outlook.to_go_s < _MAKE_WAY_S
+            and state.groups[rider.group].workers > 0
+            and size > 2 * _FRONT_PLACES
+        ):
+            rider.yield_place = (
+                _FRONT_PLACES if rider.w_balance_j < 0.9 * rider.w_prime_j or not on_call else 0
+            )
         if not model.day.for_sprinters:
             rider.reserve_frac = blend(0.15, 0.55, outlook.stakes)
 
@@ -120,6 +131,8 @@ def make_wish(model: Model, state: State, index: int) -> None:
     )
     rider.surge_w, rider.turn_s, rider.exact = _SURGE * rider.cp_w, 0.0, False
     rider.reserve_frac, rider.move_up_frac = _DEEPEST_FRAC, _MOVE_UP_FRAC
+    if rider.stance != Stance.WORK:
+        rider.yield_place = 0
     rider.sway_m = _SWAY_M * (2.0 * _whim(state, rider, Luck.SWAY, _NEW_SWAY_S) - 1.0)
 
     if task == Task.SIT_IN:

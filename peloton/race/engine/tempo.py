@@ -18,6 +18,7 @@ _RESTLESS = 1.0  # between attacks
 _CLOSING = 1.25  # on a move that is not to stay
 _ROLLING_IN = 0.95  # the last kilometres, with the stage lost
 
+_SAVED_FOR_STING_M = 600.0  # with this much to climb, nobody spends a team on the wind
 _HORIZON_S = 600.0  # over which the chasers mean to set the gap right
 _POWER_LAW_FLAT, _POWER_LAW_CLIMB = 2.7, 1.1  # power grows as speed to this
 
@@ -81,7 +82,7 @@ def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> 
     run_in = blend(0.0, tuning.chase_effort if in_play else _ROLLING_IN, ramp(bunch.to_go_m, 70e3, 4e3))
     if run_in > effort:
         effort, why = run_in, Why.TO_KEEP_HIS_LEADER_IN_FRONT
-    if outlook.gale_mps > GALE_MPS:
+    if outlook.gale_mps > GALE_MPS and outlook.sting_to_go_m < _SAVED_FOR_STING_M:
         windy = blend(1.0, tuning.chase_effort, ramp(outlook.gale_mps, GALE_MPS, 1.4 * GALE_MPS))
         windy *= blend(0.8, 1.0, ramp(bunch.to_go_m, 120e3, 70e3))
         if windy > effort:
