@@ -4,6 +4,7 @@ import numpy as np
 
 from peloton.base.geodesy import Floats
 
+DRY_HUMIDITY_FRAC, WET_HUMIDITY_FRAC = 0.5, 0.95  # estimates
 LAPSE_CPM = 0.0065  # the fall in temperature for each metre climbed, International Standard Atmosphere
 WIND_SHARE = 0.5  # of the wind at 10 m, left at 1 m: a logarithmic profile over crops (Wieringa 1992)
 

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import listed
@@ -59,7 +59,14 @@ class Field:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV start list, which loads as the same field."""
-        write_start_list(path, (StartListRow(line=0, **asdict(rider)) for rider in self.riders))
+        keys = ("bib", "name", "team", "type", "role", *_BODY)
+        rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
+        write_start_list(path, rows)
+
+    def _measured(self, name: str, usual: ArrayLike) -> NDArray[np.float64]:
+        """A column that only some riders have, with `usual` for the others."""
+        values = self._columns[name].astype(float)
+        return np.where(np.isnan(values), usual, values)
 
     @cached_property
     def _columns(self) -> dict[str, NDArray[Any]]:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from peloton.race.engine.codes import Happening, Why
+from peloton.race.engine.sprint import BUNCH_SIZE
 from peloton.race.rider import Rider
 
 _ALWAYS = {
@@ -49,13 +50,16 @@ class Editor:
         to_go_m = self._distance_m - event.distance_m
         self._opening &= event.kind != Happening.BREAK and to_go_m > _LAST_KMS_M
         pause_s = 150.0 if to_go_m < _LAST_KMS_M else 420.0 if to_go_m < _FINALE_M else 1500.0
+        if event.kind == Happening.BREAK:  # it is still sorting itself out
+            self._told_s |= {(kind, False): event.time_s for kind in Happening}
         if event.kind in _ALWAYS or event.why == Why.ON_ORDERS_FROM_THE_CAR:
             return True
         match event.kind:
             case Happening.CRASH:
                 return bool(event.notable) or len(event.riders) >= _PILE_UP
             case Happening.PUNCTURE:
-                return to_go_m < _FINALE_M and (bool(event.notable) or (event.gap_s == 0 and event.count < 15))
+                leading = event.gap_s == 0 and event.count < BUNCH_SIZE
+                return to_go_m < _FINALE_M and (leading or bool(event.notable))
             case _ if self._opening:
                 return event.kind == Happening.ATTACK and self._is_fresh("opening", event, 1200.0)
             case Happening.CRACK:

@@ -144,9 +144,9 @@ def make_plans(
         steep = float(np.average(terrain.climbing_frac, weights=-np.gradient(terrain.to_go_s)))
         keenness = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
     else:
-        fit = suited if day["openness"] > 0.5 else 0.5 * roll - 0.3 * kick
+        fit = suited if day["openness"] > 0.5 else 0.3 * roll - 0.5 * np.maximum(climb, 0) - 0.3 * kick
         busy = np.isin(team, team[stage_men]) | np.isin(team, top_teams)
-        keenness = np.clip(0.6 + 0.22 * fit + 0.12 * normals(seed, bib, Luck.KEENNESS), 0, 1) ** 2
+        keenness = np.clip(0.6 + 0.22 * fit + 0.17 * normals(seed, bib, Luck.KEENNESS), 0, 1) ** 2
         keenness *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
         keenness = np.where(
             captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, keenness)

@@ -28,11 +28,11 @@ class _Level(NamedTuple):
 
 
 TYPES = {
-    "sprinter": _Build(77, 405, 27_000, 1580),
+    "sprinter": _Build(77, 410, 27_000, 1580),
     "puncheur": _Build(68, 390, 25_500, 1330),
-    "climber": _Build(61, 380, 19_000, 1030),
+    "climber": _Build(61, 377, 19_000, 1030),
     "allrounder": _Build(68, 405, 22_000, 1220),
-    "rouleur": _Build(77, 426, 24_000, 1370),
+    "rouleur": _Build(77, 432, 24_000, 1370),
 }
 LEVELS = {
     "worldtour": _Level(1.0, 1.0, 1.0, 1.0, 1.0),
@@ -41,7 +41,7 @@ LEVELS = {
     "club": _Level(1.08, 0.61, 0.73, 0.76, 1.17),
 }
 
-_CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.262, 69.0, 0.5  # area grows about as the root of mass (Heil 2002)
+_CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.262, 69.0, 0.36  # flat speed follows power over mass^0.32 (Padilla 1999)
 _CP_POWER = 0.75  # and aerobic power as mass to this
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
@@ -52,6 +52,8 @@ class Rider:
     """`mass_kg` is without the bicycle; `cda_m2` is in the racing position on a road bicycle.
 
     `type` is only a label. `role` overrules the director's choice of what the rider is there for.
+    The last three are for a rider who has measured himself: his drag area in a time trial, his rolling
+    resistance on dry asphalt, and his speed in bends as a share of a professional's.
     """
 
     bib: int
@@ -64,6 +66,9 @@ class Rider:
     peak_w: float
     cda_m2: float
     role: str | None = None
+    trial_cda_m2: float | None = None
+    crr: float | None = None
+    handling: float | None = None
 
     def __post_init__(self) -> None:
         require_range("the bib", self.bib, 0, 999_999)
@@ -75,6 +80,9 @@ class Rider:
         require_range("w_prime_j", self.w_prime_j, 3000, 60_000, "J")
         require_range("peak_w", self.peak_w, round(1.2 * self.cp_w), 2700, "W at his CP")
         require_range("cda_m2", self.cda_m2, 0.15, 0.7, "m²")
+        for name, low, high in (("trial_cda_m2", 0.12, 0.7), ("crr", 0.001, 0.03), ("handling", 0.3, 1.2)):
+            if (value := getattr(self, name)) is not None:
+                require_range(name, value, low, high)
 
 
 def require_choice(what: str, value: str, choices: tuple[str, ...]) -> None:

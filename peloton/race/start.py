@@ -99,6 +99,7 @@ def _deficits_s(scenario: Scenario) -> Floats | None:
 def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[Any]]:
     """The riders with their form on the day."""
     body, bib = scenario.field._columns, scenario.field._columns["bib"]
+    measured = scenario.field._measured
     bad_day = uniforms(seed, bib, Luck.FORM) < _BAD_DAY_FRAC
     form = 1 + tuning.form_sd * normals(seed, bib, Luck.FORM) - _BAD_DAY_LOSS * bad_day
     if scenario.legs:
@@ -114,7 +115,9 @@ def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[
         "w_balance_j": body["w_prime_j"],
         "fuel_j": FUEL_JPKG * body["mass_kg"],
         "fragility": 1 + _FRAGILITY_SD * normals(seed, bib, Luck.FRAGILITY),
-        "handling": 1 + _HANDLING_SD * normals(seed, bib, Luck.HANDLING),
+        "handling": measured("handling", 1 + _HANDLING_SD * normals(seed, bib, Luck.HANDLING)),
+        "trial_cda_m2": measured("trial_cda_m2", tuning.trial_cda_frac * body["cda_m2"]),
+        "extra_crr_frac": measured("crr", tuning.asphalt_crr) / tuning.asphalt_crr - 1,
         "timing": uniforms(seed, bib, Luck.TIMING),
     }
 

@@ -4,9 +4,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from peloton.course.course import Course
-from peloton.course.surface import Surface
+from peloton.course.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
 from peloton.physics import cornering
-from peloton.physics.air import LAPSE_CPM, air_density_kgpm3, wind_on_road_mps
+from peloton.physics.air import (
+    DRY_HUMIDITY_FRAC,
+    LAPSE_CPM,
+    WET_HUMIDITY_FRAC,
+    air_density_kgpm3,
+    wind_on_road_mps,
+)
 from peloton.physics.physiology import altitude_frac, heat_frac
 from peloton.physics.power import road_npkg
 from peloton.race.engine.layout import LANE_M, Cell, Outlook
@@ -15,13 +21,10 @@ from peloton.race.engine.tuning import Tuning
 from peloton.race.terrain import Terrain, in_cells, moving_mean
 from peloton.race.weather import Conditions
 
-# By surface, against asphalt. Estimates; the Crr is 0.013 on cobbles and 0.010 on gravel.
-_CRR = {Surface.ASPHALT: 1.0, Surface.COBBLES: 3.7, Surface.GRAVEL: 2.9}
-_GRIP = {Surface.ASPHALT: 1.0, Surface.COBBLES: 0.7, Surface.GRAVEL: 0.55}
+# Against dry asphalt; estimates
 _CRASHES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 5.0, Surface.GRAVEL: 5.0}
 _PUNCTURES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 15.0, Surface.GRAVEL: 20.0}
-_WET_CRR, _WET_CRASHES, _WET_PUNCTURES = 1.2, 2.2, 1.5
-_DRY_HUMIDITY_FRAC, _WET_HUMIDITY_FRAC = 0.5, 0.95
+_WET_CRASHES, _WET_PUNCTURES = 2.2, 1.5
 
 _AIR_EVERY_CELLS = 50  # air changes slowly along the road
 _VERGE_M = 0.25  # kept between a rider's line and the edge
@@ -38,16 +41,16 @@ def road_tables(
     height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
     crr, grip_frac, crashes, punctures = (
         np.array([factors[kind] for kind in Surface])[surface]
-        for factors in (_CRR, _GRIP, _CRASHES, _PUNCTURES)
+        for factors in (CRR_FACTORS, GRIP_FACTORS, _CRASHES, _PUNCTURES)
     )
-    crr *= tuning.asphalt_crr * np.where(rain, _WET_CRR, 1.0)
+    crr *= tuning.asphalt_crr * np.where(rain, WET_CRR_FACTOR, 1.0)
     grip_frac *= np.where(rain, cornering.WET_GRIP_FRAC, cornering.DRY_GRIP_FRAC)
     headwind_mps, crosswind_mps = wind_on_road_mps(
         wind_mps, np.radians(wind_from_deg), in_cells(grid.heading_rad)
     )
     spots = np.append(np.arange(0, len(height_m), _AIR_EVERY_CELLS), len(height_m) - 1)
     spots_c = start_c[spots] - LAPSE_CPM * (height_m[spots] - height_m[0])
-    humidity_frac = np.where(rain[spots], _WET_HUMIDITY_FRAC, _DRY_HUMIDITY_FRAC)
+    humidity_frac = np.where(rain[spots], WET_HUMIDITY_FRAC, DRY_HUMIDITY_FRAC)
     density = air_density_kgpm3(height_m[spots], spots_c, humidity_frac)
     air_frac = np.multiply([*map(altitude_frac, height_m[spots])], [*map(heat_frac, spots_c)])
     cells = np.arange(len(height_m))

@@ -24,6 +24,8 @@ def telemetry_frame(
         name: model.road[name].astype(np.float32)[samples["cell"]]
         for name in ("headwind_mps", "air_density_kgpm3", "crr")
     }
+    usual_crr = model.tuning.asphalt_crr
+    felt["crr"] *= (scenario.field._measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]
     own = ("time_s", "distance_m", "offset_m", "speed_mps", "power_w", "brake_w", "w_balance_j", "fuel_frac")
     return pd.DataFrame(
         {

@@ -121,7 +121,7 @@ class Conditions:
 
 def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Conditions:
     """Drawn values are rounded, so that giving them again repeats the race."""
-    for_direction, for_wind, for_heat, for_rain = uniforms(seed, np.arange(4), Luck.WEATHER).tolist()
+    for_direction, for_heat, for_wind, for_rain = uniforms(seed, np.arange(4), Luck.WEATHER).tolist()
     rain = bool(for_rain < (_RAINY_FRAC if weather.rain is None else weather.rain))
     usual_c = _SEA_LEVEL_C - LAPSE_CPM * start_height_m - _RAIN_COOLS_C * rain
     wind_mps, from_deg, temperature_c = weather.wind_mps, weather.wind_from_deg, weather.temperature_c

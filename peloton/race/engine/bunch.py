@@ -17,6 +17,7 @@ from peloton.race.engine.tempo import bunch_effort, stage_in_reach
 _MOST_WORKERS, _RUN_IN_WORKERS = 9, 6
 _TO_START_FRAC, _TO_GO_ON_FRAC, _LAST_TURN_FRAC = 0.7, 0.4, 0.25  # of W′, in a worker
 _NEAR_THE_FRONT = 45.0  # places
+_ROLL_IN_M = 14_000.0  # from here, one whose work is done does not hold on
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
 _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
 _WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
@@ -41,11 +42,11 @@ def _quota(model: Model, state: State, team: int, why: Why) -> int:
 
 
 @inner_kernel
-def _can_work(state: State, rider: RiderState, effort: float, needed_w: float) -> bool:
+def _can_work(model: Model, state: State, rider: RiderState, effort: float, needed_w: float) -> bool:
     """The higher the pace, the nearer the front he must be to get there with any legs left."""
     if rider.group != state.race.bunch or rider.status != Status.RACING or rider.captain or rider.done:
         return False
-    if rider.poised:
+    if rider.poised or (rider.sprinter and model.day.for_sprinters):
         return False
     if rider.stance == Stance.WORK:
         last_turn = state.groups[rider.group].to_go_m < 25_000.0 or needed_w > 0.9 * rider.cp_w
@@ -73,7 +74,7 @@ def _send_workers(model: Model, state: State, outlook: Outlook, effort: float, w
             rider = state.riders[index]
             if quota == 0 or workers == most:
                 break
-            if _can_work(state, rider, effort, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
+            if _can_work(model, state, rider, effort, effort * rider.unit_w * blend(0.6, 1.0, long_climb)):
                 assign(state.race, rider, Task.CHASE if chasing else Task.SET_TEMPO, why, effort)
                 quota, workers = quota - 1, workers + 1
     return workers
@@ -97,6 +98,13 @@ def _lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, ef
 
 
 @inner_kernel
+def _has_done_his_last_turn(bunch: Group, rider: RiderState) -> bool:
+    pulling = rider.task == Task.SET_TEMPO or rider.task == Task.CHASE
+    spent = rider.w_balance_j < _LAST_TURN_FRAC * rider.w_prime_j
+    return pulling and spent and not rider.captain and bunch.to_go_m < _ROLL_IN_M
+
+
+@inner_kernel
 def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, effort: float) -> None:
     """The orders of all who are not needed on the front."""
     race = state.race
@@ -104,11 +112,13 @@ def _shelter_riders(model: Model, state: State, bunch: Group, outlook: Outlook, 
         rider = state.riders[index]
         if rider.done and outlook.top_s <= 0.0 and bunch.to_go_m > 30_000.0 and effort < 1.0:
             rider.done = False
+        elif _has_done_his_last_turn(bunch, rider):
+            rider.done = True
         elif not (rider.done or rider.poised) and outlook.top_s > 0.0:
             rider.done = _lets_go(model, state, rider, outlook, effort)
         squad = model.squads[rider.team]
         guard = model.roster[squad.first + squad.size - 1] == index and index != squad.leader
-        if rider.done and (outlook.top_s > 0.0 or bunch.to_go_m < 5000.0):
+        if rider.done and (outlook.top_s > 0.0 or bunch.to_go_m < _ROLL_IN_M):
             assign(race, rider, Task.SIT_UP, Why.WITH_HIS_WORK_DONE, model.tuning.gruppetto_effort)
         elif guard and state.riders[squad.leader].group == rider.group and state.riders[squad.leader].captain:
             assign(race, rider, Task.PROTECT, Why.TO_HELP_HIS_LEADER, _IDLE_FRAC * effort)

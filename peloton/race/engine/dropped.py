@@ -18,6 +18,7 @@ _MOST_WORKERS = 8
 _LIMIT_MARGIN = 0.85  # of the time limit, that the gruppetto means to use at most
 _FRONT_EFFORT = 1.0  # what it supposes that the head of the race will ride
 _WORTH_WAITING_S_PER_KM = 2.5  # for a larger group behind, for each kilometre to go
+_ROLLING_IN_FRAC = 0.65  # of its usual effort, with the finish near
 _CONVOY_S = 100.0  # the team cars stretch this far behind the head of the bunch
 _CARS_PULLED_OUT_M = 8000.0
 _AMONG_THE_CARS = 0.6  # the exposure of one who rides from bumper to bumper
@@ -36,6 +37,7 @@ def _gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook)
     group = state.groups[number]
     flat_out = flat_out_effort(group, group.size, outlook)
     on_the_flat = min(1.25 * model.tuning.gruppetto_effort, 0.85 * flat_out)
+    on_the_flat *= blend(_ROLLING_IN_FRAC, 1.0, ramp(group.to_go_m, 10_000.0, 30_000.0))
     uphill = min(model.tuning.gruppetto_effort * group.strength**0.6, 0.98 * group.weakest)
     effort = blend(on_the_flat, uphill, outlook.climbing_frac)
     if number + 1 < state.race.groups:

@@ -20,6 +20,7 @@ class Cell:
     """One step of the course's grid, as a body feels it."""
 
     road_npkg: float
+    crr: float
     headwind_mps: float
     air_density_kgpm3: float
     limit_mps: float  # for the bends ahead
@@ -30,7 +31,6 @@ class Cell:
     edge_lane_ahead: int  # the same for the narrowest spot in sight
     height_m: float  # at the start of the cell
     grade_frac: float
-    crr: float
 
 
 class Outlook:
@@ -99,6 +99,7 @@ class RiderState:
     power_w: float
     brake_w: float
     next_mark_m: float
+    extra_crr_frac: float  # how much worse his tyres roll than the usual ones
     handling: float = 1.0  # scales his speed in bends
 
     # Body
@@ -153,6 +154,7 @@ class RiderState:
     team: int
     body_kg: float
     road_cda_m2: float
+    trial_cda_m2: float
     fresh_cp_w: float  # with the day's form
     fresh_peak_w: float
     fragility: float = 1.0

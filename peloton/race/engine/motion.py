@@ -7,10 +7,18 @@ stable at steps of a second, and cannot ride through it.
 from peloton.base.kernel import inner_kernel
 from peloton.physics.drafting import BICYCLE_LENGTH_M
 from peloton.physics.physiology import ceiling_w, next_w_balance_j
-from peloton.physics.power import CHAIN_EFFICIENCY, Load, drag_kgpm, drive_needed_w, solve_speed_mps
+from peloton.physics.power import (
+    CHAIN_EFFICIENCY,
+    GRAVITY_MPS2,
+    Load,
+    drag_kgpm,
+    drive_needed_w,
+    solve_speed_mps,
+)
+from peloton.physics.riding import geared_w
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Status
 from peloton.race.engine.layout import Cell, Model, RiderState, State
-from peloton.race.engine.road import cell_at, ramp
+from peloton.race.engine.road import cell_at
 
 # Following. The gains keep a line of riders from turning into an accordion.
 _COPIED_FRAC = 0.8  # of the guide's acceleration
@@ -24,8 +32,6 @@ _REACTION_S = 1.0
 # Estimates of what a rider and his bicycle can do
 _SIDEWAYS_MPS = 1.4
 _STOPPING_MPS2 = 5.0
-_PEDAL_FORCE_NPKG = 5.0  # at the rear wheel; it limits power near a standstill
-_SPIN_MPS, _SPUN_OUT_MPS = 20.5, 24.0  # the top gear runs out between these
 _SPENT_FRAC = 0.85  # of CP, given by one who has dipped into his reserve
 _SWUNG_OFF_FRAC = 0.55  # of his pull, given by one who is letting the others by
 
@@ -65,15 +71,15 @@ def _willing_w(rider: RiderState, cell: Cell) -> float:
         wished_w = rider.pull_w if rider.exact else rider.pull_w * cell.push_frac
         if rider.aim == Aim.DRIFT:
             wished_w *= _SWUNG_OFF_FRAC
-    geared_w = min(able_w, wished_w) * ramp(rider.speed_mps, _SPUN_OUT_MPS, _SPIN_MPS)
-    return min(geared_w, _PEDAL_FORCE_NPKG * rider.mass_kg * max(rider.speed_mps, 1.0))
+    return geared_w(min(able_w, wished_w), rider.speed_mps, rider.mass_kg)
 
 
 @inner_kernel
 def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_s: float) -> None:
     """Pedal or coast toward the wanted speed, and brake only to stay under the safe one."""
     drag = drag_kgpm(cell.air_density_kgpm3, rider.cda_m2, rider.exposure)
-    load = Load(rider.mass_kg, drag, cell.headwind_mps, rider.mass_kg * cell.road_npkg)
+    road_npkg = cell.road_npkg + GRAVITY_MPS2 * cell.crr * rider.extra_crr_frac
+    load = Load(rider.mass_kg, drag, cell.headwind_mps, rider.mass_kg * road_npkg)
     from_mps, guess_mps = rider.speed_mps, wanted_mps
     drive_w = drive_needed_w(load, from_mps, wanted_mps, dt_s)
     most_w = CHAIN_EFFICIENCY * _willing_w(rider, cell)

@@ -18,6 +18,7 @@ _TURN_M = 600.0  # one lead-out man's share of the road
 _DELIVERY_M = 170.0  # where the last of them means to swing off
 _LAST_EFFORT, _EARLIER_EFFORT = 2.2, 0.25  # the most from the last man, and how much less from each before
 _IN_THE_HUNT = 12  # places
+_FAST_KICK = 0.7  # a slower man does not fight for a wheel
 _UPHILL = 1.8  # times as long a sprint
 
 
@@ -103,7 +104,7 @@ def direct_finish(model: Model, state: State, number: int) -> None:
             why = Why.TO_WIN if group.behind_s < 5.0 else Why.FOR_A_PLACING
             if commit(race, rider, Task.SPRINT, why, 120.0) and first == NOBODY:
                 first = index
-        elif massed and rider.task == Task.SIT_IN:
+        elif massed and rider.task == Task.SIT_IN and (rider.captain or rider.kick > _FAST_KICK):
             assign(race, rider, Task.SIT_IN, Why.TO_WAIT_FOR_THE_SPRINT, rider.effort)
     if first != NOBODY and number == 0 and not race.told_sprint and group.behind_s < 5.0:
         race.told_sprint = True

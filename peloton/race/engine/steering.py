@@ -1,6 +1,7 @@
 """Every few seconds a rider looks round him, and picks a lane, a wheel and a position on the bicycle."""
 
 from peloton.base.kernel import inner_kernel
+from peloton.physics.riding import trial_cda_m2
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Task
 from peloton.race.engine.lanes import ECHELON_YAW_TAN, change_lane
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Cell, Group, Model, RiderState, State
@@ -117,8 +118,7 @@ def _let_in(state: State, rider: RiderState) -> None:
 @inner_kernel
 def _position_cda_m2(model: Model, rider: RiderState, cell: Cell) -> float:
     if model.day.time_trial:
-        upright = ramp(rider.speed_mps, 8.0, 5.0)
-        return rider.road_cda_m2 * blend(model.tuning.trial_cda_frac, 1.0, upright)
+        return trial_cda_m2(rider.trial_cda_m2, rider.road_cda_m2, rider.speed_mps)
     if rider.task == Task.SPRINT:
         return rider.road_cda_m2 * _SPRINTING
     tuck = ramp(rider.speed_mps, 14.0, 18.0) * ramp(cell.grade_frac, -0.01, -0.04)

@@ -9,7 +9,8 @@ from peloton.race.engine.road import blend, outlook_of, ramp
 
 # All estimates
 _NEW_PLACE_S = 300.0  # how often he thinks again about where to be
-_MAKE_WAY_S, _FRONT_PLACES = 900.0, 24  # this near the finish, those with no business there leave the front
+_MAKE_WAY_S, _FRONT_PLACES = 900.0, 24
+_FETCH_M = 14.0  # a helper drops back for a leader who is this far behind him
 _SWAY_M, _NEW_SWAY_S = 0.09, 20.0
 _SURGE = 1.9  # times CP, to hold a wheel or to move up
 _TEMPO_TURN_S, _CHASE_TURN_S, _BREAK_TURN_S = 150.0, 25.0, 35.0
@@ -33,12 +34,13 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
         rider.wished_place = 8
     elif rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
         early = ramp(outlook.to_go_s, 30.0, 240.0)
-        rider.wished_place = int(blend(5.0, 22.0, early) * (0.6 + 0.8 * whim))
+        rider.wished_place = int(blend(5.0, 16.0, early) * (0.6 + 0.8 * whim))
         rider.wished_place += 0 if rider.captain else 14  # with no train, he surfs the sprinters' wheels
-        rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.62, 0.85, early)
+        rider.surge_w, rider.move_up_frac = 1.15 * rider.surge_w, blend(0.6, 0.8, early)
     elif rider.captain and not rider.done:
         tense = max(outlook.stakes, ramp(outlook.to_go_s, 2400.0, 600.0), ramp(outlook.gale_mps, 2.0, 3.5))
-        nearest = 40.0 if model.day.for_sprinters and outlook.gale_mps < 2.5 else 10.0
+        calm_sprint = model.day.for_sprinters and outlook.gale_mps < 2.5
+        nearest = (20.0 if rider.sprinter and not rider.contender else 42.0) if calm_sprint else 10.0
         rider.wished_place = int(blend(45.0, nearest, tense) * (0.6 + whim))
         rider.move_up_frac = 0.4 if rider.place > 3 * rider.wished_place else _MOVE_UP_FRAC
     elif not state.race.settled and whim < rider.keenness:
@@ -46,16 +48,16 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     else:
         on_call = model.squads[rider.team].wants_stage or model.squads[rider.team].races_overall
         rider.wished_place = 20 + int(size * (0.6 * whim if on_call else 0.3 + 1.3 * whim))
-        if (
-            outlook.to_go_s < _MAKE_WAY_S
-            and state.groups[rider.group].workers > 0
-            and size > 2 * _FRONT_PLACES
-        ):
-            rider.yield_place = (
-                _FRONT_PLACES if rider.w_balance_j < 0.9 * rider.w_prime_j or not on_call else 0
-            )
         if not model.day.for_sprinters:
             rider.reserve_frac = blend(0.15, 0.55, outlook.stakes)
+
+
+@inner_kernel
+def _make_way(state: State, rider: RiderState) -> None:
+    """Near the finish, those with no business at the front drift back, and others move up in shelter."""
+    group = state.groups[rider.group]
+    if group.workers > 0 and group.size > 2 * _FRONT_PLACES and rider.wished_place >= _FRONT_PLACES:
+        rider.yield_place = _FRONT_PLACES if rider.place < 0.7 * _FRONT_PLACES else 0
 
 
 @inner_kernel
@@ -88,7 +90,11 @@ def _protect(model: Model, state: State, rider: RiderState, index: int) -> None:
     """Stay just ahead of the leader, who looks for this wheel."""
     leader = state.riders[model.squads[rider.team].leader]
     rider.stance, rider.wished_place = Stance.FOLLOW, max(leader.wished_place - 2, 0)
-    rider.move_up_frac = min(leader.move_up_frac, 0.65)
+    rider.move_up_frac = min(leader.move_up_frac, 0.6)
+    if leader.group == rider.group and rider.distance_m - leader.distance_m > _FETCH_M:
+        rider.wished_place, rider.yield_place = leader.place, min(leader.place - 4, rider.place + 8)
+    elif rider.why != Why.TO_LAUNCH_HIS_SPRINTER and outlook_of(model, rider).to_go_s < _MAKE_WAY_S:
+        _make_way(state, rider)
     if leader.mate == NOBODY and leader.group == rider.group:
         leader.mate = index
 
@@ -169,6 +175,8 @@ def make_wish(model: Model, state: State, index: int) -> None:
     else:
         rider.stance = Stance.STOP if task == Task.STOP else Stance.EASE
 
+    if task == Task.SIT_IN and outlook.to_go_s < _MAKE_WAY_S:
+        _make_way(state, rider)
     if rider.ordered_w > 0.0:
         rider.pull_w, rider.exact, rider.turn_s, rider.reserve_frac = rider.ordered_w, True, 0.0, 0.0
     spare_frac = max(rider.w_balance_j / rider.w_prime_j - rider.reserve_frac, 0.0)
