@@ -18,6 +18,10 @@ _GZIP_MAGIC = b"\x1f\x8b"
 File = Path | zipfile.Path  # on a disk, or in a zip
 
 
+class OtherKindError(InputError):
+    """A file that may be sound but holds something else, such as a device's settings."""
+
+
 class TooLargeError(InputError):
     """A file unpacks to more than its limit."""
 

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
-from peloton.formats.files import File, read_bytes
-from peloton.formats.log import Log, NoSamplesError, Samples, log_of_segments
+from peloton.formats.files import File, OtherKindError, read_bytes
+from peloton.formats.log import Log, Samples, log_of_segments
 from peloton.formats.track import Waypoint
 
 EPOCH_S = 631_065_600  # FIT counts from the last day of 1989
@@ -100,7 +100,7 @@ def read_fit(path: File) -> Log:
         notes.append(f"the file is cut off or damaged after {len(contents.times):,} samples; kept those")
     kind = contents.first("file_id", "type")
     if not contents.times and kind not in ("activity", "course"):
-        raise NoSamplesError(
+        raise OtherKindError(
             f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course"
         )
     sports = [

@@ -11,7 +11,7 @@ from peloton.formats.log import Log, log_of_segments
 from peloton.formats.markup import Document, text_of
 from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
 
-NAMESPACE = "http://www.topografix.com/GPX/1/1"
+_NAMESPACE = "http://www.topografix.com/GPX/1/1"
 
 _CHANNELS = {
     "time": "time_s",
@@ -53,7 +53,7 @@ def read_gpx_log(path: File) -> Log:
 
 def write_gpx(path: Path, track: Track) -> None:
     """Write a track that has positions, with its waypoints, as GPX 1.1."""
-    root = etree.Element(f"{{{NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: NAMESPACE})
+    root = etree.Element(f"{{{_NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: _NAMESPACE})
     for place in track.waypoints:
         element = _add(root, "wpt", lat=f"{place.lat_deg:.7f}", lon=f"{place.lon_deg:.7f}")
         for tag, text in (("name", place.name), ("desc", place.description), ("type", place.kind)):
@@ -69,7 +69,7 @@ def write_gpx(path: Path, track: Track) -> None:
 
 
 def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
-    return etree.SubElement(parent, f"{{{NAMESPACE}}}{tag}", attributes)
+    return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", attributes)
 
 
 def _ways(root: etree._Element) -> tuple[list[etree._Element], str]:

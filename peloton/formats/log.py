@@ -28,10 +28,6 @@ CHANNELS = (
 Samples = dict[str, Floats]
 
 
-class NoSamplesError(InputError):
-    """A sound file of another kind, such as a device's settings."""
-
-
 @dataclass(frozen=True, eq=False)
 class Log:
     """A column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
@@ -60,7 +56,7 @@ def log_of_segments(
     """Join segments, each of which has whichever channels it has."""
     parts = [(part, size) for part in segments if (size := max(map(len, part.values()), default=0))]
     if not parts:
-        raise NoSamplesError(f"{path}: holds no recorded points; export the ride again, with its track")
+        raise InputError(f"{path}: holds no recorded points; export the ride again, with its track")
     require_few_samples(path, sum(size for _, size in parts))
     samples = {
         channel: np.concatenate([part.get(channel, np.full(size, np.nan)) for part, size in parts])

@@ -14,7 +14,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import listed, one_line
-from peloton.formats.files import File, open_to_write, read_text
+from peloton.formats.files import File, OtherKindError, open_to_write, read_text
 from peloton.formats.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.numbers import decimal_marks, parse_number, tidy
 
@@ -181,7 +181,7 @@ def _find_header(
             if enough(keys) and merit > most:
                 best, most = (number, separator, cells), merit
     if best is None:
-        raise InputError(f"{path}: needs a header with {need}; it starts with {first[:60]!r}")
+        raise OtherKindError(f"{path}: needs a header with {need}; it starts with {first[:60]!r}")
     if len(best[2]) > MAX_COLUMNS:
         raise InputError(f"{path}: has over {MAX_COLUMNS} columns; remove those that are not needed")
     return best

@@ -1,0 +1,158 @@
+"""The fastest way for one rider to spend their power on a course."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.geodesy import Floats
+from peloton.course.course import Course
+from peloton.course.smoothing import runs
+from peloton.formats.athlete import Athlete, Position
+from peloton.physics.physiology import altitude_frac, heat_frac
+from peloton.ride.cells import MILD_C, Air, cells_of_road
+from peloton.ride.segments import cut_segments
+from peloton.ride.solo import Body, Run
+from peloton.ride.trial import Trial
+
+MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
+
+_USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
+_TURN_RADIUS_M = 12.0
+
+
+@dataclass(frozen=True)
+class Segment:
+    """`power_w` is held wherever the road lets the rider pedal. `headwind_mps` is the mean, as it is felt."""
+
+    start_m: float
+    end_m: float
+    power_w: float
+    time_s: float
+    grade_frac: float
+    headwind_mps: float
+    w_balance_j: float  # at the end
+
+    @property
+    def terrain(self) -> str:
+        """A word or two for a card."""
+        slopes = {0.065: "steep climb", 0.03: "climb", 0.01: "false flat", -0.01: "flat", -0.03: "downhill"}
+        slope = next((word for least, word in slopes.items() if self.grade_frac > least), "descent")
+        windy = abs(self.headwind_mps) > 1 and abs(self.grade_frac) < 0.03
+        return slope + (", headwind" if self.headwind_mps > 0 else ", tailwind") * windy
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`even_time_s` is the time at `even_power_w`, the best power that can be held throughout.
+
+    `worth_s` is the time that `one_kg` less, `ten_w` more of CP, or a `hundredth_m2` less of CdA would save.
+    `turns_m` are the dead turns and hairpins.
+    """
+
+    segments: tuple[Segment, ...]
+    time_s: float
+    mean_power_w: float
+    normalised_power_w: float
+    even_power_w: float
+    even_time_s: float
+    worth_s: dict[str, float]
+    turns_m: tuple[float, ...]
+    course: Course = field(repr=False)
+    athlete: Athlete = field(repr=False)
+    position: Position = field(repr=False)
+    _air: Air = field(repr=False)
+    _run: Run = field(repr=False)
+    _w_balance_j: Floats = field(repr=False)
+
+
+def pace(
+    course: Course,
+    athlete: Athlete,
+    *,
+    position: Position | None = None,
+    wind_mps: float = 0.0,
+    wind_from_deg: float = 0.0,
+    temperature_c: float = MILD_C,
+    rain: bool = False,
+    segments: int | None = None,
+) -> Plan:
+    """A plan of at most `segments` powers, from a standing start. The wind is at 10 m.
+
+    Without a `position`, it is the time-trial one if the rider has only that, or has it for a time trial.
+    """
+    require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
+    if position is None:
+        position = "tt" if athlete.tt_cda_m2 and (course.time_trial or not athlete.cda_m2) else "road"
+    elif position not in ("road", "tt"):
+        raise InputError(f"the position must be road or tt, not {position!r}")
+    air = Air(wind_mps=wind_mps, wind_from_deg=wind_from_deg, temperature_c=temperature_c, rain=rain)
+    cells = cells_of_road(course._route.road, course.grid.heading_rad, air, athlete.crr, athlete.handling)
+    whole = Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
+    even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
+    if not whole.is_possible(even_w):
+        raise InputError(f"{course.name} is too steep or too windy for a CP of {athlete.cp_w:.0f} W, even at a crawl")
+    even_s = whole.run(even_w).time_s
+    most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
+    trial = replace(whole, firsts=cut_segments(cells, whole.body, even_s, most))
+    level_w = np.repeat(even_w, len(trial.firsts))
+    powers_w = min(np.floor(trial.fastest(level_w)), level_w, key=lambda each: trial.run(each).time_s.sum())
+    run = trial.run(powers_w)
+    w_balance_j = athlete.w_prime_j * trial.reserves(run.time_s, run.power_w, trial.air_frac)[0]
+    return Plan(
+        segments=_segments(course, trial, powers_w, run, w_balance_j),
+        time_s=float(run.time_s.sum()),
+        mean_power_w=float(np.average(run.power_w, weights=run.time_s)),
+        normalised_power_w=float(np.average(run.power_w**4, weights=run.time_s) ** 0.25),
+        even_power_w=float(even_w[0]),
+        even_time_s=float(even_s.sum()),
+        worth_s=_worth_s(trial, powers_w),
+        turns_m=_turns_m(course),
+        course=course,
+        athlete=athlete,
+        position=position,
+        _air=air,
+        _run=run,
+        _w_balance_j=w_balance_j,
+    )
+
+
+def _air_frac(course: Course, air: Air) -> Floats:
+    height_m = course.grid.height_m
+    levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
+    left_frac = [altitude_frac(level_m) * heat_frac(level_c) for level_m, level_c in zip(levels_m, air.temperatures_c(levels_m), strict=True)]
+    return np.asarray(np.interp(height_m[:-1], levels_m[1:], left_frac[1:]))
+
+
+def _segments(course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats) -> tuple[Segment, ...]:
+    edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
+    at_m = course.grid.distance_m[edges]
+    columns = (
+        at_m[:-1],
+        at_m[1:],
+        powers_w,
+        np.add.reduceat(run.time_s, trial.firsts),
+        np.diff(course.grid.height_m[edges]) / np.diff(at_m),
+        np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
+        w_balance_j[edges[1:] - 1],
+    )
+    return tuple(Segment(*row) for row in np.transpose(columns).tolist())
+
+
+def _worth_s(trial: Trial, powers_w: Floats) -> dict[str, float]:
+    """The plan keeps its shape, and is ridden as hard as each change allows."""
+    mass_kg, cda_m2, upright_cda_m2 = trial.body
+    changed = {
+        "": trial,
+        "one_kg": replace(trial, body=Body(mass_kg - 1, cda_m2, upright_cda_m2)),
+        "ten_w": trial.with_cp(10.0),
+        "hundredth_m2": replace(trial, body=Body(mass_kg, cda_m2 - 0.01, upright_cda_m2 - 0.01)),
+    }
+    times_s = {key: float(each.run(each.hardest(powers_w)).time_s.sum()) for key, each in changed.items()}
+    return {key: times_s[""] - time_s for key, time_s in times_s.items() if key}
+
+
+def _turns_m(course: Course) -> tuple[float, ...]:
+    tight = runs(np.abs(course.grid.curvature_pm) > 1 / _TURN_RADIUS_M)
+    return tuple(float(course.grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)

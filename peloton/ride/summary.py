@@ -1,0 +1,101 @@
+"""What a ride's power came to: measured, or else estimated from the physics."""
+
+from dataclasses import dataclass
+from inspect import unwrap
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.course.smoothing import smooth
+from peloton.formats.athlete import USUAL_CRR, Athlete
+from peloton.physics import power
+from peloton.physics.physiology import next_w_balance_j
+from peloton.ride.bodies import cda_in_m2, usual_cda_m2
+from peloton.ride.cells import Air
+from peloton.ride.efforts import DURATIONS_S, Effort, best_window, fit_legs
+from peloton.ride.part import start_temperature_c
+from peloton.ride.ride import Ride
+
+_NORMALISING_S = 30
+_SPEED_SIGMA_S, _POWER_SIGMA_S = 3.0, 3.0
+_SHORTEST_ESTIMATE_S = 60  # speed and heights are too noisy to tell a sprint
+_MOST_ESTIMATE_WPKG = 10.0
+_LEAST_ESTIMATE_M = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class PowerSummary:
+    """`power_w` and `w_balance_j` have a value for each second, pauses included.
+
+    There is a balance if a rider was given or the ride itself suggests a CP.
+    """
+
+    estimated: bool
+    power_w: Floats
+    mean_w: float
+    normalised_w: float | None
+    curve_w: dict[int, float]
+    cp_w: float | None
+    w_prime_j: float | None
+    w_balance_j: Floats | None
+
+
+def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -> PowerSummary | None:
+    """None if power was not measured, and the ride lacks the times or heights to estimate it."""
+    if ride._metered:
+        power_w, counted = np.nan_to_num(ride._seconds.power_w), ride._seconds.metered
+    elif ride.moving_s and ride.ascent_m is not None and (ride.distance_m or 0) > _LEAST_ESTIMATE_M:
+        power_w, counted = _estimated_w(ride, athlete, total_mass_kg), ride._seconds.moving
+    else:
+        return None
+    shortest_s = 1 if ride._metered else _SHORTEST_ESTIMATE_S
+    curve_w = {each: best_window(power_w, each)[1] for each in DURATIONS_S if shortest_s <= each <= len(power_w)}
+    legs = athlete
+    if athlete is None and ride._metered:
+        legs = fit_legs(Effort(duration_s, best_w, ride.name, 0.0) for duration_s, best_w in curve_w.items())
+    return PowerSummary(
+        estimated=not ride._metered,
+        power_w=power_w,
+        mean_w=float(power_w[counted].mean()),
+        normalised_w=normalised_w(power_w[counted]),
+        curve_w=curve_w,
+        cp_w=legs.cp_w if legs else None,
+        w_prime_j=legs.w_prime_j if legs else None,
+        w_balance_j=_balance_j(power_w, legs.cp_w, legs.w_prime_j) if legs else None,
+    )
+
+
+def normalised_w(power_w: Floats) -> float | None:
+    """The fourth root of the mean fourth power of 30 s means (Allen and Coggan)."""
+    if len(power_w) < _NORMALISING_S:
+        return None
+    rolling_w = np.convolve(power_w, np.ones(_NORMALISING_S) / _NORMALISING_S, "valid")
+    return float(np.mean(rolling_w**4) ** 0.25)
+
+
+def _balance_j(power_w: Floats, cp_w: float, w_prime_j: float) -> Floats:
+    step, balance_j = unwrap(next_w_balance_j), [w_prime_j]  # as plain Python it is done before numba starts
+    for second_w in power_w.tolist():
+        balance_j.append(step(balance_j[-1], w_prime_j, cp_w, second_w, 1.0))
+    return np.array(balance_j[1:])
+
+
+def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
+    """What the speed took, alone and in calm air. Whatever would be negative was braking."""
+    assert ride._way is not None
+    seconds, road = ride._seconds, ride._way.road
+    cda_m2, crr = (cda_in_m2(athlete, "road"), athlete.crr) if athlete else (usual_cda_m2(mass_kg, "road"), USUAL_CRR)
+    speed_mps = np.maximum(smooth(seconds.speed_mps, _SPEED_SIGMA_S), 0)
+    density_kgpm3, grade_frac = (
+        np.interp(seconds.middle_m, road.distance_m, column)
+        for column in (
+            Air(temperature_c=start_temperature_c(ride)).densities_kgpm3(road.height_m),
+            np.gradient(road.height_m, road.distance_m),
+        )
+    )
+    load = power.Load(mass_kg, unwrap(power.drag_kgpm)(density_kgpm3, cda_m2, 1.0), 0.0, 0.0)
+    force_n = unwrap(power.air_n)(load, speed_mps) + unwrap(power.bearings_n)(speed_mps)
+    force_n += mass_kg * power.road_npkg(grade_frac, np.full_like(grade_frac, crr))
+    force_n += (mass_kg + power.WHEEL_INERTIA_KG) * np.gradient(speed_mps)
+    power_w = smooth(force_n * speed_mps / power.CHAIN_EFFICIENCY, _POWER_SIGMA_S)
+    return np.asarray(np.clip(power_w, 0, _MOST_ESTIMATE_WPKG * mass_kg) * seconds.moving)
