@@ -41,3 +41,10 @@ def listed(names: list[str], most: int = 4) -> str:
 def one_line(text: str) -> str:
     """A name from a user's file, with no line breaks or control characters left to upset a terminal."""
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def span(time_s: float) -> str:
+    """A round duration as `5 s`, `20 min` or `2 h`."""
+    if time_s < 60:
+        return f"{time_s:g} s"
+    return f"{time_s / 60:g} min" if time_s < 3600 else f"{time_s / 3600:g} h"

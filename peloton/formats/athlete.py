@@ -30,6 +30,7 @@ class RideDay(Checked):
     position: Position = "road"
     wind_mps: float = 0.0
     wind_from_deg: float = 0.0
+    wind_sd_mps: float = 0.0
     mass_frac: float = 1.0
     handling: float | None = None
     height_lag_m: float = 0.0

@@ -1,7 +1,7 @@
 """Fixes from a receiver on a serial port, for as long as they are wanted."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from itertools import cycle
 from typing import Any
@@ -38,10 +38,11 @@ def ports_in_words() -> str:
     return f"the ports here are {', '.join(ports)}" if ports else "no serial port can be seen; plug the receiver in"
 
 
-def live_fixes(port: str, baud: int | None = None) -> Iterator[Fix | Trouble]:
-    """Never ends. `port` is a device or a pyserial URL; it must open once, and is reopened whenever it fails.
+def live_fixes(port: str, baud: int | None = None, *, until: Callable[[], bool] = lambda: False) -> Iterator[Fix | Trouble]:
+    """`port` is a device or a pyserial URL. It must open once, and is reopened whenever it fails.
 
-    Without a `baud`, the usual rates are tried until sentences come through.
+    Without a `baud`, the usual rates are tried until sentences come through. `until` is asked several times
+    a second whether to stop.
     """
     rates, reader = cycle([baud] if baud else BAUD_RATES), FixReader()
     try:
@@ -49,24 +50,22 @@ def live_fixes(port: str, baud: int | None = None) -> Iterator[Fix | Trouble]:
     except (OSError, ValueError) as error:
         raise InputError(f"{port}: cannot be opened ({error}); {ports_in_words()}") from error
     with line:
-        while True:
+        while not until():
             try:
                 if not line.is_open:
                     line.open()
-                yield from _listen(line, reader, rates)
+                yield from _listen(line, reader, rates, until)
             except OSError:
                 line.close()
                 yield from reader.flush()
                 yield Trouble.UNPLUGGED
                 time.sleep(_WAIT_S)
-            except KeyboardInterrupt:
-                yield from reader.flush()
-                raise
+    yield from reader.flush()
 
 
-def _listen(line: Any, reader: FixReader, rates: Iterator[int]) -> Iterator[Fix | Trouble]:
+def _listen(line: Any, reader: FixReader, rates: Iterator[int], until: Callable[[], bool]) -> Iterator[Fix | Trouble]:
     heard_s = understood_s = time.monotonic()
-    while True:
+    while not until():
         sound, content = reader.sound, line.read(max(line.in_waiting, 1))
         yield from reader.feed(content)
         now_s = time.monotonic()

@@ -142,6 +142,7 @@ def _day(outing: _Outing, athlete: Athlete, position: Position, prior: Estimate)
         position=position,
         wind_mps=round(min(math.hypot(values[NORTH], values[EAST]), 30.0), 2),
         wind_from_deg=round(math.degrees(math.atan2(values[EAST], values[NORTH])) % 360),
+        wind_sd_mps=round(float(outing.alone.sds[[NORTH, EAST]].max()), 2),
         mass_frac=round(min(max(float(values[MASS]), 0.5), 2.0), 3),
         height_lag_m=round(min(max(values[LAG], -500), 500)),
     )

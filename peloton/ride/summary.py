@@ -6,6 +6,7 @@ from inspect import unwrap
 import numpy as np
 
 from peloton.base.geodesy import Floats
+from peloton.course.climbs import Climb, find_climbs
 from peloton.course.smoothing import smooth
 from peloton.formats.athlete import USUAL_CRR, Athlete
 from peloton.physics import power
@@ -99,3 +100,17 @@ def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
     force_n += (mass_kg + power.WHEEL_INERTIA_KG) * np.gradient(speed_mps)
     power_w = smooth(force_n * speed_mps / power.CHAIN_EFFICIENCY, _POWER_SIGMA_S)
     return np.asarray(np.clip(power_w, 0, _MOST_ESTIMATE_WPKG * mass_kg) * seconds.moving)
+
+
+def ridden_climbs(ride: Ride, summary: PowerSummary | None) -> list[tuple[Climb, float | None, float | None]]:
+    """Each climb with its moving time and mean power."""
+    climbs: list[tuple[Climb, float | None, float | None]] = []
+    for climb in find_climbs(ride._way.road) if ride._way else ():
+        time_s = power_w = None
+        if ride.elapsed_s:
+            start, stop = np.searchsorted(ride._seconds.distance_m, [climb.start_m, climb.end_m])
+            moving = ride._seconds.moving[start:stop]
+            time_s = float(moving.sum())
+            power_w = float(summary.power_w[start:stop][moving].mean()) if summary and time_s else None
+        climbs.append((climb, time_s, power_w))
+    return climbs

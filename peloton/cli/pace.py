@@ -1,0 +1,150 @@
+"""`peloton pace`: the fastest way to ride a course alone."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from peloton.base.errors import InputError
+from peloton.base.wording import KMH_PER_MPS, clock
+from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.output import Json, print_json, print_notes, print_table
+from peloton.cli.race_options import parse_wind
+from peloton.cli.ride_options import PICTURES, Ftp, Mass, Plot, Position, RiderFile, require_other_file, require_outputs
+
+if TYPE_CHECKING:
+    from peloton.formats.athlete import Athlete
+    from peloton.ride.pacing import Plan
+
+_FIGURES = ("time_s", "even_time_s", "even_power_w", "mean_power_w", "normalised_power_w", "position", "worth_s", "turns_m")
+
+
+def pace(
+    course: CourseSource,
+    last_km: LastKm = None,
+    rider: RiderFile = None,
+    ftp: Ftp = None,
+    mass: Mass = None,
+    position: Annotated[Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")] = None,
+    wind: Annotated[str, Option(metavar="MPS@DEGREES", help="At 10 m, and where it comes from.")] = "0@0",
+    temperature: Annotated[float, Option(metavar="C", help="At the start.")] = 20.0,
+    rain: Annotated[bool, Option("--rain", help="On wet roads.")] = False,
+    segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,
+    plot: Plot = None,
+    card: Annotated[Path | None, Option(metavar="FILE.pdf", help="A card to print and tape to the stem.")] = None,
+    fit_course: Annotated[Path | None, Option(metavar="FILE.fit", help="A course that prompts each power.")] = None,
+    fit_workout: Annotated[Path | None, Option(metavar="FILE.fit", help="A workout with a step for each segment.")] = None,
+    race: Annotated[bool, Option("--race", help="Also ride the plan in the race engine.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Plan the power for each part of a course, for a rider file or for --ftp and --mass."""
+    from peloton.course.course import Course
+    from peloton.ride.pacing import pace as find_plan
+
+    outputs = [path.resolve() for path in (plot, card, fit_course, fit_workout) if path]
+    if len(set(outputs)) < len(outputs):
+        raise InputError("two outputs have the same name; give each its own")
+    require_outputs({plot: PICTURES, card: PICTURES, fit_course: (".fit",), fit_workout: (".fit",)})
+    for output in (fit_course, fit_workout):
+        require_other_file(output, course)
+    wind_mps, wind_from_deg = parse_wind(wind)
+    athlete = _athlete(rider, ftp, mass, position)
+    road = Course.load(course, last_km=last_km)
+    print_notes(road.notes)
+    plan = find_plan(
+        road,
+        athlete,
+        position=position.value if position else None,
+        wind_mps=wind_mps,
+        wind_from_deg=wind_from_deg,
+        temperature_c=temperature,
+        rain=rain,
+        segments=segments,
+    )
+    if not (athlete.tt_cda_m2 if plan.position == "tt" else athlete.cda_m2):
+        print_notes([f"the rider file has no CdA for the {plan.position} position; it is supposed from the other"])
+    raced_s = None
+    if race:
+        from peloton.race.plan_racing import race_plan
+
+        raced_s = race_plan(plan)
+    _write(plan, plot, card, fit_course, fit_workout)
+    if as_json:
+        figures = {key: getattr(plan, key) for key in _FIGURES}
+        print_json({"course": road.name, "distance_m": road.distance_m, **figures, "raced_s": raced_s, "plan": [*map(asdict, plan.segments)]})
+    else:
+        _print_plan(plan, raced_s)
+
+
+def _athlete(rider: Path | None, ftp: float | None, mass: float | None, position: Position | None) -> "Athlete":
+    from peloton.formats.athlete import Athlete
+    from peloton.ride.bodies import supposed_athlete
+
+    if rider and ftp is None:
+        athlete = Athlete.load(rider)
+        return athlete if mass is None else replace(athlete, total_mass_kg=mass)
+    if rider or ftp is None or mass is None:
+        raise InputError("give either --rider RIDER.toml, or --ftp W and --mass KG (with the bicycle)")
+    return supposed_athlete(ftp, mass, (position or Position.road).value)
+
+
+def _write(plan: "Plan", plot: Path | None, card: Path | None, fit_course: Path | None, fit_workout: Path | None) -> None:
+    if fit_course or fit_workout:
+        from peloton.ride.exporting import save_fit_course, save_fit_workout
+
+        for path, save in ((fit_course, save_fit_course), (fit_workout, save_fit_workout)):
+            if path:
+                save(path, plan)
+    if plot or card:
+        from peloton.plots.plan import card_figure, plan_figure
+        from peloton.plots.style import save_figure
+
+        for path, draw in ((plot, plan_figure), (card, card_figure)):
+            if path:
+                save_figure(draw(plan), path)
+
+
+def _print_plan(plan: "Plan", raced_s: float | None) -> None:
+    from peloton.course.notes import places
+    from peloton.race.weather import Conditions
+    from peloton.ride.bodies import cda_in_m2
+
+    course, athlete = plan.course, plan.athlete
+    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {Conditions(**asdict(plan._air))}")
+    position = "time-trial" if plan.position == "tt" else "road"
+    print(
+        f"CP {athlete.cp_w:.0f} W, W′ {athlete.w_prime_j / 1000:.1f} kJ, {athlete.total_mass_kg:g} kg, "
+        f"CdA {cda_in_m2(athlete, plan.position):.3f} m² in the {position} position\n"
+    )
+    rows, time_s = [], 0.0
+    for each in plan.segments:
+        time_s += each.time_s
+        rows.append(
+            [
+                f"{each.start_m / 1000:.1f}",
+                f"{each.end_m / 1000:.1f}",
+                each.terrain,
+                f"{each.grade_frac:z.1%}",
+                f"{each.power_w:.0f} W",
+                f"{KMH_PER_MPS * (each.end_m - each.start_m) / each.time_s:.1f}",
+                clock(each.time_s),
+                clock(time_s),
+                f"{each.w_balance_j / athlete.w_prime_j:.0%}",
+            ]
+        )
+    print_table([">From km", ">to", "", ">", ">Power", ">km/h", ">Takes", ">Clock", ">W′ left"], rows)
+    print(
+        f"\n{clock(plan.time_s)} at {KMH_PER_MPS * course.distance_m / plan.time_s:.1f} km/h, "
+        f"for {plan.mean_power_w:.0f} W ({plan.normalised_power_w:.0f} W normalised).\n"
+        f"That saves {clock(plan.even_time_s - plan.time_s)} on the best even power, {plan.even_power_w:.0f} W."
+    )
+    if raced_s:
+        print(f"Ridden in the race engine, it takes {clock(raced_s)}.")
+    if plan.turns_m:
+        print(f"Brake for a dead turn or hairpin at {places(plan.turns_m)}.")
+    worth_s = plan.worth_s
+    print(
+        f"Here 1 kg less is worth {worth_s['one_kg']:z.0f} s, 10 W more {worth_s['ten_w']:z.0f} s, "
+        f"and 0.01 m² less {worth_s['hundredth_m2']:z.0f} s."
+    )

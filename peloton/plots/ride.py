@@ -1,0 +1,127 @@
+"""A ride on one page, and a replay against what happened."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from peloton.base.geodesy import Floats
+from peloton.base.wording import KMH_PER_MPS, clock, span
+from peloton.course.climbs import find_climbs
+from peloton.course.smoothing import smooth
+from peloton.plots.course import draw_scale
+from peloton.plots.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
+from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes
+from peloton.ride.replay import Replay
+from peloton.ride.ride import Ride
+from peloton.ride.summary import PowerSummary
+
+_POINTS = 500  # across a strip; anything finer is smoothed away
+
+
+def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
+    """The map and the power curve, and under them whatever was recorded, along the distance or the time."""
+    figure = new_page(ride.name, _facts(ride, power))
+    way = ride._way
+    located = way is not None and way.road.located
+    curved = power is not None and len(power.curve_w) > 1
+    if located:
+        _draw_map(figure.add_axes((0.07, 0.57, 0.42 if curved else 0.89, 0.31)), ride)
+    if power and curved:
+        _draw_curve(figure.add_axes((0.56 if located else 0.07, 0.60, 0.40 if located else 0.89, 0.26)), power)
+    lines = _lines(ride, power)
+    has_heights = ride.ascent_m is not None
+    axes = strips(figure, max(len(lines) + has_heights, 1), top=0.53 if located or curved else 0.86, unit="km" if way else "min")
+    if way and has_heights:
+        draw_heights(axes[0], way.road.distance_m, way.road.height_m)
+        for climb in find_climbs(way.road):
+            on = (way.road.distance_m >= climb.start_m) & (way.road.distance_m <= climb.end_m)
+            axes[0].plot(way.road.distance_m[on] / 1000, way.road.height_m[on], color=RED, linewidth=1.8)
+    for strip, (title, colour, values) in zip(axes[has_heights:], lines, strict=False):
+        at = ride._seconds.middle_m / 1000 if way else np.arange(len(values)) / 60
+        shown = ride._seconds.moving if way else np.ones(len(values), dtype=bool)
+        if shown.any():
+            strip.plot(at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1)
+        label(strip, title)
+    if not lines and not has_heights:
+        axes[0].set_axis_off()
+    return figure
+
+
+def _facts(ride: Ride, power: PowerSummary | None) -> list[str]:
+    facts = [f"{ride.started:%d %B %Y}".lstrip("0")] if ride.started else []
+    facts += [f"{ride.distance_m / 1000:.1f} km"] if ride.distance_m else []
+    facts += [f"{clock(ride.moving_s)} moving"] if ride.moving_s else []
+    facts += [f"{ride.ascent_m:,.0f} m of ascent"] if ride.ascent_m else []
+    if power:
+        normalised = f", {power.normalised_w:.0f} W normalised" if power.normalised_w else ""
+        facts.append(f"{power.mean_w:.0f} W{normalised}{' (estimated)' * power.estimated}")
+    return facts
+
+
+def _lines(ride: Ride, power: PowerSummary | None) -> list[tuple[str, str, Floats]]:
+    """Each with a value for every second."""
+    if not ride.elapsed_s:
+        return []
+    seconds, lines = ride._seconds, []
+    if ride._way:
+        lines.append(("Speed, km/h", BLUE, KMH_PER_MPS * seconds.speed_mps))
+    if power:
+        lines.append(("Estimated power, W" if power.estimated else "Power, W", RED, power.power_w))
+    if power and power.w_balance_j is not None:
+        lines.append((f"W′ left, kJ, at a CP of {power.cp_w:.0f} W", GREEN, power.w_balance_j / 1000))
+    if (heard := ~np.isnan(beats := ride._samples["heart_rate_bpm"])).any():
+        rate_bpm = np.interp(np.arange(len(seconds.moving)), seconds.sample_s[heard], beats[heard])
+        lines.append(("Heart rate, bpm", "#8e44ad", rate_bpm))
+    return lines
+
+
+def _draw_map(axes: Axes, ride: Ride) -> None:
+    assert ride._way is not None
+    road, points_km = ride._way.road, np.column_stack([ride._way.east_m, ride._way.north_m]) / 1000
+    axes.plot(*points_km.T, color="#78848f", linewidth=1.8)
+    climbs = [points_km[(road.distance_m >= each.start_m) & (road.distance_m <= each.end_m)] for each in find_climbs(road)]
+    axes.add_collection(LineCollection(climbs, colors=RED, linewidth=2.2, zorder=3))
+    for at, name, colour in ((-1, "Finish", INK), (0, "Start", GREEN)):
+        axes.plot(*points_km[at], "o", color=colour, markeredgecolor="white", markersize=8 - 2 * at, zorder=5, label=name)
+    axes.legend(loc="lower right", frameon=False, fontsize=8, labelcolor=FAINT_INK)
+    axes.set(xticks=[], yticks=[], facecolor="#f6f7f4")
+    axes.spines[:].set_color(RULE)
+    axes.margins(0.08)
+    axes.set_aspect("equal", adjustable="datalim")
+    draw_scale(axes)
+
+
+def _draw_curve(axes: Axes, power: PowerSummary) -> None:
+    durations_s, powers_w = list(power.curve_w), list(power.curve_w.values())
+    axes.plot(durations_s, powers_w, "o-", color=RED, markersize=3, linewidth=1.4)
+    axes.set_xscale("log")
+    marked_s = [each for each in (1, 5, 15, 60, 300, 1200, 3600, 10_800) if each in power.curve_w]
+    axes.set_xticks(marked_s, [span(each) for each in marked_s])
+    axes.xaxis.set_minor_locator(NullLocator())
+    for each in marked_s:
+        best_w = power.curve_w[each]
+        axes.annotate(f"{best_w:.0f}", (each, best_w), (2, 5), textcoords="offset points", size=8, color=INK)
+    quiet_axes(axes)
+    axes.set_ylim(0, 1.15 * max(*powers_w, 1))
+    label(axes, "Best estimated power, W" if power.estimated else "Best power, W")
+
+
+def replay_figure(replay: Replay) -> Figure:
+    facts = [f"ridden in {clock(replay.actual_s)}", f"predicted {clock(replay.predicted_s)}", f"{replay.error_frac:+.1%}"]
+    figure = new_page(f"Replay: {replay._ride.name}", facts)
+    heights, speeds, gaps = strips(figure, 3, top=0.86, unit="km")
+    assert replay._ride._way is not None
+    road, distance_m = replay._ride._way.road, replay._distance_m
+    draw_heights(heights, distance_m, np.interp(distance_m, road.distance_m, road.height_m))
+    sigma = max(len(distance_m) / _POINTS, 2)
+    for name, colour, time_s in (("ridden", INK, replay._actual_s), ("predicted", RED, replay._predicted_s)):
+        speed_mps = smooth(np.diff(distance_m), sigma) / np.maximum(smooth(np.diff(time_s), sigma), 0.1)
+        speeds.plot(distance_m[1:] / 1000, KMH_PER_MPS * speed_mps, color=colour, linewidth=1, label=name)
+    speeds.legend(loc="lower right", bbox_to_anchor=(1, 0.96), ncols=2, frameon=False, fontsize=9)
+    label(speeds, "Speed, km/h")
+    gaps.axhline(0, color=INK, linewidth=0.8)
+    gaps.plot(distance_m / 1000, replay._predicted_s - replay._actual_s, color=RED, linewidth=1.4)
+    label(gaps, "Seconds by which the prediction is behind")
+    return figure

@@ -1,0 +1,52 @@
+"""Real riders in a race: a rider file joins a field, and a pacing plan is raced."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+
+from peloton.base.errors import InputError
+from peloton.formats.athlete import Athlete
+from peloton.physics.power import BICYCLE_KG
+from peloton.race.field import Field
+from peloton.race.rider import Rider
+from peloton.ride.bodies import cda_in_m2
+
+TEAM = "Guests"
+
+_SPRINTER_CPS, _PUNCHEUR_CPS = 4.4, 3.9  # peak power over CP, among amateurs; estimates
+_CLIMBER_KG, _ROULEUR_KG = 64.0, 77.0
+
+
+def with_guests(field: Field, guests: Iterable[Athlete | str | os.PathLike[str]]) -> Field:
+    """The field with these riders, or those of these rider files, added under the next bibs."""
+    for guest in guests:
+        athlete = guest if isinstance(guest, Athlete) else Athlete.load(guest)
+        rider = rider_of_athlete(athlete, max(rider.bib for rider in field.riders) + 1)
+        note = f"{rider.name} starts with bib {rider.bib}"
+        field = replace(field, riders=(*field.riders, rider), notes=(*field.notes, note))
+    return field
+
+
+def rider_of_athlete(athlete: Athlete, bib: int) -> Rider:
+    """The engine gives all the same bicycle, so whatever a real one weighs more is put on the rider."""
+    mass_kg = athlete.total_mass_kg - BICYCLE_KG
+    try:
+        return Rider(
+            bib=bib,
+            name=athlete.name,
+            team=TEAM,
+            type=_type(mass_kg, athlete.peak_w / athlete.cp_w),
+            mass_kg=mass_kg,
+            cp_w=athlete.cp_w,
+            w_prime_j=athlete.w_prime_j,
+            peak_w=athlete.peak_w,
+            cda_m2=cda_in_m2(athlete, "road"),
+        )
+    except InputError as error:
+        raise InputError(f"{athlete.name} cannot race: {error}") from error
+
+
+def _type(mass_kg: float, peak_cps: float) -> str:
+    if peak_cps > _PUNCHEUR_CPS:
+        return "sprinter" if peak_cps > _SPRINTER_CPS else "puncheur"
+    return "climber" if mass_kg < _CLIMBER_KG else "rouleur" if mass_kg > _ROULEUR_KG else "allrounder"
