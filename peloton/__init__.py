@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from peloton.base.errors import InputError, NoAnswerError
     from peloton.course.course import Course
     from peloton.course.maps.roadmap import RoadMap
+    from peloton.formats.athlete import Athlete
     from peloton.race.field import Field
     from peloton.race.order import Order
     from peloton.race.race import Race
@@ -25,8 +26,13 @@ if TYPE_CHECKING:
     from peloton.race.rider import Rider
     from peloton.race.scenario import Scenario
     from peloton.race.weather import Weather
+    from peloton.ride.fitting import fit_rider
+    from peloton.ride.pacing import pace
+    from peloton.ride.replay import replay
+    from peloton.ride.ride import Ride
 
 __all__ = [
+    "Athlete",
     "Course",
     "Field",
     "InputError",
@@ -34,6 +40,7 @@ __all__ = [
     "Order",
     "Race",
     "Result",
+    "Ride",
     "Rider",
     "RoadMap",
     "Scenario",
@@ -42,8 +49,11 @@ __all__ = [
     "attack",
     "batch",
     "compare",
+    "fit_rider",
     "odds",
     "odds_from_here",
+    "pace",
+    "replay",
     "sweep",
     "tour",
     "tour_odds",
@@ -51,6 +61,7 @@ __all__ = [
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
 _HOMES = {
+    "Athlete": "formats.athlete",
     "Course": "course.course",
     "Field": "race.field",
     "InputError": "base.errors",
@@ -58,6 +69,7 @@ _HOMES = {
     "Order": "race.order",
     "Race": "race.race",
     "Result": "race.result",
+    "Ride": "ride.ride",
     "Rider": "race.rider",
     "RoadMap": "course.maps.roadmap",
     "Scenario": "race.scenario",
@@ -66,8 +78,11 @@ _HOMES = {
     "attack": "analysis.attack",
     "batch": "analysis.batch",
     "compare": "analysis.compare",
+    "fit_rider": "ride.fitting",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
+    "pace": "ride.pacing",
+    "replay": "ride.replay",
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",
     "tour_odds": "analysis.tour",

@@ -6,7 +6,21 @@ import sys
 import typer
 
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.cli import attack, batch, compare, course, field, race, route, speed, sweep, tour, watch
+from peloton.cli import (
+    attack,
+    batch,
+    compare,
+    course,
+    field,
+    pace,
+    race,
+    ride,
+    route,
+    speed,
+    sweep,
+    tour,
+    watch,
+)
 
 app = typer.Typer(
     help="Simulate bicycle races on real roads.",
@@ -23,8 +37,10 @@ app.command()(attack.attack)
 app.command()(tour.tour)
 app.command()(field.field)
 app.command()(speed.speed)
+app.command()(pace.pace)
 app.command()(route.route)
 app.add_typer(course.app, name="course")
+app.add_typer(ride.app, name="ride")
 
 
 def main() -> None:

@@ -11,13 +11,22 @@ from peloton.base.wording import KMH_PER_MPS, clock
 from peloton.cli.course_options import CourseSource, LastKm
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.race_options import parse_wind
-from peloton.cli.ride_options import PICTURES, Ftp, Mass, Plot, Position, RiderFile, require_other_file, require_outputs
+from peloton.cli.ride_options import Ftp, Mass, Plot, Position, RiderFile, require_other_file
 
 if TYPE_CHECKING:
     from peloton.formats.athlete import Athlete
     from peloton.ride.pacing import Plan
 
-_FIGURES = ("time_s", "even_time_s", "even_power_w", "mean_power_w", "normalised_power_w", "position", "worth_s", "turns_m")
+_FIGURES = (
+    "time_s",
+    "even_time_s",
+    "even_power_w",
+    "mean_power_w",
+    "normalised_power_w",
+    "position",
+    "worth_s",
+    "turns_m",
+)
 
 
 def pace(
@@ -26,15 +35,23 @@ def pace(
     rider: RiderFile = None,
     ftp: Ftp = None,
     mass: Mass = None,
-    position: Annotated[Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")] = None,
+    position: Annotated[
+        Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")
+    ] = None,
     wind: Annotated[str, Option(metavar="MPS@DEGREES", help="At 10 m, and where it comes from.")] = "0@0",
     temperature: Annotated[float, Option(metavar="C", help="At the start.")] = 20.0,
     rain: Annotated[bool, Option("--rain", help="On wet roads.")] = False,
     segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,
     plot: Plot = None,
-    card: Annotated[Path | None, Option(metavar="FILE.pdf", help="A card to print and tape to the stem.")] = None,
-    fit_course: Annotated[Path | None, Option(metavar="FILE.fit", help="A course that prompts each power.")] = None,
-    fit_workout: Annotated[Path | None, Option(metavar="FILE.fit", help="A workout with a step for each segment.")] = None,
+    card: Annotated[
+        Path | None, Option(metavar="FILE.pdf", help="A card to print and tape to the stem.")
+    ] = None,
+    fit_course: Annotated[
+        Path | None, Option(metavar="FILE.fit", help="A course that prompts each power.")
+    ] = None,
+    fit_workout: Annotated[
+        Path | None, Option(metavar="FILE.fit", help="A workout with a step for each segment.")
+    ] = None,
     race: Annotated[bool, Option("--race", help="Also ride the plan in the race engine.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -42,12 +59,7 @@ def pace(
     from peloton.course.course import Course
     from peloton.ride.pacing import pace as find_plan
 
-    outputs = [path.resolve() for path in (plot, card, fit_course, fit_workout) if path]
-    if len(set(outputs)) < len(outputs):
-        raise InputError("two outputs have the same name; give each its own")
-    require_outputs({plot: PICTURES, card: PICTURES, fit_course: (".fit",), fit_workout: (".fit",)})
-    for output in (fit_course, fit_workout):
-        require_other_file(output, course)
+    _require_outputs(course, [*filter(None, (plot, card))], [*filter(None, (fit_course, fit_workout))])
     wind_mps, wind_from_deg = parse_wind(wind)
     athlete = _athlete(rider, ftp, mass, position)
     road = Course.load(course, last_km=last_km)
@@ -63,7 +75,9 @@ def pace(
         segments=segments,
     )
     if not (athlete.tt_cda_m2 if plan.position == "tt" else athlete.cda_m2):
-        print_notes([f"the rider file has no CdA for the {plan.position} position; it is supposed from the other"])
+        print_notes(
+            [f"the rider file has no CdA for the {plan.position} position; it is supposed from the other"]
+        )
     raced_s = None
     if race:
         from peloton.race.plan_racing import race_plan
@@ -72,12 +86,36 @@ def pace(
     _write(plan, plot, card, fit_course, fit_workout)
     if as_json:
         figures = {key: getattr(plan, key) for key in _FIGURES}
-        print_json({"course": road.name, "distance_m": road.distance_m, **figures, "raced_s": raced_s, "plan": [*map(asdict, plan.segments)]})
+        print_json(
+            {
+                "course": road.name,
+                "distance_m": road.distance_m,
+                **figures,
+                "raced_s": raced_s,
+                "plan": [*map(asdict, plan.segments)],
+            }
+        )
     else:
         _print_plan(plan, raced_s)
 
 
-def _athlete(rider: Path | None, ftp: float | None, mass: float | None, position: Position | None) -> "Athlete":
+def _require_outputs(course: str, pictures: list[Path], fit_files: list[Path]) -> None:
+    from peloton.formats.files import require_output
+
+    if len({path.resolve() for path in pictures + fit_files}) < len(pictures + fit_files):
+        raise InputError("two outputs have the same name; give each its own")
+    for path in fit_files:
+        require_output(path, (".fit",))
+        require_other_file(path, course)
+    for path in pictures:
+        from peloton.plots.style import require_figure_format
+
+        require_figure_format(path)
+
+
+def _athlete(
+    rider: Path | None, ftp: float | None, mass: float | None, position: Position | None
+) -> "Athlete":
     from peloton.formats.athlete import Athlete
     from peloton.ride.bodies import supposed_athlete
 
@@ -89,7 +127,9 @@ def _athlete(rider: Path | None, ftp: float | None, mass: float | None, position
     return supposed_athlete(ftp, mass, (position or Position.road).value)
 
 
-def _write(plan: "Plan", plot: Path | None, card: Path | None, fit_course: Path | None, fit_workout: Path | None) -> None:
+def _write(
+    plan: "Plan", plot: Path | None, card: Path | None, fit_course: Path | None, fit_workout: Path | None
+) -> None:
     if fit_course or fit_workout:
         from peloton.ride.exporting import save_fit_course, save_fit_workout
 
@@ -111,7 +151,10 @@ def _print_plan(plan: "Plan", raced_s: float | None) -> None:
     from peloton.ride.bodies import cda_in_m2
 
     course, athlete = plan.course, plan.athlete
-    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {Conditions(**asdict(plan._air))}")
+    weather = Conditions(**asdict(plan._air))
+    print(
+        f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {weather}"
+    )
     position = "time-trial" if plan.position == "tt" else "road"
     print(
         f"CP {athlete.cp_w:.0f} W, W′ {athlete.w_prime_j / 1000:.1f} kJ, {athlete.total_mass_kg:g} kg, "
@@ -137,7 +180,7 @@ def _print_plan(plan: "Plan", raced_s: float | None) -> None:
     print(
         f"\n{clock(plan.time_s)} at {KMH_PER_MPS * course.distance_m / plan.time_s:.1f} km/h, "
         f"for {plan.mean_power_w:.0f} W ({plan.normalised_power_w:.0f} W normalised).\n"
-        f"That saves {clock(plan.even_time_s - plan.time_s)} on the best even power, {plan.even_power_w:.0f} W."
+        f"That saves {clock(plan.even_time_s - plan.time_s)} on an even {plan.even_power_w:.0f} W."
     )
     if raced_s:
         print(f"Ridden in the race engine, it takes {clock(raced_s)}.")

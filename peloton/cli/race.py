@@ -77,13 +77,15 @@ def _print_story(result: "Result", full: bool) -> None:
 
 
 def _print_sheet(result: "Result", full: bool) -> None:
-    """Unless `full`: the first twenty, the last home, and all who were not classified."""
+    """Unless `full`: the first twenty, the last home, and all who were not classified. Guests always show."""
+    from peloton.race.guests import GUESTS
+
     rows, last_gap_s = [], None
     classified = int((result.results["status"] == "finished").sum())
     for row in result.results.itertuples():
         if row.status != "finished":
             place, time = ("DNF", "") if row.status == "abandoned" else ("OTL", f"+{clock(row.gap_s)}")
-        elif not full and 20 < row.rank < classified:
+        elif not full and 20 < row.rank < classified and row.team != GUESTS:
             continue
         elif row.rank == 1:
             place, time = "1", clock(row.time_s)

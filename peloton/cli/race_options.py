@@ -26,6 +26,15 @@ FieldSource = Annotated[
     ),
 ]
 Riders = Annotated[int | None, Option(metavar="N", help="How many start.", rich_help_panel=_PANEL)]
+Guests = Annotated[
+    list[str] | None,
+    Option(
+        "--join",
+        metavar="RIDER.toml",
+        help="A rider file joins the field. May be repeated.",
+        rich_help_panel=_PANEL,
+    ),
+]
 Wind = Annotated[
     str | None,
     Option(
@@ -57,6 +66,7 @@ class RaceOptions:
     seed: Seed = 1
     field: FieldSource = None
     riders: Riders = None
+    join: Guests = None
     wind: Wind = None
     temperature: Temperature = None
     rain: Rain = None
@@ -76,6 +86,7 @@ class RaceOptions:
             roadmap=self.map,
             field=self.field,
             riders=self.riders,
+            guests=self.join or (),
             weather=Weather(
                 wind_mps=wind_mps, wind_from_deg=from_deg, temperature_c=self.temperature, rain=self.rain
             ),

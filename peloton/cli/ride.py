@@ -10,22 +10,26 @@ from peloton.base.errors import InputError, require_range
 from peloton.base.wording import KMH_PER_MPS, clock, span
 from peloton.cli import ride_fit, ride_import, ride_record
 from peloton.cli.output import Json, print_json, print_notes, print_table
-from peloton.cli.ride_options import PICTURES, Ftp, Mass, RideFile, RiderFile, load_ride, require_outputs
+from peloton.cli.ride_options import Ftp, Mass, RideFile, RiderFile, load_ride
 
 if TYPE_CHECKING:
     from peloton.ride.ride import Ride
     from peloton.ride.summary import PowerSummary
 
-app = typer.Typer(help="Read real rides, learn the rider from them, and record new ones.", no_args_is_help=True)
+app = typer.Typer(
+    help="Read real rides, learn the rider from them, and record new ones.", no_args_is_help=True
+)
 
 _SHOWN_S = (5, 60, 300, 1200, 3600, 10_800)
 
 
 @app.command()
-def info(file: RideFile, rider: RiderFile = None, ftp: Ftp = None, mass: Mass = None, as_json: Json = False) -> None:
+def info(
+    file: RideFile, rider: RiderFile = None, ftp: Ftp = None, mass: Mass = None, as_json: Json = False
+) -> None:
     """Show a ride's distance, time, ascent, power and climbs.
 
-    Without a meter, power is estimated. W′ balance uses the rider file or FTP, or else the ride's own best efforts.
+    Without a meter, power is estimated. W′ balance uses the rider file, the FTP or the ride's best efforts.
     """
     ride, power = _read(file, rider, ftp, mass)
     facts = _facts(ride, power)
@@ -52,9 +56,9 @@ def plot(
 ) -> None:
     """Draw a ride's map, power curve, profile, speed, power and W′ balance."""
     from peloton.plots.ride import ride_figure
-    from peloton.plots.style import save_figure
+    from peloton.plots.style import require_figure_format, save_figure
 
-    require_outputs({output: PICTURES})
+    require_figure_format(output)
     ride, power = _read(file, rider, ftp, mass)
     save_figure(ride_figure(ride, power), output)
     if as_json:
@@ -69,7 +73,9 @@ app.command()(ride_fit.replay)
 app.command()(ride_record.record)
 
 
-def _read(file: Path, rider: Path | None, ftp: float | None, mass: float | None) -> tuple["Ride", "PowerSummary | None"]:
+def _read(
+    file: Path, rider: Path | None, ftp: float | None, mass: float | None
+) -> tuple["Ride", "PowerSummary | None"]:
     from peloton.formats.athlete import Athlete
     from peloton.ride.bodies import USUAL_MASS_KG, supposed_athlete
     from peloton.ride.summary import summarise_power
@@ -108,7 +114,8 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
         "ascent_m": ride.ascent_m,
         "mean_power_w": ride.mean_power_w,
         "mean_heart_rate_bpm": float(np.nanmean(beats)) if ride._has("heart_rate_bpm") else None,
-        "power": power and {
+        "power": power
+        and {
             "estimated": power.estimated,
             "mean_w": power.mean_w,
             "normalised_w": power.normalised_w,
@@ -118,7 +125,10 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
             "w_prime_j": power.w_prime_j,
             "least_w_balance_j": None if balance_j is None else float(balance_j.min()),
         },
-        "climbs": [asdict(climb) | {"time_s": time_s, "power_w": power_w} for climb, time_s, power_w in ridden_climbs(ride, power)],
+        "climbs": [
+            asdict(climb) | {"time_s": time_s, "power_w": power_w}
+            for climb, time_s, power_w in ridden_climbs(ride, power)
+        ],
         "notes": ride.notes + (ride._way.notes if ride._way else ()),
     }
 
@@ -126,7 +136,9 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
 def _rows(facts: dict[str, Any], power: "PowerSummary | None", given: bool) -> list[tuple[str, str]]:
     distance_m, moving_s, rows = facts["distance_m"], facts["moving_s"], []
     if distance_m is not None:
-        rows.append(("Distance", f"{distance_m / 1000:.1f} km" if distance_m >= 1000 else f"{distance_m:.0f} m"))
+        rows.append(
+            ("Distance", f"{distance_m / 1000:.1f} km" if distance_m >= 1000 else f"{distance_m:.0f} m")
+        )
     if moving_s is not None:
         speed = f", at {KMH_PER_MPS * distance_m / moving_s:.1f} km/h" if distance_m and moving_s else ""
         rows.append(("Moving", f"{clock(moving_s)} of {clock(facts['elapsed_s'])}{speed}"))
@@ -137,15 +149,27 @@ def _rows(facts: dict[str, Any], power: "PowerSummary | None", given: bool) -> l
     if power:
         mark = " (estimated)" * power.estimated
         normalised = f", {power.normalised_w:.0f} W normalised" if power.normalised_w else ""
-        rows.append((f"Power{mark}", f"{power.mean_w:.0f} W{normalised}, {facts['power']['work_j'] / 1000:,.0f} kJ"))
-        if bests := [f"{power.curve_w[each]:.0f} W for {span(each)}" for each in _SHOWN_S if each in power.curve_w]:
+        rows.append(
+            (f"Power{mark}", f"{power.mean_w:.0f} W{normalised}, {facts['power']['work_j'] / 1000:,.0f} kJ")
+        )
+        if bests := [
+            f"{power.curve_w[each]:.0f} W for {span(each)}" for each in _SHOWN_S if each in power.curve_w
+        ]:
             rows.append((f"Best{mark}", ", ".join(bests)))
     if power and power.w_prime_j:
         least_j = facts["power"]["least_w_balance_j"]
         basis = f"at a CP of {power.cp_w:.0f} W" + " (judged from this ride alone)" * (not given)
         doubt = "; below zero means that CP or W′ is higher" * (least_j < -50)
-        rows.append((f"W′ balance{mark}", f"down to {least_j / 1000:.1f} of {power.w_prime_j / 1000:.1f} kJ, {basis}{doubt}"))
-    return [*rows, ("Samples", f"{facts['samples']:,}, of which {facts['samples_with_position']:,} have a position")]
+        rows.append(
+            (
+                f"W′ balance{mark}",
+                f"down to {least_j / 1000:.1f} of {power.w_prime_j / 1000:.1f} kJ, {basis}{doubt}",
+            )
+        )
+    return [
+        *rows,
+        ("Samples", f"{facts['samples']:,}, of which {facts['samples_with_position']:,} have a position"),
+    ]
 
 
 def _climb_row(climb: dict[str, Any]) -> list[str]:

@@ -10,7 +10,6 @@ from peloton.base.errors import InputError, require_range
 from peloton.base.wording import KMH_PER_MPS, clock, listed, one_line, span
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.ride_options import (
-    PICTURES,
     FromKm,
     Plot,
     Position,
@@ -18,7 +17,6 @@ from peloton.cli.ride_options import (
     Sources,
     ToKm,
     load_ride,
-    require_outputs,
     survey_sources,
 )
 
@@ -42,8 +40,12 @@ def fit(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="RIDER.toml", help="Write a rider file, or update one.")
     ] = None,
-    position: Annotated[Position, Option(case_sensitive=False, help="The one that these rides were in.")] = Position.road,
-    weeks: Annotated[float, Option(metavar="N", help="In a folder or a zip, use the last N weeks of rides.")] = 8,
+    position: Annotated[
+        Position, Option(case_sensitive=False, help="The one that these rides were in.")
+    ] = Position.road,
+    weeks: Annotated[
+        float, Option(metavar="N", help="In a folder or a zip, use the last N weeks of rides.")
+    ] = 8,
     name: Annotated[str | None, Option(metavar="TEXT", help="The rider's name in a race.")] = None,
     from_km: FromKm = None,
     to_km: ToKm = None,
@@ -51,15 +53,19 @@ def fit(
 ) -> None:
     """Find a rider's CdA, Crr, CP, W′ and peak power, and each ride's wind."""
     from peloton.formats.athlete import Athlete
+    from peloton.formats.files import require_output
     from peloton.ride.fitting import fit_rider, merged
 
-    require_outputs({output: (".toml",)})
+    if output:
+        require_output(output, (".toml",))
     require_range("--weeks", weeks, 0.1, 10_000)
     try:
         old = Athlete.load(output) if output and output.is_file() and output.stat().st_size else None
     except InputError as error:
         raise InputError(f"{error} (it exists, so it would be updated; or name a new file)") from error
-    found = fit_rider(_rides(sources, weeks), total_mass_kg=mass, position=position.value, from_km=from_km, to_km=to_km)
+    found = fit_rider(
+        _rides(sources, weeks), total_mass_kg=mass, position=position.value, from_km=from_km, to_km=to_km
+    )
     if output:
         athlete, notes = merged(old, found.athlete) if old else (replace(found.athlete, name=output.stem), [])
         replace(athlete, name=name or athlete.name).save(output)
@@ -69,12 +75,19 @@ def fit(
         del numbers["name"], numbers["tt_cda_m2"]
         numbers["cda_m2"] = found.athlete.cda_m2 or found.athlete.tt_cda_m2
         numbers["uncertainty"] = {key.removeprefix("tt_"): sd for key, sd in numbers["uncertainty"].items()}
-        efforts = [{key: getattr(each, key) for key in ("duration_s", "power_w", "ride", "at_m")} for each in found.efforts]
+        efforts = [
+            {key: getattr(each, key) for key in ("duration_s", "power_w", "ride", "at_m")}
+            for each in found.efforts
+        ]
         print_notes(found.warnings)
         print_json(numbers | {"position": position.value, "efforts": efforts, "warnings": found.warnings})
         return
     _print_fit(found)
-    print(f"\nWrote {output}. Next: peloton pace COURSE --rider {output}" if output else "\n-o RIDER.toml saves this rider.")
+    print(
+        f"\nWrote {output}. Next: peloton pace COURSE --rider {output}"
+        if output
+        else "\n-o RIDER.toml saves this rider."
+    )
 
 
 def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
@@ -86,7 +99,9 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
     print_notes(map(one_line, shelf.unreadable))
     metered = [entry for entry in shelf.entries if entry.mean_power_w]
     if not metered:
-        raise InputError(f"{listed(list(map(str, sources)))}: no ride has power; without a meter, use `peloton pace --ftp`")
+        raise InputError(
+            f"{listed(list(map(str, sources)))}: no ride has power; without a meter, use `peloton pace --ftp`"
+        )
     lately = recent(metered, weeks)
     chosen = [entry for entry in metered if entry in lately or entry.file in sources]
     left_out = {
@@ -111,13 +126,20 @@ def _print_fit(found: "Fit") -> None:
         ),
     )
     print()
-    rows = ([span(each.duration_s), f"{each.power_w:.0f} W", f"{each.at_m / 1000:.1f}", each.ride] for each in found.efforts)
+    rows = (
+        [span(each.duration_s), f"{each.power_w:.0f} W", f"{each.at_m / 1000:.1f}", each.ride]
+        for each in found.efforts
+    )
     print_table([">Best effort", ">power", ">from km", "ride"], rows)
     print("CP and W′ are what these efforts prove. If none was all-out, yours are higher.")
     if athlete.rides:
         print()
         rows = (
-            [day.ride, f"{day.wind_mps * KMH_PER_MPS:.0f} ± {day.wind_sd_mps * KMH_PER_MPS:.0f} km/h", f"{day.wind_from_deg:.0f}°"]
+            [
+                day.ride,
+                f"{day.wind_mps * KMH_PER_MPS:.0f} ± {day.wind_sd_mps * KMH_PER_MPS:.0f} km/h",
+                f"{day.wind_from_deg:.0f}°",
+            ]
             for day in athlete.rides
         )
         print_table(["Ride", ">wind at 10 m", ">from"], rows)
@@ -137,7 +159,6 @@ def replay(
     from peloton.formats.athlete import Athlete
     from peloton.ride.replay import replay as replay_ride
 
-    require_outputs({plot: PICTURES})
     athlete = Athlete.load(rider)
     result = replay_ride(load_ride(file), athlete, from_km=from_km, to_km=to_km)
     print_notes(result.notes)
@@ -148,8 +169,17 @@ def replay(
         save_figure(replay_figure(result), plot)
     length_m = float(result._distance_m[-1] - result._distance_m[0])
     if as_json:
-        print_json({"distance_m": length_m} | {key: getattr(result, key) for key in ("actual_s", "predicted_s", "error_frac", "notes")})
+        print_json(
+            {"distance_m": length_m}
+            | {key: getattr(result, key) for key in ("actual_s", "predicted_s", "error_frac", "notes")}
+        )
         return
     print(f"{result._ride.name}: {length_m / 1000:.1f} km, stops left out\n")
     rows = (("Ridden", result.actual_s, ""), ("Predicted", result.predicted_s, f"{result.error_frac:+.1%}"))
-    print_table(["", ">", ">", ">"], ([what, clock(time_s), f"{KMH_PER_MPS * length_m / time_s:.1f} km/h", miss] for what, time_s, miss in rows))
+    print_table(
+        ["", ">", ">", ">"],
+        (
+            [what, clock(time_s), f"{KMH_PER_MPS * length_m / time_s:.1f} km/h", miss]
+            for what, time_s, miss in rows
+        ),
+    )

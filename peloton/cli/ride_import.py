@@ -14,7 +14,8 @@ from peloton.cli.ride_options import Sources, survey_sources
 def import_rides(
     sources: Sources,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FOLDER", help="Copy the rides that it lacks into this folder.")
+        Path | None,
+        Option("--output", "-o", metavar="FOLDER", help="Copy the rides that it lacks into this folder."),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -62,7 +63,11 @@ def import_rides(
             for entry in shelf.entries
         ),
     )
-    tally = [counted(len(shelf.entries), "ride"), counted(len(shelf.duplicates), "duplicate"), f"{len(shelf.unreadable)} unreadable"]
+    tally = [
+        counted(len(shelf.entries), "ride"),
+        counted(len(shelf.duplicates), "duplicate"),
+        f"{len(shelf.unreadable)} unreadable",
+    ]
     tally += [f"{counted(len(shelf.others), 'file')} of other kinds or sports"] * bool(shelf.others)
     done = f"Copied {len(copies)} new into {output}." if output else "-o FOLDER copies them."
     print(f"\n{', '.join(tally)}. {done}")

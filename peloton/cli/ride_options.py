@@ -21,14 +21,26 @@ class Position(StrEnum):
 
 
 RideFile = Annotated[
-    Path, Argument(metavar="FILE", help="A FIT, GPX, TCX, KML, KMZ, NMEA or CSV file, gzipped or not.", show_default=False)
+    Path,
+    Argument(
+        metavar="FILE",
+        help="A FIT, GPX, TCX, KML, KMZ, NMEA or CSV file, gzipped or not.",
+        show_default=False,
+    ),
 ]
 Sources = Annotated[
-    list[Path], Argument(metavar="FILE...", help="Ride files, folders, mounted devices or zip exports.", show_default=False)
+    list[Path],
+    Argument(
+        metavar="FILE...", help="Ride files, folders, mounted devices or zip exports.", show_default=False
+    ),
 ]
-RiderFile = Annotated[Path | None, Option("--rider", metavar="RIDER.toml", help="As `peloton ride fit` writes it.")]
+RiderFile = Annotated[
+    Path | None, Option("--rider", metavar="RIDER.toml", help="As `peloton ride fit` writes it.")
+]
 Mass = Annotated[float | None, Option(metavar="KG", help="Rider, bicycle, clothes and bottles.")]
-Ftp = Annotated[float | None, Option(metavar="W", help="The best power for an hour, in place of a rider file.")]
+Ftp = Annotated[
+    float | None, Option(metavar="W", help="The best power for an hour, in place of a rider file.")
+]
 FromKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride before this kilometre.")]
 ToKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride after this kilometre.")]
 Plot = Annotated[Path | None, Option(metavar="FILE.png", help="Draw it, as PNG, SVG or PDF.")]
@@ -58,19 +70,7 @@ def survey_sources(sources: list[Path]) -> "Shelf":
         return survey(sources, lambda file: status.update(Text(f"Reading {one_line(file.name)}")))
 
 
-def require_outputs(outputs: dict[Path | None, tuple[str, ...]]) -> None:
-    """Refuse, before any is written, a file with none of its endings or with no folder."""
-    for path, endings in outputs.items():
-        if path and path.suffix.lower() not in endings:
-            raise InputError(f"{path}: the name must end in {' or '.join(endings)}")
-        if path and not path.parent.is_dir():
-            raise InputError(f"{path}: there is no folder {path.parent}")
-
-
 def require_other_file(output: Path | None, source: str | Path) -> None:
     with suppress(OSError):  # the output is new, or the source is a bundled course
         if output and output.samefile(source):
             raise InputError(f"{output}: is the file being read; give the output another name")
-
-
-PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")

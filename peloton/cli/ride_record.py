@@ -23,9 +23,15 @@ _LOG_EVERY_S = 5.0  # where there is no terminal to keep one line up to date
 
 
 def record(
-    port: Annotated[str | None, Option(metavar="PORT", help="Such as /dev/ttyUSB0, COM3 or socket://HOST:PORT.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE.gpx", help="The file to record into.")] = None,
-    baud: Annotated[int | None, Option(metavar="N", min=1, help="Without it, the usual rates are tried.")] = None,
+    port: Annotated[
+        str | None, Option(metavar="PORT", help="Such as /dev/ttyUSB0, COM3 or socket://HOST:PORT.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE.gpx", help="The file to record into.")
+    ] = None,
+    baud: Annotated[
+        int | None, Option(metavar="N", min=1, help="Without it, the usual rates are tried.")
+    ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a recording that exists.")] = False,
     list_ports: Annotated[bool, Option("--list-ports", help="List the serial ports, and stop.")] = False,
     as_json: Json = False,
@@ -50,7 +56,13 @@ def record(
         status.show(event, recorder)
     print(file=sys.stderr, end="\n" * sys.stderr.isatty())
     if as_json:
-        print_json({"file": str(output) if recorder.points else None, "points": recorder.points, "distance_m": recorder.distance_m})
+        print_json(
+            {
+                "file": str(output) if recorder.points else None,
+                "points": recorder.points,
+                "distance_m": recorder.distance_m,
+            }
+        )
     elif recorder.points:
         print(f"Recorded {recorder.points:,} points and {recorder.distance_m / 1000:.2f} km in {output}")
     if not recorder.points:
@@ -86,7 +98,8 @@ class _Status:
         else:
             state = "fix"
             satellites = "" if math.isnan(event.satellites) else f" by {event.satellites:.0f} satellites"
-            line = f"fix {event.lat_deg:.5f},{event.lon_deg:.5f}{satellites}  {KMH_PER_MPS * recorder.speed_mps:5.1f} km/h"
+            line = f"fix {event.lat_deg:.5f},{event.lon_deg:.5f}{satellites}"
+            line += f"  {KMH_PER_MPS * recorder.speed_mps:5.1f} km/h"
         line += f"  {recorder.distance_m / 1000:.2f} km"
         with suppress(OSError):  # the recording goes on if the terminal is gone
             if sys.stderr.isatty():

@@ -15,7 +15,7 @@ USUAL_CRR, USUAL_HANDLING = 0.0045, 0.8  # estimates for an amateur, on ordinary
 
 Position = Literal["road", "tt"]
 
-_PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--rider`. Any number may be edited.\n"
+_PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--join`. Any number may be edited.\n"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +81,9 @@ class Athlete(Checked):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Athlete":
         """Open a rider file."""
-        document = {key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()}
+        document = {
+            key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()
+        }
         try:
             return checked(cls, {"name": stem(Path(path))} | document)
         except InputError as error:

@@ -49,7 +49,12 @@ def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
 
     def place(point: Point) -> dict[str, float]:
         at_ms = start_ms + 1000 * round(point.time_s)
-        return {"timestamp": at_ms, "position_lat": point.lat_deg, "position_long": point.lon_deg, "distance": point.distance_m}
+        return {
+            "timestamp": at_ms,
+            "position_lat": point.lat_deg,
+            "position_long": point.lon_deg,
+            "distance": point.distance_m,
+        }
 
     first, last = points[0], points[-1]
     end_ms, timer = place(last)["timestamp"], kinds.Event.TIMER
@@ -71,7 +76,12 @@ def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
         _message(EventMessage, timestamp=start_ms, event=timer, event_type=kinds.EventType.START),
         *(_message(RecordMessage, altitude=point.height_m, **place(point)) for point in points),
         *(
-            _message(CoursePointMessage, type=kinds.CoursePoint.GENERIC, course_point_name=_short(point.prompt), **place(point))
+            _message(
+                CoursePointMessage,
+                type=kinds.CoursePoint.GENERIC,
+                course_point_name=_short(point.prompt),
+                **place(point),
+            )
             for point in points
             if point.prompt
         ),
@@ -82,7 +92,11 @@ def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
 
 def write_fit_workout(path: Path, name: str, steps: Sequence[Step]) -> None:
     """Each step lasts a distance, and has a band of power round its target."""
-    messages = [_message(WorkoutMessage, workout_name=_short(name), sport=kinds.Sport.CYCLING, num_valid_steps=len(steps))]
+    messages = [
+        _message(
+            WorkoutMessage, workout_name=_short(name), sport=kinds.Sport.CYCLING, num_valid_steps=len(steps)
+        )
+    ]
     for number, step in enumerate(steps):
         band_w = max(_BAND_FRAC * step.power_w, _LEAST_BAND_W)
         messages.append(
@@ -116,7 +130,14 @@ def _message(kind: Any, **fields: object) -> Any:
 def _write(path: Path, kind: Any, messages: list[Any]) -> None:
     now_s = round(time.time())
     maker = kinds.Manufacturer.DEVELOPMENT.value
-    identity = _message(FileIdMessage, type=kind, manufacturer=maker, product=0, serial_number=now_s, time_created=1000 * now_s)
+    identity = _message(
+        FileIdMessage,
+        type=kind,
+        manufacturer=maker,
+        product=0,
+        serial_number=now_s,
+        time_created=1000 * now_s,
+    )
     builder = FitFileBuilder(auto_define=True, min_string_size=_NAME_BYTES + 1)
     builder.add_all([identity, *messages])
     write_bytes(path, builder.build().to_bytes())

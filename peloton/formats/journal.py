@@ -55,11 +55,16 @@ class Journal:
                 file.write(point + _FOOT)
                 os.fsync(file.fileno())
         except OSError as error:
-            raise InputError(f"{self._path}: cannot be written: {error.strerror}; all before is kept") from error
+            raise InputError(
+                f"{self._path}: cannot be written: {error.strerror}; all before is kept"
+            ) from error
         self._end += len(point)
 
 
 def _point(fix: Fix) -> bytes:
     time = datetime.fromtimestamp(fix.time_s, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     height = f"<ele>{fix.height_m:.1f}</ele>" if math.isfinite(fix.height_m) else ""
-    return f'<trkpt lat="{fix.lat_deg:.7f}" lon="{fix.lon_deg:.7f}">{height}<time>{time}</time>'.encode() + _POINT_END
+    return (
+        f'<trkpt lat="{fix.lat_deg:.7f}" lon="{fix.lon_deg:.7f}">{height}<time>{time}</time>'.encode()
+        + _POINT_END
+    )

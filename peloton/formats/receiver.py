@@ -35,10 +35,16 @@ def visible_ports() -> dict[str, str]:
 
 def ports_in_words() -> str:
     ports = [name if words == "n/a" else f"{name} ({words})" for name, words in visible_ports().items()]
-    return f"the ports here are {', '.join(ports)}" if ports else "no serial port can be seen; plug the receiver in"
+    return (
+        f"the ports here are {', '.join(ports)}"
+        if ports
+        else "no serial port can be seen; plug the receiver in"
+    )
 
 
-def live_fixes(port: str, baud: int | None = None, *, until: Callable[[], bool] = lambda: False) -> Iterator[Fix | Trouble]:
+def live_fixes(
+    port: str, baud: int | None = None, *, until: Callable[[], bool] = lambda: False
+) -> Iterator[Fix | Trouble]:
     """`port` is a device or a pyserial URL. It must open once, and is reopened whenever it fails.
 
     Without a `baud`, the usual rates are tried until sentences come through. `until` is asked several times
@@ -63,7 +69,9 @@ def live_fixes(port: str, baud: int | None = None, *, until: Callable[[], bool] 
     yield from reader.flush()
 
 
-def _listen(line: Any, reader: FixReader, rates: Iterator[int], until: Callable[[], bool]) -> Iterator[Fix | Trouble]:
+def _listen(
+    line: Any, reader: FixReader, rates: Iterator[int], until: Callable[[], bool]
+) -> Iterator[Fix | Trouble]:
     heard_s = understood_s = time.monotonic()
     while not until():
         sound, content = reader.sound, line.read(max(line.in_waiting, 1))

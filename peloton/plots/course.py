@@ -1,7 +1,6 @@
 """A page for a race book: the map, the climbs, and the profile coloured by gradient."""
 
 import math
-import textwrap
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +14,7 @@ from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.course.surface import Surface
 from peloton.plots.basemap import HALO, draw_basemap
-from peloton.plots.style import FAINT_INK, INK, RULE, plain_text, quiet_axes
+from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes, shortened
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
 _GRADE_COLOURS = {
@@ -44,7 +43,7 @@ def course_figure(course: Course) -> Figure:
     """An A4 page on its side."""
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     grid = course.grid
-    figure.text(0.06, 0.945, _short(course.name, 60), size=20, weight="bold", color=INK)
+    figure.text(0.06, 0.945, shortened(course.name, 60), size=20, weight="bold", color=INK)
     facts = f"{course.distance_m / 1000:.1f} km   ·   {course.ascent_m:,.0f} m of ascent"
     facts += f"   ·   highest point {grid.height_m.max():,.0f} m" + "   ·   time trial" * course.time_trial
     figure.text(0.06, 0.912, facts, size=11, color=FAINT_INK)
@@ -66,19 +65,15 @@ def course_figure(course: Course) -> Figure:
     return figure
 
 
-def _short(text: str, width: int) -> str:
-    return plain_text(text if len(text) <= width else textwrap.wrap(text, width - 1)[0] + "…")
-
-
 def _flags(course: Course) -> list[_Flag]:
     """What is marked on the map and the profile: on a crowded course, the hardest climbs and the sprints."""
     flags = []
     for climb in _hardest(course.climbs, _MOST_LABELS):
         top_m = np.interp(climb.end_m, course.grid.distance_m, course.grid.height_m)
-        label = f"{_short(climb.name, 22)}\n{top_m:,.0f} m" if climb.name else f"{top_m:,.0f} m"
+        label = f"{shortened(climb.name, 22)}\n{top_m:,.0f} m" if climb.name else f"{top_m:,.0f} m"
         flags.append(_Flag(climb.end_m, climb.category, _CLIMB, label))
-    flags += [_Flag(mark.distance_m, "S", _SPRINT, _short(mark.name, 22)) for mark in course.sprints]
-    flags += [_Flag(mark.distance_m, "F", _FEED, _short(mark.name, 22)) for mark in course.feeds]
+    flags += [_Flag(mark.distance_m, "S", _SPRINT, shortened(mark.name, 22)) for mark in course.sprints]
+    flags += [_Flag(mark.distance_m, "F", _FEED, shortened(mark.name, 22)) for mark in course.feeds]
     return sorted(flags[:_MOST_LABELS], key=lambda flag: flag.distance_m)
 
 
@@ -200,7 +195,7 @@ def _draw_climbs(axes: Axes, climbs: tuple[Climb, ...]) -> None:
     rows = [("Climb", "Top at km", "Length", "Gradient")]
     for row, climb in enumerate(_hardest(climbs, _MOST_ROWS), 1):
         _badge(axes, 0.025, row, climb.category, _CLIMB)
-        name = _short(climb.name or f"{climb.gain_m:,.0f} m up", 26)
+        name = shortened(climb.name or f"{climb.gain_m:,.0f} m up", 26)
         length = f"{(climb.end_m - climb.start_m) / 1000:.1f} km"
         rows.append((name, f"{climb.end_m / 1000:.1f}", length, f"{climb.grade_frac:.1%}"))
     if len(climbs) > _MOST_ROWS:

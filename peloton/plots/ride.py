@@ -6,13 +6,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from peloton.base.geodesy import Floats
+from peloton.base.geodesy import Floats, Plane
 from peloton.base.wording import KMH_PER_MPS, clock, span
 from peloton.course.climbs import find_climbs
 from peloton.course.smoothing import smooth
-from peloton.plots.course import draw_scale
+from peloton.course.surroundings import Surroundings
+from peloton.plots.basemap import draw_basemap
 from peloton.plots.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
-from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes
+from peloton.plots.style import FAINT_INK, INK, quiet_axes
 from peloton.ride.replay import Replay
 from peloton.ride.ride import Ride
 from peloton.ride.summary import PowerSummary
@@ -29,10 +30,17 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
     if located:
         _draw_map(figure.add_axes((0.07, 0.57, 0.42 if curved else 0.89, 0.31)), ride)
     if power and curved:
-        _draw_curve(figure.add_axes((0.56 if located else 0.07, 0.60, 0.40 if located else 0.89, 0.26)), power)
+        _draw_curve(
+            figure.add_axes((0.56 if located else 0.07, 0.60, 0.40 if located else 0.89, 0.26)), power
+        )
     lines = _lines(ride, power)
     has_heights = ride.ascent_m is not None
-    axes = strips(figure, max(len(lines) + has_heights, 1), top=0.53 if located or curved else 0.86, unit="km" if way else "min")
+    axes = strips(
+        figure,
+        max(len(lines) + has_heights, 1),
+        top=0.53 if located or curved else 0.86,
+        unit="km" if way else "min",
+    )
     if way and has_heights:
         draw_heights(axes[0], way.road.distance_m, way.road.height_m)
         for climb in find_climbs(way.road):
@@ -42,7 +50,9 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
         at = ride._seconds.middle_m / 1000 if way else np.arange(len(values)) / 60
         shown = ride._seconds.moving if way else np.ones(len(values), dtype=bool)
         if shown.any():
-            strip.plot(at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1)
+            strip.plot(
+                at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1
+            )
         label(strip, title)
     if not lines and not has_heights:
         axes[0].set_axis_off()
@@ -81,16 +91,23 @@ def _draw_map(axes: Axes, ride: Ride) -> None:
     assert ride._way is not None
     road, points_km = ride._way.road, np.column_stack([ride._way.east_m, ride._way.north_m]) / 1000
     axes.plot(*points_km.T, color="#78848f", linewidth=1.8)
-    climbs = [points_km[(road.distance_m >= each.start_m) & (road.distance_m <= each.end_m)] for each in find_climbs(road)]
+    climbs = [
+        points_km[(road.distance_m >= each.start_m) & (road.distance_m <= each.end_m)]
+        for each in find_climbs(road)
+    ]
     axes.add_collection(LineCollection(climbs, colors=RED, linewidth=2.2, zorder=3))
     for at, name, colour in ((-1, "Finish", INK), (0, "Start", GREEN)):
-        axes.plot(*points_km[at], "o", color=colour, markeredgecolor="white", markersize=8 - 2 * at, zorder=5, label=name)
+        axes.plot(
+            *points_km[at],
+            "o",
+            color=colour,
+            markeredgecolor="white",
+            markersize=8 - 2 * at,
+            zorder=5,
+            label=name,
+        )
     axes.legend(loc="lower right", frameon=False, fontsize=8, labelcolor=FAINT_INK)
-    axes.set(xticks=[], yticks=[], facecolor="#f6f7f4")
-    axes.spines[:].set_color(RULE)
-    axes.margins(0.08)
-    axes.set_aspect("equal", adjustable="datalim")
-    draw_scale(axes)
+    draw_basemap(axes, Plane(road.lat_deg[0], road.lon_deg[0]), points_km, Surroundings())
 
 
 def _draw_curve(axes: Axes, power: PowerSummary) -> None:
@@ -109,7 +126,11 @@ def _draw_curve(axes: Axes, power: PowerSummary) -> None:
 
 
 def replay_figure(replay: Replay) -> Figure:
-    facts = [f"ridden in {clock(replay.actual_s)}", f"predicted {clock(replay.predicted_s)}", f"{replay.error_frac:+.1%}"]
+    facts = [
+        f"ridden in {clock(replay.actual_s)}",
+        f"predicted {clock(replay.predicted_s)}",
+        f"{replay.error_frac:+.1%}",
+    ]
     figure = new_page(f"Replay: {replay._ride.name}", facts)
     heights, speeds, gaps = strips(figure, 3, top=0.86, unit="km")
     assert replay._ride._way is not None

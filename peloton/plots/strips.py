@@ -1,14 +1,12 @@
 """A page of strips that share one axis along the road."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from peloton.base.geodesy import Floats
-from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
+from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes, shortened
 
 RED, BLUE, GREEN = "#d3222a", "#2a6fdb", "#1b8a3c"
 
@@ -19,10 +17,6 @@ def new_page(title: str, facts: list[str]) -> Figure:
     figure.text(0.07, 0.945, shortened(title, 60), size=20, weight="bold", color=INK)
     figure.text(0.07, 0.912, plain_text("   ·   ".join(facts)), size=11, color=FAINT_INK)
     return figure
-
-
-def shortened(text: str, width: int) -> str:
-    return plain_text(text if len(text) <= width else textwrap.wrap(text, width - 1)[0] + "…")
 
 
 def strips(figure: Figure, count: int, *, top: float, unit: str) -> list[Axes]:

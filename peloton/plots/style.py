@@ -1,6 +1,7 @@
 """What all figures share: colours, plain axes, and saving."""
 
 import os
+import textwrap
 import warnings
 from pathlib import Path
 
@@ -20,6 +21,10 @@ _DOTS_PER_INCH = 150
 def plain_text(text: str) -> str:
     """A user's text, escaped so that matplotlib does not read `$...$` as a formula."""
     return text.replace("$", r"\$")
+
+
+def shortened(text: str, width: int) -> str:
+    return plain_text(text if len(text) <= width else textwrap.wrap(text, width - 1)[0] + "…")
 
 
 def quiet_axes(axes: Axes) -> None:

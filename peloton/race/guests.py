@@ -11,7 +11,7 @@ from peloton.race.field import Field
 from peloton.race.rider import Rider
 from peloton.ride.bodies import cda_in_m2
 
-TEAM = "Guests"
+GUESTS = "Guests"
 
 _SPRINTER_CPS, _PUNCHEUR_CPS = 4.4, 3.9  # peak power over CP, among amateurs; estimates
 _CLIMBER_KG, _ROULEUR_KG = 64.0, 77.0
@@ -34,7 +34,7 @@ def rider_of_athlete(athlete: Athlete, bib: int) -> Rider:
         return Rider(
             bib=bib,
             name=athlete.name,
-            team=TEAM,
+            team=GUESTS,
             type=_type(mass_kg, athlete.peak_w / athlete.cp_w),
             mass_kg=mass_kg,
             cp_w=athlete.cp_w,

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as default
 from functools import cached_property
@@ -12,8 +12,10 @@ from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
 from peloton.course.ground import File, Rasters
 from peloton.course.loading import scenario_file_of
+from peloton.formats.athlete import Athlete
 from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
+from peloton.race.guests import with_guests
 from peloton.race.lookup import find_team
 from peloton.race.mid_race import Situation
 from peloton.race.order import Order
@@ -81,6 +83,7 @@ class Scenario:
         roadmap: "File | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
+        guests: Iterable[Athlete | str | os.PathLike[str]] = (),
         weather: Weather | None = None,
         time_trial: bool = False,
         directors: Mapping[str, Director] = {},
@@ -95,6 +98,7 @@ class Scenario:
         else:
             scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
         return scenario._with(
+            field=with_guests(scenario.field, guests),
             weather=(weather or Weather())._over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
             team_trial=scenario.team_trial and not time_trial,

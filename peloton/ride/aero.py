@@ -8,6 +8,7 @@ match the heights. Priors hold whatever the ride cannot tell.
 import math
 from dataclasses import dataclass
 from inspect import unwrap
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class Estimate:
 
     @property
     def sds(self) -> Floats:
-        return np.sqrt(np.diag(np.linalg.inv(self.precision)))
+        return np.asarray(np.sqrt(np.diag(np.linalg.inv(self.precision))))
 
 
 class Stretches:
@@ -53,14 +54,18 @@ class Stretches:
         seconds, self._road = part.ride._seconds, part.way.road
         self._mass_kg = total_mass_kg
         speed_mps = smooth(seconds.speed_mps, _SPEED_SIGMA_S)
-        pedalling = part.seconds & seconds.moving & (seconds.power_w > _PEDALLING_W) & (speed_mps > _ROLLING_MPS)
+        pedalling = (
+            part.seconds & seconds.moving & (seconds.power_w > _PEDALLING_W) & (speed_mps > _ROLLING_MPS)
+        )
         starts, stops = self._cut(pedalling)
         self.count, self.used_s = len(starts), stops - starts
         self._stretch = np.repeat(np.arange(self.count), self.used_s)
         rows = np.arange(len(self._stretch)) + (starts - np.cumsum(self.used_s) + self.used_s)[self._stretch]
         at = np.rint(seconds.middle_m[rows] / self._road.distance_m[1]).astype(int)
         self._speed_mps, self._heading_rad = speed_mps[rows], part.way.heading_rad[at]
-        self._density_kgpm3 = Air(temperature_c=start_temperature_c(part.ride)).densities_kgpm3(self._road.height_m)[at]
+        self._density_kgpm3 = Air(temperature_c=start_temperature_c(part.ride)).densities_kgpm3(
+            self._road.height_m
+        )[at]
         self._from_m, self._to_m = seconds.distance_m[starts], seconds.distance_m[stops]
         self._work_j = power.CHAIN_EFFICIENCY * self._total(seconds.power_w[rows])
         before_mps, after_mps = ((speed_mps[edge - 1] + speed_mps[edge]) / 2 for edge in (starts, stops))
@@ -74,11 +79,11 @@ class Stretches:
 
     @staticmethod
     def _cut(pedalling: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        spans = []
+        spans: list[tuple[float, float]] = []
         for start, stop in runs(pedalling):
             if (length := stop - start - 2 * _MARGIN_S) >= _LEAST_STRETCH_S:
                 edges = np.linspace(start + _MARGIN_S, stop - _MARGIN_S, math.ceil(length / _STRETCH_S) + 1)
-                spans += [*zip(edges[:-1], edges[1:], strict=True)]
+                spans += pairwise(edges)
         starts, stops = np.array(spans).reshape(-1, 2).round().astype(np.intp).T
         return starts, stops
 
@@ -87,7 +92,9 @@ class Stretches:
 
     def air_m(self, values: Floats) -> Floats:
         """What the air took in each stretch, as a height."""
-        headwind_mps = WIND_SHARE * (values[NORTH] * np.cos(self._heading_rad) + values[EAST] * np.sin(self._heading_rad))
+        headwind_mps = WIND_SHARE * (
+            values[NORTH] * np.cos(self._heading_rad) + values[EAST] * np.sin(self._heading_rad)
+        )
         drag = unwrap(power.drag_kgpm)(self._density_kgpm3, values[CDA], 1.0)
         air_n = unwrap(power.air_n)(power.Load(self._mass_kg, drag, headwind_mps, 0.0), self._speed_mps)
         return self._total(air_n * self._speed_mps) / (self._mass_kg * power.GRAVITY_MPS2)
@@ -99,9 +106,13 @@ class Stretches:
             np.interp(at_m + values[LAG], self._road.distance_m, self._road.height_m)
             for at_m in (self._from_m, self._to_m)
         )
-        rolling_m = values[CRR] * np.sqrt(np.maximum((self._to_m - self._from_m) ** 2 - (to_m - from_m) ** 2, 0))
+        rolling_m = values[CRR] * np.sqrt(
+            np.maximum((self._to_m - self._from_m) ** 2 - (to_m - from_m) ** 2, 0)
+        )
         kinetic_m = self._kinetic_jpkg / power.GRAVITY_MPS2
-        return np.asarray(spare_m - self.air_m(values) - values[MASS] * (rolling_m + kinetic_m + to_m - from_m))
+        return np.asarray(
+            spare_m - self.air_m(values) - values[MASS] * (rolling_m + kinetic_m + to_m - from_m)
+        )
 
     def sheltered_frac(self, values: Floats) -> float:
         """The share of the fast stretches that met far less air than the upper ones, as on a wheel."""
@@ -118,7 +129,9 @@ def estimate(stretches: Stretches, prior: Estimate) -> Estimate:
     values = prior.values
     for _ in range(_ITERATIONS):
         miss_m = stretches.misses_m(values)
-        slopes = np.array([stretches.misses_m(values + nudge) - miss_m for nudge in np.diag(_NUDGES)]).T / _NUDGES
+        slopes = (
+            np.array([stretches.misses_m(values + nudge) - miss_m for nudge in np.diag(_NUDGES)]).T / _NUDGES
+        )
         scatter_m = max(1.48 * float(np.median(np.abs(miss_m))), _LEAST_SCATTER_M)
         weights = 1 / (1 + (miss_m / (_OUTLIER_SIGMAS * scatter_m)) ** 2)
         weights /= scatter_m**2 * _alikeness(miss_m * np.sqrt(weights))

@@ -9,7 +9,10 @@ from peloton.formats.athlete import Athlete, Position
 
 USUAL_MASS_KG = 83.0  # with the bicycle
 
-_ROAD_CDA_M2, _CDA_AT_KG = 0.33, 80.0  # on the hoods and drops (Barry et al. 2015); it grows as the root of mass
+_ROAD_CDA_M2, _CDA_AT_KG = (
+    0.33,
+    80.0,
+)  # on the hoods and drops (Barry et al. 2015); it grows as the root of mass
 _TRIAL_FRAC = 0.76  # of the road position's
 _W_PRIME_JPW, _PEAK_CPS = 72.0, 3.8  # a club rider has 260 W, 18 kJ and 1,000 W
 # Past half an hour, power falls with the logarithm of the time (the form of Puchowicz et al. 2020):
@@ -24,7 +27,9 @@ def holdable_w(cp_w: ArrayLike, w_prime_j: ArrayLike, time_s: ArrayLike) -> Floa
 
 
 def usual_cda_m2(total_mass_kg: float, position: Position) -> float:
-    return float(_ROAD_CDA_M2 * (total_mass_kg / _CDA_AT_KG) ** 0.5 * (_TRIAL_FRAC if position == "tt" else 1.0))
+    return float(
+        _ROAD_CDA_M2 * (total_mass_kg / _CDA_AT_KG) ** 0.5 * (_TRIAL_FRAC if position == "tt" else 1.0)
+    )
 
 
 def usual_w_prime_j(cp_w: float) -> float:

@@ -56,7 +56,12 @@ class Cells(NamedTuple):
 
 
 def cells_of_road(
-    road: Road, heading_rad: Floats, air: Air, crr: float, handling: float, stops: NDArray[np.intp] | None = None
+    road: Road,
+    heading_rad: Floats,
+    air: Air,
+    crr: float,
+    handling: float,
+    stops: NDArray[np.intp] | None = None,
 ) -> Cells:
     """`crr` is that on dry asphalt, and `stops` are the cells at whose end the rider puts a foot down."""
     step_m, surface = float(road.distance_m[1]), road.surface[:-1]

@@ -75,7 +75,10 @@ def efforts_in(part: Part) -> list[Effort]:
 
 def fit_legs(efforts: Iterable[Effort]) -> Legs | None:
     """None if no effort is long enough."""
-    bests = {effort.duration_s: effort for effort in sorted(efforts, key=lambda each: (each.duration_s, each.power_w))}
+    bests = {
+        effort.duration_s: effort
+        for effort in sorted(efforts, key=lambda each: (each.duration_s, each.power_w))
+    }
     long = [effort for effort in bests.values() if effort.duration_s >= SHORTEST_S and effort.power_w > 30]
     if not long:
         return None
@@ -96,7 +99,9 @@ def fit_legs(efforts: Iterable[Effort]) -> Legs | None:
     else:
         peak_w = usual_peak_w(cp_w)
         peak_sd_w = 0.25 * peak_w
-        warnings.append(f"no sprint (the best {_SPRINT_S} s were at {sprint.power_w:.0f} W), so peak power is a usual value")
+        warnings.append(
+            f"no sprint ({_SPRINT_S} s at {sprint.power_w:.0f} W at best), so peak power is a usual value"
+        )
     sds = {"cp_w": cp_sd_w, "w_prime_j": w_prime_sd_j, "peak_w": peak_sd_w}
     return Legs(cp_w, w_prime_j, peak_w, sds, tuple(used), tuple(warnings))
 
@@ -104,7 +109,9 @@ def fit_legs(efforts: Iterable[Effort]) -> Legs | None:
 def _doubt(long: list[Effort], used: list[Effort]) -> str:
     beats = [effort.heart_rate_bpm for effort in long if effort.heart_rate_bpm]
     if beats and max(beats) < _HARD_BPM:
-        return f"no hard efforts: the heart rate was under {_HARD_BPM:g} in the best, so CP is probably too low"
+        return (
+            f"no hard efforts: the heart rate was under {_HARD_BPM:g} in the best, so CP is probably too low"
+        )
     if used[-1].easing_frac > _EASING_FRAC and all(
         effort.easing_frac > _EASING_FRAC for effort in used if effort.duration_s >= _MIDDLE_S
     ):
@@ -130,7 +137,9 @@ def _envelope(efforts: list[Effort]) -> tuple[float, float, float, float]:
     row, column = np.unravel_index(np.argmax(log_odds), log_odds.shape)
     odds = np.exp(log_odds - log_odds.max())
     best_w, best_j = float(cp_w[row, 0]), float(w_prime_j[0, column])
-    cp_sd_w, w_prime_sd_j = (np.sqrt((odds * miss**2).sum() / odds.sum()) for miss in (cp_w - best_w, w_prime_j - best_j))
+    cp_sd_w, w_prime_sd_j = (
+        np.sqrt((odds * miss**2).sum() / odds.sum()) for miss in (cp_w - best_w, w_prime_j - best_j)
+    )
     return best_w, best_j, float(cp_sd_w), float(w_prime_sd_j)
 
 

@@ -14,7 +14,9 @@ _EVERY_CELLS, _EVERY_RAD = 20, 0.15  # a point is kept after so much road, or so
 def save_fit_course(path: Path, plan: Plan) -> None:
     road = plan.course._route.road
     if not road.located:
-        raise InputError(f"{path}: {plan.course.name} is a profile with no positions; write a workout instead")
+        raise InputError(
+            f"{path}: {plan.course.name} is a profile with no positions; write a workout instead"
+        )
     prompts = {round(each.start_m / road.distance_m[1]): f"{each.power_w:.0f} W" for each in plan.segments}
     progress = np.cumsum(1 / _EVERY_CELLS + np.abs(road.curvature_pm) * road.distance_m[1] / _EVERY_RAD)
     kept = sorted({*np.flatnonzero(np.diff(progress // 1)).tolist(), *prompts, len(progress) - 1})

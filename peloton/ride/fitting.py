@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,9 @@ def fit_rider(
     legs = fit_legs(effort for part in parts if part.ride._metered for effort in efforts_in(part))
     sources = listed([part.ride._source for part in parts]) or "no ride was given"
     if legs is None:
-        raise InputError(f"{sources}: no two minutes of measured power; without a meter, use `peloton pace --ftp`")
+        raise InputError(
+            f"{sources}: no two minutes of measured power; without a meter, use `peloton pace --ftp`"
+        )
     if not 30 <= legs.cp_w <= 600:
         raise InputError(f"{sources}: the power suggests a CP of {legs.cp_w:.0f} W; check the meter")
     prior = _prior(total_mass_kg, position)
@@ -72,7 +75,9 @@ def fit_rider(
     athlete = _athlete(total_mass_kg, position, legs, pooled)
     days = tuple(_day(outing, athlete, position, prior) for outing in outings)
     if days:
-        athlete = replace(athlete, rides=days, handling=max(_RACE_HANDLING, *(day.handling or 0 for day in days)))
+        athlete = replace(
+            athlete, rides=days, handling=max(_RACE_HANDLING, *(day.handling or 0 for day in days))
+        )
     warnings += _doubts(athlete, outings, pooled, prior)
     return Fit(athlete, legs.efforts, (*warnings, *legs.warnings))
 
@@ -98,7 +103,9 @@ def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[
         slippery = alone.values[CDA] < _GROUP_CDA_FRAC * prior.values[CDA]
         sheltered = stretches.sheltered_frac(alone.values) > _GROUP_SHELTERED_FRAC
         outings.append(_Outing(part, stretches, alone, bool(slippery or sheltered)))
-    return outings, [f"nothing about drag from a ride that {lack}: {listed(names)}" for lack, names in unfit.items()]
+    return outings, [
+        f"nothing about drag from a ride that {lack}: {listed(names)}" for lack, names in unfit.items()
+    ]
 
 
 def _pooled(outings: list[_Outing], prior: Estimate) -> Estimate:
@@ -108,14 +115,20 @@ def _pooled(outings: list[_Outing], prior: Estimate) -> Estimate:
     pull = precision @ prior.values[:2]
     for outing in outings:
         own = np.linalg.inv(np.linalg.inv(outing.alone.precision)[both])
-        told, told_pull = own - prior.precision[both], own @ outing.alone.values[:2] - prior.precision[both] @ prior.values[:2]
+        told, told_pull = (
+            own - prior.precision[both],
+            own @ outing.alone.values[:2] - prior.precision[both] @ prior.values[:2],
+        )
         blur = np.linalg.inv(np.eye(2) + told @ np.diag(_DAY_SD**2) * (len(outings) > 1))
         precision, pull = precision + blur @ told, pull + blur @ told_pull
-    return Estimate(np.linalg.solve(precision, pull), precision)
+    return Estimate(np.linalg.solve(precision, pull).astype(float), precision)
 
 
 def _athlete(total_mass_kg: float, position: Position, legs: Legs, pooled: Estimate) -> Athlete:
-    cda_m2, crr = (round(float(value), digits) for value, digits in zip(np.clip(pooled.values, [0.15, 0.001], [0.7, 0.03]), (4, 5), strict=True))
+    cda_m2, crr = (
+        round(float(value), digits)
+        for value, digits in zip(np.clip(pooled.values, [0.15, 0.001], [0.7, 0.03]), (4, 5), strict=True)
+    )
     cda_sd_m2 = math.hypot(pooled.sds[CDA], _UNSEEN_SD_FRAC * cda_m2)
     sds = legs.sds | {"tt_cda_m2" if position == "tt" else "cda_m2": cda_sd_m2, "crr": pooled.sds[CRR]}
     return Athlete(
@@ -159,9 +172,12 @@ def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
     def cost(handling: float) -> float:
         misses_s = np.add.reduceat(rerun.run(athlete, handling).time_s[inside] - actual_s, blocks)
         misfit_frac = np.abs(misses_s).sum() / actual_s.sum()
-        return float(misfit_frac * len(blocks) ** 0.5 / _MISFIT_SD_FRAC + 0.5 * ((handling - _DAY_HANDLING) / _HANDLING_SD) ** 2)
+        return float(
+            misfit_frac * len(blocks) ** 0.5 / _MISFIT_SD_FRAC
+            + 0.5 * ((handling - _DAY_HANDLING) / _HANDLING_SD) ** 2
+        )
 
-    return round(min(_HANDLINGS.tolist(), key=cost), 3)
+    return round(float(min(_HANDLINGS, key=cost)), 3)
 
 
 def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: Estimate) -> list[str]:
@@ -169,19 +185,28 @@ def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: E
         return ["CdA and Crr are usual values, not yours; fit an outdoor ride with power and heights"]
     doubts = []
     if groups := [each.part.ride.name for each in outings if each.in_a_group]:
-        effect = "so CdA may be too low; fit a ride done alone" if len(groups) == len(outings) else "left out of CdA"
+        effect = (
+            "so CdA may be too low; fit a ride done alone"
+            if len(groups) == len(outings)
+            else "left out of CdA"
+        )
         doubts.append(f"drag was very low or uneven, as on a group ride ({listed(groups)}), {effect}")
     narrowed_frac = pooled.sds / prior.sds[:2]
     if narrowed_frac[CDA] > _TOLD_FRAC:
-        doubts.append("the riding says little about CdA, which leans on a usual value; add fast riding on the flat")
+        doubts.append(
+            "the riding says little about CdA, which leans on a usual value; add fast riding on the flat"
+        )
     if narrowed_frac[CRR] > _TOLD_FRAC:
         doubts.append(f"the riding cannot separate Crr from CdA, so Crr leans on a usual {USUAL_CRR}")
     if not all(each.part.way.road.located for each in outings):
-        doubts.append("a ride with no positions shows only its mean headwind, which is noted as from the north")
+        doubts.append(
+            "a ride with no positions shows only its mean headwind, which is noted as from the north"
+        )
     mass_frac = float(np.median([day.mass_frac for day in athlete.rides]))
     if abs(mass_frac - 1) > _MASS_DOUBT_FRAC:
         doubts.append(
-            f"the climbs were ridden as if by {mass_frac * athlete.total_mass_kg:.0f} kg: check that the mass includes "
+            f"the climbs were ridden as if by {mass_frac * athlete.total_mass_kg:.0f} kg: "
+            "check that the mass includes "
             "the bicycle, clothes and bottles, and calibrate the meter"
         )
     return doubts
@@ -189,7 +214,7 @@ def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: E
 
 def merged(old: Athlete, new: Athlete) -> tuple[Athlete, list[str]]:
     """A new fit, with what only an old one knows: the other position, other rides, and harder efforts."""
-    kept: dict[str, float] = {}
+    kept: dict[str, Any] = {}
     notes = []
     for key in ("cda_m2", "tt_cda_m2"):
         if getattr(old, key) is not None and (getattr(new, key) is None or not new.rides):
@@ -204,4 +229,4 @@ def merged(old: Athlete, new: Athlete) -> tuple[Athlete, list[str]]:
     uncertainty = {key: sd for key, sd in new.uncertainty.items() if key not in kept}
     uncertainty |= {key: sd for key, sd in old.uncertainty.items() if key in kept}
     days = {day.ride: day for day in (*old.rides, *new.rides)}
-    return replace(new, name=old.name, uncertainty=uncertainty, rides=tuple(days.values()), **kept), notes  # type: ignore[arg-type]
+    return replace(new, name=old.name, uncertainty=uncertainty, rides=tuple(days.values()), **kept), notes

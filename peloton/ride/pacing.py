@@ -92,7 +92,9 @@ def pace(
     whole = Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
     even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
     if not whole.is_possible(even_w):
-        raise InputError(f"{course.name} is too steep or too windy for a CP of {athlete.cp_w:.0f} W, even at a crawl")
+        raise InputError(
+            f"{course.name} is too steep or too windy for a CP of {athlete.cp_w:.0f} W, even at a crawl"
+        )
     even_s = whole.run(even_w).time_s
     most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
     trial = replace(whole, firsts=cut_segments(cells, whole.body, even_s, most))
@@ -121,11 +123,16 @@ def pace(
 def _air_frac(course: Course, air: Air) -> Floats:
     height_m = course.grid.height_m
     levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
-    left_frac = [altitude_frac(level_m) * heat_frac(level_c) for level_m, level_c in zip(levels_m, air.temperatures_c(levels_m), strict=True)]
+    left_frac = [
+        altitude_frac(level_m) * heat_frac(level_c)
+        for level_m, level_c in zip(levels_m, air.temperatures_c(levels_m), strict=True)
+    ]
     return np.asarray(np.interp(height_m[:-1], levels_m[1:], left_frac[1:]))
 
 
-def _segments(course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats) -> tuple[Segment, ...]:
+def _segments(
+    course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
+) -> tuple[Segment, ...]:
     edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
     at_m = course.grid.distance_m[edges]
     columns = (

@@ -66,5 +66,7 @@ def start_temperature_c(ride: Ride) -> float:
     if not ride._has("temperature_c") or ride._way is None:
         return MILD_C
     road = ride._way.road
-    above_m: Floats = np.interp(ride._samples["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
+    above_m: Floats = (
+        np.interp(ride._samples["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
+    )
     return float(np.clip(np.nanmedian(ride._samples["temperature_c"] + LAPSE_CPM * above_m), -20, 50))

@@ -39,7 +39,10 @@ class Recorder:
 
     def _measure(self, fix: Fix) -> None:
         last, self._last = self._last or fix, fix
-        step_m, step_s = float(apart_m(last.lat_deg, last.lon_deg, fix.lat_deg, fix.lon_deg)), fix.time_s - last.time_s
+        step_m, step_s = (
+            float(apart_m(last.lat_deg, last.lon_deg, fix.lat_deg, fix.lon_deg)),
+            fix.time_s - last.time_s,
+        )
         by_place_mps = step_m / step_s if step_s > 0 else 0.0
         self.speed_mps = by_place_mps if math.isnan(fix.speed_mps) else fix.speed_mps
         self.distance_m += step_m if self.speed_mps > _STANDING_MPS else 0.0

@@ -40,11 +40,15 @@ class Replay:
         return self.predicted_s / self.actual_s - 1
 
 
-def replay(ride: Ride, athlete: Athlete, *, from_km: float | None = None, to_km: float | None = None) -> Replay:
+def replay(
+    ride: Ride, athlete: Athlete, *, from_km: float | None = None, to_km: float | None = None
+) -> Replay:
     """In the wind that the rider file notes for this ride, or else in calm air."""
     part = Part.of(ride, from_km, to_km)
     if part.lack:
-        raise InputError(f"{ride._source}: {part.lack}, so it cannot be replayed; name an outdoor ride with power")
+        raise InputError(
+            f"{ride._source}: {part.lack}, so it cannot be replayed; name an outdoor ride with power"
+        )
     day = next((day for day in athlete.rides if day.ride == ride_key(ride)), None)
     notes = []
     if day is None:
@@ -52,16 +56,20 @@ def replay(ride: Ride, athlete: Athlete, *, from_km: float | None = None, to_km:
         notes.append("the rider was not fitted to this ride, so its wind is not known and is taken as calm")
     rerun = Rerun(part, day)
     if rerun.guessed_m > 100:
-        notes.append(f"the meter was silent or dead for {rerun.guessed_m / 1000:.1f} km; took the usual power for the slope")
+        notes.append(f"no power for {rerun.guessed_m / 1000:.1f} km; took the ride's usual for the slope")
     road_m, seconds = part.way.road.distance_m, ride._seconds
-    distance_m = np.concatenate([[part.start_m], road_m[(road_m > part.start_m) & (road_m < part.end_m)], [part.end_m]])
+    distance_m = np.concatenate(
+        [[part.start_m], road_m[(road_m > part.start_m) & (road_m < part.end_m)], [part.end_m]]
+    )
     actual_s = np.interp(distance_m, seconds.distance_m, seconds.moving_s)
     run = rerun.run(athlete, day.handling or athlete.handling)
     predicted_s = np.interp(distance_m, road_m, np.append(0.0, np.cumsum(run.time_s)))
     actual_s, predicted_s = actual_s - actual_s[0], predicted_s - predicted_s[0]
     if not actual_s[-1]:
         raise InputError(f"{ride._source}: never gets above a walking pace, so it cannot be replayed")
-    return Replay(float(actual_s[-1]), float(predicted_s[-1]), tuple(notes), ride, distance_m, actual_s, predicted_s)
+    return Replay(
+        float(actual_s[-1]), float(predicted_s[-1]), tuple(notes), ride, distance_m, actual_s, predicted_s
+    )
 
 
 class Rerun:
@@ -69,7 +77,9 @@ class Rerun:
 
     def __init__(self, part: Part, day: RideDay) -> None:
         self._day, self._heading_rad, road = day, part.way.heading_rad, part.way.road
-        self._road = replace(road, height_m=np.interp(road.distance_m + day.height_lag_m, road.distance_m, road.height_m))
+        self._road = replace(
+            road, height_m=np.interp(road.distance_m + day.height_lag_m, road.distance_m, road.height_m)
+        )
         temperature_c = start_temperature_c(part.ride)
         self._air = Air(wind_mps=day.wind_mps, wind_from_deg=day.wind_from_deg, temperature_c=temperature_c)
         self._stops = self._stop_cells(part)
@@ -80,13 +90,17 @@ class Rerun:
     def run(self, athlete: Athlete, handling: float) -> Run:
         cells = cells_of_road(self._road, self._heading_rad, self._air, athlete.crr, handling, self._stops)
         body = Body.of(athlete, self._day.position)
-        return ride_solo(cells, body._replace(mass_kg=body.mass_kg * self._day.mass_frac), self._power_w, self._rescue_w)
+        return ride_solo(
+            cells, body._replace(mass_kg=body.mass_kg * self._day.mass_frac), self._power_w, self._rescue_w
+        )
 
     def _stop_cells(self, part: Part) -> NDArray[np.intp]:
         seconds, road_m = part.ride._seconds, self._road.distance_m
-        stops_m = [seconds.distance_m[start] for start, stop in runs(~seconds.moving) if stop - start >= _STOP_S]
+        stops_m = [
+            seconds.distance_m[start] for start, stop in runs(~seconds.moving) if stop - start >= _STOP_S
+        ]
         cells = np.rint(np.array(stops_m) / road_m[1]).astype(np.intp) - 1
-        return cells[(cells >= 0) & (cells < len(road_m) - 1)]
+        return np.asarray(cells[(cells >= 0) & (cells < len(road_m) - 1)])
 
     def _cell_power_w(self, part: Part) -> Floats:
         """The mean over each cell's length, and not over its time, which would tell the speed."""
@@ -112,5 +126,7 @@ class Rerun:
         bands = np.digitize(np.diff(self._road.height_m) / road_m[1], _GRADE_BANDS_FRAC)
         for band in np.unique(bands[silent]):
             alike_w = self._power_w[(bands == band) & ~silent]
-            self._power_w[(bands == band) & silent] = alike_w.mean() if alike_w.size else part.ride.mean_power_w
+            self._power_w[(bands == band) & silent] = (
+                alike_w.mean() if alike_w.size else part.ride.mean_power_w
+            )
         return float(road_m[1] * (silent & (road_m[1:] > part.start_m) & (road_m[:-1] < part.end_m)).sum())

@@ -23,7 +23,13 @@ def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> NDArray
     length_m = cells.step_m * len(time_s)
     usual_mps = length_m / time_s.sum()
     airspeed_mps = usual_mps + cells.headwind_mps
-    wind_npkg = 0.5 * cells.air_density_kgpm3 * body.cda_m2 * (airspeed_mps * abs(airspeed_mps) - usual_mps**2) / body.mass_kg
+    wind_npkg = (
+        0.5
+        * cells.air_density_kgpm3
+        * body.cda_m2
+        * (airspeed_mps * abs(airspeed_mps) - usual_mps**2)
+        / body.mass_kg
+    )
     hardness = np.tanh((cells.road_npkg + wind_npkg) / (GRAVITY_MPS2 * _STEEP_FRAC))
     block_m = _BLOCK_M * np.ceil(length_m / _BLOCK_M / _MOST_BLOCKS)
     firsts = np.rint(np.arange(0, length_m - block_m / 2, block_m) / cells.step_m).astype(np.intp)

@@ -10,7 +10,15 @@ from pathlib import Path
 
 from peloton.base.errors import InputError
 from peloton.base.wording import one_line
-from peloton.formats.files import MAX_FILE_BYTES, File, OtherKindError, TooLargeError, extension, read_bytes, write_bytes
+from peloton.formats.files import (
+    MAX_FILE_BYTES,
+    File,
+    OtherKindError,
+    TooLargeError,
+    extension,
+    read_bytes,
+    write_bytes,
+)
 from peloton.formats.log import CHANNELS
 from peloton.formats.logs import READERS, read_log
 from peloton.formats.zips import files_in_zip, room_bytes, too_swollen
@@ -20,7 +28,20 @@ MAX_NESTING = 3  # of zips; Garmin's export has 2
 
 _SAME_START = timedelta(minutes=5)
 _SAME_FRAC = 0.05  # two recordings of one ride agree on its length within this
-_OTHER_SPORTS = ("run", "walk", "hik", "swim", "ski", "row", "snow", "paddl", "kayak", "golf", "strength", "yoga")
+_OTHER_SPORTS = (
+    "run",
+    "walk",
+    "hik",
+    "swim",
+    "ski",
+    "row",
+    "snow",
+    "paddl",
+    "kayak",
+    "golf",
+    "strength",
+    "yoga",
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +99,7 @@ def is_collection(path: Path) -> bool:
 
 
 def survey(sources: Iterable[Path], on_file: Callable[[File], None] = lambda file: None) -> Shelf:
-    """Read them all, oldest first. A source that is itself unreadable is an error; one found in it is listed."""
+    """Read them all, oldest first. An unreadable source is an error; such a file within one is listed."""
     shelf = Shelf()
     for source in sources:
         if not is_collection(source):
@@ -105,8 +126,21 @@ def _shelve(shelf: Shelf, file: File) -> None:
 
 
 def _entry(file: File, ride: Ride) -> Entry:
-    channels = sum(ride._has(channel) * (5 if channel == "power_w" else 1) for channel in CHANNELS if channel in ride._samples)
-    return Entry(file, ride.name, ride.started, ride.distance_m, ride.elapsed_s, ride.mean_power_w, ride.notes, channels)
+    channels = sum(
+        ride._has(channel) * (5 if channel == "power_w" else 1)
+        for channel in CHANNELS
+        if channel in ride._samples
+    )
+    return Entry(
+        file,
+        ride.name,
+        ride.started,
+        ride.distance_m,
+        ride.elapsed_s,
+        ride.mean_power_w,
+        ride.notes,
+        channels,
+    )
 
 
 class _Finder:
@@ -165,7 +199,11 @@ class _Finder:
 def recent(entries: list[Entry], weeks: float) -> list[Entry]:
     """Those within so many weeks of the newest, and those with no date."""
     newest = max((entry.started for entry in entries if entry.started), default=None)
-    return [entry for entry in entries if not (entry.started and newest) or (newest - entry.started).days < 7 * weeks]
+    return [
+        entry
+        for entry in entries
+        if not (entry.started and newest) or (newest - entry.started).days < 7 * weeks
+    ]
 
 
 def copy_into(folder: Path, entries: Iterable[Entry]) -> list[Path]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.geodesy import Floats
 from peloton.base.kernel import kernel
-from peloton.ride.limits import geared_w, trial_cda_m2
+from peloton.formats.athlete import Athlete, Position
 from peloton.physics.power import (
     CHAIN_EFFICIENCY,
     WHEEL_INERTIA_KG,
@@ -17,9 +17,9 @@ from peloton.physics.power import (
     drag_kgpm,
     drive_needed_w,
 )
-from peloton.formats.athlete import Athlete, Position
 from peloton.ride.bodies import cda_in_m2
 from peloton.ride.cells import Cells
+from peloton.ride.limits import geared_w, trial_cda_m2
 
 _CRAWL_MPS = 0.9  # a rider who would go slower than this pedals, whatever his orders
 _STALLING_MPS, _COASTING_MPS = 3.0, 5.0

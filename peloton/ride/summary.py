@@ -13,7 +13,7 @@ from peloton.physics import power
 from peloton.physics.physiology import next_w_balance_j
 from peloton.ride.bodies import cda_in_m2, usual_cda_m2
 from peloton.ride.cells import Air
-from peloton.ride.efforts import DURATIONS_S, Effort, best_window, fit_legs
+from peloton.ride.efforts import DURATIONS_S, Effort, Legs, best_window, fit_legs
 from peloton.ride.part import start_temperature_c
 from peloton.ride.ride import Ride
 
@@ -50,8 +50,10 @@ def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -
     else:
         return None
     shortest_s = 1 if ride._metered else _SHORTEST_ESTIMATE_S
-    curve_w = {each: best_window(power_w, each)[1] for each in DURATIONS_S if shortest_s <= each <= len(power_w)}
-    legs = athlete
+    curve_w = {
+        each: best_window(power_w, each)[1] for each in DURATIONS_S if shortest_s <= each <= len(power_w)
+    }
+    legs: Athlete | Legs | None = athlete
     if athlete is None and ride._metered:
         legs = fit_legs(Effort(duration_s, best_w, ride.name, 0.0) for duration_s, best_w in curve_w.items())
     return PowerSummary(
@@ -85,7 +87,9 @@ def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
     """What the speed took, alone and in calm air. Whatever would be negative was braking."""
     assert ride._way is not None
     seconds, road = ride._seconds, ride._way.road
-    cda_m2, crr = (cda_in_m2(athlete, "road"), athlete.crr) if athlete else (usual_cda_m2(mass_kg, "road"), USUAL_CRR)
+    cda_m2, crr = (
+        (cda_in_m2(athlete, "road"), athlete.crr) if athlete else (usual_cda_m2(mass_kg, "road"), USUAL_CRR)
+    )
     speed_mps = np.maximum(smooth(seconds.speed_mps, _SPEED_SIGMA_S), 0)
     density_kgpm3, grade_frac = (
         np.interp(seconds.middle_m, road.distance_m, column)

@@ -48,12 +48,14 @@ class Trial:
         peak_w = min(self.athlete.peak_w + 1.2 * more_w, 2700)
         return replace(self, athlete=replace(self.athlete, cp_w=self.athlete.cp_w + more_w, peak_w=peak_w))
 
-    def reserves(self, time_s: Floats, power_w: Floats, air_frac: Floats, steps: int = 1) -> tuple[Floats, Floats]:
-        """After each stretch: the share of W′ that is left, and of it what is not needed to give that power."""
+    def reserves(
+        self, time_s: Floats, power_w: Floats, air_frac: Floats, steps: int = 1
+    ) -> tuple[Floats, Floats]:
+        """After each stretch: the share of W′ that is left, and what of that its power does not need."""
         left_frac, spare_frac = np.empty((2, len(time_s)))
         rider = self.athlete
-        legs = tuple(map(float, (rider.cp_w, rider.w_prime_j, rider.peak_w, rider.total_mass_kg - BICYCLE_KG)))
-        _tire(*legs, time_s, power_w, air_frac, steps, left_frac, spare_frac)
+        legs = np.array([rider.cp_w, rider.w_prime_j, rider.peak_w, rider.total_mass_kg - BICYCLE_KG], float)
+        _tire(legs, time_s, power_w, air_frac, steps, left_frac, spare_frac)
         return left_frac, spare_frac - _RESERVE_FRAC
 
     def hardest(self, powers_w: Floats) -> Floats:
@@ -78,7 +80,7 @@ class Trial:
         return bool(self.reserves(run.time_s, run.power_w, self.air_frac)[0].min() >= 0)
 
     def fastest(self, start_w: Floats) -> Floats:
-        """Sequential quadratic programming on the segments' totals, and then an exact scaling on the cells."""
+        """Sequential quadratic programming on the segments' totals, then an exact scaling on the cells."""
         cp_w, known = self.athlete.cp_w, {}
         worth = len(start_w) * 4 / self.run(start_w).time_s.sum()  # makes the curvature about 1
 
@@ -96,7 +98,11 @@ class Trial:
             jac=lambda shares: slopes(shares)[0],
             method="SLSQP",
             bounds=[(0.0, self.athlete.peak_w / cp_w)] * len(start_w),
-            constraints={"type": "ineq", "fun": lambda shares: outcome(shares)[1:], "jac": lambda shares: slopes(shares)[1:]},
+            constraints={
+                "type": "ineq",
+                "fun": lambda shares: outcome(shares)[1:],
+                "jac": lambda shares: slopes(shares)[1:],
+            },
             options={"maxiter": _MOST_ITERATIONS, "ftol": 2e-5 * len(start_w)},
         )
         return self.hardest(np.maximum(best.x, 0.0) * cp_w) if best.x.max() > 0 else start_w
@@ -122,7 +128,9 @@ class Trial:
         """The time, and then the margins that must not be negative."""
         time_s, work_j, load = totals
         spare_frac = self.reserves(time_s, work_j / time_s, self._mean_air_frac, _STEPS_A_SEGMENT)[1]
-        return np.concatenate([[worth * time_s.sum(), 10 * self._stamina(time_s.sum(), load.sum())], spare_frac])
+        return np.concatenate(
+            [[worth * time_s.sum(), 10 * self._stamina(time_s.sum(), load.sum())], spare_frac]
+        )
 
     def _slopes(self, powers_w: Floats, worth: float) -> Floats:
         """How the outcome changes with each power. Segments far apart are nudged in the same run."""
@@ -130,7 +138,10 @@ class Trial:
         outcome, segments = self._outcome(totals, worth), np.arange(count)
         slopes = np.empty((len(outcome), count))
         for first in range(min(_REACH, count)):
-            change = self._totals(powers_w + _NUDGE_FRAC * self.athlete.cp_w * (segments % _REACH == first)) - totals
+            change = (
+                self._totals(powers_w + _NUDGE_FRAC * self.athlete.cp_w * (segments % _REACH == first))
+                - totals
+            )
             for nudged in range(first, count, _REACH):
                 felt = (segments >= nudged) & (segments < nudged + _REACH)
                 slopes[:, nudged] = (self._outcome(totals + change * felt, worth) - outcome) / _NUDGE_FRAC
@@ -139,10 +150,7 @@ class Trial:
 
 @kernel
 def _tire(
-    fresh_cp_w: float,
-    w_prime_j: float,
-    fresh_peak_w: float,
-    body_kg: float,
+    legs: Floats,
     time_s: Floats,
     power_w: Floats,
     air_frac: Floats,
@@ -150,6 +158,7 @@ def _tire(
     left_frac: Floats,
     spare_frac: Floats,
 ) -> None:
+    fresh_cp_w, w_prime_j, fresh_peak_w, body_kg = legs[0], legs[1], legs[2], legs[3]
     tank_j = FUEL_JPKG * body_kg
     balance_j, fuel_j, work_j, cp_w, freshness = w_prime_j, tank_j, 0.0, fresh_cp_w, 1.0
     for at in range(len(time_s)):
