@@ -1,0 +1,43 @@
+"""When the race passes each point of its course."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from peloton.base.geodesy import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Passing:
+    """The race time of the first and of the last rider, at rising distances. Neither ever falls."""
+
+    distance_m: Floats
+    first_s: Floats
+    last_s: Floats
+
+    @classmethod
+    def steady(cls, distance_m: float, first_mps: float, last_mps: float) -> "Passing":
+        """That of a race whose head and tail each hold one speed."""
+        ends_m = np.array([0.0, distance_m])
+        return cls(ends_m, ends_m / first_mps, ends_m / last_mps)
+
+    def first_at(self, distance_m: ArrayLike) -> Floats:
+        return np.interp(np.asarray(distance_m, float), self.distance_m, self.first_s)
+
+    def last_at(self, distance_m: ArrayLike) -> Floats:
+        return np.interp(np.asarray(distance_m, float), self.distance_m, self.last_s)
+
+
+class Timetable(NamedTuple):
+    """The passing on three kinds of day, at the same distances."""
+
+    fast: Passing
+    expected: Passing
+    slow: Passing
+
+    @property
+    def any_day(self) -> Passing:
+        """From the first rider of a fast day to the last of a slow one: what a plan must allow for."""
+        return Passing(self.fast.distance_m, self.fast.first_s, self.slow.last_s)
