@@ -54,6 +54,7 @@ def seek_s(viewer, share):
     start_s = time.perf_counter()
     viewer.broadcast.seek_distance(share * viewer.broadcast.recording.course.distance_m)
     viewer.show_frame(0)
+    viewer.show_frame(0)  # a frame is composed in one call, and shown in the next
     return time.perf_counter() - start_s
 
 

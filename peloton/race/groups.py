@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from peloton.race.recording import Moment, Recording
 
 _BUNCH_SHARE = 0.2  # of the starters; a smaller group is no peloton
-_GRUPPETTO_RIDERS = 8
+_GRUPPETTO_RIDERS, _GRUPPETTO_BEHIND_M = 8, 800.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +48,33 @@ def groups_at(recording: Recording, moment: Moment) -> list[Group]:
     won = moment.time_s >= recording.finish_s.min()
     weights = [(int(recording.contenders[part].sum()), len(part)) for part in parts]
     main = weights.index(max(weights))
-    groups = []
+    groups, gruppetto = [], _gruppetto(recording, moment, parts, main)
     for number, part in enumerate(parts):
         head_m = float(moment.distance_m[part[0]])
         gap_s = max(moment.time_s - recording.passing_s(head_m), 0.0) if number or won else 0.0
-        title = _title(recording, moment, part, number + won, main + won, weights[number][0])
+        title = _title(recording, len(part), number + won, main + won, weights[number][0])
+        title = "Gruppetto" if number == gruppetto else title
         groups.append(Group(title, part, head_m, gap_s, number == main))
     return groups
 
 
-def _title(
-    recording: Recording, moment: Moment, riders: NDArray[np.intp], number: int, main: int, contenders: int
-) -> str:
-    size = len(riders)
+def _gruppetto(recording: Recording, moment: Moment, parts: list[NDArray[np.intp]], main: int) -> int | None:
+    """The largest of the groups that are well behind the favourites and riding only to get home."""
+    behind_m = moment.distance_m[parts[main][0]] - _GRUPPETTO_BEHIND_M
+    resigned = np.array([task == "gruppetto" for task in recording.tasks])[
+        recording.channels["task"][moment.frame]
+    ]
+    sizes = {
+        number: len(part)
+        for number, part in enumerate(parts)
+        if len(part) >= _GRUPPETTO_RIDERS
+        and moment.distance_m[part[0]] < behind_m
+        and resigned[part].mean() > 0.5
+    }
+    return max(sizes, key=sizes.__getitem__, default=None)
+
+
+def _title(recording: Recording, size: int, number: int, main: int, contenders: int) -> str:
     large = size >= max(_BUNCH_SHARE * len(recording.riders), 3)
     if number == main and large:
         return "Peloton"
@@ -70,9 +84,6 @@ def _title(
         return "Favourites"
     if number < main:
         return "Chaser" if size == 1 else "Chasers"
-    usual_task = np.bincount(recording.channels["task"][moment.frame, riders]).argmax()
-    if size >= _GRUPPETTO_RIDERS and recording.tasks[usual_task] == "gruppetto":
-        return "Gruppetto"
     return "Dropped" if size < _GRUPPETTO_RIDERS else f"Group {number + 1}"
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
-from peloton.physics.air import WIND_SHARE
+from peloton.physics.air import LAPSE_CPM, WIND_SHARE
 from peloton.race.engine import layout
 from peloton.race.engine.codes import Task, Why
 from peloton.race.engine.records import table
@@ -70,14 +70,11 @@ def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channe
 
 
 def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recording | None) -> Recording:
-    result, scenario, road = race.run(), race.scenario, race._model.road
+    result, scenario = race.run(), race.scenario
     sheet = result.results[["bib", "rank", "status", "time_s", "gap_s"]]
-    samples = len(scenario.course.grid.distance_m)
     return Recording(
         course=scenario.course,
         seed=race.seed,
-        temperature_c=race.weather.temperature_c,
-        rain=race.weather.rain,
         time_trial=scenario.time_trial,
         riders=_starters(race) if earlier is None else earlier.riders,
         events=tuple(
@@ -91,9 +88,21 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
         reasons=tuple(why.name.lower() for why in Why),
         time_s=time_s,
         channels=channels,
-        headwind_mps=road["headwind_mps"][1 : samples + 1] / WIND_SHARE,
-        crosswind_mps=road["crosswind_mps"][1 : samples + 1] / WIND_SHARE,
+        weather=_weather(race),
     )
+
+
+def _weather(race: Race) -> dict[str, Floats]:
+    grid, to_go_s, road = race.scenario.course.grid, race.scenario._terrain.to_go_s, race._model.road
+    _, _, start_c, rain = race.weather.along((to_go_s[0] - to_go_s)[1:])
+    felt_mps = road["headwind_mps"][1:] - 1j * road["crosswind_mps"][1:]
+    north_east_mps = -felt_mps / WIND_SHARE * np.exp(1j * grid.heading_rad)
+    return {
+        "wind_east_mps": north_east_mps.imag,
+        "wind_north_mps": north_east_mps.real,
+        "temperature_c": start_c - LAPSE_CPM * (grid.height_m - grid.height_m[0]),
+        "rain": rain.astype(float),
+    }
 
 
 def _starters(race: Race) -> tuple[Starter, ...]:

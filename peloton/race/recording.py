@@ -32,6 +32,8 @@ CHANNELS = {
     "task": Channel(1, np.uint8),  # an index into `Recording.tasks`
     "why": Channel(1, np.uint8),  # and into `Recording.reasons`
 }
+# As the race finds it at each spot. The wind is at 10 m, and blows toward the east and the north.
+WEATHER = ("wind_east_mps", "wind_north_mps", "temperature_c", "rain")
 
 
 @dataclass(frozen=True)
@@ -86,13 +88,11 @@ class Moment:
 class Recording:
     """Each channel has a row for each of `time_s` and a column for each of `riders`.
 
-    The wind is that at 10 m, for each sample of the course's grid: against the riders, and from their left.
+    `weather` has the columns of `WEATHER`, with a row for each sample of the course's grid.
     """
 
     course: Course
     seed: int
-    temperature_c: float
-    rain: bool
     time_trial: bool
     riders: tuple[Starter, ...]
     events: tuple[Event, ...]
@@ -101,8 +101,7 @@ class Recording:
     reasons: tuple[str, ...]
     time_s: Floats
     channels: dict[str, NDArray[Any]]
-    headwind_mps: Floats
-    crosswind_mps: Floats
+    weather: dict[str, Floats]
 
     @cached_property
     def index_of_bib(self) -> dict[int, int]:
@@ -131,6 +130,11 @@ class Recording:
 
     def values(self, channel: str, frames: int | slice, riders: int | slice = slice(None)) -> Floats:
         return np.asarray(self.channels[channel][frames, riders] * float(CHANNELS[channel].unit))
+
+    def weather_at(self, distance_m: float) -> dict[str, float]:
+        grid = self.course.grid
+        at = min(max(round(distance_m / grid.step_m), 0), len(grid.distance_m) - 1)
+        return {name: float(column[at]) for name, column in self.weather.items()}
 
     def frame_at(self, time_s: float) -> int:
         """The first step that ends at or after this time."""

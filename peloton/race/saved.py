@@ -16,7 +16,7 @@ from peloton.formats.archive import Archive, read_archive, write_archive
 from peloton.formats.files import extension
 from peloton.formats.records import Checked, checked
 from peloton.race.field import MOST_RIDERS
-from peloton.race.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
+from peloton.race.recording import CHANNELS, MOST_CELLS, WEATHER, Event, Placing, Recording, Starter
 
 KIND, VERSION, EXTENSION = "race", 1, ".race"
 
@@ -26,8 +26,6 @@ _LONGEST_S = 1e7
 @dataclass(frozen=True)
 class _Document(Checked):
     seed: int
-    temperature_c: float
-    rain: bool
     time_trial: bool
     riders: tuple[Starter, ...]
     events: tuple[Event, ...]
@@ -47,8 +45,7 @@ def save_race(path: Path, recording: Recording) -> None:
     document = _Document(**{name: getattr(recording, name) for name in _Document.__annotations__})
     columns: dict[str, NDArray[Any]] = {
         "time_s": recording.time_s,
-        "headwind_mps": recording.headwind_mps.astype(np.float32),
-        "crosswind_mps": recording.crosswind_mps.astype(np.float32),
+        **{name: column.astype(np.float32) for name, column in recording.weather.items()},
         **{name: _squeezed(name, channel) for name, channel in recording.channels.items()},
     }
     archive = Archive(
@@ -126,8 +123,6 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
     return Recording(
         course=course,
         seed=saved.seed,
-        temperature_c=saved.temperature_c,
-        rain=saved.rain,
         time_trial=saved.time_trial,
         riders=tuple(replace(one, name=one_line(one.name), team=one_line(one.team)) for one in saved.riders),
         events=tuple(replace(event, text=one_line(event.text)) for event in saved.events),
@@ -136,6 +131,5 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
         reasons=saved.reasons,
         time_s=time_s,
         channels=channels,
-        headwind_mps=_numbers("headwind_mps", columns.get("headwind_mps"), samples, 100),
-        crosswind_mps=_numbers("crosswind_mps", columns.get("crosswind_mps"), samples, 100),
+        weather={name: _numbers(name, columns.get(name), samples, 200) for name in WEATHER},
     )

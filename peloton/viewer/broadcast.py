@@ -19,8 +19,8 @@ from peloton.viewer.team_car import CALLS, TeamCar
 RATES = (1, 2, 5, 10, 30, 60, 120, 300, 600)
 FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that the panels are laid out in
 
-_RIDER_VIEW_M, _GROUP_VIEW_M = 40.0, (30.0, 58.0)
-_SURVEY_M = 19.0  # of view for each unit of the rate, so that the land never rushes by
+_RIDER_VIEW_M, _GROUP_VIEW_M = 40.0, (30.0, 52.0)
+_CROSSING_S = 1.4  # the view widens with the rate, so that the land takes this long to cross it
 _NOTICE_S = 4.0
 
 
@@ -33,7 +33,7 @@ class Broadcast:
 
     def __init__(self, recording: Recording, team_car: TeamCar | None = None) -> None:
         self.recording, self.team_car, self.director = recording, team_car, Director(recording)
-        self.stage = Stage(recording.course, wet=recording.rain)
+        self.stage = Stage(recording.course)
         self.cameraman = Cameraman(self.stage.line, FRAME)
         self.kits = theme.kits(recording.riders)
         self.paused, self.dwell, self.overlay = False, False, "teams"
@@ -44,7 +44,7 @@ class Broadcast:
         self.team: str | None = None
         self.dialog: str | None = None
         self.typed, self.scroll, self.notice, self.revision = "", 0, "", 0
-        self._notice_s, self._sheet_is_due = 0.0, False
+        self.watched_s, self._notice_s, self._sheet_is_due = 0.0, 0.0, False
         self.seek(0.0)
 
     @property
@@ -72,6 +72,17 @@ class Broadcast:
             return self.rider
         return self.selected
 
+    @property
+    def weather(self) -> dict[str, float]:
+        """Where the camera is."""
+        return self.recording.weather_at(self.cameraman.along_m)
+
+    @property
+    def wind_mps(self) -> complex:
+        """As a direction on the ground."""
+        weather = self.weather
+        return complex(weather["wind_east_mps"], -weather["wind_north_mps"])
+
     @cached_property
     def groups(self) -> list[Group]:
         return groups_at(self.recording, self.moment)
@@ -85,6 +96,7 @@ class Broadcast:
         if self.notice and self._notice_s <= 0:
             self.say("")
         before = self.moment
+        self.watched_s += 0.0 if self.paused else elapsed_s
         self._go_to(self.time_s + (0.0 if self.paused else self.pace * elapsed_s))
         self._aim(before, elapsed_s)
 
@@ -206,7 +218,9 @@ class Broadcast:
         distance_m = self.moment.distance_m[[self.rider] if alone else self.company]
         length_m, width_m = float(np.ptp(distance_m)), self.cameraman.width_m
         close_m = _RIDER_VIEW_M if alone else float(np.clip(1.2 * length_m + 16, *_GROUP_VIEW_M))
-        survey_m = 0.0 if self.paused or subject == "finish" else _SURVEY_M * (self.pace - 2)
+        survey_m = (
+            0.0 if self.paused or subject == "finish" else _CROSSING_S * (self.pace - 2) * self._usual_mps()
+        )
         wanted_width_m = min(self.width_m or max(close_m, survey_m), self.cameraman.whole_course_m)
         if elapsed_s == math.inf:
             width_m = wanted_width_m
@@ -221,6 +235,12 @@ class Broadcast:
                 self.width_m or _GROUP_VIEW_M[1],
             )
         self.cameraman.follow(wanted_m, moved_m, wanted_width_m, elapsed_s)
+
+    def _usual_mps(self) -> float:
+        """The subject's speed over a few minutes, so that the zoom does not pump."""
+        step = self.moment.frame
+        speeds_mps = self.recording.values("speed_mps", slice(max(step - 120, 0), step + 120), self.rider)
+        return max(float(speeds_mps.mean()), 6.0)
 
     def _rider_for(self, subject: int | str) -> int:
         """The director does not wait by a rider who has yet to start."""

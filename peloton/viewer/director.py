@@ -96,7 +96,7 @@ class Director:
     @property
     def poster_s(self) -> float:
         """The moment for a single picture of the race: just before the line."""
-        return self.shots[-1].start_s - 0.6
+        return self.shots[-1].start_s - 0.25
 
     def dwelling(self, time_s: float) -> Shot:
         """His shot if it is one of the finale, or else a close one of the front."""

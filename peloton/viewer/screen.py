@@ -18,6 +18,7 @@ from peloton.viewer.panels.clock import draw_clock
 from peloton.viewer.panels.commentary import draw_commentary
 from peloton.viewer.panels.dialogs import draw_dialog
 from peloton.viewer.panels.inset import draw_inset, inset_box, inset_group
+from peloton.viewer.panels.parts import FOOT_HEIGHT
 from peloton.viewer.panels.profile import draw_profile, draw_progress
 from peloton.viewer.panels.rider_card import draw_rider_card
 from peloton.viewer.panels.situation import draw_situation
@@ -26,6 +27,7 @@ from peloton.viewer.panels.tags import draw_markers, draw_names
 from peloton.viewer.panels.team import draw_team
 from peloton.viewer.scene import riders
 from peloton.viewer.scene.road import widening
+from peloton.viewer.scene.sky import draw_sky
 
 Panel = Callable[[Drawing, Broadcast, Box], None]
 
@@ -38,10 +40,13 @@ _ON_TOP: tuple[Panel, ...] = (draw_dialog, draw_notice)
 
 
 class Screen:
-    """`picture` is the last that was composed, and `pointer` is where the mouse is, in points."""
+    """`picture` is the last that was composed, and `pointer` is where the mouse is, in points.
 
-    def __init__(self, broadcast: Broadcast, width_px: int, height_px: int) -> None:
-        self.broadcast, self.lettering = broadcast, Lettering()
+    Unless it is `lavish`, riders cast no shadows, which software OpenGL is slow to draw.
+    """
+
+    def __init__(self, broadcast: Broadcast, width_px: int, height_px: int, *, lavish: bool = True) -> None:
+        self.broadcast, self.lettering, self._lavish = broadcast, Lettering(), lavish
         self.pointer: complex | None = None
         self._turn = 0
         self.resize(width_px, height_px)
@@ -51,7 +56,8 @@ class Screen:
         """Everything grows with the window, as on a television, so a dense display is simply sharper."""
         self._size_px = width_px, height_px
         self.scale = min(width_px / FRAME.width, height_px / FRAME.height)
-        self.broadcast.cameraman.frame = Box(0, 0, width_px / self.scale, height_px / self.scale)
+        self.frame = Box(0, 0, width_px / self.scale, height_px / self.scale)
+        self.broadcast.cameraman.frame = self.frame._replace(height=self.frame.height - FOOT_HEIGHT)
         self.broadcast.play(0)
         self._panels: dict[Panel, Drawing] = {}
         self._shown: tuple[object, ...] = ()
@@ -64,14 +70,15 @@ class Screen:
         broadcast, camera = self.broadcast, self.broadcast.cameraman.camera
         recording, moment, stage = broadcast.recording, broadcast.moment, broadcast.stage
         self._refresh_panels()
-        hovered = self.rider_at(self.pointer)
-        scenery = stage.scenery(self.lettering, self.scale, camera, broadcast.cameraman.along_m)
+        hovered, rain = self.rider_at(self.pointer), bool(broadcast.weather["rain"])
+        scenery = stage.scenery(self.lettering, self.scale, camera, broadcast.cameraman.along_m, wet=rain)
         spots = stage.line.at(moment.distance_m - riders.CENTRE_M, moment.offset_m * widening(camera))
         self._placed = placed = riders.place(camera, moment, *spots)
         tints = overlay_tints(broadcast.overlay, recording, moment.frame, broadcast.kits)
-        labels, taken = self._drawing(), list[Box]()
-        draw_names(labels, broadcast, camera, placed, hovered, taken)
-        draw_markers(labels, broadcast, camera, self._groups, taken)
+        labels, taken = self._drawing(camera.frame), list[Box]()
+        draw_sky(labels, camera, broadcast.wind_mps, rain, broadcast.watched_s)
+        draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
+        draw_markers(scenery.road, labels, broadcast, camera, self._groups, taken)
         stage.roadside.draw_signs(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         riders.draw_ring(scenery.road, camera.zoom, placed, hovered, WHITE)
         riders.draw_ring(scenery.road, camera.zoom, placed, broadcast.featured, theme.YELLOW)
@@ -79,13 +86,15 @@ class Screen:
             self._draw_sight(scenery.road)
             riders.draw_ellipses(scenery.road, camera.zoom, placed, tints)
         else:
-            riders.draw_riders(scenery.road, camera.zoom, placed, tints, recording, moment, shadows=True)
+            riders.draw_riders(
+                scenery.road, camera.zoom, placed, tints, recording, moment, shadows=self._lavish
+            )
         inset = []
         if self._inset:
-            inset = [self._drawing(inset_box(broadcast, camera.frame))]
-            draw_inset(inset[0], broadcast, inset_box(broadcast, camera.frame), self._inset, tints)
+            inset = [self._drawing(inset_box(broadcast, self.frame))]
+            draw_inset(inset[0], broadcast, inset_box(broadcast, self.frame), self._inset, tints)
         panels = [[self._panels[panel] for panel in layer] for layer in (_FIXED, _CHANGING, _ON_TOP)]
-        layers = [[scenery.fields], [scenery.road], [labels], inset, *panels]
+        layers = [[scenery.ground], [scenery.road], [labels], inset, *panels]
         self.picture: Picture = Picture(self._size_px, stage.land.colour, scenery.backdrop, layers)
         return self.picture
 
@@ -103,7 +112,7 @@ class Screen:
         due = _CHANGING + _ON_TOP if shown != self._shown else (turns[self._turn % len(turns)],)
         for panel in (*(panel for panel in _FIXED if panel not in self._panels), *due):
             self._panels[panel] = self._drawing()
-            panel(self._panels[panel], broadcast, broadcast.cameraman.frame)
+            panel(self._panels[panel], broadcast, self.frame)
         if draw_situation in due:
             self._groups: list[Group] = broadcast.groups
             self._inset = None if broadcast.dialog == "result" else inset_group(broadcast)

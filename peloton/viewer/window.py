@@ -20,7 +20,7 @@ class Viewer:
         from peloton.viewer.graphics.painter import Painter
 
         self.window, self.broadcast, self.open = window, broadcast, True
-        self.screen = Screen(broadcast, *window.get_framebuffer_size())
+        self.screen = Screen(broadcast, *window.get_framebuffer_size(), lavish=not is_software())
         self._controls = Controls(self.screen)
         self._painter = Painter(self.screen.lettering, figure_sheet(), broadcast.stage.land.image)
         self._smooth = None if is_software() else Surface(*window.get_framebuffer_size(), smooth=True)
@@ -38,6 +38,15 @@ class Viewer:
         self.window.close()
 
     def show_frame(self, elapsed_s: float) -> None:
+        """The next frame is composed while OpenGL is still at work on this one."""
+        from pyglet import gl
+
+        if self._smooth:
+            self._smooth.bind()
+        self._painter.paint(self.screen.picture)
+        if self._smooth:
+            self._smooth.copy_to(None)
+        gl.glFlush()
         self.window.dispatch_events()
         if (size_px := self.window.get_framebuffer_size()) != self.screen.picture.size_px and min(
             size_px
@@ -47,12 +56,7 @@ class Viewer:
                 self._smooth.delete()
                 self._smooth = Surface(*size_px, smooth=True)
         self.broadcast.play(elapsed_s)
-        picture = self.screen.compose()
-        if self._smooth:
-            self._smooth.bind()
-        self._painter.paint(picture)
-        if self._smooth:
-            self._smooth.copy_to(None)
+        self.screen.compose()
         self.window.flip()
 
     def on_close(self) -> bool:
@@ -96,5 +100,5 @@ class Viewer:
 
     def _point(self, x: float, y: float) -> complex:
         width, height = self.window.get_size()
-        frame = self.broadcast.cameraman.frame
+        frame = self.screen.frame
         return complex(x / width * frame.width, (1 - y / height) * frame.height)

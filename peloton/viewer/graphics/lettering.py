@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 
 @cache
-def _font(size_px: int, bold: bool) -> ImageFont.FreeTypeFont:
+def font(size_px: int, bold: bool) -> ImageFont.FreeTypeFont:
     path = font_roboto.font_files["RobotoBold" if bold else "Roboto"]
     return ImageFont.truetype(path, max(size_px, 1), layout_engine=ImageFont.Layout.BASIC)
 
@@ -58,11 +58,11 @@ class Lettering:
         return Line(np.array(rows, np.float32).reshape(-1, 6), pen_px)
 
     def _new_piece(self, text: str, size_px: int, bold: bool) -> tuple[tuple[int, ...], float]:
-        font = _font(size_px, bold)
-        left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
+        face = font(size_px, bold)
+        left, top, right, bottom = map(int, face.getbbox(text, anchor="ls"))
         image = Image.new("L", (min(right - left, SHEET_PX), bottom - top))
-        ImageDraw.Draw(image).text((-left, -top), text, 255, font, anchor="ls")
-        return (left, top + round(0.355 * size_px), *self._place(image)), font.getlength(text)
+        ImageDraw.Draw(image).text((-left, -top), text, 255, face, anchor="ls")
+        return (left, top + round(0.355 * size_px), *self._place(image)), face.getlength(text)
 
     def _disc(self, across_px: int) -> Line:
         image = Image.new("L", (_FINE * across_px,) * 2)

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from peloton.viewer.graphics.colours import Colour
-from peloton.viewer.graphics.drawing import SPRITE, VERTEX, joined
+from peloton.viewer.graphics.drawing import SPRITE, VERTEX, Drawing, joined
 from peloton.viewer.graphics.lettering import SHEET_PX, Lettering
 from peloton.viewer.graphics.picture import Picture
 
@@ -111,6 +110,16 @@ def _texture(pixels: NDArray[np.uint8], shrinking: int, growing: int) -> Any:
     return name
 
 
+def _set_up(drawing: Drawing, height_px: int) -> None:
+    (gl.glDisable if drawing.opaque else gl.glEnable)(gl.GL_BLEND)
+    (gl.glEnable if drawing.clip else gl.glDisable)(gl.GL_SCISSOR_TEST)
+    if clip := drawing.clip:
+        left, top, right, bottom = (
+            round(side * drawing.scale) for side in (*clip[:2], clip.right, clip.bottom)
+        )
+        gl.glScissor(left, height_px - bottom, right - left, bottom - top)
+
+
 class Painter:
     """`sheet` is what sprites are cut from, and `backdrop` the image behind all else."""
 
@@ -124,35 +133,32 @@ class Painter:
 
     def paint(self, picture: Picture) -> None:
         width_px, height_px = picture.size_px
-        self._begin(width_px, height_px, picture.background)
+        self._begin(width_px, height_px)
         if picture.backdrop is not None:
-            gl.glDisable(gl.GL_BLEND)
+            gl.glClearColor(*(part / 255 for part in picture.background))
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+            _set_up(picture.backdrop, height_px)
             self._draw_sprites(picture.backdrop.packed[1], self._backdrop)
         for layer in filter(None, picture.layers):
-            (gl.glDisable if layer[0].opaque else gl.glEnable)(gl.GL_BLEND)
-            if clip := layer[0].clip:
-                left, top, width, height = (round(side * layer[0].scale) for side in clip)
-                gl.glEnable(gl.GL_SCISSOR_TEST)
-                gl.glScissor(left, height_px - top - height, width, height)
+            _set_up(layer[0], height_px)
             vertices, sprites, text = map(list, zip(*(drawing.packed for drawing in layer), strict=True))
             self._flat.draw(joined(vertices, VERTEX))
             self._draw_sprites(joined(sprites, SPRITE), self._sheet)
             self._draw_sprites(joined(text, SPRITE), self._letters)
-            gl.glDisable(gl.GL_SCISSOR_TEST)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
 
-    def _begin(self, width_px: int, height_px: int, background: Colour) -> None:
+    def _begin(self, width_px: int, height_px: int) -> None:
         if rows := self._lettering.fresh_rows():
             gl.glBindTexture(gl.GL_TEXTURE_2D, self._letters)
             area = (0, rows.start, SHEET_PX, len(rows))
             pixels = self._lettering.sheet[rows.start :].ctypes.data
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *area, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels)
         gl.glViewport(0, 0, width_px, height_px)
-        gl.glClearColor(*(part / 255 for part in background))
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         for pipeline in (self._flat, self._sprite):
             pipeline.program["size"] = width_px, height_px
 
     def _draw_sprites(self, sprites: NDArray[np.void], texture: Any) -> None:
-        gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
-        self._sprite.draw(sprites.view(np.uint8).reshape(-1, SPRITE.itemsize).repeat(6, axis=0))
+        if len(sprites):
+            gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+            self._sprite.draw(sprites.view(np.uint8).reshape(-1, SPRITE.itemsize).repeat(6, axis=0))

@@ -10,7 +10,8 @@ from peloton.viewer.graphics.drawing import Button, Drawing
 class Picture:
     """Layers run from the back. The drawings of a layer are painted as one, with the settings of its first.
 
-    The sprites of `backdrop` are cut from the painter's backdrop, and not from its sheet.
+    The sprites of `backdrop` are cut from the painter's backdrop, and not from its sheet. They lie on
+    `background`. With no backdrop nothing is cleared, so the layers must cover the frame.
     """
 
     size_px: tuple[int, int]

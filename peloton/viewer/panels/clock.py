@@ -26,7 +26,9 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     if left_m <= 0:
         drawing.text(badge.centre.real, badge.centre.imag, "FINISH", 28, ink, bold=True, align=MIDDLE)
     else:
-        figure, unit = (f"{left_m / 1000:.1f}", "KM") if left_m >= 1000 else (f"{left_m // 10 * 10:.0f}", "M")
+        figure, unit = (
+            (f"{left_m / 1000:.1f}", "KM") if left_m >= 1000 else (f"{math.ceil(left_m / 10) * 10:.0f}", "M")
+        )
         drawing.text(badge.right - 58, badge.y + 24, figure, 34, ink, bold=True, align=RIGHT)
         drawing.text(badge.right - 51, badge.y + 17, unit, 13, ink, bold=True)
         drawing.text(badge.right - 51, badge.y + 32, "TO GO", 12, ink, bold=True)
@@ -40,7 +42,7 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     grid = course.grid
     at = int(np.clip(moment.distance_m[rider] / grid.step_m, 0, len(grid.distance_m) - 1))
     near = slice(max(at - 3, 0), at + 4)
-    wind = complex(-recording.headwind_mps[near].mean(), recording.crosswind_mps[near].mean())
+    wind = broadcast.wind_mps / complex(broadcast.stage.line.at(moment.distance_m[rider])[1])
     readings = (
         (12, f"{np.median(moment.speed_mps[broadcast.company]) * KMH_PER_MPS:.0f} km/h", "SPEED"),
         (98, f"{round(grid.grade_frac[near].mean(), 3) + 0:.1%}".replace("-", "−"), "GRADIENT"),

@@ -50,10 +50,11 @@ def arrow(drawing: Drawing, centre: complex, reach: complex, colour: Colour) -> 
 
 
 def wrapped(drawing: Drawing, text: str, size: float, room: float, *, bold: bool = False) -> list[str]:
-    """At most two lines; the second holds all that is left."""
-    words, used = text.split(), 0.0
-    for count, word in enumerate(words):
-        used += drawing.width(f"{word} ", size, bold=bold)
-        if used > room and count:
-            return [" ".join(words[:count]), " ".join(words[count:])]
-    return [text]
+    """At most three lines; the last holds all that is left."""
+    lines, used = [""], 0.0
+    for word in text.split():
+        width = drawing.width(f"{word} ", size, bold=bold)
+        if used + width > room + 4 and used and len(lines) < 3:
+            lines, used = [*lines, ""], 0.0
+        lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + width
+    return lines

@@ -15,7 +15,7 @@ from peloton.viewer.panels.parts import FOOT_HEIGHT, MARGIN
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
 _GRADE_COLOURS = palette("#55627a #7fbf5a #f5d033 #f58a1f #e0362f")
 _ROUGH = rgb("#c8a165")
-_SLICE = 6  # points
+_SLICE = 8  # points
 
 
 class _Chart:
@@ -64,7 +64,8 @@ def draw_profile(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     bands = np.digitize(np.diff(chart.height_m(edges_m)) / edges_m[1], _GRADE_EDGES_FRAC)
     slices = np.stack([skyline[:-1], skyline[1:], base[1:], base[:-1]], axis=1)
     drawing.triangles(slices[:, QUAD], _GRADE_COLOURS[bands, None])
-    drawing.line(skyline, 1.4, theme.SOFT)
+    crest = np.stack([skyline - 1.2j, skyline], axis=1)  # a fringe, which hides the steps of the edge
+    drawing.ribbon(crest, [faded(theme.SOFT, 0), theme.SOFT])
     for start_m, end_m, _ in course._route.road.rough_sectors():
         drawing.box(Box(chart.x(start_m), box.bottom - 3, chart.x(end_m) - chart.x(start_m), 5), _ROUGH)
 

@@ -13,7 +13,7 @@ from peloton.viewer.overlays import reserve_colour, task_colour
 from peloton.viewer.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN, jersey, key, meter, plate
 from peloton.viewer.team_car import CALLS
 
-_HISTORY_STEPS, _STEPS_A_POINT = 300, 5
+_HISTORY_STEPS, _STEPS_A_POINT = 300, 8
 _POWER, _SHELTER = rgb("#8fb4ff"), rgb("#7fd8e8")
 
 
@@ -101,8 +101,7 @@ def _draw_history(drawing: Drawing, broadcast: Broadcast, rider: int, box: Box) 
         recording.values(name, steps, rider).reshape(points, -1).mean(axis=1)
         for name in ("power_w", "w_balance_frac")
     )
-    xs = box.right - box.width * np.arange(points)[::-1] / (_HISTORY_STEPS / _STEPS_A_POINT - 1)
+    xs = box.right - box.width * np.arange(points)[::-1] / (_HISTORY_STEPS // _STEPS_A_POINT - 1)
     top = xs + 1j * (box.bottom - box.height * np.minimum(power_w / (2 * recording.riders[rider].cp_w), 1))
-    drawing.ribbon(np.stack([top, xs + 1j * box.bottom], axis=1), [faded(_POWER, 0.55), faded(_POWER, 0.15)])
-    drawing.line(top, 1.2, _POWER)
+    drawing.ribbon(np.stack([top, xs + 1j * box.bottom], axis=1), [faded(_POWER, 0.9), faded(_POWER, 0.25)])
     drawing.line(xs + 1j * (box.bottom - 1 - (box.height - 2) * reserve), 1.8, theme.YELLOW)

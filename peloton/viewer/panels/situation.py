@@ -13,9 +13,8 @@ from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, MARGIN, 
 _NARROWEST, _WIDEST, _NAMES = 150, 200, 3
 
 
-def chief_groups(broadcast: Broadcast, most: int) -> list[Group]:
+def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[Group]:
     """First the one watched, the front and the favourites; then those between them, and the large."""
-    groups = broadcast.groups
     main = next((number for number, group in enumerate(groups) if group.main), 0)
 
     def claim(number: int) -> tuple[bool, bool, float]:
@@ -24,13 +23,15 @@ def chief_groups(broadcast: Broadcast, most: int) -> list[Group]:
         ahead = 60 / number if 0 < number < main else 0
         return broadcast.rider in group.riders, number in (0, main), weight + ahead
 
-    return [groups[number] for number in sorted(sorted(range(len(groups)), key=claim, reverse=True)[:most])]
+    worthy = [number for number in range(len(groups)) if number <= main or claim(number) >= (False, False, 4)]
+    worthy = [*range(len(groups))] if broadcast.recording.time_trial else worthy
+    return [groups[number] for number in sorted(sorted(worthy, key=claim, reverse=True)[:most])]
 
 
 def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     right = frame.right - MARGIN - MAP_WIDTH - GUTTER
     room = right - MARGIN - CLOCK_WIDTH
-    shown = chief_groups(broadcast, int(room // (_NARROWEST + 6)))
+    shown = chief_groups(broadcast, broadcast.groups, int(room // (_NARROWEST + 6)))
     for place, group in enumerate(shown):
         step = min((room - 2) / len(shown), _WIDEST)
         _draw_card(
@@ -66,7 +67,12 @@ def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -
         y = box.y + 44 + 18 * row
         jersey(drawing, broadcast, rider, box.x + 8, y, 10)
         width = drawing.text(
-            box.x + 24, y, theme.short_name(riders[rider]), 12, theme.SOFT, room=box.width - 62
+            box.x + 24,
+            y,
+            theme.short_name(riders[rider]),
+            12,
+            theme.SOFT,
+            room=box.width - (62 if row < 2 else 30),
         )
         drawing.button(Box(box.x, y - 9, width + 26, 18), partial(broadcast.select, rider))
     drawing.text(box.right - 8, box.y + 48, str(size), 18, bold=True, align=RIGHT)

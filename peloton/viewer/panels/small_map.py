@@ -1,8 +1,5 @@
 """The whole course, north up, with the groups on it and the wind."""
 
-import cmath
-import math
-
 import numpy as np
 
 from peloton.viewer import theme
@@ -12,7 +9,7 @@ from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.panels.parts import MAP_WIDTH, MARGIN, TOP_HEIGHT, arrow, plate
 
-_POINTS = 160
+_POINTS = 80
 
 
 def _camera(broadcast: Broadcast, frame: Box) -> Camera:
@@ -30,25 +27,23 @@ def draw_map(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     new_m = line.distance_m[~line.repeats & (line.distance_m <= line.length_m)].max()
     drawing.line(camera.to_screen(line.at(np.linspace(0, new_m, _POINTS))[0]), 1.6, theme.FAINT)
     for climb in (climb for climb in course.climbs if climb.start_m < new_m):
-        drawing.line(camera.to_screen(line.at(np.linspace(climb.start_m, climb.end_m, 8))[0]), 2, theme.RED)
+        drawing.line(camera.to_screen(line.at(np.linspace(climb.start_m, climb.end_m, 5))[0]), 2, theme.RED)
     finish = camera.to_screen(line.point(line.length_m))
     drawing.box(Box(finish.real - 4, finish.imag - 4, 8, 8), WHITE)
     for corner in (finish - (3 + 3j), finish):
         drawing.box(Box(corner.real, corner.imag, 3, 3), theme.INK)
-    recording = broadcast.recording
-    drawing.text(box.right - 7, box.y + 13, f"{recording.temperature_c:.0f}°C", 11, theme.SOFT, align=RIGHT)
-    drawing.text(box.right - 7, box.y + 28, "rain" * recording.rain, 11, theme.SOFT, align=RIGHT)
 
 
 def draw_map_marks(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    camera, line, recording = _camera(broadcast, frame), broadcast.stage.line, broadcast.recording
+    camera, line = _camera(broadcast, frame), broadcast.stage.line
     spots = camera.to_screen(line.at([group.head_m for group in broadcast.groups])[0])
     for spot in spots.tolist():
         drawing.disc(spot, 2, WHITE)
     along_m = broadcast.cameraman.along_m
     drawing.disc(camera.to_screen(line.point(along_m)), 5, theme.INK)
     drawing.disc(camera.to_screen(line.point(along_m)), 4, theme.YELLOW)
-    at = int(np.clip(along_m / recording.course.grid.step_m, 0, len(recording.headwind_mps) - 1))
-    if abs(wind := complex(-recording.headwind_mps[at], recording.crosswind_mps[at])) > 0.5:
-        toward = wind / abs(wind) * cmath.rect(8, recording.course.grid.heading_rad[at] - math.pi / 2)
-        arrow(drawing, complex(camera.frame.right - 18, camera.frame.bottom - 18), toward, theme.SOFT)
+    box, weather, wind = camera.frame, broadcast.weather, broadcast.wind_mps
+    drawing.text(box.right - 7, box.y + 13, f"{weather['temperature_c']:.0f}°C", 11, theme.SOFT, align=RIGHT)
+    drawing.text(box.right - 7, box.y + 28, "rain" * bool(weather["rain"]), 11, theme.SOFT, align=RIGHT)
+    if abs(wind) > 0.5:
+        arrow(drawing, complex(box.right - 18, box.bottom - 18), 8 * wind / abs(wind), theme.SOFT)

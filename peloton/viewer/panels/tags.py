@@ -9,6 +9,7 @@ from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, ramp
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
 from peloton.viewer.panels.parts import jersey
+from peloton.viewer.panels.situation import chief_groups
 from peloton.viewer.scene.riders import DOTS_GONE, Placed
 
 _NAMES_FROM = 9.0  # the zoom
@@ -40,7 +41,7 @@ def draw_names(
         if box := _free(spots, width, 20, taken):
             ink = theme.YELLOW if chosen else faded(WHITE, 0.75)
             start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
-            drawing.line([start, box.centre], 1.3, ink)
+            under.line([start, box.centre], 1.3, ink)
             drawing.box(box, theme.YELLOW if chosen else theme.INK)
             jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
             drawing.text(
@@ -50,11 +51,17 @@ def draw_names(
 
 
 def draw_markers(
-    drawing: Drawing, broadcast: Broadcast, camera: Camera, groups: list[Group], taken: list[Box]
+    under: Drawing,
+    drawing: Drawing,
+    broadcast: Broadcast,
+    camera: Camera,
+    groups: list[Group],
+    taken: list[Box],
 ) -> None:
     """`groups` may be a moment old; their markers are put where their riders are now."""
     if not (opacity := ramp(camera.zoom, _GROUPS_BELOW, 0.7 * _GROUPS_BELOW)):
         return
+    chief = chief_groups(broadcast, groups, 5) if camera.zoom < 2 * DOTS_GONE else groups
     groups = sorted(groups, key=lambda group: (broadcast.rider not in group.riders, -len(group.riders)))
     heads_m = [broadcast.moment.distance_m[group.riders].max() for group in groups]
     points = camera.to_screen(broadcast.stage.line.at(heads_m)[0])
@@ -63,12 +70,14 @@ def draw_markers(
         for group, point, shown in zip(groups, points.tolist(), camera.sees(points, 0), strict=True)
         if shown
     ]
+    seen = seen if camera.zoom < 2 * DOTS_GONE else seen[:8]
     solid = ramp(camera.zoom, 2 * DOTS_GONE, DOTS_GONE)
     for group, point in reversed(seen if solid else []):
+        taken.append(Box(point.real - 6, point.imag - 6, 12, 12))
         radius = 1.5 * theme.dot_radius(len(group.riders))
         drawing.disc(point, radius + 1.5, faded(theme.INK, solid))
         drawing.disc(point, radius, faded(_colour(broadcast, group), solid))
-    for group, point in seen[:8]:
+    for group, point in (pair for pair in seen if pair[0] in chief):
         size, riders = len(group.riders), broadcast.recording.riders
         text = theme.short_name(riders[group.riders[0]]) if size == 1 else f"{group.title} ({size})"
         text += f"  {theme.gap(group.gap_s)}" * bool(group.gap_s)
@@ -76,7 +85,7 @@ def draw_markers(
         if box := _free([point - 34j, point + 34j, point - 58j, point + 58j], width, 20, taken):
             watched = broadcast.rider in group.riders
             ground = faded(theme.YELLOW if watched else theme.INK, opacity)
-            drawing.line([point, box.centre], 1.5, ground)
+            under.line([point, box.centre], 1.5, ground)
             drawing.box(box, ground)
             ink = faded(theme.INK if watched else WHITE, opacity)
             drawing.text(box.centre.real, box.centre.imag, text, 12, ink, bold=True, align=MIDDLE, room=220)

@@ -1,5 +1,7 @@
 """The course as a smooth curve on the ground, which runs on straight beyond the start and finish."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
@@ -9,14 +11,17 @@ from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.viewer.graphics.drawing import Points
 
-FINE = 5  # samples to a step of the course's grid
+FINE = 8  # samples to a step of the course's grid
 
 _RUN_ON_STEPS = 60
 _SAME_ROAD_M, _LAP_M = 1.5, 300.0
 
 
 class Centreline:
-    """Columns every two metres or so. `repeats` marks road that the course has already been over."""
+    """Columns every metre or so. `repeats` marks road that the course has already been over.
+
+    `winding` sums the root of the curvature: straight pieces that span equal amounts of it stray equally far.
+    """
 
     def __init__(self, course: Course) -> None:
         grid = course.grid
@@ -37,11 +42,16 @@ class Centreline:
         self.surface = grid.surface[
             np.clip(np.rint(steps).astype(int) - _RUN_ON_STEPS, 0, len(grid.surface) - 1)
         ]
+        turns_rad = np.abs(np.angle(self.ahead[1:] / self.ahead[:-1]))
+        changes = np.abs(np.diff(self.half_width_m)) + (np.diff(self.surface) != 0)
+        changes[:-1] += changes[1:]
+        self.winding = np.append(0, np.cumsum(np.sqrt((turns_rad + 1e-5) * self.step_m) + 4 * changes))
+        self.every = cache(lambda stride: self.points[::stride].copy())
         low = complex(grid.east_m.min(), -grid.north_m.max())
         self.span = complex(np.ptp(grid.east_m), np.ptp(grid.north_m))
         self.middle = low + self.span / 2
         self._tree = cKDTree(_pairs(self.points), balanced_tree=False)
-        _, near = self._tree.query(_pairs(coarse), k=8, distance_upper_bound=_SAME_ROAD_M)
+        _, near = self._tree.query(_pairs(coarse), k=12, distance_upper_bound=_SAME_ROAD_M)
         repeats = near.min(axis=1) < FINE * np.arange(len(coarse)) - _LAP_M / self.step_m
         self.repeats = repeats.repeat(FINE)[: len(steps)]
         self.repeats[self.distance_m < 0] = False
@@ -57,7 +67,9 @@ class Centreline:
         first = np.minimum(np.maximum(steps, 0), len(self.points) - 2).astype(int)
         share = steps - first
         point = self.points[first] + share * (self.points[first + 1] - self.points[first])
-        ahead = self.ahead[first] + np.clip(share, 0, 1) * (self.ahead[first + 1] - self.ahead[first])
+        ahead = self.ahead[first] + np.minimum(np.maximum(share, 0), 1) * (
+            self.ahead[first + 1] - self.ahead[first]
+        )
         return point - 1j * ahead * np.asarray(left_m), ahead
 
     def point(self, distance_m: float, left_m: float = 0.0) -> complex:

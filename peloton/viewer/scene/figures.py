@@ -1,4 +1,4 @@
-"""The sheet of sprites: a cyclist from above and from the side, a spectator, and a dot.
+"""The sheet of sprites: a cyclist from above and from the side, a spectator, far trees, words painted on the road.
 
 It holds no colours. Red, green and blue say how much of the jersey, the trim and the skin a pixel shows.
 Shapes are given in metres, as points x + iy with x forward.
@@ -13,10 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from peloton.viewer.graphics.lettering import font
+
 STROKES = 8  # pictures to a turn of the pedals
 ABOVE_M, SIDE_M, FAN_M = 1.9 + 0.76j, 1.9 + 1.52j, 0.95 + 0.95j  # what each kind of picture spans
 
-_SHEET_PX, _CELL_PX, _PX_PER_M, _FINE = 1024, 256, 100, 2
+_SHEET_PX, _CELL_PX, _PX_PER_M, _FINE = 1280, 256, 100, 2
 
 _Ink = tuple[float, float, float]
 _DARK, _METAL, _SHORTS = (0, 0, 0), (0.0, 0.08, 0.12), (0.13, 0.03, 0.03)
@@ -37,6 +39,11 @@ SIDE = np.array([_cut(STROKES + cell, SIDE_M) for cell in range(4)])
 ARMS_UP = _cut(12, 1.9 + 1.52j)
 FANS = np.array([_cut(13, FAN_M), _cut(14, FAN_M)])
 DOT = _cut(15, 1.6 + 1.6j)
+CROWN_M = 2.3 + 2.3j  # a crown of radius 0.8 at (-0.25, -0.25), and its shadow
+TREE, FIR = _cut(16, CROWN_M), _cut(17, CROWN_M)
+CHEER_M = 2.4 + 0.9j
+_WORDS = ("ALLEZ", "HOP HOP", "VENGA", "FORZA", "GO GO")
+CHEERS = np.array([_cut(18 + number, CHEER_M) for number in range(len(_WORDS))])
 
 
 class _Pen:
@@ -44,9 +51,11 @@ class _Pen:
         row, column = divmod(cell, _SHEET_PX // _CELL_PX)
         self._draw, self._origin = ImageDraw.Draw(image), complex(column + 0.5, row + 0.5) * _CELL_PX
 
-    def shape(self, points: Sequence[complex], ink: _Ink) -> None:
+    def shape(self, points: Sequence[complex], ink: _Ink, cover: float = 1) -> None:
         pixels = [(self._origin + point * _PX_PER_M) * _FINE for point in points]
-        self._draw.polygon([(p.real, p.imag) for p in pixels], (*(round(255 * part) for part in ink), 255))
+        self._draw.polygon(
+            [(p.real, p.imag) for p in pixels], tuple(round(255 * part) for part in (*ink, cover))
+        )
 
     def oval(self, centre: complex, long_m: float, wide_m: float, ink: _Ink) -> None:
         turns = [cmath.rect(1, step * math.tau / 32) for step in range(32)]
@@ -58,6 +67,15 @@ class _Pen:
         self.shape([start + side * from_m, end + side * to_m, end - side * to_m, start - side * from_m], ink)
         self.oval(start, from_m, from_m, ink)
         self.oval(end, to_m, to_m, ink)
+
+    def word(self, text: str) -> None:
+        mask = Image.new("L", (_CELL_PX * _FINE,) * 2)
+        middle = (mask.width / 2, mask.height / 2)
+        ImageDraw.Draw(mask).text(middle, text, 255, font(52 * _FINE, True), anchor="mm")
+        corner = self._origin * _FINE - complex(*middle)
+        self._draw.bitmap(
+            (corner.real, corner.imag), mask.point(lambda grey: 255 * (grey > 127)), (255, 0, 0, 255)
+        )
 
     def ring(self, centre: complex, radius_m: float, thick_m: float, ink: _Ink) -> None:
         turns = [cmath.rect(1, step * math.tau / 40) for step in range(41)]
@@ -147,6 +165,16 @@ def _fan(pen: _Pen, cheering: bool) -> None:
     pen.oval(-0.03, 0.125, 0.115, _TRIM)
 
 
+def _crown(pen: _Pen, lobes: int, depth: float) -> None:
+    def outline(centre: complex, radius_m: float) -> list[complex]:
+        angles = np.arange(2 * lobes) * math.pi / lobes
+        return list(centre + radius_m * (1 - depth * (np.arange(2 * lobes) % 2)) * np.exp(1j * angles))
+
+    pen.shape(outline(0.16 + 0.24j, 0.8), _DARK, 0.3)
+    for shift, radius_m, shade in ((0.25, 0.8, 0.62), (0.34, 0.6, 0.78), (0.42, 0.33, 0.92)):
+        pen.shape(outline(-shift * (1 + 1j), radius_m), (shade, 0, 0))
+
+
 @cache
 def figure_sheet() -> NDArray[np.uint8]:
     image = Image.new("RGBA", (_FINE * _SHEET_PX,) * 2)
@@ -159,4 +187,8 @@ def figure_sheet() -> NDArray[np.uint8]:
     _fan(_Pen(image, 14), True)
     _Pen(image, 15).oval(0, 0.62, 0.62, (0.15, 0, 0))
     _Pen(image, 15).oval(0, 0.5, 0.5, _JERSEY)
+    _crown(_Pen(image, 16), 7, 0.1)
+    _crown(_Pen(image, 17), 9, 0.25)
+    for number, word in enumerate(_WORDS):
+        _Pen(image, 18 + number).word(word)
     return np.stack([np.asarray(band.reduce(_FINE)) for band in image.split()], axis=-1)

@@ -12,21 +12,23 @@ from peloton.viewer.graphics.drawing import Drawing, Points
 from peloton.viewer.scene.centreline import FINE, Centreline
 
 _CELLS, _COARSE = 1024, 8
-_MARGIN_M, _MARGIN_SHARE = 5000.0, 0.35
+_MARGIN_M, _MARGIN_SHARE = 6000.0, 0.4
 _TINT_HEIGHTS_M = (0, 500, 1100, 1700, 2200, 2700, 3300)
-_TINTS = palette("#8fae62 #84a65c #678f52 #86a066 #a3a888 #aaa79c #e9ebee")
+_TINTS = palette("#8fae62 #84a65c #6a9352 #80a35e #9aac78 #aaa897 #e9ebee")
 _RIDGES_M = (5200, 2300, 1000, 450)  # the spacings of made-up ridges
 _AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
 
 
 class Land:
-    """`image` covers a square of the ground, and fades at its rim to `colour`."""
+    """`image` covers a square of the ground, and fades far from the road to `colour`."""
 
     def __init__(self, line: Centreline) -> None:
-        self._side_m = max(line.span.real, line.span.imag) * (1 + 2 * _MARGIN_SHARE) + 2 * _MARGIN_M
+        extent_m = max(line.span.real, line.span.imag)
+        margin_m = _MARGIN_M + _MARGIN_SHARE * extent_m
+        self._side_m = extent_m + 2 * margin_m
         self._corner = line.middle - self._side_m * (0.5 + 0.5j)
         self._cell_m = self._side_m / _CELLS
-        self._height_m = self._made_up_heights(line)
+        self._height_m, away_m = self._made_up_heights(line)
         south, east = np.gradient(self._height_m, self._cell_m)
         self._light = 1 + 0.34 * np.tanh(1.7 * (east + south))  # the sun stands in the north-west
         tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)
@@ -35,8 +37,7 @@ class Land:
         )
         usual = graded(np.median(self._height_m), _TINT_HEIGHTS_M, _TINTS)
         self.colour: Colour = tuple(usual.tolist())
-        edge = np.clip((0.5 - np.abs(np.linspace(-0.5, 0.5, _CELLS, dtype=np.float32))) / 0.08, 0, 1)
-        inside = (edge[:, None] * edge)[..., None]
+        inside = np.clip(1.8 * (0.98 - away_m / margin_m), 0, 1)[..., None]
         self.image = np.full((_CELLS, _CELLS, 4), 255, np.uint8)
         self.image[..., :3] = np.minimum(usual[:3] + inside * (tinted - usual[:3]), 255)
 
@@ -64,8 +65,8 @@ class Land:
             )
         )
 
-    def _made_up_heights(self, line: Centreline) -> NDArray[np.float32]:
-        """Ground that meets the road, and rises away from it in ridges as high as the road is hilly."""
+    def _made_up_heights(self, line: Centreline) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Ground that meets the road and rises in ridges as high as the road is hilly; and how far off it is."""
         side, cell_m = _CELLS // _COARSE, self._cell_m * _COARSE
         cells = (line.points[::FINE] - self._corner) / cell_m
         at = cells.imag.astype(int) * side + cells.real.astype(int)
@@ -89,7 +90,7 @@ class Land:
             ridges += (
                 spacing_m / _RIDGES_M[0] * (1 - np.abs(_enlarged(random.uniform(-1, 1, (knots, knots)))))
             )
-        return np.asarray(floor + relief * 0.7 * ridges)
+        return floor + relief * 0.7 * ridges, _enlarged(away * cell_m)
 
 
 def _enlarged(raster: Floats) -> NDArray[np.float32]:

@@ -13,7 +13,6 @@ from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, faded, ramp
 from peloton.viewer.graphics.drawing import Drawing, Points, fan
 from peloton.viewer.scene import figures
-from peloton.viewer.scene.props import SUN
 
 CENTRE_M = 0.85  # a rider's distance is that of his front wheel; his middle is this far behind
 DOTS_GONE = 0.2  # the zoom below which only groups are marked
@@ -21,6 +20,7 @@ DOTS_GONE = 0.2  # the zoom below which only groups are marked
 _DOT, _CYCLIST = 4.6, 6.4  # the zooms between which one turns into the other
 _LEAST_ZOOM = 9.0  # a cyclist is never drawn smaller than at this zoom
 _SHADOWS = (12.0, 17.0)
+_CAST = 0.3 + 0.66j  # the shadow of a rider one unit tall
 _CADENCE_PS = 1.5
 _COASTING_W = 25.0
 _OVAL = np.exp(2j * np.pi * np.arange(17) / 16)
@@ -84,7 +84,7 @@ def draw_riders(
         cuts[riders == winner], wide_m[riders == winner] = figures.ARMS_UP, figures.SIDE_M.imag
     along = ahead * figures.ABOVE_M.real
     if shadows and (shade := 0.3 * ramp(zoom, *_SHADOWS)):
-        cast, up = 0.8 * SUN * size * figures.SIDE_M.imag, ~fallen
+        cast, up = _CAST * size * figures.SIDE_M.imag, ~fallen
         side = figures.SIDE[stroke[up] % len(figures.SIDE)]
         drawing.sprites(placed.points[up] + cast / 2, along[up], -cast, side, [(8, 12, 30, 255 * shade)] * 3)
     drawing.sprites(

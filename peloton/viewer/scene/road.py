@@ -3,84 +3,86 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from peloton.course.surface import Surface
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import Colours, faded, palette, ramp, rgb
+from peloton.viewer.graphics.colours import Colours, faded, graded, palette, ramp, rgb
 from peloton.viewer.graphics.drawing import QUAD, Drawing
 from peloton.viewer.scene.centreline import Centreline
 
-PAVING = palette("#70747b #857f78 #c2ae88")  # by `Surface`
-PAINT, VERGE = rgb("#f1f0e8"), rgb("#7ba353")
+PAVING = palette("#6f737a #7d776f #c2ae88")  # by `Surface`
+PAINT, VERGE = rgb("#f1f0e8"), rgb("#8db35f")
 
-_SHOULDER, _CASING = rgb("#b5ad92"), rgb("#f6f3e6")
+_SHOULDER, _CASING = rgb("#b3ad94"), rgb("#f6f3e6")
+_VERGE_HEIGHTS_M, _VERGES = (1200, 2300), np.array([VERGE, rgb("#a9ad8a")], np.uint8)
+_VERGE_M, _SHOULDER_M = 1.7, 0.4
 _TRUE_FROM = 4.0  # the zoom below which the road is drawn wider than it is
-_SEGMENT = 16.0  # the longest straight piece, in points, that a bend is made of
-_MOST_SAMPLES = 700
+_SHORTEST, _SAG = 3.0, 0.35  # in points: of a straight piece of a bend, and how far it may stray
 _DASH_M, _DASH_EVERY_M = 3.0, 10.0
-_SETT_M, _SETTS_FROM = 0.55, 9.0
+_SETT_M, _SETTS_FROM = 0.5, 12.0
 
-_Run = NDArray[np.intp]
+Run = NDArray[np.intp]
 
 
 def widening(camera: Camera) -> float:
     """How many times its true width the road is drawn, so that it stays in sight from afar."""
-    return float(max(_TRUE_FROM / camera.zoom, 1.0) ** 0.68)
+    return float(max(_TRUE_FROM / camera.zoom, 1.0) ** 0.64)
 
 
-def runs_in_view(line: Centreline, camera: Camera, near_m: float) -> list[_Run]:
-    """Each stretch of road in the view, as samples of the line. The one that passes `near_m` comes last."""
-    stride = 1 << max(round(math.log2(min(_SEGMENT, 4 + 3 * camera.zoom) / camera.zoom / line.step_m)), 0)
-    sparse = max(stride, 16)
-    margin = (1.5 * sparse * line.step_m + 12 * widening(camera)) * camera.zoom
-    seen = camera.sees(camera.to_screen(line.points[::sparse]), margin)
-    own = np.abs(line.distance_m[::sparse] - near_m) < min(camera.width_m, 1500)
-    seen &= own | ~line.repeats[::sparse]
-    while seen.sum() * sparse > _MOST_SAMPLES * stride and stride < sparse:
-        stride *= 2
-    ends = np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2) * sparse
-    runs = [
-        np.minimum(
-            np.arange(max(first - sparse * line.repeats[max(first - sparse, 0)], 0), last + 1, stride),
-            len(line.points) - 1,
-        )
-        for first, last in ends
-    ]
+def runs_in_view(line: Centreline, camera: Camera, near_m: float) -> list[Run]:
+    """Each stretch of road in the view, as few samples of the line. That which passes `near_m` is last."""
+    zoom = 2.0 ** round(math.log2(camera.zoom))  # so that the samples do not shimmer in a zoom
+    stride = 1 << max(round(math.log2(_SHORTEST / zoom / line.step_m)), 0)
+    sparse = max(stride, 32)
+    margin = (sparse * line.step_m + 10 * widening(camera)) * camera.zoom
+    seen = camera.sees(camera.to_screen(line.every(sparse)), margin)
+    own = min(camera.width_m, 1500)
+    fresh = ~line.repeats[::sparse]
+    fresh[line.index(near_m - own) // sparse : line.index(near_m + own) // sparse + 1] = True
+    seen &= fresh
+    runs = []
+    for first, end in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2) * sparse:
+        run = np.arange(max(first - sparse, 0), min(end + 1, len(line.points)), stride)
+        kept = np.diff(line.winding[run] // math.sqrt(8 * _SAG / zoom), prepend=-1, append=-1) != 0
+        runs.append(run[kept[:-1] | (np.arange(len(run)) == len(run) - 1)])
     here = line.index(near_m)
     return sorted((run for run in runs if len(run) > 1), key=lambda run: bool(run[0] <= here <= run[-1]))
 
 
-def draw_road(drawing: Drawing, camera: Camera, line: Centreline, runs: list[_Run], wet: bool) -> None:
+def draw_road(
+    ground: Drawing, drawing: Drawing, camera: Camera, line: Centreline, runs: list[Run], wet: bool
+) -> None:
+    """Verges and paving go on `ground`, which need not be blended; markings go on `drawing`."""
     pixel_m, wide = 1 / (camera.zoom * drawing.scale), widening(camera)
-    close = ramp(camera.zoom, 2.5, 5.0)
+    close = ramp(camera.zoom, 3.0, 6.0)
     edge = np.array(_CASING) + close * (np.array(_SHOULDER) - _CASING)
-    paving = (PAVING * ([0.76, 0.78, 0.82, 1] if wet else 1)).astype(np.uint8)
-    rim_m = max(0.45, 1.4 / camera.zoom)
+    paving = (PAVING * ([0.74, 0.77, 0.82, 1] if wet else 1)).astype(np.uint8)
+    rim_m = max(_SHOULDER_M, 1.6 / camera.zoom)
     for run in runs if close else []:
-        grass = np.array([faded(VERGE, 0), faded(VERGE, close), faded(VERGE, close), faded(VERGE, 0)])
-        _band(drawing, camera, line, run, [-wide, -wide, wide, wide], [-3.2, -2.4, 2.4, 3.2], grass)
+        grass = graded(line.height_m[run], _VERGE_HEIGHTS_M, _VERGES)[:, None]
+        for side in (-1, 1):
+            _band(ground, camera, line, run, side * wide, [0, side * (rim_m + close * _VERGE_M)], grass)
     for run in runs:
-        across_m = np.array([-rim_m - pixel_m, -rim_m, -pixel_m, 0, 0, pixel_m, rim_m, rim_m + pixel_m])
-        colours = np.empty((len(run), 8, 4), np.uint8)
-        colours[:], colours[:, 3:5] = edge, paving[line.surface[run], None]
-        colours[:, [0, 7], 3] = 0
-        rails = [0, 1, 2, 3, 4, 5, 6, 7] if close else [0, 1, 3, 4, 6, 7]
-        _band(
-            drawing, camera, line, run, np.repeat([-wide, wide], 4)[rails], across_m[rails], colours[:, rails]
-        )
-        if close:
-            _draw_markings(drawing, camera, line, run, close, paving)
+        if not close:
+            _band(ground, camera, line, run, [-wide, wide], [-rim_m, rim_m], edge)
+            _band(ground, camera, line, run, [-wide, wide], 0, paving[line.surface[run], None])
+            continue
+        colours = np.empty((len(run), 6, 4), np.uint8)
+        colours[:], colours[:, 2:4] = edge, paving[line.surface[run], None]
+        across_m = [-rim_m, -1.3 * pixel_m, 0, 0, 1.3 * pixel_m, rim_m]
+        _band(ground, camera, line, run, [-wide] * 3 + [wide] * 3, across_m, colours)
+        _draw_markings(drawing, camera, line, run, close, paving)
 
 
 def _band(
     drawing: Drawing,
     camera: Camera,
     line: Centreline,
-    run: _Run,
-    widths: object,
-    plus_m: object,
-    colours: Colours,
+    run: Run,
+    widths: ArrayLike,
+    plus_m: ArrayLike,
+    colours: ArrayLike,
 ) -> None:
     """A ribbon whose rails lie so many half-widths, plus so many metres, to the right of the middle."""
     across_m = line.half_width_m[run, None] * np.asarray(widths) + np.asarray(plus_m)
@@ -88,26 +90,31 @@ def _band(
 
 
 def _draw_markings(
-    drawing: Drawing, camera: Camera, line: Centreline, run: _Run, opacity: float, paving: Colours
+    drawing: Drawing, camera: Camera, line: Centreline, run: Run, opacity: float, paving: Colours
 ) -> None:
     pixel_m, wide = 1 / (camera.zoom * drawing.scale), widening(camera)
-    half_m = max(0.06 - pixel_m / 2, 0)
-    across_m = np.array([-half_m - pixel_m, -half_m, half_m, half_m + pixel_m])
-    paint = np.array(
-        [faded(PAINT, share * opacity * min(0.12 / pixel_m, 0.85)) for share in (0, 1, 1, 0)], np.uint8
-    )
-    lined = paint * np.ones((len(run), 1, 1), np.uint8)
-    lined[line.surface[run] != Surface.ASPHALT, :, 3] = 0
+    half_m = 0.05 - pixel_m / 2
+    paint, clear = faded(PAINT, opacity * min(0.1 / pixel_m, 0.85)), faded(PAINT, 0)
+    if half_m > pixel_m / 2:
+        across_m, colours = (
+            [-half_m - pixel_m, -half_m, half_m, half_m + pixel_m],
+            [clear, paint, paint, clear],
+        )
+    else:
+        across_m, colours = [-0.04 - pixel_m, 0, 0.04 + pixel_m], [clear, paint, clear]
+    paints, rails = np.array(colours, np.uint8), len(colours)
+    lined = np.repeat(paints[None], len(run), axis=0)
+    lined[line.surface[run] > 0, :, 3] = 0
     for side in (-1, 1):
-        _band(drawing, camera, line, run, side * wide, across_m - side * 0.22, lined)
+        _band(drawing, camera, line, run, side * wide, np.subtract(across_m, side * 0.16), lined)
 
     from_m, to_m = line.distance_m[run[[0, -1]]]
     starts_m = _DASH_EVERY_M * np.arange(math.ceil(from_m / _DASH_EVERY_M), to_m // _DASH_EVERY_M)
     samples = ((starts_m - line.distance_m[0]) / line.step_m).astype(int)
-    starts_m = starts_m[(line.surface[samples] == Surface.ASPHALT) & (line.half_width_m[samples] > 2.6)]
-    rails, _ = line.at(starts_m[:, None, None] + np.array([[0], [_DASH_M]]), across_m)
-    corners = (np.arange(3)[:, None] + np.array([0, 1, 5, 4])[QUAD]).ravel()
-    drawing.triangles(camera.to_screen(rails).reshape(-1, 8)[:, corners], paint[corners % 4])
+    starts_m = starts_m[(line.surface[samples] == 0) & (line.half_width_m[samples] > 2.6)]
+    dashes, _ = line.at(starts_m[:, None, None] + np.array([[0], [_DASH_M]]), across_m)
+    corners = (np.arange(rails - 1)[:, None] + np.array([0, 1, rails + 1, rails])[QUAD]).ravel()
+    drawing.triangles(camera.to_screen(dashes).reshape(-1, 2 * rails)[:, corners], paints[corners % rails])
     if camera.zoom > _SETTS_FROM and line.surface[run].any():
         _draw_stones(drawing, camera, line, from_m, to_m, paving)
 

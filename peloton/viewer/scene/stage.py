@@ -16,30 +16,33 @@ from peloton.viewer.scene.roadside import Roadside
 
 @dataclass(frozen=True)
 class Scenery:
-    """Whatever moves on the road is added to `road`."""
+    """Whatever moves on the road is added to `road`, which lies over `ground`."""
 
     backdrop: Drawing | None
-    fields: Drawing
+    ground: Drawing
     road: Drawing
 
 
 class Stage:
-    def __init__(self, course: Course, *, wet: bool = False) -> None:
+    def __init__(self, course: Course) -> None:
         self.line = Centreline(course)
         self.land = Land(self.line)
         self.roadside = Roadside(course, self.line)
-        self._countryside, self._wet = Countryside(self.line, self.land), wet
+        self._countryside = Countryside(self.line, self.land)
 
-    def scenery(self, lettering: Lettering, scale: float, camera: Camera, near_m: float) -> Scenery:
+    def scenery(
+        self, lettering: Lettering, scale: float, camera: Camera, near_m: float, *, wet: bool = False
+    ) -> Scenery:
         """Where the course passes a spot more than once, it is drawn as it is at `near_m`."""
         farmed = camera.width_m <= FIELDS_WHOLE_M
-        backdrop = None if farmed else Drawing(lettering, scale)
+        backdrop = None if farmed else Drawing(lettering, scale, opaque=True, clip=camera.frame)
         if backdrop:
             self.land.draw(backdrop, camera)
-        fields, road = Drawing(lettering, scale, opaque=farmed), Drawing(lettering, scale)
-        growing = self._countryside.draw_fields(fields, camera)
+        ground = Drawing(lettering, scale, opaque=farmed, clip=camera.frame)
+        road = Drawing(lettering, scale, clip=camera.frame)
+        growing = self._countryside.draw_fields(ground, camera)
         runs = runs_in_view(self.line, camera, near_m)
-        draw_road(road, camera, self.line, runs, self._wet)
-        parked = self.roadside.draw_crowds(road, camera, runs)
-        draw_props(road, camera, joined([growing, parked], PROP))
-        return Scenery(backdrop, fields, road)
+        draw_road(ground, road, camera, self.line, runs, wet)
+        beside = self.roadside.draw_crowds(road, camera, runs)
+        draw_props(ground, road, camera, joined([growing, beside], PROP))
+        return Scenery(backdrop, ground, road)
