@@ -21,7 +21,7 @@ FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that the panels are l
 
 _RIDER_VIEW_M, _GROUP_VIEW_M = 40.0, (30.0, 52.0)
 _CROSSING_S = 1.4  # the view widens with the rate, so that the land takes this long to cross it
-_NOTICE_S = 4.0
+_NOTICE_S, _REGROUP_S = 4.0, 0.2
 
 
 class Broadcast:
@@ -44,7 +44,8 @@ class Broadcast:
         self.team: str | None = None
         self.dialog: str | None = None
         self.typed, self.scroll, self.notice, self.revision = "", 0, "", 0
-        self.watched_s, self._notice_s, self._sheet_is_due = 0.0, 0.0, False
+        self.watched_s = self._grouped_s = self._notice_s = 0.0
+        self._sheet_is_due = False
         self.seek(0.0)
 
     @property
@@ -85,7 +86,13 @@ class Broadcast:
 
     @cached_property
     def groups(self) -> list[Group]:
+        """As they were a blink ago at most."""
         return groups_at(self.recording, self.moment)
+
+    @property
+    def group(self) -> Group | None:
+        """The one that the camera is with."""
+        return next((group for group in self.groups if self.rider in group.riders), None)
 
     def play(self, elapsed_s: float) -> None:
         """Let so much of the viewer's own time pass."""
@@ -114,6 +121,7 @@ class Broadcast:
     def settle(self) -> None:
         """Put the camera at once where it is heading."""
         self._go_to(self.time_s)
+        self._regroup()
         self._aim(self.moment, math.inf)
         self.revision += 1
 
@@ -149,6 +157,7 @@ class Broadcast:
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
+        self._regroup()
 
     def next_overlay(self) -> None:
         names = [*OVERLAYS]
@@ -203,12 +212,17 @@ class Broadcast:
         time_s = min(max(time_s, first_s), last_s, self.team_car.heard_s if self.team_car else math.inf)
         self.moment: Moment = self.recording.moment(time_s)
         self.shot: Shot = (self.director.dwelling if self.dwell else self.director.shot_at)(time_s)
-        vars(self).pop("groups", None)
+        if abs(self.watched_s - self._grouped_s) > _REGROUP_S:
+            self._regroup()
         due = time_s >= self.director.result_s
         if due != self._sheet_is_due and self.dialog == (None if due else "result"):
             self.toggle("result")
             self.revision += 1
         self._sheet_is_due = due
+
+    def _regroup(self) -> None:
+        self._grouped_s = self.watched_s
+        vars(self).pop("groups", None)
 
     def _aim(self, before: Moment, elapsed_s: float) -> None:
         subject = self.shot.subject if self.subject is None else self.subject

@@ -88,7 +88,7 @@ class Controls:
 
     def press(self, point: complex) -> None:
         """The rider is picked now, since he will have moved on by the time the button is let go."""
-        self._held, self._travel = self._screen.picture.button_at(point), 0.0
+        self._held, self._travel = self._screen.button_at(point), 0.0
         self._pressed_on = self._screen.rider_at(point)
         if self._held:
             self._held.press(point)

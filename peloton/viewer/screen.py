@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from peloton.race.engine.sight import SIGHT_M
-from peloton.race.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.broadcast import FRAME, Broadcast
 from peloton.viewer.graphics.colours import WHITE
-from peloton.viewer.graphics.drawing import Box, Drawing
+from peloton.viewer.graphics.drawing import Box, Button, Drawing
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.graphics.picture import Picture
 from peloton.viewer.overlays import overlay_tints
@@ -19,7 +18,7 @@ from peloton.viewer.panels.commentary import draw_commentary
 from peloton.viewer.panels.dialogs import draw_dialog
 from peloton.viewer.panels.inset import draw_inset, inset_box, inset_group
 from peloton.viewer.panels.parts import FOOT_HEIGHT
-from peloton.viewer.panels.profile import draw_profile, draw_progress
+from peloton.viewer.panels.profile import draw_foot, draw_profile, draw_progress
 from peloton.viewer.panels.rider_card import draw_rider_card
 from peloton.viewer.panels.situation import draw_situation
 from peloton.viewer.panels.small_map import draw_map, draw_map_marks
@@ -28,27 +27,38 @@ from peloton.viewer.panels.team import draw_team
 from peloton.viewer.scene import riders
 from peloton.viewer.scene.road import widening
 from peloton.viewer.scene.sky import draw_sky
+from peloton.viewer.scene.stage import Look
 
 Panel = Callable[[Drawing, Broadcast, Box], None]
 
-_FIXED: tuple[Panel, ...] = (draw_profile, draw_map)
-_CHANGING: tuple[Panel, ...] = (
-    *(draw_clock, draw_commentary, draw_rider_card, draw_bar),
-    *(draw_situation, draw_progress, draw_map_marks, draw_team),
+_FIXED: tuple[Panel, ...] = (draw_foot, draw_profile, draw_map)
+_FOOT: tuple[Panel, ...] = (draw_profile, draw_progress, draw_bar)
+_OVER: tuple[Panel, ...] = (
+    *(draw_map, draw_map_marks, draw_clock, draw_situation),
+    *(draw_commentary, draw_rider_card, draw_team),
 )
 _ON_TOP: tuple[Panel, ...] = (draw_dialog, draw_notice)
+# What is redrawn in each frame, round and round: about as often as it can be read
+_TURNS: tuple[tuple[Panel, ...], ...] = (
+    *((draw_clock,), (), (draw_progress, draw_bar), (), (draw_rider_card,), (draw_commentary,), (), ()),
+    *((draw_clock,), (), (draw_situation,), (), (draw_map_marks,), (draw_team,), _ON_TOP, ()),
+)
+_CHANGING = tuple(dict.fromkeys(panel for turn in _TURNS for panel in turn))
+_HURRIED = 12.0  # the rate above which furrows and flowers would only flicker
 
 
 class Screen:
     """`picture` is the last that was composed, and `pointer` is where the mouse is, in points.
 
-    Unless it is `lavish`, riders cast no shadows, which software OpenGL is slow to draw.
+    Software OpenGL is given pictures that are not `lavish`: they have fewer trees and no riders' shadows, and
+    leave out the foot of the window while it is unchanged, since software keeps one buffer from frame to frame.
     """
 
     def __init__(self, broadcast: Broadcast, width_px: int, height_px: int, *, lavish: bool = True) -> None:
         self.broadcast, self.lettering, self._lavish = broadcast, Lettering(), lavish
         self.pointer: complex | None = None
         self._turn = 0
+        self._captions: list[Drawing] = []
         self.resize(width_px, height_px)
         self.compose()
 
@@ -64,21 +74,32 @@ class Screen:
 
     def rider_at(self, point: complex | None) -> int | None:
         reach = max(self.broadcast.cameraman.camera.zoom, 10)
-        return None if point is None or self.picture.button_at(point) else self._placed.nearest(point, reach)
+        return None if point is None or self.button_at(point) else self._placed.nearest(point, reach)
+
+    def button_at(self, point: complex) -> Button | None:
+        """The topmost."""
+        buttons = [button for drawing in self._captions for button in drawing.buttons]
+        return next((button for button in reversed(buttons) if button.box.holds(point)), None)
+
+    @property
+    def words(self) -> list[str]:
+        """All the text on the screen."""
+        return [text for drawing in self._captions for text in drawing.words]
 
     def compose(self) -> Picture:
         broadcast, camera = self.broadcast, self.broadcast.cameraman.camera
         recording, moment, stage = broadcast.recording, broadcast.moment, broadcast.stage
-        self._refresh_panels()
+        redrawn = self._refresh_panels()
         hovered, rain = self.rider_at(self.pointer), bool(broadcast.weather["rain"])
-        scenery = stage.scenery(self.lettering, self.scale, camera, broadcast.cameraman.along_m, wet=rain)
+        look = Look(wet=rain, lavish=self._lavish, hurried=not broadcast.paused and broadcast.pace > _HURRIED)
+        scenery = stage.scenery(self.lettering, self.scale, camera, broadcast.cameraman.along_m, look)
         spots = stage.line.at(moment.distance_m - riders.CENTRE_M, moment.offset_m * widening(camera))
         self._placed = placed = riders.place(camera, moment, *spots)
         tints = overlay_tints(broadcast.overlay, recording, moment.frame, broadcast.kits)
-        labels, taken = self._drawing(camera.frame), list[Box]()
-        draw_sky(labels, camera, broadcast.wind_mps, rain, broadcast.watched_s)
+        labels, taken = Drawing(self.lettering, self.scale, clip=camera.frame), list(self._covered)
+        draw_sky(scenery.road, camera, broadcast.wind_mps, rain, broadcast.watched_s)
         draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
-        draw_markers(scenery.road, labels, broadcast, camera, self._groups, taken)
+        draw_markers(scenery.road, labels, broadcast, camera, broadcast.groups, taken)
         stage.roadside.draw_signs(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         riders.draw_ring(scenery.road, camera.zoom, placed, hovered, WHITE)
         riders.draw_ring(scenery.road, camera.zoom, placed, broadcast.featured, theme.YELLOW)
@@ -89,34 +110,33 @@ class Screen:
             riders.draw_riders(
                 scenery.road, camera.zoom, placed, tints, recording, moment, shadows=self._lavish
             )
-        inset = []
         if self._inset:
-            inset = [self._drawing(inset_box(broadcast, self.frame))]
-            draw_inset(inset[0], broadcast, inset_box(broadcast, self.frame), self._inset, tints)
-        panels = [[self._panels[panel] for panel in layer] for layer in (_FIXED, _CHANGING, _ON_TOP)]
-        layers = [[scenery.ground], [scenery.road], [labels], inset, *panels]
+            draw_inset(labels, broadcast, inset_box(broadcast, self.frame), self._inset, tints)
+        foot, over, on_top = ([self._panels[panel] for panel in layer] for layer in (_FOOT, _OVER, _ON_TOP))
+        layers = [[scenery.ground], [scenery.road], [labels, *over], on_top]
+        self._captions = [labels, *over, self._panels[draw_foot], *foot, *on_top]
+        if self._lavish or draw_bar in redrawn:
+            layers += [[self._panels[draw_foot]], foot]
         self.picture: Picture = Picture(self._size_px, stage.land.colour, scenery.backdrop, layers)
         return self.picture
 
-    def _drawing(self, clip: Box | None = None) -> Drawing:
-        return Drawing(self.lettering, self.scale, clip=clip)
-
-    def _refresh_panels(self) -> None:
-        """One panel a frame, which is as fast as figures can be read; or all, when something is changed."""
+    def _refresh_panels(self) -> tuple[Panel, ...]:
+        """Redraw those whose turn it is, or all when something is changed."""
         broadcast = self.broadcast
         if self._shown[:1] != (self.lettering.edition,):
             self._panels.clear()
         shown = (self.lettering.edition, broadcast.revision, broadcast.featured)
-        turns = _CHANGING + (draw_dialog,) * bool(broadcast.dialog)
-        self._turn += 1
-        due = _CHANGING + _ON_TOP if shown != self._shown else (turns[self._turn % len(turns)],)
+        self._turn = (self._turn + 1) % len(_TURNS)
+        due = _CHANGING if shown != self._shown else _TURNS[self._turn]
         for panel in (*(panel for panel in _FIXED if panel not in self._panels), *due):
-            self._panels[panel] = self._drawing()
+            self._panels[panel] = Drawing(self.lettering, self.scale, opaque=panel is draw_foot)
             panel(self._panels[panel], broadcast, self.frame)
         if draw_situation in due:
-            self._groups: list[Group] = broadcast.groups
             self._inset = None if broadcast.dialog == "result" else inset_group(broadcast)
+            self._covered = [box for panel in (draw_foot, *_OVER) for box in self._panels[panel].plates]
+            self._covered += [inset_box(broadcast, self.frame)] if self._inset else []
         self._shown = shown
+        return due
 
     def _draw_sight(self, drawing: Drawing) -> None:
         broadcast, line = self.broadcast, self.broadcast.stage.line

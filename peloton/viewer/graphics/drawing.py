@@ -5,7 +5,7 @@ faster than it fills a texture, so all that is large is made of triangles.
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,9 @@ SPRITE = np.dtype(
 QUAD = np.array([0, 1, 2, 0, 2, 3])  # the triangles of four corners taken in turn
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 
+_BOX = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])[QUAD].ravel()  # from left, top, right and bottom
+_STROKE = np.array([[0, 1, 1 + 1j, 1j], [0, 1, 1 - 1j, -1j]])[:, QUAD].ravel()  # solid along its middle only
+
 
 class Box(NamedTuple):
     x: float
@@ -53,9 +56,8 @@ class Box(NamedTuple):
         return self.x <= point.real < self.right and self.y <= point.imag < self.bottom
 
     def overlaps(self, other: "Box") -> bool:
-        return (
-            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
-        )
+        (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
+        return -other_width < other_x - x < width and -other_height < other_y - y < height
 
     def inset(self, across: float, down: float) -> "Box":
         return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
@@ -70,23 +72,28 @@ class Button(NamedTuple):
 
 
 class Drawing:
-    """Sizes are in points, of `scale` pixels each. An `opaque` drawing is not blended, and is quicker."""
+    """Sizes are in points, of `scale` pixels each.
+
+    An `opaque` drawing is quicker: it is not blended, and each triangle has one colour.
+    """
 
     def __init__(
         self, lettering: Lettering, scale: float, *, opaque: bool = False, clip: Box | None = None
     ) -> None:
         self.lettering, self.scale, self.opaque, self.clip = lettering, scale, opaque, clip
         self.buttons: list[Button] = []
+        self.plates: list[Box] = []
         self.words: list[str] = []
         self._vertices: list[NDArray[np.void]] = []
         self._boxes: list[tuple[float, ...]] = []
+        self._strokes: list[tuple[complex, ...]] = []
         self._sprites: list[NDArray[np.void]] = []
         self._lines: list[NDArray[np.float32]] = []
         self._pens: list[tuple[int, ...]] = []
 
     def triangles(self, points: NDArray[Any], colours: ArrayLike) -> None:
         """Every three points make a triangle. The colours are broadcast over the points."""
-        self._flush_boxes()
+        self._flush()
         vertices = np.empty(points.shape, VERTEX)
         vertices["point"] = points * self.scale
         packed = np.ascontiguousarray(colours, np.uint8).view(np.uint32)[..., 0]
@@ -96,6 +103,10 @@ class Drawing:
     def box(self, box: Box, colour: Colour) -> None:
         """A rectangle on whole pixels."""
         self._boxes.append((*box, *colour))
+
+    def stroke(self, start: complex, end: complex, width: float, colour: Colour) -> None:
+        """A thin straight line. Many cost little more than one; they lie under the boxes drawn with them."""
+        self._strokes.append((start, end, width, *colour))
 
     def ribbon(self, rails: Points, colours: ArrayLike) -> None:
         """A surface through points [along, across], with the colours running smoothly between them."""
@@ -163,32 +174,48 @@ class Drawing:
         line = self.lettering.disc(2 * max(round(radius * self.scale), 1))
         self._write(line, centre.real * self.scale, centre.imag * self.scale, colour)
 
+    def plate(self, box: Box, colour: Colour) -> Box:
+        """The ground of a panel: clicks do not pass through it, and labels keep clear of it."""
+        self.box(box, colour)
+        self.button(box, lambda: None)
+        self.plates.append(box)
+        return box
+
     def button(self, box: Box, press: Callable[[], object]) -> None:
         self.buttons.append(Button(box, lambda _: press()))
 
     @cached_property
-    def packed(self) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void]]:
+    def packed(self) -> tuple[bytes, bytes, bytes]:
         """The vertices, the sprites and the text, in pixels. Nothing can be added after this."""
-        self._flush_boxes()
-        return joined(self._vertices, VERTEX), joined(self._sprites, SPRITE), self._text_sprites()
+        self._flush()
+        text = [self._text_sprites()] if self._lines else []
+        return _bytes(self._vertices), _bytes(self._sprites), _bytes(text)
 
     def _write(self, line: Line, x_px: float, y_px: float, colour: Colour) -> None:
         self._lines.append(line.pieces)
         self._pens.append((round(x_px), round(y_px), *colour))
 
-    def _flush_boxes(self) -> None:
-        if not self._boxes:
-            return
-        rows, self._boxes = np.array(self._boxes), []
+    def _flush(self) -> None:
+        strokes, boxes, self._strokes, self._boxes = self._strokes, self._boxes, [], []
+        if strokes:
+            self._add_strokes(np.array(strokes))
+        if boxes:
+            self._add_boxes(np.array(boxes))
+
+    def _add_strokes(self, rows: Points) -> None:
+        along = rows[:, 1:2] - rows[:, :1]
+        across = 1j * along / (np.abs(along) + 1e-9) * rows[:, 2:3].real
+        colours = rows[:, None, 3:].real.repeat(len(_STROKE), axis=1)
+        colours[..., 3] *= _STROKE.imag == 0
+        self.triangles(rows[:, :1] + along * _STROKE.real + across * _STROKE.imag, colours)
+
+    def _add_boxes(self, rows: NDArray[np.float64]) -> None:
         near = np.rint(rows[:, :2] * self.scale)
         far = np.maximum(np.rint((rows[:, :2] + rows[:, 2:4]) * self.scale), near + (rows[:, 2:4] > 0))
-        xs, ys = (np.stack([near[:, axis], far[:, axis]], axis=1) for axis in (0, 1))
-        corners = xs[:, [0, 1, 1, 0, 1, 0]] + 1j * ys[:, [0, 0, 1, 0, 1, 1]]
+        corners = np.concatenate([near, far], axis=1).take(_BOX, axis=1).view(complex)
         self.triangles(corners / self.scale, rows[:, None, 4:])
 
     def _text_sprites(self) -> NDArray[np.void]:
-        if not self._lines:
-            return np.empty(0, SPRITE)
         pieces = np.concatenate(self._lines)
         pens = np.repeat(np.array(self._pens), [*map(len, self._lines)], axis=0)
         sprites = np.zeros(len(pieces), SPRITE)
@@ -200,8 +227,12 @@ class Drawing:
 
 
 def joined(parts: list[NDArray[np.void]], dtype: np.dtype[np.void]) -> NDArray[np.void]:
-    """Records end to end. As plain bytes they are copied many times faster than field by field."""
-    return np.concatenate([np.empty(0, np.uint8), *(part.view(np.uint8) for part in parts)]).view(dtype)
+    """Records end to end, to be read only. As bytes they are copied far faster than field by field."""
+    return np.frombuffer(_bytes(parts), dtype)
+
+
+def _bytes(parts: list[NDArray[np.void]]) -> bytes:
+    return b"".join([part.tobytes() for part in parts])
 
 
 @cache
@@ -210,6 +241,7 @@ def fan(corners: int) -> NDArray[np.intp]:
     return np.array([(0, at, at + 1) for at in range(1, corners - 1)], np.intp).ravel()
 
 
+@lru_cache(1024)
 def _lattice(along: int, across: int) -> NDArray[np.intp]:
     first = np.arange(along - 1)[:, None] * across + np.arange(across - 1)
     return np.asarray(first[..., None] + np.array([0, 1, across + 1, across])[QUAD]).ravel()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from peloton.viewer.graphics.drawing import SPRITE, VERTEX, Drawing, joined
+from peloton.viewer.graphics.drawing import SPRITE, VERTEX, Drawing
 from peloton.viewer.graphics.lettering import SHEET_PX, Lettering
 from peloton.viewer.graphics.picture import Picture
 
@@ -16,7 +16,7 @@ _PLACE = """#version 330 core
 uniform vec2 size;
 vec4 place(vec2 pixel) { return vec4((2.0 * pixel / size - 1.0) * vec2(1.0, -1.0), 0.0, 1.0); }
 """
-_FLAT = (
+_SHADED = (
     """layout(location = 0) in vec2 point;
 layout(location = 1) in vec4 colour;
 out vec4 paint;
@@ -25,6 +25,7 @@ void main() { gl_Position = place(point); paint = vec4(colour.rgb * colour.a, co
 out vec4 pixel;
 void main() { pixel = paint; }""",
 )
+_FLAT = (_SHADED[0].replace("out vec4 paint", "flat out vec4 paint"), "flat " + _SHADED[1])
 _SPRITE = (
     """layout(location = 0) in vec2 corner;
 layout(location = 1) in vec2 along;
@@ -63,7 +64,7 @@ class _Pipeline:
         self.program = ShaderProgram(
             Shader(_PLACE + sources[0], "vertex"), Shader("#version 330 core\n" + sources[1], "fragment")
         )
-        self._array, self._buffer = gl.GLuint(), gl.GLuint()
+        self._array, self._buffer, self._stride = gl.GLuint(), gl.GLuint(), stride
         gl.glGenVertexArrays(1, self._array)
         gl.glGenBuffers(1, self._buffer)
         self._bind()
@@ -74,12 +75,12 @@ class _Pipeline:
             gl.glVertexAttribPointer(location, floats or 4, kind, not floats, stride, offset)
             offset += 4 * (floats or 1)
 
-    def draw(self, vertices: NDArray[Any]) -> None:
-        if len(vertices):
+    def draw(self, vertices: bytes) -> None:
+        if vertices:
             self.program.use()
             self._bind()
-            gl.glBufferData(gl.GL_ARRAY_BUFFER, vertices.nbytes, vertices.ctypes.data, gl.GL_STREAM_DRAW)
-            gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(vertices))
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, len(vertices), vertices, gl.GL_STREAM_DRAW)
+            gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(vertices) // self._stride)
 
     def _bind(self) -> None:
         gl.glBindVertexArray(self._array)
@@ -124,8 +125,8 @@ class Painter:
     """`sheet` is what sprites are cut from, and `backdrop` the image behind all else."""
 
     def __init__(self, lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> None:
-        self._lettering = lettering
-        self._flat = _Pipeline(_FLAT, (2, 0), VERTEX.itemsize)
+        self._lettering, self._size_px = lettering, (0, 0)
+        self._flat, self._shaded = (_Pipeline(kind, (2, 0), VERTEX.itemsize) for kind in (_FLAT, _SHADED))
         self._sprite = _Pipeline(_SPRITE, (2, 2, 2, 4, 0, 0, 0), SPRITE.itemsize)
         self._letters = _texture(lettering.sheet, gl.GL_NEAREST, gl.GL_NEAREST)
         self._sheet = _texture(sheet, gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_LINEAR)
@@ -136,15 +137,17 @@ class Painter:
         self._begin(width_px, height_px)
         if picture.backdrop is not None:
             gl.glClearColor(*(part / 255 for part in picture.background))
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             _set_up(picture.backdrop, height_px)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             self._draw_sprites(picture.backdrop.packed[1], self._backdrop)
         for layer in filter(None, picture.layers):
             _set_up(layer[0], height_px)
-            vertices, sprites, text = map(list, zip(*(drawing.packed for drawing in layer), strict=True))
-            self._flat.draw(joined(vertices, VERTEX))
-            self._draw_sprites(joined(sprites, SPRITE), self._sheet)
-            self._draw_sprites(joined(text, SPRITE), self._letters)
+            vertices, sprites, text = map(b"".join, zip(*(drawing.packed for drawing in layer), strict=True))
+            (self._flat if layer[0].opaque else self._shaded).draw(vertices)
+            self._draw_sprites(sprites, self._sheet)
+            self._draw_sprites(text, self._letters)
+            if layer is picture.layers[0]:
+                gl.glFlush()  # so that the ground is being filled while the rest is sent
         gl.glDisable(gl.GL_SCISSOR_TEST)
 
     def _begin(self, width_px: int, height_px: int) -> None:
@@ -155,10 +158,12 @@ class Painter:
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, *area, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels)
         gl.glViewport(0, 0, width_px, height_px)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        for pipeline in (self._flat, self._sprite):
-            pipeline.program["size"] = width_px, height_px
+        if self._size_px != (width_px, height_px):
+            self._size_px = width_px, height_px
+            for pipeline in (self._flat, self._shaded, self._sprite):
+                pipeline.program["size"] = self._size_px
 
-    def _draw_sprites(self, sprites: NDArray[np.void], texture: Any) -> None:
-        if len(sprites):
+    def _draw_sprites(self, sprites: bytes, texture: Any) -> None:
+        if sprites:
             gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
-            self._sprite.draw(sprites.view(np.uint8).reshape(-1, SPRITE.itemsize).repeat(6, axis=0))
+            self._sprite.draw(np.frombuffer(sprites, f"V{SPRITE.itemsize}").repeat(6).tobytes())

@@ -10,14 +10,14 @@ from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
-from peloton.viewer.panels.parts import CLOCK_WIDTH, MARGIN, TOP_HEIGHT, arrow, plate
+from peloton.viewer.panels.parts import CLOCK_WIDTH, MARGIN, TOP_HEIGHT, arrow
 
 _CALM_MPS = 0.5
 
 
 def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     recording, moment, rider = broadcast.recording, broadcast.moment, broadcast.rider
-    course, box = recording.course, plate(drawing, Box(MARGIN, MARGIN, CLOCK_WIDTH, TOP_HEIGHT))
+    course, box = recording.course, drawing.plate(Box(MARGIN, MARGIN, CLOCK_WIDTH, TOP_HEIGHT), theme.PANEL)
     head_m = moment.distance_m[rider] if recording.time_trial else moment.distance_m.max()
     left_m = min(course.distance_m - head_m, course.distance_m)
     badge = box._replace(width=168, height=48)

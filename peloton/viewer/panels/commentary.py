@@ -28,7 +28,7 @@ def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         if foot - bottom + height > _HEIGHT:
             break
         box = Box(MARGIN, bottom - height, WIDTH, height)
-        drawing.box(box, theme.PANEL if newest else faded(theme.PANEL, 0.88))
+        drawing.plate(box, theme.PANEL if newest else faded(theme.PANEL, 0.88))
         drawing.box(box._replace(width=3), _ACCENTS.get(event.kind, theme.YELLOW) if newest else theme.RULE)
         drawing.button(box, partial(_replay, broadcast, event))
         left_km, y = (recording.course.distance_m - event.distance_m) / 1000, box.y + 7 + size / 2

@@ -10,7 +10,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.finding import find, turn_to
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
-from peloton.viewer.panels.parts import FOOT_HEIGHT, GUTTER, MARGIN, TOP_HEIGHT, jersey, plate
+from peloton.viewer.panels.parts import FOOT_HEIGHT, GUTTER, MARGIN, TOP_HEIGHT, jersey
 
 _HELP = (
     ("Space", "Pause and go on"),
@@ -49,7 +49,7 @@ def _open(
     """Draw the ground and the heading, and give the room for the rows."""
     spare = frame.height - FOOT_HEIGHT - TOP_HEIGHT - MARGIN - 2 * GUTTER - 470
     box = Box((frame.width - width) / 2, MARGIN + TOP_HEIGHT + GUTTER + spare / 2, width, 64 + _ROW * rows)
-    plate(drawing, box, faded(theme.INK, 0.97))
+    drawing.plate(box, faded(theme.INK, 0.97))
     drawing.box(box._replace(height=46), theme.YELLOW)
     used = drawing.text(box.right - 46, box.y + 23, hint, 13, theme.INK, align=RIGHT, room=width / 2)
     drawing.text(box.x + 20, box.y + 23, title, 21, theme.INK, bold=True, room=width - 80 - used)

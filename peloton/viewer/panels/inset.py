@@ -13,9 +13,9 @@ from peloton.viewer.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN
 from peloton.viewer.scene.riders import CENTRE_M, draw_riders, draw_ring, place
 from peloton.viewer.scene.road import PAINT, PAVING, VERGE
 
-_HEIGHT, _WIDEST = 112, 820
+_HEIGHT, _WIDEST = 112, 640
 _FAR_OFF_M = 220.0  # the width of a first view in which riders are too small to make out
-_ROAD = 86  # its width in points
+_ROAD = 84  # its width in points
 
 
 def inset_box(broadcast: Broadcast, frame: Box) -> Box:
@@ -27,7 +27,7 @@ def inset_box(broadcast: Broadcast, frame: Box) -> Box:
 def inset_group(broadcast: Broadcast) -> Group | None:
     cameraman = broadcast.cameraman
     if cameraman.width_m > _FAR_OFF_M:
-        return next((group for group in broadcast.groups if broadcast.rider in group.riders), None)
+        return broadcast.group
     main = next((group for group in broadcast.groups if group.main), None)
     if (
         main is None
@@ -50,16 +50,20 @@ def draw_inset(drawing: Drawing, broadcast: Broadcast, box: Box, group: Group, t
     focus_m = distance_m.max() - min(np.ptp(distance_m) / 2, 0.44 * width_m)
     if broadcast.featured in riders.tolist():
         focus_m = moment.distance_m[broadcast.featured]
-    camera = Camera(box, box.centre + 4j, complex(focus_m), width_m)
+    camera = Camera(box, box.centre + 7j, complex(focus_m), width_m)
     road = Box(
         box.x, camera.anchor.imag - zoom * line.half_width_m[at], box.width, 2 * zoom * line.half_width_m[at]
     )
-    drawing.box(box, VERGE)
+    drawing.box(Box(box.x, box.y + 17, box.width, road.y - box.y - 17), VERGE)
+    drawing.box(Box(box.x, road.bottom, box.width, box.bottom - road.bottom), VERGE)
     drawing.box(road, tuple(PAVING[line.surface[at]].tolist()))
     for y in (road.y + 2, road.bottom - 3):
         drawing.box(Box(box.x, y, box.width, 1), faded(PAINT, 0.8))
     placed = place(
-        camera, moment, moment.distance_m - CENTRE_M - 1j * moment.offset_m, np.ones(len(tints), complex)
+        Camera(box.inset(3.2 * zoom + 4, 0), camera.anchor, camera.focus, width_m - 6.4 - 8 / zoom),
+        moment,
+        moment.distance_m - CENTRE_M - 1j * moment.offset_m,
+        np.ones(len(tints), complex),
     )
     draw_ring(drawing, zoom, placed, broadcast.featured, theme.YELLOW)
     draw_riders(drawing, zoom, placed, tints, broadcast.recording, moment, shadows=False)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.colours import WHITE, Colour
@@ -11,13 +9,6 @@ from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
 
 MARGIN, GUTTER = 14, 8
 TOP_HEIGHT, FOOT_HEIGHT, CARD_WIDTH, MAP_WIDTH, CLOCK_WIDTH = 96, 112, 340, 150, 300
-
-
-def plate(drawing: Drawing, box: Box, colour: Colour = theme.PANEL) -> Box:
-    """A panel's ground, which a click does not pass through."""
-    drawing.box(box, colour)
-    drawing.button(box, lambda: None)
-    return box
 
 
 def jersey(drawing: Drawing, broadcast: Broadcast, rider: int, x: float, y: float, size: float = 11) -> None:
@@ -44,9 +35,9 @@ def meter(drawing: Drawing, box: Box, share: float, colour: Colour) -> None:
 
 def arrow(drawing: Drawing, centre: complex, reach: complex, colour: Colour) -> None:
     """From one `reach` behind the centre to one before it."""
-    drawing.line([centre - reach, centre + 0.9 * reach], 2.4, colour)
+    drawing.stroke(centre - reach, centre + reach, 2.2, colour)
     for barb in (0.3 + 0.55j, 0.3 - 0.55j):
-        drawing.line(centre + reach * np.array([barb, 1]), 2.4, colour)
+        drawing.stroke(centre + reach * barb, centre + reach, 2.2, colour)
 
 
 def wrapped(drawing: Drawing, text: str, size: float, room: float, *, bold: bool = False) -> list[str]:

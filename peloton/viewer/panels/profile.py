@@ -9,7 +9,7 @@ from peloton.course.course import Course
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.colours import WHITE, faded, palette, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, QUAD, RIGHT, Box, Button, Drawing
+from peloton.viewer.graphics.drawing import MIDDLE, QUAD, RIGHT, Box, Button, Drawing, Points
 from peloton.viewer.panels.parts import FOOT_HEIGHT, MARGIN
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
@@ -38,6 +38,10 @@ class _Chart:
     def height_m(self, distance_m: Floats | float) -> Floats:
         return np.asarray(np.interp(distance_m, self._grid.distance_m, self._grid.height_m))
 
+    def skyline(self) -> tuple[Floats, Points]:
+        edges_m = np.linspace(0, self._length_m, int(self.box.width // _SLICE) + 1)
+        return edges_m, np.linspace(self.box.x, self.box.right, len(edges_m)) + 1j * self.y(edges_m)
+
     def y(self, distance_m: Floats | float) -> Floats:
         return (
             self.box.bottom
@@ -46,25 +50,30 @@ class _Chart:
         )
 
 
-def draw_profile(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """The part that never changes."""
+def draw_foot(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """The ground of the profile and its bands of colour, which can be drawn opaque."""
     course = broadcast.recording.course
     chart = _Chart(course, frame)
     box = chart.box
-    drawing.box(Box(0, frame.bottom - FOOT_HEIGHT, frame.width, FOOT_HEIGHT), theme.INK)
-    drawing.button(Box(0, frame.bottom - FOOT_HEIGHT, frame.width, FOOT_HEIGHT), lambda: None)
+    drawing.plate(Box(0, frame.bottom - FOOT_HEIGHT, frame.width, FOOT_HEIGHT), theme.INK)
     seeking = Box(0, box.y - 20, frame.width, frame.bottom - box.y + 20)
     drawing.buttons.append(
         Button(seeking, lambda at: broadcast.seek_distance(chart.distance_m(at.real)), True)
     )
 
-    edges_m = np.linspace(0, course.distance_m, int(box.width // _SLICE) + 1)
-    skyline = np.linspace(box.x, box.right, len(edges_m)) + 1j * chart.y(edges_m)
+    edges_m, skyline = chart.skyline()
     base = skyline.real + 1j * box.bottom
     bands = np.digitize(np.diff(chart.height_m(edges_m)) / edges_m[1], _GRADE_EDGES_FRAC)
     slices = np.stack([skyline[:-1], skyline[1:], base[1:], base[:-1]], axis=1)
     drawing.triangles(slices[:, QUAD], _GRADE_COLOURS[bands, None])
-    crest = np.stack([skyline - 1.2j, skyline], axis=1)  # a fringe, which hides the steps of the edge
+
+
+def draw_profile(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """All else that never changes."""
+    course = broadcast.recording.course
+    chart = _Chart(course, frame)
+    box, (_, skyline) = chart.box, chart.skyline()
+    crest = np.stack([skyline - 1.2j, skyline + 0.5j], axis=1)  # a fringe, which hides the steps of the edge
     drawing.ribbon(crest, [faded(theme.SOFT, 0), theme.SOFT])
     for start_m, end_m, _ in course._route.road.rough_sectors():
         drawing.box(Box(chart.x(start_m), box.bottom - 3, chart.x(end_m) - chart.x(start_m), 5), _ROUGH)
@@ -101,8 +110,9 @@ def draw_progress(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     box, x = chart.box, chart.x(broadcast.cameraman.along_m)
     drawing.box(Box(box.x, box.y - 3, x - box.x, box.height + 3), faded(theme.INK, 0.42))
     drawing.box(Box(x - 1, box.y - 3, 2, box.height + 3), theme.YELLOW)
-    groups = sorted(broadcast.groups, key=lambda group: (broadcast.rider in group.riders, -len(group.riders)))
+    own = broadcast.group
+    groups = sorted(broadcast.groups, key=lambda group: (group is own, -len(group.riders)))
     for group, y in zip(groups, chart.y(np.array([group.head_m for group in groups])).tolist(), strict=True):
         spot, radius = complex(chart.x(group.head_m), y), theme.dot_radius(len(group.riders))
         drawing.disc(spot, radius + 1, theme.INK)
-        drawing.disc(spot, radius, theme.YELLOW if broadcast.rider in group.riders else WHITE)
+        drawing.disc(spot, radius, theme.YELLOW if group is own else WHITE)

@@ -10,7 +10,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.colours import WHITE, faded, rgb
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.overlays import reserve_colour, task_colour
-from peloton.viewer.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN, jersey, key, meter, plate
+from peloton.viewer.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN, jersey, key, meter
 from peloton.viewer.team_car import CALLS
 
 _HISTORY_STEPS, _STEPS_A_POINT = 300, 8
@@ -30,7 +30,7 @@ def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         CARD_WIDTH,
         height,
     )
-    plate(drawing, box)
+    drawing.plate(box, theme.PANEL)
     drawing.box(box._replace(height=30), theme.RAISED)
     jersey(drawing, broadcast, rider, box.x + 10, box.y + 15, 14)
     used = drawing.text(box.x + 32, box.y + 15, starter.name, 15, bold=True, room=box.width - 110)

@@ -8,24 +8,32 @@ from peloton.race.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
-from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, MARGIN, TOP_HEIGHT, jersey, plate
+from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, MARGIN, TOP_HEIGHT, jersey
 
 _NARROWEST, _WIDEST, _NAMES = 150, 200, 3
+_WORTH_A_CARD = 4  # riders, in a group behind the favourites
 
 
 def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[Group]:
     """First the one watched, the front and the favourites; then those between them, and the large."""
     main = next((number for number, group in enumerate(groups) if group.main), 0)
 
-    def claim(number: int) -> tuple[bool, bool, float]:
-        group = groups[number]
-        weight = len(group.riders) + 25 * broadcast.recording.contenders[group.riders].sum()
-        ahead = 60 / number if 0 < number < main else 0
-        return broadcast.rider in group.riders, number in (0, main), weight + ahead
-
-    worthy = [number for number in range(len(groups)) if number <= main or claim(number) >= (False, False, 4)]
-    worthy = [*range(len(groups))] if broadcast.recording.time_trial else worthy
-    return [groups[number] for number in sorted(sorted(worthy, key=claim, reverse=True)[:most])]
+    own, contenders = broadcast.group, broadcast.recording.contenders
+    claims: dict[int, tuple[bool, bool, float]] = {
+        number: (
+            group is own,
+            number in (0, main),
+            len(group.riders)
+            + 25 * int(contenders[group.riders].sum())
+            + (0 < number < main) * 60 / (number or 1),
+        )
+        for number, group in enumerate(groups)
+    }
+    least = (False, False, 0 if broadcast.recording.time_trial else _WORTH_A_CARD)
+    worthy = sorted(
+        (number for number in claims if claims[number] >= least), key=claims.__getitem__, reverse=True
+    )
+    return [groups[number] for number in sorted(worthy[:most])]
 
 
 def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
@@ -44,17 +52,17 @@ def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         )
         width = drawing.width(text, 11) + 16
         box = Box(right - len(shown) * step + 6, MARGIN + TOP_HEIGHT + 4, width, 18)
-        drawing.box(box, theme.PANEL)
+        drawing.plate(box, theme.PANEL)
         drawing.text(box.x + 8, box.centre.imag, text, 11, theme.SOFT)
         drawing.button(box, partial(broadcast.toggle, "search"))
 
 
 def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -> None:
     riders, size = broadcast.recording.riders, len(group.riders)
-    plate(drawing, box)
+    drawing.plate(box, theme.PANEL)
     drawing.button(box, partial(broadcast.follow, group))
     drawing.box(box._replace(height=30), theme.RAISED)
-    if broadcast.rider in group.riders:
+    if group is broadcast.group:
         drawing.box(Box(box.x, box.bottom - 3, box.width, 3), theme.YELLOW)
     gap = theme.gap(group.gap_s) if group.gap_s else ""
     used = drawing.text(box.right - 8, box.y + 15, gap, 16, theme.YELLOW, bold=True, align=RIGHT)

@@ -7,7 +7,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
-from peloton.viewer.panels.parts import MAP_WIDTH, MARGIN, TOP_HEIGHT, arrow, plate
+from peloton.viewer.panels.parts import MAP_WIDTH, MARGIN, TOP_HEIGHT, arrow
 
 _POINTS = 80
 
@@ -22,7 +22,7 @@ def _camera(broadcast: Broadcast, frame: Box) -> Camera:
 def draw_map(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     """The part that never changes. A click shows the whole course."""
     camera, line, course = _camera(broadcast, frame), broadcast.stage.line, broadcast.recording.course
-    box = plate(drawing, camera.frame)
+    box = drawing.plate(camera.frame, theme.PANEL)
     drawing.button(box, broadcast.toggle_whole_course)
     new_m = line.distance_m[~line.repeats & (line.distance_m <= line.length_m)].max()
     drawing.line(camera.to_screen(line.at(np.linspace(0, new_m, _POINTS))[0]), 1.6, theme.FAINT)

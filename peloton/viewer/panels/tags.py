@@ -6,7 +6,7 @@ from peloton.race.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import WHITE, Colour, faded, ramp
+from peloton.viewer.graphics.colours import WHITE, faded, ramp
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
 from peloton.viewer.panels.parts import jersey
 from peloton.viewer.panels.situation import chief_groups
@@ -18,6 +18,7 @@ _ALL_NAMED = 6  # in a group this small
 
 
 def draw_names(
+    under: Drawing,
     drawing: Drawing,
     broadcast: Broadcast,
     camera: Camera,
@@ -41,7 +42,7 @@ def draw_names(
         if box := _free(spots, width, 20, taken):
             ink = theme.YELLOW if chosen else faded(WHITE, 0.75)
             start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
-            under.line([start, box.centre], 1.3, ink)
+            under.stroke(start, box.centre, 1.3, ink)
             drawing.box(box, theme.YELLOW if chosen else theme.INK)
             jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
             drawing.text(
@@ -62,8 +63,9 @@ def draw_markers(
     if not (opacity := ramp(camera.zoom, _GROUPS_BELOW, 0.7 * _GROUPS_BELOW)):
         return
     chief = chief_groups(broadcast, groups, 5) if camera.zoom < 2 * DOTS_GONE else groups
-    groups = sorted(groups, key=lambda group: (broadcast.rider not in group.riders, -len(group.riders)))
-    heads_m = [broadcast.moment.distance_m[group.riders].max() for group in groups]
+    own = broadcast.group
+    groups = sorted(groups, key=lambda group: (group is not own, -len(group.riders)))
+    heads_m = broadcast.moment.distance_m[[group.riders[0] for group in groups]]
     points = camera.to_screen(broadcast.stage.line.at(heads_m)[0])
     seen = [
         (group, point)
@@ -76,31 +78,27 @@ def draw_markers(
         taken.append(Box(point.real - 6, point.imag - 6, 12, 12))
         radius = 1.5 * theme.dot_radius(len(group.riders))
         drawing.disc(point, radius + 1.5, faded(theme.INK, solid))
-        drawing.disc(point, radius, faded(_colour(broadcast, group), solid))
+        drawing.disc(point, radius, faded(theme.YELLOW if group is own else WHITE, solid))
     for group, point in (pair for pair in seen if pair[0] in chief):
         size, riders = len(group.riders), broadcast.recording.riders
         text = theme.short_name(riders[group.riders[0]]) if size == 1 else f"{group.title} ({size})"
         text += f"  {theme.gap(group.gap_s)}" * bool(group.gap_s)
         width = min(drawing.width(text, 12, bold=True), 220) + 14
         if box := _free([point - 34j, point + 34j, point - 58j, point + 58j], width, 20, taken):
-            watched = broadcast.rider in group.riders
+            watched = group is own
             ground = faded(theme.YELLOW if watched else theme.INK, opacity)
-            under.line([point, box.centre], 1.5, ground)
+            under.stroke(point, box.centre, 1.6, ground)
             drawing.box(box, ground)
             ink = faded(theme.INK if watched else WHITE, opacity)
             drawing.text(box.centre.real, box.centre.imag, text, 12, ink, bold=True, align=MIDDLE, room=220)
             drawing.button(box, partial(broadcast.follow, group))
 
 
-def _colour(broadcast: Broadcast, group: Group) -> Colour:
-    return theme.YELLOW if broadcast.rider in group.riders else WHITE
-
-
 def _free(spots: list[complex], width: float, height: float, taken: list[Box]) -> Box | None:
     """Take a box round the first of the spots where it covers no other."""
     for spot in spots:
         box = Box(spot.real - width / 2, spot.imag - height / 2, width, height)
-        if not any(box.inset(-2, -1).overlaps(other) for other in taken):
+        if not any(map(box.inset(-2, -1).overlaps, taken)):
             taken.append(box)
             return box
     return None

@@ -7,7 +7,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.overlays import reserve_colour, task_colour
-from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MARGIN, TOP_HEIGHT, jersey, meter, plate
+from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MARGIN, TOP_HEIGHT, jersey, meter
 
 _ROW, _MOST_ROWS = 19, 15
 
@@ -17,7 +17,9 @@ def draw_team(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     team = [at for at, rider in enumerate(recording.riders) if rider.team == broadcast.team][:_MOST_ROWS]
     if not team:
         return
-    box = plate(drawing, Box(MARGIN, MARGIN + TOP_HEIGHT + GUTTER, CLOCK_WIDTH, 32 + _ROW * len(team)))
+    box = drawing.plate(
+        Box(MARGIN, MARGIN + TOP_HEIGHT + GUTTER, CLOCK_WIDTH, 32 + _ROW * len(team)), theme.PANEL
+    )
     drawing.box(box._replace(height=26), theme.RAISED)
     jersey(drawing, broadcast, team[0], box.x + 8, box.y + 13, 12)
     drawing.text(box.x + 27, box.y + 13, f"{broadcast.team} team car", 13, bold=True, room=box.width - 60)

@@ -72,7 +72,7 @@ class Countryside:
         self._details = lru_cache(256)(self._new_details)
         self._gathered = lru_cache(1)(self._gather)
 
-    def draw_fields(self, drawing: Drawing, camera: Camera) -> NDArray[np.void]:
+    def draw_fields(self, drawing: Drawing, camera: Camera, furrowed: bool) -> NDArray[np.void]:
         """Draw the ground, and give the props that stand on it."""
         if camera.width_m >= FIELDS_GONE_M:
             return np.empty(0, PROP)
@@ -92,7 +92,11 @@ class Countryside:
             district, cell = divmod(field, _DISTRICT**2)
             furrows, things = self._details(*districts[district], cell)
             standing.append(things)
-            if len(furrows) and (depth := 0.06 * ramp(camera.width_m, _FURROWS_M, _FURROWS_M / 2)):
+            if (
+                furrowed
+                and len(furrows)
+                and (depth := 0.06 * ramp(camera.width_m, _FURROWS_M, _FURROWS_M / 2))
+            ):
                 furrows = camera.to_screen(furrows)
                 near = camera.sees((furrows[:, 0] + furrows[:, 2]) / 2, 0.2 * _CELL_M * camera.zoom)
                 drawing.triangles(furrows[near], facets[number, 0] * np.array([1 - depth] * 3 + [1]))
@@ -211,7 +215,7 @@ class Countryside:
         things.append(props(Kind.ROCK, points, axis, pick(random, STONE, len(size)), reach_m))
         if use in _FURROWED:
             return _furrows(
-                np.roll(corners, random.integers(2)), random.integers(44, 70)
+                np.roll(corners, random.integers(2)), int(random.integers(36, 56))
             ), self._off_the_road(joined(things, PROP))
         points, size, turn = scatter(60)
         shades = facets.mean(axis=0) * random.choice([0.94, 0.96, 1.04], (len(size), 1))

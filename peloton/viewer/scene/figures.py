@@ -1,4 +1,4 @@
-"""The sheet of sprites: a cyclist from above and from the side, a spectator, far trees, words painted on the road.
+"""The sheet of sprites: a cyclist from above and from the side, spectators, far trees and road paint.
 
 It holds no colours. Red, green and blue say how much of the jersey, the trim and the skin a pixel shows.
 Shapes are given in metres, as points x + iy with x forward.
@@ -74,7 +74,9 @@ class _Pen:
         ImageDraw.Draw(mask).text(middle, text, 255, font(52 * _FINE, True), anchor="mm")
         corner = self._origin * _FINE - complex(*middle)
         self._draw.bitmap(
-            (corner.real, corner.imag), mask.point(lambda grey: 255 * (grey > 127)), (255, 0, 0, 255)
+            (round(corner.real), round(corner.imag)),
+            mask.point(lambda grey: 255 * (grey > 127)),
+            (255, 0, 0, 255),
         )
 
     def ring(self, centre: complex, radius_m: float, thick_m: float, ink: _Ink) -> None:

@@ -66,7 +66,7 @@ class Land:
         )
 
     def _made_up_heights(self, line: Centreline) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Ground that meets the road and rises in ridges as high as the road is hilly; and how far off it is."""
+        """Ground that meets the road, with ridges as high as the road is hilly; and how far off it is."""
         side, cell_m = _CELLS // _COARSE, self._cell_m * _COARSE
         cells = (line.points[::FINE] - self._corner) / cell_m
         at = cells.imag.astype(int) * side + cells.real.astype(int)

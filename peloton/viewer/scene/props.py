@@ -104,7 +104,7 @@ _MODELS = {
     Kind.TUFT: _model(([-1, -0.2 + 0.7j, 1, 0.3 - 0.65j], 1, 0)),
     Kind.PARASOL: _model(
         (_round(1, 8), 0, -0.9),
-        *(([0, *_round(1, 8)[[at, (at + 1) % 8]]], 1.0 if at % 2 else 1.7, 0) for at in range(8)),
+        *(([0, *_round(1, 8)[[at, (at + 1) % 8]]], 1.0 if at % 2 else 1.9, 0) for at in range(8)),
     ),
 }
 _CROWNS = {Kind.TREE: figures.TREE, Kind.FIR: figures.FIR}  # when small, a sprite is quicker and smoother
@@ -135,12 +135,16 @@ def props(
     return made
 
 
-def draw_props(ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void]) -> None:
-    """What lies flat goes on `ground`."""
+def draw_props(
+    ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void], lavish: bool
+) -> None:
+    """What lies flat goes on `ground`. Unless `lavish`, things shrink away sooner."""
+    width_m = camera.width_m * (1 if lavish else 1.9)
+    standing = standing.compress(standing["reach_m"] > width_m)
     points = camera.to_screen(standing["point"])
-    seen = np.flatnonzero(camera.sees(points, 20 * camera.zoom) & (standing["reach_m"] > camera.width_m))
+    seen = np.flatnonzero(camera.sees(points, 20 * camera.zoom))
     standing, points = standing.take(seen), points[seen]
-    grown = np.minimum(4 * (1 - camera.width_m / standing["reach_m"]), 1)
+    grown = np.minimum(4 * (1 - width_m / standing["reach_m"]), 1)
     axes = standing["axis"] * grown * (camera.zoom * camera.turn)
     sizes = np.abs(axes)
     kinds = np.where(camera.sees(points, 1.7 * sizes), standing["kind"], -1)

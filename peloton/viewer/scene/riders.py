@@ -123,7 +123,7 @@ def draw_sight(drawing: Drawing, road_ahead: Points, placed: Placed, rider: int,
     drawing.ribbon(road_ahead, colours)
     if (eye := placed.point_of(rider)) is not None:
         for wheel in placed.points[np.isin(placed.riders, wheels)]:
-            drawing.line([eye, wheel], 1.5, faded(WHITE, 0.9))
+            drawing.stroke(eye, wheel, 1.5, faded(WHITE, 0.9))
 
 
 def _with_opacity(tints: Colours, opacity: float) -> Colours:

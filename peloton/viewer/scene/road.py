@@ -54,25 +54,30 @@ def draw_road(
     ground: Drawing, drawing: Drawing, camera: Camera, line: Centreline, runs: list[Run], wet: bool
 ) -> None:
     """Verges and paving go on `ground`, which need not be blended; markings go on `drawing`."""
-    pixel_m, wide = 1 / (camera.zoom * drawing.scale), widening(camera)
-    close = ramp(camera.zoom, 3.0, 6.0)
+    wide, close = widening(camera), ramp(camera.zoom, 3.0, 6.0)
     edge = np.array(_CASING) + close * (np.array(_SHOULDER) - _CASING)
     paving = (PAVING * ([0.74, 0.77, 0.82, 1] if wet else 1)).astype(np.uint8)
     rim_m = max(_SHOULDER_M, 1.6 / camera.zoom)
     for run in runs if close else []:
         grass = graded(line.height_m[run], _VERGE_HEIGHTS_M, _VERGES)[:, None]
         for side in (-1, 1):
-            _band(ground, camera, line, run, side * wide, [0, side * (rim_m + close * _VERGE_M)], grass)
+            _band(
+                ground,
+                camera,
+                line,
+                run,
+                side * wide,
+                side * (rim_m + np.array([0, close * _VERGE_M])),
+                grass,
+            )
     for run in runs:
-        if not close:
+        if not close:  # one band under the road takes half the triangles of two beside it
             _band(ground, camera, line, run, [-wide, wide], [-rim_m, rim_m], edge)
-            _band(ground, camera, line, run, [-wide, wide], 0, paving[line.surface[run], None])
-            continue
-        colours = np.empty((len(run), 6, 4), np.uint8)
-        colours[:], colours[:, 2:4] = edge, paving[line.surface[run], None]
-        across_m = [-rim_m, -1.3 * pixel_m, 0, 0, 1.3 * pixel_m, rim_m]
-        _band(ground, camera, line, run, [-wide] * 3 + [wide] * 3, across_m, colours)
-        _draw_markings(drawing, camera, line, run, close, paving)
+        for side in (-1, 1) if close else ():
+            _band(ground, camera, line, run, side * wide, [0, side * rim_m], edge)
+        _band(ground, camera, line, run, [-wide, wide], 0, paving[line.surface[run], None])
+        if close:
+            _draw_markings(drawing, camera, line, run, close, paving)
 
 
 def _band(

@@ -247,7 +247,7 @@ def _draw_board(
     if any(box.overlaps(other) for other in taken):
         return
     taken.append(box)
-    ground.line([foot, centre], 2, faded(theme.INK, 0.8))
+    ground.stroke(foot, centre, 2, faded(theme.INK, 0.8))
     drawing.box(Box(box.x + 2, box.y + 2, width, height), faded(theme.INK, 0.3))
     drawing.box(box, sign.colour)
     ink = theme.ink_on(sign.colour)

@@ -9,9 +9,18 @@ from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.scene.centreline import Centreline
 from peloton.viewer.scene.countryside import FIELDS_WHOLE_M, Countryside
 from peloton.viewer.scene.land import Land
-from peloton.viewer.scene.props import PROP, draw_props
+from peloton.viewer.scene.props import PROP, Kind, draw_props
 from peloton.viewer.scene.road import draw_road, runs_in_view
 from peloton.viewer.scene.roadside import Roadside
+
+
+@dataclass(frozen=True)
+class Look:
+    """A `hurried` picture leaves out the grain of the ground, and one that is not `lavish` some trees."""
+
+    wet: bool = False
+    lavish: bool = True
+    hurried: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,7 @@ class Stage:
         self._countryside = Countryside(self.line, self.land)
 
     def scenery(
-        self, lettering: Lettering, scale: float, camera: Camera, near_m: float, *, wet: bool = False
+        self, lettering: Lettering, scale: float, camera: Camera, near_m: float, look: Look
     ) -> Scenery:
         """Where the course passes a spot more than once, it is drawn as it is at `near_m`."""
         farmed = camera.width_m <= FIELDS_WHOLE_M
@@ -40,9 +49,12 @@ class Stage:
             self.land.draw(backdrop, camera)
         ground = Drawing(lettering, scale, opaque=farmed, clip=camera.frame)
         road = Drawing(lettering, scale, clip=camera.frame)
-        growing = self._countryside.draw_fields(ground, camera)
+        growing = self._countryside.draw_fields(ground, camera, not look.hurried)
         runs = runs_in_view(self.line, camera, near_m)
-        draw_road(ground, road, camera, self.line, runs, wet)
+        draw_road(ground, road, camera, self.line, runs, look.wet)
         beside = self.roadside.draw_crowds(road, camera, runs)
-        draw_props(ground, road, camera, joined([growing, beside], PROP))
+        standing = joined([growing, beside], PROP)
+        if look.hurried:
+            standing = standing.compress(standing["kind"] > Kind.TUFT)
+        draw_props(ground, road, camera, standing, look.lavish)
         return Scenery(backdrop, ground, road)
