@@ -51,7 +51,7 @@ class Screen:
     """`picture` is the last that was composed, and `pointer` is where the mouse is, in points.
 
     Software OpenGL is given pictures that are not `lavish`: they have fewer trees and no riders' shadows, and
-    leave out the foot of the window while it is unchanged, since software keeps one buffer from frame to frame.
+    leave out the foot of the window while it is unchanged, since software keeps what it last drew.
     """
 
     def __init__(self, broadcast: Broadcast, width_px: int, height_px: int, *, lavish: bool = True) -> None:
