@@ -6,8 +6,8 @@ FUEL_JPKG = 150_000.0  # 8.8 g of glycogen a kilogram, as in a loaded athlete (M
 
 _RECOVERY_GAIN = 1.8  # elite riders refill W′ this much faster than Skiba's model (Bartram et al. 2018)
 _GROSS_EFFICIENCY = 0.23  # between amateurs and the 24.5% of Lucía et al. (2002)
-_INTAKE_WPKG = 6.5  # 95 g of sugar an hour for a rider of 69 kg (Jeukendrup 2014)
-_FADE_PER_JPKG = 0.075 / 45_000.0  # 7.5% after 45 kJ/kg (Mateo-March et al. 2022)
+_INTAKE_WPKG = 7.5  # 110 g of sugar an hour at 69 kg: between the 90 of Jeukendrup (2014) and today's 120
+_FADE_PER_JPKG = 0.06 / 45_000.0  # 6% after 45 kJ/kg: the low end of Mateo-March et al. (2022)
 _MOST_FADE = 0.25
 _LOW_FUEL_FRAC = 0.3  # below this the legs start to go; an estimate
 _EMPTY_LOSS = 0.15  # of CP, with no glycogen left; an estimate

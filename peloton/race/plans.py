@@ -22,6 +22,8 @@ from peloton.race.terrain import Terrain
 _CONTENDERS, _OVERALL_TEAMS, _SPRINT_TEAMS, _STAGE_TEAMS = 10, 4, 7, 4
 _FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 22.0  # riders
 _FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
+_ROLLING_SHARES = (0.17, 0.27)  # of climbing: between these a road starts to give a break hope
+_LONG_CLIMB_S = 1000.0
 _CATCH_M = (3000.0, 16_000.0)
 _PLACE_S = 10.0  # between contenders, where there are no standings
 _OUTSIDER_S = 1500.0  # and the deficit of everybody else
@@ -64,10 +66,11 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
     mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Luck.DAY)
     sprint_frac = 1 / (1 + (terrain.toll_m / tuning.sprint_toll_m) ** 4)
     sprinters = for_sprint < 0.98 * sprint_frac
-    favourites = not sprinters and for_favourites < tuning.favourites_frac * (
-        1.0 if terrain.summit_finish else 0.75
-    )
-    openness = (1 - sprint_frac) * 0.5 if sprinters else 1.0
+    descent_finish = terrain.longest_rise_s > _LONG_CLIMB_S and not terrain.summit_finish
+    favourites = not sprinters and for_favourites < tuning.favourites_frac * (0.8 if descent_finish else 1.0)
+    rolling = float(np.interp(terrain.climbing_share, _ROLLING_SHARES, (0, 1)))
+    openness = 0.4 * rolling if sprinters else 1.0
+    eagerness = rolling if sprinters else 1.0
     usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(0.5 + terrain.toll_m / 700, 1)
     usual_size *= 0.6 if favourites else 1.0  # they let no more go than they can control
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
@@ -75,14 +78,16 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
     return {
         "mood": 1 + tuning.mood_sd * mood,
         "openness": openness,
+        "eagerness": eagerness,
         "for_sprinters": sprinters,
         "for_favourites": favourites,
         "fight_s": fight_s * short,
         "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 6)), 2),
         "leash_s": (tuning.short_leash_s if sprinters or favourites else tuning.long_leash_s)
+        * (1 - 0.3 * rolling * sprinters)
         * np.exp(0.25 * leash)
         * short,
-        "chase_s_per_km": tuning.chase_s_per_km * np.exp(0.25 * chase),
+        "chase_s_per_km": tuning.chase_s_per_km * (1 - 0.5 * eagerness) * np.exp(0.25 * chase),
         "catch_m": np.interp(for_catch, [0, 1], _CATCH_M) * short * (1.0 if sprinters else 0.5),
     }
 
@@ -141,7 +146,7 @@ def make_plans(
         captain[race_leader] = True
 
     if time_trial:
-        steep = float(np.average(terrain.climbing_frac, weights=-np.gradient(terrain.to_go_s)))
+        steep = terrain.climbing_share
         keenness = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
     else:
         fit = suited if day["openness"] > 0.5 else 0.3 * roll - 0.5 * np.maximum(climb, 0) - 0.3 * kick

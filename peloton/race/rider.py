@@ -41,7 +41,7 @@ LEVELS = {
     "club": _Level(1.08, 0.61, 0.73, 0.76, 1.17),
 }
 
-_CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.262, 69.0, 0.36  # flat speed follows power over mass^0.32 (Padilla 1999)
+_CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.255, 69.0, 0.36  # flat speed follows power over mass^0.32 (Padilla 1999)
 _CP_POWER = 0.75  # and aerobic power as mass to this
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22

@@ -16,6 +16,7 @@ from peloton.race.terrain import Terrain
 _NEW_TIME_S = 1.0 + 0.12  # from rear wheel to front wheel, so a bicycle's length more (UCI 1.2.107)
 _NEW_TIME_IN_A_SPRINT_S = 3.0 + 0.12  # on a stage that is expected to end in a bunch sprint
 _TRIAL_LIMIT_FRAC = 0.33
+_UPHILL_TRIAL_LIMIT_FRAC = 0.40  # an estimate: the last rider of the 2025 one, 37% down, stayed in the race
 # The limit rises with the winner's speed: (km/h, km/h), (share, share)
 _FLAT_LIMIT = ((36, 50), (0.04, 0.12))
 _HILLY_LIMIT = ((35, 46), (0.09, 0.20))
@@ -32,7 +33,7 @@ def is_sprint_stage(terrain: Terrain) -> bool:
 def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) -> float:
     """How much longer than the winner a rider may take."""
     if time_trial:
-        return _TRIAL_LIMIT_FRAC
+        return _UPHILL_TRIAL_LIMIT_FRAC if terrain.summit_finish else _TRIAL_LIMIT_FRAC
     sting_m = terrain.sting_to_go_m[0]
     scale = _FLAT_LIMIT if sting_m < _FLAT_STING_M else _HILLY_LIMIT
     if sting_m > _MOUNTAIN_STING_M or terrain.longest_rise_s > _MOUNTAIN_RISE_S:

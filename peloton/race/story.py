@@ -157,9 +157,17 @@ def _by_bib(scenario: Scenario, passed_s: Floats) -> dict[int, float]:
     return {rider.bib: time_s for rider, time_s in zip(scenario.field.riders, finish_s, strict=True)}
 
 
+def _entrants(scenario: Scenario, home: pd.DataFrame) -> pd.DataFrame:
+    """In a team time trial, the first rider of each team stands for it, under its name."""
+    if not scenario.team_trial:
+        return home
+    return home.assign(name=home["team"].where(home["team"] != "", home["name"])).drop_duplicates("name")
+
+
 def _best_times(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     home = results.assign(clock_s=results["bib"].map(_by_bib(scenario, passed_s))).dropna(subset="time_s")
     home = home.sort_values("clock_s")
+    home = _entrants(scenario, home)
     for row in home[home["time_s"] <= home["time_s"].cummin()].itertuples():
         text = f"{row.name} sets the best time so far, {clock(row.time_s)}"
         yield row.clock_s, scenario.course.distance_m, "best_time", [row.bib], text, True
@@ -169,6 +177,7 @@ def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iter
     home = results[results["status"] == "finished"]
     if home.empty:
         return
+    home = _entrants(scenario, home)
     winner, distance_m, clock_s = home.iloc[0], scenario.course.distance_m, _by_bib(scenario, passed_s)
     front = int((home["gap_s"] == 0).sum())
     beaten = listed(home["name"].iloc[1 : min(max(front, 2), 3)].tolist())
@@ -180,6 +189,7 @@ def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iter
     else:
         how = f"wins {'the bunch sprint' if front >= BUNCH_SIZE else f'a sprint of {front}'} from {beaten},"
     who = next(_named(rider) for rider in scenario.field.riders if rider.bib == winner["bib"])
+    who = winner["name"] if scenario.team_trial else who
     speed_kmh = distance_m / winner["time_s"] * KMH_PER_MPS
     time_s = np.nanmax([*clock_s.values()]) if scenario.time_trial else clock_s[winner["bib"]]
     text = f"{who} {how} in {clock(winner['time_s'])} ({speed_kmh:.1f} km/h)"

@@ -39,6 +39,7 @@ class Terrain:
     stakes: Floats
     sting_to_go_m: Floats
     toll_m: float
+    climbing_share: float  # the mean of `climbing_frac` over the time of the race
     longest_rise_s: float  # among those that can decide the race
     summit_finish: bool
 
@@ -91,6 +92,7 @@ def read_terrain(course: Course, field: Field) -> Terrain:
         stakes=stakes,
         sting_to_go_m=sting_to_go_m,
         toll_m=float(toll_m),
+        climbing_share=float(np.average(climbing_frac, weights=1 / speed_mps)),
         longest_rise_s=float(rise_s[stakes > 0.3].max(initial=0.0)),
         summit_finish=bool(last_gain_m > _SUMMIT_FINISH_GAIN_M),
     )

@@ -25,9 +25,10 @@ def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> f
     day, tuning, race = model.day, model.tuning, state.race
     if not race.settled or group.captains > group.size // 2:
         return 1.0
-    flat = tuning.break_flat_frac * day.mood * (1.0 + tuning.open_day_gain * day.openness)
-    climb = tuning.break_climb_frac * day.mood**0.5 * blend(0.95, 1.0, day.openness)
-    cruise = blend(blend(flat, 0.85 * day.mood, ramp(group.size, 3, 1)), climb, outlook.climbing_frac)
+    flat = tuning.break_flat_frac * day.mood * (1.0 + tuning.open_day_gain * day.eagerness)
+    climb = tuning.break_climb_frac * day.mood**0.5 * blend(0.92, 1.0, day.eagerness)
+    flat = max(flat, 0.85 * day.mood * ramp(group.size, 4, 1))  # a few must ride harder to go at all
+    cruise = blend(flat, climb, outlook.climbing_frac)
     if 0.0 < group.behind_s < 120.0:
         cruise *= 1.08  # to get across
     finale = max(ramp(outlook.to_go_s, _FINALE_FROM_S, _FINALE_BY_S), outlook.stakes * day.openness)

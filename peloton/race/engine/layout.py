@@ -62,6 +62,7 @@ class Day:
     cda_m2: float
     mood: float  # scales the efforts before the finale
     openness: float  # 0 when all expect a sprint, 1 when the break has every chance
+    eagerness: float  # 0 when the break only shows itself, 1 when it means to stay away
     for_sprinters: bool  # their teams will chase
     for_favourites: bool  # theirs will
     fight_s: float  # for how long every move is chased

@@ -9,16 +9,16 @@ there at his critical power. Equal efforts give equal speeds, whoever pulls and 
 class Tuning:
     # Air and road
     flank_saving: float = 0.15  # of a neighbour's own saving, felt beside him; set by the field's mean power
-    asphalt_crr: float = 0.0035  # between Martin's smooth 0.0032 and an ordinary 0.004
+    asphalt_crr: float = 0.0033  # between Martin's smooth 0.0032 and an ordinary 0.004
 
     # The day
     form_sd: float = 0.02  # of CP, from day to day; an estimate
-    mood_sd: float = 0.10  # of the efforts before the finale; set by the scatter of real winning times
+    mood_sd: float = 0.12  # of the efforts before the finale; set by the scatter of real winning times
 
     # The break
-    break_flat_frac: float = 0.65  # of its flat-out pace, before its finale; fitted
+    break_flat_frac: float = 0.64  # of its flat-out pace, before its finale; fitted
     break_climb_frac: float = 0.97  # the same on climbs; fitted
-    open_day_gain: float = 0.36  # how much harder it rides when it can hope to win; fitted
+    open_day_gain: float = 0.42  # how much harder it rides when it can hope to win; fitted
     short_leash_s: float = 170.0  # when teams behind want the stage; 2 to 5 minutes in real races
     long_leash_s: float = 360.0  # when nobody does; up to 10 minutes and more in real races
 
@@ -28,7 +28,7 @@ class Tuning:
 
     # Who wants the stage
     sprint_toll_m: float = 80.0  # the toll at which sprinters' teams ride on half of the days; fitted
-    favourites_frac: float = 0.58  # of other days, on which the favourites' teams chase; fitted
+    favourites_frac: float = 0.6  # of other days, on which the favourites' teams chase; fitted
 
     # Climbs
     climb_effort: float = 0.93  # the bunch's tempo on a climb that decides nothing; fitted
@@ -37,5 +37,5 @@ class Tuning:
     gruppetto_effort: float = 0.80  # fitted
 
     # Time trials
-    trial_cda_frac: float = 0.69  # of the road position; fitted
-    trial_saving_frac: float = 0.84  # of his best, ridden by one with no stake; fitted
+    trial_cda_frac: float = 0.71  # of the road position; fitted
+    trial_saving_frac: float = 0.86  # of his best, ridden by one with no stake; fitted
