@@ -1,0 +1,206 @@
+"""A map that pans and zooms. What is shown on it, and what a click does, is for a subclass to add."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from peloton.base.geodesy import Plane
+from peloton.course.maps.roadmap import RoadMap
+from peloton.course.surroundings import Surroundings
+from peloton.viewer import theme
+from peloton.viewer.graphics.camera import Camera
+from peloton.viewer.graphics.colours import Colour, rgb
+from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Button, Drawing, Points
+from peloton.viewer.graphics.lettering import Lettering
+from peloton.viewer.graphics.picture import Picture
+from peloton.viewer.maps.streets import Streets
+
+GROUND = rgb("#1d2530")
+
+_FRAME = Box(0, 0, 1280, 720)
+_NOTCH, _SLIP, _NUDGE = 1.35, 4.0, 120.0  # of zoom; points that a click may move; points for an arrow key
+_NARROWEST_M, _WIDEST_M, _BLANK_M = 60.0, 2e6, 6000.0  # across the window
+_RELIEF_PX, _RELIEF_MARGIN_M = 900, 8000.0
+_AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
+_MOST_NAMES = 24
+_ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
+
+
+class MapView:
+    """The ground, with `draw_still`, is painted only when it changes; `draw` is painted in every frame.
+
+    It needs no OpenGL. Points on the ground are east − i north, in metres on `plane`.
+    """
+
+    def __init__(self, roadmap: RoadMap, title: str, plane: Plane | None = None) -> None:
+        self.title, self.plane = title, plane or roadmap._network.plane
+        self.lettering, self.open = Lettering(), True
+        self.pointer: complex | None = None
+        self.camera = Camera(_FRAME, _FRAME.centre, 0j, _BLANK_M)
+        self._held: Button | None = None
+        self._pressed, self._travel = 0j, 0.0
+        self.show_roads(roadmap)
+        self.fit(self.streets.points)
+        self._shade_ground(Surroundings(roadmap._dem))
+        self.resize(round(_FRAME.width), round(_FRAME.height))
+        self.picture = Picture(self._size_px, GROUND, None, [])
+
+    @property
+    def frame(self) -> Box:
+        return self.camera.frame
+
+    def play(self, elapsed_s: float) -> None:
+        """Let time pass."""
+
+    def draw_still(self, drawing: Drawing) -> None:
+        """What lies on the roads, and changes only with the camera or after `redraw`."""
+
+    def draw(self, drawing: Drawing) -> None:
+        """What moves on the map."""
+
+    def draw_panels(self, drawing: Drawing) -> None:
+        """What lies over everything. Its buttons work."""
+
+    def click(self, point: complex) -> None:
+        """A press and a release at one point of the screen, off any button."""
+
+    def show_roads(self, roadmap: RoadMap) -> None:
+        self.roadmap, self.streets = roadmap, Streets(roadmap._network, self.plane)
+        self._towns = Surroundings((), roadmap).towns(self.plane, (-_WIDEST_M, _WIDEST_M) * 2)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._drawn_for: tuple[object, ...] = ()
+
+    def ground(self, lat_deg: ArrayLike, lon_deg: ArrayLike) -> Points:
+        east_m, north_m = self.plane.project(np.asarray(lat_deg, float), np.asarray(lon_deg, float))
+        return east_m - 1j * north_m
+
+    def position(self, point: complex) -> tuple[float, float]:
+        """The latitude and longitude under a point of the screen."""
+        ground = self.camera.to_ground(point)
+        lat_deg, lon_deg = self.plane.locate(np.array(ground.real), np.array(-ground.imag))
+        return float(lat_deg), float(lon_deg)
+
+    def fit(self, points: Points) -> None:
+        """Frame these points of the ground, if there are any."""
+        if len(points):
+            low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
+            across_m = max((high - low).real, (high - low).imag * self.frame.width / self.frame.height)
+            self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(1.3 * across_m, 600.0))
+
+    def pan(self, by: complex) -> None:
+        self.camera = replace(self.camera, focus=self.camera.to_ground(self.camera.anchor - by))
+
+    def resize(self, width_px: int, height_px: int) -> None:
+        self._size_px = width_px, height_px
+        self.scale = min(width_px / _FRAME.width, height_px / _FRAME.height)
+        frame = Box(0, 0, width_px / self.scale, height_px / self.scale)
+        self.camera = replace(self.camera, frame=frame, anchor=frame.centre)
+
+    def draw_path(self, drawing: Drawing, ground: Points, width: float, colour: Colour) -> None:
+        """A long line of the ground, such as a route, with no more points than can be seen."""
+        path = self.camera.to_screen(ground)
+        steps = np.abs(np.diff(path, prepend=path[0]))
+        kept = np.diff(np.cumsum(steps) // 3, prepend=-1) > 0
+        kept[-1] = True
+        drawing.line(path[kept], width, colour)
+
+    def compose(self) -> tuple[Picture, Picture]:
+        """The ground, which is the same object for as long as it does not change, and what lies over it."""
+        if (wanted := (self.camera, self._size_px, self.lettering.edition)) != self._drawn_for:
+            self._drawn_for, self._still = wanted, self._compose_ground()
+        moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
+        self.draw(moving)
+        self.draw_panels(panels)
+        self.picture = Picture(self._size_px, GROUND, None, [[moving], [panels]])
+        return self._still, self.picture
+
+    def type(self, text: str) -> None:
+        if text in ("+", "=", "-"):
+            self._zoom(_NOTCH ** (-2 if text == "-" else 2), self.frame.centre)
+        elif text.lower() == "m":
+            self.fit(self.streets.points)
+        elif text.lower() == "q":
+            self.close()
+
+    def key(self, name: str, shift: bool) -> None:
+        self.pan(_NUDGE * _ARROWS.get(name, 0))
+
+    def press(self, point: complex) -> None:
+        self._held, self._pressed, self._travel = self.picture.button_at(point), point, 0.0
+        if self._held:
+            self._held.press(point)
+
+    def drag(self, point: complex, by: complex) -> None:
+        self._travel += abs(by)
+        if self._held is None and self._travel > _SLIP:
+            self.pan(by)
+        elif self._held and self._held.drags:
+            self._held.press(point)
+
+    def release(self) -> None:
+        if self._held is None and self._travel <= _SLIP:
+            self.click(self._pressed)
+
+    def wheel(self, notches: float) -> None:
+        self._zoom(_NOTCH**notches, self.pointer or self.frame.centre)
+
+    def close(self) -> None:
+        self.open = False
+
+    def _zoom(self, factor: float, about: complex) -> None:
+        held = self.camera.to_ground(about)
+        width_m = min(max(self.camera.width_m / factor, _NARROWEST_M), _WIDEST_M)
+        self.camera = replace(self.camera, width_m=width_m)
+        self.pan(about - self.camera.to_screen(held))
+
+    def _shade_ground(self, around: Surroundings) -> None:
+        """Make `backdrop`: the hills round the map, fading out toward its rim."""
+        middle, half_m = self.camera.focus, self.camera.width_m / 2 + _RELIEF_MARGIN_M
+        box = (middle.real - half_m, middle.real + half_m, -middle.imag - half_m, -middle.imag + half_m)
+        relief = around.relief(self.plane, box, _RELIEF_PX)
+        self._shaded = (middle, 2 * half_m) if relief else None
+        light = np.nan_to_num(relief.light[::-1] - 0.71) if relief else np.zeros((1, 1))
+        fade = np.clip(8 * (1 - np.abs(np.linspace(-1, 1, len(light)))), 0, 1)
+        self.backdrop = np.full((*light.shape, 4), 255, np.uint8)
+        self.backdrop[..., :3] = np.multiply.outer(1 + 1.1 * light * np.outer(fade, fade), GROUND[:3])
+
+    def _compose_ground(self) -> Picture:
+        hills, over, names = (Drawing(self.lettering, self.scale) for _ in range(3))
+        roads = Drawing(self.lettering, self.scale, opaque=True)
+        if self._shaded:
+            centre, side = self.camera.to_screen(self._shaded[0]), self._shaded[1] * self.camera.zoom
+            along = side * self.camera.turn
+            hills.sprites(np.array([centre]), along, 1j * along, (0, 0, 1, 1), _AS_IT_IS)
+        self.streets.draw(roads, self.camera)
+        self.draw_still(over)
+        self._draw_names(names)
+        self._draw_scale(names)
+        return Picture(self._size_px, GROUND, hills, [[roads], [over], [names]])
+
+    def _draw_names(self, drawing: Drawing) -> None:
+        """Of the largest towns, as far as they keep clear of one another."""
+        taken: list[Box] = []
+        for name, east_m, north_m in self._towns:
+            at = self.camera.to_screen(complex(east_m, -north_m)) - 16j
+            if self.frame.holds(at) and len(taken) < _MOST_NAMES:
+                box = Box(at.real - 60, at.imag - 14, 120, 28)
+                if not any(box.overlaps(other) for other in taken):
+                    taken.append(box)
+                    for off, colour in ((1 + 1j, GROUND), (-1 - 1j, GROUND), (0j, theme.SOFT)):
+                        x, y = (at + off).real, (at + off).imag
+                        drawing.text(x, y, name, 12, colour, align=MIDDLE, room=150)
+
+    def _draw_scale(self, drawing: Drawing) -> None:
+        most_m, right, y = self.camera.width_m / 8, self.frame.right - 14, self.frame.bottom - 10
+        decade_m = 10 ** math.floor(math.log10(most_m))
+        bar_m = max(step * decade_m for step in (1, 2, 5) if step * decade_m <= most_m)
+        if self.streets.network.roads["way"].max(initial=0) > 0:
+            right -= 18 + drawing.text(right, y, "© OpenStreetMap contributors", 10, theme.FAINT, align=RIGHT)
+        right -= bar_m * self.camera.zoom
+        drawing.box(Box(right, y - 1, bar_m * self.camera.zoom, 2), theme.SOFT)
+        label = f"{bar_m / 1000:g} km" if bar_m >= 1000 else f"{bar_m:g} m"
+        drawing.text(right - 6, y, label, 10, theme.SOFT, align=RIGHT)

@@ -1,0 +1,95 @@
+"""What every window does: passes on keys and clicks, and shows a frame whenever it can."""
+
+import time
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+from peloton.viewer.graphics.drawing import Box
+
+_FRAME_S = 1 / 60
+_LONGEST_FRAME_S = 0.25  # after a stall, what is shown does not leap ahead
+
+
+class Display(Protocol):
+    """`frame` is the whole window and `pointer` the mouse, in points from the top left."""
+
+    pointer: complex | None
+
+    @property
+    def frame(self) -> Box: ...
+
+
+class Input(Protocol):
+    """Keys go by pyglet's names, after `CTRL+` if that or Command is held."""
+
+    def type(self, text: str) -> None: ...
+    def key(self, name: str, shift: bool) -> None: ...
+    def press(self, point: complex) -> None: ...
+    def drag(self, point: complex, by: complex) -> None: ...
+    def release(self) -> None: ...
+    def wheel(self, notches: float) -> None: ...
+
+
+class Shell(ABC):
+    """Takes a window from `open_window`. The `on_` methods are pyglet's events."""
+
+    def __init__(self, window: Any, title: str, display: Display, controls: Input) -> None:
+        self.window, self.open = window, True
+        self._display, self._controls = display, controls
+        window.set_caption(f"{title} – Peloton")
+        window.set_minimum_size(640, 360)
+        window.push_handlers(self)
+
+    @abstractmethod
+    def show_frame(self, elapsed_s: float) -> None: ...
+
+    def run(self) -> None:
+        last_s = time.perf_counter()
+        while self.open:
+            now_s = time.perf_counter()
+            self.show_frame(min(now_s - last_s, _LONGEST_FRAME_S))
+            last_s = now_s
+            time.sleep(max(now_s + 0.98 * _FRAME_S - time.perf_counter(), 0))
+        self.window.close()
+
+    def on_close(self) -> bool:
+        self.open = False
+        return True
+
+    def on_text(self, text: str) -> None:
+        self._controls.type(text)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        from pyglet.window import key
+
+        if symbol == key.F11:
+            self.window.set_fullscreen(not self.window.fullscreen)
+        name = "ENTER" if symbol in (key.ENTER, key.NUM_ENTER) else key.symbol_string(symbol)
+        self._controls.key("CTRL+" * bool(modifiers & key.MOD_ACCEL) + name, bool(modifiers & key.MOD_SHIFT))
+        return True  # or else Escape would close the window
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        self._display.pointer = self._point(x, y)
+
+    def on_mouse_leave(self, x: float, y: float) -> None:
+        self._display.pointer = None
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._display.pointer = self._point(x, y)
+        self._controls.press(self._display.pointer)
+
+    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+        point = self._point(x, y)
+        self._controls.drag(point, point - (self._display.pointer or point))
+        self._display.pointer = point
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._controls.release()
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, notches: float) -> None:
+        self._controls.wheel(notches)
+
+    def _point(self, x: float, y: float) -> complex:
+        width, height = self.window.get_size()
+        frame = self._display.frame
+        return complex(x / width * frame.width, (1 - y / height) * frame.height)
