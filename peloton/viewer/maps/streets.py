@@ -55,6 +55,12 @@ class Streets:
         self._colours[roads["tunnel"], :3] = self._colours[roads["tunnel"], :3] * _TUNNEL_SHADE
         self._thinned = cache(self._thin)
 
+    @property
+    def extent(self) -> Points:
+        """The points of the roads that cars use; paths may lead far off."""
+        driven = self._grade[self.network.road_of_point] < len(_LAST_KINDS)
+        return self.points[driven] if driven.any() else self.points
+
     def locate(self, edges: ArrayLike, along_m: ArrayLike) -> tuple[Points, Points]:
         """Spots along edges, and the direction of travel at each as a number of length 1."""
         network, edges = self.network, np.asarray(edges)
@@ -74,10 +80,10 @@ class Streets:
     def strokes(self, camera: Camera, chosen: NDArray[np.bool_]) -> Strokes:
         """Those in sight of the roads that are `chosen`, on the screen, the least important first."""
         thinned = self._thinned(max(round(math.log2(_STROKE / camera.zoom)), 0))
-        start, end, road = (column[chosen[thinned.road]] for column in thinned)
-        start, end = camera.to_screen(start), camera.to_screen(end)
+        wanted = chosen[thinned.road]
+        start, end = camera.to_screen(thinned.start[wanted]), camera.to_screen(thinned.end[wanted])
         seen = camera.sees(start, np.abs(end - start) + 20 * camera.zoom)
-        return Strokes(start[seen], end[seen], road[seen])
+        return Strokes(start[seen], end[seen], thinned.road[wanted][seen])
 
     def shown(self, camera: Camera) -> NDArray[np.bool_]:
         """By road, whether it is drawn at this zoom."""

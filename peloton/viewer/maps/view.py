@@ -42,7 +42,7 @@ class MapView:
         self._held: Button | None = None
         self._pressed, self._travel = 0j, 0.0
         self.show_roads(roadmap)
-        self.fit(self.streets.points)
+        self.fit(self.streets.extent)
         self._shade_ground(Surroundings(roadmap._dem))
         self.resize(round(_FRAME.width), round(_FRAME.height))
         self.picture = Picture(self._size_px, GROUND, None, [])
@@ -89,7 +89,7 @@ class MapView:
         if len(points):
             low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
             across_m = max((high - low).real, (high - low).imag * self.frame.width / self.frame.height)
-            self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(1.3 * across_m, 600.0))
+            self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(1.2 * across_m, 600.0))
 
     def pan(self, by: complex) -> None:
         self.camera = replace(self.camera, focus=self.camera.to_ground(self.camera.anchor - by))
@@ -122,7 +122,7 @@ class MapView:
         if text in ("+", "=", "-"):
             self._zoom(_NOTCH ** (-2 if text == "-" else 2), self.frame.centre)
         elif text.lower() == "m":
-            self.fit(self.streets.points)
+            self.fit(self.streets.extent)
         elif text.lower() == "q":
             self.close()
 
