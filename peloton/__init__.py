@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from peloton.course.course import Course
     from peloton.course.maps.roadmap import RoadMap
     from peloton.formats.athlete import Athlete
+    from peloton.plots.race import plot_race
     from peloton.race.field import Field
     from peloton.race.order import Order
     from peloton.race.race import Race
@@ -53,6 +54,7 @@ __all__ = [
     "odds",
     "odds_from_here",
     "pace",
+    "plot_race",
     "replay",
     "sweep",
     "tour",
@@ -82,6 +84,7 @@ _HOMES = {
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
     "pace": "ride.pacing",
+    "plot_race": "plots.race",
     "replay": "ride.replay",
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",

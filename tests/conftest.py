@@ -1,6 +1,10 @@
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
+
+from peloton.cli.main import main
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -11,3 +15,17 @@ def shared_data():
     if not DATA.is_dir():
         pytest.skip("the real stages, rides and maps are not here")
     return DATA
+
+
+@pytest.fixture
+def peloton_command(monkeypatch, capsys, tmp_path):
+    """Run `peloton ...` in an empty folder, for its exit code, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["peloton", *shlex.split(line)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run

@@ -27,6 +27,7 @@ def race(
     save: Annotated[
         Path | None, Option(metavar="FILE.race", help="Save the race, for `peloton watch` to open.")
     ] = None,
+    plot: Annotated[Path | None, Option(metavar="FILE.png", help="Draw the gaps over the distance.")] = None,
     full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -40,9 +41,16 @@ def race(
         require_race_name(save)
     if telemetry:
         require_frame_format(telemetry)
+    if plot:
+        from peloton.plots.race import plot_race
+        from peloton.plots.style import require_figure_format, save_figure
+
+        require_figure_format(plot)
     scenario = options.load(course)
-    running = Race(scenario, seed=options.seed, record=telemetry is not None)
+    running = Race(scenario, seed=options.seed, record=bool(telemetry or plot))
     result = running.run()
+    if plot:
+        save_figure(plot_race(running), plot)
     if telemetry:
         write_frame(telemetry, running.telemetry())
     if save:

@@ -1,0 +1,61 @@
+"""A quick guard on what docs/validation.md measures in full. The bounds are those of real races."""
+
+import pytest
+
+from peloton import Race, Scenario, Weather, batch
+
+CALM = Weather(wind_mps=0, rain=False)
+
+
+def races(course, runs, weather=CALM, **options):
+    scenario = Scenario.load(course, weather=weather, **options)
+    rows = batch(scenario, runs=runs).query("status == 'finished'")
+    gaps_s = rows.groupby("run")["gap_s"]
+    winners = rows.query("rank == 1").set_index("run")
+    return winners.assign(
+        kmh=3.6 * scenario.course.distance_m / winners["time_s"],
+        front=gaps_s.agg(lambda gap_s: (gap_s == 0).sum()),
+        median_s=gaps_s.median(),
+        last_s=gaps_s.max(),
+        home=gaps_s.size(),
+    )
+
+
+def test_a_flat_stage_ends_in_a_bunch_sprint_that_sprinters_win():
+    won = races("flat", 8)
+    assert 41 < won.kmh.median() < 49
+    assert (won.front >= 15).mean() >= 0.75
+    assert (won.type == "sprinter").mean() >= 0.5
+    assert won.bib.nunique() >= 3
+
+
+def test_a_summit_finish_goes_to_climbers_and_the_gruppetto_makes_the_limit():
+    won = races("mountain", 6)
+    assert 32 < won.kmh.median() < 42
+    assert won.type.isin(["climber", "allrounder"]).mean() >= 0.8
+    assert won.front.median() <= 3
+    assert 900 < won.median_s.median() < won.last_s.median() < 3300
+    assert won.home.median() >= 170
+
+
+def test_a_time_trial_spreads_the_field_by_minutes():
+    won = races("time-trial", 3)
+    assert 48 < won.kmh.median() < 57
+    assert 0.07 < (won.median_s / won.time_s).median() < 0.18
+
+
+def test_a_gale_splits_the_bunch():
+    gales = [Weather(wind_mps=13, wind_from_deg=from_deg, rain=False) for from_deg in (0, 90)]
+    assert min(races("flat", 2, gale).front.median() for gale in gales) < 50
+
+
+@pytest.mark.parametrize(("field", "slow_kmh", "fast_kmh"), [("women", 38, 46), ("club", 33, 42)])
+def test_other_levels_race_at_their_own_speed(field, slow_kmh, fast_kmh):
+    assert slow_kmh < races("flat", 3, field=field, last_km=100).kmh.median() < fast_kmh
+
+
+def test_the_story_of_a_flat_stage_is_break_chase_catch_and_sprint():
+    events = Race(Scenario.load("flat", weather=CALM), seed=1).run().events.query("headline")
+    first = [events["kind"].tolist().index(kind) for kind in ("break", "chase", "catch", "sprint", "finish")]
+    assert first == sorted(first)
+    assert len(events) < 45
