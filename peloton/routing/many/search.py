@@ -1,0 +1,164 @@
+"""One search in a hierarchy, in so little memory that a GPU can run a hundred thousand side by side.
+
+A search only ever stands on the ancestors of its two ends, and no two of those have the same depth. So its
+memory is indexed by depth, of which a country has a few hundred, and not by node. It only adds and compares,
+in a fixed order, and so gives the same bits wherever it runs.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.geodesy import Floats
+from peloton.base.kernel import inner_kernel, kernel
+from peloton.routing.graph import Indices, wide
+from peloton.routing.hierarchy import ROOT, Hierarchy
+from peloton.routing.shortcuts import PLAIN, Shortcuts
+
+_START = -1
+
+
+class Tree(NamedTuple):
+    """A hierarchy with its shortcuts, which searches share and only read."""
+
+    parent: Indices  # by rank
+    depth: Indices  # by rank: 0 at a root
+    first_up: Indices  # by rank
+    low: Indices  # by link
+    high_depth: NDArray[np.uint32]  # by link
+    cost: Floats  # by shortcut, as are the rest
+    parts: Indices
+    arcs: Indices  # how many it is made of
+    tally: Floats  # the sum of another quantity over those
+
+
+class Batch(NamedTuple):
+    """By search, its ends as ranks and its answers. A path is written if `first` leaves it room."""
+
+    source: Indices
+    target: Indices
+    first: NDArray[np.int64]
+    cost: Floats
+    tally: Floats
+    arcs: Indices
+    paths: Indices
+
+
+def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tally: Floats) -> Tree:
+    """`tally` is by arc. The tree is a copy, which later repairs of the shortcuts leave alone."""
+    cost, parts = shortcuts.cost.copy(), shortcuts.parts.copy()
+    depth, arcs, sums = np.zeros_like(hierarchy.parent), np.zeros(len(cost), np.int32), np.zeros(len(cost))
+    _add_up(hierarchy.parent, parts, np.array(tally, dtype=np.float64), depth, arcs, sums)
+    high_depth = depth[hierarchy.high].astype(np.uint32)
+    return Tree(hierarchy.parent, depth, hierarchy.first_up, hierarchy.low, high_depth, cost, parts, arcs, sums)
+
+
+@kernel
+def _add_up(
+    parent: Indices, parts: Indices, tally: Floats, depth: Indices, arcs: Indices, sums: Floats
+) -> None:
+    for rank in range(len(parent) - 1, -1, -1):
+        if parent[rank] != ROOT:
+            depth[rank] = depth[parent[rank]] + 1
+    for link in range(len(parts) // 2):  # a shortcut's parts lie along earlier links
+        for shortcut in (link, len(parts) // 2 + link):
+            one, other = parts[shortcut, 0], parts[shortcut, 1]
+            if other != PLAIN:
+                arcs[shortcut], sums[shortcut] = arcs[one] + arcs[other], sums[one] + sums[other]
+            elif one != PLAIN:
+                arcs[shortcut], sums[shortcut] = 1, tally[one]
+
+
+@inner_kernel
+def _relax(tree: Tree, rank: int, downward: int, reached: Floats, by_link: Indices) -> None:
+    """Go up every link of a rank. `downward` is the offset of the shortcuts to use: 0, or all the links."""
+    so_far = reached[tree.depth[rank]]
+    for link in range(np.uint64(tree.first_up[rank]), np.uint64(tree.first_up[rank + 1])):
+        cost, depth = so_far + tree.cost[link + np.uint64(downward)], tree.high_depth[link]
+        if cost < reached[depth]:
+            reached[depth], by_link[depth] = cost, link
+
+
+@inner_kernel
+def _meet(tree: Tree, source: int, target: int, reached: Floats, by_link: Indices) -> tuple[float, int]:
+    """Climb from both ends, the lower first. Returns the least cost and the depth of the top of its path."""
+    for side, end in enumerate((source, target)):
+        for depth in range(tree.depth[end]):
+            reached[side, depth] = math.inf
+        reached[side, tree.depth[end]], by_link[side, tree.depth[end]] = 0.0, _START
+    best, top = math.inf, 0
+    while source != ROOT and target != ROOT:
+        rank = min(source, target)
+        depth = tree.depth[rank]
+        if source == target and reached[0, depth] + reached[1, depth] < best:
+            best, top = reached[0, depth] + reached[1, depth], depth
+        if source == rank:
+            if reached[0, depth] < best:
+                _relax(tree, rank, wide(0), reached[0], by_link[0])
+            source = tree.parent[rank]
+        if target == rank:
+            if reached[1, depth] < best:
+                _relax(tree, rank, len(tree.low), reached[1], by_link[1])
+            target = tree.parent[rank]
+    return best, top
+
+
+@inner_kernel
+def _unpack(tree: Tree, shortcut: int, paths: Indices, start: int) -> None:
+    """Each arc is found by counting down through the parts, which needs no stack."""
+    for place in range(tree.arcs[shortcut]):
+        part, skip = shortcut, place
+        while tree.parts[part, 1] != PLAIN:
+            before = tree.arcs[tree.parts[part, 0]]
+            if skip < before:
+                part = tree.parts[part, 0]
+            else:
+                part, skip = tree.parts[part, 1], skip - before
+        paths[start + place] = tree.parts[part, 0]
+
+
+@inner_kernel
+def _follow(tree: Tree, by_link: Indices, downward: int, top: int) -> tuple[float, int]:
+    """The tally and the number of arcs between the top of a path and one of its ends."""
+    tally, arcs, link = 0.0, 0, by_link[top]
+    while link != _START:
+        tally, arcs = tally + tree.tally[downward + link], arcs + tree.arcs[downward + link]
+        link = by_link[tree.depth[tree.low[link]]]
+    return tally, arcs
+
+
+@inner_kernel
+def _write(tree: Tree, by_link: Indices, top: int, paths: Indices, middle: int) -> None:
+    """Write a path outward from its top, which belongs at `middle`."""
+    link, place = by_link[0, top], middle
+    while link != _START:
+        place -= tree.arcs[link]
+        _unpack(tree, wide(link), paths, place)
+        link = by_link[0, tree.depth[tree.low[link]]]
+    link, place = by_link[1, top], middle
+    while link != _START:
+        _unpack(tree, len(tree.low) + link, paths, place)
+        place += tree.arcs[len(tree.low) + link]
+        link = by_link[1, tree.depth[tree.low[link]]]
+
+
+@inner_kernel
+def search(tree: Tree, batch: Batch, at: int, reached: Floats, by_link: Indices) -> None:
+    """Answer search `at`. The last two are this thread's memory, by direction and depth."""
+    cost, top = _meet(tree, batch.source[at], batch.target[at], reached, by_link)
+    batch.cost[at], batch.tally[at], batch.arcs[at] = cost, math.inf, 0
+    if cost < math.inf:
+        tally_up, arcs_up = _follow(tree, by_link[0], wide(0), top)
+        tally_down, arcs_down = _follow(tree, by_link[1], len(tree.low), top)
+        batch.tally[at], batch.arcs[at] = tally_up + tally_down, arcs_up + arcs_down
+        if batch.first[at + 1] > batch.first[at]:
+            _write(tree, by_link, top, batch.paths, batch.first[at] + arcs_up)
+
+
+@kernel
+def search_some(tree: Tree, batch: Batch, start: int, stop: int, reached: Floats, by_link: Indices) -> None:
+    """A core's share of a batch."""
+    for at in range(start, stop):
+        search(tree, batch, at, reached, by_link)

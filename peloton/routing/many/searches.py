@@ -1,0 +1,111 @@
+"""Shares a batch of searches among the cores, or hands it to the GPU."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Literal, get_args
+
+import numpy as np
+from numba.core.config import NUMBA_DEFAULT_NUM_THREADS
+from numpy.typing import ArrayLike
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.geodesy import Floats
+from peloton.routing.graph import Indices, indices
+from peloton.routing.many.search import Batch, plant, search_some
+from peloton.routing.router import Router
+
+if TYPE_CHECKING:
+    from peloton.routing.many.gpu import Gpu
+
+Device = Literal["auto", "cpu", "gpu"]
+
+MOST_THREADS = 1024
+_SHARE = 256  # searches that a core takes at a time: a millisecond or so, well above the cost of asking
+_WORTH_A_GPU = 500_000  # searches for each core, which take it as long as a GPU takes to start
+
+
+@cache
+def gpu_is_present() -> bool:
+    if find_spec("numba_cuda") is None:
+        return False
+    from numba import cuda
+
+    return bool(cuda.is_available())
+
+
+class Searches:
+    """Least-cost paths between many pairs of nodes, under the weights that the router has now.
+
+    `tally` is another quantity by arc, such as length, to sum along each path. `auto` takes the GPU, if there
+    is one, once there has been enough work to repay starting it. The answers are the same to the bit.
+    """
+
+    def __init__(
+        self,
+        router: Router,
+        tally: Floats | None = None,
+        *,
+        device: Device = "auto",
+        threads: int | None = None,
+    ) -> None:
+        if device not in get_args(Device):
+            raise InputError(f"the device must be one of {', '.join(get_args(Device))}, not {device!r}")
+        if device == "gpu" and not gpu_is_present():
+            raise InputError(
+                "no GPU can be used: it takes an NVIDIA card, its driver and "
+                "`pip install 'peloton-sim[cuda]'`; the cpu gives the same answers"
+            )
+        self.device, self.threads = device, NUMBA_DEFAULT_NUM_THREADS if threads is None else threads
+        require_range("the number of threads", self.threads, 1, MOST_THREADS)
+        self._rank = router.hierarchy.rank
+        by_arc = np.zeros(len(router.hierarchy.arcs)) if tally is None else tally
+        self._tree = plant(router.hierarchy, router.shortcuts, by_arc)
+        self._depths = int(self._tree.depth.max(initial=0)) + 1
+
+    def expect(self, searches: int) -> None:
+        """Settle an `auto` device on the GPU, if so many searches are worth it."""
+        if self.device == "auto" and searches >= _WORTH_A_GPU * self.threads and gpu_is_present():
+            self.device = "gpu"
+
+    def costs(self, sources: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
+        """For each pair, the least cost and the tally along that path. Both are infinite if there is none."""
+        batch = self._answered(sources, targets, 0)
+        return batch.cost, batch.tally
+
+    def paths(self, sources: ArrayLike, targets: ArrayLike) -> list[Indices]:
+        """For each pair, the arcs of that path. Searching twice, to count and to write, wastes no memory."""
+        batch = self._answered(sources, targets, self._answered(sources, targets, 0).arcs)
+        return np.split(batch.paths, batch.first[1:])[:-1]
+
+    def _answered(self, sources: ArrayLike, targets: ArrayLike, room: Indices | int) -> Batch:
+        source, target = (self._rank[indices(nodes).ravel()] for nodes in np.broadcast_arrays(sources, targets))
+        first = np.append(0, np.cumsum(np.broadcast_to(room, len(source)), dtype=np.int64))
+        cost, tally = np.empty((2, len(source)))
+        batch = Batch(source, target, first, cost, tally, np.empty_like(source), np.empty(first[-1], np.int32))
+        self.expect(len(source))
+        if self.device == "gpu" and len(source):
+            self._gpu.answer(batch)
+        else:
+            self._share_out(batch)
+        return batch
+
+    def _share_out(self, batch: Batch) -> None:
+        count = len(batch.source)
+        share = max(_SHARE, count // (8 * self.threads))
+
+        def answer(start: int) -> None:
+            memory = np.empty((2, self._depths)), np.empty((2, self._depths), np.int32)
+            search_some(self._tree, batch, start, min(start + share, count), *memory)
+
+        list((map if count <= share else self._pool.map)(answer, range(0, count, share)))
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self.threads)
+
+    @cached_property
+    def _gpu(self) -> "Gpu":
+        from peloton.routing.many.gpu import Gpu
+
+        return Gpu(self._tree, self._depths)
