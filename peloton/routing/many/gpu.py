@@ -38,5 +38,5 @@ class Gpu:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*Grid size")  # numba would like every batch to be large
             _launch[blocks, _BLOCK](self._tree, there, *memory)
-        for answer in ("cost", "tally", "arcs", "paths"):
+        for answer in ("cost", "tallies", "arcs", "paths"):
             getattr(there, answer).copy_to_host(getattr(batch, answer))

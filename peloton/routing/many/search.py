@@ -31,33 +31,35 @@ class Tree(NamedTuple):
     cost: Floats  # by shortcut, as are the rest
     parts: Indices
     arcs: Indices  # how many it is made of
-    tally: Floats  # the sum of another quantity over those
+    tallies: Floats  # the sums of other quantities over those, a column each
 
 
 class Batch(NamedTuple):
-    """By search, its ends as ranks and its answers. A path is written if `first` leaves it room."""
+    """By search, its ends as ranks and its answers, which start at 0. `paths` may be left empty."""
 
     source: Indices
     target: Indices
-    first: NDArray[np.int64]
+    first: NDArray[np.int64]  # where its path belongs
     cost: Floats
-    tally: Floats
+    tallies: Floats
     arcs: Indices
     paths: Indices
 
 
-def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tally: Floats) -> Tree:
-    """`tally` is by arc. The tree is a copy, which later repairs of the shortcuts leave alone."""
-    cost, parts = shortcuts.cost.copy(), shortcuts.parts.copy()
-    depth, arcs, sums = np.zeros_like(hierarchy.parent), np.zeros(len(cost), np.int32), np.zeros(len(cost))
-    _add_up(hierarchy.parent, parts, np.array(tally, dtype=np.float64), depth, arcs, sums)
+def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tallies: Floats) -> Tree:
+    """`tallies` has a row for each arc. The tree is a copy, which repairs of the shortcuts leave alone."""
+    cost, parts, depth = shortcuts.cost.copy(), shortcuts.parts.copy(), np.zeros_like(hierarchy.parent)
+    arcs, sums = np.zeros(len(cost), np.int32), np.zeros((len(cost), tallies.shape[1]))
+    _add_up(hierarchy.parent, parts, np.array(tallies, np.float64, order="C"), depth, arcs, sums)
     high_depth = depth[hierarchy.high].astype(np.uint32)
-    return Tree(hierarchy.parent, depth, hierarchy.first_up, hierarchy.low, high_depth, cost, parts, arcs, sums)
+    return Tree(
+        hierarchy.parent, depth, hierarchy.first_up, hierarchy.low, high_depth, cost, parts, arcs, sums
+    )
 
 
 @kernel
 def _add_up(
-    parent: Indices, parts: Indices, tally: Floats, depth: Indices, arcs: Indices, sums: Floats
+    parent: Indices, parts: Indices, tallies: Floats, depth: Indices, arcs: Indices, sums: Floats
 ) -> None:
     for rank in range(len(parent) - 1, -1, -1):
         if parent[rank] != ROOT:
@@ -65,10 +67,12 @@ def _add_up(
     for link in range(len(parts) // 2):  # a shortcut's parts lie along earlier links
         for shortcut in (link, len(parts) // 2 + link):
             one, other = parts[shortcut, 0], parts[shortcut, 1]
-            if other != PLAIN:
-                arcs[shortcut], sums[shortcut] = arcs[one] + arcs[other], sums[one] + sums[other]
-            elif one != PLAIN:
-                arcs[shortcut], sums[shortcut] = 1, tally[one]
+            if one != PLAIN:
+                arcs[shortcut] = 1 if other == PLAIN else arcs[one] + arcs[other]
+                for column in range(sums.shape[1]):
+                    sums[shortcut, column] = (
+                        tallies[one, column] if other == PLAIN else sums[one, column] + sums[other, column]
+                    )
 
 
 @inner_kernel
@@ -120,13 +124,15 @@ def _unpack(tree: Tree, shortcut: int, paths: Indices, start: int) -> None:
 
 
 @inner_kernel
-def _follow(tree: Tree, by_link: Indices, downward: int, top: int) -> tuple[float, int]:
-    """The tally and the number of arcs between the top of a path and one of its ends."""
-    tally, arcs, link = 0.0, 0, by_link[top]
+def _follow(tree: Tree, by_link: Indices, downward: int, top: int, tallies: Floats) -> int:
+    """Add up the tallies from the top of a path to one of its ends. Returns the number of arcs."""
+    arcs, link = 0, by_link[top]
     while link != _START:
-        tally, arcs = tally + tree.tally[downward + link], arcs + tree.arcs[downward + link]
+        for column in range(len(tallies)):
+            tallies[column] += tree.tallies[downward + link, column]
+        arcs += tree.arcs[downward + link]
         link = by_link[tree.depth[tree.low[link]]]
-    return tally, arcs
+    return arcs
 
 
 @inner_kernel
@@ -148,13 +154,12 @@ def _write(tree: Tree, by_link: Indices, top: int, paths: Indices, middle: int) 
 def search(tree: Tree, batch: Batch, at: int, reached: Floats, by_link: Indices) -> None:
     """Answer search `at`. The last two are this thread's memory, by direction and depth."""
     cost, top = _meet(tree, batch.source[at], batch.target[at], reached, by_link)
-    batch.cost[at], batch.tally[at], batch.arcs[at] = cost, math.inf, 0
+    batch.cost[at] = cost
     if cost < math.inf:
-        tally_up, arcs_up = _follow(tree, by_link[0], wide(0), top)
-        tally_down, arcs_down = _follow(tree, by_link[1], len(tree.low), top)
-        batch.tally[at], batch.arcs[at] = tally_up + tally_down, arcs_up + arcs_down
-        if batch.first[at + 1] > batch.first[at]:
-            _write(tree, by_link, top, batch.paths, batch.first[at] + arcs_up)
+        rising = _follow(tree, by_link[0], wide(0), top, batch.tallies[at])
+        batch.arcs[at] = rising + _follow(tree, by_link[1], len(tree.low), top, batch.tallies[at])
+        if len(batch.paths):
+            _write(tree, by_link, top, batch.paths, batch.first[at] + rising)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Shares a batch of searches among the cores, or hands it to the GPU."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from importlib.util import find_spec
@@ -37,14 +38,14 @@ def gpu_is_present() -> bool:
 class Searches:
     """Least-cost paths between many pairs of nodes, under the weights that the router has now.
 
-    `tally` is another quantity by arc, such as length, to sum along each path. `auto` takes the GPU, if there
-    is one, once there has been enough work to repay starting it. The answers are the same to the bit.
+    `tallies` are other quantities by arc, such as length, to sum along each path. `auto` takes the GPU, if
+    there is one, when the work repays starting it. The answers are the same to the bit.
     """
 
     def __init__(
         self,
         router: Router,
-        tally: Floats | None = None,
+        tallies: Sequence[Floats] = (),
         *,
         device: Device = "auto",
         threads: int | None = None,
@@ -59,7 +60,7 @@ class Searches:
         self.device, self.threads = device, NUMBA_DEFAULT_NUM_THREADS if threads is None else threads
         require_range("the number of threads", self.threads, 1, MOST_THREADS)
         self._rank = router.hierarchy.rank
-        by_arc = np.zeros(len(router.hierarchy.arcs)) if tally is None else tally
+        by_arc = np.reshape(tallies, (len(tallies), len(router.hierarchy.arcs))).T
         self._tree = plant(router.hierarchy, router.shortcuts, by_arc)
         self._depths = int(self._tree.depth.max(initial=0)) + 1
 
@@ -69,9 +70,9 @@ class Searches:
             self.device = "gpu"
 
     def costs(self, sources: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
-        """For each pair, the least cost and the tally along that path. Both are infinite if there is none."""
+        """For each pair, the least cost and a row of tallies. With no path they are infinity and 0."""
         batch = self._answered(sources, targets, 0)
-        return batch.cost, batch.tally
+        return batch.cost, batch.tallies
 
     def paths(self, sources: ArrayLike, targets: ArrayLike) -> list[Indices]:
         """For each pair, the arcs of that path. Searching twice, to count and to write, wastes no memory."""
@@ -79,10 +80,12 @@ class Searches:
         return np.split(batch.paths, batch.first[1:])[:-1]
 
     def _answered(self, sources: ArrayLike, targets: ArrayLike, room: Indices | int) -> Batch:
-        source, target = (self._rank[indices(nodes).ravel()] for nodes in np.broadcast_arrays(sources, targets))
+        source, target = (
+            self._rank[indices(nodes).ravel()] for nodes in np.broadcast_arrays(sources, targets)
+        )
         first = np.append(0, np.cumsum(np.broadcast_to(room, len(source)), dtype=np.int64))
-        cost, tally = np.empty((2, len(source)))
-        batch = Batch(source, target, first, cost, tally, np.empty_like(source), np.empty(first[-1], np.int32))
+        answers = np.zeros(len(source)), np.zeros((len(source), self._tree.tallies.shape[1]))
+        batch = Batch(source, target, first, *answers, np.zeros_like(source), np.zeros(first[-1], np.int32))
         self.expect(len(source))
         if self.device == "gpu" and len(source):
             self._gpu.answer(batch)
