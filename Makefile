@@ -21,7 +21,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra all --extra dev --no-header \
 		pyproject.toml -o requirements.lock
 
 $(BIN)/uv:
