@@ -1,17 +1,22 @@
 """What a team car knows: its own riders' legs, and of the others what television shows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from peloton.course.climbs import Climb
+from peloton.course.course import Course
 from peloton.race.engine.codes import Status, Task
 from peloton.race.engine.layout import State
 from peloton.race.weather import Conditions
 
 if TYPE_CHECKING:
     from peloton.race.scenario import Scenario
+
+_SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "commanded", "until_s", "until_m")
 
 
 @dataclass(frozen=True)
@@ -65,37 +70,26 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
     own = np.flatnonzero(racing & (scenario.field._columns["team"] == team)).tolist()
     if not own:
         return None
-    on_road = state.order[: state.race.on_road]
-    on_road = on_road[racing[on_road]]
-    groups, weights = {}, {}
-    for members in np.split(on_road, np.flatnonzero(np.diff(riders["group"][on_road])) + 1):
-        front_m, number = float(riders["distance_m"][members[0]]), int(riders["group"][members[0]])
-        cell = max(round(front_m / course.grid.step_m) + 1, 0)
-        leads = (number == 0 and state.race.winner_s > time_s) or cell >= state.race.lead_cell
-        behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
-        groups[number] = GroupView(
-            tuple(riders["bib"][members].tolist()), behind_s, course.distance_m - front_m
+    groups, bunch = _groups(state, racing, course)
+    seen = {name: riders[name][own].tolist() for name in _SEEN}
+    views = [
+        RiderView(
+            bib=rider.bib,
+            name=rider.name,
+            role=rider.role,
+            group=groups[seen["group"][at]],
+            distance_m=seen["distance_m"][at],
+            to_go_m=course.distance_m - seen["distance_m"][at],
+            speed_mps=seen["speed_mps"][at],
+            cp_w=seen["cp_w"][at],
+            reserve_frac=seen["w_balance_j"][at] / rider.w_prime_j,
+            task=Task(seen["task"][at]).name.lower(),
+            on_orders=seen["commanded"][at]
+            and seen["until_s"][at] > time_s
+            and seen["until_m"][at] > seen["distance_m"][at],
         )
-        weights[number] = (riders["contender"][members].sum(), len(members))
-    views = []
-    for index in own:
-        row, rider = riders[index : index + 1][0], scenario.field.riders[index]
-        running = row["until_s"] > time_s and row["until_m"] > row["distance_m"]
-        views.append(
-            RiderView(
-                bib=rider.bib,
-                name=rider.name,
-                role=rider.role,
-                group=groups[int(row["group"])],
-                distance_m=float(row["distance_m"]),
-                to_go_m=course.distance_m - float(row["distance_m"]),
-                speed_mps=float(row["speed_mps"]),
-                cp_w=float(row["cp_w"]),
-                reserve_frac=float(row["w_balance_j"] / row["w_prime_j"]),
-                task=Task(row["task"]).name.lower(),
-                on_orders=bool(row["commanded"] and running),
-            )
-        )
+        for at, rider in enumerate(scenario.field.riders[index] for index in own)
+    ]
     first_m = max(view.distance_m for view in views)
     return RaceView(
         scenario=scenario,
@@ -104,6 +98,27 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
         weather=weather.at(time_s),
         riders=tuple(views),
         groups=tuple(groups.values()),
-        bunch=groups[max(weights, key=weights.__getitem__)],
+        bunch=bunch,
         climbs=tuple(climb for climb in course.climbs if climb.end_m > first_m),
     )
+
+
+def _groups(
+    state: State, racing: NDArray[np.bool_], course: Course
+) -> tuple[dict[int, GroupView], GroupView]:
+    """By the engine's numbers; and the bunch. The engine's own gaps date from its directors' last look."""
+    race, on_road = state.race, state.order[: state.race.on_road]
+    time_s, lead_cell, undecided = float(race.time_s), int(race.lead_cell), race.winner_s > race.time_s
+    on_road = on_road[racing[on_road]]
+    numbers, bibs, distances_m, contenders = (
+        state.riders[name][on_road].tolist() for name in ("group", "bib", "distance_m", "contender")
+    )
+    firsts = [at for at, number in enumerate(numbers) if not at or number != numbers[at - 1]]
+    groups, weights = {}, {}
+    for first, end in pairwise([*firsts, len(numbers)]):
+        number, cell = numbers[first], max(round(distances_m[first] / course.grid.step_m) + 1, 0)
+        leads = (number == 0 and undecided) or cell >= lead_cell
+        behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
+        groups[number] = GroupView(tuple(bibs[first:end]), behind_s, course.distance_m - distances_m[first])
+        weights[number] = (sum(contenders[first:end]), end - first)
+    return groups, groups[max(weights, key=weights.__getitem__)]
