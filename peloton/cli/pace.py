@@ -182,6 +182,10 @@ def _print_plan(plan: "Plan", raced_s: float | None) -> None:
         f"for {plan.mean_power_w:.0f} W ({plan.normalised_power_w:.0f} W normalised).\n"
         f"That saves {clock(plan.even_time_s - plan.time_s)} on an even {plan.even_power_w:.0f} W."
     )
+    if plan.segments[-1].w_balance_j > athlete.w_prime_j / 2:
+        print(
+            "W′ is left over, as the limit is what can be held for this long. Spend what you have at the end."
+        )
     if raced_s:
         print(f"Ridden in the race engine, it takes {clock(raced_s)}.")
     if plan.turns_m:

@@ -159,7 +159,7 @@ def _rows(facts: dict[str, Any], power: "PowerSummary | None", given: bool) -> l
     if power and power.w_prime_j:
         least_j = facts["power"]["least_w_balance_j"]
         basis = f"at a CP of {power.cp_w:.0f} W" + " (judged from this ride alone)" * (not given)
-        doubt = "; below zero means that CP or W′ is higher" * (least_j < -50)
+        doubt = "; below zero means that CP or W′ is higher" * (given and least_j < -50)
         rows.append(
             (
                 f"W′ balance{mark}",

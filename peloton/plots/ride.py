@@ -136,10 +136,10 @@ def replay_figure(replay: Replay) -> Figure:
     assert replay._ride._way is not None
     road, distance_m = replay._ride._way.road, replay._distance_m
     draw_heights(heights, distance_m, np.interp(distance_m, road.distance_m, road.height_m))
-    sigma = max(len(distance_m) / _POINTS, 2)
+    edges_m = np.linspace(distance_m[0], distance_m[-1], min(_POINTS, len(distance_m) // 5 + 2))
     for name, colour, time_s in (("ridden", INK, replay._actual_s), ("predicted", RED, replay._predicted_s)):
-        speed_mps = smooth(np.diff(distance_m), sigma) / np.maximum(smooth(np.diff(time_s), sigma), 0.1)
-        speeds.plot(distance_m[1:] / 1000, KMH_PER_MPS * speed_mps, color=colour, linewidth=1, label=name)
+        speed_mps = np.diff(edges_m) / np.maximum(np.diff(np.interp(edges_m, distance_m, time_s)), 0.5)
+        speeds.plot(edges_m[1:] / 1000, KMH_PER_MPS * speed_mps, color=colour, linewidth=1, label=name)
     speeds.legend(loc="lower right", bbox_to_anchor=(1, 0.96), ncols=2, frameon=False, fontsize=9)
     label(speeds, "Speed, km/h")
     gaps.axhline(0, color=INK, linewidth=0.8)

@@ -1,15 +1,17 @@
 """A rider's best efforts, and the CP, W′ and peak power that they show.
 
 Any effort is a lower bound, and only some are all-out. So the curve is not drawn through them but laid on
-top of them: the most probable one, if each effort either touches it or falls some way short.
+top of them: the most probable one, if each effort either touches it or falls some way short. It is then
+raised if a run of efforts would have overdrawn W′.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from inspect import unwrap
 
 import numpy as np
 
 from peloton.base.geodesy import Floats
+from peloton.physics.physiology import next_w_balance_j
 from peloton.ride.bodies import holdable_w, usual_peak_w, usual_w_prime_j
 from peloton.ride.part import Part
 
@@ -24,6 +26,8 @@ _W_PRIME_SD = 0.3  # of its logarithm, among riders with one CP
 _LEAST_SD_FRAC, _DOUBTFUL_SD_FRAC = (0.03, 0.15), (0.08, 0.3)  # of CP and W′; estimates
 _TELLING_RATIO = 2.4  # between the lengths of two efforts, for them to tell W′ from CP
 _HARD_BPM, _EASING_FRAC = 145.0, 0.1
+_MOST_W_PRIME_J = 50_000.0
+_OVERDRAFT_FRAC, _RAISE_SDS = 0.1, 0.15  # of W′, which the balance is good to; and each step to make it up
 _MIDDLE_S = 480  # between a short effort and a long one
 
 
@@ -58,7 +62,15 @@ def best_window(power_w: Floats, duration_s: int) -> tuple[int, float]:
     return int(np.argmax(means_w)), float(means_w.max())
 
 
-def efforts_in(part: Part) -> list[Effort]:
+def balance_j(power_w: Floats, cp_w: float, w_prime_j: float) -> Floats:
+    """What is left of W′, at the start and after each second."""
+    step, left_j = unwrap(next_w_balance_j), [w_prime_j]  # as plain Python it is done before numba starts
+    for second_w in power_w.tolist():
+        left_j.append(step(left_j[-1], w_prime_j, cp_w, second_w, 1.0))
+    return np.array(left_j)
+
+
+def _efforts_in(part: Part) -> list[Effort]:
     """A pause, or a silence of the meter, counts as no power."""
     ride, seconds, rows = part.ride, part.ride._seconds, np.flatnonzero(part.seconds)
     power_w, efforts = np.nan_to_num(seconds.power_w[rows]), []
@@ -73,8 +85,9 @@ def efforts_in(part: Part) -> list[Effort]:
     return efforts
 
 
-def fit_legs(efforts: Iterable[Effort]) -> Legs | None:
+def fit_legs(parts: list[Part]) -> Legs | None:
     """None if no effort is long enough."""
+    efforts = [effort for part in parts for effort in _efforts_in(part)]
     bests = {
         effort.duration_s: effort
         for effort in sorted(efforts, key=lambda each: (each.duration_s, each.power_w))
@@ -91,6 +104,13 @@ def fit_legs(efforts: Iterable[Effort]) -> Legs | None:
     warnings = [doubt] if (doubt := _doubt(long, used)) else []
     cp_sd_frac, w_prime_sd_frac = _DOUBTFUL_SD_FRAC if doubt else _LEAST_SD_FRAC
     cp_sd_w, w_prime_sd_j = max(cp_sd_w, cp_sd_frac * cp_w), max(w_prime_sd_j, w_prime_sd_frac * w_prime_j)
+    for part in parts:
+        power_w = np.nan_to_num(part.ride._seconds.power_w[part.seconds])
+        while balance_j(power_w, cp_w, w_prime_j).min() < -_OVERDRAFT_FRAC * w_prime_j:
+            cp_w, w_prime_j = (
+                cp_w + _RAISE_SDS * cp_sd_w,
+                min(w_prime_j + _RAISE_SDS * w_prime_sd_j, _MOST_W_PRIME_J),
+            )
     sprint = bests[_SPRINT_S]
     if sprint.power_w > _SPRINT_CPS * cp_w:
         used.insert(0, sprint)
@@ -126,7 +146,7 @@ def _doubt(long: list[Effort], used: list[Effort]) -> str:
 def _envelope(efforts: list[Effort]) -> tuple[float, float, float, float]:
     """The most probable CP and W′ on a grid, and the spread of each."""
     cp_w = efforts[-1].power_w * np.geomspace(0.4, 3.0, 1000)[:, None]
-    w_prime_j = np.geomspace(4000, 50_000, 130)[None, :]
+    w_prime_j = np.geomspace(4000, _MOST_W_PRIME_J, 130)[None, :]
     usual_j = np.array([usual_w_prime_j(each) for each in cp_w[:, 0]])[:, None]
     log_odds = -0.5 * (np.log(w_prime_j / usual_j) / _W_PRIME_SD) ** 2
     for effort in efforts:

@@ -12,7 +12,7 @@ from peloton.base.wording import listed
 from peloton.formats.athlete import USUAL_CRR, USUAL_HANDLING, Athlete, Position, RideDay
 from peloton.ride.aero import CDA, CRR, EAST, LAG, MASS, NORTH, Estimate, Stretches, estimate
 from peloton.ride.bodies import usual_cda_m2
-from peloton.ride.efforts import Effort, Legs, efforts_in, fit_legs
+from peloton.ride.efforts import Effort, Legs, fit_legs
 from peloton.ride.part import Part, ride_key
 from peloton.ride.replay import Rerun
 from peloton.ride.ride import Ride
@@ -61,7 +61,7 @@ def fit_rider(
     if position not in ("road", "tt"):
         raise InputError(f"the position must be road or tt, not {position!r}")
     parts = [Part.of(ride, from_km, to_km) for ride in rides]
-    legs = fit_legs(effort for part in parts if part.ride._metered for effort in efforts_in(part))
+    legs = fit_legs([part for part in parts if part.ride._metered])
     sources = listed([part.ride._source for part in parts]) or "no ride was given"
     if legs is None:
         raise InputError(

@@ -19,6 +19,7 @@ from peloton.ride.trial import Trial
 MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
 
 _USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
+_ALIKE_FRAC = 0.02  # of CP
 _TURN_RADIUS_M = 12.0
 
 
@@ -98,8 +99,9 @@ def pace(
     even_s = whole.run(even_w).time_s
     most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
     trial = replace(whole, firsts=cut_segments(cells, whole.body, even_s, most))
-    level_w = np.repeat(even_w, len(trial.firsts))
-    powers_w = min(np.floor(trial.fastest(level_w)), level_w, key=lambda each: trial.run(each).time_s.sum())
+    trial, powers_w = _simplified(trial, trial.fastest(np.repeat(even_w, len(trial.firsts))))
+    if trial.run(powers_w).time_s.sum() >= even_s.sum():
+        trial, powers_w = whole, even_w
     run = trial.run(powers_w)
     w_balance_j = athlete.w_prime_j * trial.reserves(run.time_s, run.power_w, trial.air_frac)[0]
     return Plan(
@@ -118,6 +120,18 @@ def pace(
         _run=run,
         _w_balance_j=w_balance_j,
     )
+
+
+def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
+    """In whole watts, and with neighbours merged whose powers nobody could tell apart on the road."""
+    time_s, firsts = np.add.reduceat(trial.run(powers_w).time_s, trial.firsts), trial.firsts
+    while len(firsts) > 1 and (steps_w := np.abs(np.diff(powers_w))).min() < _ALIKE_FRAC * trial.athlete.cp_w:
+        at = int(np.argmin(steps_w))
+        pair = slice(at, at + 2)
+        powers_w[at], time_s[at] = np.average(powers_w[pair], weights=time_s[pair]), time_s[pair].sum()
+        firsts, powers_w, time_s = (np.delete(column, at + 1) for column in (firsts, powers_w, time_s))
+    simple = replace(trial, firsts=firsts)
+    return simple, np.floor(simple.fastest(powers_w) if len(firsts) < len(trial.firsts) else powers_w)
 
 
 def _air_frac(course: Course, air: Air) -> Floats:

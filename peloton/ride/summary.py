@@ -10,11 +10,10 @@ from peloton.course.climbs import Climb, find_climbs
 from peloton.course.smoothing import smooth
 from peloton.formats.athlete import USUAL_CRR, Athlete
 from peloton.physics import power
-from peloton.physics.physiology import next_w_balance_j
 from peloton.ride.bodies import cda_in_m2, usual_cda_m2
 from peloton.ride.cells import Air
-from peloton.ride.efforts import DURATIONS_S, Effort, Legs, best_window, fit_legs
-from peloton.ride.part import start_temperature_c
+from peloton.ride.efforts import DURATIONS_S, Legs, balance_j, best_window, fit_legs
+from peloton.ride.part import Part, start_temperature_c
 from peloton.ride.ride import Ride
 
 _NORMALISING_S = 30
@@ -55,7 +54,7 @@ def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -
     }
     legs: Athlete | Legs | None = athlete
     if athlete is None and ride._metered:
-        legs = fit_legs(Effort(duration_s, best_w, ride.name, 0.0) for duration_s, best_w in curve_w.items())
+        legs = fit_legs([Part.of(ride, None, None)])
     return PowerSummary(
         estimated=not ride._metered,
         power_w=power_w,
@@ -64,7 +63,7 @@ def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -
         curve_w=curve_w,
         cp_w=legs.cp_w if legs else None,
         w_prime_j=legs.w_prime_j if legs else None,
-        w_balance_j=_balance_j(power_w, legs.cp_w, legs.w_prime_j) if legs else None,
+        w_balance_j=balance_j(power_w, legs.cp_w, legs.w_prime_j)[1:] if legs else None,
     )
 
 
@@ -74,13 +73,6 @@ def normalised_w(power_w: Floats) -> float | None:
         return None
     rolling_w = np.convolve(power_w, np.ones(_NORMALISING_S) / _NORMALISING_S, "valid")
     return float(np.mean(rolling_w**4) ** 0.25)
-
-
-def _balance_j(power_w: Floats, cp_w: float, w_prime_j: float) -> Floats:
-    step, balance_j = unwrap(next_w_balance_j), [w_prime_j]  # as plain Python it is done before numba starts
-    for second_w in power_w.tolist():
-        balance_j.append(step(balance_j[-1], w_prime_j, cp_w, second_w, 1.0))
-    return np.array(balance_j[1:])
 
 
 def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:

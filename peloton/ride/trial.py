@@ -24,7 +24,7 @@ _RESERVE_FRAC = 0.03  # of W′, kept in hand
 _STEPS_A_SEGMENT = 40
 _NUDGE_FRAC = 1e-4  # of CP
 _REACH = 3  # a segment's power has no effect this many segments on
-_MOST_ITERATIONS = 25  # the time settles in ten; where W′ stops refilling there is a kink that never does
+_MOST_ITERATIONS = 18  # the time settles in ten; where W′ stops refilling there is a kink that never does
 
 
 @dataclass(frozen=True, eq=False)
