@@ -8,10 +8,10 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.wording import KMH_PER_MPS, clock
-from peloton.cli.course_options import CourseSource, LastKm
+from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course, require_other_file
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.race_options import parse_wind
-from peloton.cli.ride_options import Ftp, Mass, Plot, Position, RiderFile, require_other_file
+from peloton.cli.ride_options import Ftp, Mass, Plot, Position, RiderFile
 
 if TYPE_CHECKING:
     from peloton.formats.athlete import Athlete
@@ -32,6 +32,8 @@ _FIGURES = (
 def pace(
     course: CourseSource,
     last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
     rider: RiderFile = None,
     ftp: Ftp = None,
     mass: Mass = None,
@@ -56,14 +58,12 @@ def pace(
     as_json: Json = False,
 ) -> None:
     """Plan the power for each part of a course, for a rider file or for --ftp and --mass."""
-    from peloton.course.course import Course
     from peloton.ride.pacing import pace as find_plan
 
     _require_outputs(course, [*filter(None, (plot, card))], [*filter(None, (fit_course, fit_workout))])
     wind_mps, wind_from_deg = parse_wind(wind)
     athlete = _athlete(rider, ftp, mass, position)
-    road = Course.load(course, last_km=last_km)
-    print_notes(road.notes)
+    road = load_course(course, last_km, dem, map_file)
     plan = find_plan(
         road,
         athlete,

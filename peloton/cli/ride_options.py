@@ -1,6 +1,5 @@
 """What the commands about real rides and riders share."""
 
-from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -68,9 +67,3 @@ def survey_sources(sources: list[Path]) -> "Shelf":
 
     with Console(stderr=True).status("Reading") as status:
         return survey(sources, lambda file: status.update(Text(f"Reading {one_line(file.name)}")))
-
-
-def require_other_file(output: Path | None, source: str | Path) -> None:
-    with suppress(OSError):  # the output is new, or the source is a bundled course
-        if output and output.samefile(source):
-            raise InputError(f"{output}: is the file being read; give the output another name")

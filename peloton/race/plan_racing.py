@@ -1,9 +1,8 @@
 """A pacing plan, ridden in the race engine."""
 
-from dataclasses import asdict
+import math
+from dataclasses import asdict, replace
 
-from peloton.race.engine.records import record
-from peloton.race.engine.tuning import Tuning
 from peloton.race.field import Field
 from peloton.race.guests import rider_of_athlete
 from peloton.race.order import Order
@@ -15,38 +14,19 @@ from peloton.ride.pacing import Plan
 
 
 def race_plan(plan: Plan) -> float:
-    """The time of a time trial in which the plan is the rider's orders, on a usual day with no mishap."""
-    athlete = plan.athlete
-    rider = rider_of_athlete(athlete, 1)
-    scenario = Scenario(
-        plan.course,
-        field=Field((rider,)),
-        weather=Weather(**asdict(plan._air)),
-        time_trial=True,
-        orders=tuple(
-            Order(
-                1,
-                "time_trial",
-                at_m=each.start_m or None,
-                until_m=each.end_m + 1,
-                power_w=max(each.power_w, 1),
-            )
-            for each in plan.segments
-        ),
+    """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap."""
+    rider = rider_of_athlete(plan.athlete, 1, alone=True)
+    rider = replace(rider, trial_cda_m2=cda_in_m2(plan.athlete, plan.position))
+    orders = tuple(
+        Order(
+            1, "time_trial", at_m=each.start_m or None, until_m=each.end_m + 1, power_w=max(each.power_w, 1)
+        )
+        for each in plan.segments
     )
-    tuning = record(
-        Tuning, asphalt_crr=athlete.crr, trial_cda_frac=cda_in_m2(athlete, plan.position) / rider.cda_m2
-    )
-    race = Race.__new__(Race)
-    race._set_up(scenario, 1, False, tuning)
-    day = {
-        "fresh_cp_w": athlete.cp_w,
-        "fresh_peak_w": athlete.peak_w,
-        "fragility": 1,
-        "handling": athlete.handling,
-    }
-    for column, value in day.items():
-        race._state.riders[column][:] = value
+    weather = Weather(**asdict(plan._air))
+    race = Race(Scenario(plan.course, field=Field((rider,)), weather=weather, time_trial=True, orders=orders))
+    for column, usual in {"fresh_cp_w": rider.cp_w, "fresh_peak_w": rider.peak_w, "fragility": 1}.items():
+        race._state.riders[column][:] = usual
     race._model.outlook["crash_risk"][:] = race._model.outlook["puncture_risk"][:] = 0
-    race.advance(float("inf"))
+    race.advance(math.inf)
     return float(race._state.riders["finish_s"][0])

@@ -98,7 +98,7 @@ class Scenario:
         else:
             scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
         return scenario._with(
-            field=with_guests(scenario.field, guests),
+            field=with_guests(scenario.field, guests, alone=time_trial or scenario.time_trial),
             weather=(weather or Weather())._over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
             team_trial=scenario.team_trial and not time_trial,

@@ -24,13 +24,14 @@ from peloton.ride.part import Part, start_temperature_c
 # at 10 m from the north and from the east, and the metres by which the altimeter trails the road.
 CDA, CRR, MASS, NORTH, EAST, LAG = range(6)
 
-_STRETCH_S, _LEAST_STRETCH_S = 40, 12
+_STRETCH_S, _LEAST_STRETCH_S = 60, 12
 _LEAST_STRETCHES = 6
 _PEDALLING_W, _ROLLING_MPS, _MARGIN_S = 15.0, 2.0, 2
 _SPEED_SIGMA_S = 2.0
 _LEAST_SCATTER_M = 0.15  # of a stretch's height
 _OUTLIER_SIGMAS = 2.5
 _FAST_MPS, _TELLING_M, _SHELTERED_FRAC = 8.0, 3.0, 0.7
+_LEAST_FAST = 30  # fewer cannot be told from a poor altimeter
 _NUDGES = np.array([1e-3, 1e-5, 1e-3, 1e-2, 1e-2, 1.0])
 _ITERATIONS = 15
 
@@ -111,14 +112,14 @@ class Stretches:
         )
         kinetic_m = self._kinetic_jpkg / power.GRAVITY_MPS2
         return np.asarray(
-            spare_m - self.air_m(values) - values[MASS] * (rolling_m + kinetic_m + to_m - from_m)
+            (spare_m - self.air_m(values)) / values[MASS] - rolling_m - kinetic_m - (to_m - from_m)
         )
 
     def sheltered_frac(self, values: Floats) -> float:
         """The share of the fast stretches that met far less air than the upper ones, as on a wheel."""
         air_m = self.air_m(values)
         fast = (self._to_m - self._from_m > _FAST_MPS * self.used_s) & (air_m > _TELLING_M)
-        if fast.sum() < 2 * _LEAST_STRETCHES:
+        if fast.sum() < _LEAST_FAST:
             return 0.0
         felt_frac = running_median(1 + self.misses_m(values)[fast] / air_m[fast], 2)
         return float(np.mean(felt_frac < _SHELTERED_FRAC * np.quantile(felt_frac, 0.85)))
@@ -138,11 +139,15 @@ def estimate(stretches: Stretches, prior: Estimate) -> Estimate:
         precision = prior.precision + slopes.T @ (weights[:, None] * slopes)
         pull = prior.precision @ (prior.values - values) - slopes.T @ (weights * miss_m)
         values = values + np.linalg.solve(precision, pull)
+        values[MASS] = max(values[MASS], 0.5)
     return Estimate(values, precision)
 
 
 def _alikeness(miss_m: Floats) -> float:
-    """How many stretches in a row tell no more than one, as a gust or a posture lasts through them."""
+    """How many stretches in a row tell no more than one, as a gust or a posture lasts through them.
+
+    It is under 1 where the altimeter is the trouble, whose error in one stretch is undone in the next.
+    """
     size = max(round(math.sqrt(len(miss_m))), 1)
     sums_m = np.convolve(miss_m, np.ones(size), "valid")
-    return max(float(np.mean(sums_m**2) / (size * np.mean(miss_m**2) + 1e-12)), 1.0)
+    return max(float(np.mean(sums_m**2) / (size * np.mean(miss_m**2) + 1e-12)), 0.5)

@@ -9,14 +9,20 @@ from numpy.typing import NDArray
 from peloton.base.errors import require_range
 from peloton.base.geodesy import Floats
 from peloton.course.road import Road
+from peloton.course.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
 from peloton.physics import cornering
-from peloton.physics.air import LAPSE_CPM, air_density_kgpm3, wind_on_road_mps
+from peloton.physics.air import (
+    DRY_HUMIDITY_FRAC,
+    LAPSE_CPM,
+    WET_HUMIDITY_FRAC,
+    air_density_kgpm3,
+    wind_on_road_mps,
+)
 from peloton.physics.power import road_npkg
 
 MILD_C = 20.0
 
-_CRR, _GRIP, _WET_CRR = np.array([1.0, 3.7, 2.9]), np.array([1.0, 0.7, 0.55]), 1.2
-_DRY_HUMIDITY_FRAC, _WET_HUMIDITY_FRAC = 0.5, 0.95
+_CRR, _GRIP = (np.array([factors[kind] for kind in Surface]) for factors in (CRR_FACTORS, GRIP_FACTORS))
 _STOP_CURVATURE_PM = 3.0  # a stop is braked for as a bend that allows a walking pace
 
 
@@ -38,7 +44,7 @@ class Air:
         return np.asarray(self.temperature_c - LAPSE_CPM * (height_m - height_m[0]))
 
     def densities_kgpm3(self, height_m: Floats) -> Floats:
-        humidity_frac = _WET_HUMIDITY_FRAC if self.rain else _DRY_HUMIDITY_FRAC
+        humidity_frac = WET_HUMIDITY_FRAC if self.rain else DRY_HUMIDITY_FRAC
         return air_density_kgpm3(height_m, self.temperatures_c(height_m), humidity_frac)
 
     def headwinds_mps(self, heading_rad: Floats) -> Floats:
@@ -72,7 +78,7 @@ def cells_of_road(
         curvature_pm[stops] = _STOP_CURVATURE_PM
     return Cells(
         step_m,
-        road_npkg(grade_frac, crr * _CRR[surface] * (_WET_CRR if air.rain else 1.0)),
+        road_npkg(grade_frac, crr * _CRR[surface] * (WET_CRR_FACTOR if air.rain else 1.0)),
         air.headwinds_mps(heading_rad[:-1]),
         air.densities_kgpm3(road.height_m)[:-1],
         handling * cornering.speed_limits_mps(curvature_pm, grade_frac, grip_frac, step_m),

@@ -129,7 +129,8 @@ def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
         at = int(np.argmin(steps_w))
         pair = slice(at, at + 2)
         powers_w[at], time_s[at] = np.average(powers_w[pair], weights=time_s[pair]), time_s[pair].sum()
-        firsts, powers_w, time_s = (np.delete(column, at + 1) for column in (firsts, powers_w, time_s))
+        firsts = np.delete(firsts, at + 1)
+        powers_w, time_s = np.delete(powers_w, at + 1), np.delete(time_s, at + 1)
     simple = replace(trial, firsts=firsts)
     return simple, np.floor(simple.fastest(powers_w) if len(firsts) < len(trial.firsts) else powers_w)
 

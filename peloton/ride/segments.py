@@ -12,7 +12,9 @@ SHORTEST_S = 45.0
 
 _BLOCK_M, _MOST_BLOCKS = 100.0, 3000
 _STEEP_FRAC = 0.07  # beyond this gradient the best power hardly changes
-_ALIKE_S = 1.0  # two stretches are one if their squared difference in hardness, times their time, is less
+# Two stretches are one if their squared difference in hardness, times their time, is under this share of the
+# whole time. Telling them apart would save next to nothing.
+_ALIKE_FRAC = 6e-4
 
 
 def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> NDArray[np.intp]:
@@ -36,7 +38,7 @@ def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> NDArray
     lasts_s, totals = np.add.reduceat(time_s, firsts), np.add.reduceat(time_s * hardness, firsts)
     while len(firsts) > 1:
         costs_s = np.diff(totals / lasts_s) ** 2 * lasts_s[:-1] * lasts_s[1:] / (lasts_s[:-1] + lasts_s[1:])
-        if len(firsts) <= most and costs_s.min() > _ALIKE_S:
+        if len(firsts) <= most and costs_s.min() > _ALIKE_FRAC * time_s.sum():
             brief = np.minimum(lasts_s[:-1], lasts_s[1:]) < SHORTEST_S
             if not brief.any():
                 break

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.formats.athlete import Athlete, Position
 from peloton.physics.power import (
     CHAIN_EFFICIENCY,
@@ -17,9 +17,9 @@ from peloton.physics.power import (
     drag_kgpm,
     drive_needed_w,
 )
+from peloton.physics.riding import geared_w, trial_cda_m2
 from peloton.ride.bodies import cda_in_m2
 from peloton.ride.cells import Cells
-from peloton.ride.limits import geared_w, trial_cda_m2
 
 _CRAWL_MPS = 0.9  # a rider who would go slower than this pedals, whatever his orders
 _STALLING_MPS, _COASTING_MPS = 3.0, 5.0
@@ -54,12 +54,12 @@ def ride_solo(cells: Cells, body: Body, power_w: Floats, rescue_w: float = 0.0) 
     return run
 
 
-@kernel
+@inner_kernel
 def _needed_w(load: Load, from_mps: float, to_mps: float, step_m: float) -> float:
     return drive_needed_w(load, from_mps, to_mps, 2.0 * step_m / (from_mps + to_mps))
 
 
-@kernel
+@inner_kernel
 def _next_speed_mps(load: Load, power_w: float, from_mps: float, step_m: float) -> float:
     """Newton's method on the balance of forces, which rises with the speed, kept above a crawl."""
     to_mps = max(from_mps, _CRAWL_MPS)

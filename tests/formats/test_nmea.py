@@ -1,0 +1,51 @@
+import math
+from datetime import UTC, datetime
+from functools import reduce
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from peloton.formats.nmea import FixReader, backdated
+
+
+def sentences(*bodies):
+    return "".join(f"${body}*{reduce(int.__xor__, body.encode()):02X}\r\n" for body in bodies).encode()
+
+
+def fixes(*pieces):
+    reader = FixReader()
+    return [*(fix for piece in pieces for fix in reader.feed(piece)), *reader.flush()]
+
+
+NIGHT = sentences(
+    "GNGGA,235958.00,4807.038,S,01131.000,W,1,08,0.9,545.4,M,46.9,M,,",
+    "GNVTG,054.7,T,034.4,M,005.5,N,010.2,K",
+    "GLGLL,4807.040,S,01131.000,W,235959.00,A,A",
+    "GPGGA,000000.00,4807.042,S,01131.000,W,6,00,,,M,,M,,",
+    "GPRMC,000000.00,V,4807.042,S,01131.000,W,,,060180,,,N",
+    "GARMC,000001.00,A,4807.044,S,01131.000,W,10.0,180.0,010125,,,A",
+)
+
+
+def test_sentences_of_any_talker_make_one_fix_a_moment_across_midnight():
+    first, second, lost, last = backdated(fixes(NIGHT))
+    new_year_s = datetime(2025, 1, 1, tzinfo=UTC).timestamp()
+    assert [fix.time_s - new_year_s for fix in (first, second, lost, last)] == [-2, -1, 0, 1]
+    assert (first.lat_deg, first.lon_deg, first.height_m) == pytest.approx((-48.1173, -11.516667, 545.4))
+    assert (first.speed_mps, first.satellites) == (pytest.approx(10.2 / 3.6), 8)
+    assert (second.lost, lost.lost, last.heading_rad) == (False, True, math.pi)
+
+
+def test_a_sentence_with_a_wrong_or_missing_checksum_is_dropped():
+    damaged = NIGHT.replace(b"4807.040", b"4907.040") + b"$GPGLL,4807.050,S,01131.000,W,000002.00,A,A\r\n"
+    assert [round(fix.lat_deg) for fix in fixes(damaged) if not fix.lost] == [-48, -48]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.integers(0, len(NIGHT)), st.integers(1, 90), st.binary(max_size=20))
+def test_pieces_of_any_size_give_the_same_fixes_and_noise_gives_no_false_one(at, size, noise):
+    clean = fixes(NIGHT)
+    assert repr(fixes(*(NIGHT[start : start + size] for start in range(0, len(NIGHT), size)))) == repr(clean)
+    places = {fix.lat_deg for fix in fixes(NIGHT[:at], noise, NIGHT[at:]) if not fix.lost}
+    assert len(places) >= 2 and places <= {fix.lat_deg for fix in clean}
