@@ -19,6 +19,7 @@ _ALWAYS = {
     Happening.TEMPO,
 }
 _FINALE_M, _LAST_KMS_M = 60_000.0, 12_000.0
+_REAL_SPLIT_S = 12.0
 _PILE_UP = 4  # riders
 _STAYS_LOST_S = 900.0  # a rider who cracks again within this has not made news twice
 
@@ -60,7 +61,7 @@ class Editor:
             case Happening.PUNCTURE:
                 leading = event.gap_s == 0 and event.count < BUNCH_SIZE
                 return to_go_m < _FINALE_M and (leading or bool(event.notable))
-            case _ if self._opening:
+            case _ if self._opening and event.kind != Happening.SPLIT:
                 return event.kind == Happening.ATTACK and self._is_fresh("opening", event, 1200.0)
             case Happening.CRACK:
                 fresh = [self._is_fresh(rider, event, _STAYS_LOST_S) for rider in event.notable]
@@ -70,7 +71,11 @@ class Editor:
                 missed, self._lost = self._lost & {*event.riders}, self._lost - {*event.riders}
                 return bool(missed) and to_go_m > _LAST_KMS_M
             case Happening.SPLIT:
-                return to_go_m > 3000.0 and self._is_fresh(event.kind, event, 1200.0)
+                return (
+                    to_go_m > 3000.0
+                    and event.gap_s > _REAL_SPLIT_S
+                    and self._is_fresh(event.kind, event, 1200.0)
+                )
             case Happening.CATCH if event.count == 0:
                 return True
             case Happening.JOIN if len(event.riders) >= event.count:

@@ -103,7 +103,8 @@ def _sentence(event: Event, where: str) -> str:
         case Happening.SPLIT:
             names = listed([rider.name for rider in event.notable], 3)
             caught_out = f" ({names} among them)" if names else ""
-            return f"The bunch splits{where}: {size} lose contact{caught_out}, and {count} are left"
+            left = f"{count} {'is' if count == 1 else 'are'} left"
+            return f"The bunch splits{where}: {size} lose contact{caught_out}, and {left}"
         case Happening.DROP:
             return f"{who} {is_} dropped from the lead{where}"
         case Happening.CRACK:

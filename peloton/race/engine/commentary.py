@@ -34,6 +34,8 @@ def _zone_riders(state: State) -> tuple[int, int]:
             rider = member(state, group, place)
             if rider.zone_now != zone:
                 rider.zone_now, rider.zone_since_s = zone, race.time_s
+            if race.new_bunch:  # nobody has moved, so there is nothing to tell
+                rider.zone = zone
     return leading, groups[last].first + groups[last].size - groups[first].first
 
 

@@ -65,7 +65,9 @@ def direct_dropped(model: Model, state: State, number: int) -> None:
     hope_s = min(8.0 + _HOPE_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)
     if not model.day.for_sprinters:
         hope_s *= ramp(outlook.stakes, 0.4, 0.1) * ramp(group.to_go_m, 10_000.0, 50_000.0) + 0.15
-    if not race.settled:
+    if outlook.gale_mps > GALE_MPS and group.size < _MOST_WORKERS:
+        hope_s = 0.0  # too few for an echelon
+    elif not race.settled:
         hope_s *= 2.0  # the bunch will ease once the break has gone
     flat_out, easy = (
         flat_out_effort(group, group.size, outlook),

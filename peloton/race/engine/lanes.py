@@ -20,6 +20,7 @@ _STRUNG_OUT = 10.0  # more riders in that file, when the pace is flat out
 _YIELD_MPS = 1.0  # nobody makes room once he is this much slower than the front
 _IN_THE_WIND = 0.68  # exposure
 _SHELTER_PAYS_MPS = 9.0
+_SWINGS_OUT = 0.85  # a whim
 _NEAR_MATE_M = 8.0
 
 
@@ -65,14 +66,23 @@ def _spread(group: Group, rider: RiderState, head: RiderState, cell: Cell) -> in
 
 
 @inner_kernel
-def _lee_lane(model: Model, state: State, rider: RiderState, yaw: float) -> int:
-    """In a crosswind: the neighbouring lane with the best shelter, or downwind if none has any."""
-    best_lane, best = rider.lane - _sign(yaw), _IN_THE_WIND
-    for side in range(-1, 2):
-        exposure = exposure_in(model, state, rider, rider.lane + side, yaw) + 0.08 * abs(side)
+def _lee_lane(model: Model, state: State, rider: RiderState, yaw: float, edge: int) -> int:
+    """In a crosswind: a neighbouring lane with shelter, or else the one downwind of the rider ahead.
+
+    Where that is off the road he rides in the gutter, until somebody swings out to start another echelon.
+    """
+    windward, best_lane, best = _sign(yaw), rider.lane, math.inf
+    for lane in range(max(rider.lane - 1, -edge), min(rider.lane + 1, edge) + 1):
+        exposure = exposure_in(model, state, rider, lane, yaw) + 0.08 * abs(lane - rider.lane)
         if exposure < best:
-            best_lane, best = rider.lane + side, exposure
-    return best_lane
+            best_lane, best = lane, exposure
+    if best < _IN_THE_WIND:
+        return best_lane
+    lane = state.riders[rider.guide].lane - windward
+    if abs(lane) <= edge:
+        return lane
+    swings_out = rider.lane != -windward * edge or rider.whim > _SWINGS_OUT
+    return windward * edge if swings_out else rider.lane
 
 
 @inner_kernel
@@ -100,12 +110,11 @@ def _wished_lane(
         free = rider.stance < Stance.GO and room_ahead_m(state, rider, rider.lane - _sign(rider.lane)) > 20.0
         return (windward * edge if free else rider.lane), False
     if rider.aim == Aim.FADE and rider.exposure > _IN_THE_WIND and rider.speed_mps > _SHELTER_PAYS_MPS:
-        return (rider.lane - windward if windward != 0 else state.riders[rider.guide].lane), windward == 0
+        return min(max(state.riders[rider.guide].lane - windward, -edge), edge), True
     if rider.aim == Aim.ADVANCE or rider.aim == Aim.FADE:
         return rider.lane, False
     if windward != 0:
-        lane = min(max(_lee_lane(model, state, rider, yaw), -edge), edge)
-        return lane, rider.exposure > _IN_THE_WIND and rider.power_w > rider.cp_w
+        return _lee_lane(model, state, rider, yaw, edge), rider.exposure > _IN_THE_WIND
     if rider.stance == Stance.MARK:
         return state.riders[rider.guide].lane, False
     if rider.mate != NOBODY and 0.0 < state.riders[rider.mate].distance_m - rider.distance_m < _NEAR_MATE_M:

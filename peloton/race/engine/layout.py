@@ -131,7 +131,7 @@ class RiderState:
     offer: float  # `pull_w` as an effort
     turn_s: float  # the length of his pulls; 0 if he pulls until he is passed
     pulled_s: float
-    sway_m: float
+    whim: float  # 0 to 1, drawn afresh a few times a minute
 
     # Place in the race
     group: int
@@ -175,6 +175,8 @@ class RiderState:
     escapee: bool  # is, or is trying to be, in the break
     done: bool  # has given up on the day
     from_break: bool
+    in_the_bunch: bool
+    with_leaders_m: float  # where he was last at the head of the race
     attacked_s: float = -np.inf
     stop_s: float  # for how much longer a mishap holds him
     mishap_s: float = -np.inf  # when the last one came
@@ -197,6 +199,8 @@ class Group:
     weakest: float  # and the least
     escapees: int
     captains: int
+    contenders: int
+    of_the_bunch: int  # riders who were in it at the look before
     to_go_m: float
 
 
@@ -219,6 +223,7 @@ class RaceState:
     leavers: bool  # somebody may have to be taken off the road
     groups: int
     bunch: int  # the group with the most contenders; NOBODY once they are home
+    new_bunch: bool  # the name has just passed to other riders
     lead_cell: int  # the first cell that nobody has reached
     winner_s: float = np.inf
     legs: float = 1.0  # the share of its fresh CP that the field has now

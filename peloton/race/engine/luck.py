@@ -23,7 +23,7 @@ class Luck(IntEnum):
     KEENNESS = auto()
     TIMING = auto()
     PLACE = auto()
-    SWAY = auto()
+    WHIM = auto()
     MOVE = auto()
     ATTACKER = auto()
     REACTION = auto()
@@ -33,6 +33,7 @@ class Luck(IntEnum):
     DELAY = auto()
     INJURY = auto()
     LEASH = auto()
+    ECHELON = auto()
 
 
 @inner_kernel

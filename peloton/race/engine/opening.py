@@ -12,6 +12,7 @@ _MOVE_EVERY_S = 50.0
 _ESTABLISHED_S = 50.0  # a lead that ends the fight
 _BRIDGEABLE_S = 45.0
 _TOO_LATE_S = 1500.0  # to go: from here on an attack is for the win
+_GIVING_UP_S = 3600.0  # of fighting after the bunch was ready to let a move go
 _SECOND_FIGHT_S = 4500.0  # to go: a catch before this starts the fight again
 _SAFE_DEFICIT_S = 120.0  # nobody closer in the standings is let go
 
@@ -40,7 +41,7 @@ def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float
             emit(
                 state, Happening.BREAK, int(state.order[place]), place == 0, bunch.behind_s, race.riders_ahead
             )
-    elif to_go_s < _TOO_LATE_S:
+    elif to_go_s < _TOO_LATE_S or race.time_s > race.fight_until_s + _GIVING_UP_S:
         race.settled = True
     elif race.riders_ahead < 0.7 * day.break_size and bunch.behind_s < _BRIDGEABLE_S:
         company = (day.break_size - race.riders_ahead - 1) * (0.4 + 0.7 * draw(race, 0, Luck.REACTION))

@@ -11,6 +11,8 @@ from peloton.race.engine.orders import is_free
 from peloton.race.engine.road import outlook_of, unit_power_w
 
 _OUT_OF_CONTENTION_S = 240.0  # behind the bunch; an estimate
+_INCUMBENCY = 1.5  # contenders
+_WITH_THE_LEADERS_S = 5.0
 _BREAK_LEAD_S, _BREAK_TO_GO_M = 60.0, 30_000.0  # what `from_break` means
 
 
@@ -34,31 +36,50 @@ def tire_riders(model: Model, state: State) -> None:
 
 @inner_kernel
 def _size_up_groups(model: Model, state: State) -> None:
-    """The bunch is the first group with the most contenders; with none on the road, it is the largest."""
-    race, most = state.race, 0.0
-    race.bunch = NOBODY
+    race = state.race
     for number in range(race.groups):
-        group, contenders = state.groups[number], 0
+        group = state.groups[number]
         head = member(state, group, 0)
         group.behind_s = time_behind_s(model, state, head) if number > 0 or race.winner_s < math.inf else 0.0
         group.to_go_m = model.day.distance_m - head.distance_m
-        group.strength, group.weakest, group.escapees, group.captains = 0.0, math.inf, 0, 0
+        group.strength, group.weakest = 0.0, math.inf
+        group.escapees = group.captains = group.contenders = group.of_the_bunch = 0
         for place in range(group.size):
             rider = member(state, group, place)
-            group.strength += rider.cp_w / (rider.unit_w * group.size)
-            group.weakest = min(group.weakest, rider.cp_w / rider.unit_w)
+            strength = rider.cp_w / rider.unit_w
+            group.strength += strength / group.size
+            group.weakest = min(group.weakest, strength)
             group.escapees += rider.escapee
             group.captains += rider.captain and not rider.done
-            contenders += rider.contender
-        weight = float(contenders) if contenders > 0 or race.winner_s < math.inf else 1e-4 * group.size
+            group.contenders += rider.contender
+            group.of_the_bunch += rider.in_the_bunch
+
+
+@inner_kernel
+def _find_the_bunch(state: State) -> None:
+    """It is the group with the most contenders, and keeps the name until another has clearly more.
+
+    With no contender on the road it is the largest group, until the race is won.
+    """
+    race, most, was_size = state.race, 0.0, 0
+    for number in range(race.groups):
+        was_size += state.groups[number].of_the_bunch
+    race.bunch = NOBODY
+    for number in range(race.groups):
+        group = state.groups[number]
+        weight = 1e-4 * group.size if race.winner_s == math.inf else 0.0
+        if group.contenders > 0:
+            weight += group.contenders + _INCUMBENCY * group.of_the_bunch / max(was_size, 1)
         if weight > most:
             race.bunch, most = number, weight
+    race.new_bunch = race.bunch != NOBODY and state.groups[race.bunch].of_the_bunch == 0
 
 
 @inner_kernel
 def read_situation(model: Model, state: State) -> None:
     race = state.race
     _size_up_groups(model, state)
+    _find_the_bunch(state)
     for team in range(len(state.squads)):
         state.squads[team].ahead, state.squads[team].best_group = 0, race.groups
     race.riders_ahead, race.threat_s = 0, math.inf
@@ -66,6 +87,9 @@ def read_situation(model: Model, state: State) -> None:
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
         squad, group = state.squads[rider.team], state.groups[rider.group]
+        rider.in_the_bunch = rider.group == race.bunch
+        if group.behind_s < _WITH_THE_LEADERS_S and race.winner_s == math.inf:
+            rider.with_leaders_m = rider.distance_m
         if rider.commanded and group.behind_s < rider.until_gap_s:
             rider.until_s = race.time_s
         squad.best_group = min(squad.best_group, rider.group)

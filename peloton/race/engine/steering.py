@@ -23,6 +23,7 @@ _HURRYING_FRAC = 0.15
 _DRIFTING_MPS = 0.9
 _STRONGER = 1.07  # a worker takes over from one whose effort he can beat by this factor
 _LONGEST_ROTATION = 9  # riders
+_SWAY_M = 0.18  # within his lane
 _TOW_M = 9.0  # he takes a team-mate's wheel from within this far
 
 
@@ -156,7 +157,7 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
         if rider.aim == Aim.HOLD or rider.aim == Aim.FADE:
             _keep_station(state, rider, cell, yaw, joining_lane)
         _let_in(state, rider)
-        rider.line_m = rider.lane * LANE_M + rider.sway_m
+        rider.line_m = rider.lane * LANE_M + _SWAY_M * (rider.whim - 0.5)
         rider.wheel = ahead_in(state, rider.lane)
         rider.cda_m2 = _position_cda_m2(model, rider, cell)
         alone = model.day.time_trial and not model.day.team_trial  # the rules forbid him any shelter

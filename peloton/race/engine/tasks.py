@@ -11,7 +11,7 @@ from peloton.race.engine.road import blend, outlook_of, ramp
 _NEW_PLACE_S = 300.0  # how often he thinks again about where to be
 _MAKE_WAY_S, _FRONT_PLACES = 900.0, 24
 _FETCH_M = 14.0  # a helper drops back for a leader who is this far behind him
-_SWAY_M, _NEW_SWAY_S = 0.09, 20.0
+_NEW_WHIM_S = 20.0
 _SURGE = 1.9  # times CP, to hold a wheel or to move up
 _TEMPO_TURN_S, _CHASE_TURN_S, _BREAK_TURN_S = 150.0, 25.0, 35.0
 _ATTACK_SPAN_S = 55.0  # W′ is spent at the rate that would empty it in this time
@@ -139,7 +139,7 @@ def make_wish(model: Model, state: State, index: int) -> None:
     rider.reserve_frac, rider.move_up_frac = _DEEPEST_FRAC, _MOVE_UP_FRAC
     if rider.stance != Stance.WORK:
         rider.yield_place = 0
-    rider.sway_m = _SWAY_M * (2.0 * _whim(state, rider, Luck.SWAY, _NEW_SWAY_S) - 1.0)
+    rider.whim = _whim(state, rider, Luck.WHIM, _NEW_WHIM_S)
 
     if task == Task.SIT_IN:
         _sit_in(model, state, rider, outlook)

@@ -74,6 +74,15 @@ def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
 
 
 @inner_kernel
+def _is_time_for_echelons(state: State, bunch: Group, outlook: Outlook) -> bool:
+    """Teams try it in spells, more readily near the finish, while there is a large bunch to split."""
+    if outlook.gale_mps < GALE_MPS or outlook.sting_to_go_m > _SAVED_FOR_STING_M or not state.race.settled:
+        return False
+    willing = wander(state.race, Luck.ECHELON, 600.0) < blend(0.3, 0.9, ramp(bunch.to_go_m, 110e3, 50e3))
+    return willing and bunch.size > len(state.riders) // 4
+
+
+@inner_kernel
 def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Why]:
     day, tuning = model.day, model.tuning
     effort, why = _control_effort(model, state, bunch, outlook)
@@ -82,9 +91,8 @@ def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> 
     run_in = blend(0.0, tuning.chase_effort if in_play else _ROLLING_IN, ramp(bunch.to_go_m, 70e3, 4e3))
     if run_in > effort:
         effort, why = run_in, Why.TO_KEEP_HIS_LEADER_IN_FRONT
-    if outlook.gale_mps > GALE_MPS and outlook.sting_to_go_m < _SAVED_FOR_STING_M:
-        windy = blend(1.0, tuning.chase_effort, ramp(outlook.gale_mps, GALE_MPS, 1.4 * GALE_MPS))
-        windy *= blend(0.8, 1.0, ramp(bunch.to_go_m, 120e3, 70e3))
+    if _is_time_for_echelons(state, bunch, outlook):
+        windy = blend(1.15, tuning.chase_effort, ramp(outlook.gale_mps, GALE_MPS, 1.4 * GALE_MPS))
         if windy > effort:
             effort, why = windy, Why.TO_SPLIT_THE_RACE_IN_THE_WIND
     effort = min(max(effort, _BLOCKING), tuning.chase_effort)
