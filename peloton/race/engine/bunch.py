@@ -11,7 +11,7 @@ from peloton.race.engine.orders import assign, is_free
 from peloton.race.engine.pacing import flat_out_effort, solo_effort
 from peloton.race.engine.road import blend, outlook_of, ramp
 from peloton.race.engine.sprint import TRAIN_LENGTH
-from peloton.race.engine.tempo import bunch_effort, stage_in_reach
+from peloton.race.engine.tempo import GALE_MPS, bunch_effort, stage_in_reach
 
 # All estimates
 _MOST_WORKERS, _RUN_IN_WORKERS = 9, 6
@@ -168,7 +168,7 @@ def direct_bunch(model: Model, state: State, bunch: Group) -> None:
             workers = max(workers, _send_workers(model, state, outlook, effort, why, attempt > 0))
     if workers == 0:
         _leaders_ride(model, state, bunch, outlook, effort, why)
-    fight_for_the_break(model, state, bunch, outlook.to_go_s)
+    fight_for_the_break(model, state, bunch, outlook.to_go_s, outlook.gale_mps > GALE_MPS)
     if state.race.settled:
         wait_s = _attack_wait_s(model, bunch, outlook, workers)
         maybe_attack(model, state, bunch, Why.TO_LEAVE_HIS_RIVALS_BEHIND, wait_s, 1.5)

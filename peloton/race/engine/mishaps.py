@@ -18,6 +18,7 @@ _CRASH_EVERY_S = 2.2e6  # of one rider's time
 _PUNCTURE_EVERY_S = 6e5
 _NERVES = 8.0  # times the risk, in a bunch in its last kilometres
 _PILE_UP_M, _PILE_UP_LANES, _PILE_UP_FRAC = 12.0, 2, 0.3
+_BLOCKED_M = 400.0  # behind a pile-up
 _INJURY_FRAC = 0.09
 
 _DOWN_S = (15.0, 70.0)
@@ -36,16 +37,17 @@ def _strike(state: State, rider: RiderState, why: Why, stop_s: tuple[float, floa
 
 
 @inner_kernel
-def _note_for_the_rule(model: Model, state: State, group: Group, first: int, last: int) -> None:
-    """Note who was together at a mishap near the line, and that those from `first` to `last` were held up."""
+def _note_for_the_rule(model: Model, state: State, group: Group, victim: RiderState, blocks_m: float) -> None:
+    """Note who was together at a mishap near the line, and that it held up those within `blocks_m` behind."""
     if group.to_go_m > RULE_M or model.day.summit_finish or model.day.time_trial:
         return
     state.race.rule_groups += 1
-    for index in state.order[group.first : group.first + group.size]:
-        rider = state.riders[index]
-        if rider.rule_group == 0:
+    for position in range(group.first, state.race.on_road):
+        rider = state.riders[int(state.order[position])]
+        held_up = 0.0 <= victim.distance_m - rider.distance_m <= blocks_m and not rider.done
+        if rider.rule_group == 0 and (held_up or rider.group == victim.group):
             rider.rule_group = state.race.rule_groups
-        rider.rule_delayed |= first <= rider.place <= last and not rider.done
+        rider.rule_delayed |= held_up
 
 
 @inner_kernel
@@ -62,7 +64,7 @@ def _crash(model: Model, state: State, group: Group, first: RiderState) -> None:
             emit(state, Happening.CRASH, index, fallers == 0, group.behind_s, group.size)
             fallers += 1
     if fallers > 1:  # since 2025 the rule does not cover a rider who falls alone
-        _note_for_the_rule(model, state, group, first.place, group.size)
+        _note_for_the_rule(model, state, group, first, _BLOCKED_M)
 
 
 @inner_kernel
@@ -121,4 +123,4 @@ def strike_mishaps(model: Model, state: State) -> None:
             ) * _PUNCTURE_EVERY_S < race.look_s * outlook.puncture_risk and group.to_go_m > 500:
                 _strike(state, rider, Why.WITH_A_PUNCTURE, _WHEEL_CHANGE_S)
                 emit(state, Happening.PUNCTURE, index, True, group.behind_s, group.size)
-                _note_for_the_rule(model, state, group, rider.place, rider.place)
+                _note_for_the_rule(model, state, group, rider, 0.0)

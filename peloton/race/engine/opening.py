@@ -28,10 +28,10 @@ def is_acceptable(model: Model, state: State) -> bool:
 
 
 @inner_kernel
-def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float) -> None:
+def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float, in_a_gale: bool) -> None:
     race, day = state.race, model.day
     if race.settled:
-        if race.riders_ahead == 0 and to_go_s > _SECOND_FIGHT_S:
+        if race.riders_ahead == 0 and to_go_s > _SECOND_FIGHT_S and not in_a_gale:
             race.settled, race.fight_until_s = False, race.time_s + 0.2 * day.fight_s
         return
     lead_s = _ESTABLISHED_S if is_acceptable(model, state) else 2.0 * _ESTABLISHED_S

@@ -79,7 +79,8 @@ def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
     if group.size < BUNCH_SIZE or rider.escapee or (rider.sprinter and not rider.contender):
         return True
     uphill = model.outlook[len(model.outlook) - 12].climbing_frac > 0.4
-    return rider.captain and (uphill or group.size < 3 * BUNCH_SIZE)
+    stays_safe = rider.contender and model.day.for_sprinters
+    return rider.captain and (uphill or (group.size < 3 * BUNCH_SIZE and not stays_safe))
 
 
 @inner_kernel
