@@ -1,0 +1,67 @@
+"""The rolling closure as drivers meet it: turns that are barred, and how long they must expect to wait."""
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.course.maps.network import Records
+from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.traffic.layout import Town
+from peloton.routing.graph import Indices, grouped, indices, ranges
+
+_WINDOW = np.dtype([("at", np.int32), ("closes_s", float), ("opens_s", float)])
+
+
+def _windows(at: Indices, passes: Records) -> Records:
+    windows = np.empty(len(at), _WINDOW)
+    windows["at"], windows["closes_s"], windows["opens_s"] = at, passes["closes_s"], passes["opens_s"]
+    return windows
+
+
+def _until_s(windows: Records, count: int, from_s: float, to_s: float) -> Floats:
+    """For whatever is shut at some time between two, when it opens; minus infinity for all else."""
+    until_s = np.full(count, -np.inf)
+    shut = windows[(windows["closes_s"] <= to_s) & (windows["opens_s"] > from_s)]
+    np.maximum.at(until_s, shut["at"], shut["opens_s"])
+    return until_s
+
+
+class Barriers:
+    """No car enters a shut road or crosses a shut junction, but one may turn back before it.
+
+    A car that is on a road when it shuts pulls over at the next junction, and waits for the race to pass.
+    """
+
+    def __init__(self, closure: RollingClosure) -> None:
+        network, graph = closure.network, closure.network.graph
+        roads, junctions = closure.roads, closure.junctions
+        edges = np.concatenate([_windows(roads["edge"] ^ back, roads) for back in (0, 1)])
+        entries, owner = graph.arcs_into(edges["at"])
+        first, turns = grouped(network.head[graph.tail], 0)
+        places, passing = ranges(first[junctions["junction"]], first[junctions["junction"] + 1])
+        across = graph.head[turns[places]] != graph.tail[turns[places]] ^ 1
+        crossings = _windows(turns[places][across], junctions[passing[across]])
+        barred = np.concatenate([_windows(entries, edges[owner]), crossings])
+        self._edges, self._turns = (np.sort(windows, order="closes_s") for windows in (edges, barred))
+        self._closes_s = [np.array(windows["closes_s"]) for windows in (self._edges, self._turns)]
+        self._set_up = [0, 0]
+
+    def set_up(self, town: Town, now_s: float) -> None:
+        """Put up those that are due."""
+        for kind, (windows, until_s) in enumerate(
+            ((self._edges, town.edges["shut_until_s"]), (self._turns, town.turns["barred_until_s"]))
+        ):
+            due = int(self._closes_s[kind].searchsorted(now_s, "right"))
+            if due > self._set_up[kind]:
+                fresh, self._set_up[kind] = windows[self._set_up[kind] : due], due
+                np.maximum.at(until_s, fresh["at"], fresh["opens_s"])
+
+    def waits_s(self, town: Town, now_s: float, notice_s: float) -> Floats:
+        """By turn. The wait is paid on joining the shut stretch, and within it only the race's own pace."""
+        roads_s = _until_s(self._edges, len(town.edges), now_s, now_s + notice_s)
+        turns_s = _until_s(self._turns, len(town.turns), now_s, now_s + notice_s)
+        barred = indices(np.flatnonzero(turns_s > now_s))
+        before = town.turns["before"][barred]
+        there_s = np.maximum(roads_s[before] + town.edges["time_s"][before], now_s)
+        waits_s = np.zeros(len(town.turns))
+        waits_s[barred] = np.maximum(turns_s[barred] - there_s, 0)
+        return waits_s

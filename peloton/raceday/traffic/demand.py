@@ -1,0 +1,61 @@
+"""Trips drawn from where people live and work on a map."""
+
+import numpy as np
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.geodesy import Floats, apart_m
+from peloton.course.maps.network import Records
+from peloton.course.maps.tags import KINDS
+from peloton.formats.premises import PREMISES
+from peloton.formats.trips import MAX_TRIPS, Trips
+from peloton.raceday.traffic.kerb import Kerb
+
+PERIOD_S = 7200.0
+NO_PREMISES = np.empty(0, PREMISES)
+
+# Households and workplaces for each kilometre of street, on the scale of `read_premises`. All are guesses.
+_BY_STREET = {
+    **dict.fromkeys(("residential", "living_street", "road"), (20.0, 5.0)),
+    **dict.fromkeys(("primary", "secondary", "tertiary"), (10.0, 30.0)),
+    **dict.fromkeys(("unclassified", "trunk"), (4.0, 4.0)),
+    "service": (2.0, 10.0),
+}
+_BLOCK_M = 150.0  # a longer road between two junctions is open country for the rest
+_STREET_SHARE = 0.2  # of the streets' estimate, that is kept beside the buildings: no map has them all
+_DOORSTEP_M = 300.0
+_COMMUTE_M = 8000.0  # each this much farther, a workplace is e times less likely
+_OFFERS = 8
+
+
+def draw_trips(kerb: Kerb, cars: int, seed: int, premises: Records = NO_PREMISES) -> Trips:
+    """Half go from home to work and half come back. They set off evenly over `PERIOD_S`."""
+    require_range("the number of cars", cars, 1, MAX_TRIPS)
+    require_range("the seed", seed, 0, 2**63 - 1)
+    if not len(kerb.roads):
+        raise InputError("the map has no road that a car may use")
+    random = np.random.default_rng(seed)
+    homes, jobs = _people(kerb, premises)
+    home = _spots(kerb, homes, (cars, 1), random)
+    offers = _spots(kerb, jobs, (cars, _OFFERS), random)
+    away_m = apart_m(home[..., 0], home[..., 1], offers[..., 0], offers[..., 1])
+    work = offers[np.arange(cars), np.argmax(random.gumbel(size=away_m.shape) - away_m / _COMMUTE_M, axis=1)]
+    outward = (np.arange(cars) % 2 == 0)[:, None]
+    start, end = np.where(outward, home[:, 0], work), np.where(outward, work, home[:, 0])
+    return Trips(np.arange(cars) * PERIOD_S / cars, start, end)
+
+
+def _people(kerb: Kerb, premises: Records) -> Floats:
+    """Homes and jobs by road of the kerb: those of its buildings, and those that its kind suggests."""
+    roads = kerb.network.roads[kerb.roads]
+    usual = np.array([_BY_STREET.get(kind.name, (0.1, 0.1)) for kind in KINDS])[roads["kind"]]
+    people = _STREET_SHARE * usual.T * np.minimum(roads["length_m"], _BLOCK_M) / 1000
+    road, _, off_m = kerb.nearest(np.column_stack([premises["lat_deg"], premises["lon_deg"]]))
+    for row, column in zip(people, ("homes", "jobs"), strict=True):
+        np.add.at(row, np.searchsorted(kerb.roads, road), premises[column] * (off_m < _DOORSTEP_M))
+    return np.asarray(people)
+
+
+def _spots(kerb: Kerb, people: Floats, shape: tuple[int, int], random: np.random.Generator) -> Floats:
+    edges = 2 * random.choice(kerb.roads, shape, p=people / people.sum())
+    along_m = random.uniform(0.05, 0.95, shape) * kerb.network.length_m[edges]
+    return np.stack(kerb.network.locate(edges, along_m), axis=-1)

@@ -1,0 +1,106 @@
+"""The memory of a traffic simulation, as its kernels see it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.course.maps.network import Records
+from peloton.routing.graph import Indices
+
+HEADWAY_S = 2.0  # in one lane: 1,800 cars an hour, the customary saturation flow
+SPACING_M = 7.5  # of standing cars, bumper to bumper: 133 a kilometre
+MOST_LANES = 3
+STEP_S = 1.0
+TRAIL = 64  # the edges that a driver remembers
+
+NOBODY = -1
+PARKED, DRIVING, ARRIVED, NO_ROUTE = range(4)
+
+EDGE = np.dtype(
+    [
+        ("length_m", float),
+        ("time_s", float),  # to drive it alone
+        ("gate_s", float),  # no car leaves it sooner
+        ("shut_until_s", float),
+        ("delay_s", float),  # this hour, as are `longest_s` and `joined`
+        ("longest_s", float),
+        ("joined", np.int32),  # the cars that came onto its street here
+        ("left", np.int32),  # since the last news
+        ("street", np.int32),
+        ("lanes", np.int32),
+        ("room", np.int32),
+        ("cars", np.int32),
+        ("parking", np.int32),  # of those, the ones whose trip ends on it
+        ("first", np.int32),
+        ("last", np.int32),
+        ("wanted", np.int32),  # the full edge that its first car waits to enter, in this step
+        ("seen", np.int32),  # from which edge the search for a ring came to it
+        ("drivable", np.bool_),
+        ("listed", np.bool_),
+    ],
+    align=True,
+)
+TURN = np.dtype(
+    [("time_s", float), ("barred_until_s", float), ("before", np.int32), ("after", np.int32)], align=True
+)
+CAR = np.dtype(
+    [
+        ("depart_s", float),
+        ("start_m", float),  # along `start_road`, as it is drawn
+        ("goal_m", float),
+        ("from_m", float),  # along `edge`, where it was at `entered_s`
+        ("entered_s", float),
+        ("end_s", float),  # when it would reach the end of `edge`, with nothing in its way
+        ("park_s", float),  # the same for its goal, if that is on `edge`
+        ("ready_s", float),  # it was held up until then
+        ("counted_s", float),  # its delay is in the tallies up to then
+        ("street_delay_s", float),
+        ("driven_s", float),  # what its way so far takes with nothing in it
+        ("driven_m", float),
+        ("patience_s", float),
+        ("arrived_s", float),
+        ("start_road", np.int32),
+        ("goal_road", np.int32),
+        ("status", np.int32),
+        ("edge", np.int32),
+        ("ahead", np.int32),
+        ("behind", np.int32),
+        ("edition", np.int32),  # of the news, when it last asked the way
+        ("hop", np.int32),  # its next, in that answer
+        ("edges", np.int32),  # how many it has entered
+        ("asking", np.bool_),
+        ("settled", np.bool_),  # it heeds no more news
+    ],
+    align=True,
+)
+CLOCK = np.dtype(
+    [
+        ("now_s", float),
+        ("edition", np.int32),
+        ("listed", np.int32),
+        ("waiting", np.int32),
+        ("asking", np.int32),
+        ("done", np.int32),
+    ],
+    align=True,
+)
+SIGHTING = np.dtype(
+    [("along_m", float), ("car", np.int32), ("edge", np.int32), ("lane", np.int32), ("held", np.bool_)],
+    align=True,
+)
+
+
+class Town(NamedTuple):
+    """`clock` is one record, which also counts the entries of the last three."""
+
+    clock: Records
+    edges: Records
+    turns: Records
+    cars: Records
+    questions: Records  # by car
+    trails: Indices  # by car
+    wake_s: Floats  # by edge: when its next car is due
+    listed: Indices  # edges that are still to be looked at in this step
+    waiting: Indices  # cars that are due to pull out
+    asking: Indices

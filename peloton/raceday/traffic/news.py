@@ -1,0 +1,59 @@
+"""What drivers are told: the router's weights, with the jams and the waits for the race added."""
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.roadmap import RoadMap
+from peloton.raceday.traffic.layout import DRIVING, HEADWAY_S, Town
+from peloton.routing.graph import Indices
+from peloton.routing.hops import Guide
+from peloton.routing.router import Router
+
+NEWS_S = 60.0
+
+_MEMORY = 0.6  # the share of the last estimate of a jam that is kept, so that drivers do not swing in herds
+_STALLED = 0.2  # a queue that stands still is expected to move at this share of the road's capacity
+_LEAST_S, _LEAST_SHARE = 10.0, 0.25  # a smaller change in a jam is no news
+_MOST_REPAIRS = 1500  # turns; weighing afresh is quicker than repairing more
+
+
+class News:
+    """Settled drivers are guided by the map's own router, and all others by one that follows the news."""
+
+    def __init__(self, roadmap: RoadMap) -> None:
+        self._graph = roadmap._network.graph
+        self._usual = self._live = Guide(self._graph, roadmap._planner(Mode.CAR).router)
+        self._jam_s, self._told_s = np.zeros((2, self._graph.nodes))
+
+    def answer(self, town: Town, asking: Indices) -> None:
+        if (settled := town.cars["settled"][asking]).any():
+            self._usual.answer(town.questions, asking[settled])
+            asking = asking[~settled]
+        self._live.answer(town.questions, asking)
+
+    def update(self, town: Town, waits_s: Floats | float) -> None:
+        """`waits_s` is by turn. Starts a new edition if anything has changed."""
+        self._jam_s = _MEMORY * self._jam_s + (1 - _MEMORY) * _queueing_s(town)
+        changed = np.abs(self._jam_s - self._told_s) > _LEAST_S + _LEAST_SHARE * self._told_s
+        changed |= self._jam_s < _LEAST_S / 2
+        self._told_s[changed] = np.where(self._jam_s < _LEAST_S, 0.0, self._jam_s)[changed]
+        weights = self._usual.router.shortcuts.weight + self._told_s[self._graph.head] + waits_s
+        turns = np.flatnonzero(weights != self._live.router.shortcuts.weight)
+        if not len(turns):
+            return
+        if self._live is self._usual or len(turns) > _MOST_REPAIRS:
+            self._live = Guide(self._graph, Router(self._usual.router.hierarchy, weights))
+        else:
+            self._live.router.reweigh(turns, weights[turns])
+        town.clock["edition"] += 1
+
+
+def _queueing_s(town: Town) -> Floats:
+    """By edge, the cars that stand at its end over the rate at which they have been leaving: Little's law."""
+    cars, edges = town.cars, town.edges
+    overdue = (cars["status"] == DRIVING) & (cars["end_s"] < town.clock["now_s"] - HEADWAY_S)
+    standing = np.bincount(cars["edge"][overdue], minlength=len(edges))
+    rate_ps = np.maximum(edges["left"] / NEWS_S, _STALLED * edges["lanes"] / HEADWAY_S)
+    edges["left"] = 0
+    return np.asarray(standing / rate_ps)

@@ -1,0 +1,177 @@
+"""A day's cars on a map, stepped a second at a time."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.base.kernel import announce_compilation
+from peloton.course.maps.locating import FAR_M
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.network import Records
+from peloton.course.maps.roadmap import RoadMap
+from peloton.formats.trips import Trips
+from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.traffic import layout
+from peloton.raceday.traffic.barriers import Barriers
+from peloton.raceday.traffic.driving import drive, unlock
+from peloton.raceday.traffic.kerb import Kerb, drivable
+from peloton.raceday.traffic.layout import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
+from peloton.raceday.traffic.news import NEWS_S, News
+from peloton.raceday.traffic.queues import count_delays, put_down, sight_cars
+from peloton.routing.graph import Indices, indices
+from peloton.routing.hops import QUESTION
+
+HOUR_S = 3600.0
+
+announce_compilation(drive, "the traffic model")
+
+
+class Hour(NamedTuple):
+    """The tallies of one hour of the race clock, by edge."""
+
+    number: int
+    joined: Indices
+    delay_s: Floats
+    longest_s: Floats
+
+
+class Simulation:
+    """`street` numbers the roads, so that a car is counted once for all the roads of a street."""
+
+    def __init__(
+        self,
+        roadmap: RoadMap,
+        kerb: Kerb,
+        trips: Trips,
+        closure: RollingClosure | None = None,
+        street: Indices | None = None,
+    ) -> None:
+        self.roadmap, self.trips, self.closure = roadmap, trips, closure
+        self.hours: list[Hour] = []
+        edges, count = _edges(roadmap, street), len(trips.depart_s)
+        cars, questions = _cars(kerb, trips, edges)
+        self.town = Town(
+            np.zeros(1, layout.CLOCK),
+            *(edges, _turns(roadmap), cars, questions),
+            np.empty((count, layout.TRAIL), np.int32),
+            np.full(len(edges), np.inf),
+            *(np.empty(size, np.int32) for size in (len(edges), count, count)),
+        )
+        self._clock = self.town.clock[0]
+        self._news, self._barriers = News(roadmap), Barriers(closure) if closure else None
+        self._start(math.ceil(trips.depart_s.min()) - STEP_S)
+
+    @property
+    def now_s(self) -> float:
+        return float(self._clock["now_s"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self._clock["done"] == len(self.town.cars))
+
+    def run(self, until_s: float = math.inf) -> None:
+        """Until then, or until the last car is home. Time in which no car is about is skipped."""
+        while not self.over and self.now_s + STEP_S <= until_s:
+            if self._clock["done"] == self._before + self._departed:
+                self._clock["now_s"] = max(
+                    min(np.ceil(self._depart_s[self._departed]), np.floor(until_s)) - STEP_S, self.now_s
+                )
+            self.step()
+
+    def step(self) -> None:
+        town, clock = self.town, self._clock
+        if self.now_s >= HOUR_S * (self._hour + 1):
+            self.close_hour()
+        clock["now_s"] = now_s = self.now_s + STEP_S
+        if self._barriers:
+            self._barriers.set_up(town, now_s)
+        if now_s >= self._news_s:
+            self._news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
+            self._news_s = (now_s // NEWS_S + 1) * NEWS_S
+        self._send_off(now_s)
+        due = np.flatnonzero(town.wake_s <= now_s)
+        due = indices(due[np.argsort(-town.wake_s[due], kind="stable")])  # the longest wait goes first
+        drive(town, due)
+        while clock["asking"]:
+            self._news.answer(town, town.asking[: clock["asking"]])
+            drive(town, due[:0])
+        unlock(town, indices(np.flatnonzero(town.wake_s <= now_s)))
+
+    def close_hour(self) -> None:
+        """Move the tallies to `hours`."""
+        edges = self.town.edges
+        count_delays(self.town)
+        self.hours.append(Hour(self._hour, *(edges[tally].copy() for tally in Hour._fields[1:])))
+        edges["joined"] = edges["delay_s"] = edges["longest_s"] = 0
+        self._hour = math.floor((self.now_s + STEP_S) / HOUR_S)
+
+    def sightings(self, at_s: float) -> Records:
+        """The cars on the road, at a moment of the step to come."""
+        sightings = np.empty(len(self.town.cars), layout.SIGHTING)
+        occupied = indices(np.flatnonzero(self.town.wake_s < np.inf))
+        return sightings[: sight_cars(self.town, occupied, at_s, sightings)]
+
+    def take_over(self, other: "Simulation", sightings: Records) -> None:
+        """Go on from the same cars on another map. Those on the road that are not sighted pull out again."""
+        cars, old = self.town.cars, other.town.cars
+        ended = old["status"] > DRIVING
+        cars[ended] = old[ended]
+        self._clock["now_s"] = other.now_s
+        cars["ready_s"] = cars["counted_s"] = np.maximum(cars["depart_s"], other.now_s)
+        put_down(self.town, sightings[cars["status"][sightings["car"]] == PARKED])
+        cars["patience_s"][sightings["car"]] = old["patience_s"][sightings["car"]]
+        self._start(other.now_s)
+
+    def _start(self, now_s: float) -> None:
+        cars, clock = self.town.cars, self._clock
+        clock["now_s"], clock["done"], clock["edition"] = now_s, np.sum(cars["status"] > DRIVING), 1
+        parked = np.flatnonzero(cars["status"] == PARKED)
+        self._order = indices(parked[np.argsort(cars["depart_s"][parked], kind="stable")])
+        self._depart_s, self._departed, self._before = cars["depart_s"][self._order], 0, len(cars) - len(parked)
+        self._news_s, self._hour = now_s, math.floor((now_s + STEP_S) / HOUR_S)
+
+    def _send_off(self, now_s: float) -> None:
+        fresh = self._order[self._departed : self._depart_s.searchsorted(now_s, "right")]
+        waiting = self._clock["waiting"]
+        self.town.waiting[waiting : waiting + len(fresh)] = fresh
+        self._clock["waiting"] += len(fresh)
+        self._departed += len(fresh)
+
+
+def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
+    network, time_s = roadmap._network, roadmap._planner(Mode.CAR).edge_cost
+    edges = np.zeros(len(time_s), layout.EDGE)
+    edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
+    # A car may be left on a road that an edit has just taken from cars.
+    edges["time_s"] = np.where(time_s < np.inf, time_s, network.length_m / network.roads["speed_mps"].repeat(2))
+    edges["lanes"] = network.roads["lanes"].ravel().clip(1, layout.MOST_LANES)
+    # However short, a road holds the cars that pass while one drives it, or it would be a false bottleneck.
+    in_lane = np.maximum(network.length_m / layout.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)
+    edges["room"] = np.ceil(in_lane * edges["lanes"])
+    edges["street"] = np.repeat(np.arange(len(network.roads)) if street is None else street, 2)
+    edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = NOBODY
+    edges["gate_s"] = edges["shut_until_s"] = -np.inf
+    return edges
+
+
+def _turns(roadmap: RoadMap) -> Records:
+    graph = roadmap._network.graph
+    turns = np.zeros(len(graph.tail), layout.TURN)
+    turns["before"], turns["after"] = graph.tail, graph.head
+    turns["time_s"], turns["barred_until_s"] = roadmap._planner(Mode.CAR).turn_cost, -np.inf
+    return turns
+
+
+def _cars(kerb: Kerb, trips: Trips, edges: Records) -> tuple[Records, Records]:
+    cars, questions = (np.zeros(len(trips.depart_s), dtype) for dtype in (layout.CAR, QUESTION))
+    cars["depart_s"] = cars["ready_s"] = cars["counted_s"] = trips.depart_s
+    cars["start_road"], cars["start_m"], start_off_m = kerb.nearest(trips.start)
+    cars["goal_road"], cars["goal_m"], goal_off_m = kerb.nearest(trips.end)
+    cars["status"] = np.where(np.maximum(start_off_m, goal_off_m) > FAR_M, NO_ROUTE, PARKED)
+    cars["arrived_s"] = np.nan
+    questions["target"] = targets = 2 * cars["goal_road"][:, None] + [0, 1]
+    share = cars["goal_m"] / edges["length_m"][targets[:, 0]]
+    questions["rebate"] = np.column_stack([1 - share, share]) * edges["time_s"][targets]
+    return cars, questions
