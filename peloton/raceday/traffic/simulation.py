@@ -129,7 +129,11 @@ class Simulation:
         clock["now_s"], clock["done"], clock["edition"] = now_s, np.sum(cars["status"] > DRIVING), 1
         parked = np.flatnonzero(cars["status"] == PARKED)
         self._order = indices(parked[np.argsort(cars["depart_s"][parked], kind="stable")])
-        self._depart_s, self._departed, self._before = cars["depart_s"][self._order], 0, len(cars) - len(parked)
+        self._depart_s, self._departed, self._before = (
+            cars["depart_s"][self._order],
+            0,
+            len(cars) - len(parked),
+        )
         self._news_s, self._hour = now_s, math.floor((now_s + STEP_S) / HOUR_S)
 
     def _send_off(self, now_s: float) -> None:
@@ -145,7 +149,9 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
     edges = np.zeros(len(time_s), layout.EDGE)
     edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
     # A car may be left on a road that an edit has just taken from cars.
-    edges["time_s"] = np.where(time_s < np.inf, time_s, network.length_m / network.roads["speed_mps"].repeat(2))
+    edges["time_s"] = np.where(
+        time_s < np.inf, time_s, network.length_m / network.roads["speed_mps"].repeat(2)
+    )
     edges["lanes"] = network.roads["lanes"].ravel().clip(1, layout.MOST_LANES)
     # However short, a road holds the cars that pass while one drives it, or it would be a false bottleneck.
     in_lane = np.maximum(network.length_m / layout.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)

@@ -34,6 +34,8 @@ class MapView:
     It needs no OpenGL. Points on the ground are east − i north, in metres on `plane`.
     """
 
+    foot = 0.0  # points along the bottom that a panel covers
+
     def __init__(self, roadmap: RoadMap, title: str, plane: Plane | None = None) -> None:
         self.title, self.plane = title, plane or roadmap._network.plane
         self.lettering, self.open = Lettering(), True
@@ -45,7 +47,7 @@ class MapView:
         self.fit(self.streets.extent)
         self._shade_ground(Surroundings(roadmap._dem))
         self.resize(round(_FRAME.width), round(_FRAME.height))
-        self.picture = Picture(self._size_px, GROUND, None, [])
+        self._over: list[Drawing] = []
 
     @property
     def frame(self) -> Box:
@@ -115,8 +117,17 @@ class MapView:
         moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
         self.draw(moving)
         self.draw_panels(panels)
-        self.picture = Picture(self._size_px, GROUND, None, [[moving], [panels]])
-        return self._still, self.picture
+        self._over = [moving, panels]
+        return self._still, Picture(self._size_px, GROUND, None, [[moving], [panels]])
+
+    @property
+    def words(self) -> list[str]:
+        """All that was last written over the ground."""
+        return [text for drawing in self._over for text in drawing.words]
+
+    def button_at(self, point: complex) -> Button | None:
+        buttons = (button for drawing in self._over[::-1] for button in drawing.buttons[::-1])
+        return next((button for button in buttons if button.box.holds(point)), None)
 
     def type(self, text: str) -> None:
         if text in ("+", "=", "-"):
@@ -130,7 +141,7 @@ class MapView:
         self.pan(_NUDGE * _ARROWS.get(name, 0))
 
     def press(self, point: complex) -> None:
-        self._held, self._pressed, self._travel = self.picture.button_at(point), point, 0.0
+        self._held, self._pressed, self._travel = self.button_at(point), point, 0.0
         if self._held:
             self._held.press(point)
 
@@ -195,7 +206,7 @@ class MapView:
                         drawing.text(x, y, name, 12, colour, align=MIDDLE, room=150)
 
     def _draw_scale(self, drawing: Drawing) -> None:
-        most_m, right, y = self.camera.width_m / 8, self.frame.right - 14, self.frame.bottom - 10
+        most_m, right, y = self.camera.width_m / 8, self.frame.right - 14, self.frame.bottom - self.foot - 10
         decade_m = 10 ** math.floor(math.log10(most_m))
         bar_m = max(step * decade_m for step in (1, 2, 5) if step * decade_m <= most_m)
         if self.streets.network.roads["way"].max(initial=0) > 0:

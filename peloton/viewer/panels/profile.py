@@ -60,9 +60,13 @@ def draw_foot(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     drawing.buttons.append(
         Button(seeking, lambda at: broadcast.seek_distance(chart.distance_m(at.real)), True)
     )
+    draw_bands(drawing, course, frame)
 
+
+def draw_bands(drawing: Drawing, course: Course, frame: Box) -> None:
+    chart = _Chart(course, frame)
     edges_m, skyline = chart.skyline()
-    base = skyline.real + 1j * box.bottom
+    base = skyline.real + 1j * chart.box.bottom
     bands = np.digitize(np.diff(chart.height_m(edges_m)) / edges_m[1], _GRADE_EDGES_FRAC)
     slices = np.stack([skyline[:-1], skyline[1:], base[1:], base[:-1]], axis=1)
     drawing.triangles(slices[:, QUAD], _GRADE_COLOURS[bands, None])
@@ -70,7 +74,10 @@ def draw_foot(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
 def draw_profile(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     """All else that never changes."""
-    course = broadcast.recording.course
+    draw_outline(drawing, broadcast.recording.course, frame)
+
+
+def draw_outline(drawing: Drawing, course: Course, frame: Box) -> None:
     chart = _Chart(course, frame)
     box, (_, skyline) = chart.box, chart.skyline()
     crest = np.stack([skyline - 1.2j, skyline + 0.5j], axis=1)  # a fringe, which hides the steps of the edge
