@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,9 +12,13 @@ from typer import Argument, Option
 
 from peloton.base.errors import InputError, require_range
 from peloton.cli.option_groups import with_option_groups
+from peloton.cli.output import print_notes
 from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
+    from peloton.course.course import Course
+    from peloton.race.recording import Recording
+    from peloton.ride.ghost import Ghost
     from peloton.viewer.broadcast import Broadcast
 
 _VIEW, _KEEP = "View", "Pictures and films"
@@ -43,7 +48,9 @@ def watch(
     ] = None,
     follow: Annotated[
         str | None,
-        Option(metavar="WHO", help="A rider's name or bib, `front` or `peloton`.", rich_help_panel=_VIEW),
+        Option(
+            metavar="WHO", help="A rider's name or bib, `front`, `peloton` or `ghost`.", rich_help_panel=_VIEW
+        ),
     ] = None,
     speed: Annotated[
         float | None,
@@ -53,6 +60,10 @@ def watch(
         float | None, Option(metavar="METRES", help="The ground across the picture.", rich_help_panel=_VIEW)
     ] = None,
     view: Annotated[View, Option(help="What the riders' colours show.", rich_help_panel=_VIEW)] = View.teams,
+    ghost: Annotated[
+        Path | None,
+        Option(metavar="RIDE", help="A ride of yours, to run among the racers.", rich_help_panel=_VIEW),
+    ] = None,
     size: Annotated[str, Option(metavar="WxH", help="In pixels.", rich_help_panel=_VIEW)] = "1280x720",
     screenshot: Annotated[
         Path | None,
@@ -70,11 +81,9 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a race as on television, and give orders from the team car. H in the window lists the keys."""
-    from peloton.formats.files import extension
-    from peloton.race.saved import EXTENSION, open_race
     from peloton.viewer import film
     from peloton.viewer.broadcast import Broadcast
-    from peloton.viewer.opengl import open_window
+    from peloton.viewer.opengl import is_software, open_window
     from peloton.viewer.team_car import TeamCar
     from peloton.viewer.window import Viewer
 
@@ -89,31 +98,61 @@ def watch(
         raise InputError("--seconds is the length of a film; add --video FILE.mp4")
     for path, endings in ((screenshot, film.PICTURES), (video, film.FILMS)):
         film.require_ending(path, endings)
-    car = None
-    if extension(Path(source)) == EXTENSION:
-        if options != RaceOptions():
-            raise InputError(f"{source}: a saved race has been ridden already; leave out the race options")
-        recording = open_race(Path(source))
-    else:
-        car = TeamCar(options.load(source), options.seed)
-    length_km = (car.scenario if car else recording).course.distance_m / 1000
-    require_range("--at-km", at_km or 0, 0, math.ceil(length_km), "on this course")
+    saved = _open_saved(Path(source), options)
+    race = saved or TeamCar(options.load(source), options.seed)
+    course = race.scenario.course if isinstance(race, TeamCar) else race.course
+    require_range("--at-km", at_km or 0, 0, math.ceil(course.distance_m / 1000), "on this course")
+    ride = _open_ghost(ghost, course) if ghost else None
     studio = film.Studio(*size_px) if screenshot or video else None
     window = None if studio else open_window(*size_px, visible=True)
 
-    broadcast = Broadcast(car.start() if car else recording, car)
+    broadcast = (
+        Broadcast(race.start(), race, ride) if isinstance(race, TeamCar) else Broadcast(race, None, ride)
+    )
     broadcast.rate, broadcast.width_m, broadcast.overlay = speed, zoom, view.value
     if studio and screenshot:
         _cue(broadcast, at_km, follow, still=True)
         studio.screenshot(broadcast, screenshot)
         print(f"Wrote {screenshot}", file=sys.stderr)
     if studio and video:
-        _cue(broadcast, at_km or 0, follow, still=at_km is not None)
+        _cue(broadcast, at_km, follow, still=at_km is not None)
         studio.film(broadcast, video, seconds or (None if at_km is None else _FILM_S))
         print(f"Wrote {video}", file=sys.stderr)
     if window:
-        _cue(broadcast, at_km or 0, follow, still=False)
-        Viewer(window, broadcast).run()
+        _cue(broadcast, at_km, follow, still=False)
+        if broadcast.team_car and not is_software():
+            broadcast.toggle_odds()
+        try:
+            Viewer(window, broadcast).run()
+        finally:
+            if broadcast.bookmaker:
+                broadcast.bookmaker.close()
+            if broadcast.team_car and (plans := broadcast.team_car.as_plans()):
+                print(f"# Your orders. In a scenario file, they repeat seed {options.seed}.\n{plans}")
+
+
+def _open_saved(path: Path, options: RaceOptions) -> "Recording | None":
+    """None if the name is not that of a saved race."""
+    from peloton.course.surroundings import Surroundings
+    from peloton.formats.files import extension
+    from peloton.race.saved import EXTENSION, open_race
+
+    if extension(path) != EXTENSION:
+        return None
+    if options != RaceOptions(dem=options.dem, map=options.map):
+        raise InputError(f"{path}: a saved race has been ridden already; leave out the race options")
+    recording = open_race(path)
+    course = replace(recording.course, _surroundings=Surroundings.of(options.dem, options.map))
+    return replace(recording, course=course)
+
+
+def _open_ghost(path: Path, course: "Course") -> "Ghost":
+    from peloton.ride.ghost import ghost_on
+    from peloton.ride.ride import Ride
+
+    ghost = ghost_on(Ride.load(path), course)
+    print_notes(ghost.notes)
+    return ghost
 
 
 def _parse_size(text: str) -> tuple[int, int]:
@@ -126,18 +165,24 @@ def _parse_size(text: str) -> tuple[int, int]:
 
 
 def _cue(broadcast: "Broadcast", at_km: float | None, follow: str | None, *, still: bool) -> None:
-    """Go to the moment asked for, or else to the finish. `still` keeps the camera close to the front."""
+    """`still` keeps the camera close to the front. With no km it goes to the finish, not the start."""
     from peloton.viewer.finding import find, turn_to
 
     recording = broadcast.recording
     if at_km is None:
-        broadcast.seek(broadcast.director.poster_s)
+        broadcast.seek(broadcast.director.poster_s if still else 0)
+    elif at_km * 1000 < recording.head_m[0] - 100:
+        raise InputError(
+            f"--at-km must be {recording.head_m[0] / 1000:.1f} or more, which is where this race starts"
+        )
     elif at_km * 1000 > recording.course.distance_m - 1:
         broadcast.seek(broadcast.director.result_s)
     else:
         broadcast.seek(recording.passing_s(at_km * 1000))
         broadcast.dwell = still
-    if follow is not None:
+    if follow is not None and follow.lower() == "ghost" and broadcast.ghost:
+        broadcast.follow_ghost()
+    elif follow is not None:
         if not (found := find(broadcast, follow)):
             raise InputError(
                 f"--follow {follow!r} is no rider of this race, and no group at this point of it"

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from peloton.race.groups import Group, groups_at, members
 from peloton.race.recording import Moment, Recording
+from peloton.ride.ghost import Ghost
 from peloton.viewer import theme
+from peloton.viewer.bookmaker import Bookmaker
 from peloton.viewer.cameraman import CLOSEST_M, Cameraman
 from peloton.viewer.director import Director, Shot
 from peloton.viewer.graphics.drawing import Box
@@ -31,7 +33,11 @@ class Broadcast:
     `revision` counts changes that the panels should show at once.
     """
 
-    def __init__(self, recording: Recording, team_car: TeamCar | None = None) -> None:
+    def __init__(
+        self, recording: Recording, team_car: TeamCar | None = None, ghost: Ghost | None = None
+    ) -> None:
+        self.ghost = ghost
+        self.bookmaker: Bookmaker | None = None
         self.recording, self.team_car, self.director = recording, team_car, Director(recording)
         self.stage = Stage(recording.course)
         self.cameraman = Cameraman(self.stage.line, FRAME)
@@ -92,7 +98,31 @@ class Broadcast:
     @property
     def group(self) -> Group | None:
         """The one that the camera is with."""
+        if self.subject == "ghost":
+            return None
         return next((group for group in self.groups if self.rider in group.riders), None)
+
+    @property
+    def decided_s(self) -> float:
+        return self.director.shots[-1].start_s
+
+    def ghost_m(self, ago_s: float = 0.0) -> float:
+        """How far the ghost has come. In a time trial it starts with the rider who is followed."""
+        assert self.ghost
+        ridden_s = self.time_s - ago_s - self.recording.start_s[self.rider]
+        return float(np.interp(ridden_s, self.ghost.time_s, self.ghost.distance_m))
+
+    @property
+    def ghost_mps(self) -> float:
+        return (self.ghost_m(-2) - self.ghost_m(2)) / 4
+
+    @property
+    def ghost_gap_s(self) -> float:
+        """Behind the head of the race, or the rider followed in a time trial; negative when ahead."""
+        assert self.ghost
+        recording, own = self.recording, self.rider if self.recording.time_trial else None
+        passed_s = recording.passing_s(self.ghost_m(), own) - recording.start_s[self.rider]
+        return float(min(self.time_s - recording.start_s[self.rider], self.ghost.time_s[-1]) - passed_s)
 
     def play(self, elapsed_s: float) -> None:
         """Let so much of the viewer's own time pass."""
@@ -106,6 +136,8 @@ class Broadcast:
         self.watched_s += 0.0 if self.paused else elapsed_s
         self._go_to(self.time_s + (0.0 if self.paused else self.pace * elapsed_s))
         self._aim(before, elapsed_s)
+        if self.bookmaker and self.team_car and self.time_s < self.decided_s:
+            self.bookmaker.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
 
     def seek(self, time_s: float) -> None:
         self._go_to(time_s)
@@ -136,6 +168,20 @@ class Broadcast:
         if self.recording.time_trial:
             self.select(int(group.riders[0]))
         self.cameraman.recentre()
+
+    def follow_ghost(self) -> None:
+        if self.ghost:
+            self.selected, self.subject = None, "ghost"
+            self.cameraman.recentre()
+
+    def toggle_odds(self) -> None:
+        if self.team_car is None:
+            self.say("A saved race is a replay, and has no odds")
+        elif self.bookmaker:
+            self.bookmaker.close()
+            self.bookmaker = None
+        else:
+            self.bookmaker = Bookmaker(self.team_car.seed)
 
     def leave_to_director(self) -> None:
         self.rate = self.subject = self.width_m = self.selected = None
@@ -226,7 +272,7 @@ class Broadcast:
 
     def _aim(self, before: Moment, elapsed_s: float) -> None:
         subject = self.shot.subject if self.subject is None else self.subject
-        self.rider: int = self._rider_for(subject)
+        self.rider: int = self._rider_for(self.shot.subject if subject == "ghost" else subject)
         self.company: NDArray[np.intp] = members(self.recording, self.moment, self.rider)
         alone = self.featured == self.rider
         distance_m = self.moment.distance_m[[self.rider] if alone else self.company]
@@ -242,6 +288,8 @@ class Broadcast:
         moved_m = float(
             (self.moment.distance_m - before.distance_m)[[self.rider] if alone else self.company].mean()
         )
+        if subject == "ghost":
+            wanted_m, moved_m = self.ghost_m(), self.ghost_m() - self.ghost_m(self.time_s - before.time_s)
         if subject == "finish":
             wanted_m, moved_m, wanted_width_m = (
                 self.recording.course.distance_m,

@@ -40,6 +40,8 @@ class Controls:
             "m": broadcast.toggle_whole_course,
             "v": broadcast.next_overlay,
             "s": self._save,
+            "o": broadcast.toggle_odds,
+            "g": broadcast.follow_ghost,
             "n": partial(self._skip_to_highlight, 1),
             "p": partial(self._skip_to_highlight, -1),
             "t": partial(broadcast.toggle, "teams"),

@@ -16,7 +16,9 @@ from peloton.viewer.panels.bar import draw_bar, draw_notice
 from peloton.viewer.panels.clock import draw_clock
 from peloton.viewer.panels.commentary import draw_commentary
 from peloton.viewer.panels.dialogs import draw_dialog
+from peloton.viewer.panels.ghost import draw_ghost
 from peloton.viewer.panels.inset import draw_inset, inset_box, inset_group
+from peloton.viewer.panels.odds import draw_odds
 from peloton.viewer.panels.parts import FOOT_HEIGHT
 from peloton.viewer.panels.profile import draw_foot, draw_profile, draw_progress
 from peloton.viewer.panels.rider_card import draw_rider_card
@@ -35,13 +37,13 @@ _FIXED: tuple[Panel, ...] = (draw_foot, draw_profile, draw_map)
 _FOOT: tuple[Panel, ...] = (draw_profile, draw_progress, draw_bar)
 _OVER: tuple[Panel, ...] = (
     *(draw_map, draw_map_marks, draw_clock, draw_situation),
-    *(draw_commentary, draw_rider_card, draw_team),
+    *(draw_commentary, draw_rider_card, draw_team, draw_odds),
 )
 _ON_TOP: tuple[Panel, ...] = (draw_dialog, draw_notice)
 # What is redrawn in each frame, round and round: about as often as it can be read
 _TURNS: tuple[tuple[Panel, ...], ...] = (
     *((draw_clock,), (), (draw_progress, draw_bar), (), (draw_rider_card,), (draw_commentary,), (), ()),
-    *((draw_clock,), (), (draw_situation,), (), (draw_map_marks,), (draw_team,), _ON_TOP, ()),
+    *((draw_clock,), (), (draw_situation,), (), (draw_map_marks,), (draw_team, draw_odds), _ON_TOP, ()),
 )
 _CHANGING = tuple(dict.fromkeys(panel for turn in _TURNS for panel in turn))
 _HURRIED = 12.0  # the rate above which furrows and flowers would only flicker
@@ -99,8 +101,11 @@ class Screen:
         labels, taken = Drawing(self.lettering, self.scale, clip=camera.frame), list(self._covered)
         draw_sky(scenery.road, camera, broadcast.wind_mps, rain, broadcast.watched_s)
         draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
+        draw_ghost(scenery.road, labels, broadcast, camera, taken)
         draw_markers(scenery.road, labels, broadcast, camera, broadcast.groups, taken)
         stage.roadside.draw_signs(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
+        if stage.streets:
+            stage.streets.draw_names(labels, camera, taken)
         riders.draw_ring(scenery.road, camera.zoom, placed, hovered, WHITE)
         riders.draw_ring(scenery.road, camera.zoom, placed, broadcast.featured, theme.YELLOW)
         if broadcast.overlay == "sight" and widening(camera) == 1:

@@ -3,6 +3,8 @@
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
 
+import tomli_w
+
 from peloton.race.order import Order
 from peloton.race.race import Race
 from peloton.race.recorder import record_race
@@ -11,6 +13,7 @@ from peloton.race.scenario import Scenario
 
 CALLS = {"attack": "Attack", "chase": "Pull", "sit_in": "Sit in", "go_back": "Go back"}
 
+_LASTS_S = {"attack": 45.0, "chase": 300.0, "sit_in": 600.0, "go_back": 600.0}
 _RADIO_S = 2.0  # of race time until the rider hears it, so that the picture can go on meanwhile
 
 
@@ -18,19 +21,12 @@ class TeamCar:
     """`orders` are those given here. The old recording holds until `heard_s`, while the new one is made."""
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._scenario, self.seed = scenario, seed
+        self.scenario = self._scenario = scenario
+        self.seed = seed
         self.orders: tuple[Order, ...] = ()
         self.heard_s = math.inf
         self._worker = ThreadPoolExecutor(1)
         self._rerun: Future[Recording] | None = None
-
-    @property
-    def scenario(self) -> Scenario:
-        return (
-            self._scenario._with(orders=self._scenario.orders + self.orders)
-            if self.orders
-            else self._scenario
-        )
 
     def start(self) -> Recording:
         """The race as it goes with no orders from here."""
@@ -40,11 +36,25 @@ class TeamCar:
         """Orders given for later than this belonged to a race that will now not happen, and are dropped."""
         at_s = math.ceil(time_s) + _RADIO_S
         kept = tuple(order for order in self.orders if (order.at_s or 0) <= at_s)
-        self.orders = (*kept, Order(bib, task, at_s=at_s))
+        self.orders = (*kept, Order(bib, task, at_s=at_s, for_s=_LASTS_S[task]))
+        self.scenario = self._scenario._with(orders=self._scenario.orders + self.orders)
         self.heard_s = min(self.heard_s, at_s)
         if self._rerun:
             self._rerun.cancel()
         self._rerun = self._worker.submit(_ride_again, self.scenario, self.seed, recording, self.heard_s)
+
+    def as_plans(self) -> str:
+        """The orders as the `[[teams]]` of a scenario file. A rider with no team cannot be written there."""
+        teams = {rider.bib: rider.team for rider in self.scenario.field.riders}
+        plans: dict[str, list[str]] = {}
+        for order in (order for order in self.orders if teams[order.bib]):
+            when = f"after {order.at_s:.0f} s for {order.for_s:.0f} s"
+            plans.setdefault(teams[order.bib], []).append(
+                f"{order.bib}: {order.task.replace('_', ' ')} {when}"
+            )
+        return "\n".join(
+            f"[[teams]]\n{tomli_w.dumps({'name': team, 'orders': texts})}" for team, texts in plans.items()
+        )
 
     def news(self) -> Recording | None:
         """The race with every order in it, once, as soon as it is ready."""

@@ -33,6 +33,7 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     buttons: list[tuple[str, Callable[[], None], bool]] = [
         (label, partial(broadcast.toggle, name), broadcast.dialog == name) for name, label in dialogs.items()
     ]
+    buttons += [("Odds", broadcast.toggle_odds, broadcast.bookmaker is not None)] * bool(broadcast.team_car)
     buttons.append(
         (f"View: {OVERLAYS[broadcast.overlay]}", broadcast.next_overlay, broadcast.overlay != "teams")
     )

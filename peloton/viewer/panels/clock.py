@@ -40,11 +40,14 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     )
 
     grid = course.grid
-    at = int(np.clip(moment.distance_m[rider] / grid.step_m, 0, len(grid.distance_m) - 1))
+    here_m, speed_mps = float(moment.distance_m[rider]), float(np.median(moment.speed_mps[broadcast.company]))
+    if broadcast.subject == "ghost":
+        here_m, speed_mps = broadcast.ghost_m(), broadcast.ghost_mps
+    at = int(np.clip(here_m / grid.step_m, 0, len(grid.distance_m) - 1))
     near = slice(max(at - 3, 0), at + 4)
-    wind = broadcast.wind_mps / complex(broadcast.stage.line.at(moment.distance_m[rider])[1])
+    wind = broadcast.wind_mps / complex(broadcast.stage.line.at(here_m)[1])
     readings = (
-        (12, f"{np.median(moment.speed_mps[broadcast.company]) * KMH_PER_MPS:.0f} km/h", "SPEED"),
+        (12, f"{speed_mps * KMH_PER_MPS:.0f} km/h", "SPEED"),
         (98, f"{round(grid.grade_frac[near].mean(), 3) + 0:.1%}".replace("-", "−"), "GRADIENT"),
         (208, f"{abs(wind) * KMH_PER_MPS:.0f} km/h", _wind_name(wind)),
     )

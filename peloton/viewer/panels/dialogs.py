@@ -29,6 +29,8 @@ _HELP = (
     ("V", "Shelter, W′, task, field of view"),
     ("T", "Get into a team car"),
     ("1, 2, 3, 4", "Attack, pull, sit in, go back"),
+    ("O", "Who wins from here"),
+    ("G", "Follow the ghost"),
     ("R", "The result sheet"),
     ("S", "Save the race"),
     ("F11", "Full screen"),

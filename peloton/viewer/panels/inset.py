@@ -29,11 +29,7 @@ def inset_group(broadcast: Broadcast) -> Group | None:
     if cameraman.width_m > _FAR_OFF_M:
         return broadcast.group
     main = next((group for group in broadcast.groups if group.main), None)
-    if (
-        main is None
-        or broadcast.rider in main.riders
-        or abs(main.head_m - cameraman.along_m) < cameraman.width_m
-    ):
+    if main is None or main is broadcast.group or abs(main.head_m - cameraman.along_m) < cameraman.width_m:
         return None
     return main
 

@@ -49,3 +49,13 @@ def wrapped(drawing: Drawing, text: str, size: float, room: float, *, bold: bool
             lines, used = [*lines, ""], 0.0
         lines[-1], used = f"{lines[-1]} {word}".lstrip(), used + width
     return lines
+
+
+def free_box(spots: list[complex], width: float, height: float, taken: list[Box]) -> Box | None:
+    """Take a box round the first of the spots where it covers no other."""
+    for spot in spots:
+        box = Box(spot.real - width / 2, spot.imag - height / 2, width, height)
+        if not any(map(box.inset(-2, -1).overlaps, taken)):
+            taken.append(box)
+            return box
+    return None

@@ -8,6 +8,7 @@ from peloton.race.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
+from peloton.viewer.panels.ghost import draw_ghost_card
 from peloton.viewer.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, MARGIN, TOP_HEIGHT, jersey
 
 _NARROWEST, _WIDEST, _NAMES = 150, 200, 3
@@ -39,6 +40,10 @@ def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[G
 def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     right = frame.right - MARGIN - MAP_WIDTH - GUTTER
     room = right - MARGIN - CLOCK_WIDTH
+    if broadcast.ghost:
+        card = Box(right - room + GUTTER, MARGIN, _NARROWEST - 20, TOP_HEIGHT)
+        draw_ghost_card(drawing, broadcast, broadcast.ghost.name, card)
+        room -= card.width + 6
     shown = chief_groups(broadcast, broadcast.groups, int(room // (_NARROWEST + 6)))
     for place, group in enumerate(shown):
         step = min((room - 2) / len(shown), _WIDEST)

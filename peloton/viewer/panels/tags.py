@@ -8,7 +8,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, ramp
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
-from peloton.viewer.panels.parts import jersey
+from peloton.viewer.panels.parts import free_box, jersey
 from peloton.viewer.panels.situation import chief_groups
 from peloton.viewer.scene.riders import DOTS_GONE, Placed
 
@@ -39,7 +39,7 @@ def draw_names(
         half_m, left_m = line.half_width_m[line.index(moment.distance_m[rider])], moment.offset_m[rider]
         above, below = (min((half_m - side * left_m) * camera.zoom, 130) + 20 for side in (1, -1))
         spots = [point + 1j * rise for rise in (-above, below, -above - 23, below + 23)]
-        if box := _free(spots, width, 20, taken):
+        if box := free_box(spots, width, 20, taken):
             ink = theme.YELLOW if chosen else faded(WHITE, 0.75)
             start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
             under.stroke(start, box.centre, 1.3, ink)
@@ -84,7 +84,7 @@ def draw_markers(
         text = theme.short_name(riders[group.riders[0]]) if size == 1 else f"{group.title} ({size})"
         text += f"  {theme.gap(group.gap_s)}" * bool(group.gap_s)
         width = min(drawing.width(text, 12, bold=True), 220) + 14
-        if box := _free([point - 34j, point + 34j, point - 58j, point + 58j], width, 20, taken):
+        if box := free_box([point - 34j, point + 34j, point - 58j, point + 58j], width, 20, taken):
             watched = group is own
             ground = faded(theme.YELLOW if watched else theme.INK, opacity)
             under.stroke(point, box.centre, 1.6, ground)
@@ -92,13 +92,3 @@ def draw_markers(
             ink = faded(theme.INK if watched else WHITE, opacity)
             drawing.text(box.centre.real, box.centre.imag, text, 12, ink, bold=True, align=MIDDLE, room=220)
             drawing.button(box, partial(broadcast.follow, group))
-
-
-def _free(spots: list[complex], width: float, height: float, taken: list[Box]) -> Box | None:
-    """Take a box round the first of the spots where it covers no other."""
-    for spot in spots:
-        box = Box(spot.real - width / 2, spot.imag - height / 2, width, height)
-        if not any(map(box.inset(-2, -1).overlaps, taken)):
-            taken.append(box)
-            return box
-    return None

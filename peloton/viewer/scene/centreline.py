@@ -50,8 +50,8 @@ class Centreline:
         low = complex(grid.east_m.min(), -grid.north_m.max())
         self.span = complex(np.ptp(grid.east_m), np.ptp(grid.north_m))
         self.middle = low + self.span / 2
-        self._tree = cKDTree(_pairs(self.points), balanced_tree=False)
-        _, near = self._tree.query(_pairs(coarse), k=12, distance_upper_bound=_SAME_ROAD_M)
+        self._tree = cKDTree(pairs(self.points), balanced_tree=False)
+        _, near = self._tree.query(pairs(coarse), k=12, distance_upper_bound=_SAME_ROAD_M)
         repeats = near.min(axis=1) < FINE * np.arange(len(coarse)) - _LAP_M / self.step_m
         self.repeats = repeats.repeat(FINE)[: len(steps)]
         self.repeats[self.distance_m < 0] = False
@@ -75,11 +75,11 @@ class Centreline:
     def point(self, distance_m: float, left_m: float = 0.0) -> complex:
         return complex(self.at(distance_m, left_m)[0])
 
-    def clearance_m(self, points: Points, within_m: float = 40.0) -> Floats:
-        """How far each point is from the edge of the road; infinite beyond `within_m` of its middle."""
-        apart_m, nearest = self._tree.query(_pairs(points), distance_upper_bound=within_m)
+    def clearance_m(self, points: Points) -> Floats:
+        """How far each point is from the edge of the road; infinite if that is far."""
+        apart_m, nearest = self._tree.query(pairs(points), distance_upper_bound=30)
         return np.asarray(apart_m - self.half_width_m[np.minimum(nearest, len(self.points) - 1)])
 
 
-def _pairs(points: Points) -> Floats:
+def pairs(points: Points) -> Floats:
     return np.stack([points.real, points.imag], axis=-1)

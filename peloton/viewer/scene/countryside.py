@@ -1,5 +1,6 @@
 """Made-up fields, woods and villages. A spot always looks the same, and is made when first seen."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,9 +12,9 @@ from peloton.base.geodesy import Floats
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, palette, ramp
 from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined
-from peloton.viewer.scene.centreline import Centreline
 from peloton.viewer.scene.land import Land
 from peloton.viewer.scene.props import PROP, STONE, TILES, Kind, pick, props, trees
+from peloton.viewer.scene.streets import Streets
 
 FIELDS_WHOLE_M, FIELDS_GONE_M = 2600.0, 4400.0  # widths of the view between which the fields fade
 
@@ -65,8 +66,9 @@ def _within(corners: Points, along: Any, across: Any) -> Points:
 
 
 class Countryside:
-    def __init__(self, line: Centreline, land: Land) -> None:
-        self._line, self._land = line, land
+    def __init__(self, land: Land, streets: Streets | None, clearance_m: Callable[[Points], Floats]) -> None:
+        """`clearance_m` says how far points are from any road."""
+        self._land, self._streets, self._clearance_m = land, streets, clearance_m
         self._district = lru_cache(256)(self._new_district)
         self._landmarks = lru_cache(256)(self._new_landmarks)
         self._details = lru_cache(256)(self._new_details)
@@ -127,7 +129,8 @@ class Countryside:
         use[_chance(column, row, 4) < wild] = _Use.MEADOW
         use[0.6 * _chance(column // 3, row // 2, 5) + 0.4 * _chance(column, row, 6) < wooded] = _Use.WOOD
         settled = _chance(column // 2, row // 2, 7) < 0.06 * (1 - wild) + 0.01 * (height_m < 1800)
-        use[settled & (_chance(column, row, 8) < 0.8)] = _Use.VILLAGE
+        settled &= _chance(column, row, 8) < 0.8
+        use[self._streets.built_up(centres) if self._streets else settled] = _Use.VILLAGE
         own = _GROUND[use] * (0.95 + 0.1 * _chance(column, row, 9))[:, None]
         blended = (
             own
@@ -231,7 +234,7 @@ class Countryside:
 
     def _off_the_road(self, things: NDArray[np.void]) -> NDArray[np.void]:
         room_m = np.abs(things["axis"]) * np.where(things["kind"] == Kind.HOUSE, 1.2, 1.0) + _VERGE_M
-        return things.compress(self._line.clearance_m(things["point"], 30) > room_m)
+        return things.compress(self._clearance_m(things["point"]) > room_m)
 
 
 def _furrows(corners: Points, rows: int) -> Points:

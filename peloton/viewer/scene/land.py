@@ -1,4 +1,4 @@
-"""The lie of the land round the course, as one shaded image. Its hills are made up to fit the road."""
+"""The land round the course, as one shaded image. Without a raster, its hills are made up to fit the road."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,6 +6,8 @@ from PIL import Image
 from scipy import ndimage
 
 from peloton.base.geodesy import Floats
+from peloton.course.course import Course
+from peloton.course.surroundings import Box as Bounds
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
 from peloton.viewer.graphics.drawing import Drawing, Points
@@ -22,13 +24,22 @@ _AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
 class Land:
     """`image` covers a square of the ground, and fades far from the road to `colour`."""
 
-    def __init__(self, line: Centreline) -> None:
+    def __init__(self, course: Course, line: Centreline) -> None:
         extent_m = max(line.span.real, line.span.imag)
         margin_m = _MARGIN_M + _MARGIN_SHARE * extent_m
         self._side_m = extent_m + 2 * margin_m
         self._corner = line.middle - self._side_m * (0.5 + 0.5j)
         self._cell_m = self._side_m / _CELLS
         self._height_m, away_m = self._made_up_heights(line)
+        inside = np.clip(1.8 * (0.98 - away_m / margin_m), 0, 1)
+        if (
+            course._surroundings.dem
+            and course._route.road.located
+            and (relief := course._surroundings.relief(course._plane, self.bounds, _CELLS))
+        ):
+            known = ~np.isnan(relief.height_m[::-1])
+            self._height_m = np.where(known, relief.height_m[::-1], self._height_m).astype(np.float32)
+            inside *= np.clip(2 * ndimage.uniform_filter(known.astype(np.float32), 25) - 1, 0, 1)
         south, east = np.gradient(self._height_m, self._cell_m)
         self._light = 1 + 0.34 * np.tanh(1.7 * (east + south))  # the sun stands in the north-west
         tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)
@@ -37,9 +48,13 @@ class Land:
         )
         usual = graded(np.median(self._height_m), _TINT_HEIGHTS_M, _TINTS)
         self.colour: Colour = tuple(usual.tolist())
-        inside = np.clip(1.8 * (0.98 - away_m / margin_m), 0, 1)[..., None]
         self.image = np.full((_CELLS, _CELLS, 4), 255, np.uint8)
-        self.image[..., :3] = np.minimum(usual[:3] + inside * (tinted - usual[:3]), 255)
+        self.image[..., :3] = np.minimum(usual[:3] + inside[..., None] * (tinted - usual[:3]), 255)
+
+    @property
+    def bounds(self) -> Bounds:
+        west_m, north_m = self._corner.real, -self._corner.imag
+        return west_m, west_m + self._side_m, north_m - self._side_m, north_m
 
     def height_m(self, points: Points) -> Floats:
         return self._sample(self._height_m, points)

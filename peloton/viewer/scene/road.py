@@ -17,6 +17,7 @@ PAINT, VERGE = rgb("#f1f0e8"), rgb("#8db35f")
 _SHOULDER, _CASING = rgb("#b3ad94"), rgb("#f6f3e6")
 _VERGE_HEIGHTS_M, _VERGES = (1200, 2300), np.array([VERGE, rgb("#a9ad8a")], np.uint8)
 _VERGE_M, _SHOULDER_M = 1.7, 0.4
+_CLOSE = (3.0, 6.0)  # the zooms between which a road on a map becomes one with verges and markings
 _TRUE_FROM = 4.0  # the zoom below which the road is drawn wider than it is
 _SHORTEST, _SAG = 3.0, 0.35  # in points: of a straight piece of a bend, and how far it may stray
 _DASH_M, _DASH_EVERY_M = 3.0, 10.0
@@ -50,26 +51,22 @@ def runs_in_view(line: Centreline, camera: Camera, near_m: float) -> list[Run]:
     return sorted((run for run in runs if len(run) > 1), key=lambda run: bool(run[0] <= here <= run[-1]))
 
 
+def draw_verges(ground: Drawing, camera: Camera, line: Centreline, runs: list[Run]) -> None:
+    across_m = _SHOULDER_M + np.array([0, ramp(camera.zoom, *_CLOSE) * _VERGE_M])
+    for run in runs if camera.zoom > _CLOSE[0] else []:
+        grass = graded(line.height_m[run], _VERGE_HEIGHTS_M, _VERGES)[:, None]
+        for side in (-1, 1):
+            _band(ground, camera, line, run, side * widening(camera), side * across_m, grass)
+
+
 def draw_road(
     ground: Drawing, drawing: Drawing, camera: Camera, line: Centreline, runs: list[Run], wet: bool
 ) -> None:
-    """Verges and paving go on `ground`, which need not be blended; markings go on `drawing`."""
-    wide, close = widening(camera), ramp(camera.zoom, 3.0, 6.0)
+    """The paving goes on `ground`, which need not be blended; markings go on `drawing`."""
+    wide, close = widening(camera), ramp(camera.zoom, *_CLOSE)
     edge = np.array(_CASING) + close * (np.array(_SHOULDER) - _CASING)
     paving = (PAVING * ([0.74, 0.77, 0.82, 1] if wet else 1)).astype(np.uint8)
     rim_m = max(_SHOULDER_M, 1.6 / camera.zoom)
-    for run in runs if close else []:
-        grass = graded(line.height_m[run], _VERGE_HEIGHTS_M, _VERGES)[:, None]
-        for side in (-1, 1):
-            _band(
-                ground,
-                camera,
-                line,
-                run,
-                side * wide,
-                side * (rim_m + np.array([0, close * _VERGE_M])),
-                grass,
-            )
     for run in runs:
         if not close:  # one band under the road takes half the triangles of two beside it
             _band(ground, camera, line, run, [-wide, wide], [-rim_m, rim_m], edge)

@@ -1,6 +1,7 @@
 """What the race brings to a road: lines, boards, barriers, and crowds that thicken toward each summit."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -69,7 +70,9 @@ def course_signs(course: Course) -> list[Sign]:
 
 
 class Roadside:
-    def __init__(self, course: Course, line: Centreline) -> None:
+    def __init__(self, course: Course, line: Centreline, clearance_m: Callable[[Points], Floats]) -> None:
+        """`clearance_m` says how far points are from any road."""
+        self._clearance_m = clearance_m
         self._course, self._line, self._signs = course, line, course_signs(course)
         self._sign_m = np.array([sign.distance_m for sign in self._signs])
         self._sign_points, self._sign_ahead = line.at(self._sign_m)
@@ -218,7 +221,7 @@ class Roadside:
         points, ahead = line.at(
             along_m, side * (np.interp(along_m, line.distance_m, line.half_width_m) + out_m)
         )
-        return points, 1j * ahead * side, line.clearance_m(points) > 0.8 * out_m
+        return points, 1j * ahead * side, self._clearance_m(points) > 0.8 * out_m
 
 
 def _spots(random: np.random.Generator, start_m: float, every_m: float, share: float) -> Floats:

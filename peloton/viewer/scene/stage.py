@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.drawing import Drawing, joined
+from peloton.viewer.graphics.drawing import Drawing, Points, joined
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.scene.centreline import Centreline
 from peloton.viewer.scene.countryside import FIELDS_WHOLE_M, Countryside
 from peloton.viewer.scene.land import Land
 from peloton.viewer.scene.props import PROP, Kind, draw_props
-from peloton.viewer.scene.road import draw_road, runs_in_view
+from peloton.viewer.scene.road import draw_road, draw_verges, runs_in_view
 from peloton.viewer.scene.roadside import Roadside
+from peloton.viewer.scene.streets import Streets
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,14 @@ class Scenery:
 class Stage:
     def __init__(self, course: Course) -> None:
         self.line = Centreline(course)
-        self.land = Land(self.line)
-        self.roadside = Roadside(course, self.line)
-        self._countryside = Countryside(self.line, self.land)
+        self.land = Land(course, self.line)
+        self.streets = (
+            Streets(course, self.land.bounds)
+            if course._surroundings.roadmap and course._route.road.located
+            else None
+        )
+        self.roadside = Roadside(course, self.line, self._clearance_m)
+        self._countryside = Countryside(self.land, self.streets, self._clearance_m)
 
     def scenery(
         self, lettering: Lettering, scale: float, camera: Camera, near_m: float, look: Look
@@ -51,6 +60,9 @@ class Stage:
         road = Drawing(lettering, scale, clip=camera.frame)
         growing = self._countryside.draw_fields(ground, camera, not look.hurried)
         runs = runs_in_view(self.line, camera, near_m)
+        draw_verges(ground, camera, self.line, runs)
+        if self.streets:
+            self.streets.draw(ground, camera)
         draw_road(ground, road, camera, self.line, runs, look.wet)
         beside = self.roadside.draw_crowds(road, camera, runs)
         standing = joined([growing, beside], PROP)
@@ -58,3 +70,7 @@ class Stage:
             standing = standing.compress(standing["kind"] > Kind.TUFT)
         draw_props(ground, road, camera, standing, look.lavish)
         return Scenery(backdrop, ground, road)
+
+    def _clearance_m(self, points: Points) -> Floats:
+        clearance_m = self.line.clearance_m(points)
+        return np.minimum(clearance_m, self.streets.clearance_m(points)) if self.streets else clearance_m
