@@ -13,16 +13,23 @@ from peloton.viewer import theme
 from peloton.viewer.bookmaker import Bookmaker
 from peloton.viewer.cameraman import CLOSEST_M, Cameraman
 from peloton.viewer.director import Director, Shot
+from peloton.viewer.framing import (
+    CLOSE_UP_M,
+    RIDER_VIEW_M,
+    behind_the_head_m,
+    group_view_m,
+    rider_for,
+    survey_view_m,
+)
 from peloton.viewer.graphics.drawing import Box
+from peloton.viewer.haunting import Sighting, sighting
 from peloton.viewer.overlays import OVERLAYS
 from peloton.viewer.scene.stage import Stage
-from peloton.viewer.team_car import CALLS, TeamCar
+from peloton.viewer.team_car import CALLS, TeamCar, objection
 
 RATES = (1, 2, 5, 10, 30, 60, 120, 300, 600)
 FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that the panels are laid out in
 
-_RIDER_VIEW_M, _GROUP_VIEW_M = 40.0, (30.0, 52.0)
-_CROSSING_S = 1.4  # the view widens with the rate, so that the land takes this long to cross it
 _NOTICE_S, _REGROUP_S = 4.0, 0.2
 
 
@@ -106,23 +113,9 @@ class Broadcast:
     def decided_s(self) -> float:
         return self.director.shots[-1].start_s
 
-    def ghost_m(self, ago_s: float = 0.0) -> float:
-        """How far the ghost has come. In a time trial it starts with the rider who is followed."""
-        assert self.ghost
-        ridden_s = self.time_s - ago_s - self.recording.start_s[self.rider]
-        return float(np.interp(ridden_s, self.ghost.time_s, self.ghost.distance_m))
-
     @property
-    def ghost_mps(self) -> float:
-        return (self.ghost_m(-2) - self.ghost_m(2)) / 4
-
-    @property
-    def ghost_gap_s(self) -> float:
-        """Behind the head of the race, or the rider followed in a time trial; negative when ahead."""
-        assert self.ghost
-        recording, own = self.recording, self.rider if self.recording.time_trial else None
-        passed_s = recording.passing_s(self.ghost_m(), own) - recording.start_s[self.rider]
-        return float(min(self.time_s - recording.start_s[self.rider], self.ghost.time_s[-1]) - passed_s)
+    def sighting(self) -> Sighting | None:
+        return sighting(self.ghost, self.recording, self.time_s, self.rider) if self.ghost else None
 
     def play(self, elapsed_s: float) -> None:
         """Let so much of the viewer's own time pass."""
@@ -163,7 +156,7 @@ class Broadcast:
 
     def follow(self, group: Group) -> None:
         """Stay with the front or the favourites, whoever they come to be; or else with its first rider."""
-        self.selected, leads = None, self._rider_for("front") in group.riders
+        self.selected, leads = None, rider_for("front", self.recording, self.moment) in group.riders
         self.subject = "favourites" if group.main else "front" if leads else int(group.riders[0])
         if self.recording.time_trial:
             self.select(int(group.riders[0]))
@@ -229,29 +222,14 @@ class Broadcast:
             self.say("A saved race is a replay, and takes no orders")
         elif rider is None:
             self.say("Click a rider first, or press T for the team car")
-        elif objection := self._objection(rider, task):
-            self.say(f"{self.recording.riders[rider].name} {objection}")
+        elif refusal := objection(self.recording, self.moment, rider, task):
+            self.say(f"{self.recording.riders[rider].name} {refusal}")
         else:
             starter = self.recording.riders[rider]
             self.team_car.call(self.recording, self.time_s, starter.bib, task)
             self.select(rider)
             self.paused, self.rate = False, min(self.rate or 2.0, 5.0)
             self.say(f"{starter.team or 'Team'} car to {starter.name}: {CALLS[task].lower()}!")
-
-    def _objection(self, rider: int, task: str) -> str | None:
-        riders, distance_m = self.recording.riders, self.moment.distance_m
-        if not self.moment.on_road[rider] or self.time_s >= self.recording.finish_s[rider]:
-            return "is not in the race"
-        if self.recording.time_trial:
-            return "rides alone against the clock"
-        if task != "go_back":
-            return None
-        leaders = [at for at, one in enumerate(riders) if one.leader and one.team == riders[rider].team]
-        if riders[rider].leader:
-            return "is the leader of his team"
-        if not any(self.moment.on_road[at] and distance_m[at] < distance_m[rider] - 25 for at in leaders):
-            return "has no leader behind him"
-        return None
 
     def _go_to(self, time_s: float) -> None:
         first_s, last_s = self.recording.time_s[[0, -1]].tolist()
@@ -271,46 +249,27 @@ class Broadcast:
         vars(self).pop("groups", None)
 
     def _aim(self, before: Moment, elapsed_s: float) -> None:
+        recording, moment = self.recording, self.moment
         subject = self.shot.subject if self.subject is None else self.subject
-        self.rider: int = self._rider_for(self.shot.subject if subject == "ghost" else subject)
-        self.company: NDArray[np.intp] = members(self.recording, self.moment, self.rider)
+        shown = rider_for(self.shot.subject if subject == "ghost" else subject, recording, moment)
+        self.rider: int = self.subject if isinstance(self.subject, int) else shown
+        self.company: NDArray[np.intp] = members(recording, moment, self.rider)
         alone = self.featured == self.rider
-        distance_m = self.moment.distance_m[[self.rider] if alone else self.company]
-        length_m, width_m = float(np.ptp(distance_m)), self.cameraman.width_m
-        close_m = _RIDER_VIEW_M if alone else float(np.clip(1.2 * length_m + 16, *_GROUP_VIEW_M))
-        survey_m = (
-            0.0 if self.paused or subject == "finish" else _CROSSING_S * (self.pace - 2) * self._usual_mps()
-        )
-        wanted_width_m = min(self.width_m or max(close_m, survey_m), self.cameraman.whole_course_m)
-        if elapsed_s == math.inf:
-            width_m = wanted_width_m
-        wanted_m = distance_m.max() - 0.8 - min(length_m / 2, 0.33 * width_m)
-        moved_m = float(
-            (self.moment.distance_m - before.distance_m)[[self.rider] if alone else self.company].mean()
-        )
-        if subject == "ghost":
-            wanted_m, moved_m = self.ghost_m(), self.ghost_m() - self.ghost_m(self.time_s - before.time_s)
+        framed = [self.rider] if alone or (self.width_m or math.inf) < CLOSE_UP_M else self.company
+        head_m, spread_m = float(moment.distance_m[framed].max()), float(np.ptp(moment.distance_m[framed]))
+        moved_m = float((moment.distance_m - before.distance_m)[framed].mean())
+        left_m = float(moment.offset_m[self.rider])
+        if subject == "ghost" and self.ghost:
+            head_m, spread_m = sighting(self.ghost, recording, moment.time_s, self.rider).distance_m, 0.0
+            moved_m = head_m - sighting(self.ghost, recording, before.time_s, self.rider).distance_m
+            left_m = 0.0
         if subject == "finish":
-            wanted_m, moved_m, wanted_width_m = (
-                self.recording.course.distance_m,
-                0.0,
-                self.width_m or _GROUP_VIEW_M[1],
-            )
-        self.cameraman.follow(wanted_m, moved_m, wanted_width_m, elapsed_s)
-
-    def _usual_mps(self) -> float:
-        """The subject's speed over a few minutes, so that the zoom does not pump."""
-        step = self.moment.frame
-        speeds_mps = self.recording.values("speed_mps", slice(max(step - 120, 0), step + 120), self.rider)
-        return max(float(speeds_mps.mean()), 6.0)
-
-    def _rider_for(self, subject: int | str) -> int:
-        """The director does not wait by a rider who has yet to start."""
-        moment, recording = self.moment, self.recording
-        if isinstance(subject, int) and (moment.on_road[subject] or self.subject is not None):
-            return subject
-        racing = moment.on_road & (moment.distance_m < recording.course.distance_m + 15)
-        if subject == "favourites" and (racing & recording.contenders).any():
-            group = recording.channels["group"][moment.frame]
-            racing &= group == np.bincount(group[racing & recording.contenders]).argmax()
-        return int(np.where(racing, moment.distance_m, -np.inf).argmax())
+            head_m, spread_m, moved_m = recording.course.distance_m + 8, 40.0, 0.0
+        to_go_m = recording.course.distance_m - head_m
+        width_m = RIDER_VIEW_M if alone else group_view_m(spread_m, to_go_m)
+        if not self.paused and subject != "finish":
+            width_m = max(width_m, survey_view_m(recording, moment, self.rider, self.pace))
+        width_m = min(self.width_m or width_m, self.cameraman.whole_course_m)
+        seen_m = width_m if elapsed_s == math.inf else self.cameraman.width_m
+        wanted_m = head_m - behind_the_head_m(spread_m, to_go_m, seen_m)
+        self.cameraman.follow(wanted_m, left_m, moved_m, width_m, elapsed_s)

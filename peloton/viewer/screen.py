@@ -103,7 +103,7 @@ class Screen:
         draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
         draw_ghost(scenery.road, labels, broadcast, camera, taken)
         draw_markers(scenery.road, labels, broadcast, camera, broadcast.groups, taken)
-        stage.roadside.draw_signs(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
+        stage.signs.draw(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         if stage.streets:
             stage.streets.draw_names(labels, camera, taken)
         riders.draw_ring(scenery.road, camera.zoom, placed, hovered, WHITE)

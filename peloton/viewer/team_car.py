@@ -2,18 +2,20 @@
 
 import math
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import compress
 
 import tomli_w
 
 from peloton.race.order import Order
 from peloton.race.race import Race
 from peloton.race.recorder import record_race
-from peloton.race.recording import Recording
+from peloton.race.recording import Moment, Recording
 from peloton.race.scenario import Scenario
 
 CALLS = {"attack": "Attack", "chase": "Pull", "sit_in": "Sit in", "go_back": "Go back"}
 
 _LASTS_S = {"attack": 45.0, "chase": 300.0, "sit_in": 600.0, "go_back": 600.0}
+_WITH_HIM_M = 25.0
 _RADIO_S = 2.0  # of race time until the rider hears it, so that the picture can go on meanwhile
 
 
@@ -62,6 +64,22 @@ class TeamCar:
             return None
         recording, self._rerun, self.heard_s = self._rerun.result(), None, math.inf
         return recording
+
+
+def objection(recording: Recording, moment: Moment, rider: int, task: str) -> str | None:
+    """Why a rider cannot be given this call, as the rest of a sentence that starts with his name."""
+    riders = recording.riders
+    if not moment.on_road[rider] or moment.time_s >= recording.finish_s[rider]:
+        return "is not in the race"
+    if recording.time_trial:
+        return "rides against the clock"
+    if task != "go_back":
+        return None
+    if riders[rider].leader:
+        return "is the leader of his team"
+    behind = moment.on_road & (moment.distance_m < moment.distance_m[rider] - _WITH_HIM_M)
+    waiting = (one.leader and one.team == riders[rider].team for one in compress(riders, behind))
+    return None if any(waiting) else "has no leader behind him"
 
 
 def _ride_again(scenario: Scenario, seed: int, recording: Recording, from_s: float) -> Recording:

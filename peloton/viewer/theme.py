@@ -9,7 +9,7 @@ from peloton.course.climbs import Climb
 from peloton.race.recording import Starter
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, palette, rgb
 
-INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.9), rgb("#2b3446"), rgb("#ffffff", 0.14)
+INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.94), rgb("#2b3446"), rgb("#ffffff", 0.14)
 SOFT, FAINT = rgb("#c9d1de"), rgb("#8e9ab0")
 YELLOW, RED, GREEN, BLUE = rgb("#ffd60a"), rgb("#e0362f"), rgb("#1f9d55"), rgb("#3d8bfd")
 GHOST = rgb("#b5f1ff")
@@ -17,8 +17,8 @@ SKINS = palette("#e9b48c #dfa479 #efc3a0 #d29468 #e9b48c #dfa479 #8d5b3c")
 
 # Jerseys, and the trim and helmet that go with each
 _JERSEYS = palette(
-    "#ffd91a #e5322d #1f5fe0 #f7f7f4 #ff7fb6 #19c2b0 #ff8a1e #20263a #7a3fd6 #8fe03a #67c7ff "
-    "#0e8a4a #8f1838 #f7f7f4 #14307e #c9f2e4 #d9a441 #e01e8c #20263a #b9a8ff #ff6b57 #0b7f96"
+    "#ffd91a #e5322d #1f5fe0 #f7f7f4 #ff7fb6 #19c2b0 #ff8a1e #2c3350 #7a3fd6 #8fe03a #67c7ff "
+    "#0e8a4a #8f1838 #f7f7f4 #14307e #c9f2e4 #d9a441 #e01e8c #2c3350 #b9a8ff #ff6b57 #0b7f96"
 )
 _TRIMS = palette(
     "#20242c #ffffff #ffffff #e5322d #1d2a66 #20242c #1d2a66 #ff4d3d #ffe14a #20242c #ffffff "

@@ -105,7 +105,7 @@ class Drawing:
         self._boxes.append((*box, *colour))
 
     def stroke(self, start: complex, end: complex, width: float, colour: Colour) -> None:
-        """A thin straight line. Many cost little more than one; they lie under the boxes drawn with them."""
+        """A thin straight line. Many cost little more than one; they lie over the boxes drawn with them."""
         self._strokes.append((start, end, width, *colour))
 
     def ribbon(self, rails: Points, colours: ArrayLike) -> None:
@@ -197,10 +197,10 @@ class Drawing:
 
     def _flush(self) -> None:
         strokes, boxes, self._strokes, self._boxes = self._strokes, self._boxes, [], []
-        if strokes:
-            self._add_strokes(np.array(strokes))
         if boxes:
             self._add_boxes(np.array(boxes))
+        if strokes:
+            self._add_strokes(np.array(strokes))
 
     def _add_strokes(self, rows: Points) -> None:
         along = rows[:, 1:2] - rows[:, :1]

@@ -41,8 +41,8 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
     grid = course.grid
     here_m, speed_mps = float(moment.distance_m[rider]), float(np.median(moment.speed_mps[broadcast.company]))
-    if broadcast.subject == "ghost":
-        here_m, speed_mps = broadcast.ghost_m(), broadcast.ghost_mps
+    if broadcast.subject == "ghost" and (ghost := broadcast.sighting):
+        here_m, speed_mps = ghost.distance_m, ghost.speed_mps
     at = int(np.clip(here_m / grid.step_m, 0, len(grid.distance_m) - 1))
     near = slice(max(at - 3, 0), at + 4)
     wind = broadcast.wind_mps / complex(broadcast.stage.line.at(here_m)[1])

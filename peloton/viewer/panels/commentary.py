@@ -17,6 +17,8 @@ _ACCENTS = {"attack": theme.RED, "crash": theme.RED, "summit": theme.RED, "inter
 
 
 def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    if broadcast.dialog == "result":
+        return
     recording, time_s = broadcast.recording, broadcast.time_s
     told = recording.events[: bisect.bisect_right(recording.events, time_s, key=lambda event: event.time_s)]
     foot = bottom = frame.bottom - FOOT_HEIGHT - GUTTER - 2

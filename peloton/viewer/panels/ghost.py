@@ -8,6 +8,7 @@ from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import faded
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
+from peloton.viewer.haunting import Sighting
 from peloton.viewer.panels.parts import free_box
 from peloton.viewer.scene import figures
 from peloton.viewer.scene.riders import CENTRE_M
@@ -20,9 +21,9 @@ def draw_ghost(
     road: Drawing, labels: Drawing, broadcast: Broadcast, camera: Camera, taken: list[Box]
 ) -> None:
     """It keeps to the right, and nobody feels it."""
-    if broadcast.ghost is None:
+    if (ghost := broadcast.sighting) is None:
         return
-    line, distance_m = broadcast.stage.line, broadcast.ghost_m() - CENTRE_M
+    line, distance_m = broadcast.stage.line, ghost.distance_m - CENTRE_M
     ground, ahead = line.at([distance_m], _FROM_THE_EDGE_M - line.half_width_m[line.index(distance_m)])
     point = camera.to_screen(ground)
     if not camera.sees(point, 2 * camera.zoom)[0]:
@@ -43,19 +44,16 @@ def draw_ghost(
         labels.button(box, broadcast.follow_ghost)
 
 
-def draw_ghost_card(drawing: Drawing, broadcast: Broadcast, name: str, box: Box) -> None:
-    distance_m, length_m = broadcast.ghost_m(), broadcast.recording.course.distance_m
+def draw_ghost_card(drawing: Drawing, broadcast: Broadcast, ghost: Sighting, box: Box) -> None:
+    left_km = (broadcast.recording.course.distance_m - ghost.distance_m) / 1000
     drawing.plate(box, theme.PANEL)
     drawing.button(box, broadcast.follow_ghost)
     drawing.box(box._replace(height=30), theme.GHOST)
     if broadcast.subject == "ghost":
         drawing.box(Box(box.x, box.bottom - 3, box.width, 3), theme.YELLOW)
     drawing.text(box.x + 8, box.y + 15, "GHOST", 12, theme.INK, bold=True)
-    drawing.text(
-        box.right - 8, box.y + 15, theme.gap(broadcast.ghost_gap_s), 16, theme.INK, bold=True, align=RIGHT
-    )
-    speed_kmh = broadcast.ghost_mps * KMH_PER_MPS
+    drawing.text(box.right - 8, box.y + 15, theme.gap(ghost.gap_s), 16, theme.INK, bold=True, align=RIGHT)
     for row, text in enumerate(
-        (name, f"{speed_kmh:.0f} km/h", f"{(length_m - distance_m) / 1000:.1f} km to go")
+        (ghost.name, f"{ghost.speed_mps * KMH_PER_MPS:.0f} km/h", f"{left_km:.1f} km to go")
     ):
         drawing.text(box.x + 8, box.y + 44 + 18 * row, text, 12, theme.SOFT, room=box.width - 16)

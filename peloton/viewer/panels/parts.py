@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.graphics.colours import WHITE, Colour
+from peloton.viewer.graphics.colours import WHITE, Colour, faded
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
 
 MARGIN, GUTTER = 14, 8
@@ -16,7 +16,7 @@ def jersey(drawing: Drawing, broadcast: Broadcast, rider: int, x: float, y: floa
     main, trim, _ = map(tuple, broadcast.kits[rider].tolist())
     box = Box(x, y - size / 2, size, size)
     if sum(main[:3]) < 200:
-        drawing.box(box.inset(-1, -1), theme.FAINT)
+        drawing.box(box.inset(-1, -1), faded(WHITE, 0.3))
     drawing.box(box, main)
     drawing.box(box.inset(0, 0.38 * size), trim)
 

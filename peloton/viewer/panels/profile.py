@@ -117,8 +117,8 @@ def draw_progress(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     box, x = chart.box, chart.x(broadcast.cameraman.along_m)
     drawing.box(Box(box.x, box.y - 3, x - box.x, box.height + 3), faded(theme.INK, 0.42))
     drawing.box(Box(x - 1, box.y - 3, 2, box.height + 3), theme.YELLOW)
-    if broadcast.ghost:
-        drawing.disc(complex(chart.x(broadcast.ghost_m()), chart.y(broadcast.ghost_m())), 5, theme.GHOST)
+    if ghost := broadcast.sighting:
+        drawing.disc(complex(chart.x(ghost.distance_m), chart.y(ghost.distance_m)), 5, theme.GHOST)
     own = broadcast.group
     groups = sorted(broadcast.groups, key=lambda group: (group is own, -len(group.riders)))
     for group, y in zip(groups, chart.y(np.array([group.head_m for group in groups])).tolist(), strict=True):

@@ -18,7 +18,7 @@ _POWER, _SHELTER = rgb("#8fb4ff"), rgb("#7fd8e8")
 
 
 def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    if (rider := broadcast.featured) is None:
+    if (rider := broadcast.featured) is None or broadcast.dialog == "result":
         return
     recording, step = broadcast.recording, broadcast.moment.frame
     starter, riding = recording.riders[rider], broadcast.moment.on_road[rider]

@@ -20,16 +20,12 @@ def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[G
     main = next((number for number, group in enumerate(groups) if group.main), 0)
 
     own, contenders = broadcast.group, broadcast.recording.contenders
-    claims: dict[int, tuple[bool, bool, float]] = {
-        number: (
-            group is own,
-            number in (0, main),
-            len(group.riders)
-            + 25 * int(contenders[group.riders].sum())
-            + (0 < number < main) * 60 / (number or 1),
-        )
-        for number, group in enumerate(groups)
-    }
+    claims: dict[int, tuple[bool, bool, float]] = {}
+    for number, group in enumerate(groups):
+        weight = len(group.riders) + 8 * int(contenders[group.riders].sum())
+        if 0 < number < main:
+            weight += 60 // number
+        claims[number] = (group is own, number in (0, main), weight)
     least = (False, False, 0 if broadcast.recording.time_trial else _WORTH_A_CARD)
     worthy = sorted(
         (number for number in claims if claims[number] >= least), key=claims.__getitem__, reverse=True
@@ -40,9 +36,9 @@ def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[G
 def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     right = frame.right - MARGIN - MAP_WIDTH - GUTTER
     room = right - MARGIN - CLOCK_WIDTH
-    if broadcast.ghost:
+    if ghost := broadcast.sighting:
         card = Box(right - room + GUTTER, MARGIN, _NARROWEST - 20, TOP_HEIGHT)
-        draw_ghost_card(drawing, broadcast, broadcast.ghost.name, card)
+        draw_ghost_card(drawing, broadcast, ghost, card)
         room -= card.width + 6
     shown = chief_groups(broadcast, broadcast.groups, int(room // (_NARROWEST + 6)))
     for place, group in enumerate(shown):

@@ -43,10 +43,10 @@ def draw_names(
             ink = theme.YELLOW if chosen else faded(WHITE, 0.75)
             start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
             under.stroke(start, box.centre, 1.3, ink)
-            drawing.box(box, theme.YELLOW if chosen else theme.INK)
+            drawing.box(box, theme.INK)
             jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
             drawing.text(
-                box.x + 22, box.centre.imag, name, 12, theme.INK if chosen else WHITE, bold=True, room=160
+                box.x + 22, box.centre.imag, name, 12, theme.YELLOW if chosen else WHITE, bold=True, room=160
             )
             drawing.button(box, partial(broadcast.select, rider))
 

@@ -18,7 +18,7 @@ from peloton.viewer.graphics.lettering import font
 STROKES = 8  # pictures to a turn of the pedals
 ABOVE_M, SIDE_M, FAN_M = 1.9 + 0.76j, 1.9 + 1.52j, 0.95 + 0.95j  # what each kind of picture spans
 
-_SHEET_PX, _CELL_PX, _PX_PER_M, _FINE = 1280, 256, 100, 2
+_SHEET_PX, _CELL_PX, _PX_PER_M, _FINE = 2000, 400, 160, 2
 
 _Ink = tuple[float, float, float]
 _DARK, _METAL, _SHORTS = (0, 0, 0), (0.0, 0.08, 0.12), (0.13, 0.03, 0.03)
@@ -71,7 +71,7 @@ class _Pen:
     def word(self, text: str) -> None:
         mask = Image.new("L", (_CELL_PX * _FINE,) * 2)
         middle = (mask.width / 2, mask.height / 2)
-        ImageDraw.Draw(mask).text(middle, text, 255, font(52 * _FINE, True), anchor="mm")
+        ImageDraw.Draw(mask).text(middle, text, 255, font(82 * _FINE, True), anchor="mm")
         corner = self._origin * _FINE - complex(*middle)
         self._draw.bitmap(
             (round(corner.real), round(corner.imag)),

@@ -23,7 +23,7 @@ TILES, STONE = palette("#c4714d #b9623f #cf8a63 #7c828c #a85a40"), palette("#b0a
 
 _LEAVES = palette("#4f8d41 #42803e #5f9846 #4a853c #6f9f44")
 _NEEDLES = palette("#356b49 #3d754c #306246")
-_SHADOW = (18, 34, 30, 70)
+SHADOW = (18, 34, 30, 70)
 _SPRITE_BELOW = 19.0  # the radius on the screen
 
 
@@ -161,7 +161,7 @@ def draw_props(
         model, at = _MODELS[kind], np.flatnonzero(chosen)[:, None]
         colours = np.minimum(standing["colour"][at] * model.shades[:, None], 255).astype(np.uint8)
         colours[..., 3] = 255
-        colours[:, model.shades == 0] = _SHADOW
+        colours[:, model.shades == 0] = SHADOW
         corners = points[at] + axes[at] * model.points + sizes[at] * model.sunward
         packed = colours.view(np.uint32)[:, model.faces].view(np.uint8)
         (ground if kind <= Kind.TUFT else drawing).triangles(corners, packed)

@@ -1,9 +1,8 @@
-"""What the race brings to a road: lines, boards, barriers, and crowds that thicken toward each summit."""
+"""What lines the road: hedges and houses, barriers, and crowds that thicken toward each summit."""
 
-import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +11,12 @@ from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import WHITE, Colour, faded, palette, ramp, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, QUAD, Box, Drawing, Points, joined
+from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp, rgb
+from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined
 from peloton.viewer.scene import figures
 from peloton.viewer.scene.centreline import Centreline
-from peloton.viewer.scene.props import PROP, SUN, TILES, Kind, pick, props, trees
-from peloton.viewer.scene.road import PAINT, widening
+from peloton.viewer.scene.props import PROP, SHADOW, SUN, TILES, Kind, pick, props, trees
+from peloton.viewer.scene.road import PAINT
 
 _STRETCH_M, _CROWDS_M = 100.0, 260.0  # crowds are made a stretch at a time, for views up to this wide
 _BARRIERS_M, _BARRIER_M = 1000.0, 2.5
@@ -38,45 +37,11 @@ _FIGURE = np.dtype(
 )
 
 
-class Sign(NamedTuple):
-    """A board beside the road, shown in views up to `reach_m` wide. With `line`, one is painted too."""
-
-    distance_m: float
-    text: str
-    colour: Colour
-    reach_m: float
-    line: bool = False
-
-
-def course_signs(course: Course) -> list[Sign]:
-    """From the most important to the least."""
-    end_m = course.distance_m
-    signs = [Sign(end_m, "FINISH", theme.YELLOW, math.inf, True), Sign(0, "START", WHITE, math.inf, True)]
-    signs += [
-        Sign(climb.end_m, f"{theme.category(climb)}  {climb.name or 'Summit'}", theme.RED, math.inf, True)
-        for climb in course.climbs
-        if climb.end_m < end_m - 50
-    ]
-    signs += [
-        Sign(mark.distance_m, f"Sprint  {mark.name}", theme.GREEN, 60_000, True) for mark in course.sprints
-    ]
-    signs += [Sign(mark.distance_m, "Feed zone", theme.BLUE, 8000) for mark in course.feeds]
-    signs += [Sign(end_m - 1000, "1 km", theme.RED, 8000, True)]
-    signs += [Sign(end_m - left_m, f"{left_m} m", WHITE, 400) for left_m in (50, 100, 150, 200, 300, 500)]
-    for left_km in range(2, math.ceil(end_m / 1000)):
-        reach_m = 40_000 if left_km % 10 == 0 else 15_000 if left_km % 5 == 0 else 4000
-        signs.append(Sign(end_m - 1000 * left_km, f"{left_km} km", WHITE, reach_m))
-    return [sign for sign in signs if sign.distance_m >= 0]
-
-
 class Roadside:
     def __init__(self, course: Course, line: Centreline, clearance_m: Callable[[Points], Floats]) -> None:
         """`clearance_m` says how far points are from any road."""
         self._clearance_m = clearance_m
-        self._course, self._line, self._signs = course, line, course_signs(course)
-        self._sign_m = np.array([sign.distance_m for sign in self._signs])
-        self._sign_points, self._sign_ahead = line.at(self._sign_m)
-        self._sign_reach_m = np.array([sign.reach_m for sign in self._signs])
+        self._course, self._line = course, line
         self._towns_m = [0, course.distance_m - 300, *(mark.distance_m for mark in course.sprints)]
         self._stretch = lru_cache(128)(self._new_stretch)
 
@@ -100,22 +65,6 @@ class Roadside:
             self._draw_barriers(drawing, camera, low_m, high_m)
         return joined([parked for _, parked in stretches], PROP)
 
-    def draw_signs(
-        self, ground: Drawing, above: Drawing, camera: Camera, near_m: float, taken: list[Box]
-    ) -> None:
-        """Lines go on the ground. Boards keep clear of the boxes in `taken`, and add their own."""
-        points = camera.to_screen(self._sign_points)
-        shown = camera.sees(points, 10 * camera.zoom + 40) & (self._sign_reach_m > camera.width_m)
-        other_lap = np.abs(self._sign_m - near_m) > 3 * camera.width_m + 500
-        shown[2:] &= ~other_lap[2:]
-        for at in np.flatnonzero(shown).tolist():
-            sign, ahead = self._signs[at], complex(self._sign_ahead[at]) * camera.turn
-            half = self._line.half_width_m[self._line.index(sign.distance_m)] * camera.zoom * widening(camera)
-            if sign.line:
-                _draw_line(ground, camera, complex(points[at]), ahead, half, sign)
-            out = 1j * ahead if ahead.real < 0 else -1j * ahead
-            _draw_board(ground, above, points[at] + out * (half + 0.6 * camera.zoom), out, sign, taken)
-
     def _draw_barriers(self, drawing: Drawing, camera: Camera, low_m: float, high_m: float) -> None:
         line = self._line
         low_m, high_m = max(low_m, line.length_m - _BARRIERS_M), min(high_m, line.length_m + 150)
@@ -128,13 +77,13 @@ class Roadside:
         )
         for side in (-1, 1):
             corners = camera.to_screen(line.at(along_m, side * out_m)[0])
-            drawing.triangles(corners + 0.45 * SUN * camera.zoom, rgb("#101820", 0.25))
+            drawing.triangles(corners + 0.45 * SUN * camera.zoom, SHADOW)
             drawing.triangles(corners, _HOARDINGS[number // 2 % len(_HOARDINGS), None])
 
     def _fans_a_metre(self, distance_m: float) -> float:
         course = self._course
         crowds = [
-            4.5 * ramp(abs(distance_m - course.distance_m), 1300, 150),
+            7 * ramp(abs(distance_m - course.distance_m), 1300, 150),
             2 * ramp(abs(distance_m), 400, 50),
         ]
         crowds += [1.5 * ramp(abs(distance_m - mark.distance_m), 400, 50) for mark in course.sprints]
@@ -150,7 +99,7 @@ class Roadside:
         party = np.arange(parties).repeat(random.integers(1, 6, parties))
         along_m = start_m + random.uniform(0, _STRETCH_M, parties)[party] + random.normal(0, 1.1, len(party))
         side = random.choice([-1, 1], parties)[party]
-        row = np.minimum(random.exponential(0.4 + 0.25 * density, len(party)), 3).astype(int)
+        row = np.minimum(random.exponential(0.4 + 0.12 * density, len(party)), 3).astype(int)
         along_m, row, side = np.unique([np.rint(along_m / 0.7), row, side], axis=1)  # one to a spot
         points, facing, clear = self._beside(
             0.7 * along_m, side, 1.05 + 0.62 * row + random.normal(0, 0.08, len(row))
@@ -193,7 +142,7 @@ class Roadside:
                     _spots(random, start_m, 15, 0.85 if in_town else 0.4),
                     random.uniform(4.5, 6.2, 7),
                 )
-                points, facing, room = self._beside(along_m, side, 8.2 + density / 2)
+                points, facing, room = self._beside(along_m, side, 8.2 + density / 4)
                 axis = 1j * facing * size_m[: len(points)]
                 things.append(
                     props(Kind.HOUSE, points, axis, pick(random, TILES, len(points)), _CROWDS_M)[room]
@@ -228,30 +177,3 @@ def _spots(random: np.random.Generator, start_m: float, every_m: float, share: f
     """Some of the evenly spaced distances of a stretch."""
     along_m = start_m + every_m * (np.arange(_STRETCH_M // every_m) + 0.5)
     return np.asarray(along_m[random.random(len(along_m)) < share])
-
-
-def _draw_line(
-    drawing: Drawing, camera: Camera, centre: complex, ahead: complex, half: float, sign: Sign
-) -> None:
-    """The finish is a black line on a white band, as the rules have it."""
-    ends = [centre - 1j * ahead * half, centre + 1j * ahead * half]
-    finish = sign.colour == theme.YELLOW
-    drawing.line(ends, max((0.9 if finish else 0.5) * camera.zoom, 3), PAINT)
-    drawing.line(ends, max(0.14 * camera.zoom, 1.2), theme.INK if finish else sign.colour)
-
-
-def _draw_board(
-    ground: Drawing, drawing: Drawing, foot: complex, out: complex, sign: Sign, taken: list[Box]
-) -> None:
-    size = 14 if sign.line else 12
-    width, height = min(drawing.width(sign.text, size, bold=True), 220) + 14, size + 9
-    centre = foot + out * 12 + complex(out.real * width, out.imag * height) / 2
-    box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
-    if any(box.overlaps(other) for other in taken):
-        return
-    taken.append(box)
-    ground.stroke(foot, centre, 2, faded(theme.INK, 0.8))
-    drawing.box(Box(box.x + 2, box.y + 2, width, height), faded(theme.INK, 0.3))
-    drawing.box(box, sign.colour)
-    ink = theme.ink_on(sign.colour)
-    drawing.text(centre.real, centre.imag, sign.text, size, ink, bold=True, align=MIDDLE, room=220)

@@ -15,6 +15,7 @@ from peloton.viewer.scene.land import Land
 from peloton.viewer.scene.props import PROP, Kind, draw_props
 from peloton.viewer.scene.road import draw_road, draw_verges, runs_in_view
 from peloton.viewer.scene.roadside import Roadside
+from peloton.viewer.scene.signs import Signs
 from peloton.viewer.scene.streets import Streets
 
 
@@ -45,7 +46,8 @@ class Stage:
             if course._surroundings.roadmap and course._route.road.located
             else None
         )
-        self.roadside = Roadside(course, self.line, self._clearance_m)
+        self.signs = Signs(course, self.line)
+        self._roadside = Roadside(course, self.line, self._clearance_m)
         self._countryside = Countryside(self.land, self.streets, self._clearance_m)
 
     def scenery(
@@ -64,7 +66,7 @@ class Stage:
         if self.streets:
             self.streets.draw(ground, camera)
         draw_road(ground, road, camera, self.line, runs, look.wet)
-        beside = self.roadside.draw_crowds(road, camera, runs)
+        beside = self._roadside.draw_crowds(road, camera, runs)
         standing = joined([growing, beside], PROP)
         if look.hurried:
             standing = standing.compress(standing["kind"] > Kind.TUFT)

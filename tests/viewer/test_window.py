@@ -1,0 +1,201 @@
+"""A real window under Xvfb, worked by real keys and clicks. Pixels are read back from the X server."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from peloton import Race
+from peloton.race.saved import open_race
+from peloton.viewer import theme
+from peloton.viewer.broadcast import Broadcast
+from peloton.viewer.opengl import open_window
+from peloton.viewer.scene.riders import CENTRE_M
+from peloton.viewer.scene.road import PAVING
+from peloton.viewer.team_car import TeamCar
+from peloton.viewer.window import Viewer
+
+PROFILE_Y, PROFILE_X = 690, (20, 1260)
+
+
+class User:
+    def __init__(self, desktop, viewer):
+        self.desktop, self.viewer, self.broadcast = desktop, viewer, viewer.broadcast
+
+    def do(self, *words):
+        self.desktop.do(*words)
+        self.wait(0, frames=3)
+
+    def wait(self, seconds, frames=1):
+        for _ in range(frames):
+            self.viewer.show_frame(seconds / frames)
+
+    def wait_for(self, condition):
+        deadline_s = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline_s, self.text
+            time.sleep(0.05)
+            self.wait(0.05)
+        self.wait(0, frames=2)
+
+    def click(self, point):
+        self.do("mousemove", round(point.real), round(point.imag), "click", 1)
+
+    def go_to_km(self, km):
+        self.click(complex(np.interp(km, [0, 12], PROFILE_X), PROFILE_Y))
+
+    def spot_of(self, rider):
+        moment = self.broadcast.moment
+        ground = self.broadcast.stage.line.point(moment.distance_m[rider] - CENTRE_M, moment.offset_m[rider])
+        return self.broadcast.cameraman.camera.to_screen(ground) * self.viewer.screen.scale
+
+    def colours_near(self, point, reach=6):
+        x, y = round(point.real), round(point.imag)
+        return self.desktop.pixels()[y - reach : y + reach, x - reach : x + reach].reshape(-1, 3)
+
+    def road_width_px(self):
+        return int((self.desktop.pixels()[120:480, 900:1000] == PAVING[0, :3]).all(axis=2).sum(axis=0).max())
+
+    @property
+    def text(self):
+        return " ".join(self.viewer.screen.words)
+
+    @property
+    def km_to_go(self):
+        words = self.viewer.screen.words
+        return float(words[words.index("KM") - 1])
+
+
+def shows(colours, colour):
+    return (np.abs(colours - np.array(colour[:3], int)).max(axis=1) < 25).any()
+
+
+@pytest.fixture
+def user(desktop, scenario, recording):
+    window = open_window(1280, 720, visible=True)
+    window.set_location(0, 0)
+    user = User(desktop, Viewer(window, Broadcast(recording, TeamCar(scenario, 1))))
+    user.do("mousemove", 640, 130, "windowfocus", "--sync", window._window, "key", "space")
+    user.go_to_km(4)
+    yield user
+    window.close()
+
+
+def test_riders_are_drawn_where_they_are_in_their_teams_colours(user):
+    assert user.km_to_go == pytest.approx(8, abs=0.05)
+    camera = user.broadcast.cameraman.camera
+    assert user.road_width_px() == pytest.approx(7 * camera.zoom, rel=0.1)
+    seen = [rider for rider in user.broadcast.company if 30 < user.spot_of(rider).real < 1250][:6]
+    assert seen
+    for rider in seen:
+        assert shows(user.colours_near(user.spot_of(rider), 12), user.broadcast.kits[rider, 0])
+
+
+def test_space_pauses_and_arrows_set_the_speed(user):
+    before, start_s = user.desktop.pixels(), user.broadcast.time_s
+    user.wait(1, frames=20)
+    assert (user.desktop.pixels() == before).all()
+    user.do("key", *["Up"] * 9)
+    assert "600×" in user.text
+    user.do("key", *["Down"] * 8, "space")
+    user.wait(2, frames=20)
+    assert "1×" in user.viewer.screen.words
+    assert user.broadcast.time_s == pytest.approx(start_s + 2)
+    assert (user.desktop.pixels() != before).any(axis=2).mean() > 0.02
+
+
+def test_the_profile_goes_forwards_and_back_to_the_same_picture(user):
+    before = user.desktop.pixels()
+    user.go_to_km(10)
+    assert user.km_to_go == pytest.approx(2, abs=0.05)
+    user.go_to_km(4)
+    assert (user.desktop.pixels() == before).all()
+
+
+def test_a_click_on_a_rider_opens_his_card_and_overlays_recolour_him(user):
+    broadcast = user.broadcast
+    rider = int(broadcast.group.riders[0])
+    user.click(user.spot_of(rider))
+    user.wait(3, frames=20)
+    assert broadcast.selected == rider
+    for word in (broadcast.recording.riders[rider].name, "W′ left", "Fuel", "Shelter", "W/kg", "last 5 min"):
+        assert word in user.text
+    user.do("key", "v")
+    assert "View: Shelter" in user.text
+    assert shows(user.colours_near(user.spot_of(rider), 12), (240, 64, 47))  # the first has none
+    user.do("key", "v", "v", "v")
+    assert (
+        user.colours_near(user.spot_of(rider), 2) == broadcast.kits[rider, 0, :3]
+    ).all()  # a plain ellipse
+
+
+def test_search_takes_letters_that_are_otherwise_keys(user):
+    starter = user.broadcast.recording.riders[20]
+    user.do("type", "/qs zz")
+    assert "Nobody in this race" in user.text
+    user.do("key", *["BackSpace"] * 5)
+    user.do("type", starter.bib)
+    user.do("key", "Return")
+    assert user.viewer.open
+    assert starter.name in user.viewer.screen.words
+    assert user.broadcast.selected == 20
+
+
+def test_the_wheel_zooms_and_a_drag_pans(user):
+    rider, width_px = int(user.broadcast.group.riders[0]), user.road_width_px()
+    user.do("mousemove", 640, 150, "click", "--repeat", 2, "--delay", 1, 5)
+    user.wait(3, frames=10)
+    assert user.road_width_px() == pytest.approx(width_px / 1.35**2, rel=0.1)
+    spot = user.spot_of(rider)
+    user.do("mousedown", 1, "mousemove", 540, 190, "mouseup", 1)
+    assert user.spot_of(rider) == pytest.approx(spot - 100 + 40j, abs=3)
+    assert shows(user.colours_near(spot - 100 + 40j, 8), user.broadcast.kits[rider, 0])
+    user.do("key", "m")
+    user.wait(4, frames=10)
+    assert {"START", "FINISH"} <= {*user.viewer.screen.words}
+
+
+def test_help_and_the_result_sheet_open_and_close(user, scenario):
+    user.do("key", "h")
+    assert "Save the race" in user.text
+    assert shows(user.colours_near(640 + 125j, 2), theme.YELLOW)
+    user.do("key", "Escape", "r")
+    assert "Nobody has finished yet" in user.text
+    user.do("key", "End")
+    podium = Race(scenario).run().results["name"][:3].tolist()
+    assert [word for word in user.viewer.screen.words if word in podium] == podium
+    user.do("key", "q")
+    assert not user.viewer.open
+
+
+def test_an_order_changes_the_race_and_its_odds_and_is_saved(user, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    broadcast, before = user.broadcast, user.broadcast.recording
+    user.do("key", "o", "t")
+    user.click(340 + 186j)
+    starter = before.riders[broadcast.selected]
+    assert f"{starter.team} team car" in user.text
+    user.wait_for(lambda: "runs from" in user.text)
+    counted = broadcast.bookmaker.chances
+    user.do("key", "1")
+    assert f"car to {starter.name}: attack!" in user.text
+    user.wait_for(lambda: broadcast.recording is not before)
+    user.wait(4, frames=20)
+    assert "Attack on orders from the car" in user.text
+    user.do("key", "space")
+    user.wait_for(lambda: broadcast.bookmaker.chances)
+    assert broadcast.bookmaker.chances is not counted
+    user.do("key", "o", "s")
+    user.wait_for(lambda: "Saved" in user.text)
+    saved = open_race(*Path().glob("*.race"))
+    assert any(event.kind == "attack" and event.bibs[0] == starter.bib for event in saved.events)
+    assert (saved.channels["distance_m"] == broadcast.recording.channels["distance_m"]).all()
+
+
+def test_a_larger_window_is_sharper_and_takes_clicks_in_the_same_places(user):
+    user.do("windowsize", "--sync", user.viewer.window._window, 1920, 1080)
+    assert shows(user.colours_near(1.5 * (20 + 20j), 2), theme.YELLOW)
+    assert shows(user.colours_near(1900 + 1076j, 2), theme.INK)
+    user.click(1.5 * complex(np.interp(9, [0, 12], PROFILE_X), PROFILE_Y))
+    assert user.km_to_go == pytest.approx(3, abs=0.05)
