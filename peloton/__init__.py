@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from peloton.race.rider import Rider
     from peloton.race.scenario import Scenario
     from peloton.race.weather import Weather
+    from peloton.raceday.from_to import from_to
+    from peloton.raceday.marshals import link_posts
+    from peloton.raceday.off_road.grid import Grid
     from peloton.ride.fitting import fit_rider
     from peloton.ride.pacing import pace
     from peloton.ride.replay import replay
@@ -36,6 +39,7 @@ __all__ = [
     "Athlete",
     "Course",
     "Field",
+    "Grid",
     "InputError",
     "NoAnswerError",
     "Order",
@@ -51,6 +55,8 @@ __all__ = [
     "batch",
     "compare",
     "fit_rider",
+    "from_to",
+    "link_posts",
     "odds",
     "odds_from_here",
     "pace",
@@ -66,6 +72,7 @@ _HOMES = {
     "Athlete": "formats.athlete",
     "Course": "course.course",
     "Field": "race.field",
+    "Grid": "raceday.off_road.grid",
     "InputError": "base.errors",
     "NoAnswerError": "base.errors",
     "Order": "race.order",
@@ -81,6 +88,8 @@ _HOMES = {
     "batch": "analysis.batch",
     "compare": "analysis.compare",
     "fit_rider": "ride.fitting",
+    "from_to": "raceday.from_to",
+    "link_posts": "raceday.marshals",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
     "pace": "ride.pacing",

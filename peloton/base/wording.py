@@ -16,6 +16,11 @@ def clock(time_s: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
+def distance(length_m: float) -> str:
+    """`850 m`, or `12.4 km`."""
+    return f"{length_m:.0f} m" if round(length_m) < 1000 else f"{length_m / 1000:,.1f} km"
+
+
 def later(start: datetime.time, by_s: float) -> datetime.time:
     """The time of day so long after another."""
     return (datetime.datetime.combine(datetime.date(2000, 1, 1), start) + datetime.timedelta(0, by_s)).time()

@@ -12,6 +12,8 @@ from peloton.cli import (
     compare,
     course,
     field,
+    from_to,
+    marshals,
     pace,
     race,
     ride,
@@ -39,6 +41,8 @@ app.command()(field.field)
 app.command()(speed.speed)
 app.command()(pace.pace)
 app.command()(route.route)
+app.command()(from_to.from_to)
+app.command()(marshals.marshals)
 app.add_typer(course.app, name="course")
 app.add_typer(ride.app, name="ride")
 

@@ -9,7 +9,10 @@ import typer
 from peloton.base.errors import InputError
 from peloton.base.wording import clock
 from peloton.cli.course_options import Dem
+from peloton.cli.off_road import OffRoadOptions, is_grid, route_off_road
+from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
+from peloton.cli.place_options import Close, load_map
 
 if TYPE_CHECKING:
     from peloton.course.maps.journey import Journey
@@ -18,23 +21,31 @@ if TYPE_CHECKING:
 _LINES, _PICTURES = (".gpx", ".geojson"), (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
+@with_option_groups
 def route(
     source: Annotated[
-        Path, typer.Argument(metavar="MAP", help="An OpenStreetMap extract: .osm.pbf or .osm.")
+        Path,
+        typer.Argument(
+            metavar="MAP",
+            help="An OpenStreetMap extract; or, off the road, a raster, a picture or a .map file.",
+        ),
     ],
-    start: Annotated[str, typer.Option("--from", metavar="PLACE", help="A name on the map, or LAT,LON.")],
-    end: Annotated[str, typer.Option("--to", metavar="PLACE", help="Where the route ends.")],
+    off_road: OffRoadOptions,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="PLACE", help="A name on the map, LAT,LON, or a cell X,Y.")
+    ] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="PLACE", help="Where the route ends.")] = None,
     via: Annotated[
         list[str] | None, typer.Option(metavar="PLACE", help="Pass here; repeat it for more.")
     ] = None,
-    mode: Annotated[str, typer.Option(help="car, bike, gravel, foot, or a union such as car+foot.")] = "bike",
+    mode: Annotated[
+        str | None, typer.Option(help="car, bike (if not given), gravel, foot, or a union such as car+foot.")
+    ] = None,
     shortest: Annotated[
         bool, typer.Option("--shortest", help="The least length, not the least time.")
     ] = False,
     flattest: Annotated[bool, typer.Option("--flattest", help="The least climbing; needs --dem.")] = False,
-    close: Annotated[
-        list[str] | None, typer.Option(metavar="PLACE", help="Shut the nearest road, or a named street.")
-    ] = None,
+    close: Close = None,
     dem: Dem = None,
     power: Annotated[float, typer.Option(metavar="W", help="What the cyclist holds.")] = 200.0,
     mass: Annotated[float, typer.Option(metavar="KG", help="The cyclist with his bicycle.")] = 80.0,
@@ -44,9 +55,8 @@ def route(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Find a route on a map, and print its directions."""
+    """Find a route on a map and print its directions, or a way on foot across open ground."""
     from peloton.course.maps.journey import NoRouteError
-    from peloton.course.maps.roadmap import RoadMap
     from peloton.formats.files import extension
 
     if shortest and flattest:
@@ -54,9 +64,19 @@ def route(
     for output in outputs or ():
         if extension(output) not in _LINES + _PICTURES:
             raise InputError(f"{output}: the name must end in one of {', '.join(_LINES + _PICTURES)}")
+    if not off_road.aid and (start is None or end is None):
+        raise InputError("give --from PLACE and --to PLACE")
+    if is_grid(source):
+        if flattest or close or dem or (mode or "foot").lower() != "foot":
+            raise InputError(
+                f"{source}: is crossed on foot; --mode, --flattest, --close and --dem are for roads"
+            )
+        route_off_road(source, start, end, via or [], shortest, off_road, outputs or [], as_json)
+        return
+    if start is None or end is None or off_road != OffRoadOptions():
+        raise InputError(f"{source}: is a map of roads; the options for off the road need a raster or a grid")
     cost: Literal["length", "climbing", "time"] = "length" if shortest else "climbing" if flattest else "time"
-    roadmap = RoadMap.load(source, dem=dem)
-    print_notes(f"closed {roadmap.close(place).name}" for place in close or ())
+    roadmap, mode = load_map(source, dem, close), mode or "bike"
     try:
         journey = roadmap.route(start, end, via=via or (), mode=mode, cost=cost, power_w=power, mass_kg=mass)
     except NoRouteError as error:

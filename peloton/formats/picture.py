@@ -15,7 +15,7 @@ MAX_PIXELS = 60_000_000  # a page of A3 at 400 dots an inch has half as many
 _LONGEST_SIDE = 2000
 
 
-def read_picture(path: Path) -> NDArray[np.uint8]:
+def read_picture(path: Path, longest_side: int = _LONGEST_SIDE) -> NDArray[np.uint8]:
     """Rows from the top, of red, green and blue: upright, on white, and shrunk if it is very large."""
     content = read_bytes(path)
     try:
@@ -28,5 +28,5 @@ def read_picture(path: Path) -> NDArray[np.uint8]:
         raise InputError(f"{path}: has over {MAX_PIXELS:,} pixels; shrink it") from error
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"{path}: is cut off, damaged, or neither PNG nor JPEG; save it again") from error
-    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    picture.thumbnail((longest_side, longest_side))
     return np.asarray(Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB"))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rasterio.windows import Window
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats
+from peloton.base.geodesy import EARTH_RADIUS_M, Floats
 from peloton.formats.files import extension
 
 _DRIVERS = {".hgt": "SRTMHGT", ".tif": "GTiff", ".tiff": "GTiff"}
@@ -52,6 +52,15 @@ def read_ground(paths: Sequence[Path], lat_deg: Floats, lon_deg: Floats) -> Grou
                 stride = max(int(np.min(spacing) / 2), 1) if len(spacing) else 1
                 ground.height_m[wanted] = _sample(raster, column[wanted], row[wanted], stride, metres)
     return ground
+
+
+def finest_cell_m(paths: Sequence[Path], lat_deg: float, lon_deg: float) -> float:
+    """From north to south, the side of a cell of the finest raster at a position."""
+    lats_deg, sides_m = lat_deg + np.degrees([0, 1 / EARTH_RADIUS_M]), []
+    for path in _files(paths):
+        with _opened(path) as raster:
+            sides_m.append(1 / np.hypot(*np.diff(_cells(raster, lats_deg, np.full(2, lon_deg)))).item())
+    return float(min(sides_m))
 
 
 def _files(paths: Sequence[Path]) -> Iterator[Path]:

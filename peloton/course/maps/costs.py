@@ -11,6 +11,7 @@ from peloton.base.geodesy import Floats
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Network
 from peloton.course.maps.tags import KIND_CODES
+from peloton.course.walking import walking_mps
 from peloton.physics import power
 from peloton.physics.power import GRAVITY_MPS2
 
@@ -122,9 +123,8 @@ class Costs:
         return np.asarray(np.minimum(self._of_segments("speed_mps"), self._bend_mps()))
 
     def _walking_mps(self, grade_frac: Floats) -> Floats:
-        """Tobler's (1993) hiking function."""
         share = np.where(self._of_segments("kind") == KIND_CODES["steps"], _STEPS_SHARE, 1.0)
-        return np.asarray(share * 6 / 3.6 * np.exp(-3.5 * np.abs(grade_frac + 0.05)))
+        return np.asarray(share * walking_mps(grade_frac))
 
     def _riding_mps(self, grade_frac: Floats) -> Floats:
         """The steady speed of the power balance, which depends on the road only through its pull."""

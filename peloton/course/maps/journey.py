@@ -31,20 +31,24 @@ class Journey:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `.gpx` or `.geojson`, with a waypoint for each direction."""
-        from peloton.formats.geojson import write_geojson
-        from peloton.formats.gpx import write_gpx
-
-        write = {".gpx": write_gpx, ".geojson": write_geojson}.get(extension(Path(path)))
-        if write is None:
-            raise InputError(f"{path}: a route's name must end in .gpx or .geojson")
         height_m = np.full(len(self.points), np.nan) if self.height_m is None else self.height_m
         waypoints = tuple(
             Waypoint(step.text, "Direction", step.lat_deg, step.lon_deg) for step in self.directions
         )
-        write(
+        save_line(
             Path(path),
             Track(height_m, self.points[:, 0], self.points[:, 1], name=self.name, waypoints=waypoints),
         )
+
+
+def save_line(path: Path, track: Track) -> None:
+    from peloton.formats.geojson import write_geojson
+    from peloton.formats.gpx import write_gpx
+
+    write = {".gpx": write_gpx, ".geojson": write_geojson}.get(extension(path))
+    if write is None:
+        raise InputError(f"{path}: a route's name must end in .gpx or .geojson")
+    write(path, track)
 
 
 class NoRouteError(NoAnswerError):

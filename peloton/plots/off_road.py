@@ -1,0 +1,95 @@
+"""A grid with a way across it, over its clearance or the time to the nearest aid post."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm, LightSource, ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import FuncFormatter
+
+from peloton.base.geodesy import Floats
+from peloton.base.wording import clock
+from peloton.plots.style import FAINT_INK, INK, RULE, plain_text
+from peloton.raceday.off_road.answers import Reach, Walk
+from peloton.raceday.off_road.grid import Grid
+
+_ROUTE, _START, _AID, _GROUND, _BLOCKED = "#1457d6", "#1b8a3c", "#d3222a", "#f6f7f4", "#3d4352"
+_MARK: dict[str, Any] = {"markeredgecolor": "white", "markersize": 12, "linestyle": "", "zorder": 5}
+_LEAST_MARGIN_CELLS = 25
+
+
+def grid_figure(
+    grid: Grid, walk: Walk | None = None, reach: Reach | None = None, *, show_clearance: bool = False
+) -> Figure:
+    """An A4 page on its side. Axes count cells, and on a raster are labelled in kilometres."""
+    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
+    title = "Time on foot to the nearest aid post" if reach or not walk else walk.name
+    figure.text(0.06, 0.945, plain_text(title[:64]), size=20, weight="bold", color=INK)
+    facts = [*(walk._facts if walk else ()), f"cells of {grid.cell_m:.3g} m"]
+    figure.text(0.06, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+    axes = figure.add_axes((0.06, 0.1, 0.9, 0.79), facecolor=_GROUND)
+    if reach:
+        _draw_times(axes, reach)
+    elif show_clearance:
+        room_m = np.where(grid.passable, grid.cell_m * grid._clearance, np.nan)
+        most_m = 1.5 * np.max(room_m[tuple(walk._cells.T)]) if walk else None
+        shown = axes.imshow(room_m, cmap="YlGn", vmin=0, vmax=most_m, interpolation="nearest")
+        figure.colorbar(shown, ax=axes, label="clearance, m", shrink=0.6, pad=0.02, extend="max")
+    if grid._cut:
+        _draw_relief(axes, grid._cut.height_m, grid.cell_m)
+    blocked = np.where(grid.passable, np.nan, 1.0)
+    axes.imshow(
+        blocked, cmap=ListedColormap([_BLOCKED]), alpha=0.8 if grid._cut else 1, interpolation="nearest"
+    )
+    words = f"over {grid._max_slope_deg:g}°, or no height" if grid._cut else "obstacle"
+    axes.plot([], [], "s", color=_BLOCKED, label=words, **_MARK)
+    if walk:
+        _draw_walk(axes, walk, ends=not reach)
+        if grid._cut and not reach:
+            _frame(axes, walk, grid.passable.shape)
+    if grid._cut:
+        for axis, way in ((axes.xaxis, "east"), (axes.yaxis, "south")):
+            axis.set_label_text(f"km {way}", color=FAINT_INK, size=9)
+            axis.set_major_formatter(FuncFormatter(lambda at, _: f"{at * grid.cell_m / 1000:.3g}"))
+    axes.spines[:].set_color(RULE)
+    axes.tick_params(colors=FAINT_INK, labelsize=9)
+    figure.legend(loc="lower left", bbox_to_anchor=(0.05, 0.005), ncols=4, fontsize=9, frameon=False)
+    return figure
+
+
+def _draw_times(axes: Axes, reach: Reach) -> None:
+    edges_s = [0, *reach.bands_s]
+    times_s = np.where(np.isfinite(reach.time_s), reach.time_s, np.nan)
+    shown = axes.imshow(times_s, cmap="RdYlGn_r", norm=BoundaryNorm(edges_s, 256), interpolation="nearest")
+    bar = axes.figure.colorbar(shown, ax=axes, shrink=0.6, pad=0.02, label="time on foot")
+    bar.set_ticks(edges_s, labels=[clock(time_s) for time_s in edges_s])
+    rows, columns = np.transpose(list(reach._posts))
+    axes.plot(columns, rows, "P", color=_AID, label="aid post", **_MARK)
+
+
+def _draw_relief(axes: Axes, height_m: Floats, cell_m: float) -> None:
+    """Shadows and contours, through which colours show."""
+    filled_m = np.nan_to_num(height_m, nan=float(np.nanmean(height_m)))
+    shadow = np.zeros((*height_m.shape, 4))
+    shadow[..., 3] = 0.35 * (1 - LightSource().hillshade(filled_m, dx=cell_m, dy=cell_m))
+    axes.imshow(shadow)
+    if np.ptp(filled_m) > 0:
+        axes.contour(height_m, 14, colors="#7a5c3a", linewidths=0.35, alpha=0.6)
+
+
+def _draw_walk(axes: Axes, walk: Walk, *, ends: bool) -> None:
+    rows, columns = walk._cells.T
+    halo = [withStroke(linewidth=4.4, foreground="white")]
+    axes.plot(columns, rows, color=_ROUTE, linewidth=2.4, path_effects=halo, zorder=4)
+    axes.plot(columns[0], rows[0], "o", color=_START, label="start", **_MARK)
+    if ends:
+        axes.plot(columns[-1], rows[-1], "D", color=_AID, label="end", **_MARK)
+
+
+def _frame(axes: Axes, walk: Walk, shape: tuple[int, ...]) -> None:
+    low, high = walk._cells.min(axis=0), walk._cells.max(axis=0)
+    half = np.array([1, 1.4]) * (np.max((high - low) / [1, 1.4]) * 0.6 + _LEAST_MARGIN_CELLS)
+    (top, left), (bottom, right) = (np.clip((low + high) / 2 + way * half, 0, shape) - 0.5 for way in (-1, 1))
+    axes.set(xlim=(left, right), ylim=(bottom, top))

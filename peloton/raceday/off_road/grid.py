@@ -1,0 +1,181 @@
+"""Open and blocked ground in square cells, and the ways across it."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from peloton.base.errors import InputError, NoAnswerError, require_range
+from peloton.base.geodesy import Floats
+from peloton.course.maps.locating import Where
+from peloton.course.walking import BEST_GRADE_FRAC, FASTEST_MPS, STEEPNESS, walking_mps
+from peloton.formats.files import extension
+from peloton.formats.obstacles import read_map, read_obstacle_picture
+from peloton.raceday.off_road.answers import Reach, Walk
+from peloton.raceday.off_road.places import cell_at, on_earth, points_of, spelled
+from peloton.raceday.off_road.safety import clearance, safest_path
+from peloton.routing.graph import Indices
+from peloton.routing.grid import Cell, Hills, Mask, a_star, wavefront
+
+if TYPE_CHECKING:
+    from peloton.raceday.off_road.slopes import Cut
+
+PICTURES = (".png", ".jpg", ".jpeg", ".webp")
+MAX_SLOPE_DEG = 35.0  # about where loose ground stops holding, and a walker needs his hands
+ENOUGH_M = 200.0  # a guess at the clearance past which more is no safer
+
+_OFF_PATH_SHARE = 0.6  # of the speed on a path (Tobler 1993)
+_NUDGE_CELLS = 5  # how far a place on a raster may be moved to open ground
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """`passable` has a row for each Y from the top. Get one from `Grid.load`, or from an array of booleans.
+
+    A place is `"LAT,LON"` on a raster, and else `"X,Y"` in cells from the top left; or a pair of the same.
+    """
+
+    passable: Mask = field(repr=False)
+    cell_m: float = 1.0
+    _cut: "Cut | None" = field(default=None, repr=False)
+    _max_slope_deg: float = field(default=MAX_SLOPE_DEG, repr=False)
+
+    def __post_init__(self) -> None:
+        require_range("the size of a cell", self.cell_m, 0.001, 10_000, "m")
+        object.__setattr__(self, "passable", np.array(self.passable, dtype=bool))
+        if self.passable.ndim != 2 or not self.passable.size:
+            raise InputError("a grid is an array of booleans in rows and columns")
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        around: Sequence[Where] = (),
+        cell_m: float | None = None,
+        max_slope_deg: float | None = None,
+    ) -> "Grid":
+        """A `.map` file or a picture of dark obstacles, in cells of 1 m unless told; or else a raster.
+
+        A raster is cut `around` some places, and blocked where it is steeper than 35° or has no height.
+        """
+        source = Path(path)
+        if cell_m is not None:
+            require_range("the size of a cell", cell_m, 0.001, 10_000, "m")
+        if extension(source) in (".map", *PICTURES):
+            if max_slope_deg is not None:
+                raise InputError(f"{source}: has no heights, so a limit on the slope needs a raster")
+            return cls(
+                (read_map if extension(source) == ".map" else read_obstacle_picture)(source), cell_m or 1.0
+            )
+        from peloton.raceday.off_road.slopes import cut_ground, slope_deg
+
+        most_deg = MAX_SLOPE_DEG if max_slope_deg is None else max_slope_deg
+        require_range("the steepest slope", most_deg, 1, 80, "degrees")
+        if not len(around):
+            raise InputError(f"{source}: say around which places to cut the grid from the raster")
+        cut = cut_ground(source, [on_earth(where) for where in around], cell_m)
+        return cls(slope_deg(cut) <= most_deg, cut.cell_m, cut, most_deg)
+
+    def route(
+        self,
+        start: Where,
+        end: Where,
+        *,
+        via: Sequence[Where] = (),
+        cost: Literal["time", "length", "danger"] = "time",
+        enough_m: float = ENOUGH_M,
+    ) -> Walk:
+        """The way of least `time` on foot, `length` or `danger`. Raises `NoAnswerError` if there is none.
+
+        The last keeps the greatest clearance from all that is blocked, of which `enough_m` is enough.
+        """
+        if cost not in ("time", "length", "danger"):
+            raise InputError(f"the cost must be time, length or danger, not {cost!r}")
+        require_range("the clearance", enough_m, 0.001, 100_000, "m")
+        places, notes = [start, *([via] if isinstance(via, str) else via), end], list[str]()
+        stops, legs = [self._cell(where, notes) for where in places], list[Indices]()
+        for ends, (here, there) in zip(pairwise(stops), pairwise(places), strict=True):
+            if cost == "danger":
+                leg = safest_path(np.minimum(self._clearance, enough_m / self.cell_m), *ends)
+            else:
+                leg = a_star(self.passable, *ends, self._hills if cost == "time" and self._cut else None)
+            if not len(leg):
+                raise NoAnswerError(f"no way from {spelled(here)} to {spelled(there)} {self._limits}")
+            legs.append(leg[bool(legs) :])
+        return self._walk(np.concatenate(legs), f"{spelled(start)} to {spelled(end)}", notes)
+
+    def reach(self, posts: Sequence[Where]) -> Reach:
+        """The time on foot from everywhere to the nearest of some aid posts."""
+        if isinstance(posts, str) or not len(posts):
+            raise InputError("give a list of one or more aid posts")
+        notes: list[str] = []
+        cells = {self._cell(where, notes): spelled(where) for where in posts}
+        flood = wavefront(self.passable, list(cells), self._hills)
+        time_s = flood.cost * self.cell_m / (_OFF_PATH_SHARE * FASTEST_MPS)
+        return Reach(time_s, tuple(notes), self, flood, cells)
+
+    @cached_property
+    def _clearance(self) -> Floats:
+        return clearance(self.passable)
+
+    @cached_property
+    def _hills(self) -> Hills:
+        height = self._cut.height_m / self.cell_m if self._cut else np.zeros(self.passable.shape)
+        return Hills(height, STEEPNESS, BEST_GRADE_FRAC)
+
+    @property
+    def _limits(self) -> str:
+        if self._cut is None:
+            return "that keeps off the obstacles"
+        high_km, wide_km = np.array(self.passable.shape) * self.cell_m / 1000
+        return (
+            f"on slopes up to {self._max_slope_deg:g}° in the {wide_km:.1f} by {high_km:.1f} km searched; "
+            "try a greater --max-slope"
+        )
+
+    def _cell(self, where: Where, notes: list[str]) -> Cell:
+        """On a raster, whose slopes are rough, a place just off open ground is moved there, with a note."""
+        cell, (rows, columns) = cell_at(where, self._cut), self.passable.shape
+        slack = 1 if self._cut else 0
+        if not (-slack <= cell[0] < rows + slack and -slack <= cell[1] < columns + slack):
+            extent = "" if self._cut else f", which runs from 0,0 at the top left to {columns - 1},{rows - 1}"
+            raise InputError(f"{spelled(where)} is outside the grid{extent}")
+        cell = min(max(cell[0], 0), rows - 1), min(max(cell[1], 0), columns - 1)
+        if self.passable[cell]:
+            return cell
+        others = np.argwhere(self.passable)
+        apart = np.hypot(*(others - cell).T)
+        if self._cut is None:
+            hint = "the nearest open cell is {1},{0}".format(*others[apart.argmin()]) if len(apart) else ""
+            raise InputError(f"{spelled(where)} is on an obstacle; {hint or 'the grid has no open cell'}")
+        ground = f"on ground that is steeper than {self._max_slope_deg:g}° or has no height"
+        if apart.min(initial=math.inf) > _NUDGE_CELLS:
+            raise InputError(f"{spelled(where)} is {ground}; move it, or give a greater --max-slope")
+        notes.append(f"{spelled(where)} is {ground}; moved it {apart.min() * self.cell_m:.0f} m")
+        row, column = others[apart.argmin()].tolist()
+        return row, column
+
+    def _walk(self, cells: Indices, name: str, notes: list[str]) -> Walk:
+        steps_m, at = self.cell_m * np.hypot(*np.diff(cells, axis=0).T), tuple(cells.T)
+        height_m = self._cut.height_m[at] if self._cut else None
+        rises_m = 0 * steps_m if height_m is None else np.diff(height_m)
+        clearance_m = self.cell_m * self._clearance[at]
+        return Walk(
+            name=name,
+            distance_m=float(steps_m.sum()),
+            time_s=float(np.sum(steps_m / (_OFF_PATH_SHARE * walking_mps(rises_m / steps_m)))),
+            ascent_m=None if height_m is None else float(rises_m.clip(0).sum()),
+            clearance_m=float(clearance_m.min()),
+            mean_clearance_m=float(clearance_m.mean()),
+            points=points_of(cells, self._cut),
+            height_m=height_m,
+            notes=tuple(dict.fromkeys(notes)),
+            _cells=cells,
+        )
