@@ -5,6 +5,7 @@ background is tried, and the widest shape that looks like a road wins; a line is
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,11 @@ _VIVID, _SAME_COLOUR, _COLOURS = 45, 24, 5
 _THIN_SHARE = 0.005  # of the picture's width: lettering and rules are thinner than this
 _LEAST_WIDTH_SHARE = 0.4
 _END_SHARE = 0.08  # of a shape's width, within which a cliff is its end and the rest a plinth
-_LEAST_RELIEF_PX = 4
+_LEAST_RELIEF_PX, _MOST_LEVEL_SHARE = 4, 0.7
+_CLIFF_SHARE, _CLIFF_PX = 0.5, 25  # of the relief, from one column to the next
+_SIGN_WIDTHS = 5  # a badge is at most this many times as wide as what is thin
+_MOST_INK = 0.2  # of a picture of a line
+_CLIMB_ON_INK, _CLIMB_OFF_INK = 0.002, 0.2  # for each row that a path moves, against 1 for a blank column
 _RULE_SHARE = 0.5  # a row or column with this much ink is a rule
 
 
@@ -56,21 +61,22 @@ def _masks(pixels: NDArray[np.int16]) -> Iterator[Mask]:
 
 
 def _plausible(rows: Floats, width: int) -> bool:
-    """Wide, and not the level edge of a panel or a frame."""
-    level = np.abs(rows - rows.min()) < 1
-    return bool(
-        len(rows) > _LEAST_WIDTH_SHARE * width and np.ptp(rows) >= _LEAST_RELIEF_PX and level.mean() < 0.5
-    )
+    """Wide, with no cliff, and not the level edge of a panel or a frame."""
+    level = np.abs(rows - np.median(rows)) < 1
+    wide = len(rows) > _LEAST_WIDTH_SHARE * width
+    if not wide or np.abs(np.diff(rows)).max() > max(_CLIFF_SHARE * np.ptp(rows), _CLIFF_PX):
+        return False
+    return bool(np.ptp(rows) >= _LEAST_RELIEF_PX and level.mean() < _MOST_LEVEL_SHARE)
 
 
 def _widest(mask: Mask) -> Mask | None:
-    """The connected shape that spans the most columns, cut to those columns."""
+    """The connected shape that spans the most columns."""
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     if not count:
         return None
     boxes = ndimage.find_objects(labels)
     widest = max(range(count), key=lambda at: boxes[at][1].stop - boxes[at][1].start)
-    return np.asarray(labels[:, boxes[widest][1]] == widest + 1)
+    return np.asarray(labels == widest + 1)
 
 
 def _filled(mask: Mask, thin: int) -> _Skyline | None:
@@ -79,55 +85,59 @@ def _filled(mask: Mask, thin: int) -> _Skyline | None:
     shape = _widest(ndimage.maximum_filter(ndimage.minimum_filter(whole, thin), thin))
     if shape is None:
         return None
-    rows, base = shape.argmax(axis=0).astype(float), shape[::-1].argmax(axis=0)
-    cliffs = np.flatnonzero(np.abs(np.diff(rows)) > 2 * thin) + 1
-    start = max(
-        (at for at in cliffs if at < _END_SHARE * len(rows) and rows[:at].min() > rows[at]), default=0
-    )
-    stop = min(
-        (at for at in cliffs if at > (1 - _END_SHARE) * len(rows) and rows[at:].min() > rows[at - 1]),
-        default=None,
-    )
+    shape = shape[:, shape.any(axis=0)]
+    base = len(shape) - 1 - shape[::-1].argmax(axis=0)
+    gaps = ~shape & (np.arange(len(shape))[:, None] < np.minimum(base, np.median(base) - thin))
+    # The highest solid row that is joined to the base: a badge that hangs over the road is not.
+    hollow = gaps & ~ndimage.binary_fill_holes(shape)
+    rows = np.where(hollow.any(axis=0), len(shape) - hollow[::-1].argmax(axis=0), 0).astype(float)
+    start, stop = _plinth(rows, thin), len(rows) - _plinth(rows[::-1], thin)
     rows, base = rows[start:stop], base[start:stop]
-    if np.mean(np.abs(base - np.median(base)) <= 2) < 0.6:
+    if len(rows) < 4 * thin or np.mean(np.abs(base - np.median(base)) <= 2) < 0.6:
         return None
-    rows = _without_signs(rows, thin)
-    rough = np.abs(np.diff(rows, 2)).clip(2, None) - 2
-    return _Skyline(len(rows) - rough.sum() / 2, rows)
-
-
-def _without_signs(rows: Floats, thin: int) -> Floats:
-    """Bridges what stands on the road or hides it: a jump, and soon after it the jump back."""
     steps = np.diff(rows)
-    jumps = np.flatnonzero(np.abs(steps - ndimage.median_filter(steps, 2 * thin + 1)) > 0.7 * thin)
+    sudden = np.abs(steps - ndimage.median_filter(steps, 3))
+    jumps = np.flatnonzero(sudden > thin)
     sound = np.ones(len(rows), dtype=bool)
-    for jump in jumps:
-        back = jumps[(jumps > jump) & (jumps < jump + 8 * thin) & (steps[jumps] * steps[jump] < 0)]
-        if sound[jump] and len(back):
-            sound[jump + 1 : back[-1] + 1] = False
-    return np.interp(np.arange(len(rows)), np.flatnonzero(sound), rows[sound])
+    for out, back in pairwise(jumps):  # a sign that stands on the road, or hides it
+        sound[out + 1 : back + 1] = back - out > _SIGN_WIDTHS * thin or steps[out] * steps[back] > 0
+    bridged = np.interp(np.arange(len(rows)), np.flatnonzero(sound), rows[sound])
+    return _Skyline(len(rows) - sudden[sudden > 2].sum() / 2, bridged)
+
+
+def _plinth(rows: Floats, thin: int) -> int:
+    """How many columns at the start are a low band that juts out from under the profile."""
+    cliffs = np.flatnonzero(np.diff(rows[: int(_END_SHARE * len(rows))]) < -2 * thin) + 1
+    return max((int(at) for at in cliffs if rows[:at].min() >= rows.max() - 2 * thin), default=0)
 
 
 def _line(mask: Mask, thin: int) -> _Skyline | None:
-    """The path from left to right that keeps to the ink and wanders least, by dynamic programming."""
-    if mask.mean() > 0.2:
+    """The path from left to right that keeps best to the ink, by dynamic programming."""
+    if mask.mean() > _MOST_INK:
         return None
-    ink = mask & (mask.mean(axis=0) < _RULE_SHARE) & (mask.mean(axis=1) < _RULE_SHARE)[:, None]
+    ruled = mask.mean(axis=1) > _RULE_SHARE
+    ink = mask & (mask.mean(axis=0) < _RULE_SHARE) & ~ruled[:, None]
+    if ruled.any():  # what lies beyond the ends of the rules is the lettering of an axis
+        within = np.flatnonzero(ndimage.minimum_filter(mask[ruled], (1, 4 * thin)).mean(axis=0) > 0.5)
+        ink = ink[:, max(within[0] - 2 * thin, 0) : within[-1] + 2 * thin] if len(within) else ink
     shape = _widest(ndimage.maximum_filter(ink, thin))
-    if shape is None or shape.shape[1] < 4 * thin:
+    if shape is None or shape.mean() > _MOST_INK:
         return None
-    blank = 1 - ndimage.gaussian_filter1d(shape[:, thin // 2 : -(thin // 2)].astype(float), thin / 2, axis=0)
-    climb = 0.05 * np.arange(len(blank))
-    costs = [blank[:, 0]]
-    for column in blank.T[1:]:
+    inked = np.flatnonzero((ink & shape).any(axis=0))
+    line = (ink & shape).T[inked[0] : inked[-1] + 1]
+    blank = np.where(line, 0, 1 - ndimage.gaussian_filter(line.astype(float), 1.0))
+    climbs = np.cumsum(_CLIMB_ON_INK + _CLIMB_OFF_INK * blank**2, axis=1)
+    costs = [blank[0]]
+    for column, climb in zip(blank[1:], climbs[1:], strict=True):
         below = np.minimum.accumulate((costs[-1] + climb)[::-1])[::-1] - climb
         costs.append(column + np.minimum(np.minimum.accumulate(costs[-1] - climb) + climb, below))
     rows = [costs[-1].argmin()]
-    for cost in reversed(costs[:-1]):
+    for cost, climb in zip(costs[-2::-1], climbs[:0:-1], strict=True):
         rows.append((cost + np.abs(climb - climb[rows[-1]])).argmin())
-    # Lettering and noise are wide too, but a line leaves most of its columns blank.
-    return (
-        None
-        if shape.mean() > 0.3
-        else _Skyline(len(rows) - costs[-1].min(), np.array(rows[::-1], dtype=float))
-    )
+    strokes, _ = ndimage.label(line, [[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+    stroke = strokes[np.arange(len(rows)), rows[::-1]]
+    if not stroke.any():
+        return None
+    middles = np.array(ndimage.mean(np.indices(line.shape)[1], strokes, stroke[stroke > 0]))
+    centred = np.interp(np.arange(len(rows)), np.flatnonzero(stroke), ndimage.median_filter(middles, 5))
+    return _Skyline(len(rows) - 2 * costs[-1].min() - np.abs(np.diff(centred, 2)).sum() / 10, centred)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.kernel import kernel
+from peloton.base.kernel import announce_compilation, inner_kernel, kernel
 from peloton.routing.graph import Graph, Indices, wide
 
 _BEARINGS = 4
@@ -71,7 +71,7 @@ def _dissect(cells: _Cells, flow: _Flow) -> None:
         cut_size = _best_cut(cells, flow, start, stop)
 
 
-@kernel
+@inner_kernel
 def _split(cells: _Cells, queue: Indices, start: int, stop: int, cut_size: int) -> None:
     """Make a cell of each piece that the cut leaves, and put the cut after them."""
     for place in range(start, stop):
@@ -102,7 +102,7 @@ def _split(cells: _Cells, queue: Indices, start: int, stop: int, cut_size: int) 
             queue[cell] += 1
 
 
-@kernel
+@inner_kernel
 def _best_cut(cells: _Cells, flow: _Flow, start: int, stop: int) -> int:
     """Fill `cells.cut` with the cut that has the fewest nodes for the size of its smaller side."""
     size, best, best_size = stop - start, math.inf, 0
@@ -130,7 +130,7 @@ def _best_cut(cells: _Cells, flow: _Flow, start: int, stop: int) -> int:
     return best_size
 
 
-@kernel
+@inner_kernel
 def _add_paths(cells: _Cells, flow: _Flow, sources: Indices, cell: int) -> tuple[int, int]:
     """Grow a tree from every source at once, and take one new path from each tree that reaches a sink.
 
@@ -165,7 +165,7 @@ def _add_paths(cells: _Cells, flow: _Flow, sources: Indices, cell: int) -> tuple
     return found, size
 
 
-@kernel
+@inner_kernel
 def _reroute(flow: _Flow, door: int) -> None:
     while door != _SOURCE:
         previous = flow.came_from[door]
@@ -175,7 +175,7 @@ def _reroute(flow: _Flow, door: int) -> None:
         door = previous
 
 
-@kernel
+@inner_kernel
 def _copy_cut(cells: _Cells, flow: _Flow, doors: int) -> int:
     """The cut is the nodes that the last search could enter but not leave."""
     size = 0
@@ -184,3 +184,6 @@ def _copy_cut(cells: _Cells, flow: _Flow, doors: int) -> int:
             cells.cut[size] = door >> 1
             size += 1
     return size
+
+
+announce_compilation(_dissect, "the router")

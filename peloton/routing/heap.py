@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel
 from peloton.routing.graph import Indices, wide
 
 _OUT = -1
@@ -23,7 +23,7 @@ def empty_heap(nodes: int) -> Heap:
     return Heap(np.empty(nodes), np.empty(nodes, np.int32), np.full(nodes, _OUT, np.int32))
 
 
-@kernel
+@inner_kernel
 def push(heap: Heap, size: int, node: int, key: float) -> int:
     """Add a node, or give one that is there a key no higher than it had."""
     at = wide(heap.place[node])
@@ -38,7 +38,7 @@ def push(heap: Heap, size: int, node: int, key: float) -> int:
     return size
 
 
-@kernel
+@inner_kernel
 def pop(heap: Heap, size: int) -> int:
     """Take out the node with the least key."""
     least, key, node = heap.node[0], heap.key[size - 1], heap.node[size - 1]

@@ -26,6 +26,7 @@ class Hierarchy(NamedTuple):
     high: NDArray[np.uint32]  # unsigned, which spares the innermost loop a test for negative indices
     first_down: Indices  # by rank: where its links downward start in `down`, in rising order of `low`
     down: Indices
+    below: Indices  # the `low` of each link in `down`
     shortcut: Indices  # by arc of the graph: the shortcut between the same nodes; past the last for a loop
     first_arc: Indices  # by shortcut: where the graph's arcs along it start in `arcs`
     arcs: Indices
@@ -47,8 +48,10 @@ def build_hierarchy(graph: Graph, order: Indices | None = None) -> Hierarchy:
 
     link = np.searchsorted(low * np.int64(nodes) + high, lower * np.int64(nodes) + higher)
     shortcut = indices(np.where(tail == head, 2 * len(high), link + len(high) * (tail > head)))
-    downward, along = grouped(high, nodes), grouped(shortcut, 2 * len(high) + 1)
-    return Hierarchy(rank, parent, indices(first_up), low, high, *downward, shortcut, *along)
+    (first_down, down), along = grouped(high, nodes), grouped(shortcut, 2 * len(high) + 1)
+    return Hierarchy(
+        rank, parent, indices(first_up), low, high, first_down, down, low[down], shortcut, *along
+    )
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.routing.graph import Indices, wide
 from peloton.routing.hierarchy import ROOT, Hierarchy
 from peloton.routing.shortcuts import PLAIN, Shortcuts
@@ -31,7 +31,7 @@ def new_scratch(hierarchy: Hierarchy) -> Scratch:
     return Scratch(np.full((2, nodes), np.inf), np.empty((2, nodes), np.int32), walker, stack, path)
 
 
-@kernel
+@inner_kernel
 def _relax(hierarchy: Hierarchy, cost: Floats, reached: Floats, link: Indices, rank: int) -> None:
     so_far = reached[rank]
     for at in range(np.uint64(hierarchy.first_up[rank]), np.uint64(hierarchy.first_up[rank + 1])):
@@ -40,14 +40,14 @@ def _relax(hierarchy: Hierarchy, cost: Floats, reached: Floats, link: Indices, r
             reached[high], link[high] = so_far + cost[at], at
 
 
-@kernel
+@inner_kernel
 def _seed(scratch: Scratch, side: int, rank: int, cost: float, walker: int) -> None:
     scratch.walker[walker] = rank
     if cost < scratch.cost[side, rank]:
         scratch.cost[side, rank], scratch.link[side, rank] = cost, NO_ARC
 
 
-@kernel
+@inner_kernel
 def _meet(hierarchy: Hierarchy, shortcuts: Shortcuts, scratch: Scratch, walkers: int) -> tuple[float, int]:
     """The least cost, and the highest rank on its path. Walkers climb from every seed, the lowest first."""
     forward, backward, walker = scratch.cost[_FORWARD], scratch.cost[_BACKWARD], scratch.walker
@@ -72,7 +72,7 @@ def _meet(hierarchy: Hierarchy, shortcuts: Shortcuts, scratch: Scratch, walkers:
     return best, top
 
 
-@kernel
+@inner_kernel
 def _unpack(
     hierarchy: Hierarchy, shortcuts: Shortcuts, scratch: Scratch, top: int, most: int
 ) -> tuple[int, int]:

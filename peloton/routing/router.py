@@ -8,7 +8,7 @@ from peloton.routing import queries
 from peloton.routing.graph import Indices, indices
 from peloton.routing.heap import empty_heap
 from peloton.routing.hierarchy import Hierarchy
-from peloton.routing.shortcuts import repair, weigh_shortcuts
+from peloton.routing.shortcuts import REFUSED, repair, weigh_shortcuts
 
 
 class Router:
@@ -59,8 +59,12 @@ class Router:
 
     def reweigh(self, arcs: ArrayLike, weights: ArrayLike) -> int:
         """Close, open or slow some arcs. Returns the number of nodes whose shortcuts were looked at."""
-        changed = _within(arcs, len(self.hierarchy.arcs))
-        return repair(self.hierarchy, self.shortcuts, self._heap, changed, _checked(weights, len(changed)))
+        changed = indices(arcs)
+        values = np.empty(len(changed))
+        values[:] = weights
+        if (mended := repair(self.hierarchy, self.shortcuts, self._heap, changed, values)) == REFUSED:
+            raise ValueError("the arcs must be the graph's, and their weights 0 or more")
+        return mended
 
 
 def _within(values: ArrayLike, count: int) -> Indices:

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.routing.graph import Indices, wide
 from peloton.routing.heap import Heap, pop, push
 from peloton.routing.hierarchy import Hierarchy
 
-PLAIN = -1
+PLAIN, REFUSED = -1, -1
 _CHANGED, _STALE = 1, 2  # its cost is new; it must be worked out again, as what it was made of got dearer
 
 
@@ -23,17 +23,19 @@ class Shortcuts(NamedTuple):
     cost: Floats  # by shortcut
     parts: Indices  # by shortcut: two shortcuts, or an arc and PLAIN
     state: NDArray[np.uint8]  # by shortcut; all 0 between repairs
+    link_to: Indices  # by rank: its link to the rank being worked on; all PLAIN between repairs
 
 
 def weigh_shortcuts(hierarchy: Hierarchy, weights: Floats) -> Shortcuts:
     count = 2 * len(hierarchy.high)
     parts, state = np.empty((count, 2), np.int32), np.zeros(count, np.uint8)
-    shortcuts = Shortcuts(np.array(weights, dtype=np.float64), np.empty(count), parts, state)
+    link_to = np.full_like(hierarchy.rank, PLAIN)
+    shortcuts = Shortcuts(np.array(weights, dtype=np.float64), np.empty(count), parts, state, link_to)
     _weigh(hierarchy, shortcuts, np.empty_like(hierarchy.rank))
     return shortcuts
 
 
-@kernel
+@inner_kernel
 def _take_cheapest_arc(hierarchy: Hierarchy, shortcuts: Shortcuts, shortcut: int) -> None:
     cost, cheapest = math.inf, PLAIN
     for at in range(hierarchy.first_arc[shortcut], hierarchy.first_arc[shortcut + 1]):
@@ -46,7 +48,7 @@ def _take_cheapest_arc(hierarchy: Hierarchy, shortcuts: Shortcuts, shortcut: int
     )
 
 
-@kernel
+@inner_kernel
 def _offer(cost: Floats, parts: Indices, shortcut: int, down: int, up: int) -> bool:
     """Make a shortcut of two others if they are cheaper."""
     if cost[down] + cost[up] < cost[shortcut]:
@@ -73,50 +75,78 @@ def _weigh(hierarchy: Hierarchy, shortcuts: Shortcuts, link_to: Indices) -> None
 
 @kernel
 def repair(hierarchy: Hierarchy, shortcuts: Shortcuts, heap: Heap, arcs: Indices, weights: Floats) -> int:
-    """Give arcs new weights, and mend what rests on them from the lowest rank up. Returns the ranks seen."""
-    links, size, mended = len(hierarchy.high), wide(0), 0
+    """Give arcs new weights, and mend what rests on them from the lowest rank up. Returns the ranks seen.
+
+    If an arc or a weight is out of range, it returns REFUSED and changes nothing.
+    """
+    links, state, size, mended = len(hierarchy.high), shortcuts.state, wide(0), 0
+    for at in range(len(arcs)):
+        if not (0 <= arcs[at] < len(shortcuts.weight) and weights[at] >= 0):
+            return REFUSED
     for at in range(len(arcs)):
         shortcut = hierarchy.shortcut[arcs[at]]
         if shortcut < 2 * links and shortcuts.weight[arcs[at]] != weights[at]:
-            shortcuts.state[shortcut] = _STALE
-            rank = wide(hierarchy.low[shortcut % links])
+            state[shortcut] = _STALE
+            rank = wide(hierarchy.low[shortcut - links * (shortcut >= links)])
             size = push(heap, size, rank, float(rank))
         shortcuts.weight[arcs[at]] = weights[at]
     while size > 0:
         rank = pop(heap, size)
         size, mended = size - 1, mended + 1
-        for offset in (0, links):
+        _work_out(hierarchy, shortcuts, rank)
+        for side in range(2):
             for link in range(hierarchy.first_up[rank], hierarchy.first_up[rank + 1]):
-                if shortcuts.state[offset + link] & _STALE:
-                    _work_out(hierarchy, shortcuts, link, offset > 0)
-        for offset in (0, links):
-            for link in range(hierarchy.first_up[rank], hierarchy.first_up[rank + 1]):
-                if shortcuts.state[offset + link] & _CHANGED:
-                    size = _pass_on(hierarchy, shortcuts, heap, size, link, offset > 0)
-                shortcuts.state[offset + link] = 0
+                if state[side * links + link] & _CHANGED:
+                    size = _pass_on(hierarchy, shortcuts, heap, size, link, side > 0)
+                state[side * links + link] = 0
     return mended
 
 
-@kernel
-def _work_out(hierarchy: Hierarchy, shortcuts: Shortcuts, link: int, downward: bool) -> None:
-    """Try every rank below that is linked to both ends."""
-    links, low, down = len(hierarchy.high), hierarchy.low, hierarchy.down
-    shortcut, start, end = link, wide(low[link]), wide(hierarchy.high[link])
-    if downward:
-        shortcut, start, end = links + link, end, start
-    was = shortcuts.cost[shortcut]
-    _take_cheapest_arc(hierarchy, shortcuts, shortcut)
-    left, right = hierarchy.first_down[start], hierarchy.first_down[end]
-    while left < hierarchy.first_down[start + 1] and right < hierarchy.first_down[end + 1]:
-        left_rank, right_rank = low[down[left]], low[down[right]]
-        if left_rank == right_rank:
-            _offer(shortcuts.cost, shortcuts.parts, shortcut, links + down[left], wide(down[right]))
-        left, right = left + (left_rank <= right_rank), right + (right_rank <= left_rank)
-    if shortcuts.cost[shortcut] != was:
-        shortcuts.state[shortcut] |= _CHANGED
+@inner_kernel
+def _work_out(hierarchy: Hierarchy, shortcuts: Shortcuts, rank: int) -> None:
+    """Cost a rank's stale shortcuts afresh, through every lower rank that is linked to both of their ends."""
+    links, cost, state, link_to = len(hierarchy.high), shortcuts.cost, shortcuts.state, shortcuts.link_to
+    below, down, first, last = hierarchy.below, hierarchy.down, hierarchy.first_down[rank], wide(-1)
+    for link in range(hierarchy.first_up[rank], hierarchy.first_up[rank + 1]):
+        for side in range(2):
+            shortcut = side * links + link
+            if not state[shortcut] & _STALE:
+                continue
+            if last < 0:
+                last = wide(hierarchy.first_down[rank + 1])
+                for at in range(first, last):
+                    link_to[below[at]] = down[at]
+            was = cost[shortcut]
+            _take_cheapest_arc(hierarchy, shortcuts, shortcut)
+            at = _first_from(below, hierarchy.first_down, wide(hierarchy.high[link]), below[first])
+            while first < last and below[at] < rank:
+                near, far = wide(link_to[below[at]]), wide(down[at])
+                if near != PLAIN:
+                    _offer(
+                        cost,
+                        shortcuts.parts,
+                        shortcut,
+                        links + (far if side else near),
+                        near if side else far,
+                    )
+                at += 1
+            if cost[shortcut] != was:
+                state[shortcut] |= _CHANGED
+    for at in range(first, last):
+        link_to[below[at]] = PLAIN
 
 
-@kernel
+@inner_kernel
+def _first_from(below: Indices, first_down: Indices, rank: int, least: int) -> int:
+    """Where a rank's lower neighbours reach `least`, by bisection."""
+    start, stop = wide(first_down[rank]), wide(first_down[rank + 1])
+    while start < stop:
+        middle = (start + stop) >> 1
+        start, stop = (middle + 1, stop) if below[middle] < least else (start, middle)
+    return start
+
+
+@inner_kernel
 def _pass_on(
     hierarchy: Hierarchy, shortcuts: Shortcuts, heap: Heap, size: int, link: int, downward: bool
 ) -> int:

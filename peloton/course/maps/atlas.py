@@ -25,10 +25,9 @@ if TYPE_CHECKING:
     from peloton.formats.osm import Extract
     from peloton.routing.hierarchy import Hierarchy
 
-_ISLAND_M, _ISLAND_SHARE = (
-    5000.0,
-    0.1,
-)  # roads that join less than both of these, of the largest part, are cut off
+CACHE = platformdirs.user_cache_path("peloton") / "maps"
+
+_ISLAND_M, _ISLAND_SHARE = 5000.0, 0.1  # an island has less road than this, and than this of the largest part
 _NETWORK_COLUMNS = ("roads", "turns", "first_point", "lat_deg", "lon_deg", "position_m")
 
 
@@ -59,7 +58,7 @@ class Atlas:
 
 def load_atlas(path: Path) -> Atlas:
     """From the cache, if this content has been read by this code before."""
-    cached = platformdirs.user_cache_path("peloton") / "maps" / f"{_digest(path)}.npz"
+    cached = CACHE / f"{_digest(path)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), cached.open("rb") as file:
         return _unpacked(np.load(file, allow_pickle=False))
     from peloton.formats.osm import read_osm
