@@ -34,7 +34,7 @@ class Odds:
 
     - `riders`, `teams`: the win, the podium and the top ten, likeliest first. A team's is any of its riders'.
     - `endings`: a bunch sprint, a small group or a solo; and apart from those, a winner from the break.
-    - `decisive_moves`: for each stretch of road, how often the winner got away there.
+    - `decisive_moves`: for each stretch of road, how often the race was decided there.
     - `winning_times`: the number of `runs` won in each `time_s`.
     - `timetable`: when the first rider passes, on a fast, a median and a slow day; then the last one in.
     """

@@ -3,14 +3,15 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from peloton.analysis.places import Place, checkpoints
 from peloton.analysis.runner import Records
 from peloton.base.geodesy import Floats
-from peloton.race.engine.codes import Happening
 from peloton.race.engine.sprint import BUNCH_SIZE
 from peloton.race.race import Race
 from peloton.race.result import result_frame
@@ -19,9 +20,7 @@ from peloton.race.scenario import Scenario
 _SHEET = {"rider": "<i4", "rank": "<f4", "status": "S10", "time_s": "<f8", "gap_s": "<f8", "from_break": "?"}
 _DAY = {"wind_mps": "<f8", "wind_from_deg": "<f8", "temperature_c": "<f8", "rain": "?"}
 
-_GETS_AWAY = (Happening.CLEAR, Happening.BREAK, Happening.JOIN)
-_THINS_OUT = (Happening.SPLIT, Happening.CRACK, Happening.DROP)
-_TO_STICK_S = 240.0  # a gap that is told this soon after an attack comes from it
+_ROLLING_IN_S = 5.0
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,7 @@ class StageRuns:
         for name in _DAY:
             record[name] = getattr(race.weather, name)
         record["run"], record["passing_s"] = run, self._passing_s(race)
-        together = int((sheet["gap_s"] == 0).sum())
-        contested = 0 < together < BUNCH_SIZE and not self.scenario.time_trial
-        record["decisive_m"] = _decisive_m(race, sheet["rider"][0]) if contested else np.nan
+        record["decisive_m"] = _decisive_m(race, sheet)
         return record
 
     def rows(self, records: Records) -> pd.DataFrame:
@@ -84,17 +81,14 @@ def in_field_order(records: Records, column: str) -> Floats:
     return np.take_along_axis(records[column], np.argsort(records["rider"]), axis=1).astype(float)
 
 
-def _decisive_m(race: Race, winner: int) -> float:
-    """Where the winner last got away, or else where the group that he was in last shed a rival."""
-    events = np.concatenate(race._event_rows)
-    won_s = race._state.riders["finish_s"][winner]
-    events = events[events["time_s"] < won_s]
-    his = events[events["rider"] == winner]
-    caught_s = his["time_s"][his["kind"] == Happening.CATCH].max(initial=-np.inf)
-    his = his[his["time_s"] > caught_s]
-    attacks, clear = his[his["kind"] == Happening.ATTACK], his[np.isin(his["kind"], _GETS_AWAY)]
-    for gap_s in (won_s, *clear["time_s"][-1:]):
-        if len(causes := attacks[(attacks["time_s"] <= gap_s) & (attacks["time_s"] > gap_s - _TO_STICK_S)]):
-            return float(causes["distance_m"][-1])
-    moves = clear if len(clear) else events[np.isin(events["kind"], _THINS_OUT)]
-    return float(moves["distance_m"][-1]) if len(moves) else np.nan
+def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:
+    """Where the first rider to lose time was last with the leaders; NaN after a bunch sprint.
+
+    One who merely rolls in behind the sprint of a small group has not lost it on the road.
+    """
+    together, close = (sheet["gap_s"] == 0).sum(), (sheet["gap_s"] < _ROLLING_IN_S).sum()
+    beaten = close if together > 1 and close < BUNCH_SIZE else together
+    if race.scenario.time_trial or together >= BUNCH_SIZE or beaten >= np.isfinite(sheet["gap_s"]).sum():
+        return np.nan
+    left_m = float(race._state.riders["with_leaders_m"][sheet["rider"][beaten]])
+    return left_m if left_m >= race.scenario._from_m else np.nan

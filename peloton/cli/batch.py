@@ -119,7 +119,7 @@ def _print_odds(odds: "Odds", full: bool) -> None:
             (row.place, f"{row.start_m / 1000:.1f}", chance(row), row.seed) for row in moves.itertuples()
         ]
         print()
-        print_table(["Where the winner gets away", ">From km", ">", ">Seed"], places)
+        print_table(["Where it is decided", ">From km", ">", ">Seed"], places)
     if len(odds.winning_times):
         fast_s, median_s, slow_s = odds.winner_time_s.values()
         print(

@@ -140,6 +140,8 @@ def list_bundled(as_json: Json = False) -> None:
             for name, course in courses.items()
         ),
     )
+    print(f"\nScenarios, which open as a course does: {', '.join(bundled_courses('scenarios'))}")
+    print(f"For `peloton tour`: {', '.join(bundled_courses('tours'))}")
 
 
 def _traced(

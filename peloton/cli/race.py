@@ -68,8 +68,12 @@ def race(
             }
         )
     else:
-        _print_story(result, full)
-        _print_sheet(result, full)
+        print_result(result, full)
+
+
+def print_result(result: "Result", full: bool) -> None:
+    _print_story(result, full)
+    _print_sheet(result, full)
 
 
 def _print_story(result: "Result", full: bool) -> None:

@@ -1,9 +1,11 @@
 """`peloton tour`: a stage race and its classifications, or the odds for them."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from peloton.base.errors import InputError, require_range
 from peloton.base.wording import clock
 from peloton.cli import race_options as options
 from peloton.cli.batch import print_placings
@@ -11,6 +13,7 @@ from peloton.cli.batch_options import TableFile, WorkerOptions, chance, require_
 from peloton.cli.course_options import LastKm
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
+from peloton.cli.race import print_result
 
 if TYPE_CHECKING:
     from peloton.analysis.tour import TourOdds, TourResult
@@ -28,6 +31,10 @@ def tour(
     file: Annotated[str, Argument(metavar="FILE", help="A tour file, or one-week.", show_default=False)],
     *,
     runs: Annotated[int | None, Option(metavar="N", help="Race it N times, and give the odds.")] = None,
+    stage: Annotated[int | None, Option(metavar="N", help="Tell the story of this stage too.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE.race", help="Save that stage, for `peloton watch` to open.")
+    ] = None,
     output: TableFile = None,
     full: Annotated[bool, Option("--full", help="Print every rider.")] = False,
     last_km: LastKm = None,
@@ -41,8 +48,15 @@ def tour(
     """Race a stage race: the stages, the overall standings, points, mountains and teams."""
     from peloton.analysis import tour as tours
     from peloton.formats.frames import write_frame
+    from peloton.race.race import Race
+    from peloton.race.recorder import record_race
+    from peloton.race.saved import require_race_name, save_race
 
     require_tables([output], [field])
+    if (stage is not None and runs is not None) or (save and stage is None):
+        raise InputError("--stage is for a single tour, without --runs; and --save needs it")
+    if save:
+        require_race_name(save)
     directors = options.parse_directors(director)
     race = tours.Tour.load(file, last_km=last_km, field=field, riders=riders, directors=directors)
     print_notes(
@@ -50,6 +64,7 @@ def tour(
             note for day in race.stages for note in (*day.field.notes, *day.course.notes, *day.notes)
         )
     )
+    require_range("--stage", 1 if stage is None else stage, 1, len(race.stages))
     found: TourResult | TourOdds
     with workers.working() as how:
         found = (
@@ -59,6 +74,9 @@ def tour(
         )
         if output:
             write_frame(output, found.riders if isinstance(found, tours.TourOdds) else found.standings)
+        days = found.results[stage - 1 : stage] if stage and isinstance(found, tours.TourResult) else ()
+        if save and days:
+            save_race(save, record_race(Race(days[0].scenario, seed=days[0].seed)))
     facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
     if isinstance(found, tours.TourOdds):
         if as_json:
@@ -70,6 +88,9 @@ def tour(
         stages = [day | sheet for day, sheet in zip(json_rows(found.stages), sheets, strict=True)]
         print_json(facts | {"stages": stages, "standings": json_rows(found.standings)})
     else:
+        for day in days:
+            print_result(day, full)
+            print()
         _print_stages(found)
         _print_standings(found, full)
 

@@ -13,7 +13,15 @@ VERSION = 1
 Record = TypeVar("Record")
 
 _YES_OR_NO = ("time_trial", "team_trial", "rain", "rest_day_before")
-_LISTS = ("orders", "helpers", "free", "teams", "groups", "stages")  # one entry may stand without its list
+_LISTS = (
+    "join",
+    "orders",
+    "helpers",
+    "free",
+    "teams",
+    "groups",
+    "stages",
+)  # one entry may stand without its list
 _DEEPEST = 5
 
 
@@ -73,6 +81,7 @@ class StagePlan(Checked):
 class ScenarioFile(StagePlan):
     field: str = "worldtour"
     riders: int | None = None
+    join: tuple[str, ...] = ()
     standings: dict[str, Any] | None = None
     situation: SituationTable | None = None
 

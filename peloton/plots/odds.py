@@ -1,4 +1,4 @@
-"""Figures of a batch: where the winner gets away, and how long he takes."""
+"""Figures of a batch: where the race is decided, and how long the winner takes."""
 
 import math
 

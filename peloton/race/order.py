@@ -23,7 +23,8 @@ class Order:
 
     It starts at a race time, where he reaches a distance, or when he is so far behind the head of the race;
     with no trigger, at once. It ends after `for_s` or at `until_m`; with neither, after 45 s for an attack
-    and ten minutes for most tasks. Without `power_w` he judges the pace himself.
+    and ten minutes for most tasks. It also ends once he is within `until_gap_s` of the head of the race.
+    Without `power_w` he judges the pace himself.
     """
 
     bib: int

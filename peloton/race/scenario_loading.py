@@ -16,6 +16,7 @@ from peloton.formats.files import beside
 from peloton.formats.scenario_file import ScenarioFile, SituationTable, StagePlan, TeamPlan, WeatherTable
 from peloton.race.field import Field
 from peloton.race.forecast import forecast_for
+from peloton.race.guests import with_guests
 from peloton.race.invented import FIELD_SIZES
 from peloton.race.lookup import find_rider, find_team
 from peloton.race.mid_race import RoadGroup, Situation
@@ -41,6 +42,7 @@ def scenario_of_file(
         starters = Field.load(
             field or field_source(path, written.field), riders=written.riders if riders is None else riders
         )
+        starters = with_guests(starters, (beside(path, name) for name in written.join))
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
             scenario = scenario._with(standings=_standings(written.standings or {}, starters))

@@ -75,6 +75,13 @@ def test_passing_times_are_those_of_the_first_rider(finale, rows):
     assert json.loads(rows["passing_s"][0])[:-1] == pytest.approx(seen_s, abs=2)
 
 
+def test_the_decisive_move_is_found_where_it_was_ordered(finale):
+    away = peloton.Order(1, "solo", at_m=5000, power_w=590, for_s=9000)
+    waits = peloton.Order(1, "sit_on", until_m=5000)
+    rows = peloton.batch(replace(finale, orders=[waits, away], legs={1: 1.5}), runs=5)
+    assert 5000 < rows.query("rank == 1")["decisive_m"].median() < 8000
+
+
 def test_an_interrupted_batch_goes_on_to_the_same_rows(finale, rows, raced, tmp_path):
     path = tmp_path / "runs.parquet"
     with pytest.raises(KeyboardInterrupt):

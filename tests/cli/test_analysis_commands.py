@@ -120,7 +120,9 @@ def test_a_tour_prints_its_classifications_or_its_odds(peloton, tmp_path):
     once, odds = (json.loads(peloton(f"{line} {more} --json")[1]) for more in ("", "--runs 1"))
     assert len(once["stages"]) == 2
     assert odds["riders"][0]["bib"] == once["standings"][0]["bib"]
-    assert all(word in peloton(line)[1] for word in ("team time trial", "Overall", "Points", "Teams"))
+    told = peloton(f"{line} --stage 2 --save day.race")[1]
+    assert all(word in told for word in ("km left", "team time trial", "Overall", "Points", "Teams"))
+    assert (tmp_path / "day.race").exists()
 
 
 @pytest.mark.parametrize(
