@@ -16,6 +16,7 @@ from peloton.base.geodesy import Floats
 from peloton.formats.files import read_text
 from peloton.formats.headings import Column, Heading, match_heading
 from peloton.formats.table import read_table
+from peloton.formats.times import EARLIEST_DATE_S, read_times
 
 _MOST_BYTES = 10_000_000  # a year at one place takes 0.5 MB
 _SPEEDS = {"kmh": 1 / 3.6, "ms": 1.0, "mph": 0.44704, "kn": 1852 / 3600}
@@ -32,7 +33,9 @@ _ABOUT = tuple(
     for key in ("latitude", "longitude", "elevation", "utc_offset_seconds")
 )
 _NEED = "time, wind_speed_10m and wind_direction_10m"
-_SECTION = re.compile(r'(?im)^(?=[ "]*(?:location_id[ "]*[,;\t][ "]*)?(?:time|latitude|current\w*)\b)')
+_SECTION = re.compile(r'(?im)^(?=(?:.{0,2000}[,;\t])?[ "]{0,9}(?:time|latitude|current\w{0,20})\b)')
+_ZONED = re.compile(r"(?i):\d\d ?(z|utc|gmt|[+-]\d\d:?\d\d)$")
+_NO_SECONDS = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?![\d:])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,7 @@ class PlaceForecast:
 
 
 def read_forecast(path: Path) -> list[PlaceForecast]:
-    text = read_text(path, _MOST_BYTES)
+    text = re.sub("\r\n?", "\n", read_text(path, _MOST_BYTES))
     places = _from_json(path, text) if text.lstrip().startswith(("{", "[")) else _from_csv(path, text)
     for place in places:
         for earlier, later in pairwise(place.times):
@@ -121,17 +124,23 @@ def _place(
         raise InputError(f"{path}: needs hourly {_NEED}; tick them at Open-Meteo and save it again")
     lat_deg, lon_deg, height_m, offset_s = (about.get(column.key, math.nan) for column in _ABOUT)
     zone = timezone(timedelta(seconds=offset_s)) if abs(offset_s) < 86_400 else UTC
-    times = [_moment(path, str(stamp), zone) for stamp in stamps]
+    times = _moments(path, [str(stamp) for stamp in stamps], zone)
     order = sorted(range(len(times)), key=times.__getitem__)
     in_order = {key: column[order] for key, column in values.items()}
     return PlaceForecast(lat_deg, lon_deg, height_m, sorted(times), in_order)
 
 
-def _moment(path: Path, stamp: str, zone: timezone) -> datetime:
-    try:
-        if stamp.isdigit():
-            return datetime.fromtimestamp(int(stamp), zone)
-        moment = datetime.fromisoformat(stamp.replace("/", "-"))
-    except (OSError, OverflowError, ValueError):
-        raise InputError(f"{path}: the time {stamp!r:.40} must be written as 2026-07-14T13:00") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+def _moments(path: Path, stamps: list[str], zone: timezone) -> list[datetime]:
+    """Open-Meteo writes Unix time or its own clock, whose dates a spreadsheet may have respelled."""
+
+    def error(row: int, _: str) -> InputError:
+        return InputError(f"{path}: the time {stamps[row]!r:.40} must be written as 2026-07-14T13:00")
+
+    if all(stamp.isdigit() and len(stamp) <= 10 for stamp in stamps):
+        return [datetime.fromtimestamp(int(stamp), zone) for stamp in stamps]
+    clock_s = read_times([_NO_SECONDS.sub(r"\g<0>:00", stamp, 1) for stamp in stamps], [], error)
+    if not (dated := (clock_s > EARLIEST_DATE_S) & (clock_s < 1e10)).all():
+        raise error(int(dated.argmin()), "")
+    if _ZONED.search(stamps[0]):
+        return [datetime.fromtimestamp(time_s, zone) for time_s in clock_s]
+    return [datetime.fromtimestamp(time_s, UTC).replace(tzinfo=zone) for time_s in clock_s]

@@ -63,9 +63,17 @@ def load(tmp_path):
         (PLACE + HOURS, "2026-07-14T11:00:00Z"),
         (PLACE + NOW + HOURS + DAYS, '"13:00"'),
         ((PLACE + HOURS).replace(",", ";").replace(".", ",").replace("\n", "\r\n"), '"2026-07-14 13:00"'),
+        ((PLACE + HOURS).replace("2026-07-14T", "7/14/2026 ").replace("\n", "\r"), "2026-07-14T13:00:00"),
         (json.dumps(AS_JSON), "13:00:00"),
     ],
-    ids=["csv", "utc start", "with current and daily", "semicolons", "json in other units"],
+    ids=[
+        "csv",
+        "utc start",
+        "with current and daily",
+        "semicolons",
+        "respelled dates",
+        "json in other units",
+    ],
 )
 def test_the_weather_follows_the_forecast_however_it_was_saved(load, forecast, start):
     weather = Race(load(forecast, start)).weather
@@ -111,7 +119,7 @@ def test_a_forecast_in_gmt_or_for_another_place_is_pointed_out(load):
         (PLACE + HOURS.replace("36.0,30", "NaN,30"), '"13:00"', "lacks a value for 2026-07-14 14:00"),
         (PLACE + HOURS.replace("36.0,30", "calm,30"), '"13:00"', "line 7: .*must be a number"),
         (PLACE + HOURS.replace(" (km/h)", ""), '"13:00"', "has no unit"),
-        (PLACE + HOURS.replace("2026-07-14T", "07/14/26 "), '"13:00"', "must be written as"),
+        (PLACE + HOURS.replace("2026-07-14T", "day one "), '"13:00"', "must be written as"),
         (PLACE + HOURS.replace("wind_direction", "gusts"), '"13:00"', "needs hourly"),
         (json.dumps(AS_JSON)[:-20], '"13:00"', "not a whole hourly forecast"),
         ('{"error": true, "reason": "no"}', '"13:00"', "not a whole hourly forecast"),
