@@ -42,7 +42,8 @@ def scenario_of_file(
         starters = Field.load(
             field or field_source(path, written.field), riders=written.riders if riders is None else riders
         )
-        starters = with_guests(starters, (beside(path, name) for name in written.join))
+        guests = (beside(path, name) for name in written.join)
+        starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
             scenario = scenario._with(standings=_standings(written.standings or {}, starters))

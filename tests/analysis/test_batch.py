@@ -76,10 +76,9 @@ def test_passing_times_are_those_of_the_first_rider(finale, rows):
 
 
 def test_the_decisive_move_is_found_where_it_was_ordered(finale):
-    away = peloton.Order(1, "solo", at_m=5000, power_w=590, for_s=9000)
-    waits = peloton.Order(1, "sit_on", until_m=5000)
-    rows = peloton.batch(replace(finale, orders=[waits, away], legs={1: 1.5}), runs=5)
-    assert 5000 < rows.query("rank == 1")["decisive_m"].median() < 8000
+    away = peloton.Order(1, "solo", at_m=1000, power_w=680, for_s=9000)  # the climb runs from 1.3 to 2 km
+    rows = peloton.batch(replace(finale, orders=[away], legs={1: 1.5}), runs=7)
+    assert 1000 < rows.query("rank == 1")["decisive_m"].median() < 3000
 
 
 def test_an_interrupted_batch_goes_on_to_the_same_rows(finale, rows, raced, tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from peloton import Course, Field, InputError, Order, Race, Scenario, Weather
 from peloton.course.loading import bundled_courses
+from peloton.formats.athlete import Athlete
 from peloton.formats.durations import parse_duration_s
 from peloton.race.lookup import find_rider
 from peloton.race.order_text import parse_order
@@ -66,6 +67,13 @@ def test_a_file_gives_roles_standings_and_weather_in_any_letter_case(load):
     assert [scenario.standings[bib] for bib in (1, 11, 12)] == [42, 0, 3600]
     assert scenario.weather == Weather(wind_mps=(5, 10), rain=0.25)
     assert scenario.start_time == datetime.time(13, 5)
+
+
+def test_a_rider_file_joins_in_time_to_be_given_orders(load):
+    me = Athlete(name="Me Too", total_mass_kg=80, cp_w=280, w_prime_j=18_000, peak_w=900, cda_m2=0.3)
+    me.save(load.path.with_name("me.toml"))
+    scenario = load('join = "me.toml"\n[[teams]]\nname = "Guests"\norders = "Me: attack at km 3"')
+    assert [order.bib for order in scenario.orders] == [scenario.field.riders[-1].bib] == [14]
 
 
 def test_whatever_takes_a_course_takes_a_scenario(load):
