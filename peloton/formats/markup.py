@@ -44,7 +44,7 @@ class Document:
         options = dict.fromkeys(("remove_blank_text", "remove_comments", "remove_pis"), True)
         options["resolve_entities"] = False
         try:
-            self.root = etree.fromstring(body, etree.XMLParser(**options))
+            self.root = _parse(body, options)
         except etree.XMLSyntaxError as error:
             cause = error.msg.split(", line")[0].strip()
             self._unfinished = _open_at_the_break(body, options) if salvage else []
@@ -99,6 +99,17 @@ class Document:
 
     def error(self, line: int, message: str) -> InputError:
         return InputError(f"{self.path}, line {line + self._lines_skipped}: {message}")
+
+
+def _parse(body: bytes, options: dict[str, bool]) -> etree._Element:
+    """Strictly, except that apps may use a prefix which they never declare."""
+    parser = etree.XMLParser(**options)
+    try:
+        return etree.fromstring(body, parser)
+    except etree.XMLSyntaxError:
+        if {fault.type_name for fault in parser.error_log} != {"NS_ERR_UNDEFINED_NAMESPACE"}:
+            raise
+    return etree.fromstring(body, etree.XMLParser(recover=True, **options))
 
 
 def _open_at_the_break(body: bytes, options: dict[str, bool]) -> list[etree._Element]:

@@ -27,17 +27,19 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
     way = ride._way
     located = way is not None and way.road.located
     curved = power is not None and len(power.curve_w) > 1
+    lines, has_heights = _lines(ride, power), ride.ascent_m is not None
     if located:
-        _draw_map(figure.add_axes((0.07, 0.57, 0.42 if curved else 0.89, 0.31)), ride)
+        bottom = 0.57 if lines or has_heights else 0.06
+        _draw_map(figure.add_axes((0.07, bottom, 0.42 if curved else 0.89, 0.88 - bottom)), ride)
     if power and curved:
         _draw_curve(
             figure.add_axes((0.56 if located else 0.07, 0.60, 0.40 if located else 0.89, 0.26)), power
         )
-    lines = _lines(ride, power)
-    has_heights = ride.ascent_m is not None
+    if not lines and not has_heights:
+        return figure
     axes = strips(
         figure,
-        max(len(lines) + has_heights, 1),
+        len(lines) + has_heights,
         top=0.53 if located or curved else 0.86,
         unit="km" if way else "min",
     )
@@ -54,8 +56,6 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
                 at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1
             )
         label(strip, title)
-    if not lines and not has_heights:
-        axes[0].set_axis_off()
     return figure
 
 

@@ -7,6 +7,7 @@ raised if a run of efforts would have overdrawn W′.
 
 from dataclasses import dataclass
 from inspect import unwrap
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,13 @@ from peloton.physics.physiology import next_w_balance_j
 from peloton.ride.bodies import holdable_w, usual_peak_w, usual_w_prime_j
 from peloton.ride.part import Part
 
-DURATIONS_S = (1, 5, 15, 30, 60, 120, 180, 300, 480, 720, 1200, 1800, 2700, 3600, 7200, 10_800, 18_000)
+DURATIONS_S = (
+    1,
+    5,
+    15,
+    30,
+    *(60 * minutes for minutes in (1, 2, 3, 4, 5, 8, 10, 12, 15, 20, 30, 45, 60, 120, 180, 300)),
+)
 SHORTEST_S = 120  # CP + W′/t overstates anything shorter
 
 _SPRINT_S = 5  # long enough for a faulty reading not to count
@@ -95,6 +102,10 @@ def fit_legs(parts: list[Part]) -> Legs | None:
     long = [effort for effort in bests.values() if effort.duration_s >= SHORTEST_S and effort.power_w > 30]
     if not long:
         return None
+    # The first minutes of a steady effort are no effort of their own.
+    long = [one for one, longer in pairwise(long) if one.power_w > (1 + _TOUCH_SD) * longer.power_w] + long[
+        -1:
+    ]
     cp_w, w_prime_j, cp_sd_w, w_prime_sd_j = _envelope(long)
     used = [
         effort

@@ -133,7 +133,7 @@ def test_a_date_that_could_be_either_way_round_is_not_guessed(tmp_path):
     [
         ("ride.fit", "<html>Sign in</html>", "is not a FIT file"),
         ("ride.tcx", GPX, "is not TCX but <gpx>"),
-        ("ride.gpx", GPX.replace("201.0", "lots"), "line 3: power must be a number"),
+        ("ride.gpx", GPX.replace(">201.0", ">lots"), "line 3: power must be a number"),
         ("ride.gpx", GPX.replace("2024-07-1", "noon "), "is not a time"),
         ("ride.gpx", "<a>" * 5000, "is not GPX"),
         ("ride.kml", '<!DOCTYPE k [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><kml>&b;</kml>', "entities"),

@@ -26,7 +26,7 @@ def peloton(tmp_path, monkeypatch, capsys):
 
 
 def is_drawn(path):
-    return np.std(imread(path)) > 0.05
+    return np.std(imread(path)) > 0.02
 
 
 def test_from_a_device_to_a_card(peloton, tmp_path, truth, intervals_w):

@@ -154,7 +154,7 @@ def test_the_head_unit_gets_the_road_and_the_powers(tmp_path, athlete):
 
 
 def test_a_ghost_keeps_the_pace_of_the_last_lap_and_skips_its_stop(tmp_path, truth, as_ride):
-    frame = truth().ride(np.repeat([150.0, 280.0], 1900))
+    frame = truth().ride(np.repeat([150.0, 280.0], 2300))
     frame[frame["distance_m"].between(2000, 9000)].to_csv(tmp_path / "course.csv", index=False)
     course = Course.load(tmp_path / "course.csv")
     times_s = np.interp([26_000, 29_000, 33_000], frame["distance_m"], frame["time_s"])
