@@ -14,7 +14,9 @@ _ALWAYS = {
     Happening.FAVOURITE,
     Happening.GAP,
     Happening.GRUPPETTO,
+    Happening.HALT,
     Happening.LAST_KM,
+    Happening.RESTART,
     Happening.SPRINT,
     Happening.TEMPO,
 }

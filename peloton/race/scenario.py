@@ -13,6 +13,7 @@ from peloton.course.course import Course
 from peloton.course.ground import File, Rasters
 from peloton.course.loading import scenario_file_of
 from peloton.formats.athlete import Athlete
+from peloton.race.closures import Stoppage
 from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
 from peloton.race.guests import with_guests
@@ -49,6 +50,7 @@ class Scenario:
     directors: Mapping[str, Director] = default(default_factory=dict, hash=False)
     start_time: datetime.time | None = None
     situation: Situation | None = None
+    stoppages: tuple[Stoppage, ...] = ()
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

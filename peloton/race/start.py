@@ -9,6 +9,8 @@ from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
+from peloton.race.closures import halt_table
+from peloton.race.convoy import line_up_cars
 from peloton.race.engine import layout
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Model, State
 from peloton.race.engine.luck import Luck, normals, uniforms
@@ -65,7 +67,9 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
         **plans.day,
     )
     lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
-    model = Model(day, tuning, road, outlook, lines_m, plans.squads, plans.roster)
+    model = Model(
+        day, tuning, road, outlook, lines_m, plans.squads, plans.roster, halt_table(scenario.stoppages)
+    )
 
     count = len(field.riders)
     order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
@@ -76,6 +80,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
         order=order,
         groups=table(layout.Group, count + 1),
         squads=table(layout.SquadState, len(plans.squads)),
+        cars=line_up_cars(plans, _deficits_s(scenario), time_trial=scenario.time_trial),
         lanes=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         claims=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         lead_time_s=np.zeros(len(road)),

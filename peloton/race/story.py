@@ -129,6 +129,10 @@ def _sentence(event: Event, where: str) -> str:
             )
         case Happening.FAVOURITE:
             return f"{who} is the first of the favourites home, {gap} down"
+        case Happening.HALT:
+            return f"The road is closed ahead{where}: the race is stopped for {gap}"
+        case Happening.RESTART:
+            return "The road is open, and the race is restarted with its gaps"
         case Happening.SPRINT:
             return f"{who} opens the sprint"
 

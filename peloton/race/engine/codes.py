@@ -60,6 +60,9 @@ class Why(IntEnum):
     AFTER_A_CRASH = auto()
     WITH_A_PUNCTURE = auto()
     PAST_THE_LINE = auto()
+    TO_FETCH_BOTTLES = auto()
+    WITH_BOTTLES_FOR_HIS_TEAM = auto()
+    WHILE_THE_ROAD_IS_CLOSED = auto()
 
 
 class Stance(IntEnum):
@@ -100,6 +103,14 @@ class Zone(IntEnum):
     BEHIND = auto()
 
 
+class Duty(IntEnum):
+    """What a car is there to follow."""
+
+    BUNCH = 0
+    BREAK = auto()
+    TAIL = auto()
+
+
 class Trigger(IntEnum):
     TIME = 0
     DISTANCE = auto()
@@ -128,6 +139,8 @@ class Happening(IntEnum):
     LAST_KM = auto()
     SPRINT = auto()
     FAVOURITE = auto()
+    HALT = auto()
+    RESTART = auto()
 
 
 class Pause(IntEnum):

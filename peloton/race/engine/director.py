@@ -4,8 +4,10 @@ from peloton.base.kernel import inner_kernel
 from peloton.race.engine.bunch import direct_bunch
 from peloton.race.engine.codes import NOBODY, Status, Task, Why
 from peloton.race.engine.commentary import commentate
+from peloton.race.engine.convoy import drive_convoy
 from peloton.race.engine.dropped import direct_dropped
 from peloton.race.engine.escape import direct_escape
+from peloton.race.engine.halts import hold_race
 from peloton.race.engine.layout import Model, State
 from peloton.race.engine.mishaps import strike_mishaps
 from peloton.race.engine.situation import read_situation, tire_riders
@@ -32,9 +34,12 @@ def _look_wait_s(model: Model, state: State) -> float:
 @inner_kernel
 def direct(model: Model, state: State) -> None:
     race = state.race
+    if hold_race(model, state):
+        return
     race.look_s, race.last_look_s = race.time_s - race.last_look_s, race.time_s
     tire_riders(model, state)
     read_situation(model, state)
+    drive_convoy(model, state)
     strike_mishaps(model, state)
     for index in state.order[: race.on_road]:
         state.riders[index].mate, state.riders[index].most_exposure = NOBODY, 1.0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.race.engine.codes import NOBODY, Aim, Happening, Stance, Status, Task, Trigger, Why, Zone
+from peloton.race.engine.codes import NOBODY, Aim, Duty, Happening, Stance, Status, Task, Trigger, Why, Zone
 from peloton.race.engine.records import Float32, Table
 from peloton.race.engine.tuning import Tuning
 
@@ -180,6 +180,7 @@ class RiderState:
     attacked_s: float = -np.inf
     stop_s: float  # for how much longer a mishap holds him
     mishap_s: float = -np.inf  # when the last one came
+    served_s: float  # when a car reached him after it
     rule_group: int  # above 0: those who were together at a mishap in the last 3 km
     rule_delayed: bool  # and it held him up
     finish_s: float = np.nan
@@ -201,12 +202,30 @@ class Group:
     captains: int
     contenders: int
     of_the_bunch: int  # riders who were in it at the look before
+    cars: int  # that follow it
     to_go_m: float
 
 
 class SquadState:
     ahead: int  # riders in front of the bunch
     best_group: int  # the first group in which it has a rider
+
+
+class Car:
+    team: int  # NOBODY for neutral service
+    duty: Duty
+    distance_m: float = -np.inf  # until the first look
+    let_through: bool  # to the riders ahead of the bunch
+    rider: int = NOBODY  # who has called it
+
+
+class Halt:
+    """If the race gets here after `from_s`, it is stopped `for_s`, or `until_s` if that is sooner."""
+
+    distance_m: float = np.inf
+    from_s: float
+    for_s: float
+    until_s: float
 
 
 class RaceState:
@@ -230,6 +249,10 @@ class RaceState:
     threat_s: float  # the least deficit in the standings among those ahead of the bunch
     riders_ahead: int
     settled: bool  # the break of the day has been let go
+    calm: bool  # enough to go back for bottles
+    halted: bool
+    restart_s: float
+    next_halt: int
     fight_until_s: float
     last_move_s: float = -np.inf
     rule_groups: int
@@ -299,6 +322,7 @@ class Model(NamedTuple):
     marks_m: NDArray[np.float64]  # summits and sprints, then the finish, the end of the run-out, and infinity
     squads: Table[Squad]
     roster: NDArray[np.int32]
+    halts: Table[Halt]  # in the order of the road, and then one at infinity
 
 
 class State(NamedTuple):
@@ -307,6 +331,7 @@ class State(NamedTuple):
     order: NDArray[np.int32]  # those on the road from front to back; from `started` on, those yet to start
     groups: Table[Group]
     squads: Table[SquadState]
+    cars: Table[Car]
     lanes: NDArray[np.int32]  # while steering: the last rider seen in each lane
     claims: NDArray[np.int32]  # and who is asking to be let into it
     lead_time_s: NDArray[np.float64]  # when the first rider reached each cell

@@ -34,6 +34,7 @@ class Luck(IntEnum):
     INJURY = auto()
     LEASH = auto()
     ECHELON = auto()
+    THIRST = auto()
 
 
 @inner_kernel

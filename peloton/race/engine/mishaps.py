@@ -4,6 +4,7 @@ import math
 
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Happening, Status, Task, Why
+from peloton.race.engine.convoy import LONGEST_WAIT_S, call_car
 from peloton.race.engine.events import emit
 from peloton.race.engine.layout import Group, Model, RiderState, State
 from peloton.race.engine.luck import Luck, draw
@@ -22,7 +23,7 @@ _BLOCKED_M = 400.0  # behind a pile-up
 _INJURY_FRAC = 0.09
 
 _DOWN_S = (15.0, 70.0)
-_WHEEL_CHANGE_S = (12.0, 28.0)
+_WHEEL_CHANGE_S = (10.0, 22.0)  # once the car is there
 _HELPERS_SENT_BACK = 2
 _BROOM_WAGON = 5.0  # it takes in a rider who has used this many times the median rider's time
 
@@ -34,6 +35,8 @@ def _strike(state: State, rider: RiderState, why: Why, stop_s: tuple[float, floa
     rider.why, rider.effort, rider.ordered_w, rider.commanded = why, 0.3, 0.0, False
     rider.stop_s = blend(stop_s[0], stop_s[1], draw(race, rider.bib, Luck.DELAY) ** 2)
     rider.mishap_s, rider.until_s, rider.until_m = race.time_s, math.inf, math.inf
+    waits_for_a_car = why == Why.WITH_A_PUNCTURE and len(state.cars) > 0
+    rider.served_s = race.time_s + LONGEST_WAIT_S * waits_for_a_car
 
 
 @inner_kernel
@@ -85,16 +88,18 @@ def _abandon(state: State, index: int) -> None:
 
 @inner_kernel
 def _recover(model: Model, state: State, index: int) -> None:
-    """A rider with a puncture stops once he is off the road. The clock on any stop runs once he stands."""
+    """A rider with a puncture stops once he is off the road. His stop counts once he stands and has help."""
     race, rider = state.race, state.riders[index]
     off_the_road = rider.lane < -model.road[cell_at(model.day, rider.distance_m)].edge_lane
+    if rider.why == Why.WITH_A_PUNCTURE and rider.served_s > race.time_s:
+        call_car(state, index)
     if rider.task != Task.STOP and (off_the_road or race.time_s - rider.mishap_s > 40.0):
         rider.task = Task.STOP
         leader = model.squads[rider.team].leader == index and rider.captain
         if leader and not model.day.time_trial and model.day.distance_m - rider.distance_m > 2.0 * RULE_M:
             _send_helpers_back(model, state, rider)
     elif rider.task == Task.STOP and rider.speed_mps == 0.0:
-        rider.stop_s -= race.look_s
+        rider.stop_s -= min(max(race.time_s - rider.served_s, 0.0), race.look_s)
     if rider.stop_s <= 0.0:
         rider.until_s = race.time_s
         if rider.why == Why.AFTER_A_CRASH and draw(race, rider.bib, Luck.INJURY) < _INJURY_FRAC:
@@ -122,5 +127,6 @@ def strike_mishaps(model: Model, state: State) -> None:
                 1.0 - chance
             ) * _PUNCTURE_EVERY_S < race.look_s * outlook.puncture_risk and group.to_go_m > 500:
                 _strike(state, rider, Why.WITH_A_PUNCTURE, _WHEEL_CHANGE_S)
+                call_car(state, index)
                 emit(state, Happening.PUNCTURE, index, True, group.behind_s, group.size)
                 _note_for_the_rule(model, state, group, rider, 0.0)

@@ -2,6 +2,7 @@
 
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Stance, Status, Task, Why
+from peloton.race.engine.convoy import run_errand
 from peloton.race.engine.layout import Model, Outlook, RiderState, State
 from peloton.race.engine.luck import Luck, uniform
 from peloton.race.engine.pacing import solo_effort
@@ -141,7 +142,9 @@ def make_wish(model: Model, state: State, index: int) -> None:
         rider.yield_place = 0
     rider.whim = _whim(state, rider, Luck.WHIM, _NEW_WHIM_S)
 
-    if task == Task.SIT_IN:
+    if rider.why == Why.TO_FETCH_BOTTLES or rider.why == Why.WITH_BOTTLES_FOR_HIS_TEAM:
+        run_errand(state, rider)
+    elif task == Task.SIT_IN:
         _sit_in(model, state, rider, outlook)
     elif task == Task.GRUPPETTO:
         _ride_in_the_gruppetto(state, rider, outlook)
