@@ -13,6 +13,7 @@ from peloton.race.engine.tempo import GALE_MPS
 # All estimates
 _FINALE_FROM_S, _FINALE_BY_S = 4200.0, 1200.0  # to go: the pace rises to flat out between these
 _DOOMED_FRAC = 0.92  # of flat out: on a sprinters' day somebody always shirks
+_LOOKING_AT_EACH_OTHER_FRAC = 0.86  # of the pace: in the finale no chaser wants to tow a rival to the front
 _MOST_WORKERS = 14
 _EMPTY_FRAC = 0.25  # of W′: he skips his turns
 _WAITING = 0.55  # the effort of those who have drifted off the front by accident
@@ -66,6 +67,9 @@ def direct_escape(model: Model, state: State, number: int) -> None:
     clear_s = state.groups[number + 1].behind_s - group.behind_s
     if number == 0 and group.size > 1 and group.to_go_m < _CAT_AND_MOUSE_M and clear_s > _CAT_AND_MOUSE_S:
         pace *= blend(0.7, 1.0, outlook.climbing_frac)
+    elif number > 0 and group.size > 1 and race.settled and group.captains <= group.size // 2:
+        hesitation = ramp(group.to_go_m, 50_000.0, 25_000.0) * (1.0 - outlook.climbing_frac)
+        pace *= blend(1.0, _LOOKING_AT_EACH_OTHER_FRAC, hesitation * model.day.openness)
     why = Why.TO_STAY_AWAY if number == 0 else Why.TO_REACH_THE_GROUP_AHEAD
     own_pace = outlook.stakes > 0.45 and outlook.climbing_frac > 0.5
     workers = 0
