@@ -82,7 +82,7 @@ def _print_story(result: "Result", full: bool) -> None:
     print(f"{len(result.results)} riders; {result.weather}; seed {result.seed}\n")
     events = result.events if full else result.events[result.events["headline"]]
     rows = [
-        (clock(event.time_s), f"{(course.distance_m - event.distance_m) / 1000:.1f}", event.text)
+        (clock(event.time_s // 1), f"{(course.distance_m - event.distance_m) / 1000:.1f}", event.text)
         for event in events.itertuples()
     ]
     print_table([">Time", ">km left", ""], rows)

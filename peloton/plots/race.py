@@ -32,6 +32,7 @@ def plot_race(race: Race) -> Figure:
     gaps.legend(handles=keys, loc="lower left", frameon=False)
     gaps.set_yscale("symlog", linthresh=_EVEN_UP_TO_S)
     gaps.set_yticks(_TICKS_S, [clock(tick_s) for tick_s in _TICKS_S])
+    gaps.minorticks_off()
     gaps.set_ylim(1.1 * np.nanmax(list(gaps_s.values()), initial=60.0), -5)
     behind = "the best time" if race.scenario.time_trial else "the head of the race"
     gaps.set_ylabel(f"behind {behind}", color=FAINT_INK)

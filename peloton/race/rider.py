@@ -15,6 +15,7 @@ class _Build(NamedTuple):
     cp_w: float
     w_prime_j: float
     peak_w: float
+    cda: float  # against that of others of his mass
 
 
 class _Level(NamedTuple):
@@ -28,11 +29,11 @@ class _Level(NamedTuple):
 
 
 TYPES = {
-    "sprinter": _Build(77, 410, 27_000, 1580),
-    "puncheur": _Build(68, 390, 25_500, 1330),
-    "climber": _Build(61, 377, 19_000, 1030),
-    "allrounder": _Build(68, 405, 22_000, 1220),
-    "rouleur": _Build(77, 432, 24_000, 1370),
+    "sprinter": _Build(77, 410, 27_000, 1580, 0.99),
+    "puncheur": _Build(68, 390, 25_500, 1330, 1.0),
+    "climber": _Build(61, 384, 19_000, 1030, 1.05),
+    "allrounder": _Build(68, 405, 22_000, 1220, 1.0),
+    "rouleur": _Build(77, 426, 24_000, 1370, 0.97),
 }
 LEVELS = {
     "worldtour": _Level(1.0, 1.0, 1.0, 1.0, 1.0),
@@ -119,7 +120,7 @@ def suppose_body(
     build, usual, factors = TYPES[rider_type], TYPES["allrounder"], LEVELS[level]
     mass_kg = mass_kg or build.mass_kg * factors.mass
     size, usual_size = (mass_kg / (kind.mass_kg * factors.mass) for kind in (build, usual))
-    cda_m2 = _CDA_M2 * factors.cda * (mass_kg / _CDA_AT_KG) ** _CDA_POWER
+    cda_m2 = _CDA_M2 * build.cda * factors.cda * (mass_kg / _CDA_AT_KG) ** _CDA_POWER
     typical_w = build.cp_w * factors.mass * factors.cp * size**_CP_POWER
     middle_w = 0.96 * usual.cp_w * factors.mass * factors.cp
     trial_w = (

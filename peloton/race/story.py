@@ -25,6 +25,7 @@ _TEMPO_TEXTS = {
     Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
 }
 _LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
+_IN_SIGHT_S = 20.0
 _SMALL_BUNCH = 40  # fewer than this are the favourites' group
 
 
@@ -79,7 +80,8 @@ def _sentence(event: Event, where: str) -> str:
         case Happening.ATTACK:
             followers = listed([rider.name for rider in event.riders[1:]], 3)
             chased = f"; {followers} {'goes' if size == 2 else 'go'} with the move" if followers else ""
-            return f"{_named(first)} attacks{where}{chased}"
+            behind = f", {gap} behind the lead" if event.gap_s >= _IN_SIGHT_S else ""
+            return f"{_named(first)} attacks{where}{behind}{chased}"
         case Happening.CLEAR if count:
             return f"{who} ride{s} away from the favourites{where}, with {count} still ahead"
         case Happening.CLEAR:

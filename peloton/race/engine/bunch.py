@@ -20,6 +20,7 @@ _NEAR_THE_FRONT = 45.0  # places
 _ROLL_IN_M = 14_000.0  # from here, one whose work is done does not hold on
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
 _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
+_SHIRKING_FRAC = 0.85  # of the pace that rivals could ride if they trusted each other
 _WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
 
 
@@ -134,6 +135,7 @@ def _leaders_ride(
     race = state.race
     chasing = why == Why.TO_BRING_THE_LEADERS_BACK or race.threat_s < 120.0
     shared = min(effort, flat_out_effort(bunch, min(max(bunch.captains, 1), 4), outlook))
+    shared *= blend(_SHIRKING_FRAC, 1.0, outlook.climbing_frac) if bunch.captains > 2 else 1.0
     for place in range(min(bunch.size, 2 * _MOST_WORKERS)):
         rider = member(state, bunch, place)
         if rider.done or (bunch.captains > 0 and not rider.captain):

@@ -13,7 +13,7 @@ from peloton.race.engine.tempo import GALE_MPS
 # All estimates
 _FINALE_FROM_S, _FINALE_BY_S = 4200.0, 1200.0  # to go: the pace rises to flat out between these
 _DOOMED_FRAC = 0.92  # of flat out: on a sprinters' day somebody always shirks
-_LOOKING_AT_EACH_OTHER_FRAC = 0.86  # of the pace: in the finale no chaser wants to tow a rival to the front
+_LOOKING_AT_EACH_OTHER_FRAC = 0.77  # of the pace: in the finale no chaser wants to tow a rival to the front
 _MOST_WORKERS = 14
 _EMPTY_FRAC = 0.25  # of W′: he skips his turns
 _WAITING = 0.55  # the effort of those who have drifted off the front by accident
@@ -51,9 +51,8 @@ def _attack_wait_s(group: Group, outlook: Outlook, lead_s: float) -> float:
     crowd = blend(1.0, 0.5, ramp(group.size, 4, 15))
     if outlook.stakes > 0.25:
         return crowd * 130.0 / (outlook.stakes * blend(0.3, 1.0, ramp(outlook.top_s, 1500.0, 400.0)))
-    if group.size > 2:
-        return crowd * 150.0 / max(ramp(group.to_go_m, 45_000.0, 5000.0) ** 2, 1e-6)
-    return 1e9
+    from_m = 45_000.0 if group.size > 2 else 10_000.0  # two need each other for longer
+    return crowd * 130.0 / max(ramp(group.to_go_m, from_m, 3000.0) ** 2, 1e-6)
 
 
 @inner_kernel

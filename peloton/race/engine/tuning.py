@@ -29,7 +29,7 @@ class Tuning:
 
     # Who wants the stage
     sprint_toll_m: float = 80.0  # at which sprinters' teams ride on half of the days; set by bunch sprints
-    favourites_frac: float = 0.58  # of other days, on which the favourites' teams chase; set by break wins
+    favourites_frac: float = 0.54  # of other days, on which the favourites' teams chase; set by break wins
 
     # Climbs
     climb_effort: float = 0.93  # the bunch's tempo on a climb that decides nothing; set by the gaps
