@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from peloton.race.weather import Weather
     from peloton.raceday.from_to import from_to
     from peloton.raceday.marshals import link_posts
+    from peloton.raceday.navigation.drives import navigate
     from peloton.raceday.off_road.grid import Grid
     from peloton.ride.fitting import fit_rider
     from peloton.ride.pacing import pace
@@ -57,6 +58,7 @@ __all__ = [
     "fit_rider",
     "from_to",
     "link_posts",
+    "navigate",
     "odds",
     "odds_from_here",
     "pace",
@@ -90,6 +92,7 @@ _HOMES = {
     "fit_rider": "ride.fitting",
     "from_to": "raceday.from_to",
     "link_posts": "raceday.marshals",
+    "navigate": "raceday.navigation.drives",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
     "pace": "ride.pacing",

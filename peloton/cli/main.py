@@ -14,6 +14,7 @@ from peloton.cli import (
     field,
     from_to,
     marshals,
+    navigate,
     pace,
     race,
     ride,
@@ -41,6 +42,7 @@ app.command()(field.field)
 app.command()(speed.speed)
 app.command()(pace.pace)
 app.command()(route.route)
+app.command()(navigate.navigate)
 app.command()(from_to.from_to)
 app.command()(marshals.marshals)
 app.add_typer(course.app, name="course")

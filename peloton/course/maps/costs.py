@@ -22,7 +22,7 @@ _TURNING = {"time": (5.0, 40.0), "length": (0.0, 100.0), "climbing": (20.0, 100.
 _BEND_DEG = 35.0
 _CLIMB_FACTOR = 50.0  # metres of level road that are worth riding to spare one of ascent
 _SECOND_CHOICE = 5.0  # how much dearer a union's next mode is than the one before
-_SIDEWAYS_FRAC = 0.3  # of g, that a driver takes a bend at
+SIDEWAYS_FRAC = 0.3  # of g, that a driver takes a bend at
 _FASTEST_RIDE_MPS, _PUSHING_MPS = 16.7, 1.0
 _STEPS_SHARE = 0.5  # of the walking speed
 _CDA_M2, _AIR_KGPM3 = 0.32, 1.2
@@ -117,7 +117,7 @@ class Costs:
         turn_rad = np.abs(np.angle(legs[1:] * legs[:-1].conj())) * (road[2:] == road[:-2])
         bend_pm = np.pad(2 * turn_rad / np.maximum(step_m[1:] + step_m[:-1], 10.0), 1)[: len(road)]
         curvature_pm: Floats = np.maximum((bend_pm[1:] + bend_pm[:-1]) / 2, 1e-9)
-        return np.sqrt(_SIDEWAYS_FRAC * GRAVITY_MPS2 / curvature_pm)
+        return np.sqrt(SIDEWAYS_FRAC * GRAVITY_MPS2 / curvature_pm)
 
     def _driving_mps(self, _: Floats) -> Floats:
         return np.asarray(np.minimum(self._of_segments("speed_mps"), self._bend_mps()))

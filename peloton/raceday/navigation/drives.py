@@ -1,0 +1,51 @@
+"""A logged drive as the navigator would have guided it, and guidance as a table."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from peloton.base.errors import InputError
+from peloton.course.maps.locating import Where, coverage, snap
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.places import Place
+from peloton.course.maps.roadmap import RoadMap
+from peloton.formats.nmea import Fix, read_fixes
+from peloton.raceday.navigation.feeds import each_second
+from peloton.raceday.navigation.navigator import Guidance, Navigator
+from peloton.raceday.navigation.tracking import State
+
+_TRIED_FIXES = 200  # spread over a log, to see whether it is on the map at all
+_FIGURES = ("time_s", "lat", "lon", "heading_rad", "speed_mps", "remaining_m", "remaining_s")
+_COLUMNS = (*_FIGURES, "road", "state", "dead_reckoning", "rerouted", "arrived", "actions")
+
+
+def navigate(roadmap: RoadMap, log: str | os.PathLike[str], to: Where) -> pd.DataFrame:
+    """Guide the car of an NMEA log to a place, round the map's closures. There is a row for each second."""
+    navigator = Navigator(roadmap, to)
+    return guidance_table(map(navigator.take, each_second(read_drive(Path(log), roadmap)[0])))
+
+
+def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:
+    """The fixes and the notes of a log, which must come near the map's roads."""
+    fixes, notes = read_fixes(path)
+    places = [Place("", "", fix.lat_deg, fix.lon_deg) for fix in fixes if not fix.lost]
+    if not places:
+        raise InputError(f"{path}: the receiver never had a fix; record under an open sky")
+    if not any(snap(roadmap._atlas, place, Mode.CAR) for place in places[:: len(places) // _TRIED_FIXES + 1]):
+        raise InputError(
+            f"{path}: the drive, from {places[0].lat_deg:.4f},{places[0].lon_deg:.4f}, is near no road "
+            f"of the map; {coverage(roadmap._network)}"
+        )
+    return fixes, notes
+
+
+def guidance_table(moments: Iterable[Guidance]) -> pd.DataFrame:
+    rows = [
+        asdict(now) | {"state": now.state.name.lower(), "dead_reckoning": now.state == State.RECKONING}
+        for now in moments
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_FIGURES, np.float64))

@@ -1,0 +1,82 @@
+"""Routes to one destination, kept ready from every junction that the car may reach next."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from peloton.course.maps.network import Spot
+from peloton.course.maps.planner import Planner, Stop
+from peloton.raceday.navigation.tracking import edges_ahead, turned_round
+from peloton.routing.graph import Indices, indices
+from peloton.routing.many.searches import Searches
+
+_HORIZON_M = 200.0  # past the next junction
+_TURNING_BACK_S = 120.0  # that a driver would give not to turn round in the road
+
+
+class Way(NamedTuple):
+    """The last of `edges` is taken up to `goal`. If it `turns_back`, the first is the car's, reversed."""
+
+    time_s: float
+    edges: Indices
+    goal: Stop
+    turns_back: bool = False
+
+
+class LookAhead:
+    """It holds for the closures in force when it was made. `waits` counts the ways that were not ready."""
+
+    def __init__(self, planner: Planner, destination: Spot) -> None:
+        self._planner, self._network, self._searches = planner, planner.network, Searches(planner.router)
+        self._goals = planner.stops(destination)
+        self._approaches = [
+            (edge, time_s, goal) for goal in self._goals for edge, time_s in planner._approaches(goal).items()
+        ]
+        self._ready: dict[int, Way | None] = {}  # from the end of each edge
+        self._prepared: int | None = None
+        self.waits = 0
+
+    def way(self, stop: Stop) -> Way | None:
+        """The quickest on from a stop, unless turning round saves much or is all that is left."""
+        if not self._ready.keys() >= {stop.edge, stop.edge ^ 1}:
+            self.waits += 1
+            self._search([stop.edge, stop.edge ^ 1])
+        on, back = self._way_on(stop), self._way_on(turned_round(self._network, stop))
+        in_tunnel = self._network.roads["tunnel"][stop.edge // 2]
+        if back and (on is None or (back.time_s + _TURNING_BACK_S < on.time_s and not in_tunnel)):
+            return back._replace(turns_back=True)
+        return on
+
+    def prepare(self, edge: int) -> None:
+        """Search, all at once, from each road out of the next junction and out of those soon after it."""
+        if edge != self._prepared:
+            end = Stop(edge, float(self._network.length_m[edge]))
+            ahead = edges_ahead(self._network, end, _HORIZON_M)
+            wanted = {*ahead, *(other ^ 1 for other in ahead)}
+            self._search(sorted(wanted - self._ready.keys()))
+            self._prepared = edge
+
+    def _way_on(self, stop: Stop) -> Way | None:
+        ways = [
+            Way(self._planner._part(stop, goal.along_m), indices(stop.edge), goal)
+            for goal in self._goals
+            if goal.edge == stop.edge and goal.along_m >= stop.along_m
+        ]
+        if onward := self._ready[stop.edge]:
+            to_end_s = self._planner._part(stop, float(self._network.length_m[stop.edge]))
+            ways.append(onward._replace(time_s=to_end_s + onward.time_s))
+        return min((way for way in ways if way.time_s < math.inf), key=lambda way: way.time_s, default=None)
+
+    def _search(self, edges: list[int]) -> None:
+        self._ready |= dict.fromkeys(edges)
+        if not (edges and self._approaches):
+            return
+        ends, last_s, goals = zip(*self._approaches, strict=True)
+        times_s = self._searches.costs(indices(edges)[:, None], ends)[0].reshape(len(edges), -1) + last_s
+        best = times_s.argmin(axis=1)
+        paths = self._searches.paths(edges, np.take(ends, best))
+        for edge, time_s, at, turns in zip(edges, times_s.min(axis=1).tolist(), best, paths, strict=True):
+            if time_s < math.inf:
+                way = np.concatenate([[edge], self._network.graph.head[turns], [goals[at].edge]])
+                self._ready[edge] = Way(time_s, indices(way), goals[at])

@@ -1,0 +1,33 @@
+"""Guidance in the words that the terminal and the window share."""
+
+from peloton.base.wording import KMH_PER_MPS, clock, distance
+from peloton.raceday.navigation.actions import Action
+from peloton.raceday.navigation.navigator import Guidance
+from peloton.raceday.navigation.tracking import State
+
+
+def how_far(action: Action) -> str:
+    """To the nearest 10 m, which is all that a fix is good for."""
+    return "now" if action.distance_m < 10 else distance(round(action.distance_m, -1))
+
+
+def to_go(now: Guidance) -> str:
+    if now.arrived:
+        return "arrived"
+    if now.remaining_m is None or now.remaining_s is None:
+        return "" if now.lat is None else "no open route from here"
+    return f"{distance(round(now.remaining_m, -1))} and {clock(now.remaining_s)} to go"
+
+
+def whereabouts(now: Guidance) -> str:
+    if now.speed_mps is None:
+        return ""
+    return f"{now.speed_mps * KMH_PER_MPS:.0f} km/h" + (f" on {now.road}" if now.road else "")
+
+
+def warning(now: Guidance, trouble: str = "") -> str:
+    """Empty while all is well."""
+    state = "" if now.state == State.ON_ROAD else now.state.value
+    if now.state == State.RECKONING:
+        state += f" for {clock(now.without_fix_s)}"
+    return "; ".join(filter(None, [state, trouble]))
