@@ -1,7 +1,9 @@
+import math
 import shlex
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from peloton.cli.main import main
@@ -29,3 +31,66 @@ def peloton_command(monkeypatch, capsys, tmp_path):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+class Land:
+    """Writes small maps and rasters. Points are metres east and north of 45°N 3°E."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    @staticmethod
+    def at(east_m, north_m):
+        return 45 + north_m / 111_194.93, 3 + east_m / 111_194.93 / math.cos(math.radians(45))
+
+    def map(self, *ways, places=(), restrictions=(), name="town.osm"):
+        """A way is its points and its tags, and has ids from 1. Ways meet where they share a point.
+
+        A place is its point and tags. A restriction is the way from, the point, the way to, and tags.
+        """
+        ids = {}
+
+        def tagged(tags):
+            return "".join(f'<tag k="{key}" v="{value}"/>' for key, value in tags.items())
+
+        def node(number, point, tags):
+            lat_deg, lon_deg = self.at(*point)
+            return f'<node id="{number}" lat="{lat_deg:.7f}" lon="{lon_deg:.7f}">{tagged(tags)}</node>'
+
+        lines = [
+            f'<way id="{number}">'
+            + "".join(f'<nd ref="{ids.setdefault(point, len(ids) + 1)}"/>' for point in points)
+            + f"{tagged({'highway': 'secondary', **tags})}</way>"
+            for number, (points, tags) in enumerate(ways, 1)
+        ]
+        lines += [
+            f'<relation id="{number}"><member type="way" ref="{before}" role="from"/>'
+            f'<member type="node" ref="{ids[point]}" role="via"/><member type="way" ref="{after}" role="to"/>'
+            f"{tagged({'type': 'restriction', **tags})}</relation>"
+            for number, (before, point, after, tags) in enumerate(restrictions, 1)
+        ]
+        nodes = [node(number, point, {}) for point, number in ids.items()]
+        nodes += [node(number, *place) for number, place in enumerate(places, len(ids) + 1)]
+        path = self.folder / name
+        path.write_text("\n".join(['<osm version="0.6">', *nodes, *lines, "</osm>"]), encoding="utf-8")
+        return path
+
+    def raster(self, height_m, name="ground.tif"):
+        """A GeoTIFF in 20 m cells from -1 to 5 km each way, of a function of east and north."""
+        import rasterio
+
+        top_deg, left_deg = self.at(-1000, 5000)
+        down_deg, across_deg = np.subtract(self.at(20, 20), self.at(0, 0))
+        east_m, north_m = np.meshgrid(np.arange(-990, 5000, 20), np.arange(4990, -1000, -20))
+        shape = {"width": 300, "height": 300, "count": 1, "dtype": "float32", "crs": "EPSG:4326"}
+        corner = rasterio.Affine(across_deg, 0, left_deg, 0, -down_deg, top_deg)
+        with rasterio.open(self.folder / name, "w", transform=corner, **shape) as file:
+            file.write(np.broadcast_to(height_m(east_m, north_m), east_m.shape).astype("float32"), 1)
+        return self.folder / name
+
+
+@pytest.fixture
+def land(tmp_path, tmp_path_factory, monkeypatch):
+    """Maps that a test opens are cached apart from the user's."""
+    monkeypatch.setattr("peloton.course.maps.atlas.CACHE", tmp_path_factory.mktemp("maps"))
+    return Land(tmp_path)

@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
+from peloton.formats.files import read_bytes
 
 MAX_POINTS = 20_000_000  # on roads and paths; Andorra has 160,000
+MAX_GZIPPED_PBF_BYTES = 1_000_000_000
 
 _UNITS_PER_DEGREE = 1e7
+_File = osmium.io.File | osmium.io.FileBuffer
 _LANDMARKS = ("place", "mountain_pass")
 
 
@@ -60,9 +63,12 @@ class Extract:
 
 def read_osm(path: Path) -> Extract:
     """The format is told by the content. A way that leaves the extract is kept where its nodes are known."""
-    file = osmium.io.File(str(path.absolute()), _format(path))
+    form = _format(path)
     try:
-        extract = _read(path, file)
+        if form == "pbf.gz":  # osmium unpacks only XML
+            extract = _read(path, osmium.io.FileBuffer(read_bytes(path, MAX_GZIPPED_PBF_BYTES), "pbf"))
+        else:
+            extract = _read(path, osmium.io.File(str(path.absolute()), form))
     except InputError:
         raise
     except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
@@ -92,7 +98,7 @@ def _format(path: Path) -> str:
     raise InputError(f"{path}: is not an OpenStreetMap file; download the map as .osm.pbf or .osm")
 
 
-def _read(path: Path, file: osmium.io.File) -> Extract:
+def _read(path: Path, file: _File) -> Extract:
     """Nodes are read first and apart, since some servers write them after the ways."""
     extract = Extract()
     locator = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
@@ -118,7 +124,7 @@ def _read(path: Path, file: osmium.io.File) -> Extract:
     return extract
 
 
-def _locate_drawn(file: osmium.io.File, ways: list[NDArray[np.int64]]) -> None:
+def _locate_drawn(file: _File, ways: list[NDArray[np.int64]]) -> None:
     """An editor gives new nodes negative ids, which osmium does not index."""
     nodes: Any = osmium.FileProcessor(file, osmium.osm.NODE)
     places = {node.id: (node.location.y, node.location.x) for node in nodes if node.id < 0}

@@ -13,7 +13,6 @@ from peloton.course.maps.network import Network
 from peloton.formats.raster import read_ground
 
 _SMOOTHING_M = 120.0  # fitted so that a route's ascent agrees with that of the course along it
-_LONGEST_SHARE_M = 100.0  # the most road that one sample speaks for
 _ANCHOR = 1e-9  # holds a road that has no sample at all
 
 
@@ -32,7 +31,7 @@ def level_roads(network: Network, dem: Sequence[Path]) -> Floats:
     step_m, ends = np.diff(network.position_m)[segments], np.array([segments, segments + 1])
 
     grounded = ~(network.roads["tunnel"] | network.roads["bridge"])[road[segments]]
-    weight_m = np.minimum(step_m, _LONGEST_SHARE_M) / 2 * grounded * ~np.isnan(ground_m[ends])
+    weight_m = step_m / 2 * grounded * ~np.isnan(ground_m[ends])
     pull_m = np.bincount(node[ends].ravel(), weight_m.ravel(), nodes) + _ANCHOR
     pulled_m2 = np.bincount(node[ends].ravel(), (weight_m * np.nan_to_num(ground_m[ends])).ravel(), nodes)
     rows = np.tile(np.arange(len(segments)), 2)

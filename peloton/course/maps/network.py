@@ -23,6 +23,7 @@ ROAD = np.dtype(
 )
 TURN = np.dtype([("before", np.int32), ("after", np.int32), ("banned", np.uint8), ("deg", np.float32)])
 SIGHT_M = 20.0  # a road's direction at a junction is taken over this much of it
+STEP_M = 100.0  # the farthest that the points of a road lie apart
 ROAD_GAP_M = 1.0  # between one road and the next along `Network.position_m`
 
 

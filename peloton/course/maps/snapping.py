@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.geodesy import EARTH_RADIUS_M, Floats
-from peloton.course.maps.network import Network, Spot
+from peloton.course.maps.network import STEP_M, Network, Spot
 from peloton.routing.graph import Indices, indices, ranges
 
-_CELL_M = 100.0
+_CELL_M = 50.0
 _ROW = 1 << 24  # cells in a row: more than go round the Earth
-_LONGEST_M = 20_000.0  # of a straight segment, which only a stray node makes; its middle is not listed
 
 
 class Nearby(NamedTuple):
@@ -29,7 +28,7 @@ class Nearby(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RoadIndex:
-    """Each segment of road, named by its first point, is listed under the square cells that it passes."""
+    """Each segment of road is named by its first point, and listed under the square cell of that point."""
 
     network: Network
     cells: NDArray[np.int64]  # in rising order
@@ -38,24 +37,16 @@ class RoadIndex:
     @classmethod
     def of(cls, network: Network) -> "RoadIndex":
         segments = np.flatnonzero(np.diff(network.road_of_point) == 0)
-        length_m = np.diff(network.position_m)[segments]
-        steps = np.where(length_m < _LONGEST_M, np.ceil(length_m / _CELL_M), 1).astype(int)
-        step, owner = ranges(np.zeros_like(steps), steps + 1)
-        segments, share = segments[owner], step / steps[owner]
-        column, row = (
-            np.floor((axis[segments] + share * np.diff(axis)[segments]) / _CELL_M).astype(np.int64)
-            for axis in network.east_north_m
-        )
-        cells = row * _ROW + column
-        fresh = (np.diff(cells, prepend=0) != 0) | (step == 0)
-        order = np.argsort(cells[fresh], kind="stable")
-        return cls(network, cells[fresh][order], indices(segments[fresh][order]))
+        column, row = (np.floor(axis / _CELL_M).astype(np.int64) for axis in network.east_north_m)
+        cells = (row * _ROW + column)[segments]
+        order = np.argsort(cells, kind="stable")
+        return cls(network, cells[order], indices(segments[order]))
 
     def near(self, lat_deg: float, lon_deg: float, within_m: float, *, every_pass: bool = False) -> Nearby:
         """With `every_pass`, a road that winds back, as at a hairpin, is listed each time it comes near."""
         network = self.network
         east_m, north_m = map(float, network.plane.project(np.array(lat_deg), np.array(lon_deg)))
-        segments = self._listed(east_m, north_m, within_m + _CELL_M / 2)
+        segments = self._listed(east_m, north_m, within_m + STEP_M)
         start, end = (
             (network.lat_deg[at] - lat_deg)
             + 1j * (network.lon_deg[at] - lon_deg) * math.cos(math.radians(lat_deg))
@@ -86,4 +77,4 @@ class RoadIndex:
         )
         rows = np.arange(south, north + 1) * _ROW
         places, _ = ranges(*np.searchsorted(self.cells, [rows + west, rows + east + 1]))
-        return np.unique(self.segments[places])
+        return np.sort(self.segments[places])

@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import steps_m
+from peloton.base.geodesy import Floats, steps_m
 from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import ROAD, ROAD_GAP_M, TURN, Network, Records
+from peloton.course.maps.network import ROAD, ROAD_GAP_M, STEP_M, TURN, Network, Records
 from peloton.course.maps.tags import restricted_modes, road_name, road_traits
 from peloton.formats.osm import Extract, Restriction
-from peloton.routing.graph import grouped, indices, ranges
+from peloton.routing.graph import Indices, grouped, indices, ranges
 
 _LEAST_STEP_M = 0.01  # so that no road is free, and no next hop can circle
+_MOST_PARTS = 200  # of one straight; only a stray node makes a longer one
 _MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
 
 
@@ -33,19 +34,31 @@ def survey(extract: Extract) -> Network:
     cuts = np.flatnonzero(at_end | (uses[node] > 1))
     within = way_of_point[cuts[:-1]] == way_of_point[cuts[1:]]
     starts, stops = cuts[:-1][within], cuts[1:][within]
-    points, road_of_point = ranges(starts, stops + 1)
-    first_point = indices(np.append(0, np.cumsum(stops + 1 - starts)))
-    step_m = np.maximum(steps_m(lat_deg[points], lon_deg[points]), _LEAST_STEP_M)
+    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops)
+    first_point = indices(np.searchsorted(road_of_point, np.arange(len(starts) + 1)))
+    step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
     position_m = np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))
 
     roads = np.array(rows, dtype=ROAD)[way_of_point[starts]]
     junction_ids, junctions = np.unique(np.column_stack([nodes[starts], nodes[stops]]), return_inverse=True)
     roads["junctions"] = junctions
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
-    network = Network(
-        roads, np.empty(0, TURN), tuple(names), first_point, lat_deg[points], lon_deg[points], position_m
-    )
-    return replace(network, turns=_turns(network, junction_ids, extract.restrictions))
+    network = Network(roads, np.empty(0, TURN), tuple(names), first_point, lat_deg, lon_deg, position_m)
+    return replace(network, turns=_turns(network, junction_ids, extract.restrictions)) if ways else network
+
+
+def _points(
+    lat_deg: Floats, lon_deg: Floats, starts: NDArray[np.intp], stops: NDArray[np.intp]
+) -> tuple[Indices, Floats, Floats]:
+    """Each point's road and position. A long straight gets points of its own, to carry its heights."""
+    drawn, road = ranges(starts, stops + 1)
+    east_deg = (np.diff(lon_deg[drawn], append=0) + 180) % 360 - 180
+    north_deg = np.diff(lat_deg[drawn], append=0)
+    parts, straight = np.ones(len(drawn), int), np.flatnonzero(np.diff(road) == 0)
+    parts[straight] = np.ceil(steps_m(lat_deg[drawn], lon_deg[drawn])[straight] / STEP_M).clip(1, _MOST_PARTS)
+    part, at = ranges(np.zeros_like(parts), parts)
+    share = part / parts[at]
+    return road[at], lat_deg[drawn[at]] + share * north_deg[at], lon_deg[drawn[at]] + share * east_deg[at]
 
 
 def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> Records:
