@@ -1,0 +1,39 @@
+"""What a race does to the traffic of a map."""
+
+from pathlib import Path
+
+from peloton.analysis.passing import timetable
+from peloton.course.ground import File
+from peloton.course.maps.roadmap import RoadMap
+from peloton.race.scenario import Scenario
+from peloton.raceday.rolling import AFTER_S, BEFORE_S, RollingClosure
+from peloton.raceday.traffic.day import Traffic, trips_on
+from peloton.raceday.traffic.kerb import Kerb
+
+
+def traffic(
+    roadmap: RoadMap,
+    *,
+    cars: int | None = None,
+    trips: File | None = None,
+    scenario: Scenario | None = None,
+    seed: int = 1,
+    before_s: float = BEFORE_S,
+    after_s: float = AFTER_S,
+) -> Traffic:
+    """Drive the trips of a CSV file, or so many cars drawn from the map, with and without a scenario's race.
+
+    The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
+    behind the last.
+    """
+    kerb = Kerb(roadmap)
+    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed)
+    closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
+    return Traffic._of(roadmap, kerb, wanted, closure)
+
+
+def closure_of_race(
+    roadmap: RoadMap, scenario: Scenario, seed: int, before_s: float, after_s: float
+) -> RollingClosure:
+    passing = timetable(scenario, runs=1, seed=seed).expected
+    return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s)

@@ -1,0 +1,179 @@
+"""`peloton traffic`: how long drivers wait, with and without a race."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.wording import clock
+from peloton.cli.batch_options import PlotFile, require_tables
+from peloton.cli.course_options import Dem, LastKm
+from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
+
+if TYPE_CHECKING:
+    from peloton.raceday.traffic.day import Traffic
+
+_RACE, _LIVE = "The race", "Live"
+_WORST, _MOST_HOURS = 12, 5
+_LISTED_S = 60.0  # that cars must lose together on a road in an hour, for it to be listed
+
+
+def traffic(
+    source: Annotated[Path, Argument(metavar="MAP", help="An OpenStreetMap extract, or a file of edits.")],
+    cars: Annotated[
+        int | None, Option(metavar="N", help="Draw so many trips from the map, over two hours.")
+    ] = None,
+    trips: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="depart_s, from_lat, from_lon, to_lat, to_lon.")
+    ] = None,
+    close: Annotated[
+        list[str] | None, Option(metavar="PLACE", help="Shut the nearest road, or a named street, all day.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same trips and race.")] = 1,
+    course: Annotated[
+        str | None,
+        Option("--course", metavar="COURSE", help="A course or a scenario.", rich_help_panel=_RACE),
+    ] = None,
+    before: Annotated[
+        float, Option(metavar="MINUTES", help="Roads shut ahead of the first rider.", rich_help_panel=_RACE)
+    ] = 10.0,
+    after: Annotated[
+        float, Option(metavar="MINUTES", help="Roads open behind the last.", rich_help_panel=_RACE)
+    ] = 2.0,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Every road and hour: .csv or .parquet.")
+    ] = None,
+    each_trip: Annotated[Path | None, Option(metavar="FILE", help="Every trip: .csv or .parquet.")] = None,
+    plot: PlotFile = None,
+    watch: Annotated[
+        bool, Option("--watch", help="Show the cars in a window, and no report.", rich_help_panel=_LIVE)
+    ] = False,
+    screenshot: Annotated[
+        Path | None, Option(metavar="FILE.png", help="Write that as a picture.", rich_help_panel=_LIVE)
+    ] = None,
+    at_min: Annotated[
+        float | None, Option(metavar="N", help="From this minute of the race.", rich_help_panel=_LIVE)
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Drive cars over a map, and report how long a race makes them wait, by road and hour."""
+    from peloton.analysis.traffic import closure_of_race
+    from peloton.course.maps.roadmap import RoadMap
+    from peloton.course.surroundings import Surroundings
+    from peloton.formats.files import require_output
+    from peloton.formats.frames import write_frame
+    from peloton.race.scenario import Scenario
+    from peloton.raceday.traffic.day import Traffic, trips_on
+    from peloton.raceday.traffic.kerb import Kerb
+    from peloton.raceday.traffic.simulation import Simulation
+
+    live = watch or screenshot is not None
+    if live and (output or each_trip or plot or as_json):
+        raise InputError("--watch and --screenshot make no report; ask for that in a run of its own")
+    if at_min is not None and not live:
+        raise InputError("--at-min is where the picture starts; add --watch or --screenshot")
+    for flag, minutes in (("--before", before), ("--after", after)):
+        require_range(flag, minutes, 0, 1440, "minutes")
+    require_range("--at-min", at_min or 0, -1440, 2880)
+    require_tables([output, each_trip], [course, str(trips or "")])
+    if screenshot:
+        require_output(screenshot, (".png", ".jpg", ".jpeg"))
+    if plot:
+        from peloton.plots.style import require_figure_format
+
+        require_figure_format(plot)
+
+    roadmap = RoadMap.load(source)
+    around = Surroundings.of(dem, roadmap)
+    scenario = Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap) if course else None
+    print_notes(scenario.course.notes if scenario else ())
+    print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
+    kerb = Kerb(roadmap)
+    wanted = trips_on(kerb, roadmap, cars, trips, seed)
+    print_notes(wanted.notes)
+    closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None
+    if live:
+        from peloton.viewer.maps.traffic import show_traffic
+
+        at_s = None if at_min is None else 60 * at_min
+        show_traffic(Simulation(roadmap, kerb, wanted, closure), around.dem, at_s, screenshot)
+        return
+    day = Traffic._of(roadmap, kerb, wanted, closure)
+    for path, frame in ((output, day.roads), (each_trip, day.trips)):
+        if path:
+            write_frame(path, frame)
+    if plot:
+        from peloton.plots.style import save_figure
+        from peloton.plots.traffic import traffic_figure
+
+        save_figure(traffic_figure(day, around), plot)
+    for path in filter(None, (output, each_trip, plot)):
+        print(f"Wrote {path}", file=sys.stderr)
+    if as_json:
+        listed = day.roads[day.roads[["delay_s", "delay_without_race_s"]].max(axis=1) >= _LISTED_S]
+        keys = ("cars", "arrived", "no_route", "mean_trip_s", "mean_delay_s")
+        print_json({key: getattr(day, key) for key in keys} | {"roads": json_rows(listed)})
+    else:
+        _print_summary(day)
+        _print_roads(day)
+
+
+def _signed(time_s: float) -> str:
+    return "−" * (round(time_s) < 0) + clock(abs(time_s))
+
+
+def _print_summary(day: "Traffic") -> None:
+    trips = day.trips
+    lines = [f"{day.arrived:,} of {day.cars:,} cars arrive" + f"; {day.no_route:,} have no route" * bool(day.no_route) + "."]
+    if day.mean_trip_s is not None:
+        lines.append(
+            f"The mean trip is {trips['distance_m'].mean() / 1000:.1f} km and takes {clock(day.mean_trip_s)}, "
+            f"of which {clock(trips['queued_s'].mean())} is spent waiting."
+        )
+    if day.mean_delay_s is not None:
+        delayed_s = trips["delay_s"][trips["delay_s"] > 60]
+        lines.append(f"The race adds {_signed(day.mean_delay_s)} to it, in waits and longer ways round.")
+        if len(delayed_s):
+            lines.append(
+                f"It costs {len(delayed_s):,} of the drivers over a minute: half of them under "
+                f"{clock(delayed_s.median())}, and the unluckiest {clock(delayed_s.max())}."
+            )
+    console().print("\n".join(lines))
+
+
+def _print_roads(day: "Traffic") -> None:
+    worst = day._by_street.query(f"delay_s >= {_LISTED_S}").head(_WORST)
+    if worst.empty:
+        return
+    by_hour = day._by_hour.set_index(["street", "hour"])[["delay_s", "delay_without_race_s"]] / 3600
+    lost_h = by_hour.loc[worst.index, "delay_s"].groupby("hour").sum()
+    hours = sorted(lost_h[lost_h > 0].nlargest(_MOST_HOURS).index)
+
+    def lost(street: int, hour: int) -> str:
+        if (street, hour) not in by_hour.index:
+            return ""
+        raced_h, usual_h = by_hour.loc[street, hour]
+        return f"{raced_h:.1f}" + f" ({usual_h:.1f})" * bool(day._usual)
+
+    def mean(delay_s: float, cars: int) -> str:
+        return clock(delay_s / max(cars, 1))
+
+    remark = "; in brackets, without the race" * bool(day._usual)
+    console().print(f"\nWaits on the worst roads, and the hours that all their cars lose in each hour{remark}:\n")
+    print_table(
+        ["road", "near", ">cars", ">mean", ">longest", *(f">{hour} to {hour + 1} h" for hour in hours)],
+        (
+            [
+                *(row.road, row.near, f"{row.cars:,}"),
+                mean(row.delay_s, row.cars)
+                + f" ({mean(row.delay_without_race_s, row.cars_without_race)})" * bool(day._usual),
+                clock(row.longest_s),
+                *(lost(row.Index, hour) for hour in hours),
+            ]
+            for row in worst.itertuples()
+        ),
+    )

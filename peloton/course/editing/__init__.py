@@ -1,0 +1,1 @@
+"""Changing a map's roads, and laying a course on them."""

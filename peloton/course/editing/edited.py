@@ -1,0 +1,127 @@
+"""A map with edits applied. It keeps the map's own order of importance, which is the slow part to find."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError, blaming
+from peloton.base.geodesy import Floats
+from peloton.course.editing.draft import Draft
+from peloton.course.maps.atlas import Atlas, _joined, _order, load_atlas
+from peloton.course.maps.network import TURN, Network, Records
+from peloton.course.maps.places import Gazetteer
+from peloton.course.maps.roadmap import Closure, RoadMap
+from peloton.course.maps.snapping import RoadIndex
+from peloton.course.maps.surveying import _turns, end_to_end_m
+from peloton.formats.files import beside, extension
+from peloton.formats.map_edits import Edit, read_map_edits
+from peloton.formats.osm import Extract
+from peloton.routing.graph import Indices, indices, ranges
+
+_MOST_ON_TOP = 60  # drawn roads that are simply ranked above all others; more need a new order
+_APART_M = 1e7  # more than any road is long
+
+
+@dataclass(frozen=True, eq=False)
+class Edited:
+    """Road `r` starts `offset_m[r]` along the road `origin[r]`, which keeps its number through all edits."""
+
+    atlas: Atlas
+    origin: Indices
+    offset_m: Floats
+    closed: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, base: Atlas, edits: Sequence[Edit]) -> "Edited":
+        if not edits:
+            roads = len(base.network.roads)
+            return cls(base, indices(np.arange(roads)), np.zeros(roads), np.zeros(roads, bool))
+        draft = Draft(base)
+        for number, edit in enumerate(edits, 1):
+            with blaming(f"edit no. {number}"):
+                draft.apply(edit)
+        return _assembled(draft)
+
+    def roadmap(self, dem: tuple[Path, ...], source: Path | None) -> RoadMap:
+        roadmap, length_m = RoadMap(self.atlas, dem, source), self.atlas.network.roads["length_m"]
+        if spans := [(road, 0.0, float(length_m[road])) for road in np.flatnonzero(self.closed).tolist()]:
+            roadmap._enforce(Closure("the roads that were closed in the editor", tuple(spans)))
+        return roadmap
+
+    def follow(self, other: "Edited", edges: Indices, along_m: Floats) -> tuple[Indices, Floats]:
+        """Where spots on another edit of the same map are on this one. The edge is -1 if its road is gone."""
+        roads, back = np.divmod(edges, 2)
+        ahead_m = np.where(back, other.atlas.network.length_m[edges] - along_m, along_m)
+        origin, at_m = other.origin[roads], other.offset_m[roads] + ahead_m
+        starts_m = self.origin * _APART_M + self.offset_m
+        roads = np.maximum(np.searchsorted(starts_m, origin * _APART_M + at_m + 0.01 - 0.02 * back) - 1, 0)
+        at_m, length_m = at_m - self.offset_m[roads], self.atlas.network.roads["length_m"][roads]
+        kept = (self.origin[roads] == origin) & (at_m > -1) & (at_m < length_m + 1)
+        along_m = np.clip(np.where(back, length_m - at_m, at_m), 0, length_m)
+        return indices(np.where(kept, 2 * roads + back, -1)), along_m
+
+
+def base_atlas(source: Path | None) -> Atlas:
+    if source and extension(source) == ".toml":
+        raise InputError(f"`map` must name an OpenStreetMap extract, not {source.name}")
+    return load_atlas(source) if source else Atlas.of(Extract())
+
+
+def load_edited(path: Path, dem: tuple[Path, ...]) -> RoadMap:
+    """The map that a file of edits names, with them applied."""
+    written = read_map_edits(path)
+    with blaming(path):
+        source = beside(path, written.map) if written.map else None
+        edited = Edited.of(base_atlas(source), written.edits)
+        if not len(edited.origin):
+            raise InputError("has no roads; draw some with `peloton edit`")
+    return edited.roadmap(dem, source)
+
+
+def _assembled(draft: Draft) -> Edited:
+    base, pieces, kept = draft.base.network, [*draft.pieces.values()], np.flatnonzero(~draft.lifted)
+    origin = indices(np.append(kept, [piece.origin for piece in pieces]))
+    offset_m = np.append(np.zeros(len(kept)), [piece.offset_m for piece in pieces])
+    closed = np.append(np.zeros(len(kept), bool), np.array([piece.closed for piece in pieces], bool))
+    order = np.lexsort((offset_m, origin))
+    origin, roads = origin[order], np.concatenate([base.roads[kept], *(one.record for one in pieces)])[order]
+
+    bounds = np.cumsum([len(base.lat_deg), *(len(piece.points) for piece in pieces)])
+    starts, stops = np.append(base.first_point[kept], bounds[:-1]), np.append(base.first_point[kept + 1], bounds[1:])
+    points, road_of_point = ranges(starts[order], stops[order])
+    drawn = np.concatenate([np.empty(0, complex), *(piece.points for piece in pieces)])
+    lat_deg, lon_deg = (
+        np.append(axis, added)[points]
+        for axis, added in zip((base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag), strict=True)
+    )
+    first_point = indices(np.append(0, np.cumsum((stops - starts)[order])))
+    position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
+    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
+    junction_ids, roads["junctions"] = np.unique(roads["junctions"], return_inverse=True)
+    network = Network(roads, np.empty(0, TURN), tuple(draft.names), first_point, lat_deg, lon_deg, position_m)
+    turns = _turns(network, junction_ids, [])
+    _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
+    network = replace(network, turns=turns)
+    gazetteer = Gazetteer(network, draft.base.gazetteer.places)
+    atlas = Atlas(network, RoadIndex.of(network), gazetteer, _joined(network), _ranked(draft.base, network, origin))
+    return Edited(atlas, origin, offset_m[order], closed[order])
+
+
+def _keep_bans(base: Network, turns: Records, origin: Indices, junction: Indices) -> None:
+    """`junction` is by turn, as the map numbered it before the edits."""
+    banned = base.turns[base.turns["banned"] > 0]
+    bans = {(before, after, int(base.head[before])): modes for before, after, modes, _ in banned.tolist()}
+    before, after = (2 * origin[turns[side] // 2] + turns[side] % 2 for side in ("before", "after"))
+    for turn in np.flatnonzero(np.isin(before, banned["before"])):
+        turns["banned"][turn] = bans.get((before[turn], after[turn], junction[turn]), 0)
+
+
+def _ranked(base: Atlas, network: Network, origin: Indices) -> Indices:
+    roads = len(base.network.roads)
+    if np.sum(origin >= roads) > _MOST_ON_TOP:
+        return _order(network)
+    rank = np.append(np.argsort(base.order)[::2], 2 * roads)[np.minimum(origin, roads)]
+    return indices(np.argsort(rank.repeat(2), kind="stable"))

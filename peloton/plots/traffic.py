@@ -1,0 +1,131 @@
+"""Where and when drivers wait, on a map, with and without the race."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.figure import Figure
+
+from peloton.base.geodesy import Floats
+from peloton.base.wording import clock, span
+from peloton.course.surroundings import Surroundings
+from peloton.plots.basemap import HALO, draw_basemap
+from peloton.plots.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.raceday.traffic.day import Traffic
+from peloton.raceday.traffic.simulation import HOUR_S, Simulation
+
+_WAITS_S = (15, 60, 300, 900, 1800)
+_COLOURS = ListedColormap(["#fff3b0", "#f5c542", "#f58a1f", "#e0362f", "#9c1548", "#3d0a3f"])
+_NORM = BoundaryNorm(_WAITS_S, _COLOURS.N, extend="both")
+_COURSE, _USUAL, _RACE = "#2a6fdb", "#aab2c0", "#e0362f"
+_WORST = 8
+
+
+def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
+    """An A4 page on its side."""
+    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
+    title = "How long drivers wait" + " on race day" * bool(traffic._usual)
+    figure.text(0.04, 0.945, title, size=20, weight="bold", color=INK)
+    facts = [f"{traffic.cars:,} cars", f"{clock(traffic.mean_trip_s or 0)} a trip"]
+    if traffic.mean_delay_s is not None:
+        facts.append(f"{clock(max(traffic.mean_delay_s, 0))} of that is added by the race")
+    figure.text(0.04, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+
+    days = {"Without the race": traffic._usual, "With the race": traffic._day}
+    days = days if traffic._usual else {"": traffic._day}
+    width = 0.93 / len(days)
+    for column, (name, day) in enumerate(days.items()):
+        assert day
+        axes = figure.add_axes((0.04 + column * width, 0.33, width - 0.01, 0.54))
+        axes.set_title(name, loc="left", size=11, color=INK)
+        lines = _draw_waits(axes, day)
+        draw_basemap(axes, day.roadmap._network.plane, _frame_km(traffic), around)
+    _number_worst(axes, traffic)
+    bar = figure.colorbar(lines, figure.add_axes((0.66, 0.93, 0.30, 0.014)), orientation="horizontal")
+    bar.set_ticks(_WAITS_S, labels=[span(wait_s) for wait_s in _WAITS_S], size=8)
+    bar.ax.set_title("Longest wait on each road", size=9, color=FAINT_INK)
+    _draw_worst(figure.add_axes((0.30, 0.06, 0.27, 0.22)), traffic)
+    _draw_hours(figure.add_axes((0.65, 0.06, 0.31, 0.22)), traffic)
+    return figure
+
+
+def _frame_km(traffic: Traffic) -> Floats:
+    """The course and where most cars start; the farthest few are left out."""
+    network, closure = traffic._day.roadmap._network, traffic._day.closure
+    ends = np.concatenate([traffic._day.trips.start, traffic._day.trips.end])
+    ends = ends[np.tile(traffic.trips["trip_s"].notna() | (not traffic.arrived), 2)]
+    points_km = np.quantile(np.column_stack(network.plane.project(*ends.T)), [0.02, 0.98], axis=0) / 1000
+    return np.concatenate([points_km, _course_km(traffic._day)]) if closure else points_km
+
+
+def _course_km(day: Simulation) -> Floats:
+    assert day.closure
+    network = day.roadmap._network
+    line = day.closure.footprint.trace.line(network)
+    return np.column_stack(network.plane.project(line.lat_deg, line.lon_deg)) / 1000
+
+
+def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
+    network = day.roadmap._network
+    if day.closure:
+        axes.plot(*_course_km(day).T, color=_COURSE, linewidth=1.3, label="the course")
+        axes.legend(loc="upper left", fontsize=8)
+    longest_s = np.max([hour.longest_s for hour in day.hours], axis=0).reshape(-1, 2).max(axis=1)
+    roads = np.argsort(longest_s)[np.sum(longest_s < _WAITS_S[0]) :]
+    points_km = np.column_stack(network.east_north_m) / 1000
+    lines = LineCollection(
+        [points_km[slice(*network.first_point[road : road + 2])] for road in roads],
+        array=longest_s[roads],
+        cmap=_COLOURS,
+        norm=_NORM,
+        linewidths=3.2,
+        capstyle="round",
+        zorder=2.5,
+    )
+    axes.add_collection(lines)
+    return lines
+
+
+def _number_worst(axes: Axes, traffic: Traffic) -> None:
+    worst = traffic._by_street.query("delay_s > 0").head(_WORST)
+    east_m, north_m = traffic._day.roadmap._network.plane.project(worst["lat"], worst["lon"])
+    for number, point_km in enumerate(zip(east_m / 1000, north_m / 1000, strict=True), 1):
+        axes.annotate(
+            str(number),
+            point_km,
+            (20 * np.cos(2.4 * number), 20 * np.sin(2.4 * number)),
+            textcoords="offset points",
+            size=10,
+            weight="bold",
+            ha="center",
+            va="center",
+            path_effects=HALO,
+            arrowprops={"arrowstyle": "-", "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0},
+        )
+
+
+def _draw_worst(axes: Axes, traffic: Traffic) -> None:
+    worst = traffic._by_street.query("delay_s > 0").head(_WORST)
+    places = np.arange(len(worst))
+    axes.barh(places, worst["delay_s"] / HOUR_S, 0.7, color=_RACE if traffic._usual else _USUAL)
+    axes.barh(places, worst["delay_without_race_s"] / HOUR_S, 0.35, color=_USUAL)
+    names = (", ".join(filter(None, pair)) for pair in zip(worst["road"], worst["near"], strict=True))
+    axes.set_yticks(places, [f"{shortened(name, 46)}  {number}" for number, name in enumerate(names, 1)])
+    axes.set_ylim(_WORST - 0.4, -0.6)
+    axes.set_title("Hours lost by all cars, by road", loc="left", size=10, color=INK)
+    quiet_axes(axes)
+    axes.grid(visible=False, axis="y")
+
+
+def _draw_hours(axes: Axes, traffic: Traffic) -> None:
+    hours = traffic.roads.groupby("hour")[["delay_s", "delay_without_race_s"]].sum() / HOUR_S
+    if traffic._usual:
+        axes.bar(hours.index + 0.3, hours["delay_without_race_s"], 0.4, color=_USUAL, label="without")
+        axes.bar(hours.index + 0.7, hours["delay_s"], 0.4, color=_RACE, label="with the race")
+        axes.legend(fontsize=8, frameon=False)
+    else:
+        axes.bar(hours.index + 0.5, hours["delay_s"], 0.8, color=_USUAL)
+    axes.locator_params(axis="x", integer=True)
+    axes.xaxis.set_major_formatter("{x:g} h")
+    axes.set_title("Hours lost by all cars, by hour from the start", loc="left", size=10, color=INK)
+    quiet_axes(axes)

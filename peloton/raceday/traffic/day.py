@@ -1,0 +1,158 @@
+"""A day's traffic, with and without the race, and what the race costs its drivers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from peloton.base.errors import InputError
+from peloton.course.maps.locating import FAR_M, coverage
+from peloton.course.maps.network import Records
+from peloton.course.maps.roadmap import RoadMap
+from peloton.formats.premises import read_premises
+from peloton.formats.trips import Trips, read_trips
+from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips
+from peloton.raceday.traffic.kerb import Kerb
+from peloton.raceday.traffic.layout import ARRIVED, NO_ROUTE
+from peloton.raceday.traffic.simulation import Simulation
+from peloton.raceday.traffic.streets import Streets
+
+_TALLIES = {"cars": "sum", "delay_s": "sum", "longest_s": "max"}
+
+
+def premises_of(roadmap: RoadMap) -> Records:
+    return read_premises(roadmap._source) if roadmap._source else NO_PREMISES
+
+
+def trips_on(kerb: Kerb, roadmap: RoadMap, cars: int | None, file: Path | None, seed: int) -> Trips:
+    """Those of a file, or else so many drawn from the map."""
+    if (cars is None) == (file is None):
+        raise InputError("give either a number of cars (--cars) or a file of trips (--trips)")
+    if not len(kerb.roads):
+        raise InputError("the map has no road that a car may use")
+    if file is None:
+        return draw_trips(kerb, cars or 0, seed, premises_of(roadmap))
+    trips = read_trips(file)
+    far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
+    if far.all():
+        raise InputError(
+            f"{file}: no trip has both ends within {FAR_M:,.0f} m of a road, and {coverage(kerb.network)}; "
+            "check whether latitude and longitude are swapped"
+        )
+    note = (
+        f"{far.sum():,} of the trips, such as no. {far.argmax() + 1}, start or end over {FAR_M:,.0f} m "
+        "from any road, and count as having no route"
+    )
+    return Trips(trips.depart_s, trips.start, trips.end, trips.notes + (note,) * bool(far.any()))
+
+
+@dataclass(frozen=True, eq=False)
+class Traffic:
+    """What `peloton.traffic` found. With a race, the figures are those of race day."""
+
+    _day: Simulation = field(repr=False)
+    _usual: Simulation | None = field(repr=False)  # without the race, if there is one
+    _streets: Streets = field(repr=False)
+
+    @classmethod
+    def _of(cls, roadmap: RoadMap, kerb: Kerb, trips: Trips, closure: RollingClosure | None) -> "Traffic":
+        streets = Streets.of(roadmap)
+
+        def day(closure: RollingClosure | None) -> Simulation:
+            simulation = Simulation(roadmap, kerb, trips, closure, streets.number)
+            simulation.run()
+            simulation.close_hour()
+            return simulation
+
+        return cls(day(closure), day(None) if closure else None, streets)
+
+    @property
+    def cars(self) -> int:
+        return len(self._day.town.cars)
+
+    @property
+    def arrived(self) -> int:
+        return int(np.sum(self._day.town.cars["status"] == ARRIVED))
+
+    @property
+    def no_route(self) -> int:
+        return int(np.sum(self._day.town.cars["status"] == NO_ROUTE))
+
+    @property
+    def mean_trip_s(self) -> float | None:
+        return float(self.trips["trip_s"].mean()) if self.arrived else None
+
+    @property
+    def mean_delay_s(self) -> float | None:
+        """What the race adds to a trip, in waits and longer ways; None without a race."""
+        return float(self.trips["delay_s"].mean()) if self._usual and self.arrived else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._day.trips.notes
+
+    @cached_property
+    def trips(self) -> pd.DataFrame:
+        """A row for each, in the order given. `queued_s` is the time lost against its own way when empty."""
+        cars, trips = self._day.town.cars, self._day.trips
+        trip_s = cars["arrived_s"] - cars["depart_s"]
+        usual_s = self._usual.town.cars["arrived_s"] - cars["depart_s"] if self._usual else np.nan
+        ends = dict(zip(("from_lat", "from_lon", "to_lat", "to_lon"), [*trips.start.T, *trips.end.T], strict=True))
+        outcome = {
+            "trip_s": trip_s,
+            "distance_m": np.where(cars["status"] == ARRIVED, cars["driven_m"], np.nan),
+            "queued_s": np.maximum(trip_s - cars["driven_s"], 0),
+            "trip_without_race_s": usual_s,
+            "delay_s": trip_s - usual_s,
+        }
+        return pd.DataFrame({"depart_s": trips.depart_s, **ends, **outcome})
+
+    @cached_property
+    def roads(self) -> pd.DataFrame:
+        """A row for each street and hour with traffic, the worst streets first. Hour 0 opens with the race.
+
+        `delay_s` is lost by all its cars together, and `longest_s` by the unluckiest. `lat` and `lon` are
+        where most of the street's time is lost.
+        """
+        return self._by_hour.drop(columns="street")
+
+    @cached_property
+    def _by_hour(self) -> pd.DataFrame:
+        network, streets, keys = self._day.roadmap._network, self._streets, ["street", "hour"]
+        days = [_tallies(day, streets) for day in (self._day, self._usual) if day]
+        rows, *usual = (day.groupby(keys).agg(_TALLIES) for day in days)
+        without = ["cars_without_race", "delay_without_race_s", "longest_without_race_s"]
+        if usual:
+            rows = rows.join(usual[0].set_axis(without, axis=1), how="outer").fillna(0)
+            rows = rows.astype({"cars": int, "cars_without_race": int})
+        else:
+            rows[without] = np.nan
+        rows = rows.reset_index()
+        by_edge = pd.concat(days).groupby(["street", "edge"])["delay_s"].sum().sort_values().reset_index()
+        edges = by_edge.groupby("street")["edge"].last()[rows["street"]].to_numpy()
+        lat_deg, lon_deg = network.locate(edges, network.length_m[edges])
+        rows.insert(0, "road", [streets.name[street] for street in rows["street"]])
+        rows.insert(1, "near", [streets.near[street] for street in rows["street"]])
+        total_s = rows.groupby("street")["delay_s"].transform("sum")
+        rows = rows.assign(lat=lat_deg.round(6), lon=lon_deg.round(6))
+        return rows.iloc[np.lexsort((rows["hour"], rows["street"], -total_s))].reset_index(drop=True)
+
+    @cached_property
+    def _by_street(self) -> pd.DataFrame:
+        """The same for the whole day, in the same order."""
+        ways = dict.fromkeys(("road", "near", "lat", "lon"), "first") | _TALLIES
+        ways |= dict.fromkeys(("cars_without_race", "delay_without_race_s"), "sum")
+        return self._by_hour.groupby("street", sort=False).agg(ways)
+
+
+def _tallies(day: Simulation, streets: Streets) -> pd.DataFrame:
+    """A row for each edge and hour that saw a car."""
+    parts = []
+    for hour in day.hours:
+        edges = np.flatnonzero(hour.joined + hour.delay_s)
+        tallies = dict(zip(_TALLIES, (column[edges] for column in hour[1:]), strict=True))
+        parts.append(pd.DataFrame({"street": streets.number[edges // 2], "edge": edges, "hour": hour.number, **tallies}))
+    return pd.concat(parts)
