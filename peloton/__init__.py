@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from peloton.analysis.odds_from_here import odds_from_here
     from peloton.analysis.sweep import sweep
     from peloton.analysis.tour import Tour, tour, tour_odds
+    from peloton.analysis.traffic import traffic
     from peloton.base.errors import InputError, NoAnswerError
     from peloton.course.course import Course
     from peloton.course.maps.roadmap import RoadMap
@@ -67,6 +68,7 @@ __all__ = [
     "sweep",
     "tour",
     "tour_odds",
+    "traffic",
 ]
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
@@ -101,6 +103,7 @@ _HOMES = {
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",
     "tour_odds": "analysis.tour",
+    "traffic": "analysis.traffic",
 }
 
 

@@ -11,6 +11,7 @@ from peloton.cli import (
     batch,
     compare,
     course,
+    edit,
     field,
     from_to,
     marshals,
@@ -22,6 +23,7 @@ from peloton.cli import (
     speed,
     sweep,
     tour,
+    traffic,
     watch,
 )
 
@@ -45,6 +47,8 @@ app.command()(route.route)
 app.command()(navigate.navigate)
 app.command()(from_to.from_to)
 app.command()(marshals.marshals)
+app.command()(traffic.traffic)
+app.command()(edit.edit)
 app.add_typer(course.app, name="course")
 app.add_typer(ride.app, name="ride")
 

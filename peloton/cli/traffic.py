@@ -128,15 +128,19 @@ def _signed(time_s: float) -> str:
 
 def _print_summary(day: "Traffic") -> None:
     trips = day.trips
-    lines = [f"{day.arrived:,} of {day.cars:,} cars arrive" + f"; {day.no_route:,} have no route" * bool(day.no_route) + "."]
+    lines = [
+        f"{day.arrived:,} of {day.cars:,} cars arrive"
+        + f"; {day.no_route:,} have no route" * bool(day.no_route)
+        + "."
+    ]
     if day.mean_trip_s is not None:
         lines.append(
-            f"The mean trip is {trips['distance_m'].mean() / 1000:.1f} km and takes {clock(day.mean_trip_s)}, "
-            f"of which {clock(trips['queued_s'].mean())} is spent waiting."
+            f"The mean trip of {trips['distance_m'].mean() / 1000:.1f} km takes {clock(day.mean_trip_s)}, "
+            f"{clock(trips['queued_s'].mean())} of it waiting."
         )
     if day.mean_delay_s is not None:
         delayed_s = trips["delay_s"][trips["delay_s"] > 60]
-        lines.append(f"The race adds {_signed(day.mean_delay_s)} to it, in waits and longer ways round.")
+        lines.append(f"The race adds {_signed(day.mean_delay_s)} a trip, in waits and longer ways round.")
         if len(delayed_s):
             lines.append(
                 f"It costs {len(delayed_s):,} of the drivers over a minute: half of them under "
@@ -163,7 +167,9 @@ def _print_roads(day: "Traffic") -> None:
         return clock(delay_s / max(cars, 1))
 
     remark = "; in brackets, without the race" * bool(day._usual)
-    console().print(f"\nWaits on the worst roads, and the hours that all their cars lose in each hour{remark}:\n")
+    console().print(
+        f"\nWaits on the worst roads, and the hours that all their cars lose in each hour{remark}:\n"
+    )
     print_table(
         ["road", "near", ">cars", ">mean", ">longest", *(f">{hour} to {hour + 1} h" for hour in hours)],
         (

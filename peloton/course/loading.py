@@ -11,7 +11,7 @@ from peloton.base.errors import InputError, blaming
 from peloton.base.wording import one_line
 from peloton.course.building import build_course
 from peloton.course.course import Course
-from peloton.course.road import Road, road_of_line, road_of_track
+from peloton.course.road import Road, road_of_track
 from peloton.course.saved import KIND, VERSION, unpack_course
 from peloton.course.surroundings import NOTHING, Surroundings
 from peloton.course.waypoints import read_signs
@@ -132,10 +132,10 @@ def _read(path: Path, layout: Layout, around: Surroundings) -> Track | Itinerary
 
 
 def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road, str, list[str]]:
-    if around.roadmap is None or not around.dem:
+    if around.roadmap is None or (around.roadmap._source and not around.dem):
         raise InputError("a course through places needs roads and heights; give both --map and --dem")
-    from peloton.course.maps.laying import centreline_of_trace, through_places
+    from peloton.course.maps.laying import road_of_trace, through_places
 
     trace, stops = through_places(around.roadmap, places)
-    road, notes = road_of_line(centreline_of_trace(around.roadmap._network, trace), around.dem)
+    road, notes = road_of_trace(around.roadmap._network, trace, around.dem)
     return road, f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else "", notes

@@ -90,12 +90,17 @@ def _assembled(draft: Draft) -> Edited:
     origin, roads = origin[order], np.concatenate([base.roads[kept], *(one.record for one in pieces)])[order]
 
     bounds = np.cumsum([len(base.lat_deg), *(len(piece.points) for piece in pieces)])
-    starts, stops = np.append(base.first_point[kept], bounds[:-1]), np.append(base.first_point[kept + 1], bounds[1:])
+    starts, stops = (
+        np.append(base.first_point[kept], bounds[:-1]),
+        np.append(base.first_point[kept + 1], bounds[1:]),
+    )
     points, road_of_point = ranges(starts[order], stops[order])
     drawn = np.concatenate([np.empty(0, complex), *(piece.points for piece in pieces)])
     lat_deg, lon_deg = (
         np.append(axis, added)[points]
-        for axis, added in zip((base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag), strict=True)
+        for axis, added in zip(
+            (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag), strict=True
+        )
     )
     first_point = indices(np.append(0, np.cumsum((stops - starts)[order])))
     position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
@@ -106,7 +111,9 @@ def _assembled(draft: Draft) -> Edited:
     _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
     network = replace(network, turns=turns)
     gazetteer = Gazetteer(network, draft.base.gazetteer.places)
-    atlas = Atlas(network, RoadIndex.of(network), gazetteer, _joined(network), _ranked(draft.base, network, origin))
+    atlas = Atlas(
+        network, RoadIndex.of(network), gazetteer, _joined(network), _ranked(draft.base, network, origin)
+    )
     return Edited(atlas, origin, offset_m[order], closed[order])
 
 

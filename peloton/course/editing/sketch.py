@@ -66,7 +66,9 @@ def nearest_m(way: Way, lat_deg: float, lon_deg: float, about_m: float = 0.0) ->
 
 
 def position_at(way: Way, at_m: float) -> tuple[float, float]:
-    return float(np.interp(at_m, way.distance_m, way.lat_deg)), float(np.interp(at_m, way.distance_m, way.lon_deg))
+    return float(np.interp(at_m, way.distance_m, way.lat_deg)), float(
+        np.interp(at_m, way.distance_m, way.lon_deg)
+    )
 
 
 def pinned(layout: Layout, way: Way) -> Sketch:
@@ -86,13 +88,21 @@ def sketch_of_course(roadmap: RoadMap, course: Course) -> Sketch:
         places = tuple(place_text(road.lat_deg[at], road.lon_deg[at]) for at in chosen)
         way = through_places(roadmap, places)[0].line(network)
         every_m = np.arange(0, way.distance_m[-1] + 1, 20.0)
-        ridden = (np.interp(every_m, way.distance_m, axis) for axis in network.plane.project(way.lat_deg, way.lon_deg))
+        ridden = (
+            np.interp(every_m, way.distance_m, axis)
+            for axis in network.plane.project(way.lat_deg, way.lon_deg)
+        )
         off_m = KDTree(np.column_stack([*ridden])).query(wanted)[0]
         if off_m.max() < _ASTRAY_M or off_m.argmax() in chosen or len(chosen) == _MOST_WAYPOINTS:
             break
         chosen = sorted([*chosen, int(off_m.argmax())])
     sprints, feeds = (
-        tuple(Line(mark.distance_m / 1000, mark.name) for mark in marks) for marks in (course.sprints, course.feeds)
+        tuple(Line(mark.distance_m / 1000, mark.name) for mark in marks)
+        for marks in (course.sprints, course.feeds)
     )
-    layout = Layout(places=places, name=course.name, time_trial=course.time_trial, sprints=sprints, feeds=feeds)
-    return pinned(layout, way._replace(lat_deg=road.lat_deg, lon_deg=road.lon_deg, distance_m=road.distance_m))
+    layout = Layout(
+        places=places, name=course.name, time_trial=course.time_trial, sprints=sprints, feeds=feeds
+    )
+    return pinned(
+        layout, way._replace(lat_deg=road.lat_deg, lon_deg=road.lon_deg, distance_m=road.distance_m)
+    )

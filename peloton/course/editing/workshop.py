@@ -34,7 +34,12 @@ class Workshop:
     """
 
     def __init__(
-        self, source: Path, *, edits: Path | None = None, course: str | None = None, dem: tuple[Path, ...] = ()
+        self,
+        source: Path,
+        *,
+        edits: Path | None = None,
+        course: str | None = None,
+        dem: tuple[Path, ...] = (),
     ) -> None:
         own = extension(source) == ".toml"
         if own and edits:
@@ -85,11 +90,11 @@ class Workshop:
             return None
 
     def save(self) -> list[Path]:
-        """The edits, and the course if it has a waypoint or had a file. Returns what was written."""
+        """The edits, and the course if it has a waypoint. Returns what was written."""
         source = self.edits_file.naming(self.source) if self.source else ""
         self.edits_file.save(map_edits.VERSION, MapEdits(source, self.state.edits))
         written, naming = [self.edits_file.path], self.course_file.naming
-        if self.state.sketch.layout.places or self._saved.sketch.layout.places:
+        if self.state.sketch.layout.places:
             layout = self.state.sketch.laid(self.way)
             layout = replace(layout, map=naming(self.edits_file.path), dem=tuple(map(naming, self.dem)))
             self.course_file.save(course_file.VERSION, layout)
@@ -103,7 +108,7 @@ class Workshop:
         if path.resolve() == self.edits_file.path.resolve():
             raise InputError(f"{path}: holds the map's edits; give the course another name")
         listed = extension(path) == ".toml" and not (path.exists() and read_scenario_file(path))
-        layout = read_layout(path, unfinished=True) if listed and path.exists() else Layout()
+        layout = read_layout(path) if listed and path.exists() else Layout()
         if not listed or layout.track:
             self.course_file = Kept(usual)
             course = Course.load(source or path, dem=self.dem)
@@ -148,6 +153,8 @@ class Workshop:
                 self.way = self.trace.line(self.roadmap._network)
                 self._road = road_of_trace(self.roadmap._network, self.trace, self.dem)[0]
             if self._road is not None:
-                self.course = name_climbs(self.roadmap, build_course(self._road, [], sketch.laid(self.way), []))
+                self.course = name_climbs(
+                    self.roadmap, build_course(self._road, [], sketch.laid(self.way), [])
+                )
         except (InputError, NoAnswerError) as error:
             self.trouble = str(error)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from peloton.course.maps.places import Place
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
 from peloton.course.notes import area, places
-from peloton.course.road import Centreline
+from peloton.course.road import Centreline, Road, road_of_line
 from peloton.routing.graph import indices
 
 MAX_PLACES = 500
@@ -60,6 +61,13 @@ def centreline_of_trace(network: Network, trace: Trace) -> Centreline:
     roads = network.roads[trace.edges[line.piece] // 2]
     aloft = roads["tunnel"] | roads["bridge"]
     return Centreline(line.lat_deg, line.lon_deg, roads["width_m"].astype(float), roads["surface"], aloft)
+
+
+def road_of_trace(network: Network, trace: Trace, dem: Sequence[Path]) -> tuple[Road, list[str]]:
+    """The road and notes on it. With no raster it is level."""
+    level = None if dem else (trace.distance_m[[0, -1]], np.zeros(2))
+    road, notes = road_of_line(centreline_of_trace(network, trace), dem, level)
+    return road, notes if dem else ["the course is level; give it heights with --dem"]
 
 
 def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Centreline, Floats, list[str]]:

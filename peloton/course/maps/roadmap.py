@@ -39,16 +39,20 @@ class RoadMap:
     A place is a name on the map, `"LAT,LON"` or a pair of degrees.
     """
 
-    def __init__(self, atlas: Atlas, dem: tuple[Path, ...] = ()) -> None:
-        self._atlas, self._network, self._dem = atlas, atlas.network, dem
+    def __init__(self, atlas: Atlas, dem: tuple[Path, ...] = (), source: Path | None = None) -> None:
+        self._atlas, self._network, self._dem, self._source = atlas, atlas.network, dem, source
         self._closures: list[Closure] = []
         self._slowness = np.ones(len(self._network.modes))  # by edge
         self._planners: dict[tuple[Mode, Cost, Cyclist], Planner] = {}
 
     @classmethod
     def load(cls, path: File, *, dem: Rasters = None) -> "RoadMap":
-        """Open `.osm.pbf` or `.osm`, gzipped or not. Rasters in `dem` give the roads their heights."""
-        return cls(load_atlas(Path(path)), raster_paths(dem))
+        """Open `.osm.pbf` or `.osm`, gzipped or not, or a file of edits. Rasters in `dem` give heights."""
+        if Path(path).suffix.lower() == ".toml":
+            from peloton.course.editing.edited import load_edited
+
+            return load_edited(Path(path), raster_paths(dem))
+        return cls(load_atlas(Path(path)), raster_paths(dem), Path(path))
 
     def route(
         self,

@@ -36,8 +36,7 @@ def survey(extract: Extract) -> Network:
     starts, stops = cuts[:-1][within], cuts[1:][within]
     road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops)
     first_point = indices(np.searchsorted(road_of_point, np.arange(len(starts) + 1)))
-    step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
-    position_m = np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))
+    position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
 
     roads = np.array(rows, dtype=ROAD)[way_of_point[starts]]
     junction_ids, junctions = np.unique(np.column_stack([nodes[starts], nodes[stops]]), return_inverse=True)
@@ -59,6 +58,12 @@ def _points(
     part, at = ranges(np.zeros_like(parts), parts)
     share = part / parts[at]
     return road[at], lat_deg[drawn[at]] + share * north_deg[at], lon_deg[drawn[at]] + share * east_deg[at]
+
+
+def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Floats:
+    """A network's `position_m`."""
+    step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
+    return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))
 
 
 def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> Records:

@@ -100,7 +100,9 @@ class Traffic:
         cars, trips = self._day.town.cars, self._day.trips
         trip_s = cars["arrived_s"] - cars["depart_s"]
         usual_s = self._usual.town.cars["arrived_s"] - cars["depart_s"] if self._usual else np.nan
-        ends = dict(zip(("from_lat", "from_lon", "to_lat", "to_lon"), [*trips.start.T, *trips.end.T], strict=True))
+        ends = dict(
+            zip(("from_lat", "from_lon", "to_lat", "to_lon"), [*trips.start.T, *trips.end.T], strict=True)
+        )
         outcome = {
             "trip_s": trip_s,
             "distance_m": np.where(cars["status"] == ARRIVED, cars["driven_m"], np.nan),
@@ -154,5 +156,9 @@ def _tallies(day: Simulation, streets: Streets) -> pd.DataFrame:
     for hour in day.hours:
         edges = np.flatnonzero(hour.joined + hour.delay_s)
         tallies = dict(zip(_TALLIES, (column[edges] for column in hour[1:]), strict=True))
-        parts.append(pd.DataFrame({"street": streets.number[edges // 2], "edge": edges, "hour": hour.number, **tallies}))
+        parts.append(
+            pd.DataFrame(
+                {"street": streets.number[edges // 2], "edge": edges, "hour": hour.number, **tallies}
+            )
+        )
     return pd.concat(parts)

@@ -50,6 +50,7 @@ class Simulation:
     ) -> None:
         self.roadmap, self.trips, self.closure = roadmap, trips, closure
         self.hours: list[Hour] = []
+        self._hour, self._news_s = 0, 0.0
         edges, count = _edges(roadmap, street), len(trips.depart_s)
         cars, questions = _cars(kerb, trips, edges)
         self.town = Town(
@@ -91,8 +92,8 @@ class Simulation:
             self._news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
             self._news_s = (now_s // NEWS_S + 1) * NEWS_S
         self._send_off(now_s)
-        due = np.flatnonzero(town.wake_s <= now_s)
-        due = indices(due[np.argsort(-town.wake_s[due], kind="stable")])  # the longest wait goes first
+        woken = np.flatnonzero(town.wake_s <= now_s)
+        due = indices(woken[np.argsort(-town.wake_s[woken], kind="stable")])  # the longest wait goes first
         drive(town, due)
         while clock["asking"]:
             self._news.answer(town, town.asking[: clock["asking"]])

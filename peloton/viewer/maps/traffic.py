@@ -74,7 +74,9 @@ class TrafficLayer:
         seen = seen[np.argsort(cars["held"][seen], kind="stable")]
         edge, lanes = cars["edge"][seen], edges["lanes"]
         aside = cars["lane"][seen] + 0.5 - np.where(edges["drivable"][edge ^ 1], 0, lanes[edge] / 2)
-        shape = _BODY_M * camera.zoom if camera.zoom > 1.2 else _DART * np.clip(5 * camera.zoom**0.2, 2.3, 3.2)
+        shape = (
+            _BODY_M * camera.zoom if camera.zoom > 1.2 else _DART * np.clip(5 * camera.zoom**0.2, 2.3, 3.2)
+        )
         right = 1j * aside * max(_LANE_M * camera.zoom, 2.5)
         corners = points[seen, None] + (ahead[seen] * camera.turn)[:, None] * (shape + right[:, None])
         drawing.triangles(corners, np.array([_MOVING, _HELD], np.uint8)[cars["held"][seen, None] * 1])
@@ -143,7 +145,9 @@ class TrafficView(MapView):
         super().type(text)
 
 
-def show_traffic(simulation: Simulation, dem: tuple[Path, ...], at_s: float | None, picture: Path | None) -> None:
+def show_traffic(
+    simulation: Simulation, dem: tuple[Path, ...], at_s: float | None, picture: Path | None
+) -> None:
     """In a window, or as a picture. With no time given, that is of a moment when the day is under way."""
     window = None if picture else open_window(*SIZE_PX, visible=True, instead="use --screenshot or --plot")
     if at_s is None:

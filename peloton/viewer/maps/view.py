@@ -53,6 +53,11 @@ class MapView:
     def frame(self) -> Box:
         return self.camera.frame
 
+    @property
+    def dragged(self) -> bool:
+        """Whether the pointer has moved too far, since it was pressed, for a click."""
+        return self._travel > _SLIP
+
     def play(self, elapsed_s: float) -> None:
         """Let time pass."""
 
@@ -86,12 +91,12 @@ class MapView:
         lat_deg, lon_deg = self.plane.locate(np.array(ground.real), np.array(-ground.imag))
         return float(lat_deg), float(lon_deg)
 
-    def fit(self, points: Points) -> None:
+    def fit(self, points: Points, room: float = 1.2) -> None:
         """Frame these points of the ground, if there are any."""
         if len(points):
             low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
             across_m = max((high - low).real, (high - low).imag * self.frame.width / self.frame.height)
-            self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(1.2 * across_m, 600.0))
+            self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(room * across_m, 600.0))
 
     def pan(self, by: complex) -> None:
         self.camera = replace(self.camera, focus=self.camera.to_ground(self.camera.anchor - by))
@@ -147,13 +152,13 @@ class MapView:
 
     def drag(self, point: complex, by: complex) -> None:
         self._travel += abs(by)
-        if self._held is None and self._travel > _SLIP:
+        if self._held is None and self.dragged:
             self.pan(by)
         elif self._held and self._held.drags:
             self._held.press(point)
 
     def release(self) -> None:
-        if self._held is None and self._travel <= _SLIP:
+        if self._held is None and not self.dragged:
             self.click(self._pressed)
 
     def wheel(self, notches: float) -> None:

@@ -1,0 +1,65 @@
+"""The traffic in the editor, which goes on through every edit."""
+
+from functools import cached_property
+
+import numpy as np
+
+from peloton.course.editing.workshop import Workshop
+from peloton.course.maps.laying import Footprint
+from peloton.course.maps.network import Records
+from peloton.formats.trips import Trips
+from peloton.raceday.passing import Passing
+from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.traffic.day import premises_of
+from peloton.raceday.traffic.demand import draw_trips
+from peloton.raceday.traffic.kerb import Kerb, drivable
+from peloton.raceday.traffic.simulation import Simulation
+
+FIRST_KMH, LAST_KMH = 41.0, 37.0  # of the race that is sketched, for want of racing it at every edit
+
+_CARS_PKM, _FEWEST_CARS, _MOST_CARS = 40, 600, 20_000
+
+
+class Commuters:
+    """With no number of `cars`, it suits the length of the roads when the day starts."""
+
+    def __init__(self, workshop: Workshop, cars: int | None, seed: int) -> None:
+        self._workshop, self._cars, self._seed = workshop, cars, seed
+        self._edited = workshop.edited
+
+    def go_on(self, old: Simulation | None) -> Simulation | None:
+        """On the map as it now is, from where another stands or else from the start. None with no roads.
+
+        Cars that have yet to set off are drawn again, so that a new road gets its share.
+        """
+        workshop, roadmap = self._workshop, self._workshop.roadmap
+        edited, self._edited = self._edited, workshop.edited
+        if not len(roadmap._network.roads) or not (usable := drivable(roadmap)).any():
+            return None
+        kerb = Kerb(roadmap)
+        suiting = np.clip(
+            _CARS_PKM * roadmap._network.length_m[usable].sum() / 2000, _FEWEST_CARS, _MOST_CARS
+        )
+        cars = len(old.town.cars) if old else self._cars or int(round(suiting, -2))
+        trips = draw_trips(kerb, cars, self._seed, self._premises)
+        if old is None:
+            return Simulation(roadmap, kerb, trips, self._closure())
+        gone, sightings = (trips.depart_s <= old.now_s)[:, None], old.sightings(old.now_s)
+        start, end = np.where(gone, old.trips.start, trips.start), np.where(gone, old.trips.end, trips.end)
+        spots = sightings["edge"], sightings["along_m"]
+        start[sightings["car"]] = np.column_stack(old.roadmap._network.locate(*spots))
+        sightings["edge"], sightings["along_m"] = workshop.edited.follow(edited, *spots)
+        simulation = Simulation(roadmap, kerb, Trips(trips.depart_s, start, end), self._closure())
+        simulation.take_over(old, sightings[sightings["edge"] >= 0])
+        return simulation
+
+    @cached_property
+    def _premises(self) -> Records:
+        return premises_of(self._workshop.roadmap)
+
+    def _closure(self) -> RollingClosure | None:
+        if (trace := self._workshop.trace) is None or not trace.distance_m[-1]:
+            return None
+        at_m = trace.distance_m
+        passing = Passing.steady(at_m[-1], FIRST_KMH / 3.6, LAST_KMH / 3.6)
+        return RollingClosure(self._workshop.roadmap._network, Footprint(trace, at_m[:-1], at_m[1:]), passing)

@@ -1,0 +1,227 @@
+"""What the pointer and the keys do to a map and a course."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Plane
+from peloton.base.wording import listed
+from peloton.course.editing.workshop import Workshop
+from peloton.course.maps.network import Spot
+from peloton.course.maps.roadmap import RoadMap
+from peloton.course.maps.trace import Line
+from peloton.formats.map_edits import MAX_POINTS, Edit
+from peloton.viewer.editor.commuters import Commuters
+from peloton.viewer.editor.handles import Handle, dropped, fresh_handle, handles_of, without
+from peloton.viewer.editor.pointing import REACH, place_of_spot, road_of_drag, spot_under
+from peloton.viewer.maps.traffic import TrafficLayer
+from peloton.viewer.maps.view import MapView
+
+
+class Tool(NamedTuple):
+    key: str
+    label: str
+    hint: str
+
+
+TOOLS = {
+    "select": Tool(
+        "v", "Select", "Click a road to set its lanes, direction and modes. Drag a marker, or the map."
+    ),
+    "draw": Tool("d", "Draw road", "Drag to draw. It joins the roads at its ends and those that it crosses."),
+    "delete": Tool("x", "Delete", "Click a road or a marker."),
+    "close": Tool("c", "Close road", "Click a road to close it, and again to open it."),
+    "waypoint": Tool(
+        "w", "Waypoint", "Click roads from start to finish. Drag the route to send it another way."
+    ),
+    "sprint": Tool("s", "Sprint", "Click the course."),
+    "feed": Tool("f", "Feed zone", "Click the course."),
+}
+
+_NOTICE_S = 5.0
+_UNSAVED = "There are unsaved changes. Ctrl+S saves them; quit again to drop them"
+
+
+class Editor(MapView):
+    """`stroke` is a road being drawn, on the ground; `held` a marker being moved, and `trial` its way."""
+
+    def __init__(self, workshop: Workshop, commuters: Commuters, plane: Plane | None = None) -> None:
+        self.workshop, self._commuters = workshop, commuters
+        super().__init__(RoadMap(workshop.edited.atlas, workshop.dem), workshop.edits_file.path.name, plane)
+        self.tool = "select" if len(workshop.edited.origin) else "draw"
+        self.selected: int | None = None
+        self.traffic: TrafficLayer | None = None
+        self.wants_traffic, self.notice, self._notice_s = False, "", 0.0
+        self.stroke: list[complex] = []
+        self.held: Handle | None = None
+        self.trial: Line | None = None
+        self._tried: complex | None = None
+        self._shown, self._trace = workshop.edited, workshop.trace
+        self._follow()
+        if workshop.way:
+            self.fit(self.ground(workshop.way.lat_deg, workshop.way.lon_deg), 1.7)
+
+    def say(self, text: str) -> None:
+        self.notice, self._notice_s = text[:1].upper() + text[1:], _NOTICE_S
+
+    def choose(self, tool: str) -> None:
+        self.tool, self.selected, self.stroke, self.held, self.trial = tool, None, [], None, None
+
+    def change_road(self, road: int, edit: Edit) -> None:
+        middle = Spot(road, float(self.roadmap._network.length_m[2 * road]) / 2)
+        with self._changing():
+            self.workshop.edit(replace(edit, at=place_of_spot(self, middle)))
+            self.selected = self.selected if edit.action != "delete" else None
+
+    def toggle_closed(self, road: int) -> None:
+        self.change_road(road, Edit("open" if self.workshop.edited.closed[road] else "close"))
+
+    def step(self, by: int) -> None:
+        with self._changing():
+            self.choose(self.tool)
+            self.workshop.step(by)
+
+    def save(self) -> None:
+        with self._changing():
+            self.say(f"Saved {listed([path.name for path in self.workshop.save()])}")
+
+    def toggle_traffic(self) -> None:
+        self.wants_traffic, self.traffic = not self.wants_traffic, None
+        self._drive_on()
+
+    def handle_at(self, point: complex | None) -> Handle | None:
+        if point is None:
+            return None
+        away = {handle: abs(self.camera.to_screen(handle.ground) - point) for handle in self.handles[::-1]}
+        nearest = min(away, key=away.__getitem__, default=None)
+        return nearest if nearest and away[nearest] < 1.2 * REACH else None
+
+    def play(self, elapsed_s: float) -> None:
+        self._notice_s -= elapsed_s
+        self.notice = self.notice if self._notice_s > 0 else ""
+        if self.held and self.held.kind == "waypoint" and self.pointer not in (None, self._tried):
+            self._tried = self.pointer
+            with suppress(InputError):  # it is off the roads for now
+                sketch = dropped(self, self.workshop, self.held, self.pointer or 0j)
+                self.trial = self.workshop.try_way(sketch.layout.places)
+        if self.traffic:
+            self.traffic.play(elapsed_s)
+            if self.traffic.simulation.over:
+                self._drive_on()
+
+    def type(self, text: str) -> None:
+        if tool := next((name for name, tool in TOOLS.items() if tool.key == text.lower()), None):
+            self.choose(tool)
+        elif text.lower() == "t":
+            self.toggle_traffic()
+        elif text in ("1", "2", "3") and self.selected is not None:
+            self.change_road(self.selected, Edit("set", lanes=(1, 2, 3)[int(text) - 1]))
+        elif self.traffic:
+            self.traffic.type(text)
+        super().type(text)
+
+    def key(self, name: str, shift: bool) -> None:
+        match name:
+            case "CTRL+Z" | "CTRL+Y":
+                self.step(1 if shift or name == "CTRL+Y" else -1)
+            case "CTRL+S":
+                self.save()
+            case "ESCAPE":
+                self.choose(self.tool if self.stroke or self.held else "select")
+            case "DELETE" | "BACKSPACE" if self.selected is not None:
+                self.change_road(self.selected, Edit("delete"))
+            case _:
+                super().key(name, shift)
+
+    def press(self, point: complex) -> None:
+        super().press(point)
+        if self._held or self.tool in ("delete", "close"):
+            return
+        if self.tool == "draw":
+            self.stroke = [self.camera.to_ground(point)]
+            return
+        self.held, self._tried = self.handle_at(point), point
+        if self.held is None and self.tool == "waypoint":
+            pulled = fresh_handle(self, self.workshop, self.handles, "waypoint", point)
+            self.held = pulled if pulled.number < len(self.workshop.state.sketch.layout.places) else None
+
+    def drag(self, point: complex, by: complex) -> None:
+        if self.stroke:
+            self.stroke.append(self.camera.to_ground(point))
+        elif self.held:
+            self._travel += abs(by)
+        else:
+            super().drag(point, by)
+
+    def release(self) -> None:
+        stroke, held, self.stroke, self.held, self.trial = self.stroke, self.held, [], None, None
+        if stroke:
+            points = road_of_drag(self, self.camera.to_screen(np.array(stroke)))
+            with self._changing():
+                if not 2 <= len(points) <= MAX_POINTS:
+                    raise InputError("draw so winding a road in parts" if points else "drag to draw a road")
+                self.workshop.edit(Edit("draw", points=points))
+        elif held and self.dragged:
+            self._drop(held, self.pointer or self._pressed)
+        else:
+            super().release()
+
+    def click(self, point: complex) -> None:
+        spot, handle = spot_under(self, point), self.handle_at(point)
+        match self.tool:
+            case "waypoint":
+                places = self.workshop.state.sketch.layout.places
+                self._drop(Handle("waypoint", len(places), 0j, fresh=True), point)
+            case "sprint" | "feed" as kind:
+                self._drop(fresh_handle(self, self.workshop, self.handles, kind, point), point)
+            case "delete" if handle:
+                with self._changing():
+                    self.workshop.redraw(without(self.workshop.state.sketch, handle))
+            case "delete" if spot:
+                self.change_road(spot.road, Edit("delete"))
+            case "close" if spot:
+                self.toggle_closed(spot.road)
+            case "select":
+                self.selected = spot.road if spot else None
+
+    def close(self) -> None:
+        if self.workshop.unsaved and self.notice != _UNSAVED:
+            self.say(_UNSAVED)
+        else:
+            super().close()
+
+    def _drop(self, handle: Handle, point: complex) -> None:
+        with self._changing():
+            self.workshop.redraw(dropped(self, self.workshop, handle, point))
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """What is refused is said in the window, and all else follows the change."""
+        self.notice = ""
+        try:
+            yield
+        except InputError as error:
+            self.say(str(error))
+        self._follow()
+
+    def _follow(self) -> None:
+        workshop = self.workshop
+        if workshop.edited is not self._shown:
+            self.show_roads(workshop.roadmap)
+        if workshop.edited is not self._shown or workshop.trace is not self._trace:
+            self._shown, self._trace = workshop.edited, workshop.trace
+            self._drive_on()
+        self.handles = handles_of(self, workshop)
+        self.redraw()
+
+    def _drive_on(self) -> None:
+        old = self.traffic.simulation if self.traffic and not self.traffic.simulation.over else None
+        simulation = self._commuters.go_on(old) if self.wants_traffic else None
+        if simulation and self.traffic:
+            self.traffic.show(simulation)
+        else:
+            self.traffic = TrafficLayer(self, simulation) if simulation else None

@@ -1,0 +1,90 @@
+"""A course's waypoints, sprints and feed zones as things that can be picked up."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.course.editing.sketch import Pin, Sketch, nearest_m, position_at
+from peloton.course.editing.workshop import Workshop
+from peloton.course.maps.locating import find_place
+from peloton.course.maps.modes import Mode
+from peloton.formats.layout import Line
+from peloton.viewer.editor.pointing import REACH, place_of_spot, spot_under
+from peloton.viewer.maps.view import MapView
+
+Kind = Literal["waypoint", "sprint", "feed"]
+
+_GENEROUS = 4 * REACH
+
+
+@dataclass(frozen=True)
+class Handle:
+    """`number` is its place among the waypoints, or among the pins. A `fresh` one is to be put in there."""
+
+    kind: Kind
+    number: int
+    ground: complex
+    fresh: bool = False
+
+
+def handles_of(view: MapView, workshop: Workshop) -> list[Handle]:
+    sketch, way, handles = workshop.state.sketch, workshop.way, []
+    for number, text in enumerate(sketch.layout.places):
+        try:
+            place = find_place(workshop.roadmap._atlas, text)
+        except InputError:  # the course's trouble names it
+            continue
+        handles.append(Handle("waypoint", number, complex(view.ground(place.lat_deg, place.lon_deg))))
+    for number, pin in enumerate(sketch.pins):
+        position = position_at(way, sketch.along_m(pin, way)) if way else (pin.lat_deg, pin.lon_deg)
+        handles.append(Handle(pin.kind, number, complex(view.ground(*position))))
+    return handles
+
+
+def fresh_handle(
+    view: MapView, workshop: Workshop, handles: list[Handle], kind: Kind, point: complex
+) -> Handle:
+    """A waypoint that is pulled from the route lies between two others; any other comes last."""
+    sketch, way, ground = workshop.state.sketch, workshop.way, view.camera.to_ground(point)
+    if kind != "waypoint":
+        return Handle(kind, len(sketch.pins), ground, fresh=True)
+    if way and (at_m := along_route_m(view, workshop, point, REACH)) is not None:
+        passed_m = 0.0
+        for handle in handles[1 : len(sketch.layout.places)]:
+            passed_m = nearest_m(way, *view.position(view.camera.to_screen(handle.ground)), passed_m)
+            if passed_m > at_m:
+                return Handle(kind, handle.number, ground, fresh=True)
+    return Handle(kind, len(sketch.layout.places), ground, fresh=True)
+
+
+def along_route_m(view: MapView, workshop: Workshop, point: complex, reach: float) -> float | None:
+    if workshop.way is None:
+        return None
+    at_m = nearest_m(workshop.way, *view.position(point))
+    on_route = view.camera.to_screen(view.ground(*position_at(workshop.way, at_m)))
+    return at_m if np.abs(on_route - point) < reach else None
+
+
+def dropped(view: MapView, workshop: Workshop, handle: Handle, point: complex) -> Sketch:
+    """The sketch with a handle put down at a point of the screen."""
+    sketch, number = workshop.state.sketch, handle.number
+    after = number + (not handle.fresh)
+    if handle.kind == "waypoint":
+        if (spot := spot_under(view, point, Mode.BIKE, _GENEROUS)) is None:
+            raise InputError("put a waypoint on a road that a bicycle may take")
+        places = sketch.layout.places
+        return sketch.through((*places[:number], place_of_spot(view, spot), *places[after:]))
+    if workshop.way is None or (at_m := along_route_m(view, workshop, point, _GENEROUS)) is None:
+        raise InputError("put it on the course" if workshop.way else "first lay a course with two waypoints")
+    line = replace(Line(0) if handle.fresh else sketch.pins[number].line, km=round(at_m / 1000, 3))
+    pin = Pin(handle.kind, *position_at(workshop.way, at_m), line)
+    return replace(sketch, pins=(*sketch.pins[:number], pin, *sketch.pins[after:]))
+
+
+def without(sketch: Sketch, handle: Handle) -> Sketch:
+    number, places = handle.number, sketch.layout.places
+    if handle.kind == "waypoint":
+        return sketch.through(places[:number] + places[number + 1 :])
+    return replace(sketch, pins=sketch.pins[:number] + sketch.pins[number + 1 :])

@@ -1,0 +1,84 @@
+"""The editor as it is seen: what has been changed, the course with its markers, and the panels."""
+
+import numpy as np
+
+from peloton.course.maps.trace import Line
+from peloton.viewer import theme
+from peloton.viewer.editor.editor import Editor
+from peloton.viewer.editor.handles import Handle
+from peloton.viewer.editor.panels import draw_panels
+from peloton.viewer.editor.pointing import snapped, spot_under
+from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
+from peloton.viewer.graphics.drawing import MIDDLE, Drawing
+from peloton.viewer.maps.streets import draw_strokes
+from peloton.viewer.maps.view import GROUND
+from peloton.viewer.panels.parts import FOOT_HEIGHT
+
+_DRAWN, _FEED = rgb("#e8c98a"), rgb("#f58a1f")
+_ARROW = np.array([4.5, -3 + 3.5j, -3 - 3.5j])
+_ARROW_ROOM = 45.0  # points that a one-way road must measure to show its arrow
+
+
+class EditorView(Editor):
+    foot = FOOT_HEIGHT
+
+    def draw_still(self, drawing: Drawing) -> None:
+        workshop, roads, camera = self.workshop, self.roadmap._network.roads, self.camera
+        if workshop.way:
+            self._draw_way(drawing, workshop.way, 8, faded(theme.BLUE, 0.8))
+        for chosen, colour in ((roads["way"] < 0, _DRAWN), (workshop.edited.closed, theme.RED)):
+            start, end, road = self.streets.strokes(camera, chosen)
+            lanes = roads["lanes"][road].max(axis=1)
+            draw_strokes(
+                drawing, start, end, np.maximum(self.streets.width(camera, road), 1.5 + lanes), colour
+            )
+        long = self.streets.shown(camera) & (roads["length_m"] * camera.zoom > _ARROW_ROOM)
+        one_way = np.flatnonzero(long & (roads["lanes"].min(axis=1) == 0))
+        edges = 2 * one_way + (roads["lanes"][one_way, 0] == 0)
+        middles, ahead = self.streets.locate(edges, roads["length_m"][one_way] / 2)
+        drawing.triangles(camera.to_screen(middles)[:, None] + ahead[:, None] * _ARROW, WHITE)
+        closed = np.flatnonzero(workshop.edited.closed)
+        for point in camera.to_screen(
+            self.streets.locate(2 * closed, roads["length_m"][closed] / 2)[0]
+        ).tolist():
+            drawing.disc(point, 7, theme.RED)
+            drawing.text(point.real, point.imag, "×", 14, bold=True, align=MIDDLE)
+
+    def draw(self, drawing: Drawing) -> None:
+        pointer = None if self.pointer is None or self.button_at(self.pointer) else self.pointer
+        picking = self.tool in ("select", "delete", "close") and not (self.held or self.handle_at(pointer))
+        if pointer and picking and (spot := spot_under(self, pointer)):
+            self._draw_road(drawing, spot.road, faded(theme.RED if self.tool == "delete" else WHITE, 0.6))
+        if self.selected is not None:
+            self._draw_road(drawing, self.selected, faded(theme.YELLOW, 0.8))
+        if self.trial:
+            self._draw_way(drawing, self.trial, 3, WHITE)
+        if self.traffic:
+            self.traffic.draw(drawing)
+        if len(self.stroke) > 1:
+            self.draw_path(drawing, np.array(self.stroke), 3, _DRAWN)
+        if pointer and self.tool == "draw" and (joining := snapped(self, pointer)):
+            drawing.disc(joining, 5, theme.YELLOW)
+        for handle in self.handles:
+            if handle != self.held:
+                self._draw_handle(drawing, handle, self.camera.to_screen(handle.ground))
+        if self.held and self.pointer:
+            self._draw_handle(drawing, self.held, self.pointer)
+
+    def draw_panels(self, drawing: Drawing) -> None:
+        draw_panels(drawing, self)
+
+    def _draw_way(self, drawing: Drawing, way: Line, width: float, colour: Colour) -> None:
+        self.draw_path(drawing, self.ground(way.lat_deg, way.lon_deg), width, colour)
+
+    def _draw_road(self, drawing: Drawing, road: int, colour: Colour) -> None:
+        points = self.streets.points[slice(*self.roadmap._network.first_point[road : road + 2])]
+        self.draw_path(drawing, points, float(self.streets.width(self.camera, road)) + 5, colour)
+
+    def _draw_handle(self, drawing: Drawing, handle: Handle, point: complex) -> None:
+        if self.frame.holds(point):
+            marks = {"sprint": ("S", theme.GREEN), "feed": ("F", _FEED)}
+            label, colour = marks.get(handle.kind, (str(handle.number + 1), WHITE))
+            drawing.disc(point, 11, GROUND)
+            drawing.disc(point, 9.5, colour)
+            drawing.text(point.real, point.imag, label, 11, theme.ink_on(colour), bold=True, align=MIDDLE)

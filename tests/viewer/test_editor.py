@@ -1,0 +1,169 @@
+"""The editor and the live traffic in a real window, with a real mouse and keyboard."""
+
+import numpy as np
+import pytest
+
+from peloton import Course, RoadMap
+from peloton.base.geodesy import Plane
+from peloton.course.editing.workshop import Workshop
+from peloton.course.maps.modes import Mode
+from peloton.raceday.traffic.layout import DRIVING
+from peloton.viewer import theme
+from peloton.viewer.editor.commuters import Commuters
+from peloton.viewer.editor.view import EditorView
+from peloton.viewer.maps.window import MapWindow
+from peloton.viewer.opengl import open_window
+
+METRES = 6000 / 1280  # in a pixel of an empty map
+WEST, EAST, NORTH = 400 + 400j, 1000 + 400j, 700 + 150j
+
+
+class User:
+    def __init__(self, desktop, shell):
+        self.desktop, self.shell, self.editor, self.workshop = desktop, shell, shell.view, shell.view.workshop
+
+    def do(self, *words):
+        self.desktop.do(*words)
+        for _ in range(2):
+            self.shell.show_frame(0)
+
+    def click(self, point):
+        self.do(*moves(point), "click", 1)
+
+    def drag(self, *corners, button=1):
+        path = np.interp(np.arange(0, len(corners) - 0.9, 0.2), range(len(corners)), corners)
+        self.do(*moves(path[0]), "mousedown", button, *moves(*path[1:]))
+        self.do("mouseup", button)
+
+    def press(self, label):
+        """The button that bears a label."""
+        panels = self.editor._over[-1]
+        x, y = panels._pens[panels.words.index(label)][:2]
+        self.click(complex(x + 4, y))
+
+    def sees(self, colour, point, reach=3):
+        x, y = round(point.real), round(point.imag)
+        near = self.desktop.pixels()[y - reach : y + reach, x - reach : x + reach]
+        return (np.abs(near - colour[:3]).max(axis=2) < 30).any()
+
+    @property
+    def text(self):
+        return " ".join(self.editor.words)
+
+
+def moves(*points):
+    return [word for point in points for word in ("mousemove", round(point.real), round(point.imag))]
+
+
+@pytest.fixture
+def user(desktop, tmp_path):
+    """He has drawn a road from west to east, and a longer one by the north."""
+    workshop = Workshop(tmp_path / "town.toml")
+    window = open_window(1280, 720, visible=True)
+    window.set_location(0, 0)
+    view = EditorView(workshop, Commuters(workshop, 3000, 1), Plane(47.0, 2.0))
+    user = User(desktop, MapWindow(window, view))
+    user.do("mousemove", 640, 300, "windowfocus", "--sync", window._window)
+    user.drag(WEST - 60, EAST + 100)
+    user.drag(WEST + 4j, NORTH, EAST - 5j)
+    yield user
+    window.close()
+
+
+def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
+    lengths_m = sorted(user.workshop.roadmap._network.roads["length_m"])
+    assert lengths_m == pytest.approx(np.array([60, 100, 600, 2 * abs(NORTH - WEST)]) * METRES, rel=0.02)
+    tarmac = user.desktop.pixels()[400, 700]
+    assert tarmac.sum() > 500
+
+    user.do("key", "v")
+    user.click(700 + 403j)
+    for label in ("3", "To W", "Bike"):
+        user.press(label)
+    road = user.workshop.roadmap._network.roads[user.editor.selected]
+    assert (road["lanes"].tolist(), road["modes"].tolist()) == ([0, 3], [Mode.FOOT, 15 - Mode.BIKE])
+    user.do("key", "Delete")
+    assert not user.sees(tarmac, 600 + 400j)
+    user.do("key", "ctrl+z", "key", "ctrl+z", "key", "ctrl+shift+z")
+    assert user.sees(tarmac, 600 + 400j)
+
+    user.do("key", "q")
+    assert user.shell.open
+    assert "unsaved" in user.text
+    user.do("key", "ctrl+s", "key", "q")
+    assert not user.shell.open
+    ends, saved = [user.editor.position(point) for point in (WEST, EAST)], RoadMap.load(tmp_path / "town.toml")
+    assert saved.route(*ends[::-1], mode="car").distance_m == pytest.approx(lengths_m[2], rel=0.01)
+    assert saved.route(*ends, mode="car").distance_m == pytest.approx(lengths_m[3], rel=0.01)
+
+
+def test_a_course_is_laid_pulled_and_marked_and_follows_a_closure(user, tmp_path):
+    user.press("Waypoint")
+    user.click(WEST - 40)
+    user.click(EAST + 60)
+    assert "3.3 km" in user.text
+    user.drag(700 + 400j, NORTH)
+    assert "4.1 km" in user.text
+    user.do("key", "x")
+    user.click(NORTH)
+    assert "3.3 km" in user.text
+    user.do("key", "c")
+    user.click(600 + 400j)
+    assert "4.1 km" in user.text
+    assert user.sees(theme.RED, 800 + 400j)
+
+    user.do("key", "s")
+    user.click(NORTH)
+    assert "sprint at km 2.0" in user.text
+    user.drag(NORTH, EAST)
+    user.do("key", "f")
+    user.click(200 + 200j)
+    assert "Put it on the course" in user.text
+    user.click(WEST)
+    user.drag(EAST + 60, EAST + 95)
+    user.do("key", "ctrl+s")
+    course = Course.load(tmp_path / "town.course.toml")
+    marks_m = [course.feeds[0].distance_m, course.sprints[0].distance_m, course.distance_m]
+    assert marks_m == pytest.approx(np.array([40, 821, 916]) * METRES, abs=30)
+
+
+def test_the_map_moves_with_the_right_button_and_zooms_about_the_pointer(user):
+    place = user.editor.position(NORTH)
+    user.drag(NORTH, NORTH + 100 + 50j, button=3)
+    user.do("click", 4)
+    assert user.editor.position(NORTH + 100 + 50j) == pytest.approx(place, abs=1e-4)
+    assert user.editor.camera.width_m < 5000
+    assert len(user.workshop.state.edits) == 2
+
+
+def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_road(user):
+    def cars():
+        simulation = user.editor.traffic.simulation
+        seen = np.sort(simulation.sightings(simulation.now_s), order="car")
+        ground, _ = user.editor.streets.locate(seen["edge"], seen["along_m"])
+        return seen["car"], user.editor.camera.to_screen(ground)
+
+    def on_the_straight():
+        points = cars()[1]
+        return np.sum((np.abs(points.imag - 400) < 1) & (np.abs(points.real - 700) < 280))
+
+    def run(for_s):
+        user.editor.traffic.simulation.run(user.editor.traffic.simulation.now_s + for_s)
+        user.editor.traffic.show(user.editor.traffic.simulation)
+        user.do("key", "c")
+
+    user.do("key", "t", "key", "space")
+    run(400)
+    numbers, points = cars()
+    assert on_the_straight() > 10
+    assert user.sees((0x4F, 0xF0, 0xB4), points[0], reach=5)
+    user.click(600 + 400j)
+    user.do("key", "d")
+    user.drag(700 + 500j, 850 + 200j)
+    assert np.array_equal(cars()[0], numbers)
+    assert np.abs(cars()[1] - points).max() < 1
+    user.do("key", "ctrl+z")
+    run(800)
+    assert on_the_straight() == 0
+    assert not (user.editor.traffic.simulation.town.cars["status"][numbers] == DRIVING).any()
+    assert "No route" not in user.text
