@@ -22,8 +22,8 @@ from peloton.course.editing.workshop import Workshop
 from peloton.formats.map_edits import Edit
 from peloton.raceday.traffic.day import trips_on
 from peloton.raceday.traffic.demand import PERIOD_S
+from peloton.raceday.traffic.engine.layout import ARRIVED
 from peloton.raceday.traffic.kerb import Kerb
-from peloton.raceday.traffic.layout import ARRIVED
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.viewer.editor.commuters import Commuters
 from peloton.viewer.maps.traffic import SIZE_PX, TrafficView

@@ -110,7 +110,7 @@ def _draw_worst(axes: Axes, traffic: Traffic) -> None:
     axes.barh(places, worst["delay_s"] / HOUR_S, 0.7, color=_RACE if traffic._usual else _USUAL)
     axes.barh(places, worst["delay_without_race_s"] / HOUR_S, 0.35, color=_USUAL)
     names = (", ".join(filter(None, pair)) for pair in zip(worst["road"], worst["near"], strict=True))
-    axes.set_yticks(places, [f"{shortened(name, 46)}  {number}" for number, name in enumerate(names, 1)])
+    axes.set_yticks(places, [f"{shortened(name, 40)}  {number}" for number, name in enumerate(names, 1)])
     axes.set_ylim(_WORST - 0.4, -0.6)
     axes.set_title("Hours lost by all cars, by road", loc="left", size=10, color=INK)
     quiet_axes(axes)

@@ -7,7 +7,7 @@ from peloton import Course, RoadMap
 from peloton.base.geodesy import Plane
 from peloton.course.editing.workshop import Workshop
 from peloton.course.maps.modes import Mode
-from peloton.raceday.traffic.layout import DRIVING
+from peloton.raceday.traffic.engine.layout import DRIVING
 from peloton.viewer import theme
 from peloton.viewer.editor.commuters import Commuters
 from peloton.viewer.editor.view import EditorView
@@ -92,7 +92,10 @@ def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
     assert "unsaved" in user.text
     user.do("key", "ctrl+s", "key", "q")
     assert not user.shell.open
-    ends, saved = [user.editor.position(point) for point in (WEST, EAST)], RoadMap.load(tmp_path / "town.toml")
+    ends, saved = (
+        [user.editor.position(point) for point in (WEST, EAST)],
+        RoadMap.load(tmp_path / "town.toml"),
+    )
     assert saved.route(*ends[::-1], mode="car").distance_m == pytest.approx(lengths_m[2], rel=0.01)
     assert saved.route(*ends, mode="car").distance_m == pytest.approx(lengths_m[3], rel=0.01)
 

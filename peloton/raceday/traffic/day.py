@@ -15,8 +15,8 @@ from peloton.formats.premises import read_premises
 from peloton.formats.trips import Trips, read_trips
 from peloton.raceday.rolling import RollingClosure
 from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips
+from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.kerb import Kerb
-from peloton.raceday.traffic.layout import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.raceday.traffic.streets import Streets
 

@@ -5,7 +5,7 @@ import numpy as np
 from peloton.base.geodesy import Floats
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.roadmap import RoadMap
-from peloton.raceday.traffic.layout import DRIVING, HEADWAY_S, Town
+from peloton.raceday.traffic.engine.layout import DRIVING, HEADWAY_S, Town
 from peloton.routing.graph import Indices
 from peloton.routing.hops import Guide
 from peloton.routing.router import Router

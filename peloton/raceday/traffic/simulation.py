@@ -13,13 +13,13 @@ from peloton.course.maps.network import Records
 from peloton.course.maps.roadmap import RoadMap
 from peloton.formats.trips import Trips
 from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.traffic import layout
 from peloton.raceday.traffic.barriers import Barriers
-from peloton.raceday.traffic.driving import drive, unlock
+from peloton.raceday.traffic.engine import layout
+from peloton.raceday.traffic.engine.driving import drive, unlock
+from peloton.raceday.traffic.engine.layout import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
+from peloton.raceday.traffic.engine.queues import count_delays, put_down, sight_cars
 from peloton.raceday.traffic.kerb import Kerb, drivable
-from peloton.raceday.traffic.layout import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
 from peloton.raceday.traffic.news import NEWS_S, News
-from peloton.raceday.traffic.queues import count_delays, put_down, sight_cars
 from peloton.routing.graph import Indices, indices
 from peloton.routing.hops import QUESTION
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.wording import clock
 from peloton.course.maps.roadmap import RoadMap
-from peloton.raceday.traffic.layout import ARRIVED, NO_ROUTE, STEP_S
+from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE, STEP_S
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded, rgb

@@ -6,8 +6,15 @@ A car that needs the way is put in `Town.asking`, and goes on in the same step o
 import math
 
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.raceday.traffic.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
-from peloton.raceday.traffic.queues import along_edge_m, count_delay, enter, leave, list_edge, queue_reach_m
+from peloton.raceday.traffic.engine.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
+from peloton.raceday.traffic.engine.queues import (
+    along_edge_m,
+    count_delay,
+    enter,
+    leave,
+    list_edge,
+    queue_reach_m,
+)
 from peloton.routing.graph import Indices, wide
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from peloton.base.kernel import inner_kernel, kernel
 from peloton.course.maps.network import Records
-from peloton.raceday.traffic.layout import DRIVING, NOBODY, SPACING_M, TRAIL, Town
+from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, TRAIL, Town
 from peloton.routing.graph import Indices, wide
 
 _PATIENCE_S = 1800.0  # of driving, on top of twice what the trip was first to take
@@ -36,7 +36,7 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
     """Put a car on an edge. A driver who finds himself where he has been before stops heeding the news."""
     car, edge = town.cars[driver], town.edges[number]
     if car["status"] != DRIVING or town.edges[car["edge"]]["street"] != edge["street"]:
-        edge["joined"] += 1
+        edge["joined"] += not _lately_on(town, driver, wide(edge["street"]))
         car["street_delay_s"] *= car["status"] != DRIVING
     pace_spm, goal_m = edge["time_s"] / edge["length_m"], along_edge_m(edge, number, car["goal_m"])
     car["status"], car["edge"], car["from_m"], car["entered_s"] = DRIVING, number, from_m, at_s
@@ -51,16 +51,26 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
     car["driven_s"] += car["counted_s"] - at_s
     car["driven_m"] += to_m - from_m
     lost = car["driven_s"] > car["patience_s"]
-    for before in range(min(car["edges"], TRAIL)):
+    for before in range(1 if car["edges"] <= TRAIL else 0, min(car["edges"], TRAIL)):  # he may pass his start
         lost |= town.trails[driver, before] == number
     if lost and not car["settled"]:
         car["settled"], car["hop"] = True, town.questions[driver]["count"]
-    town.trails[driver, car["edges"] % TRAIL] = number if from_m == 0 else NOBODY
+    town.trails[driver, car["edges"] % TRAIL] = number
     car["edges"] += 1
     _link(town.cars, edge, driver)
     town.wake_s[number] = min(town.wake_s[number], car["counted_s"])
     if car["counted_s"] <= town.clock[0]["now_s"]:
         list_edge(town, number)
+
+
+@inner_kernel
+def _lately_on(town: Town, driver: int, street: int) -> bool:
+    """A car that crosses a roundabout is still on the same street."""
+    entered = town.cars[driver]["edges"]
+    for back in range(1, min(entered, TRAIL) + 1):
+        if town.edges[town.trails[driver, (entered - back) % TRAIL]]["street"] == street:
+            return True
+    return False
 
 
 @inner_kernel
