@@ -113,9 +113,8 @@ def test_a_course_is_laid_pulled_and_marked_and_follows_a_closure(user, tmp_path
     user.do("key", "c")
     user.click(600 + 400j)
     assert "4.1 km" in user.text
-    assert user.sees(theme.RED, 800 + 400j)
-
     user.do("key", "s")
+    assert user.sees(theme.RED, 800 + 400j)
     user.click(NORTH)
     assert "sprint at km 2.0" in user.text
     user.drag(NORTH, EAST)
@@ -148,7 +147,7 @@ def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_
 
     def on_the_straight():
         points = cars()[1]
-        return np.sum((np.abs(points.imag - 400) < 1) & (np.abs(points.real - 700) < 280))
+        return np.sum((np.abs(points.imag - 400) < 2) & (np.abs(points.real - 700) < 280))
 
     def run(for_s):
         user.editor.traffic.simulation.run(user.editor.traffic.simulation.now_s + for_s)

@@ -63,7 +63,7 @@ def _points(
 def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Floats:
     """A network's `position_m`."""
     step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
-    return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))
+    return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))[: len(lat_deg)]
 
 
 def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> Records:
@@ -75,7 +75,7 @@ def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list
     places, before = ranges(first[network.head], first[network.head + 1])
     turns = np.zeros(len(places), TURN)
     turns["before"], turns["after"] = before, leaving[places]
-    turns["deg"] = network.turn_deg(before, leaving[places])
+    turns["deg"] = network.turn_deg(before, leaving[places]) if len(turns) else 0
     junction_of_id = dict(zip(junction_ids.tolist(), range(len(junction_ids)), strict=True))
     for restriction in restrictions:
         if restriction.node in junction_of_id:

@@ -93,7 +93,8 @@ class Simulation:
             self._news_s = (now_s // NEWS_S + 1) * NEWS_S
         self._send_off(now_s)
         woken = np.flatnonzero(town.wake_s <= now_s)
-        due = indices(woken[np.argsort(-town.wake_s[woken], kind="stable")])  # the longest wait goes first
+        since_s = np.maximum(town.wake_s[woken], town.edges["gate_s"][woken])
+        due = indices(woken[np.argsort(-since_s, kind="stable")])  # the longest wait goes first
         drive(town, due)
         while clock["asking"]:
             self._news.answer(town, town.asking[: clock["asking"]])
@@ -159,7 +160,7 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
     edges["room"] = np.ceil(in_lane * edges["lanes"])
     edges["street"] = np.repeat(np.arange(len(network.roads)) if street is None else street, 2)
     edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = NOBODY
-    edges["gate_s"] = edges["shut_until_s"] = -np.inf
+    edges["gate_s"] = edges["shut_until_s"] = edges["claimed_s"] = edges["refused_s"] = -np.inf
     return edges
 
 

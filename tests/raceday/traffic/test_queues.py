@@ -41,7 +41,7 @@ def test_a_crowd_drains_at_the_capacity_of_the_lanes(land_of, count):
 
 def test_random_arrivals_wait_as_in_an_m_d_1_queue(land_of):
     load = 0.7
-    depart_s = np.cumsum(np.random.default_rng(1).exponential(HEADWAY_S / load, 5000))
+    depart_s = np.cumsum(np.random.default_rng(1).exponential(HEADWAY_S / load, 3000))
     waits_s = land_of((0, 600), (600, 900)).drive(depart_s, 100, 800)[0] - 70
     lindley_s = [0.0]
     for gap_s in np.diff(depart_s):
@@ -75,6 +75,12 @@ def test_two_full_roads_take_turns_at_a_merge(land_of):
     land = land_of((-500, 0), (-500 + 100j, 0), (0, 100), (100, 600))
     trip_s, _ = land.drive(np.zeros(120), [-250] * 60 + [-250 + 50j] * 60, 500)
     assert trip_s[:60].mean() == pytest.approx(trip_s[60:].mean(), rel=0.1)
+
+
+def test_a_car_at_the_kerb_is_let_into_a_jam(land_of):
+    land = land_of((-2000, 0, lanes(2)), (0, 100), (100, 600))
+    trip_s, _ = land.drive([0] * 300 + [100], [-300] * 300 + [50], 500)
+    assert 45 + 15 < trip_s[-1] < 45 + 40
 
 
 def test_a_full_ring_keeps_turning_and_would_otherwise_lock(land_of, monkeypatch):

@@ -103,7 +103,9 @@ def _pull_out(town: Town, driver: int) -> bool:
         number = wide(town.turns[town.questions[driver]["arcs"][0]]["before"])
     edge = town.edges[number]
     if not room or edge["cars"] >= edge["room"]:
-        car["ready_s"] = clock["now_s"] + STEP_S
+        car["ready_s"], edge["refused_s"] = clock["now_s"] + STEP_S, clock["now_s"]
+        if not room:
+            town.edges[number + 1]["refused_s"] = clock["now_s"]
         return False
     at_s = min(car["ready_s"], clock["now_s"])
     count_delay(car, edge, at_s)
@@ -150,11 +152,15 @@ def _pass_junction(town: Town, number: int) -> bool:
         return True
     turn = town.turns[question["arcs"][car["hop"]]]
     after = town.edges[turn["after"]]
-    if turn["barred_until_s"] <= clock["now_s"] and after["cars"] < after["room"]:
+    yielded = after["kerbs_turn"] and after["refused_s"] == clock["now_s"]
+    if turn["barred_until_s"] <= clock["now_s"] and after["cars"] + yielded < after["room"]:
         _turn(town, number, at_s)
         return True
     car["ready_s"] = clock["now_s"] + STEP_S
-    edge["wanted"] = turn["after"] if turn["barred_until_s"] <= clock["now_s"] else NOBODY
+    if turn["barred_until_s"] <= clock["now_s"]:
+        edge["wanted"] = turn["after"]
+        if after["claimed_s"] != clock["now_s"]:
+            after["claimant"], after["claimed_s"] = number, clock["now_s"]
     return False
 
 

@@ -23,6 +23,8 @@ EDGE = np.dtype(
         ("time_s", float),  # to drive it alone
         ("gate_s", float),  # no car leaves it sooner
         ("shut_until_s", float),
+        ("claimed_s", float),  # when `claimant` found it full
+        ("refused_s", float),  # when a car at its kerb did
         ("delay_s", float),  # this hour, as are `longest_s` and `joined`
         ("longest_s", float),
         ("joined", np.int32),  # the cars that came onto its street here
@@ -35,8 +37,10 @@ EDGE = np.dtype(
         ("first", np.int32),
         ("last", np.int32),
         ("wanted", np.int32),  # the full edge that its first car waits to enter, in this step
+        ("claimant", np.int32),  # the edge that has waited longest for room on it
         ("seen", np.int32),  # from which edge the search for a ring came to it
         ("drivable", np.bool_),
+        ("kerbs_turn", np.bool_),  # for the next room, as the last car came from a junction
         ("listed", np.bool_),
     ],
     align=True,

@@ -56,7 +56,7 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
     if lost and not car["settled"]:
         car["settled"], car["hop"] = True, town.questions[driver]["count"]
     town.trails[driver, car["edges"] % TRAIL] = number
-    car["edges"] += 1
+    car["edges"], edge["kerbs_turn"] = car["edges"] + 1, car["edges"] > 0
     _link(town.cars, edge, driver)
     town.wake_s[number] = min(town.wake_s[number], car["counted_s"])
     if car["counted_s"] <= town.clock[0]["now_s"]:
@@ -113,6 +113,9 @@ def leave(town: Town, driver: int, at_s: float) -> None:
     edge["cars"] -= 1
     edge["left"] += 1
     edge["parking"] -= car["park_s"] < math.inf
+    if edge["claimed_s"] == town.clock[0]["now_s"]:
+        edge["claimed_s"] = -math.inf
+        list_edge(town, wide(edge["claimant"]))
 
 
 @kernel
