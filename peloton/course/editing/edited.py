@@ -15,11 +15,11 @@ from peloton.course.maps.network import TURN, Network, Records
 from peloton.course.maps.places import Gazetteer
 from peloton.course.maps.roadmap import Closure, RoadMap
 from peloton.course.maps.snapping import RoadIndex
-from peloton.course.maps.surveying import _turns, end_to_end_m
+from peloton.course.maps.surveying import _points, _turns, end_to_end_m
 from peloton.formats.files import beside, extension
 from peloton.formats.map_edits import Edit, read_map_edits
 from peloton.formats.osm import Extract
-from peloton.routing.graph import Indices, indices, ranges
+from peloton.routing.graph import Indices, indices
 
 _MOST_ON_TOP = 60  # drawn roads that are simply ranked above all others; more need a new order
 _APART_M = 1e7  # more than any road is long
@@ -94,15 +94,15 @@ def _assembled(draft: Draft) -> Edited:
         np.append(base.first_point[kept], bounds[:-1]),
         np.append(base.first_point[kept + 1], bounds[1:]),
     )
-    points, road_of_point = ranges(starts[order], stops[order])
     drawn = np.concatenate([np.empty(0, complex), *(piece.points for piece in pieces)])
     lat_deg, lon_deg = (
-        np.append(axis, added)[points]
+        np.append(axis, added)
         for axis, added in zip(
             (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag), strict=True
         )
     )
-    first_point = indices(np.append(0, np.cumsum((stops - starts)[order])))
+    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts[order], stops[order] - 1)
+    first_point = indices(np.searchsorted(road_of_point, np.arange(len(roads) + 1)))
     position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
     junction_ids, roads["junctions"] = np.unique(roads["junctions"], return_inverse=True)
