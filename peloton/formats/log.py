@@ -56,7 +56,8 @@ def log_of_segments(
     """Join segments, each of which has whichever channels it has."""
     parts = [(part, size) for part in segments if (size := max(map(len, part.values()), default=0))]
     if not parts:
-        raise InputError(f"{path}: holds no recorded points; export the ride again, with its track")
+        cause = "".join(f" ({note.partition(';')[0]})" for note in list(notes)[:1])
+        raise InputError(f"{path}: holds no recorded points{cause}; export the ride again, with its track")
     require_few_samples(path, sum(size for _, size in parts))
     samples = {
         channel: np.concatenate([part.get(channel, np.full(size, np.nan)) for part, size in parts])

@@ -4,7 +4,7 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, steps_m
-from peloton.formats.files import File
+from peloton.formats.files import File, OtherKindError
 from peloton.formats.headings import Column
 from peloton.formats.log import Log, Samples, log_of_segments, on_earth
 from peloton.formats.numbers import tidy
@@ -55,8 +55,13 @@ def read_ride_table(path: File) -> Log:
     table = read_table(path, _COLUMNS, _is_enough, _NEED, salvage=True)
     headings, notes = table.headings, list(table.notes)
     samples = {channel: table.numbers(key) for key, channel in _CHANNELS.items() if key in headings}
+    if "lat" not in headings and _goes_up_and_down(samples.get("distance_m", np.zeros(1))):
+        raise OtherKindError(
+            f"{path}: its distances go up and down, as in a list of rides; name one ride's file"
+        )
     if headings.keys() & {"time", "date"}:
         samples["time_s"] = _times_s(table, notes)
+        notes += ["the column of times is empty"] * bool(np.isnan(samples["time_s"]).all())
     if "temperature" in headings and headings["temperature"].unit.endswith("f"):
         samples["temperature_c"] = (samples["temperature_c"] - 32) / 1.8
     if "speed" in headings and not headings["speed"].unit:
@@ -79,6 +84,11 @@ def _is_enough(keys: set[str]) -> bool:
     return keys >= {"lat", "lon"} or bool(
         keys & {"time", "date"} and keys & {"power", "distance", "speed", "heart"}
     )
+
+
+def _goes_up_and_down(distance: Floats) -> bool:
+    steps = np.diff(distance)
+    return bool(min((steps < 0).sum(), (steps > 0).sum()) > max(len(steps) / 4, 1))
 
 
 def _times_s(table: Table, notes: list[str]) -> Floats:

@@ -117,8 +117,6 @@ def _shelve(shelf: Shelf, file: File) -> None:
         log = read_log(file)
         if any(sport in log.sport for sport in _OTHER_SPORTS):
             shelf.others.append(f"{file}: is {one_line(log.sport)[:30]}, not cycling")
-        elif log.planned:
-            shelf.others.append(f"{file}: is a route to follow")
         else:
             shelf.add(_entry(file, ride_of_log(file, log)))
     except InputError as error:

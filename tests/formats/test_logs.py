@@ -146,6 +146,7 @@ def test_a_date_that_could_be_either_way_round_is_not_guessed(tmp_path):
         ("ride.csv", "time,speed\n0,20\n1,21\n", "'speed' has no unit"),
         ("ride.csv", "time,distance\n0,0\n30,0.2\n", "'distance' has no unit"),
         ("ride.csv", "time,watts\n1.33804E+12,200\n1.33804E+12,210\n", "rounded the times"),
+        ("all.csv", "time,km\n" + "3600,30\n7000,62\n" * 3, "a list of rides"),
         ("ride.doc", "x", "is not a ride"),
     ],
     ids=lambda value: value[:16],
