@@ -96,7 +96,10 @@ def _turn_text(network: Network, layers: NDArray[np.uint8], before: int, after: 
     others = others[others != after]
     others_deg = network.turn_deg(np.full_like(others, before), others)
     gentle = abs(angle_deg) < _TURNS[1][0]
-    if not len(others) or (gentle and abs(angle_deg) + _CLEAR_DEG < np.abs(others_deg).min()):
+    if not len(others):  # a corner into another street is told even if it is the only way
+        plain = gentle or network.name(after // 2) in ("", name) or _same_road(name, network.name(after // 2))
+        return "" if plain else _turn_words(angle_deg)
+    if gentle and abs(angle_deg) + _CLEAR_DEG < np.abs(others_deg).min():
         return ""
     goes_on = _same_road(name, network.name(after // 2)) or kind[before // 2] == kind[after // 2]
     if goes_on and kind[after // 2] < kind[others // 2].min():  # all the others are lesser roads
@@ -104,5 +107,9 @@ def _turn_text(network: Network, layers: NDArray[np.uint8], before: int, after: 
     rival_deg = others_deg[np.abs(others_deg - angle_deg).argmin()]
     if gentle and abs(rival_deg) < _TURNS[1][0]:
         return f"Keep {'right' if angle_deg > rival_deg else 'left'}"
+    return _turn_words(angle_deg)
+
+
+def _turn_words(angle_deg: float) -> str:
     words = next(words for most_deg, words in _TURNS if abs(angle_deg) < most_deg)
     return words.format("right" if angle_deg > 0 else "left")

@@ -224,3 +224,11 @@ def test_routes_across_andorra_meet_independent_answers(shared_data, land):
                 roadmap.route(*ends, mode=row.mode)
         for closure in closures:
             roadmap.reopen(closure)
+
+
+def test_a_corner_into_another_street_is_told_though_there_is_no_choice(land):
+    streets = [([WEST, EAST], {"name": "High Street"}), ([EAST, (1000, -200)], {"name": "Mill Lane"})]
+    steps = (
+        RoadMap.load(land.map(*streets)).route(land.at(900, 0), land.at(1000, -100), mode="car").directions
+    )
+    assert steps[1].text == "Turn right onto Mill Lane"
