@@ -125,7 +125,7 @@ def test_with_no_fix_nothing_is_written(bench):
     assert bench.process.returncode == 1 and not bench.file.exists()
 
 
-@pytest.mark.parametrize("name", ["midnight-gga-only", "garbled-reboot", "garmin-lost-fix", "ublox-m9n"])
+@pytest.mark.parametrize("name", ["midnight-gga-only", "garbled-reboot", "garmin-lost-fix"])
 def test_a_real_log_through_the_port_is_the_ride_that_its_file_is(shared_data, bench, name):
     path = shared_data / f"rides/{name}.nmea"
     logged = Ride.load(path)

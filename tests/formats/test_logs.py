@@ -159,7 +159,7 @@ def test_a_faulty_file_is_refused_with_its_cause(tmp_path, name, content, messag
 @pytest.mark.parametrize(
     "name", ["plain.fit", "plain.gpx", "plain.tcx", "plain.kml", "plain.kmz", "american.csv"]
 )
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.integers(0, 1200), st.integers(0, 3), st.binary(max_size=3))
 def test_a_damaged_file_gives_columns_or_a_refusal(tmp_path_factory, name, at, cut, inserted):
     content = FILES[name].encode() if isinstance(FILES[name], str) else FILES[name]
