@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from peloton.analysis.batch import batch, odds
     from peloton.analysis.compare import compare
     from peloton.analysis.odds_from_here import odds_from_here
+    from peloton.analysis.race_day import detour, roadbook, support
     from peloton.analysis.sweep import sweep
     from peloton.analysis.tour import Tour, tour, tour_odds
     from peloton.analysis.traffic import traffic
@@ -56,6 +57,7 @@ __all__ = [
     "attack",
     "batch",
     "compare",
+    "detour",
     "fit_rider",
     "from_to",
     "link_posts",
@@ -65,6 +67,8 @@ __all__ = [
     "pace",
     "plot_race",
     "replay",
+    "roadbook",
+    "support",
     "sweep",
     "tour",
     "tour_odds",
@@ -91,6 +95,7 @@ _HOMES = {
     "attack": "analysis.attack",
     "batch": "analysis.batch",
     "compare": "analysis.compare",
+    "detour": "analysis.race_day",
     "fit_rider": "ride.fitting",
     "from_to": "raceday.from_to",
     "link_posts": "raceday.marshals",
@@ -100,6 +105,8 @@ _HOMES = {
     "pace": "ride.pacing",
     "plot_race": "plots.race",
     "replay": "ride.replay",
+    "roadbook": "analysis.race_day",
+    "support": "analysis.race_day",
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",
     "tour_odds": "analysis.tour",

@@ -11,14 +11,14 @@ from peloton.analysis.identity import Identity
 from peloton.analysis.odds import PACES
 from peloton.analysis.runner import Records, Workers, open_runner, require_runs
 from peloton.base.geodesy import Floats
-from peloton.race.engine.codes import Status
+from peloton.race.passing import passing_times_s
 from peloton.race.race import Race
 from peloton.race.scenario import Scenario
 from peloton.raceday.passing import Passing, Timetable
 
 RUNS = 12
 
-_SPACING_M, _GLANCE_S = 100.0, 15.0
+_SPACING_M = 100.0
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,8 @@ class _PassingRuns:
         return np.dtype([("passed_s", "<f4", (2, len(self.distance_m)))])
 
     def __call__(self, run: int) -> Records:
-        race, glances = Race(self.scenario, seed=self.seed + run), []
-        riders = race._state.riders
-        while not race.over:
-            at_m = riders["distance_m"]
-            tail_m = at_m[riders["status"] != Status.ABANDONED].min(initial=at_m.max())
-            glances.append((race.time_s, at_m.max(), tail_m))
-            race.advance(race.time_s + _GLANCE_S)
-        past_m = riders["distance_m"].max()
-        time_s, *ends_m = np.array([*glances, (race.time_s, past_m, past_m)]).T
         record = np.zeros(1, self.dtype)
-        record["passed_s"] = [np.interp(self.distance_m, np.maximum.accumulate(m), time_s) for m in ends_m]
+        record["passed_s"] = passing_times_s(Race(self.scenario, seed=self.seed + run), self.distance_m)
         return record
 
 

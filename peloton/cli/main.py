@@ -11,6 +11,7 @@ from peloton.cli import (
     batch,
     compare,
     course,
+    detour,
     edit,
     field,
     from_to,
@@ -19,8 +20,10 @@ from peloton.cli import (
     pace,
     race,
     ride,
+    roadbook,
     route,
     speed,
+    support,
     sweep,
     tour,
     traffic,
@@ -45,6 +48,9 @@ app.command()(speed.speed)
 app.command()(pace.pace)
 app.command()(route.route)
 app.command()(navigate.navigate)
+app.command()(detour.detour)
+app.command()(support.support)
+app.command()(roadbook.roadbook)
 app.command()(from_to.from_to)
 app.command()(marshals.marshals)
 app.command()(traffic.traffic)

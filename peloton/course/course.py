@@ -11,6 +11,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Plane
 from peloton.course.climbs import Climb, measure_climb
+from peloton.course.diversion import Diversion, after_cut
 from peloton.course.grid import Grid, grid_of_road
 from peloton.course.ground import File, Rasters
 from peloton.course.road import SHORTEST_M
@@ -41,6 +42,7 @@ class Course:
     time_trial: bool = False
     notes: tuple[str, ...] = ()
     _surroundings: Surroundings = field(default=NOTHING, repr=False)
+    _diversions: tuple[Diversion, ...] = field(default=(), repr=False)
 
     @classmethod
     def load(
@@ -105,4 +107,7 @@ class Course:
             tuple(Mark(mark.name, mark.distance_m - cut_m) for mark in marks if mark.distance_m > cut_m)
             for marks in (self.sprints, self.feeds)
         )
-        return replace(self, _route=route, climbs=climbs, sprints=sprints, feeds=feeds)
+        diversions = after_cut(self._diversions, cut_m)
+        return replace(
+            self, _route=route, climbs=climbs, sprints=sprints, feeds=feeds, _diversions=diversions
+        )

@@ -11,6 +11,7 @@ from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark
+from peloton.course.diversion import Diversion
 from peloton.course.heights import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
 from peloton.course.road import NARROWEST_M, WIDEST_M, Road, even_samples_m, require_length
 from peloton.course.route import Route
@@ -47,6 +48,7 @@ class _Document(Checked):
     sprints: tuple[Mark, ...]
     feeds: tuple[Mark, ...]
     notes: tuple[str, ...]
+    diversions: tuple[Diversion, ...] = ()
 
 
 def pack_course(course: Course) -> Archive:
@@ -64,6 +66,7 @@ def pack_course(course: Course) -> Archive:
         "surfaces": surfaces,
         **{key: [*map(asdict, getattr(course, key))] for key in ("climbs", "sprints", "feeds")},
         "notes": list(course.notes),
+        "diversions": [*map(asdict, course._diversions)],
     }
     return Archive({KIND: document}, {f"{KIND}/{name}": getattr(road, name) for name in _COLUMN_RANGES})
 
@@ -85,7 +88,8 @@ def unpack_course(path: Path, archive: Archive) -> Course:
         for marks in (saved.sprints, saved.feeds)
     )
     notes = tuple(map(one_line, saved.notes))
-    return Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
+    course = Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
+    return replace(course, _diversions=tuple(one.tidied() for one in saved.diversions))
 
 
 def _road(saved: _Document, columns: dict[str, Any]) -> Road:
@@ -115,6 +119,9 @@ def _column(name: str, column: Any, samples: int) -> Floats:
 
 def _require_marks(saved: _Document) -> None:
     distances_m = [mark.distance_m for mark in saved.sprints + saved.feeds]
+    if any(len(one.given_up) < 2 for one in saved.diversions):
+        raise InputError("a detour has lost the road that it replaces")
+    distances_m += [one.end_m for one in saved.diversions]
     for climb in saved.climbs:
         distances_m += [climb.start_m, climb.end_m]
         if climb.category not in get_args(Category) or climb.end_m <= climb.start_m:

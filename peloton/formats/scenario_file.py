@@ -20,6 +20,7 @@ _LISTS = (
     "free",
     "teams",
     "groups",
+    "closures",
     "stages",
 )  # one entry may stand without its list
 _DEEPEST = 5
@@ -64,6 +65,15 @@ class SituationTable(Checked):
 
 
 @dataclass(frozen=True)
+class ClosureTable(Checked):
+    """It closes `after` so much racing. The race goes round it, unless told for how long to `stop`."""
+
+    road: str
+    after: Any = None
+    stop: Any = None
+
+
+@dataclass(frozen=True)
 class StagePlan(Checked):
     """What a scenario and a stage of a tour both say."""
 
@@ -75,6 +85,7 @@ class StagePlan(Checked):
     team_trial: bool = False
     weather: WeatherTable | None = None
     teams: tuple[TeamPlan, ...] = ()
+    closures: tuple[ClosureTable, ...] = ()
 
 
 @dataclass(frozen=True)

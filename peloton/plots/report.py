@@ -6,29 +6,20 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
 import matplotlib
-import pandas as pd
 from matplotlib.figure import Figure
 
 from peloton.analysis.odds import ENDINGS, PLACINGS, Odds, timetable_lines
-from peloton.base.wording import KMH_PER_MPS, clock, listed, percent, percent_range
-from peloton.formats.files import write_bytes
+from peloton.base.wording import KMH_PER_MPS, clock, listed, percent
 from peloton.plots.odds import moves_figure, winning_times_figure
+from peloton.plots.pages import write_page
 from peloton.race.scenario import Scenario
 
 
 def write_report(path: Path, odds: Odds, watch_command: str) -> None:
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"percent": percent, "percent_range": percent_range, "clock": clock}
-    pages.tests["given"] = pd.notna
-    page = pages.get_template("report.html").render(
+    write_page(
+        path,
+        "report.html",
         odds=odds,
         course=odds.scenario.course,
         facts=list(_facts(odds.scenario)),
@@ -40,7 +31,6 @@ def write_report(path: Path, odds: Odds, watch_command: str) -> None:
         times_picture=_embedded(winning_times_figure(odds)) if len(odds.winning_times) else None,
         watch_command=watch_command,
     )
-    write_bytes(path, page.encode(errors="replace"))
 
 
 def _facts(scenario: Scenario) -> Iterator[str]:

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
+from peloton.race.closures import with_detours
 from peloton.race.engine import layout, step
 from peloton.race.engine.codes import Pause
 from peloton.race.engine.records import record, table
@@ -99,6 +100,7 @@ class Race:
         """Race to the end."""
         results = result_frame(self.scenario.field, self._classify())
         events = word_events(self.scenario, np.concatenate(self._event_rows), self._state.passed_s, results)
+        events = with_detours(events, self.scenario.course, self._state.lead_time_s)
         return Result(self.scenario, self.seed, self.weather, results, events)
 
     def telemetry(self) -> pd.DataFrame:

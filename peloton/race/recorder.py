@@ -1,5 +1,6 @@
 """Run a race, and keep it as a `Recording`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.physics.air import LAPSE_CPM, WIND_SHARE
+from peloton.race.convoy_log import ConvoyLog
 from peloton.race.engine import layout
 from peloton.race.engine.codes import Task, Why
 from peloton.race.engine.records import table
@@ -31,8 +33,9 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
         times_s.append(earlier.time_s[:kept])
         blocks.append({name: channel[:kept] for name, channel in earlier.channels.items()})
     cells = riders * sum(map(len, times_s))
+    convoy = ConvoyLog(race, earlier and earlier.convoy)
     while not race.over:
-        race.advance(race.time_s + block_s)
+        convoy.advance(race.time_s + block_s)
         for samples in filter(len, race._samples):
             time_s, block = _pack(samples, race._state.riders["w_prime_j"])
             times_s.append(time_s)
@@ -48,7 +51,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     np.maximum.accumulate(
         channels["distance_m"], out=channels["distance_m"]
     )  # he stays where he left the road
-    return _described(race, np.concatenate(times_s), channels, earlier)
+    return replace(_described(race, np.concatenate(times_s), channels, earlier), convoy=convoy.track())
 
 
 def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channels]:

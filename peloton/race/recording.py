@@ -1,6 +1,6 @@
 """A race as it was ridden: every rider at every step, the story and the result. It needs no engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
 from peloton.course.course import Course
+from peloton.race.convoy_track import ConvoyTrack
 
 MOST_CELLS = 25_000_000  # steps times riders; a six-hour stage of 176 has 4 million
 
@@ -102,6 +103,7 @@ class Recording:
     time_s: Floats
     channels: dict[str, NDArray[Any]]
     weather: dict[str, Floats]
+    convoy: ConvoyTrack = field(default_factory=ConvoyTrack)
 
     @cached_property
     def index_of_bib(self) -> dict[int, int]:

@@ -15,6 +15,7 @@ from peloton.course.saved import pack_course, unpack_course
 from peloton.formats.archive import Archive, read_archive, write_archive
 from peloton.formats.files import extension
 from peloton.formats.records import Checked, checked
+from peloton.race.convoy_track import ConvoyTrack
 from peloton.race.field import MOST_RIDERS
 from peloton.race.recording import CHANNELS, MOST_CELLS, WEATHER, Event, Placing, Recording, Starter
 
@@ -45,6 +46,7 @@ def save_race(path: Path, recording: Recording) -> None:
     document = _Document(**{name: getattr(recording, name) for name in _Document.__annotations__})
     columns: dict[str, NDArray[Any]] = {
         "time_s": recording.time_s,
+        **recording.convoy.columns(),
         **{name: column.astype(np.float32) for name, column in recording.weather.items()},
         **{name: _squeezed(name, channel) for name, channel in recording.channels.items()},
     }
@@ -131,5 +133,6 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
         reasons=saved.reasons,
         time_s=time_s,
         channels=channels,
+        convoy=ConvoyTrack.of_columns(columns, riders),
         weather={name: _numbers(name, columns.get(name), samples, 200) for name in WEATHER},
     )

@@ -59,12 +59,6 @@ def stage_scenario(
     path: Path, plan: StagePlan, course: Course, field: Field, *, last_km: float | None = None
 ) -> Scenario:
     field = with_roles(field, plan.teams)
-    orders: list[Order] = []
-    for team in plan.teams:
-        for text in team.orders:
-            orders += parse_order(text, find_team(field, team.name), field, course)
-            if len(orders) > MOST_ORDERS:
-                raise InputError(f"has over {MOST_ORDERS:,} orders to riders; remove some")
     start, table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
     scenario = Scenario(course, field=field, time_trial=plan.time_trial, team_trial=plan.team_trial)
     with blaming("[weather]"):
@@ -78,11 +72,21 @@ def stage_scenario(
             weather = replace(weather, hourly=hourly)
     scenario = scenario._with(
         weather=weather,
-        orders=orders,
         start_time=start
         and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
         notes=tuple(notes),
     )
+    if plan.closures:
+        from peloton.race.closure_loading import with_closures
+
+        scenario = with_closures(scenario, plan.closures)
+    orders: list[Order] = []
+    for team in plan.teams:
+        for text in team.orders:
+            orders += parse_order(text, find_team(field, team.name), field, scenario.course)
+            if len(orders) > MOST_ORDERS:
+                raise InputError(f"has over {MOST_ORDERS:,} orders to riders; remove some")
+    scenario = scenario._with(orders=orders)
     return scenario if last_km is None else _last(scenario, last_km * 1000)
 
 
@@ -134,6 +138,7 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
     notes = [f"left out the orders that end before the last {length_m / 1000:g} km"] * bool(lost)
     return scenario._with(
         course=course,
+        stoppages=tuple(stop.later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m),
         orders=orders,
         weather=weather,
         start_time=start and later(start, cut_s),

@@ -24,10 +24,14 @@ class Passing:
         return cls(ends_m, ends_m / first_mps, ends_m / last_mps)
 
     def first_at(self, distance_m: ArrayLike) -> Floats:
-        return np.interp(np.asarray(distance_m, float), self.distance_m, self.first_s)
+        return np.asarray(np.interp(np.asarray(distance_m, float), self.distance_m, self.first_s))
 
     def last_at(self, distance_m: ArrayLike) -> Floats:
-        return np.interp(np.asarray(distance_m, float), self.distance_m, self.last_s)
+        return np.asarray(np.interp(np.asarray(distance_m, float), self.distance_m, self.last_s))
+
+    def between(self, from_m: float, to_m: float) -> tuple[float, float]:
+        """From when until when some rider is on a stretch."""
+        return float(self.first_at(from_m)), float(self.last_at(to_m))
 
 
 class Timetable(NamedTuple):

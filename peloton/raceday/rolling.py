@@ -19,7 +19,12 @@ BEFORE_S, AFTER_S = 600.0, 120.0
 _WINDOW = [("closes_s", float), ("opens_s", float)]
 _STRETCH = [("start_m", float), ("end_m", float), ("from_m", float), ("to_m", float)]
 _AT_JUNCTION_M = 0.5
-_LONGEST_S = 86_400.0
+_MOST_MINUTES = 1440.0
+
+
+def require_window(before_s: float, after_s: float) -> None:
+    require_range("the minutes by which roads close before the race", before_s / 60, 0, _MOST_MINUTES)
+    require_range("the minutes by which roads reopen after the race", after_s / 60, 0, _MOST_MINUTES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +42,7 @@ class RollingClosure:
     after_s: float = AFTER_S
 
     def __post_init__(self) -> None:
-        require_range("the time by which roads close before the race", self.before_s, 0, _LONGEST_S, "s")
-        require_range("the time by which roads reopen after the race", self.after_s, 0, _LONGEST_S, "s")
+        require_window(self.before_s, self.after_s)
 
     @classmethod
     def of(
@@ -64,7 +68,7 @@ class RollingClosure:
         Some of it is shut from `closes_s` until `opens_s`, and so is the same stretch of `edge ^ 1`.
         """
         trace, from_m, to_m = self.footprint.trace, self.footprint.from_m, self.footprint.to_m
-        columns = [trace.edges, trace.start_m, trace.end_m, from_m, to_m]
+        columns: list[Records] = [trace.edges, trace.start_m, trace.end_m, from_m, to_m]
         return np.rec.fromarrays(
             [*columns, self.closes_s(from_m), self.opens_s(to_m)],
             dtype=[("edge", np.int32), *_STRETCH, *_WINDOW],

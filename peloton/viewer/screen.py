@@ -27,6 +27,7 @@ from peloton.viewer.panels.small_map import draw_map, draw_map_marks
 from peloton.viewer.panels.tags import draw_markers, draw_names
 from peloton.viewer.panels.team import draw_team
 from peloton.viewer.scene import riders
+from peloton.viewer.scene.race_day import RaceDay
 from peloton.viewer.scene.road import widening
 from peloton.viewer.scene.sky import draw_sky
 from peloton.viewer.scene.stage import Look
@@ -60,6 +61,7 @@ class Screen:
         self.broadcast, self.lettering, self._lavish = broadcast, Lettering(), lavish
         self.pointer: complex | None = None
         self._turn = 0
+        self._race_day = RaceDay(broadcast.recording, broadcast.stage.line, broadcast.kits)
         self._captions: list[Drawing] = []
         self.resize(width_px, height_px)
         self.compose()
@@ -103,6 +105,9 @@ class Screen:
         draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
         draw_ghost(scenery.road, labels, broadcast, camera, taken)
         draw_markers(scenery.road, labels, broadcast, camera, broadcast.groups, taken)
+        if self._race_day.recording is not recording:
+            self._race_day = RaceDay(recording, stage.line, broadcast.kits)
+        self._race_day.draw(scenery.road, labels, camera, moment, taken)
         stage.signs.draw(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         if stage.streets:
             stage.streets.draw_names(labels, camera, taken)

@@ -1,0 +1,61 @@
+"""What a course remembers of a detour, for the road book and the window."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from peloton.base.wording import listed, one_line
+
+Position = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Diversion:
+    """From `start_m` to `end_m` the race goes `via` other roads, and not along `was_m` of its old ones.
+
+    `given_up` is that old way, and `closed_at` the spot on it that is shut. `effects` tell what became of
+    the sprints, feeds and climbs there.
+    """
+
+    closure: str
+    start_m: float
+    end_m: float
+    was_m: float
+    via: tuple[str, ...]
+    effects: tuple[str, ...]
+    closed_at: Position
+    given_up: tuple[Position, ...]
+
+    @property
+    def extra_m(self) -> float:
+        return self.end_m - self.start_m - self.was_m
+
+    @property
+    def text(self) -> str:
+        via = f" by {listed(list(self.via), 5)}" if self.via else ""
+        return (
+            f"Closed: {self.closure}. The race leaves its course at km {max(self.start_m, 0) / 1000:.1f} "
+            f"and is back on it at km {self.end_m / 1000:.1f}{via}, which is {longer(self.extra_m)}."
+        )
+
+    def moved(self, by_m: float) -> "Diversion":
+        return replace(self, start_m=self.start_m + by_m, end_m=self.end_m + by_m)
+
+    def tidied(self) -> "Diversion":
+        """With the texts of a file made safe to print."""
+        via, effects = (tuple(map(one_line, texts)) for texts in (self.via, self.effects))
+        return replace(self, closure=one_line(self.closure), via=via, effects=effects)
+
+
+def length(length_m: float) -> str:
+    """`140 m` or `2.3 km`."""
+    return f"{round(length_m, -1):.0f} m" if length_m < 995 else f"{length_m / 1000:.1f} km"
+
+
+def longer(extra_m: float) -> str:
+    if abs(extra_m) <= 5:
+        return "no longer"
+    return f"{length(abs(extra_m))} {'longer' if extra_m > 0 else 'shorter'}"
+
+
+def after_cut(diversions: Iterable[Diversion], cut_m: float) -> tuple[Diversion, ...]:
+    return tuple(one.moved(-cut_m) for one in diversions if one.end_m > cut_m)

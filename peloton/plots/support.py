@@ -1,0 +1,69 @@
+"""The support cars' routes on the map, with the times at their stops."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from peloton.course.course import Course
+from peloton.plots.basemap import HALO, draw_basemap
+from peloton.plots.style import FAINT_INK, INK, shortened
+from peloton.raceday.clocks import DayClock
+from peloton.raceday.support import SupportPlan
+
+_COURSE, _MISSED = "#f2c230", "#d3222a"
+_CARS = ("#2a6fdb", "#1b8a3c", "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")
+
+
+def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure:
+    """An A4 page on its side."""
+    figure, grid, plane = Figure(figsize=(11.69, 8.27), facecolor="white"), course.grid, course._plane
+    figure.text(0.05, 0.945, shortened(f"{course.name}: support cars", 60), size=20, weight="bold", color=INK)
+    facts = f"Start at {clock.start:%H:%M}   ·   arrival at each stop, and minutes in hand on a fast day"
+    figure.text(0.05, 0.912, facts, size=11, color=FAINT_INK)
+    axes, lines_km = (
+        figure.add_axes((0.05, 0.05, 0.91, 0.83)),
+        [np.column_stack([grid.east_m, grid.north_m]) / 1000],
+    )
+    axes.plot(*lines_km[0].T, color=_COURSE, linewidth=5.5, label="course")
+    for at, car in enumerate(plan.cars):
+        lines_km.append(np.column_stack(plane.project(car.track[:, 0], car.track[:, 1])) / 1000)
+        dashes = (5, 1.5 * at) if at else (None, None)
+        axes.plot(
+            *lines_km[-1].T, color=_CARS[at % len(_CARS)], linewidth=1.8, dashes=dashes, label=f"car {at + 1}"
+        )
+    if plan.cars:
+        axes.plot(
+            *lines_km[1][0], "s", color=INK, markeredgecolor="white", markersize=10, label="base", zorder=5
+        )
+    for stop in plan.stops.itertuples():
+        spot_km = lines_km[0][min(round(stop.distance_m / grid.step_m), len(grid.east_m) - 1)]
+        colour = _CARS[(stop.car - 1) % len(_CARS)] if stop.reachable else _MISSED
+        when = (
+            f"{clock.late(stop.arrives_s)}, {stop.margin_s // 60:.0f} min"
+            if stop.reachable
+            else "cannot be made"
+        )
+        axes.plot(
+            *spot_km,
+            "o" if stop.reachable else "X",
+            color=colour,
+            markeredgecolor="white",
+            markersize=11,
+            zorder=6,
+        )
+        label = f"{shortened(f'km {stop.distance_m / 1000:.1f} {stop.name}', 30)}\n{when}"
+        axes.annotate(
+            label,
+            spot_km,
+            (-9, 0),
+            textcoords="offset points",
+            ha="right",
+            va="center",
+            size=8.5,
+            weight="bold",
+            color=colour,
+            path_effects=HALO,
+            zorder=7,
+        )
+    draw_basemap(axes, plane, np.concatenate(lines_km), course._surroundings)
+    axes.legend(loc="upper left", fontsize=9)
+    return figure

@@ -1,0 +1,29 @@
+"""Race times as the time of day, to the minute, rounded to the safe side."""
+
+import datetime
+import math
+from dataclasses import dataclass
+
+from peloton.base.wording import later
+from peloton.formats.closure_text import seconds_between
+
+USUAL_START = datetime.time(12)
+
+
+@dataclass(frozen=True)
+class DayClock:
+    start: datetime.time = USUAL_START
+
+    def race_time_s(self, time: datetime.time) -> float:
+        return seconds_between(self.start, time)
+
+    def early(self, time_s: float) -> str:
+        """For when to be ready."""
+        return f"{later(self.start, math.floor(time_s)):%H:%M}"
+
+    def near(self, time_s: float) -> str:
+        return self.early(time_s + 30)
+
+    def late(self, time_s: float) -> str:
+        """For when it is safe to go."""
+        return self.early(math.ceil(time_s - 1e-6) + 59)

@@ -1,0 +1,126 @@
+"""The junctions along a course, as a marshal needs them: where the race goes, and what traffic can join."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from peloton.base.wording import listed
+from peloton.course.maps.directions import Direction, directions
+from peloton.course.maps.laying import Footprint
+from peloton.course.maps.modes import Mode
+from peloton.course.maps.network import Network
+from peloton.course.maps.tags import KIND_CODES
+from peloton.course.maps.trace import Trace
+from peloton.routing.graph import indices
+
+_ONE_JUNCTION_M = 25.0  # arms this close together are watched from one post
+_BEND_DEG, _AHEAD_DEG = 45.0, 30.0
+_LEAST_STREET, _LEAST_MAIN_ROAD = KIND_CODES["living_street"], KIND_CODES["tertiary"]
+
+
+@dataclass(frozen=True)
+class SideRoad:
+    """Cars can come out of it if it `feeds` the course. A `public` one is more than a drive or a car park."""
+
+    name: str
+    side: str
+    feeds: bool
+    public: bool
+    main: bool
+
+
+@dataclass(frozen=True)
+class Junction:
+    """`turns` is whether riders must be shown the way. The race leaves it along `road`."""
+
+    distance_m: float
+    text: str
+    turns: bool
+    road: str
+    side_roads: tuple[SideRoad, ...]
+
+    @property
+    def marshals(self) -> int:
+        """One for each street that traffic can come out of, and one to signal a turn."""
+        return len(self._held) + self.turns
+
+    @property
+    def duty(self) -> str:
+        names = [f"{road.name or 'side road'} ({road.side})" for road in self._held]
+        held = [name if (n := names.count(name)) == 1 else f"{name} ×{n}" for name in dict.fromkeys(names)]
+        taped = len(self.side_roads) - len(self._held)
+        duties = ["signal the way"] * self.turns + [f"hold traffic on {listed(held, 9)}"] * bool(held)
+        duties += [f"tape off {taped} {'other ' * bool(held)}opening{'s' * (taped > 1)}"] * bool(taped)
+        text = "; ".join(duties)
+        return text[:1].upper() + text[1:]
+
+    @property
+    def main_road(self) -> bool:
+        """Whether through traffic must be stopped."""
+        return any(road.main for road in self._held)
+
+    @property
+    def _held(self) -> list[SideRoad]:
+        return [road for road in self.side_roads if road.feeds and road.public]
+
+
+def find_junctions(network: Network, under: Footprint) -> list[Junction]:
+    """Every place where a road for cars meets the course, or where the course turns. A roundabout is one."""
+    edges = under.trace.edges
+    streets = np.repeat(network.roads["kind"] <= _LEAST_STREET, 2) & (network.modes & Mode.CAR > 0)
+    streets[edges] = True
+    gaps = np.flatnonzero(under.from_m[1:] > under.to_m[:-1] + 1) + 1
+    found = []
+    for first, end in pairwise([0, *gaps.tolist(), len(edges)]):
+        trace = Trace(edges[first:end], under.trace.start_m[first:end], under.trace.end_m[first:end])
+        steps = directions(network, trace, streets.astype(np.uint8))[1:-1]
+        told = {int(trace.distance_m.searchsorted(step.distance_m)): step for step in steps}
+        found += _along(network, trace, under.from_m[first:end].tolist(), told)
+    return found
+
+
+def _along(
+    network: Network, trace: Trace, course_m: list[float], told: dict[int, Direction]
+) -> list[Junction]:
+    edges, found = trace.edges, list[Junction]()
+    turns_deg = np.append(0.0, network.turn_deg(edges[:-1], edges[1:]))
+    for at in range(1, len(edges)):
+        side_roads = tuple(_side_roads(network, edges[at - 1], edges[at], turns_deg[at]))
+        step, road = told.get(at), network.name(edges[at] // 2)
+        bend = f"Follow the road {'right' if turns_deg[at] > 0 else 'left'}"
+        text = step.text if step else bend if abs(turns_deg[at]) > _BEND_DEG else "Straight on"
+        turns = step is not None and not text.startswith("Continue")
+        circling = network.roads["roundabout"][edges[at - 1] // 2]
+        near = (
+            found
+            and course_m[at] - found[-1].distance_m < _ONE_JUNCTION_M
+            and not (turns and found[-1].turns)
+        )
+        if found and (circling or near):
+            last = found[-1]
+            text = text if step and not last.turns else last.text
+            side_roads = (*last.side_roads, *side_roads)
+            found[-1] = replace(last, text=text, turns=turns or last.turns, road=road, side_roads=side_roads)
+        elif side_roads or turns:
+            found.append(Junction(course_m[at], text, turns, road, side_roads))
+    return found
+
+
+def _side_roads(network: Network, before: int, after: int, turn_deg: float) -> Iterator[SideRoad]:
+    """Sides are as the riders see them. The far side of a roundabout is the roundabout itself."""
+    arms = indices([arm for arm in network.leaving(network.head[before]) if arm not in (before ^ 1, after)])
+    if network.head[before] != network.tail[after] or after == before ^ 1:
+        return
+    for arm, arm_deg in zip(arms.tolist(), network.turn_deg(np.full_like(arms, before), arms), strict=True):
+        road = network.roads[arm // 2]
+        if road["modes"].max() & Mode.CAR or road["modes"].min() & Mode.CAR:
+            ahead = abs(arm_deg) < _AHEAD_DEG < abs(turn_deg)
+            yield SideRoad(
+                name="the roundabout" if road["roundabout"] else network.name(arm // 2),
+                side="ahead" if ahead else "right" if arm_deg > turn_deg else "left",
+                feeds=bool(network.modes[arm ^ 1] & Mode.CAR),
+                public=bool(road["kind"] <= _LEAST_STREET),
+                main=bool(road["kind"] <= _LEAST_MAIN_ROAD),
+            )
