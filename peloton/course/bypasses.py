@@ -53,7 +53,12 @@ def ways_round(
     planner = Planner(roadmap._atlas, _edge_costs(roadmap, under, closures, least_width_m), turn_cost)
     offered: list[Indices] = []
     for _ in range(_ROUNDS):
-        bypasses = _round_all(planner, under, blocks, least_width_m)
+        try:
+            bypasses = _round_all(planner, under, blocks, least_width_m)
+        except NoAnswerError:
+            if not offered:
+                raise
+            return  # the next best gives up too much
         edges = np.unique(np.concatenate([bypass.edges for bypass in bypasses]))
         length_m = network.length_m[edges]
         if all(
