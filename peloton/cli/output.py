@@ -45,4 +45,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         table.add_column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left")
     for row in rows:
         table.add_row(*map(str, row))
-    console().print(table)
+    screen = console()
+    with screen.capture() as text:
+        screen.print(table)
+    print("\n".join(line.rstrip() for line in text.get().splitlines()))
