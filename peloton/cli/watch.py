@@ -122,6 +122,7 @@ def watch(
         _cue(broadcast, at_km, follow, still=False)
         if broadcast.team_car and not is_software():
             broadcast.toggle_odds()
+        broadcast.say("Press H for the controls")
         try:
             Viewer(window, broadcast).run()
         finally:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from peloton.analysis.odds_from_here import Chances, LiveOdds
@@ -36,9 +35,8 @@ class Bookmaker:
             return
         count = self._live.chances if self._starting and not self._starting.result() else None
         runs = count.runs if count else 0
-        dated = time_s - self._from_s > _LEAST_AGE_S and age > (
-            _DATED_SHARE if runs >= _WORTH_KEEPING else _STALE_SHARE
-        )
+        allowed = _DATED_SHARE if runs >= _WORTH_KEEPING else _STALE_SHARE * (1 if self.chances else 2)
+        dated = time_s - self._from_s > _LEAST_AGE_S and age > allowed
         if scenario is not self._scenario or time_s < self._from_s or dated:
             self._scenario, self._from_s = scenario, time_s
             self._starting = self._worker.submit(self._start, scenario, time_s)
@@ -61,6 +59,6 @@ class Bookmaker:
 
 
 def _give_way() -> None:
-    """Leave the processor to the picture. On Linux a thread has its own priority, and hands it on."""
+    """Let the picture go first. On Linux a thread has its own priority, and hands it on."""
     if sys.platform == "linux":
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+        os.nice(6)

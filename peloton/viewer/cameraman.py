@@ -13,7 +13,7 @@ from peloton.viewer.scene.centreline import Centreline
 CLOSEST_M = 2.5
 
 _ANCHOR = 0.5 + 0.5j  # of the frame: the middle of what the panels leave open
-_OPEN_SHARE = 0.56  # of the frame's height
+_OPEN_SHARE = 0.52  # of the frame's height
 _PAN_S, _ZOOM_S, _TURN_S = 0.55, 0.22, 0.45
 _ON_HIS_LINE_M = (30.0, 14.0)  # widths of view over which he leaves the middle of the road for the rider
 _NORTH_UP_M = 9000.0

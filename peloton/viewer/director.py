@@ -17,7 +17,9 @@ _LEAD_IN_S = 150.0  # he turns to a shot's rider this long before it
 _TURN_S = 600.0  # in quiet times, how long he stays with the front or with the favourites
 _OPENING_S, _CELEBRATION_S = 14.0, 6.0
 _AFTERMATH_RATE, _DWELLING_RATE = 20.0, 2.0
-_FINALE = ((3000.0, 9.0), (1200.0, 3.0), (250.0, 1.0))  # from so many metres to go, at this rate
+_FINALE = ((240.0, 10.0), (70.0, 3.0), (15.0, 1.0))  # from so many seconds before the line, at this rate
+_FIRST_ATTACK = 6.0  # its weight; the others of the opening fight count for little
+_LOOK_EVERY_S, _LOOK_S, _LOOK_RATE, _LOOK_WEIGHT = 120.0, 16.0, 3.0, 1.3  # at the bunch, in a long lull
 
 
 class _Cue(NamedTuple):
@@ -64,10 +66,17 @@ class Director:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self.shots = self._opening_and_finale()
-        self._finale_s = self.shots[-2].start_s
+        self._finale_s = self.shots[-1].start_s - _FINALE[1][0]
         self.result_s = self.shots[-1].end_s
         events = [event for event in recording.events if event.kind in _CUES and event.bibs]
-        for shot in sorted(map(self._shot_of, events), key=lambda shot: -shot.weight):
+        wanted = [*map(self._shot_of, events)]
+        for at in [at for at, event in enumerate(events) if event.kind == "attack"][:1]:
+            wanted[at] = replace(wanted[at], weight=_FIRST_ATTACK)
+        for at_s in np.arange(recording.time_s[0], self.result_s, _LOOK_EVERY_S).tolist():
+            wanted.append(
+                Shot(at_s, at_s + _LOOK_S, "favourites", _LOOK_RATE, recording.time_trial, _LOOK_WEIGHT)
+            )
+        for shot in sorted(wanted, key=lambda shot: -shot.weight):
             if shot.end_s < self.result_s and all(self._room_between(shot, other) for other in self.shots):
                 bisect.insort(self.shots, shot, key=lambda shot: shot.start_s)
         self._ends_s = [shot.end_s for shot in self.shots]
@@ -114,7 +123,7 @@ class Director:
         return sorted(fixed + moments[:most], key=lambda shot: shot.start_s)
 
     def _opening_and_finale(self) -> list[Shot]:
-        recording, length_m = self._recording, self._recording.course.distance_m
+        recording = self._recording
         first_s, last_s = recording.time_s[[0, -1]].tolist()
         home_s = np.where(np.isfinite(recording.finish_s), recording.finish_s, -np.inf)
         if np.isinf(home_s).all():
@@ -125,9 +134,10 @@ class Director:
         last = int(home_s.argmax()) if recording.time_trial else int(recording.finish_s.argmin())
         rider = last if recording.time_trial else None
         line_s = float(home_s[last])
-        marks_s = [*(recording.passing_s(length_m - left_m, rider) for left_m, _ in _FINALE), line_s]
+        start_s = max(first_s, recording.start_s[last])
+        marks_s = [*(max(line_s - before_s, start_s) for before_s, _ in _FINALE), line_s]
         shots = [
-            Shot(from_s, to_s, "front" if rider is None else rider, rate)
+            Shot(from_s, to_s, "front" if rider is None else rider, rate, rider is not None)
             for (from_s, to_s), (_, rate) in zip(pairwise(marks_s), _FINALE, strict=True)
             if to_s > from_s
         ]
@@ -147,4 +157,4 @@ class Director:
     def _room_between(self, shot: Shot, other: Shot) -> bool:
         """The less a shot matters, the longer the quiet spell that it needs round it."""
         apart_s = max(shot.start_s - other.end_s, other.start_s - shot.end_s)
-        return apart_s > (20.0 if other.weight == math.inf else 1500.0 / shot.weight**2)
+        return apart_s > (3.0 if other.weight == math.inf and shot.weight > 2 else 1500.0 / shot.weight**2)

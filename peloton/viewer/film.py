@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from rich.console import Console
+from rich.progress import track
 
 from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
@@ -18,7 +20,7 @@ from peloton.viewer.screen import Screen
 PICTURES, FILMS = (".png", ".jpg", ".jpeg"), (".mp4", ".gif")
 
 _FRAMES_PS = {".mp4": 30, ".gif": 20}
-_HIGHLIGHTS, _SHEET_S = 6, 5.0
+_HIGHLIGHTS, _SHEET_S = 5, 4.0
 _ENCODINGS = {
     ".mp4": ("libx264", "yuv420p", "-preset veryfast -crf 21 -movflags +faststart"),
     ".gif": ("gif", "pal8", "-vf split[a][b];[a]palettegen=128[p];[b][p]paletteuse=dither=none"),
@@ -61,7 +63,13 @@ class Studio:
             raise InputError('a video needs an extra: run `pip install "peloton-sim[video]"`') from None
         codec, pixel_format, options = _ENCODINGS[path.suffix.lower()]
         frames_ps = _FRAMES_PS[path.suffix.lower()]
-        moments = _playing(broadcast, frames_ps, for_s) if for_s else _highlights(broadcast, frames_ps)
+        cuts = [(broadcast.time_s, for_s)] if for_s else _highlights(broadcast)
+        total = sum(math.ceil(length_s * frames_ps) for _, length_s in cuts)
+        errors = Console(stderr=True)
+        playing = _playing(broadcast, frames_ps, cuts)
+        moments = track(
+            playing, "Filming", total, console=errors, transient=True, disable=not errors.is_terminal
+        )
         with whole_file(path) as draft:
             writer = imageio_ffmpeg.write_frames(
                 draft,
@@ -82,18 +90,18 @@ class Studio:
                 writer.close()
 
 
-def _playing(broadcast: Broadcast, frames_ps: int, for_s: float) -> Iterator[None]:
-    """Play for so long, and yield at each frame."""
-    for _ in range(math.ceil(for_s * frames_ps)):
-        yield
-        broadcast.play(1 / frames_ps)
+def _playing(broadcast: Broadcast, frames_ps: int, cuts: list[tuple[float, float]]) -> Iterator[None]:
+    """Yield at each frame. A cut starts at a time of the race, unless that has passed, and lasts so long."""
+    for start_s, for_s in cuts:
+        if broadcast.time_s < start_s - 1:
+            broadcast.seek(start_s)
+        for _ in range(math.ceil(for_s * frames_ps)):
+            yield
+            broadcast.play(1 / frames_ps)
 
 
-def _highlights(broadcast: Broadcast, frames_ps: int) -> Iterator[None]:
+def _highlights(broadcast: Broadcast) -> list[tuple[float, float]]:
     """The start, the director's best moments, the finale and the result sheet."""
-    for shot in broadcast.director.highlights(_HIGHLIGHTS):
-        if broadcast.time_s < shot.start_s:
-            broadcast.seek(shot.start_s)
-        while broadcast.time_s < shot.end_s:
-            yield from _playing(broadcast, frames_ps, 1 / frames_ps)
-    yield from _playing(broadcast, frames_ps, _SHEET_S)
+    shots = broadcast.director.highlights(_HIGHLIGHTS)
+    cuts = [(shot.start_s, (shot.end_s - shot.start_s) / (broadcast.rate or shot.rate)) for shot in shots]
+    return [*cuts, (broadcast.director.result_s, _SHEET_S)]

@@ -107,8 +107,8 @@ def _draw_flags(drawing: Drawing, course: Course, chart: _Chart) -> None:
         drawing.box(Box(x, top, 1, float(chart.y(at_m)) - top), faded(colour, 0.8))
         drawing.box(Box(x - width / 2, top, width, 14), colour)
         drawing.text(x, top + 7, badge, 10, bold=True, align=MIDDLE)
-        if (room := x - chart.x(before_m) - 28) > 0.7 * drawing.width(name, 11):
-            drawing.text(x - width / 2 - 5, top + 7, name, 11, theme.SOFT, align=RIGHT, room=room)
+        if x - chart.x(before_m) - 26 > drawing.width(name, 11):
+            drawing.text(x - width / 2 - 5, top + 7, name, 11, theme.SOFT, align=RIGHT)
 
 
 def draw_progress(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:

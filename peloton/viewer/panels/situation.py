@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from peloton.base.wording import KMH_PER_MPS
 from peloton.race.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.broadcast import Broadcast
@@ -81,8 +82,14 @@ def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -
             theme.short_name(riders[rider]),
             12,
             theme.SOFT,
-            room=box.width - (62 if row < 2 else 30),
+            room=box.width - (62 if row < 2 and size > 1 else 30),
         )
         drawing.button(Box(box.x, y - 9, width + 26, 18), partial(broadcast.select, rider))
+    if size == 1:
+        rider = int(group.riders[0])
+        speed = f"{broadcast.moment.speed_mps[rider] * KMH_PER_MPS:.0f} km/h"
+        for row, text in enumerate((riders[rider].team, speed)):
+            drawing.text(box.x + 24, box.y + 62 + 18 * row, text, 12, theme.FAINT, room=box.width - 30)
+        return
     drawing.text(box.right - 8, box.y + 48, str(size), 18, bold=True, align=RIGHT)
-    drawing.text(box.right - 8, box.y + 64, "rider" + "s" * (size > 1), 10, theme.FAINT, align=RIGHT)
+    drawing.text(box.right - 8, box.y + 64, "riders", 10, theme.FAINT, align=RIGHT)

@@ -27,7 +27,8 @@ def draw_names(
     taken: list[Box],
 ) -> None:
     """Each name stands off the road, on the side where there is room."""
-    riders = [broadcast.featured, hovered]
+    marked = camera.zoom < _GROUPS_BELOW and len(broadcast.company) == 1  # his marker has his name
+    riders = [None if marked else broadcast.featured, hovered]
     if camera.zoom > _NAMES_FROM and len(broadcast.company) <= _ALL_NAMED:
         riders += broadcast.company.tolist()
     line, moment = broadcast.stage.line, broadcast.moment

@@ -151,7 +151,7 @@ class Countryside:
         wood, village = (np.flatnonzero(cells.use == use) for use in (_Use.WOOD, _Use.VILLAGE))
         hedged = np.flatnonzero(random.random(len(cells.use)) < 0.35 * (1 - cells.wild))
         lone = np.flatnonzero(cells.height_m < 2000)
-        field = np.concatenate([hedged.repeat(6), wood.repeat(30), village.repeat(4), lone])
+        field = np.concatenate([hedged.repeat(6), wood.repeat(44), village.repeat(4), lone])
         along, across, rank = random.random((3, len(field)))
         across[: 6 * len(hedged)] = 0
         reach_m = np.minimum(_CLOSE_M * 1.6 / rank**0.6, _LANDMARKS_M)

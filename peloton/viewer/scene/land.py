@@ -39,7 +39,7 @@ class Land:
         ):
             known = ~np.isnan(relief.height_m[::-1])
             self._height_m = np.where(known, relief.height_m[::-1], self._height_m).astype(np.float32)
-            inside *= np.clip(2 * ndimage.uniform_filter(known.astype(np.float32), 25) - 1, 0, 1)
+            inside *= np.clip(2 * ndimage.uniform_filter(known.astype(np.float32), 60) - 1, 0, 1)
         south, east = np.gradient(self._height_m, self._cell_m)
         self._light = 1 + 0.34 * np.tanh(1.7 * (east + south))  # the sun stands in the north-west
         tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)

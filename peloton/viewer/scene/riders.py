@@ -104,8 +104,8 @@ def draw_ring(drawing: Drawing, zoom: float, placed: Placed, rider: int | None, 
         oval = placed.points[at] + placed.ahead[at] * (
             max(1.15 * zoom, 9) * turn.real + 1j * max(0.56 * zoom, 7) * turn.imag
         )
-        drawing.polygon(oval, faded(colour, 0.25))
-        drawing.line(oval, 2, colour)
+        drawing.polygon(oval, faded(colour, 0.25 * ramp(zoom, 90, 40)))
+        drawing.line(oval, 2, faded(colour, ramp(zoom, 160, 90)))
 
 
 def wheels_in_sight(moment: Moment, rider: int) -> list[int]:

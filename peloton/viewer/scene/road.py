@@ -133,12 +133,12 @@ def _draw_stones(
     left_m = (place + 0.5 * (course % 2) + 0.25) * _SETT_M
     cobbled = line.surface[samples] == Surface.COBBLES
     kept = (np.abs(left_m) < line.half_width_m[samples] - _SETT_M / 2) & (
-        chance < np.where(cobbled, 0.6, 0.3)
+        chance < np.where(cobbled, 0.7, 0.3)
     )
     centres, ahead = line.at(np.broadcast_to(course * _SETT_M, kept.shape)[kept], left_m[kept])
-    size_m = np.where(cobbled, 0.42 * _SETT_M, 0.04 + 0.2 * chance)[kept] * ramp(camera.zoom, _SETTS_FROM, 13)
+    size_m = np.where(cobbled, 0.38 * _SETT_M, 0.04 + 0.2 * chance)[kept] * ramp(camera.zoom, _SETTS_FROM, 13)
     square = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])[QUAD]
-    colours = paving[line.surface[samples]] * (0.84 + 0.34 * (chance * 37 % 1))[..., None]
+    colours = paving[line.surface[samples]] * (0.92 + 0.3 * (chance * 37 % 1))[..., None]
     colours[..., 3] = 255
     drawing.triangles(
         camera.to_screen(centres[:, None] + (ahead * size_m)[:, None] * square), colours[kept, None]

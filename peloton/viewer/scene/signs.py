@@ -67,7 +67,11 @@ class Signs:
             if sign.line and sign.distance_m > 0:
                 _draw_arch(ground, above, camera, complex(points[at]), ahead, half, sign)
             out = 1j * ahead if ahead.real < 0 else -1j * ahead
-            _draw_board(ground, above, points[at] + out * (half + 0.6 * camera.zoom), out, sign, taken)
+            for way in (out, -out):
+                if _draw_board(
+                    ground, above, points[at] + way * (half + 0.6 * camera.zoom), way, sign, taken
+                ):
+                    break
 
 
 def _draw_line(
@@ -99,16 +103,18 @@ def _draw_arch(
 
 def _draw_board(
     ground: Drawing, drawing: Drawing, foot: complex, out: complex, sign: Sign, taken: list[Box]
-) -> None:
+) -> bool:
+    """Whether there was room for it."""
     size = 14 if sign.line else 12
     width, height = min(drawing.width(sign.text, size, bold=True), 220) + 14, size + 9
     centre = foot + out * 12 + complex(out.real * width, out.imag * height) / 2
     box = Box(centre.real - width / 2, centre.imag - height / 2, width, height)
     if any(box.overlaps(other) for other in taken):
-        return
+        return False
     taken.append(box)
     ground.stroke(foot, centre, 2, faded(theme.INK, 0.8))
     drawing.box(Box(box.x + 2, box.y + 2, width, height), faded(theme.INK, 0.3))
     drawing.box(box, sign.colour)
     ink = theme.ink_on(sign.colour)
     drawing.text(centre.real, centre.imag, sign.text, size, ink, bold=True, align=MIDDLE, room=220)
+    return True
