@@ -13,7 +13,7 @@ from rich.progress import track
 from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
 from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.opengl import Surface, open_window
+from peloton.viewer.opengl import Surface, is_software, open_window
 from peloton.viewer.scene.figures import figure_sheet
 from peloton.viewer.screen import Screen
 
@@ -39,16 +39,19 @@ class Studio:
         self._window, self.size_px = open_window(64, 64, visible=False), (width_px, height_px)
         self._smooth, self._plain = (Surface(*self.size_px, smooth=smooth) for smooth in (True, False))
 
-    def frames(self, broadcast: Broadcast, moments: Iterable[object]) -> Iterator[NDArray[np.uint8]]:
+    def frames(
+        self, broadcast: Broadcast, moments: Iterable[object], smooth: bool = True
+    ) -> Iterator[NDArray[np.uint8]]:
         """The broadcast as it stands each time that `moments` yields."""
         from peloton.viewer.graphics.painter import Painter
 
         screen = Screen(broadcast, *self.size_px)
         painter = Painter(screen.lettering, figure_sheet(), broadcast.stage.land.image)
         for _ in moments:
-            self._smooth.bind()
+            (self._smooth if smooth else self._plain).bind()
             painter.paint(screen.compose())
-            self._smooth.copy_to(self._plain)
+            if smooth:
+                self._smooth.copy_to(self._plain)
             yield self._plain.pixels()
 
     def screenshot(self, broadcast: Broadcast, path: Path) -> None:
@@ -84,7 +87,7 @@ class Studio:
             )
             writer.send(None)
             try:
-                for frame in self.frames(broadcast, moments):
+                for frame in self.frames(broadcast, moments, not is_software()):  # or it takes thrice as long
                     writer.send(frame)
             finally:
                 writer.close()
