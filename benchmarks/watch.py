@@ -1,18 +1,16 @@
 """Frames a second and seek times of the window, at 1280×720 with 176 riders.
 
-    xvfb-run -s "-screen 0 1280x720x24" python benchmarks/watch.py [COURSE or FILE.race]
+    xvfb-run -s "-screen 0 1280x720x24" python benchmarks/watch.py [COURSE]
 
 Under Xvfb the drawing is done in software. Frames are not held to 60 a second here, as they are in use.
 """
 
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 
 from peloton import Scenario
-from peloton.race.saved import EXTENSION, open_race
 from peloton.viewer.broadcast import Broadcast
 from peloton.viewer.opengl import open_window
 from peloton.viewer.team_car import TeamCar
@@ -23,9 +21,9 @@ SHOTS = {  # the rate, the width of the view, and whether a rider's card is open
     "60×, as the director frames it": (60, None, False),
     "60×, close on the bunch": (60, 60, True),
     "1×, close on the bunch": (1, 60, True),
-    "60×, the whole bunch": (60, 150, True),
     "600×": (600, None, False),
     "60×, the whole course": (60, 1e7, False),
+    "60×, counting the odds": (60, None, False),
 }
 
 
@@ -59,18 +57,24 @@ def seek_s(viewer, share):
 
 
 def main(source="mountain"):
-    saved = source.endswith(EXTENSION)
-    recording = open_race(Path(source)) if saved else TeamCar(Scenario.load(source), 1).start()
-    viewer = Viewer(open_window(1280, 720, visible=True), Broadcast(recording))
+    car = TeamCar(Scenario.load(source), 1)
+    recording = car.start()
+    viewer = Viewer(open_window(1280, 720, visible=True), Broadcast(recording, car))
     viewer.window.set_vsync(False)
     print(f"{recording.course.name}, {len(recording.riders)} riders")
     for name, shot in SHOTS.items():
+        if "odds" in name:
+            viewer.broadcast.toggle_odds()
         cpu_s = time.process_time()
         times_s = frames_s(viewer, *shot)
-        print(
-            f"{name:32}{1 / times_s.mean():4.0f} frames/s; 99 in 100 under {1000 * np.quantile(times_s, 0.99):3.0f} ms;"
-            f" {1000 * (time.process_time() - cpu_s) / len(times_s):4.1f} ms of processor each"
+        cpu_ms, slow_ms = (
+            1000 * (time.process_time() - cpu_s) / len(times_s),
+            1000 * np.quantile(times_s, 0.99),
         )
+        print(
+            f"{name:32}{1 / times_s.mean():4.0f} frames/s; 99% under {slow_ms:3.0f} ms; CPU {cpu_ms:4.1f} ms"
+        )
+    viewer.broadcast.toggle_odds()
     viewer.broadcast.leave_to_director()
     times_s = [seek_s(viewer, share) for share in np.random.default_rng(1).random(SEEKS)]
     print(f"{SEEKS} seeks: median {1000 * np.median(times_s):.0f} ms, longest {1000 * max(times_s):.0f} ms")
