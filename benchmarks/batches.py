@@ -14,13 +14,15 @@ from distributed import LocalCluster
 
 import peloton
 
-RUNS, ROUNDS = 40, 3
+RUNS, ROUNDS = 20, 2
 
 
 def speed() -> None:
     """Whole batches of the bundled flat stage, taken in turns, since a machine's speed drifts."""
     scenario = peloton.Scenario.load("flat")
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as dask:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as dask:
         ways = {
             "1 thread": {"jobs": 1},
             "2 threads": {"jobs": 2},
@@ -39,10 +41,10 @@ def speed() -> None:
 
 
 def memory() -> None:
-    """The command's peak resident memory, on Linux, with the full field over the last 5 km."""
+    """The command's peak resident memory, on Linux, with the full field over the last 2 km."""
     for runs in (100, 1000):
         with tempfile.TemporaryDirectory() as folder:
-            words = f"peloton batch flat --last-km 5 --runs {runs} --json -o".split()
+            words = f"peloton batch flat --last-km 2 --runs {runs} --json -o".split()
             quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
             process = os.posix_spawnp(
                 words[0], [*words, Path(folder, "runs.parquet")], os.environ, file_actions=quiet

@@ -54,6 +54,8 @@ class WorkerOptions:
         task = shown.add_task("", total=None)
 
         def tell(done: int, total: int) -> None:
+            if done > shown.tasks[0].completed + 1:  # runs of an earlier start say nothing of the time left
+                shown.reset(task, completed=done)
             shown.update(task, completed=done, total=total)
 
         try:

@@ -27,6 +27,8 @@ from peloton.race.weather import Span, Weather
 
 MOST_ORDERS = 5000
 
+_FAST_MPS = 17.0
+
 
 def scenario_of_file(
     path: Path,
@@ -47,8 +49,10 @@ def scenario_of_file(
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
             scenario = scenario._with(standings=_standings(written.standings or {}, starters))
+        if written.situation is None:
+            return scenario
         with blaming("[situation]"):
-            return scenario._with(situation=written.situation and _situation(written.situation, starters))
+            return _joined(scenario, _situation(written.situation, starters))
 
 
 def field_source(path: Path, name: str) -> str | Path:
@@ -144,6 +148,15 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
         start_time=start and later(start, cut_s),
         notes=(*scenario.notes, *notes),
     )
+
+
+def _joined(scenario: Scenario, situation: Situation) -> Scenario:
+    """Without the orders for road that every rider has behind him, which would all be given at once."""
+    leads_s = [0.0, *(group.lead_s for group in situation.groups)]
+    tail_m = scenario.course.distance_m - situation.to_go_m - _FAST_MPS * (max(leads_s) - min(leads_s))
+    orders = [order for order in scenario.orders if _ends_m(order) > tail_m]
+    notes = ["left out the orders that end before the race is joined"] * (len(orders) < len(scenario.orders))
+    return scenario._with(situation=situation, orders=orders, notes=(*scenario.notes, *notes))
 
 
 def _ends_m(order: Order) -> float:

@@ -45,6 +45,12 @@ def test_riders_are_paired_by_name_whatever_their_order(finale):
     assert found["a"][11] == peloton.batch(finale, runs=2).query("bib == 11")["rank"].mean()
 
 
+def test_fields_with_nobody_in_common_are_compared_as_races(finale):
+    found = peloton.compare(finale, replace(finale, field=Field.load("women", riders=4)), runs=10)
+    assert found.riders.empty
+    assert not found.race.set_index("measure")["noise"]["winner_time_s"]
+
+
 def test_a_sweep_shows_that_mass_costs_time_on_a_climb():
     climb = Scenario.load("mountain", last_km=3, riders=4, time_trial=True, weather=Weather(wind_mps=0))
     points = peloton.sweep(climb, {"1.mass": [60, 75, 90], "temperature": [15, 40]}, runs=2)

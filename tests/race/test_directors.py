@@ -1,4 +1,5 @@
 from dataclasses import FrozenInstanceError, replace
+from pathlib import Path
 
 import pytest
 
@@ -66,6 +67,14 @@ def test_each_race_and_fork_has_its_own_memory_wherever_it_stops(finale, directo
     assert not whole.results.equals(Race(finale).run().results)
     assert parts.fork().run().results.equals(whole.results)
     assert parts.run().results.equals(whole.results)
+
+
+def test_the_director_in_the_manual_attacks_on_the_last_climb(finale, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "directors.md").read_text(encoding="utf-8")
+    (tmp_path / "tactics.py").write_text(manual.split("```python")[1].split("```")[0], encoding="utf-8")
+    attacks = directed(finale, tmp_path / "tactics.py").run().events.query("kind == 'attack'")
+    his_m = attacks["distance_m"][attacks["bibs"].str[0] == 11]
+    assert pytest.approx(finale.course.climbs[-1].end_m - 400, abs=30) in his_m.tolist()
 
 
 def test_a_file_starts_afresh_for_each_race(finale, tmp_path):

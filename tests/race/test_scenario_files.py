@@ -242,6 +242,12 @@ def test_a_race_joined_midway_has_its_gaps_and_tired_legs(load):
     assert result.events["time_s"].min() >= 1500
 
 
+def test_an_order_for_road_that_is_behind_the_race_is_left_out(load):
+    scenario = load(SOUTH + 'orders = ["attack at km 3", "attack at km 25"]\n[situation]\nkm_to_go = 12')
+    assert [order.at_m for order in scenario.orders] == [25_000]
+    assert "left out the orders" in scenario.notes[0]
+
+
 def test_the_leader_of_the_standings_has_his_team_defend():
     scenario = Scenario.load("flat", last_km=5, riders=48)
     for bib in (11, 41):
