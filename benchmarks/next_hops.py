@@ -73,14 +73,15 @@ def measure(name, roadmap):
     hopped = np.concatenate([one["arcs"][: one["count"]] for _, batch in answers for one in batch])
     searched = np.concatenate(routes)
 
-    # Roads are closed as likely as they are used. A* must plan again for the cars that would have used one.
-    mend_s, replan_s = [], []
+    # Roads are closed as likely as they are used. The cars that would have used one find a new way.
+    mend_s, replan_s, ask_s = [], [], []
     for road in graph.head[random.choice(searched, CLOSURES)] // 2:
         turns = np.flatnonzero(graph.head // 2 == road)
         hit = np.array([np.isin(route, turns).any() for route in routes])
         mend_s.append(timed(router.reweigh, turns, np.inf)[1])
         after = PlainSearch(graph, router.shortcuts.weight)
         replan_s.append(timed(by_astar, after, starts[hit], goals[hit])[1] * FLEET / CARS)
+        ask_s.append(timed(by_hops, guide, graph, starts[hit], goals[hit])[1] * FLEET / CARS)
         router.reweigh(turns, weights[turns])
 
     astar_mb = megabytes(search._arcs, search._tree, search._heap) + searched.nbytes * FLEET / CARS / 1e6
@@ -91,7 +92,10 @@ def measure(name, roadmap):
         *(f"{1e6 * time_s:,.0f} µs" for time_s in (astar_s / CARS, hop_s / CARS / 5, hops_s / CARS)),
         *(f"{size_mb:.0f} MB" for size_mb in (astar_mb, hops_mb)),
         *(f"{cost[hopped].sum() / cost[searched].sum():.3f}" for cost in (weights, lengths_m)),
-        *(f"{1000 * np.mean(replan_s):,.0f} ms", f"{1000 * np.mean(mend_s):.1f} ms"),
+        *(
+            f"{1000 * np.mean(replan_s):,.0f} ms",
+            f"{1000 * np.mean(mend_s):.1f} + {1000 * np.mean(ask_s):,.0f} ms",
+        ),
     )
 
 

@@ -68,7 +68,15 @@ def window(path):
     shell = MapWindow(open_window(*SIZE_PX, visible=True), view)
     shell.window.set_vsync(False)
     print(f"{simulation.town.edges['cars'].sum():,} cars on the road")
-    for name, rate, pan in (("", 1, 0), ("1×", 1, 0), ("panning", 1, 1), ("30×", 30, 0)):
+    whole = view.camera
+    town = replace(
+        whole, focus=complex(view.ground(*np.median(simulation.trips.start, axis=0))), width_m=5000.0
+    )
+    for name, camera, rate, pan in (
+        *(("", whole, 1, 0), ("whole map", whole, 1, 0), ("panning", whole, 1, 1)),
+        *(("5 km", town, 1, 0), ("30×", whole, 30, 0)),
+    ):
+        view.camera = camera
         view.traffic.rate, from_s, times_s = rate, view.traffic.time_s, [0.03]
         for _ in range(FRAMES if name else 10):
             start_s = time.perf_counter()
@@ -77,7 +85,7 @@ def window(path):
             times_s.append(time.perf_counter() - start_s)
         if name:
             print(
-                f"{name:8}{FRAMES / sum(times_s[1:]):4.0f} a second, worst {1000 * max(times_s[1:]):.0f} ms; "
+                f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, worst {max(times_s[1:]):.2f} s; "
                 f"the clock ran at {(view.traffic.time_s - from_s) / sum(times_s[:-1]):.0f}×"
             )
 

@@ -24,7 +24,7 @@ class User:
 
     def do(self, *words):
         self.desktop.do(*words)
-        for _ in range(2):
+        for _ in range(3):
             self.shell.show_frame(0)
 
     def click(self, point):

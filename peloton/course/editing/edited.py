@@ -35,7 +35,8 @@ class Edited:
     closed: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, base: Atlas, edits: Sequence[Edit]) -> "Edited":
+    def of(cls, base: Atlas, edits: Sequence[Edit], last: "Edited | None" = None) -> "Edited":
+        """`last` has one edit more or one fewer, and spares the work that still holds."""
         if not edits:
             roads = len(base.network.roads)
             return cls(base, indices(np.arange(roads)), np.zeros(roads), np.zeros(roads, bool))
@@ -43,7 +44,7 @@ class Edited:
         for number, edit in enumerate(edits, 1):
             with blaming(f"edit no. {number}"):
                 draft.apply(edit)
-        return _assembled(draft)
+        return _assembled(draft, last)
 
     def roadmap(self, dem: tuple[Path, ...], source: Path | None) -> RoadMap:
         roadmap, length_m = RoadMap(self.atlas, dem, source), self.atlas.network.roads["length_m"]
@@ -81,27 +82,49 @@ def load_edited(path: Path, dem: tuple[Path, ...]) -> RoadMap:
     return edited.roadmap(dem, source)
 
 
-def _assembled(draft: Draft) -> Edited:
+def _assembled(draft: Draft, last: Edited | None) -> Edited:
     base, pieces, kept = draft.base.network, [*draft.pieces.values()], np.flatnonzero(~draft.lifted)
     origin = indices(np.append(kept, [piece.origin for piece in pieces]))
     offset_m = np.append(np.zeros(len(kept)), [piece.offset_m for piece in pieces])
     closed = np.append(np.zeros(len(kept), bool), np.array([piece.closed for piece in pieces], bool))
     order = np.lexsort((offset_m, origin))
     origin, roads = origin[order], np.concatenate([base.roads[kept], *(one.record for one in pieces)])[order]
-
-    bounds = np.cumsum([len(base.lat_deg), *(len(piece.points) for piece in pieces)])
-    starts, stops = (
-        np.append(base.first_point[kept], bounds[:-1]),
-        np.append(base.first_point[kept + 1], bounds[1:]),
-    )
-    drawn = np.concatenate([np.empty(0, complex), *(piece.points for piece in pieces)])
-    lat_deg, lon_deg = (
-        np.append(axis, added)
-        for axis, added in zip(
-            (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag), strict=True
+    if last and np.array_equal(last.origin, origin):
+        atlas = _refitted(last.atlas, roads, tuple(draft.names))
+    else:
+        network = _network(draft, roads, order, origin)
+        gazetteer, ranked = (
+            Gazetteer(network, draft.base.gazetteer.places),
+            _ranked(draft.base, network, origin),
         )
+        atlas = Atlas(network, RoadIndex.of(network), gazetteer, _joined(network), ranked)
+    return Edited(atlas, origin, offset_m[order], closed[order])
+
+
+def _refitted(atlas: Atlas, roads: Records, names: tuple[str, ...]) -> Atlas:
+    """The same roads with other lanes, modes or names. What rests on their shape alone is kept."""
+    old = atlas.network
+    roads["junctions"], roads["length_m"] = old.roads["junctions"], old.roads["length_m"]
+    if np.array_equal(roads, old.roads) and names == old.names:
+        return atlas
+    network = replace(old, roads=roads, names=names)
+    gazetteer = Gazetteer(network, atlas.gazetteer.places)
+    refitted = Atlas(network, replace(atlas.index, network=network), gazetteer, _joined(network), atlas.order)
+    vars(refitted)["hierarchy"] = atlas.hierarchy
+    return refitted
+
+
+def _network(draft: Draft, roads: Records, order: NDArray[np.intp], origin: Indices) -> Network:
+    """`order` picks each road from those that the map has kept and the pieces after them."""
+    base, pieces, kept = draft.base.network, draft.pieces.values(), np.flatnonzero(~draft.lifted)
+    bounds = np.cumsum([len(base.lat_deg), *(len(piece.points) for piece in pieces)])
+    starts = np.append(base.first_point[kept], bounds[:-1])[order]
+    stops = np.append(base.first_point[kept + 1], bounds[1:])[order]
+    drawn = np.concatenate([np.empty(0, complex), *(piece.points for piece in pieces)])
+    lat_deg, lon_deg = map(
+        np.append, (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag)
     )
-    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts[order], stops[order] - 1)
+    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops - 1)
     first_point = indices(np.searchsorted(road_of_point, np.arange(len(roads) + 1)))
     position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
@@ -109,12 +132,7 @@ def _assembled(draft: Draft) -> Edited:
     network = Network(roads, np.empty(0, TURN), tuple(draft.names), first_point, lat_deg, lon_deg, position_m)
     turns = _turns(network, junction_ids, [])
     _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
-    network = replace(network, turns=turns)
-    gazetteer = Gazetteer(network, draft.base.gazetteer.places)
-    atlas = Atlas(
-        network, RoadIndex.of(network), gazetteer, _joined(network), _ranked(draft.base, network, origin)
-    )
-    return Edited(atlas, origin, offset_m[order], closed[order])
+    return replace(network, turns=turns)
 
 
 def _keep_bans(base: Network, turns: Records, origin: Indices, junction: Indices) -> None:

@@ -14,7 +14,7 @@ from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Line as Way
 from peloton.formats.layout import Layout, Line
 
-_SAME_PASS_M = 20.0
+_SAME_PASS_M, _MOVED_M = 20.0, 300.0  # the second for a pin, whose own pass an edit may have moved
 _ASTRAY_M, _MOST_WAYPOINTS = 60.0, 60
 
 
@@ -45,23 +45,26 @@ class Sketch:
         return replace(self.layout, sprints=sprints, feeds=feeds)
 
     def along_m(self, pin: Pin, way: Way) -> float:
-        return nearest_m(way, pin.lat_deg, pin.lon_deg, 1000 * (pin.line.km + (self.layout.km_zero or 0)))
+        last_m = 1000 * (pin.line.km + (self.layout.km_zero or 0))
+        return nearest_m(way, pin.lat_deg, pin.lon_deg, last_m, _MOVED_M)
 
     def _line(self, pin: Pin, way: Way) -> Line:
         km = self.along_m(pin, way) / 1000 - (self.layout.km_zero or 0)
         return replace(pin.line, km=max(int(1000 * km + 0.01), 0) / 1000)
 
 
-def nearest_m(way: Way, lat_deg: float, lon_deg: float, about_m: float = 0.0) -> float:
+def nearest_m(
+    way: Way, lat_deg: float, lon_deg: float, about_m: float = 0.0, slack_m: float = _SAME_PASS_M
+) -> float:
     """How far along a way it is nearest a position. Of several passes, the one nearest `about_m`."""
     points = way.lat_deg - lat_deg + 1j * (way.lon_deg - lon_deg) * np.cos(np.radians(lat_deg))
     steps = np.diff(points)
     share = np.clip(-(points[:-1] * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-30), 0, 1)
     off_m = np.abs(points[:-1] + share * steps) * apart_m(0, 0, 1, 0)
     at_m = way.distance_m[:-1] + share * np.diff(way.distance_m)
-    passes = np.flatnonzero(off_m <= off_m.min() + _SAME_PASS_M)
+    passes = np.flatnonzero(off_m <= off_m.min() + slack_m)
     chosen_m = at_m[passes[np.abs(at_m[passes] - about_m).argmin()]]
-    passes = passes[np.abs(at_m[passes] - chosen_m) <= 5 * _SAME_PASS_M]
+    passes = passes[np.abs(at_m[passes] - chosen_m) <= 5 * slack_m]
     return float(at_m[passes[off_m[passes].argmin()]])
 
 

@@ -133,7 +133,7 @@ class Workshop:
 
     def _follow(self, state: State) -> None:
         if state.edits != self.state.edits:
-            self._use(Edited.of(self._base, state.edits))
+            self._use(Edited.of(self._base, state.edits, self.edited))
         rerouted = state.edits != self.state.edits or state.sketch.layout != self.state.sketch.layout
         self._lay(state.sketch, self._road if not rerouted else None)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from peloton.base.errors import InputError, require_range
-from peloton.base.geodesy import Floats, apart_m
+from peloton.base.geodesy import Floats
 from peloton.course.maps.network import Records
 from peloton.course.maps.tags import KINDS
 from peloton.formats.premises import PREMISES
@@ -35,12 +35,15 @@ def draw_trips(kerb: Kerb, cars: int, seed: int, premises: Records = NO_PREMISES
         raise InputError("the map has no road that a car may use")
     random = np.random.default_rng(seed)
     homes, jobs = _people(kerb, premises)
-    home = _spots(kerb, homes, (cars, 1), random)
-    offers = _spots(kerb, jobs, (cars, _OFFERS), random)
-    away_m = apart_m(home[..., 0], home[..., 1], offers[..., 0], offers[..., 1])
-    work = offers[np.arange(cars), np.argmax(random.gumbel(size=away_m.shape) - away_m / _COMMUTE_M, axis=1)]
-    outward = (np.arange(cars) % 2 == 0)[:, None]
-    start, end = np.where(outward, home[:, 0], work), np.where(outward, work, home[:, 0])
+    roads, network = len(kerb.roads), kerb.network
+    home = random.choice(roads, cars, p=homes / homes.sum())
+    offers = random.choice(roads, (cars, _OFFERS), p=jobs / jobs.sum())
+    places = (network.graph.east_m + 1j * network.graph.north_m)[2 * kerb.roads]
+    appeal = random.gumbel(size=offers.shape) - np.abs(places[offers] - places[home, None]) / _COMMUTE_M
+    ends = np.array([home, offers[np.arange(cars), appeal.argmax(axis=1)]])
+    edges = 2 * kerb.roads[np.where(np.arange(cars) % 2, ends[::-1], ends)]
+    along_m = random.uniform(0.05, 0.95, edges.shape) * network.length_m[edges]
+    start, end = np.stack(network.locate(edges, along_m), axis=-1)
     return Trips(np.arange(cars) * PERIOD_S / cars, start, end)
 
 
@@ -53,9 +56,3 @@ def _people(kerb: Kerb, premises: Records) -> Floats:
     for row, column in zip(people, ("homes", "jobs"), strict=True):
         np.add.at(row, np.searchsorted(kerb.roads, road), premises[column] * (off_m < _DOORSTEP_M))
     return np.asarray(people)
-
-
-def _spots(kerb: Kerb, people: Floats, shape: tuple[int, int], random: np.random.Generator) -> Floats:
-    edges = 2 * random.choice(kerb.roads, shape, p=people / people.sum())
-    along_m = random.uniform(0.05, 0.95, shape) * kerb.network.length_m[edges]
-    return np.stack(kerb.network.locate(edges, along_m), axis=-1)

@@ -12,6 +12,7 @@ from peloton.course.maps.tags import KIND_CODES
 from peloton.routing.graph import Indices, indices, ranges
 
 _SAMPLE_M = 20.0
+_NOWHERE_M = 1e9  # for the far side of the Earth, which has no place on the plane
 
 
 def drivable(roadmap: RoadMap) -> NDArray[np.bool_]:
@@ -36,24 +37,27 @@ class Kerb:
         counts = np.ceil(roads["length_m"][usable] / _SAMPLE_M).astype(int)
         step, owner = ranges(np.zeros_like(counts), counts)
         self._road = self.roads[owner]
-        self._along_m = (step + 0.5) / counts[owner] * roads["length_m"][self._road]
-        self._tree = KDTree(self._points(self._road, self._along_m), balanced_tree=False)
+        step_m = roads["length_m"][self._road] / counts[owner]
+        self._from_m, self._step_m = step * step_m, step_m
+        self._start, end = (self._points(self._from_m + share * step_m) for share in (0, 1))
+        self._ahead = end - self._start
+        middles = self._start + self._ahead / 2
+        self._tree = KDTree(np.column_stack([middles.real, middles.imag]), balanced_tree=False)
 
     def nearest(self, positions: Floats) -> tuple[Indices, Floats, Floats]:
         """For rows of latitude and longitude: the road, how far along it, and how far off it."""
-        points = np.column_stack(self.network.plane.project(*positions.T)).clip(-1e9, 1e9)
+        points = np.column_stack(self.network.plane.project(*positions.T))
+        points = np.nan_to_num(points, nan=_NOWHERE_M).clip(-_NOWHERE_M, _NOWHERE_M)
         near = self._tree.query(points, k=[*range(1, min(self._tree.n, 3) + 1)])[1]
-        road, along_m = self._road[near], self._along_m[near]
-        length_m = self.network.roads["length_m"][road]
-        low_m, high_m = (np.clip(along_m + way * _SAMPLE_M / 2, 0, length_m) for way in (-1, 1))
-        low, high = self._points(road, low_m), self._points(road, high_m)
-        off, ahead = points[:, None] - low, high - low
-        share = np.clip((off * ahead).sum(axis=2) / np.maximum((ahead**2).sum(axis=2), 1e-9), 0, 1)
-        off_m = np.linalg.norm(off - share[..., None] * ahead, axis=2)
+        off, ahead = (points @ [1, 1j])[:, None] - self._start[near], self._ahead[near]
+        share = np.clip((off * ahead.conj()).real / np.maximum(np.abs(ahead) ** 2, 1e-9), 0, 1)
+        off_m = np.abs(off - share * ahead)
         best = np.arange(len(points)), off_m.argmin(axis=1)
-        return road[best], (low_m + share * (high_m - low_m))[best], off_m[best]
+        road, piece = self._road[near[best]], near[best]
+        along_m = self._from_m[piece] + share[best] * self._step_m[piece]
+        return road, np.minimum(along_m, self.network.roads["length_m"][road]), off_m[best]
 
-    def _points(self, roads: Indices, along_m: Floats) -> Floats:
-        network = self.network
-        at_m = network.position_of(2 * roads, along_m)
-        return np.stack([np.interp(at_m, network.position_m, axis) for axis in network.east_north_m], axis=-1)
+    def _points(self, along_m: Floats) -> NDArray[np.complex128]:
+        east_m, north_m = self.network.east_north_m
+        at_m = self.network.position_of(2 * self._road, along_m)
+        return np.asarray(np.interp(at_m, self.network.position_m, east_m + 1j * north_m))

@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.wording import clock
 from peloton.course.maps.roadmap import RoadMap
-from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE, STEP_S
+from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE, SPACING_M, STEP_S
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded, rgb
@@ -28,6 +28,7 @@ _BUDGET_S = 0.012  # of a frame, for the simulation; if it needs more, the clock
 _DART = np.array([1.0, -0.8 + 0.75j, -0.8 - 0.75j])
 _BODY_M = np.array([-0.4 + 0.9j, -4.8 + 0.9j, -4.8 - 0.9j, -0.4 - 0.9j])[QUAD]
 _LANE_M = 3.0
+_HIDDEN = 2.5  # points; of the cars within so short a piece of road, the first covers the others
 _POSTER_S = 2700.0  # after the first car
 
 
@@ -69,6 +70,9 @@ class TrafficLayer:
         camera, streets, edges = self.view.camera, self.view.streets, self.simulation.town.edges
         cars = self.simulation.sightings(self.time_s)
         self._seen, self._held = len(cars), int(cars["held"].sum())
+        if _HIDDEN / camera.zoom > SPACING_M:
+            cell = cars["edge"] + 1j * (cars["along_m"] * (camera.zoom / _HIDDEN)).astype(int)
+            cars = cars[np.diff(cell, prepend=-1) != 0]
         ground, ahead = streets.locate(cars["edge"], cars["along_m"])
         seen = np.flatnonzero(camera.sees(points := camera.to_screen(ground), 10 + 8 * camera.zoom))
         seen = seen[np.argsort(cars["held"][seen], kind="stable")]

@@ -32,17 +32,13 @@ class MapWindow(Shell):
         self._age, self._smooth_at = 0, _RESTED * is_software()
         self._panning = False
         self._make_surfaces()
+        self._composed: tuple[Picture, Picture] = view.compose()
 
     def show_frame(self, elapsed_s: float) -> None:
-        """Time passes in the view while OpenGL is still at work on the frame."""
+        """The next frame is composed while OpenGL is still at work on this one."""
         from pyglet import gl
 
-        self.window.dispatch_events()
-        if (size_px := self.window.get_framebuffer_size()) != self._kept.size_px and min(size_px) > 0:
-            for surface in (self._kept, self._smooth):
-                surface.delete()
-            self._make_surfaces()
-        ground, moving = self.view.compose()
+        ground, moving = self._composed
         self._ground, self._age = ground, self._age + 1 if ground is self._ground else 0
         if self._age in (0, self._smooth_at):
             (self._smooth if self._age == self._smooth_at else self._kept).bind()
@@ -52,7 +48,13 @@ class MapWindow(Shell):
         self._kept.copy_to(None)
         self._painter.paint(moving)
         gl.glFlush()
+        self.window.dispatch_events()
+        if (size_px := self.window.get_framebuffer_size()) != self._kept.size_px and min(size_px) > 0:
+            for surface in (self._kept, self._smooth):
+                surface.delete()
+            self._make_surfaces()
         self.view.play(elapsed_s)
+        self._composed = self.view.compose()
         self.window.flip()
         self.open = self.view.open
 

@@ -129,6 +129,21 @@ def test_the_course_follows_edits_undo_and_redo_and_its_sprint_stays_put(worksho
     assert (workshop.course, workshop.can_step(1), "no route" in workshop.trouble) == (None, False, True)
 
 
+def test_edits_made_one_by_one_give_the_map_that_their_file_does(workshop):
+    at = "47.005,2.01"
+    for edit in (
+        LINK,
+        Edit("set", at, direction="north"),
+        Edit("close", EAST),
+        Edit("delete", "47.01,2.015"),
+    ):
+        workshop.edit(edit)
+        workshop.save()
+        loaded = RoadMap.load(workshop.edits_file.path)
+        one, other = (each._planner(Mode.CAR).router.shortcuts.weight for each in (loaded, workshop.roadmap))
+        assert one == pytest.approx(other, rel=1e-4)
+
+
 def test_an_empty_map_is_saved_reopened_and_loaded_as_a_course(tmp_path):
     workshop = Workshop(tmp_path / "new.toml")
     workshop.edit(Edit("draw", points=("47.0,2.0", "47.0,2.04")))
