@@ -58,7 +58,7 @@ class RaceDay:
             if from_s - _WARNING_S < moment.time_s < to_s - 1:
                 point, ahead = map(complex, self._line.at(at_m))
                 _draw_barrier(road, camera, point, ahead, self._line.half_width_m[self._line.index(at_m)])
-                _draw_label(labels, camera, point, "ROAD CLOSED", theme.RED, taken)
+                _draw_label(labels, camera, _in_sight(camera, point), "ROAD CLOSED", theme.RED, taken)
         if camera.width_m < _CARS_UP_TO_M:
             self._draw_cars(road, camera, moment)
 
@@ -115,6 +115,13 @@ class RaceDay:
         return np.asarray(left_m + np.interp(speed_mps, (0.5, 3), (1, 0)) * (-verge_m - left_m))
 
 
+def _in_sight(camera: Camera, point: complex) -> complex:
+    """The point, or the nearest that is in the frame."""
+    spot, frame = camera.to_screen(point), camera.frame.inset(70, 70)
+    x, y = min(max(spot.real, frame.x), frame.right), min(max(spot.imag, frame.y), frame.bottom)
+    return camera.to_ground(complex(x, y))
+
+
 def _draw_barrier(road: Drawing, camera: Camera, point: complex, ahead: complex, half_m: float) -> None:
     ends = camera.to_screen(point + 1j * ahead * widening(camera) * np.linspace(-half_m, half_m, 8))
     for at in range(7):
@@ -128,7 +135,9 @@ def _draw_label(
     if not camera.frame.holds(foot):
         return
     width, rise = labels.width(text, 12, bold=True) + 14, max(6 * camera.zoom, 30)
-    boxes = (Box(foot.real - width / 2, foot.imag + side * rise - 10, width, 21) for side in (-1, 1))
+    boxes = (
+        Box(foot.real - width / 2, foot.imag + side * rise - 10, width, 21) for side in (-1, 1, -2, 2, -3, 3)
+    )
     if box := next((box for box in boxes if not any(box.overlaps(other) for other in taken)), None):
         taken.append(box)
         labels.line([foot, box.centre], 2, faded(theme.INK, 0.8))
