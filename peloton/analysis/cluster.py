@@ -28,6 +28,7 @@ _KEPT = "The finished runs are kept, and the same command goes on from them"
 def connect(address: str) -> Iterator[Callable[[Job, Iterator[int]], Finished]]:
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise InputError(
             "--scheduler needs Dask; install it with: pip install 'peloton-sim[cluster]'"
@@ -41,11 +42,12 @@ def connect(address: str) -> Iterator[Callable[[Job, Iterator[int]], Finished]]:
             f"no Dask scheduler answers at {address} ({error}); start one with `dask scheduler`, "
             "and give the address that it prints"
         ) from error
-    try:
-        yield partial(_on_cluster, client, address)
-    finally:
-        with suppress(OSError):
-            client.close(timeout=_CONNECT_S)
+    with silence_logging_cmgr(logging.CRITICAL):  # Dask logs a traceback for what is explained here
+        try:
+            yield partial(_on_cluster, client, address)
+        finally:
+            with suppress(OSError):
+                client.close(timeout=_CONNECT_S)
 
 
 def race_some(job: bytes, engine: str, runs: list[int]) -> tuple[list[tuple[int, bytes]], float, str]:
