@@ -22,6 +22,7 @@ from peloton.cli import (
     ride,
     roadbook,
     route,
+    spectators,
     speed,
     support,
     sweep,
@@ -53,6 +54,7 @@ app.command()(support.support)
 app.command()(roadbook.roadbook)
 app.command()(from_to.from_to)
 app.command()(marshals.marshals)
+app.command()(spectators.spectators)
 app.command()(traffic.traffic)
 app.command()(edit.edit)
 app.add_typer(course.app, name="course")

@@ -1,0 +1,182 @@
+"""`peloton spectators`: whether the crowd, the mail and the goods reach the roadside before the race."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from peloton.base.errors import InputError
+from peloton.cli.batch_options import WorkerOptions
+from peloton.cli.course_options import CourseSource
+from peloton.cli.day_options import PICTURES, After, Before, Days, require_outputs
+from peloton.cli.option_groups import with_option_groups
+from peloton.cli.output import Json, print_json, print_notes
+from peloton.cli.race_options import RaceOptions
+from peloton.cli.spectators_report import day_facts, print_day
+
+if TYPE_CHECKING:
+    from peloton.course.course import Course
+    from peloton.raceday.spectators.crowd import Demand
+    from peloton.raceday.spectators.day import Day, Supply
+    from peloton.raceday.spectators.journeys import Rules
+
+
+def _option(metavar: str, text: str, *flags: str, panel: str) -> Any:
+    return Option(*flags, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+@dataclass(frozen=True)
+class VehicleOptions:
+    gtfs: Annotated[
+        list[Path], _option("FILE", "A GTFS feed, as a zip or a folder; repeatable.", panel="Vehicles")
+    ]
+    shuttles: Annotated[Path | None, _option("FILE.csv", "Shuttles to add.", panel="Vehicles")] = None
+    capacity: Annotated[
+        int | None, _option("N", "People a vehicle; by default by its mode.", panel="Vehicles")
+    ] = None
+    carry: Annotated[
+        list[str] | None,
+        _option(
+            "LINE=ROOM", "Room on a line or mode: 'rail=900 people, 40 mail'; repeatable.", panel="Vehicles"
+        ),
+    ] = None
+
+    def supply(self) -> "Supply":
+        from peloton.formats.shuttles import read_shuttles
+        from peloton.raceday.spectators.day import Supply
+
+        shuttles, notes = read_shuttles(self.shuttles) if self.shuttles else ([], [])
+        print_notes(notes)
+        return Supply(self.gtfs, shuttles, self.capacity, _rooms(self.carry or []))
+
+
+@dataclass(frozen=True)
+class CrowdOptions:
+    people: Annotated[int, _option("N", "Spectators, from stops drawn evenly.", panel="Crowd")]
+    mail: Annotated[int, _option("N", "Consignments of mail.", panel="Crowd")] = 0
+    goods: Annotated[int, _option("N", "Consignments of goods.", panel="Crowd")] = 0
+    depot: Annotated[
+        str | None, _option("PLACE", "Where mail and goods set off: a stop, or LAT,LON.", panel="Crowd")
+    ] = None
+    earliest: Annotated[
+        float, _option("MIN", "The first set off this long before the start.", panel="Crowd")
+    ] = 180
+    latest: Annotated[float, _option("MIN", "And the last; negative for after it.", panel="Crowd")] = 60
+
+    def demand(self) -> "Demand":
+        from peloton.raceday.spectators.crowd import Demand
+
+        return Demand(self.people, self.mail, self.goods, self.depot, -60 * self.earliest, -60 * self.latest)
+
+
+@dataclass(frozen=True)
+class JourneyOptions:
+    simplest: Annotated[
+        bool, _option("", "Choose the simplest journey, not the earliest.", "--simplest", panel="Journeys")
+    ] = False
+    walk: Annotated[float, _option("METRES", "The longest walk to or from a stop.", panel="Journeys")] = 500
+    max_transfers: Annotated[int, _option("N", "The most changes in a journey.", panel="Journeys")] = 2
+    max_stops: Annotated[int, _option("N", "The most stops in a journey.", panel="Journeys")] = 200
+    effort: Annotated[int, _option("N", "The most steps in the search for one.", panel="Journeys")] = 20_000
+
+    def rules(self) -> "Rules":
+        from peloton.raceday.spectators.journeys import Rules
+
+        return Rules(self.simplest, self.walk, self.max_transfers, self.max_stops, self.effort)
+
+
+@with_option_groups
+def spectators(
+    course: CourseSource,
+    start: Annotated[str, Option(metavar="DATETIME", help="The start, in local time: 2025-07-13T13:05.")],
+    crowd: CrowdOptions,
+    vehicles: VehicleOptions,
+    journeys: JourneyOptions,
+    options: RaceOptions,
+    workers: WorkerOptions,
+    view: Annotated[
+        list[float] | None, Option(metavar="KM", help="A viewing point; repeat it. By default every km.")
+    ] = None,
+    full: Annotated[bool, Option("--full", help="List every line and stop, not only the first few.")] = False,
+    outputs: Annotated[
+        list[Path] | None,
+        Option(
+            "--output", "-o", metavar="FILE", help="The map, or every traveller (.csv, .parquet); repeatable."
+        ),
+    ] = None,
+    before: Before = 10.0,
+    after: After = 2.0,
+    runs: Days = 12,
+    as_json: Json = False,
+) -> None:
+    """See whether the crowd reaches the roadside by public transport, and where shuttles are needed."""
+    from peloton.analysis.passing import timetable
+    from peloton.raceday.rolling import require_window
+    from peloton.raceday.spectators.day import simulate_day, viewing_points
+
+    for source in filter(None, (course, vehicles.shuttles)):
+        require_outputs(outputs, (*PICTURES, ".csv", ".parquet"), str(source))
+    require_window(60 * before, 60 * after)
+    begins, plans = _start(start), (vehicles.supply(), crowd.demand(), journeys.rules())
+    scenario = options.load(course)
+    points = viewing_points(scenario.course, [1000 * km for km in view or ()])
+    with workers.working() as working:
+        passing = timetable(scenario, runs=runs, seed=options.seed, **working).any_day
+    day = simulate_day(
+        scenario.course,
+        passing,
+        begins,
+        points,
+        *plans,
+        before_s=60 * before,
+        after_s=60 * after,
+        seed=options.seed,
+    )
+    print_notes(day.notes)
+    for output in outputs or ():
+        _write(output, scenario.course, day, begins)
+    if as_json:
+        print_json(day_facts(day))
+    else:
+        print_day(day, begins, full)
+
+
+def _start(text: str) -> datetime:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d(:\d\d)?", text.strip()) and text.strip() > "1900":
+        with suppress(ValueError):
+            if (start := datetime.fromisoformat(text.strip())).year < 3000:
+                return start
+    raise InputError(
+        f"--start takes a date and a local time with no zone, as 2025-07-13T13:05, not {text!r:.40}"
+    )
+
+
+def _rooms(texts: list[str]) -> dict[str, dict[str, int]]:
+    rooms: dict[str, dict[str, int]] = {}
+    for text in texts:
+        line, _, room = map(str.strip, text.rpartition("="))
+        for part in room.lower().split(","):
+            if not (line and (found := re.fullmatch(r" *(\d{1,6}) *(people|mail|goods) *", part))):
+                raise InputError(
+                    f"--carry is written as 'rail=900 people, 40 mail, 10 goods', not {text!r:.60}"
+                )
+            rooms.setdefault(line, {})[found[2]] = int(found[1])
+    return rooms
+
+
+def _write(output: Path, course: "Course", day: "Day", start: datetime) -> None:
+    if output.suffix.lower() in PICTURES:
+        from peloton.plots.spectators import spectators_figure
+        from peloton.plots.style import save_figure
+
+        save_figure(spectators_figure(course, day, start), output)
+    else:
+        import pandas as pd
+
+        from peloton.formats.frames import write_frame
+
+        write_frame(output, pd.concat([report.travellers for report in day.reports.values()]))

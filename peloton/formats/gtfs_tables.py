@@ -1,0 +1,134 @@
+"""The tables of a GTFS feed, as partridge reads them, with complaints that name the table and the row."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import partridge
+from partridge.parsers import parse_time
+
+from peloton.base.errors import InputError
+from peloton.base.geodesy import Floats
+from peloton.base.wording import listed
+from peloton.formats.files import File, read_text
+from peloton.formats.zips import files_in_zip
+
+MAX_TABLE_BYTES = 500_000_000  # about 8 million stop times
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+_NEEDED = {
+    "stops.txt": ("stop_id", "stop_lat", "stop_lon"),
+    "routes.txt": ("route_id", "route_type"),
+    "trips.txt": ("route_id", "service_id", "trip_id"),
+    "stop_times.txt": ("trip_id", "arrival_time", "departure_time", "stop_id", "stop_sequence"),
+}
+_OPTIONAL = {
+    "agency.txt": (),
+    "calendar.txt": ("service_id", *WEEKDAYS, "start_date", "end_date"),
+    "calendar_dates.txt": ("service_id", "date", "exception_type"),
+    "frequencies.txt": ("trip_id", "start_time", "end_time", "headway_secs"),
+}
+_LATEST_S = 7 * 86_400.0
+
+
+@dataclass(frozen=True, eq=False)
+class FeedTable:
+    """Rows of text. A column that is not there is blank."""
+
+    where: str
+    rows: pd.DataFrame
+
+    def only(self, wanted: "pd.Series[bool]") -> "FeedTable":
+        return FeedTable(self.where, self.rows[wanted])
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(f"{self.where}, row {self.rows.index[row] + 2}: {message}")
+
+    def texts(self, column: str) -> "pd.Series[str]":
+        return self.rows[column] if column in self.rows else pd.Series("", self.rows.index, str)
+
+    def ids(self, column: str) -> pd.Index:
+        ids = pd.Index(self.texts(column))
+        if ids.has_duplicates:
+            row = int(ids.duplicated().argmax())
+            raise self.error(row, f"{column} {ids[row]!r:.40} is used twice; give each its own")
+        return ids
+
+    def numbers(self, column: str, *, blanks: bool = False) -> Floats:
+        return self._parsed(column, _number, "a number", blanks)
+
+    def times_s(self, column: str, *, blanks: bool = False) -> Floats:
+        """From the start of the day of service, so that 25:10:00 is early on the next."""
+        return self._parsed(column, _time_s, "a time such as 14:05:00 or 25:10:00", blanks)
+
+    def days(self, column: str) -> Floats:
+        """As ordinals of dates."""
+        return self._parsed(column, _day, "a date such as 20190515", blanks=False)
+
+    def _parsed(self, column: str, parse: Callable[[str], float], what: str, blanks: bool) -> Floats:
+        codes, texts = pd.factorize(self.texts(column))
+        values = np.empty(len(texts))
+        for code, text in enumerate(texts):
+            try:
+                values[code] = np.nan if blanks and not text else parse(text)
+            except (ValueError, OverflowError):
+                row = int((codes == code).argmax())
+                raise self.error(row, f"{column} must be {what}, not {text!r:.40}") from None
+        return np.asarray(values[codes])
+
+
+def read_feed_tables(path: Path) -> dict[str, FeedTable]:
+    """Those that a timetable needs, from a zip or a folder. One that may be left out is then empty."""
+    columns = _NEEDED | _OPTIONAL
+    files: dict[str, File] = {}
+    for file in list[File](path.iterdir() if path.is_dir() else files_in_zip(path)):
+        if (name := file.name.lower()) in columns and files.setdefault(name, file) is not file:
+            raise InputError(f"{path}: holds {name} twice; give each feed a zip of its own")
+    if missing := [name for name in _NEEDED if name not in files]:
+        raise InputError(f"{path}: is no GTFS feed, as it has no {listed(missing)}")
+    if not files.keys() & {"calendar.txt", "calendar_dates.txt"}:
+        raise InputError(f"{path}: has neither calendar.txt nor calendar_dates.txt to say when it runs")
+    with tempfile.TemporaryDirectory() as folder:  # partridge would unpack a zip without any limit
+        for name, file in files.items():
+            if name in _NEEDED or not _is_empty(file):
+                Path(folder, name).write_text(read_text(file, MAX_TABLE_BYTES), "utf-8", newline="")
+        feed = partridge.gtfs.Feed(folder, config=partridge.config.empty_config())
+        return {name: _table(feed, name, f"{path}, {name}", needed) for name, needed in columns.items()}
+
+
+def _is_empty(file: File) -> bool:
+    return file.stat().st_size == 0 if isinstance(file, Path) else not file.root.getinfo(file.at).file_size
+
+
+def _table(feed: partridge.gtfs.Feed, name: str, where: str, needed: tuple[str, ...]) -> FeedTable:
+    try:
+        rows = feed.get(name).rename(columns=str.lower).fillna("")
+    except (ValueError, AttributeError) as error:
+        raise InputError(f"{where}: is not a table of commas: {str(error).strip():.100}") from error
+    if rows.columns.has_duplicates:
+        raise InputError(f"{where}: has a column twice; remove one")
+    if len(rows.columns) and (missing := [column for column in needed if column not in rows]):
+        raise InputError(
+            f"{where}: has no column {listed(missing)}; GTFS names them in the first line, between commas"
+        )
+    return FeedTable(where, rows[(rows != "").any(axis=1)])
+
+
+def _number(text: str) -> float:
+    if not np.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
+
+
+def _time_s(text: str) -> float:
+    if not 0 <= (time_s := float(parse_time(text + ":00" * (text.count(":") == 1)))) <= _LATEST_S:
+        raise ValueError(text)
+    return time_s
+
+
+def _day(text: str) -> float:
+    return datetime.fromisoformat(text).toordinal()

@@ -1,0 +1,98 @@
+"""The crowd's way to the race: loads and trouble on a map, and who gets to each viewing point."""
+
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import StrMethodFormatter
+
+from peloton.base.geodesy import Floats, Plane
+from peloton.base.wording import percent
+from peloton.course.course import Course
+from peloton.plots.basemap import HALO, draw_basemap
+from peloton.plots.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.raceday.spectators.day import Day
+from peloton.raceday.spectators.report import FATES, Report
+
+_COLOURS = dict(zip(FATES, ("#1b8a3c", "#f0b323", "#d3222a", "#8e5ac8"), strict=True))
+_RIDDEN, _UNUSED = "#2a6fdb", "#b9c0cc"
+_MOST_LABELS = 12
+_STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the town to a corner
+
+
+def spectators_figure(course: Course, day: Day, start: datetime) -> Figure:
+    """An A4 page, of the people, or of the supplies if no people travel."""
+    cargo, report = next(told for told in day.reports.items() if len(told[1].travellers))
+    count, figure = len(report.travellers), Figure(figsize=(8.27, 11.69), facecolor="white")
+    figure.text(0.08, 0.958, shortened(course.name, 44), size=18, weight="bold", color=INK)
+    what = cargo if cargo == "people" else f"consignments of {cargo}"
+    share = percent(report.fates["in_time"] / count)
+    facts = f"Start {start:%Y-%m-%d %H:%M}   ·   {share} of {count:,} {what} are there before the race"
+    figure.text(0.08, 0.937, facts, size=10, color=FAINT_INK)
+    _draw_map(figure.add_axes((0.08, 0.27, 0.87, 0.655)), course, report)
+    _draw_points(figure.add_axes((0.08, 0.055, 0.87, 0.165)), report)
+    return figure
+
+
+def _km(plane: Plane, table: pd.DataFrame, prefix: str = "") -> Floats:
+    return np.column_stack(plane.project(*table[[f"{prefix}lat", f"{prefix}lon"]].to_numpy(float).T)) / 1000
+
+
+def _draw_map(axes: Axes, course: Course, report: Report) -> None:
+    plane, hops, stops = course._plane, report.hops.sort_values("carried"), report.stops
+    carried, most = hops["carried"].to_numpy(), int(hops["carried"].to_numpy().max(initial=1))
+    lines = LineCollection(
+        list(np.stack([_km(plane, hops, "from_"), _km(plane, hops, "to_")], axis=1)),
+        linewidths=0.3 + 4.5 * (carried / most) ** 0.7,
+        colors=[_RIDDEN if count else _UNUSED for count in carried],
+        capstyle="round",
+        zorder=2,
+    )
+    axes.add_collection(lines)
+    key = [
+        Line2D([], [], color=INK, linewidth=2.4, marker="o", mfc="white", label="course and viewing points")
+    ]
+    if carried.any():
+        key.append(Line2D([], [], color=_RIDDEN, linewidth=4.8, label=f"carried, up to {most:,}"))
+    stops_km, worst = _km(plane, stops), max(stops["no_route"].max(), stops["left_behind"].max())
+    largest_pt2 = np.clip(60_000 / len(stops), 40, 250)
+    for fate in ("no_route", "left_behind"):
+        if stops[fate].any():
+            sizes, colour = largest_pt2 * stops[fate] / worst, _COLOURS[fate]
+            axes.scatter(*stops_km.T, s=sizes, color=colour, alpha=0.6, linewidths=0, zorder=3)
+            label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
+            key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
+    course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
+    axes.plot(*course_km.T, color=INK, linewidth=2.4, path_effects=HALO, zorder=4)
+    points_km, every = _km(plane, report.points), -(-len(report.points) // _MOST_LABELS)
+    axes.plot(*points_km.T, "o", color="white", markeredgecolor=INK, markersize=4.5, zorder=5)
+    town_km = np.percentile(stops_km, [_STRAY_PCT, 100 - _STRAY_PCT], axis=0)
+    draw_basemap(axes, plane, np.vstack([course_km, town_km]), course._surroundings)
+    labelled, apart_km = list[Floats](), np.ptp(axes.get_xlim()) / 30
+    for point_km, distance_m in zip(points_km[::every], report.points["distance_m"][::every], strict=True):
+        if all(np.linalg.norm(point_km - other_km) > apart_km for other_km in labelled):
+            labelled.append(point_km)
+            label = f"km {distance_m / 1000:g}   "
+            axes.text(
+                *point_km, s=label, size=8, color=INK, path_effects=HALO, ha="right", va="center", zorder=6
+            )
+    axes.legend(handles=key, loc="upper left", fontsize=8)
+
+
+def _draw_points(axes: Axes, report: Report) -> None:
+    km, below = report.points["distance_m"] / 1000, np.zeros(len(report.points))
+    width_km = 0.8 * (km.diff().min() if len(km) > 1 else 1)
+    for fate, total in report.fates.items():
+        label = f"{fate.replace('_', ' ')}: {total:,}"
+        axes.bar(km, report.points[fate], width_km, below, color=_COLOURS[fate], label=label)
+        below = below + report.points[fate].to_numpy()
+    if len(km) <= _MOST_LABELS:
+        axes.set_xticks(km)
+    axes.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(FATES), fontsize=9, frameon=False)
+    quiet_axes(axes)

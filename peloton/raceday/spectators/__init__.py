@@ -1,0 +1,1 @@
+"""Getting people, mail and goods to the roadside by public transport."""

@@ -1,0 +1,152 @@
+"""Race day on public transport, from the feeds to the report."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from peloton.base.errors import InputError, blaming, require_range
+from peloton.base.geodesy import Floats
+from peloton.base.wording import listed
+from peloton.course.course import Course
+from peloton.course.notes import counted, places
+from peloton.formats.gtfs import Ints, Service, read_gtfs
+from peloton.formats.shuttles import CARGOES, MAX_ROOM, Shuttle
+from peloton.raceday.passing import Passing
+from peloton.raceday.rolling import AFTER_S, BEFORE_S
+from peloton.raceday.spectators.boarding import board
+from peloton.raceday.spectators.crowd import Demand, draw_travellers
+from peloton.raceday.spectators.delays import STEP_M, delayed
+from peloton.raceday.spectators.departures import Departures
+from peloton.raceday.spectators.journeys import Rules, Travellers, choose_journeys
+from peloton.raceday.spectators.report import Report, make_report
+from peloton.raceday.spectators.transit import Finder, Transit, on_course_m, require_size, shuttle_service
+from peloton.raceday.spectators.walking import walk_s, within
+
+MOST_POINTS = 1000
+PATIENCE_S = 7200.0  # nobody takes a vehicle that sets out later than this after the race is over
+
+
+@dataclass(frozen=True)
+class Supply:
+    """`capacity` is people a vehicle; `rooms` gives a line or mode other room, by cargo."""
+
+    feeds: Sequence[Path]
+    shuttles: Sequence[Shuttle] = ()
+    capacity: int | None = None
+    rooms: Mapping[str, Mapping[str, int]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.capacity is not None:
+            require_range("the capacity", self.capacity, 1, MAX_ROOM, "people")
+        if len({feed.resolve() for feed in self.feeds}) < len(self.feeds):
+            raise InputError("a feed is given twice, which would double its vehicles; give each once")
+
+
+@dataclass(frozen=True, eq=False)
+class Day:
+    """A report for the people, and for each other cargo that travels."""
+
+    reports: dict[str, Report]
+    notes: tuple[str, ...]
+
+
+def viewing_points(course: Course, distances_m: Sequence[float] = ()) -> pd.DataFrame:
+    """At the distances given, or else at every kilometre."""
+    if not course._route.road.located:
+        raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
+    at_m = np.unique(distances_m) if distances_m else np.arange(0, course.distance_m + 1, 1000.0)
+    require_range("the number of viewing points", len(at_m), 1, MOST_POINTS)
+    lat_deg, lon_deg = course._plane.locate(*on_course_m(course, at_m).T)
+    return pd.DataFrame({"distance_m": at_m, "lat": lat_deg, "lon": lon_deg})
+
+
+def simulate_day(
+    course: Course,
+    passing: Passing,
+    start: datetime,
+    points: pd.DataFrame,
+    supply: Supply,
+    demand: Demand,
+    rules: Rules,
+    *,
+    before_s: float = BEFORE_S,
+    after_s: float = AFTER_S,
+    seed: int = 1,
+) -> Day:
+    """Send everyone to the viewing `points` of a race that begins at `start`, in the feeds' local time."""
+    until_s = max(float(passing.last_s[-1]), demand.latest_s) + PATIENCE_S
+    feeds = [read_gtfs(feed, start, min(demand.earliest_s, -before_s), until_s) for feed in supply.feeds]
+    notes = [note for feed in feeds for note in feed.notes]
+    if len(zones := sorted({feed.zone for feed in feeds} - {""})) > 1:
+        notes.append(f"the feeds keep the times of {listed(zones)}, which are taken to be the same")
+    homes = pd.concat([feed.stops for feed in feeds], ignore_index=True)
+    transit = _transit(feeds, supply, demand, Finder(homes, course), start, course)
+    along_m = np.linspace(0, course.distance_m, math.ceil(course.distance_m / STEP_M) + 1)
+    shut_s = passing.first_at(along_m) - before_s, passing.last_at(along_m) + after_s
+    transit = delayed(transit, on_course_m(course, along_m), *shut_s)
+
+    points = points.assign(first_rider_s=passing.first_at(points["distance_m"]))
+    points_m, hub = on_course_m(course, points["distance_m"].to_numpy()), transit.hubs(rules.walk_m)
+    served_m = transit.stops_m[np.unique(transit.calls["stop"])]
+    points["stops"] = np.bincount(within(points_m, served_m, rules.walk_m)[0], minlength=len(points))
+    if len(remote_m := points["distance_m"][points["stops"] == 0]):
+        notes.append(f"no vehicle stops within {rules.walk_m:g} m of {places(remote_m)}")
+    reports = {}
+    for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
+        drawn = draw_travellers(demand, cargo, len(homes), len(points), seed)
+        if demand.depot and cargo != "people":
+            drawn["stop"] = len(transit.stops) - 1
+        reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
+    return Day(reports, tuple(notes))
+
+
+def _transit(
+    feeds: list[Service], supply: Supply, demand: Demand, find: Finder, start: datetime, course: Course
+) -> Transit:
+    """The feeds' stops come first, and the depot is the last."""
+    require_size(feeds, supply.shuttles)
+    start_s = (start - start.replace(hour=0, minute=0, second=0)).total_seconds()
+    shuttles = [shuttle_service(shuttle, find, start_s) for shuttle in supply.shuttles]
+    transit = Transit.of([*feeds, *shuttles], course._plane, supply.capacity).carrying(supply.rooms or {})
+    if not demand.depot:
+        return transit
+    with blaming("the depot"):
+        depot = pd.DataFrame([("", demand.depot, *find(demand.depot))], columns=transit.stops.columns)
+    return replace(transit, stops=pd.concat([transit.stops, depot], ignore_index=True))
+
+
+def _carry(
+    transit: Transit,
+    hub: Ints,
+    cargo: str,
+    drawn: pd.DataFrame,
+    points: pd.DataFrame,
+    points_m: Floats,
+    rules: Rules,
+    notes: list[str],
+) -> Report:
+    departures = Departures(transit, cargo, hub)
+    travellers = Travellers(
+        transit.stops_m[drawn["stop"]], drawn["depart_s"].to_numpy(), drawn["point"].to_numpy()
+    )
+    journeys = choose_journeys(departures, travellers, points_m, rules)
+    outcome = board(departures, travellers, journeys, rules.stops)
+    if cargo != "people" and not transit.trips[cargo].any():
+        notes.append(f"no vehicle carries {cargo}; give a shuttle or a line room for it")
+    if cut_short := int(journeys.cut_short.sum()):
+        notes.append(
+            f"the effort ran out for {counted(cut_short, 'journey')} of {cargo}; more may find better"
+        )
+
+    goals_m = points_m[travellers.point]
+    arrive_s = np.where(journeys.walks, travellers.depart_s + walk_s(travellers.from_m, goals_m), np.nan)
+    last_calls = pd.Series(outcome.rides[:, 2]).groupby(outcome.rides[:, 0]).last()
+    who, call = last_calls.index.to_numpy(), last_calls.to_numpy()
+    arrive_s[who] = departures.arrive_s[call] + walk_s(transit.stops_m[departures.stop[call]], goals_m[who])
+    arrive_s[outcome.stranded >= 0] = np.nan
+    return make_report(transit, hub, cargo, points, drawn.assign(arrive_s=arrive_s), outcome)

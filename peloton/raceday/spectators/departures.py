@@ -1,0 +1,65 @@
+"""The departures that one cargo can take, and the graph of waiting, riding and changing between them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from peloton.base.geodesy import Floats
+from peloton.formats.gtfs import Ints, spread
+from peloton.raceday.spectators.transit import Transit
+from peloton.raceday.spectators.walking import CHANGE_S, walk_s
+
+_STOP_SPAN_S = 2.0**24  # keeps the times of different stops apart in one sorted array
+
+
+class Departures:
+    """Departure `d` is the call `call[d]`. They are numbered stop by stop, and at each in order of time.
+
+    `trip`, `stop`, `arrive_s`, `depart_s`, `room` and `alights` are by call.
+    """
+
+    def __init__(self, transit: Transit, cargo: str, hub: Ints) -> None:
+        calls, self.stops_m, self.hub = transit.calls, transit.stops_m, hub
+        self.trip, self.stop = calls["trip"].to_numpy(np.intp), calls["stop"].to_numpy(np.intp)
+        self.arrive_s, self.depart_s = calls["arrive_s"].to_numpy(float), calls["depart_s"].to_numpy(float)
+        self.room = transit.trips[cargo].to_numpy()[self.trip]
+        self.goes_on = (np.diff(self.trip, append=-1) == 0) & (self.room > 0)
+        self.alights = calls["alights"].to_numpy(bool) & np.roll(self.goes_on, 1)
+        call = np.flatnonzero(self.goes_on & calls["boards"].to_numpy(bool))
+        self.call = call[np.lexsort((self.depart_s[call], self.stop[call]))]
+        self._keys = self.stop[self.call] * _STOP_SPAN_S + self.depart_s[self.call]
+
+    def first_from(self, stops: Ints, ready_s: Floats) -> Ints:
+        """The next departure from each stop, or -1."""
+        found = np.searchsorted(self._keys, stops * _STOP_SPAN_S + ready_s)
+        return np.where(np.append(self.stop[self.call], -1)[found] == stops, found, -1)
+
+    def change_s(self, from_stops: Ints, to_stops: Ints) -> Floats:
+        return CHANGE_S + walk_s(self.stops_m[from_stops], self.stops_m[to_stops])
+
+    @cached_property
+    def graph(self) -> tuple[Ints, Ints]:
+        """The first arc of each node, and the head of each arc.
+
+        The first nodes are those of waiting for each departure; then come those of riding into each call.
+        Every arc leads to a higher node but a change, which starts another leg.
+        """
+        waits = len(self.call)
+        later = np.flatnonzero(np.diff(self.stop[self.call]) == 0)
+        through = np.flatnonzero(self.goes_on)
+        alighted, caught = self._changes()
+        tail = np.concatenate([np.arange(waits), later, waits + through, waits + alighted])
+        head = np.concatenate([waits + self.call + 1, later + 1, waits + through + 1, caught])
+        order = np.argsort(tail, kind="stable")  # of two equal ways the first is taken: board, or stay aboard
+        return np.searchsorted(tail[order], np.arange(waits + len(self.trip) + 1)), head[order]
+
+    def _changes(self) -> tuple[Ints, Ints]:
+        """Each call, with the first departure that can be caught from it at each stop of its hub."""
+        served = np.unique(self.stop[self.call])
+        served = served[np.argsort(self.hub[served], kind="stable")]
+        calls = np.flatnonzero(self.alights)
+        hubs, sizes = self.hub[self.stop[calls]], np.bincount(self.hub[served], minlength=len(self.hub))
+        owner, member = spread(np.searchsorted(self.hub[served], hubs), sizes[hubs])
+        calls, stops = calls[owner], served[member]
+        caught = self.first_from(stops, self.arrive_s[calls] + self.change_s(self.stop[calls], stops))
+        return calls[caught >= 0], caught[caught >= 0]

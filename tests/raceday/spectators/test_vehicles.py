@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from peloton.raceday.spectators.boarding import board
+from peloton.raceday.spectators.delays import delayed
+from peloton.raceday.spectators.departures import Departures
+from peloton.raceday.spectators.journeys import Rules, Travellers, choose_journeys
+
+AVENUE_M = np.array([(1000.0 * stop, 0) for stop in range(6)])
+
+
+def travel(transit, crowd, rules=None):
+    """`crowd` has the stop, time and goal of each."""
+    rules, (stop, depart_s, goal) = rules or Rules(), np.array(crowd).T
+    departures = Departures(transit, "people", transit.hubs(rules.walk_m))
+    travellers = Travellers(transit.stops_m[stop], depart_s.astype(float), goal)
+    journeys = choose_journeys(departures, travellers, transit.stops_m, rules)
+    return board(departures, travellers, journeys, rules.stops), journeys
+
+
+def test_nearer_stops_board_first_and_then_those_who_change(network):
+    buses = [[(1, s), (2, s + 50), (3, s + 100)] for s in (1000, 2000, 3000)]
+    transit = network(AVENUE_M, [[(0, 500), (1, 600)], *buses], capacity=1)
+    first_there, changing, near, last_there = (1, 0, 3), (0, 0, 3), (1, 900, 2), (1, 950, 3)
+    outcome, _ = travel(transit, [first_there, changing, near, last_there])
+    assert outcome.rides[:, 0].tolist() == [1, 2, 1, 0]
+    assert outcome.refusals.tolist() == [2, 1, 0, 3]
+    assert outcome.stranded.tolist() == [-1, -1, -1, 1]
+    assert outcome.waits_s.tolist() == [500, 100, 2000 - 660, 3000]
+
+
+def test_a_place_is_free_again_when_someone_gets_off(network):
+    transit = network(AVENUE_M, [[(0, 0), (1, 100), (2, 200), (3, 300)]], capacity=1)
+    outcome, _ = travel(transit, [(0, 0, 2), (1, 0, 2), (2, 0, 3)])
+    assert outcome.stranded.tolist() == [-1, 1, -1]
+    assert outcome.load.tolist() == [1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("most_stops", "stranded"), [(2, -1), (1, 0)])
+def test_one_who_is_refused_takes_another_line_within_his_limit(network, most_stops, stranded):
+    trips = [[(0, 0), (2, 100)], [(0, 200), (4, 300)], [(0, 400), (1, 500), (2, 600)]]
+    outcome, _ = travel(network(AVENUE_M, trips, capacity=1), [(0, 0, 2)] * 2, Rules(stops=most_stops))
+    assert outcome.stranded.tolist() == [-1, stranded]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_vehicle_is_overfull_and_nobody_is_lost_or_in_two_places(network, seed):
+    draw = np.random.default_rng(seed)
+    lines = [draw.permutation(6)[:3] for _ in range(5)]
+    trips = [
+        list(zip(line, s + np.arange(3) * 200, strict=True))
+        for line in lines
+        for s in draw.integers(9000, size=8)
+    ]
+    transit = network(AVENUE_M, trips, capacity=4)
+    crowd = draw.integers([6, 3000, 6], size=(300, 3))
+    outcome, journeys = travel(transit, crowd)
+    stop, time_s = transit.calls["stop"].to_numpy(), transit.calls["depart_s"].to_numpy()
+    load, (at, ready_s, goal) = np.zeros(len(stop), int), crowd.T.copy()
+    for one, on, off in outcome.rides:
+        assert stop[on] == at[one] and time_s[on] >= ready_s[one]
+        at[one], ready_s[one] = stop[off], time_s[off] + 60
+        load[on:off] += 1
+    assert load.tolist() == outcome.load.tolist() and load.max() == 4
+    assert (load[outcome.refused > 0] == 4).all() and outcome.refused.sum() == outcome.refusals.sum() > 0
+    no_route = (journeys.legs[:, 0, 0] < 0) & ~journeys.walks
+    assert (np.sum([at == goal, outcome.stranded == at, no_route], axis=0) == 1).all()
+
+
+def across(transit, *windows_s):
+    """Delay it by a course that crosses the avenue at 1.5 km, once for each window."""
+    lap_m = [(1500.0, north_m) for north_m in range(-190, 200, 20)]
+    closes_s, opens_s = np.repeat(windows_s, len(lap_m), axis=0).T
+    return delayed(transit, np.array(lap_m * len(windows_s)), closes_s, opens_s)
+
+
+def test_a_bus_waits_at_the_closure_and_a_train_does_not(network):
+    trips = [[(stop, s + 100 * stop) for stop in range(4)] for s in (0, 1000, 2000, 1000)]
+    day = across(network(AVENUE_M, trips, mode=["bus", "bus", "bus", "rail"]), (1100, 1750))
+    assert day.trips["delay_s"].tolist() == pytest.approx([0, 600, 0, 0], abs=3)
+    assert day.calls["arrive_s"][4:8].tolist() == pytest.approx([1000, 1100, 1800, 1900], abs=3)
+
+
+def test_a_circuit_holds_a_bus_until_there_is_a_gap_between_laps(network):
+    transit = network(AVENUE_M, [[(1, 0), (2, 100)]])
+    day = across(transit, (0, 500), (400, 950), (1200, 1700))
+    assert day.trips["delay_s"][0] == pytest.approx(900, abs=3)
