@@ -49,7 +49,8 @@ def test_a_race_is_reported_as_a_table_and_a_map(peloton_command):
         0,
         *[True] * 3,
     )
-    assert roads.query("hour == 0")["delay_s"].sum() > 1000 > roads["delay_without_race_s"].sum()
+    first_hour = roads.query("hour == 0")
+    assert first_hour["delay_s"].sum() > first_hour["delay_without_race_s"].sum() + 120
     assert Image.open("map.png").width > 1000
 
 
