@@ -19,7 +19,8 @@ Show = Callable[[Guidance, str], None]  # with the receiver's trouble, if any
 
 _STYLES = {"turn": "bold", "brake": "red", "accelerate": "green", "arrive": "bold"}
 _ARROWS = dict(zip(range(-180, 181, 45), "↓↙←↖↑↗→↘↓", strict=True))
-_NEWS_S, _CALL_M = 6.0, 150.0  # how long a new route is news; how near an action is called out
+_CALL_M = {"turn": 150, "brake": 100, "accelerate": 15, "arrive": 150}  # how near each is called out
+_NEWS_S = 6.0  # how long a new route is news
 
 
 @contextmanager
@@ -74,9 +75,9 @@ class _Transcript:
             lines.append(f"Arrived at {self._destination}" if now.arrived else "; ".join(filter(None, news)))
         turn = next((action for action in now.actions if action.speed_mps is None), None)
         due = {
-            (action.text, action.distance_m < _CALL_M): action
+            (action.text, action.distance_m < _CALL_M[action.kind]): action
             for action in now.actions
-            if action is turn or action.distance_m < _CALL_M
+            if action is turn or action.distance_m < _CALL_M[action.kind]
         }
         fresh = [action for key, action in due.items() if key not in self._told]
         if now.rerouted and now is not self._last:

@@ -19,7 +19,7 @@ from peloton.raceday.navigation.actions import TURN_BACK, Action, Actions
 from peloton.raceday.navigation.look_ahead import LookAhead, Way
 from peloton.raceday.navigation.tracking import Intent, State, Tracker, turned_round
 
-_ARRIVED_M, _OVERSHOT_M = 20.0, 60.0
+_ARRIVED_M, _OVERSHOT_M = 25.0, 60.0
 _DEFIANT_TURNS, _DEFIANT_S = 2, 120.0  # so many wrong turns in so long, and the driver has his own ideas
 
 

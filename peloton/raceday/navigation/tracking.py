@@ -22,11 +22,13 @@ from peloton.formats.nmea import Fix
 # All of these are estimates, tried on simulated drives with 4 to 10 m of noise.
 _REACH_M, _SCATTER_M, _MOST_GUESSES = 50.0, 7.0, 8
 _SLACK_M, _SLACK_SHARE = 5.0, 0.2  # a step that is this much too long or short costs 1
-_ACROSS, _WRONG_WAY, _UNDERGROUND, _OFF_ROUTE = 5.0, 1.5, 1.0, 0.3  # for each fix
+_ACROSS, _WRONG_WAY, _UNDERGROUND, _OFF_ROUTE = 5.0, 3.0, 1.0, 0.3  # for each fix
 _U_TURN, _JUMP, _STRAY_FIX = 7.0, 14.0, 8.0
+_DOUBT = 2.0  # by which a guess off the route must beat one on it, to be believed
 _MOST_STRAY_FIXES = 3  # in a row; after that they are believed
 _STANDING_MPS, _STEERING_MPS, _FASTEST_MPS = 0.5, 2.0, 70.0  # a heading means nothing below the second
 _SPEED_FIXES = 6  # over which to measure the speed, for a receiver that gives none
+_STEADY_FIXES = 3  # whose mean speed dead reckoning keeps
 _BLIND_S, _PORTAL_S = 120.0, 8.0  # of dead reckoning in the open; after a loss, in which a tunnel explains it
 _LESSER_ROAD_DEG = 10.0  # a driver would as soon turn this much as take a road of the next lesser kind
 
@@ -87,6 +89,8 @@ class Tracker:
 
     def _reckon(self, elapsed_s: float, intent: Intent) -> None:
         """At the last speed, for as long as a tunnel lasts, and for a while outside one."""
+        if told_mps := [fix.speed_mps for fix in self._recent if 0 <= fix.speed_mps <= _FASTEST_MPS]:
+            self.speed_mps = float(np.mean(told_mps[-_STEADY_FIXES:]))
         self._recent.clear()
         self.without_fix_s += elapsed_s
         stop = self.stop
@@ -118,7 +122,8 @@ class Tracker:
         self._strays = 0 if min(costs.values(), default=math.inf) < _STRAY_FIX else self._strays + 1
         if followed and stop and 0 < self._strays <= _MOST_STRAY_FIXES:
             costs[self._driven_on(stop, travel_m, intent)] = _STRAY_FIX
-        best = sorted(costs, key=costs.__getitem__)[:_MOST_GUESSES]
+        best = sorted(costs, key=lambda one: costs[one] + _DOUBT * (one.edge not in intent.after))
+        best = best[:_MOST_GUESSES]
         self._guesses, self._reckoned_m = {guess: costs[guess] - costs[best[0]] for guess in best}, 0.0
         self.state = State.ON_ROAD if best else State.OFF_ROAD
 
