@@ -88,11 +88,16 @@ def main(path, drives="40", noise_m="4"):
             after_s = np.array(rerouted) - wrong_m / SPEED_MPS
             noticed_s.append(min(after_s[after_s > -2], default=math.inf))
     print(f"{arrivals} of {drives} drives arrive, in {len(off_m):,} fixes")
-    print("Off by {:.1f} m (median), {:.1f} m (99%), {:.0f} m (most)".format(*np.percentile(off_m, [50, 99, 100])))
+    print(
+        "Off by {:.1f} m (median), {:.1f} m (99%), {:.0f} m (most)".format(
+            *np.percentile(off_m, [50, 99, 100])
+        )
+    )
     print(f"{false_alarms} false new routes in {faithful_m / 1000:.0f} km")
     print(f"A wrong turn is answered in {np.median(noticed_s):.1f} s (median), {max(noticed_s):.1f} s (most)")
     print(f"After a drive's first, {waits} routes were not ready")
-    print(f"A fix takes {1000 * np.median(fix_s):.1f} ms; with a new route, {1000 * np.median(new_route_s):.0f} ms")
+    fix_ms, new_route_ms = (1000 * np.median(times_s) for times_s in (fix_s, new_route_s))
+    print(f"A fix takes {fix_ms:.1f} ms; with a new route, {new_route_ms:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 import math
 import shlex
 import sys
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from peloton.base.geodesy import along_m
 from peloton.cli.main import main
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -94,3 +96,27 @@ def land(tmp_path, tmp_path_factory, monkeypatch):
     """Maps that a test opens are cached apart from the user's."""
     monkeypatch.setattr("peloton.course.maps.atlas.CACHE", tmp_path_factory.mktemp("maps"))
     return Land(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def nmea_drive():
+    """Drives along points of latitude and longitude at 12 m/s, for the true positions and a line a second."""
+
+    def drive(points, *, noise_m=4.0, lost=(), kind="RMC"):
+        along = along_m(*np.transpose(points))
+        at_m = np.append(np.arange(0, along[-1], 12), along[-1])
+        true = np.column_stack([np.interp(at_m, along, axis) for axis in np.transpose(points)])
+        degree_m = 111_195 * np.array([1, math.cos(math.radians(true[0, 0]))])
+        seen = true + np.random.default_rng(1).normal(0, noise_m, true.shape) / degree_m
+        north_m, east_m = (np.gradient(true, axis=0) * degree_m).T
+        lines = []
+        for second, heading_deg in enumerate(np.degrees(np.arctan2(east_m, north_m)) % 360):
+            lat, lon = (f"{int(deg):02}{deg % 1 * 60:08.5f}" for deg in seen[second])
+            told = {"RMC": f"A,{lat},N,0{lon},E,23.33,{heading_deg:.1f},010625,,,A"}
+            told["GGA"] = f"{lat},N,0{lon},E,1,08,1.0,900,M,,M,,"
+            clock = f"12{second // 60:02}{second % 60:02}.00"
+            body = f"GPRMC,{clock},V,,,,,,,010625,,,N" if second in lost else f"GP{kind},{clock},{told[kind]}"
+            lines.append(f"${body}*{reduce(int.__xor__, body.encode()):02X}\r\n")
+        return true, lines
+
+    return drive
