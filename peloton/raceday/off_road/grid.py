@@ -166,14 +166,15 @@ class Grid:
         steps_m, at = self.cell_m * np.hypot(*np.diff(cells, axis=0).T), tuple(cells.T)
         height_m = self._cut.height_m[at] if self._cut else None
         rises_m = 0 * steps_m if height_m is None else np.diff(height_m)
-        clearance_m = self.cell_m * self._clearance[at]
+        rows, columns = at
+        brushed = np.r_[rows, rows[:-1], rows[1:]], np.r_[columns, columns[1:], columns[:-1]]  # by diagonals
         return Walk(
             name=name,
             distance_m=float(steps_m.sum()),
             time_s=float(np.sum(steps_m / (_OFF_PATH_SHARE * walking_mps(rises_m / steps_m)))),
             ascent_m=None if height_m is None else float(rises_m.clip(0).sum()),
-            clearance_m=float(clearance_m.min()),
-            mean_clearance_m=float(clearance_m.mean()),
+            clearance_m=self.cell_m * float(self._clearance[brushed].min()),
+            mean_clearance_m=self.cell_m * float(self._clearance[at].mean()),
             points=points_of(cells, self._cut),
             height_m=height_m,
             notes=tuple(dict.fromkeys(notes)),
