@@ -28,8 +28,8 @@ def test_a_driver_chooses_where_to_go_closes_a_road_and_loses_the_fix(desktop, l
     def do(*words, seconds=0.0):
         if words:
             desktop.do(*words)
-        for _ in range(4):
-            shell.show_frame(seconds / 4)
+        for elapsed_s in (seconds, 0.0, 0.0):
+            shell.show_frame(elapsed_s)
         return " ".join(view.words)
 
     def click(*point_m):
