@@ -44,8 +44,8 @@ def test_a_driver_chooses_where_to_go_closes_a_road_and_loses_the_fix(desktop, l
         do("key", "c")
         assert "Closed Short Cut" in click(100, 150)
         assert view.navigator.guidance.remaining_m == pytest.approx(730, abs=3)
-        do("type", "/Quay\n")
-        assert "did you mean Quai?" in do()
+        do("type", "/Quay")
+        assert "did you mean Quai?" in do("key", "Return")
         assert "To Quai" in do("key", "BackSpace", "i", "Return") and view.open
         assert "No fix: dead reckoning for 0:02" in do(seconds=2)
     finally:
