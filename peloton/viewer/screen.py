@@ -102,13 +102,13 @@ class Screen:
         tints = overlay_tints(broadcast.overlay, recording, moment.frame, broadcast.kits)
         labels, taken = Drawing(self.lettering, self.scale, clip=camera.frame), list(self._covered)
         draw_sky(scenery.road, camera, broadcast.wind_mps, rain, broadcast.watched_s)
+        stage.signs.draw(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         draw_names(scenery.road, labels, broadcast, camera, placed, hovered, taken)
         draw_ghost(scenery.road, labels, broadcast, camera, taken)
         draw_markers(scenery.road, labels, broadcast, camera, broadcast.groups, taken)
         if self._race_day.recording is not recording:
             self._race_day = RaceDay(recording, stage.line, broadcast.kits)
         self._race_day.draw(scenery.road, labels, camera, moment, taken)
-        stage.signs.draw(scenery.road, labels, camera, broadcast.cameraman.along_m, taken)
         if stage.streets:
             stage.streets.draw_names(labels, camera, taken)
         riders.draw_ring(scenery.road, camera.zoom, placed, hovered, WHITE)

@@ -13,6 +13,7 @@ from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
 from peloton.viewer.panels.parts import CLOCK_WIDTH, MARGIN, TOP_HEIGHT, arrow
 
 _CALM_MPS = 0.5
+_PACEMAKERS = 3  # a group's speed is that of its first few
 
 
 def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
@@ -40,7 +41,9 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     )
 
     grid = course.grid
-    here_m, speed_mps = float(moment.distance_m[rider]), float(np.median(moment.speed_mps[broadcast.company]))
+    timed = broadcast.company[np.argsort(-moment.distance_m[broadcast.company])[:_PACEMAKERS]]
+    speed_mps = float(np.median(moment.speed_mps[rider if broadcast.featured == rider else timed]))
+    here_m = float(moment.distance_m[rider])
     if broadcast.subject == "ghost" and (ghost := broadcast.sighting):
         here_m, speed_mps = ghost.distance_m, ghost.speed_mps
     at = int(np.clip(here_m / grid.step_m, 0, len(grid.distance_m) - 1))
