@@ -55,9 +55,6 @@ def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
     table = read_table(path, _COLUMNS, lambda keys: keys >= {"stops", "first"}, "`stops` and `first`")
     if len(table.rows) > MAX_SHUTTLES:
         raise InputError(f"{path}: has over {MAX_SHUTTLES} shuttles; give so many as a GTFS feed")
-    if table.unknown:
-        known = "name, stops, first, last, every_min, speed_kmh, people, mail and goods"
-        raise InputError(f"{path}: the column {table.unknown[0]!r:.40} is unknown; there are {known}")
     blank = [""] * len(table.rows)
     texts = [
         table.texts(key) if key in table.headings else blank for key in ("name", "stops", "first", "last")
@@ -75,7 +72,9 @@ def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
             )
         except InputError as error:
             raise table.error(row, str(error)) from None
-    return shuttles, table.notes
+    known = "name, stops, first, last, every_min, speed_kmh, people, mail and goods"
+    ignored = [f"{path}: ignored the column {title!r:.40}; there are {known}" for title in table.unknown]
+    return shuttles, [*table.notes, *ignored]
 
 
 def _numbers(table: Table, key: str, usual_unit: float) -> list[float]:

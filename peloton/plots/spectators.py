@@ -58,12 +58,12 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
     ]
     if carried.any():
         key.append(Line2D([], [], color=_RIDDEN, linewidth=4.8, label=f"carried, up to {most:,}"))
-    stops_km, worst = _km(plane, stops), max(stops["no_route"].max(), stops["left_behind"].max())
-    largest_pt2 = np.clip(60_000 / len(stops), 40, 250)
+    stops_km = _km(plane, stops)
     for fate in ("no_route", "left_behind"):
-        if stops[fate].any():
-            sizes, colour = largest_pt2 * stops[fate] / worst, _COLOURS[fate]
-            axes.scatter(*stops_km.T, s=sizes, color=colour, alpha=0.6, linewidths=0, zorder=3)
+        if marked := np.count_nonzero(stops[fate]):
+            sizes_pt2 = np.clip(4000 / marked, 20, 250) * stops[fate] / stops[fate].max()
+            colour = _COLOURS[fate]
+            axes.scatter(*stops_km.T, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
             label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
             key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
     course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
