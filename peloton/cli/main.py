@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -37,28 +38,27 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(race.race)
-app.command()(watch.watch)
-app.command()(batch.batch)
-app.command()(compare.compare)
-app.command()(sweep.sweep)
-app.command()(attack.attack)
-app.command()(tour.tour)
-app.command()(field.field)
-app.command()(speed.speed)
-app.command()(pace.pace)
-app.command()(route.route)
-app.command()(navigate.navigate)
-app.command()(detour.detour)
-app.command()(support.support)
-app.command()(roadbook.roadbook)
-app.command()(from_to.from_to)
-app.command()(marshals.marshals)
-app.command()(spectators.spectators)
-app.command()(traffic.traffic)
-app.command()(edit.edit)
-app.add_typer(course.app, name="course")
-app.add_typer(ride.app, name="ride")
+_RIDERS, _COURSES = "For riders", "Courses and maps"
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "For fans": [race.race, watch.watch, tour.tour, field.field],
+    "For analysts": [batch.batch, compare.compare, sweep.sweep, attack.attack],
+    _RIDERS: [pace.pace, speed.speed],
+    _COURSES: [route.route, from_to.from_to, edit.edit],
+    "For organisers": [
+        roadbook.roadbook,
+        detour.detour,
+        support.support,
+        navigate.navigate,
+        marshals.marshals,
+        traffic.traffic,
+        spectators.spectators,
+    ],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(ride.app, name="ride", rich_help_panel=_RIDERS)
+app.add_typer(course.app, name="course", rich_help_panel=_COURSES)
 
 
 def main() -> None:
