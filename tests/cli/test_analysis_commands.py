@@ -1,6 +1,4 @@
 import json
-import shlex
-import sys
 
 import pandas as pd
 import pytest
@@ -8,25 +6,16 @@ from lxml import html
 
 from peloton import Field
 from peloton.analysis.stage_runs import StageRuns
-from peloton.cli.main import main
 
 SMALL = "--last-km 14 --riders 16"
 MARKUP = "<script>alert(1)</script> $x^$ & Co"
 
 
 @pytest.fixture
-def peloton(monkeypatch, capsys, tmp_path):
-    """Run a command line in an empty folder, for its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
+def peloton(peloton_command, monkeypatch, tmp_path):
+    """With journals kept apart from the user's."""
     monkeypatch.setattr("peloton.analysis.runner.user_cache_path", lambda name: tmp_path / "cache")
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["peloton", *shlex.split(line)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return peloton_command
 
 
 def test_the_command_that_a_batch_prints_races_the_run_again(peloton):

@@ -1,26 +1,15 @@
 import json
-import sys
 
 import pytest
-
-from peloton.cli.main import main
 
 PROFILE = "km,elevation\n0,100\n5,100\n10,400\n"
 
 
 @pytest.fixture
-def course_command(monkeypatch, capsys, tmp_path):
-    """Run `peloton course ...` beside `hill.csv`, for its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
+def course_command(peloton_command, tmp_path):
+    """Run `peloton course ...` beside `hill.csv`."""
     (tmp_path / "hill.csv").write_text(PROFILE)
-
-    def run(words):
-        monkeypatch.setattr(sys, "argv", ["peloton", "course", *words.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return lambda words: peloton_command(f"course {words}")
 
 
 def test_info_prints_json_and_keeps_notes_apart(course_command):

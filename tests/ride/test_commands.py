@@ -1,25 +1,17 @@
 """From a ride to a plan, on the command line."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from peloton.cli.main import main
-
 
 @pytest.fixture
-def peloton(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
+def peloton(peloton_command):
     def run(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["peloton", *line.split()])
-        with pytest.raises(SystemExit) as exit_info:
-            main()
-        out, error = capsys.readouterr()
-        assert exit_info.value.code == status, error
+        code, out, error = peloton_command(line)
+        assert code == status, error
         return error if status else json.loads(out) if "--json" in line else out
 
     return run
