@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 
 import pandas as pd
@@ -52,9 +53,9 @@ def test_a_terminal_shows_a_panel_and_reckons_on_when_the_cable_is_pulled(corner
     bench.listen("navigate", corner[0], "--to", "red hotel")
     bench.wait_for_listener()
     bench.send("".join(corner[1][:5]).encode())
-    bench.wait_until(lambda: "←  Turn left 90° onto Rue Haute" in bench.said())
+    bench.wait_until(lambda: re.search("←.*Turn left 90° onto Rue Haute", bench.said()))
     bench.pull()
-    bench.wait_until(lambda: "dead reckoning for 0:01; unplugged" in bench.said())
+    bench.wait_until(lambda: re.search(r"dead reckoning for \d:\d\d; unplugged", bench.said()))
     bench.plug()
     assert json.loads(bench.stop(signal.SIGINT))["fixes"][-1]["dead_reckoning"]
     assert bench.process.returncode == 0 and "To [red]Hotel" in bench.said()

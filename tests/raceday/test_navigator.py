@@ -56,7 +56,7 @@ def test_actions_come_with_their_distances(driven):
     assert turn["distance_m"] == pytest.approx(400, abs=1)
     assert brake["text"] == "Brake to 10 km/h for the turn"
     assert brake["distance_m"] == pytest.approx(400 - (12**2 - brake["speed_mps"] ** 2) / (2 * 1.5), abs=6)
-    assert accelerate["kind"] == "accelerate" and accelerate["distance_m"] >= turn["distance_m"] - 5
+    assert accelerate["kind"] == "accelerate" and accelerate["distance_m"] > turn["distance_m"]
     assert [action["text"] for action in fixes.actions[160]] == ["Brake to a stop", "Arrive"]
 
 

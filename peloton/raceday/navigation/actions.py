@@ -122,6 +122,7 @@ def _changes(network: Network, trace: Trace, turns_m: list[float]) -> list[_Chan
         elif gain[start] < 0 and wished_mps < told_mps - _WORTH_SAYING_MPS:
             action = Action("brake", at_m, f"Brake {words}{reason(stop)}", speed_mps=wished_mps)
         elif gain[start] > 0 and wished_mps > told_mps + _WORTH_SAYING_MPS:
+            at_m += _STEP_M  # once past the corner
             action = Action("accelerate", at_m, f"Accelerate {words}", speed_mps=wished_mps)
         else:
             continue
