@@ -1,7 +1,7 @@
 """Fit the engine's paces to real winning times, and give the error with each edition left out in turn.
 
 One Gauss-Newton step from the present values, on the logarithm of the winner's time. Put the values that it
-prints into `peloton/race/engine/tuning.py`, and repeat until they stay put.
+prints into `peloton/race/engine/tuning.py`, and repeat while the error falls.
 """
 
 from concurrent.futures import ThreadPoolExecutor
