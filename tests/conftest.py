@@ -13,6 +13,11 @@ from peloton.cli.main import main
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A file's bytes make a poor name, and gzip's hold the time, on which two workers would disagree."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of real stages, rides and maps, which is not part of the project."""

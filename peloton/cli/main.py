@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable
+from typing import Any
 
 import typer
 
@@ -39,7 +39,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _RIDERS, _COURSES = "For riders", "Courses and maps"
-_PANELS: dict[str, list[Callable[..., None]]] = {
+_PANELS: dict[str, list[Any]] = {
     "For fans": [race.race, watch.watch, tour.tour, field.field],
     "For analysts": [batch.batch, compare.compare, sweep.sweep, attack.attack],
     _RIDERS: [pace.pace, speed.speed],

@@ -63,7 +63,8 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
         if marked := np.count_nonzero(stops[fate]):
             sizes_pt2 = np.clip(4000 / marked, 20, 250) * stops[fate] / stops[fate].max()
             colour = _COLOURS[fate]
-            axes.scatter(*stops_km.T, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
+            east_km, north_km = stops_km.T
+            axes.scatter(east_km, north_km, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
             label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
             key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
     course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
@@ -78,7 +79,15 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
             labelled.append(point_km)
             label = f"km {distance_m / 1000:g}   "
             axes.text(
-                *point_km, s=label, size=8, color=INK, path_effects=HALO, ha="right", va="center", zorder=6
+                point_km[0],
+                point_km[1],
+                label,
+                size=8,
+                color=INK,
+                path_effects=HALO,
+                ha="right",
+                va="center",
+                zorder=6,
             )
     axes.legend(handles=key, loc="upper left", fontsize=8)
 

@@ -33,7 +33,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
         times_s.append(earlier.time_s[:kept])
         blocks.append({name: channel[:kept] for name, channel in earlier.channels.items()})
     cells = riders * sum(map(len, times_s))
-    convoy = ConvoyLog(race, earlier and earlier.convoy)
+    convoy = ConvoyLog(race, earlier.convoy if earlier else None)
     while not race.over:
         convoy.advance(race.time_s + block_s)
         for samples in filter(len, race._samples):

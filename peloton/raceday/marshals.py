@@ -68,10 +68,10 @@ def link_posts(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTre
         int(crossing[crossing_between[low, high]])
         for low, high in np.sort(np.transpose(tree.coords)).tolist()
     }
-    for node in pieces.ends[list(used)].ravel():
-        while toward[node] >= 0:
-            used.add(piece_between[min(node, toward[node]), max(node, toward[node])])
-            node = toward[node]
+    for node in pieces.ends[list(used)].ravel().tolist():
+        while (nearer := int(toward[node])) >= 0:
+            used.add(piece_between[min(node, nearer), max(node, nearer)])
+            node = nearer
     names = np.array([site.name for site in sites], dtype=object)
     lat_deg, lon_deg = network.locate(*zip(*((2 * s.spot.road, s.spot.along_m) for s in sites), strict=True))
     groups = connected_components(tree, directed=False)[1] + 1

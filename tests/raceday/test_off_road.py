@@ -37,7 +37,7 @@ def cliff(east_m, north_m):
         YARD.replace("\n", "\r\n").encode("utf-16"),
         ("\ufeff\n" + YARD.upper().replace("\n", "  \n\n")).encode(),
         YARD.partition("map\n")[2].lower().encode(),
-        gzip.compress(YARD.encode(), mtime=0),
+        gzip.compress(YARD.encode()),
     ],
 )
 def test_a_map_reads_the_same_however_it_was_saved(tmp_path, content):
