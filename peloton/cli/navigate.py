@@ -111,8 +111,8 @@ def _tell(navigator: "Navigator", logged: Iterator["Fix"], live: "Feed | None", 
         for fix in logged:
             moments.append(navigator.take(fix))
             show(moments[-1], "")
-        if live:
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in (signal.SIGINT, signal.SIGTERM) if live else ():  # a background job ignores the first
+            signal.signal(number, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             while live and not navigator.guidance.arrived:
                 for fix in live.due(_POLL_S):
