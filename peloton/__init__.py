@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from peloton.race.scenario import Scenario
     from peloton.race.weather import Weather
     from peloton.raceday.from_to import from_to
-    from peloton.raceday.marshals import link_posts
+    from peloton.raceday.marshals import marshals
     from peloton.raceday.navigation.drives import navigate
     from peloton.raceday.off_road.grid import Grid
     from peloton.ride.fitting import fit_rider
@@ -60,7 +60,7 @@ __all__ = [
     "detour",
     "fit_rider",
     "from_to",
-    "link_posts",
+    "marshals",
     "navigate",
     "odds",
     "odds_from_here",
@@ -98,7 +98,7 @@ _HOMES = {
     "detour": "analysis.race_day",
     "fit_rider": "ride.fitting",
     "from_to": "raceday.from_to",
-    "link_posts": "raceday.marshals",
+    "marshals": "raceday.marshals",
     "navigate": "raceday.navigation.drives",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",

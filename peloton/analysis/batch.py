@@ -14,8 +14,9 @@ from peloton.analysis.identity import Identity
 from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.runner import MOST_RUNS, Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns
+from peloton.base.writing import TABLES, require_output
 from peloton.formats.batch_file import BatchFile, open_batch_file, write_batch_file
-from peloton.formats.frames import require_frame_format, write_csv
+from peloton.formats.frames import write_csv
 from peloton.race.scenario import Scenario
 
 _ROWS_A_PART = 12_000
@@ -65,7 +66,7 @@ def _race(
     require_runs(runs, job.seed)
     path = None if output is None else Path(output)
     if path:
-        require_frame_format(path)
+        require_output(path, TABLES)
     identity, riders = Identity.of(job.scenario, job.seed), len(job.scenario.field.riders)
     with open_runner(identity, runs, path and path.with_name(path.name + ".journal"), **workers) as runner:
         earlier = _earlier_runs(path, identity)

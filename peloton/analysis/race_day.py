@@ -1,6 +1,6 @@
 """An organiser's questions on race morning: the way round, the support cars and the road book.
 
-Each takes a scenario, or a course for the usual field. `start` is the time of day of the start, if the
+Each takes a scenario, or a course for the usual field. `start_time` is the time of day of the start, if the
 scenario has none or another; with neither it is noon. Passing times come from `runs` races.
 """
 
@@ -61,12 +61,12 @@ class Detours:
 
 
 def detour(
-    race: Scenario | Course,
+    scenario: Scenario | Course,
     close: str | Sequence[str],
     *,
     alternatives: int = 3,
     width_m: float = LEAST_WIDTH_M,
-    start: datetime.time | None = None,
+    start_time: datetime.time | None = None,
     runs: int = RUNS,
     seed: int = 1,
     **workers: Unpack[Workers],
@@ -76,7 +76,7 @@ def detour(
     The course must be on a map. Raises `NoAnswerError` if there is no way round.
     """
     require_range("the number of alternatives", alternatives, 1, _MOST_ALTERNATIVES)
-    scenario, clock = _day(race, start)
+    scenario, clock = _day(scenario, start_time)
     old, roadmap = scenario.course, roadmap_of(scenario.course)
     under = footprint(roadmap, old)
     closures, notes = _closures(old, under, close, clock), []
@@ -109,7 +109,7 @@ def detour(
 
 
 def support(
-    race: Scenario | Course,
+    scenario: Scenario | Course,
     base: Where,
     stops_m: Sequence[float] | Mapping[float, str] = (),
     *,
@@ -118,7 +118,7 @@ def support(
     leave_s: float = 0.0,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
-    start: datetime.time | None = None,
+    start_time: datetime.time | None = None,
     runs: int = RUNS,
     seed: int = 1,
     **workers: Unpack[Workers],
@@ -131,7 +131,7 @@ def support(
     require_range("the number of cars", cars, 1, _MOST_CARS)
     require_range("the time from the start until the cars may leave", leave_s, -_EARLIEST_S, _EARLIEST_S, "s")
     require_window(before_s, after_s)
-    scenario, clock = _day(race, start)
+    scenario, clock = _day(scenario, start_time)
     course, roadmap = scenario.course, roadmap_of(scenario.course)
     named = stops_m if isinstance(stops_m, Mapping) else dict.fromkeys(stops_m, "")
     stops = [Mark(name, float(at_m)) for at_m, name in named.items()] or list(course.feeds)
@@ -146,18 +146,18 @@ def support(
 
 
 def roadbook(
-    race: Scenario | Course,
+    scenario: Scenario | Course,
     *,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
-    start: datetime.time | None = None,
+    start_time: datetime.time | None = None,
     runs: int = RUNS,
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> RoadBook:
     """Junctions and marshals need a course that is on a map."""
     require_window(before_s, after_s)
-    scenario, clock = _day(race, start)
+    scenario, clock = _day(scenario, start_time)
     course = scenario.course
     places = [place for place in checkpoints(course, 0.0) if place.name or not course._surroundings.roadmap]
     landmarks = [Mark(place.name, place.distance_m) for place in places]

@@ -70,7 +70,7 @@ class StageRuns:
         return frame.assign(passing_s=pd.array(passing, "string"))
 
     def _passing_s(self, race: Race) -> Floats:
-        step_m, finish_s = self.scenario.course.grid.step_m, race._state.riders["finish_s"]
+        step_m, finish_s = self.scenario.course._grid.step_m, race._state.riders["finish_s"]
         cells = np.array([round(place.distance_m / step_m) + 1 for place in self.checkpoints[:-1]], int)
         passed_s = np.where(cells < race._state.race.lead_cell, race._state.lead_time_s[cells], np.nan)
         return np.array([*passed_s, np.fmin.reduce(finish_s), np.fmax.reduce(finish_s)])

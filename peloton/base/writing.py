@@ -8,6 +8,20 @@ from pathlib import Path
 
 from peloton.base.errors import InputError
 
+TABLES = (".csv", ".parquet")
+PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+SCREENSHOTS = (".png", ".jpg", ".jpeg")
+
+
+def require_output(path: Path, endings: tuple[str, ...]) -> None:
+    """Refuse a file that cannot be written, before the work is done."""
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{path}: name a file that ends in {' or '.join(endings)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; name a file to write")
+
 
 @contextmanager
 def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:

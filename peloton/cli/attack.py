@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance, require_tables
+from peloton.base.writing import PICTURES, TABLES
+from peloton.cli.batch_options import WorkerOptions, chance
 from peloton.cli.course_options import CourseSource
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions
@@ -25,16 +27,15 @@ def attack(
         int,
         Option(metavar="N", help="Races for each place; the best then gets four times as many fresh ones."),
     ] = 50,
-    at: Annotated[
+    at_km: Annotated[
         list[float] | None,
-        Option(metavar="KM", help="Try this place instead of the usual ones. May be repeated."),
+        Option(metavar="N", help="Try this kilometre instead of the usual places; repeatable."),
     ] = None,
     goal: Annotated[str, Option(metavar="win|podium|top_ten", help="What he rides for.")] = "win",
     uncertainty: Annotated[
         float, Option(metavar="PCT", help="How far rivals' power may be from the start list (one SD).")
     ] = 3.0,
-    plot: PlotFile = None,
-    output: TableFile = None,
+    outputs: Annotated[Outputs, output_option("the table (.csv, .parquet) or a picture")] = None,
     race: RaceOptions,
     workers: WorkerOptions,
     as_json: Json = False,
@@ -42,13 +43,9 @@ def attack(
     """Rank the places for a rider to attack, and check the best on fresh seeds."""
     from peloton.analysis.attack import CONFIRMING_RUNS
     from peloton.analysis.attack import attack as plan_attack
-    from peloton.formats.frames import write_frame
-    from peloton.plots.style import require_figure_format, save_figure
     from peloton.plots.what_ifs import attack_figure
 
-    require_tables([output], [course, race.field])
-    if plot:
-        require_figure_format(plot)
+    require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
     scenario = race.load(course)
     with workers.working() as how:
         plan = plan_attack(
@@ -56,15 +53,12 @@ def attack(
             rider=rider,
             runs=runs,
             seed=race.seed,
-            at_m=[1000 * km for km in at] if at else None,
+            at_m=[1000 * km for km in at_km] if at_km else None,
             goal=goal.lower().replace("-", "_"),
             uncertainty_frac=uncertainty / 100,
             **how,
         )
-        if output:
-            write_frame(output, plan.places)
-        if plot:
-            save_figure(attack_figure(plan), plot)
+        write_outputs(outputs, table=plan.places, figure=lambda: attack_figure(plan))
     if as_json:
         facts = {"runs": runs, "seed": race.seed, "bib": plan.rider.bib, "goal": plan.goal}
         tables = {"places": json_rows(plan.places), "confirmation": json_rows(plan.confirmation)}

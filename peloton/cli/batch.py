@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peloton.base.wording import KMH_PER_MPS, clock
-from peloton.cli.batch_options import Runs, WorkerOptions, chance, require_tables
+from peloton.base.writing import TABLES
+from peloton.cli.batch_options import Runs, WorkerOptions, chance
 from peloton.cli.course_options import CourseSource
+from peloton.cli.file_options import require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions
@@ -45,21 +47,18 @@ def batch(
 ) -> None:
     """Race many times: who wins, how, where it is decided, and when the race passes."""
     from peloton.analysis.batch import odds as find_odds
-    from peloton.formats.files import require_output
-    from peloton.formats.frames import write_frame
 
-    if report:
-        require_output(report, (".html", ".htm"))
-    require_tables([output, odds_file], [course, race.field])
+    require_outputs(
+        (output, TABLES), (odds_file, TABLES), (report, (".html", ".htm")), reading=[course, *race.files]
+    )
     scenario = race.load(course)
     with workers.working() as how:
         odds = find_odds(scenario, runs=runs, seed=race.seed, output=output, **how)
-        if odds_file:
-            write_frame(odds_file, odds.riders)
+        write_outputs(odds_file, table=odds.riders)
         if report:
             from peloton.plots.report import write_report
 
-            write_report(report, odds, race.command("watch", course))
+            write_outputs(report, other=lambda path: write_report(path, odds, race.command("watch", course)))
     if as_json:
         tables = ("riders", "teams", "endings", "decisive_moves", "timetable")
         winner_time_s = {pace: time_s if time_s >= 0 else None for pace, time_s in odds.winner_time_s.items()}

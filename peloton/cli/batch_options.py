@@ -1,17 +1,14 @@
 """What every command that races many times accepts, and how it shows its progress."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
-from peloton.base.errors import InputError
 from peloton.base.wording import percent, percent_range
-from peloton.cli.course_options import require_other_file
 
 if TYPE_CHECKING:
     from peloton.analysis.runner import Workers
@@ -20,10 +17,6 @@ _PANEL = "Workers"
 _INTERRUPTED = 130
 
 Runs = Annotated[int, Option(metavar="N", help="How many races.")]
-TableFile = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", help="Write the table, as .csv or .parquet.")
-]
-PlotFile = Annotated[Path | None, Option("--plot", metavar="FILE", help="Draw it, as .png, .svg or .pdf.")]
 
 
 @dataclass(frozen=True)
@@ -67,19 +60,6 @@ class WorkerOptions:
                 f"peloton: stopped after {done} races; the same command goes on from there", file=sys.stderr
             )
             raise Exit(_INTERRUPTED) from None
-
-
-def require_tables(outputs: Sequence[Path | None], inputs: Sequence[str | None]) -> None:
-    """Refuse, before any race, a table that cannot be written or that would replace another file in use."""
-    from peloton.formats.frames import require_frame_format
-
-    named = [output for output in outputs if output]
-    if len({output.resolve() for output in named}) < len(named):
-        raise InputError(f"{named[0]}: is named for two tables; give each its own file")
-    for output in named:
-        require_frame_format(output)
-        for source in filter(None, inputs):
-            require_other_file(output, source)
 
 
 def chance(row: Any, name: str = "") -> str:

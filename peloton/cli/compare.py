@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from peloton.base.wording import clock, percent
-from peloton.cli.batch_options import Runs, TableFile, WorkerOptions, require_tables
+from peloton.base.writing import TABLES
+from peloton.cli.batch_options import Runs, WorkerOptions
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions, parse_directors
@@ -34,12 +36,12 @@ def compare(
     *,
     runs: Runs = 100,
     rider: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Show this rider's figures. May be repeated.")
+        list[str] | None, Option(metavar="NAME", help="Show this rider's figures; repeatable.")
     ] = None,
     director_b: Annotated[
         list[str] | None, Option(metavar="TEAM=FILE.py", help="As --director, but in B alone.")
     ] = None,
-    output: TableFile = None,
+    outputs: Annotated[Outputs, output_option("the table (.csv, .parquet)")] = None,
     race: RaceOptions,
     workers: WorkerOptions,
     as_json: Json = False,
@@ -48,16 +50,14 @@ def compare(
     import pandas as pd
 
     from peloton.analysis.compare import compare as run_both
-    from peloton.formats.frames import write_frame
 
-    require_tables([output], [a, b, race.field])
+    require_outputs((outputs, TABLES), reading=[a, b, *race.files])
     first, second = race.load(a), race.load(b)
     second = second._with(directors={**second.directors, **parse_directors(director_b)})
     with workers.working() as how:
         found = run_both(first, second, runs=runs, seed=race.seed, riders=rider or (), **how)
-        if output:
-            whole = pd.concat([found.race, found.teams, found.riders])[found.riders.columns]
-            write_frame(output, whole.astype({"bib": "Int64"}))
+        whole = pd.concat([found.race, found.teams, found.riders])[found.riders.columns]
+        write_outputs(outputs, table=whole.astype({"bib": "Int64"}))
     if as_json:
         facts = {"runs": runs, "seed": race.seed, "noise": found.noise, "verdict": found.verdict}
         print_json(facts | {kind: json_rows(getattr(found, kind)) for kind in _KINDS})

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from peloton.base.errors import InputError
-from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course, require_other_file
+from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
+from peloton.cli.file_options import require_other_file
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 from peloton.cli.recon import recon
 
@@ -19,8 +20,8 @@ app = typer.Typer(help="Look at a course, save it, draw it or export it.", no_ar
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 
 
-def _of_picture(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="From a picture of the profile")
+def _of_picture(metavar: str, text: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=text, rich_help_panel="From a picture of the profile")
 
 
 @app.command()
@@ -60,7 +61,9 @@ def build(
     map_picture: Annotated[
         Path | None, _of_picture("FILE", "Click the road out on this map, north up.")
     ] = None,
-    start: Annotated[str | None, _of_picture("LAT,LON", "Where the road on that map starts.")] = None,
+    start: Annotated[
+        str | None, _of_picture("LAT,LON", "Where the road on that map starts.", "--from")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Save a cleaned course with all its marks as one FILE.course. COURSE may be a picture of a profile."""
@@ -106,6 +109,7 @@ def plot(
     from peloton.plots.style import save_figure
 
     course = load_course(source, last_km, dem, map_file)
+    require_other_file(output, source)
     save_figure(course_figure(course), output)
     _report(course, output, as_json)
 
@@ -156,7 +160,7 @@ def _traced(
         raise InputError(f"{source}: is no .png or .jpg; --length-km and the rest are for a picture")
     place = position(start) if start and map_picture else None
     if start and not place:
-        raise InputError("--start takes the LAT,LON at which the road on --map-picture starts")
+        raise InputError("--from takes the LAT,LON at which the road on --map-picture starts")
     picture = Picture(*scale, start=(place.lat_deg, place.lon_deg) if place else None)
     course = course_of_layout(Layout(track=source, picture=picture), Path(source))
     if map_picture:  # only now, so that no clicking is wasted on a profile that cannot be traced
@@ -189,7 +193,7 @@ def _report(course: "Course", output: Path, as_json: bool) -> None:
 
 
 def _facts(course: "Course") -> dict[str, Any]:
-    grid = course.grid
+    grid = course._grid
     return {
         "name": course.name,
         "distance_m": course.distance_m,

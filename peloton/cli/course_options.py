@@ -1,12 +1,10 @@
 """What every command that takes a course accepts."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from peloton.base.errors import InputError
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
@@ -46,9 +44,3 @@ def load_course(
     course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
     print_notes(course.notes)
     return course
-
-
-def require_other_file(output: Path, source: str) -> None:
-    with suppress(OSError):  # the output is new, or the source is no file
-        if output.samefile(source):
-            raise InputError(f"{output}: is the file being read; give the output another name")

@@ -1,13 +1,10 @@
 """What the race-day commands share."""
 
 import datetime
-from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from peloton.cli.course_options import require_other_file
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
@@ -15,10 +12,9 @@ if TYPE_CHECKING:
 
 _PANEL = "Race day"
 
-PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 CLOSURE_HELP = (
     "LAT,LON, a street, 'km 33-35' or 'within 300 m of PLACE'; then, if need be, 'for cars' and "
-    "'from 13:00 until 15:00'. May be repeated."
+    "'from 13:00 until 15:00'; repeatable."
 )
 
 Close = Annotated[list[str] | None, Option(metavar="PLACE", help=CLOSURE_HELP, rich_help_panel=_PANEL)]
@@ -45,11 +41,3 @@ def start_of(scenario: "Scenario", text: str | None, *, matters: bool = True) ->
     if text is None and scenario.start_time is None and matters:
         print_notes([f"the start is taken to be at {USUAL_START:%H:%M}; give another with --start"])
     return (scenario.start_time or USUAL_START) if text is None else parse_time_of_day(text)
-
-
-def require_outputs(outputs: Sequence[Path] | None, endings: tuple[str, ...], source: str) -> None:
-    from peloton.formats.files import require_output
-
-    for output in outputs or ():
-        require_output(output, endings)
-        require_other_file(output, source)

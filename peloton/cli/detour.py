@@ -1,20 +1,23 @@
 """`peloton detour`: the way round a closed road, and a new course to race."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError
 from peloton.base.wording import clock, listed, percent
+from peloton.base.writing import PICTURES
 from peloton.cli.batch_options import WorkerOptions
 from peloton.cli.course_options import CourseSource
-from peloton.cli.day_options import CLOSURE_HELP, PICTURES, Days, Start, require_outputs, start_of
+from peloton.cli.day_options import CLOSURE_HELP, Days, Start, start_of
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from peloton.analysis.race_day import Detour
     from peloton.course.course import Course
 
@@ -30,12 +33,7 @@ def detour(
     workers: WorkerOptions,
     choose: Annotated[int, Option(metavar="N", min=1, max=5, help="Take this alternative.")] = 1,
     width: Annotated[float, Option(metavar="M", help="The narrowest road that will do.")] = 4.0,
-    outputs: Annotated[
-        list[Path] | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="The new course (.course, .gpx) or a picture; repeatable."
-        ),
-    ] = None,
+    outputs: Annotated[Outputs, output_option("the new course (.course, .gpx) or a picture")] = None,
     start: Start = None,
     runs: Days = 12,
     as_json: Json = False,
@@ -44,7 +42,7 @@ def detour(
     from peloton.analysis import race_day
     from peloton.formats.closure_text import parse_closure
 
-    require_outputs(outputs, _COURSES + PICTURES, course)
+    require_outputs((outputs, _COURSES + PICTURES), reading=[course, *options.files])
     timed = any(text.starts or text.ends for text in [*map(parse_closure, close)])
     scenario = options.load(course)
     start_time = start_of(scenario, start, matters=timed)
@@ -55,7 +53,7 @@ def detour(
                 close,
                 alternatives=max(choose, _SHOWN),
                 width_m=width,
-                start=start_time,
+                start_time=start_time,
                 runs=runs,
                 seed=options.seed,
                 **working,
@@ -67,8 +65,9 @@ def detour(
     if found.ways and choose > len(found.ways):
         raise InputError(f"--choose {choose}: only {len(found.ways)} found")
     way = found.ways[choose - 1] if found.ways else None
-    for output in outputs or ():
-        _write(output, scenario.course, way, found.ways)
+    write_outputs(
+        outputs, figure=lambda: _figure(scenario.course, way, found.ways), other=(way or scenario).course.save
+    )
     if as_json:
         print_notes(found.notes)
         facts = _facts(way) if way else {"distance_m": scenario.course.distance_m, "extra_m": 0.0}
@@ -90,14 +89,10 @@ def detour(
         _print(way, found.ways)
 
 
-def _write(output: Path, old: "Course", way: "Detour | None", ways: "tuple[Detour, ...]") -> None:
-    if output.suffix.lower() in PICTURES:
-        from peloton.plots.detour import detour_figure
-        from peloton.plots.style import save_figure
+def _figure(old: "Course", way: "Detour | None", ways: "tuple[Detour, ...]") -> "Figure":
+    from peloton.plots.detour import detour_figure
 
-        save_figure(detour_figure(old, way, ways), output)
-    else:
-        (way.course if way else old).save(output)
+    return detour_figure(old, way, ways)
 
 
 def _points(course: "Course") -> list[list[float]]:

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from peloton.base.wording import clock
-from peloton.cli.course_options import Dem, require_other_file
+from peloton.base.writing import PICTURES, TABLES
+from peloton.cli.course_options import Dem
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 from peloton.cli.place_options import Close, MapSource, Travel, load_map, one_list
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
-_TABLES, _PICTURES = (".csv", ".parquet"), (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _MOST_SHOWN, _COLUMN_WIDTH = 40, 9
 
 
@@ -33,25 +35,18 @@ def from_to(
     device: Annotated[
         Literal["auto", "cpu", "gpu"], Option(help="auto takes a GPU, if there is one, for a large table.")
     ] = "auto",
-    jobs: Annotated[int | None, Option(metavar="N", help="Threads; one for each core if not given.")] = None,
-    outputs: Annotated[
-        list[Path] | None,
-        Option("--output", "-o", metavar="FILE", help="Write .csv, .parquet or a picture; repeatable."),
-    ] = None,
+    jobs: Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")] = None,
+    outputs: Annotated[Outputs, output_option("the table (.csv, .parquet) or a picture")] = None,
     as_json: Json = False,
 ) -> None:
     """Tabulate the time and distance from each of many places to each other."""
-    from peloton.formats.files import require_output
     from peloton.raceday.from_to import from_to
 
     given = one_list("--place", place, places)
-    for output in outputs or ():
-        require_output(output, _TABLES + _PICTURES)
-        require_other_file(output, str(places))
+    require_outputs((outputs, TABLES + PICTURES), reading=[places])
     cost: Literal["length", "time"] = "length" if shortest else "time"
-    table = from_to(load_map(source, dem, close), given, mode=mode, cost=cost, device=device, threads=jobs)
-    for output in outputs or ():
-        _write(output, table)
+    table = from_to(load_map(source, dem, close), given, mode=mode, cost=cost, device=device, jobs=jobs)
+    write_outputs(outputs, table=table, figure=lambda: _figure(table))
     if missing := int(table["time_s"].isna().sum()):
         print_notes([f"{missing:,} of {len(table):,} pairs have no route"])
     if as_json:
@@ -60,16 +55,10 @@ def from_to(
         _print(table, bool(outputs))
 
 
-def _write(output: Path, table: "pd.DataFrame") -> None:
-    if output.suffix.lower() in _TABLES:
-        from peloton.formats.frames import write_frame
+def _figure(table: "pd.DataFrame") -> "Figure":
+    from peloton.plots.places import table_figure
 
-        write_frame(output, table)
-    else:
-        from peloton.plots.places import table_figure
-        from peloton.plots.style import save_figure
-
-        save_figure(table_figure(table), output)
+    return table_figure(table)
 
 
 def _print(table: "pd.DataFrame", written: bool) -> None:

@@ -7,7 +7,9 @@ from typer import Option
 
 from peloton.base.errors import NoAnswerError
 from peloton.base.wording import distance, listed
+from peloton.base.writing import PICTURES, TABLES
 from peloton.cli.course_options import Dem
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, console, json_rows, print_json, print_table
 from peloton.cli.place_options import Close, MapSource, Travel, load_map, one_list
 
@@ -23,19 +25,17 @@ def marshals(
     mode: Travel = "car",
     close: Close = None,
     dem: Dem = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE.png", help="Draw it.")] = None,
+    outputs: Annotated[Outputs, output_option("the links (.csv, .parquet) or a map")] = None,
     as_json: Json = False,
 ) -> None:
     """Link marshal posts by the least road: a minimum spanning tree."""
-    from peloton.raceday.marshals import link_posts
+    from peloton.plots.places import tree_figure
+    from peloton.raceday.marshals import marshals as link_posts
 
+    require_outputs((outputs, TABLES + PICTURES), reading=[posts])
     places, roadmap = one_list("--post", post, posts), load_map(source, dem, close)
     tree = link_posts(roadmap, places, mode=mode)
-    if output:
-        from peloton.plots.places import tree_figure
-        from peloton.plots.style import save_figure
-
-        save_figure(tree_figure(tree, roadmap), output)
+    write_outputs(outputs, table=tree.links, figure=lambda: tree_figure(tree, roadmap))
     if as_json:
         tables = {"links": json_rows(tree.links), "posts": json_rows(tree.posts)}
         print_json(

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError, require_range
+from peloton.base.writing import SCREENSHOTS
 from peloton.cli.course_options import Dem
+from peloton.cli.file_options import require_outputs
 from peloton.cli.output import Json, json_rows, print_json, print_notes
 from peloton.cli.place_options import Close, MapSource, load_map
 
@@ -49,7 +51,6 @@ def navigate(
     as_json: Json = False,
 ) -> None:
     """Guide a car to a place from live GPS or a log: turns, braking, and a new route after a wrong turn."""
-    from peloton.formats.files import require_output
     from peloton.formats.receiver import ports_in_words
     from peloton.raceday.navigation.drives import read_drive
     from peloton.raceday.navigation.feeds import Receiver, Replay, each_second
@@ -66,8 +67,7 @@ def navigate(
             "--speed and --at-s are for a --log in the --window, and --screenshot is for a --log"
         )
     require_range("--speed", speed, 0.1, 100)
-    if screenshot:
-        require_output(screenshot, (".png", ".jpg", ".jpeg"))
+    require_outputs((screenshot, SCREENSHOTS))
     navigator = Navigator(load_map(source, dem, close), to)
     with ExitStack() as stack:
         feed: Feed

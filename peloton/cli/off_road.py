@@ -9,16 +9,18 @@ from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError
 from peloton.base.wording import clock, percent
-from peloton.cli.course_options import require_other_file
+from peloton.cli.file_options import write_outputs
 from peloton.cli.output import console, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from peloton.raceday.off_road.answers import Reach, Walk
     from peloton.raceday.off_road.grid import Grid
 
 _option = partial(Option, rich_help_panel="Off the road, on a raster, a picture or a .map file")
 _GRIDS = (".map", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".hgt", ".zip")
-_LINES = (".gpx", ".geojson")
+LINES = (".gpx", ".geojson")
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,7 @@ def route_off_road(
     if options.clearance is not None and not options.safest:
         raise InputError("--clearance goes with --safest")
     for output in outputs:
-        require_other_file(output, str(source))
-        if start is None and output.suffix.lower() in _LINES:
+        if start is None and output.suffix.lower() in LINES:
             raise InputError(f"{output}: there is no route to write without --from; name a picture")
     places = [place for place in (*(options.aid or ()), start, *via, end) if place is not None]
     grid = Grid.load(source, around=places, cell_m=options.cell, max_slope_deg=options.max_slope)
@@ -84,8 +85,12 @@ def route_off_road(
         if as_json:
             print_json(_facts(grid, None, reach))
         raise
-    for output in sorted(outputs, key=lambda output: output.suffix.lower() not in _LINES):
-        _write(output, grid, walk, reach, options.safest)
+    lines_first = sorted(outputs, key=lambda output: output.suffix.lower() not in LINES)
+    write_outputs(
+        lines_first,
+        figure=lambda: _figure(grid, walk, reach, options.safest),
+        other=walk.save if walk else None,
+    )
     print_notes(note for answer in (reach, walk) if answer for note in answer.notes)
     if as_json:
         print_json(_facts(grid, walk, reach))
@@ -93,14 +98,10 @@ def route_off_road(
         _print(walk, reach)
 
 
-def _write(output: Path, grid: "Grid", walk: "Walk | None", reach: "Reach | None", safest: bool) -> None:
-    if walk and output.suffix.lower() in _LINES:
-        walk.save(output)
-    else:
-        from peloton.plots.off_road import grid_figure
-        from peloton.plots.style import save_figure
+def _figure(grid: "Grid", walk: "Walk | None", reach: "Reach | None", safest: bool) -> "Figure":
+    from peloton.plots.off_road import grid_figure
 
-        save_figure(grid_figure(grid, walk, reach, show_clearance=safest), output)
+    return grid_figure(grid, walk, reach, show_clearance=safest)
 
 
 def _facts(grid: "Grid", walk: "Walk | None", reach: "Reach | None") -> dict[str, Any]:

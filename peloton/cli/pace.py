@@ -8,10 +8,12 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.wording import KMH_PER_MPS, clock
-from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course, require_other_file
+from peloton.base.writing import PICTURES
+from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.race_options import parse_wind
-from peloton.cli.ride_options import Ftp, Mass, Plot, Position, RiderFile
+from peloton.cli.ride_options import Ftp, Mass, Position, RiderFile
 
 if TYPE_CHECKING:
     from peloton.formats.athlete import Athlete
@@ -44,7 +46,7 @@ def pace(
     temperature: Annotated[float, Option(metavar="C", help="At the start.")] = 20.0,
     rain: Annotated[bool, Option("--rain", help="On wet roads.")] = False,
     segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,
-    plot: Plot = None,
+    outputs: Annotated[Outputs, output_option("the plan (.csv) or a picture")] = None,
     card: Annotated[
         Path | None, Option(metavar="FILE.pdf", help="A card to print and tape to the stem.")
     ] = None,
@@ -60,7 +62,13 @@ def pace(
     """Plan the power for each part of a course, for a rider file or for --ftp and --mass."""
     from peloton.ride.pacing import pace as find_plan
 
-    _require_outputs(course, [*filter(None, (plot, card))], [*filter(None, (fit_course, fit_workout))])
+    require_outputs(
+        (outputs, (".csv", *PICTURES)),
+        (card, PICTURES),
+        (fit_course, (".fit",)),
+        (fit_workout, (".fit",)),
+        reading=[course],
+    )
     wind_mps, wind_from_deg = parse_wind(wind)
     athlete = _athlete(rider, ftp, mass, position)
     road = load_course(course, last_km, dem, map_file)
@@ -83,7 +91,7 @@ def pace(
         from peloton.race.plan_racing import race_plan
 
         raced_s = race_plan(plan)
-    _write(plan, plot, card, fit_course, fit_workout)
+    _write(plan, outputs, card, fit_course, fit_workout)
     if as_json:
         figures = {key: getattr(plan, key) for key in _FIGURES}
         print_json(
@@ -97,20 +105,6 @@ def pace(
         )
     else:
         _print_plan(plan, raced_s)
-
-
-def _require_outputs(course: str, pictures: list[Path], fit_files: list[Path]) -> None:
-    from peloton.formats.files import require_output
-
-    if len({path.resolve() for path in pictures + fit_files}) < len(pictures + fit_files):
-        raise InputError("two outputs have the same name; give each its own")
-    for path in fit_files:
-        require_output(path, (".fit",))
-        require_other_file(path, course)
-    for path in pictures:
-        from peloton.plots.style import require_figure_format
-
-        require_figure_format(path)
 
 
 def _athlete(
@@ -128,21 +122,20 @@ def _athlete(
 
 
 def _write(
-    plan: "Plan", plot: Path | None, card: Path | None, fit_course: Path | None, fit_workout: Path | None
+    plan: "Plan", outputs: Outputs, card: Path | None, fit_course: Path | None, fit_workout: Path | None
 ) -> None:
     if fit_course or fit_workout:
         from peloton.ride.exporting import save_fit_course, save_fit_workout
 
-        for path, save in ((fit_course, save_fit_course), (fit_workout, save_fit_workout)):
-            if path:
-                save(path, plan)
-    if plot or card:
-        from peloton.plots.plan import card_figure, plan_figure
-        from peloton.plots.style import save_figure
+        write_outputs(fit_course, other=lambda path: save_fit_course(path, plan))
+        write_outputs(fit_workout, other=lambda path: save_fit_workout(path, plan))
+    if outputs or card:
+        import pandas as pd
 
-        for path, draw in ((plot, plan_figure), (card, card_figure)):
-            if path:
-                save_figure(draw(plan), path)
+        from peloton.plots.plan import card_figure, plan_figure
+
+        write_outputs(outputs, table=pd.DataFrame(plan.segments), figure=lambda: plan_figure(plan))
+        write_outputs(card, figure=lambda: card_figure(plan))
 
 
 def _print_plan(plan: "Plan", raced_s: float | None) -> None:

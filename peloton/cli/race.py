@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import peloton
 from peloton.base.wording import clock
+from peloton.base.writing import PICTURES, TABLES
 from peloton.cli.course_options import CourseSource
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions
@@ -27,34 +30,31 @@ def race(
     save: Annotated[
         Path | None, Option(metavar="FILE.race", help="Save the race, for `peloton watch` to open.")
     ] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE.png", help="Draw the gaps over the distance.")] = None,
+    outputs: Annotated[
+        Outputs, output_option("the result sheet (.csv, .parquet) or a picture of the gaps")
+    ] = None,
     full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
     as_json: Json = False,
 ) -> None:
     """Race once, and print the story and the result sheet."""
-    from peloton.formats.frames import require_frame_format, write_frame
     from peloton.race.race import Race
     from peloton.race.recorder import record_race
-    from peloton.race.saved import require_race_name, save_race
+    from peloton.race.saved import EXTENSION, save_race
 
-    if save:
-        require_race_name(save)
-    if telemetry:
-        require_frame_format(telemetry)
-    if plot:
-        from peloton.plots.race import plot_race
-        from peloton.plots.style import require_figure_format, save_figure
-
-        require_figure_format(plot)
+    require_outputs(
+        (outputs, TABLES + PICTURES),
+        (telemetry, TABLES),
+        (save, (EXTENSION,)),
+        reading=[course, *options.files],
+    )
     scenario = options.load(course)
-    running = Race(scenario, seed=options.seed, record=bool(telemetry or plot))
+    drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
+    running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
     result = running.run()
-    if plot:
-        save_figure(plot_race(running), plot)
+    write_outputs(outputs, table=result.results, figure=lambda: peloton.plot_race(running))
     if telemetry:
-        write_frame(telemetry, running.telemetry())
-    if save:
-        save_race(save, record_race(Race(scenario, seed=running.seed)))
+        write_outputs(telemetry, table=running.telemetry())
+    write_outputs(save, other=lambda path: save_race(path, record_race(Race(scenario, seed=running.seed))))
     if as_json:
         print_json(
             {

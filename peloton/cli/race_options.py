@@ -29,9 +29,9 @@ Riders = Annotated[int | None, Option(metavar="N", help="How many start.", rich_
 Guests = Annotated[
     list[str] | None,
     Option(
-        "--join",
+        "--guest",
         metavar="RIDER.toml",
-        help="A rider file joins the field. May be repeated.",
+        help="A rider file joins the field; repeatable.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -52,7 +52,7 @@ Directors = Annotated[
     Option(
         "--director",
         metavar="TEAM=FILE.py",
-        help="Give a team the function `director` of a Python file, or FILE.py:NAME. May be repeated.",
+        help="Give a team the function `director` of a Python file, or FILE.py:NAME; repeatable.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -66,12 +66,17 @@ class RaceOptions:
     seed: Seed = 1
     field: FieldSource = None
     riders: Riders = None
-    join: Guests = None
+    guest: Guests = None
     wind: Wind = None
     temperature: Temperature = None
     rain: Rain = None
     itt: Itt = False
     director: Directors = None
+
+    @property
+    def files(self) -> list[object]:
+        """What may be a file that is read."""
+        return [self.field, self.map, *(self.dem or ()), *(self.guest or ())]
 
     def load(self, course: str) -> "Scenario":
         """Load it, and say what was mended or guessed on the way."""
@@ -86,7 +91,7 @@ class RaceOptions:
             roadmap=self.map,
             field=self.field,
             riders=self.riders,
-            guests=self.join or (),
+            guests=self.guest or (),
             weather=Weather(
                 wind_mps=wind_mps, wind_from_deg=from_deg, temperature_c=self.temperature, rain=self.rain
             ),

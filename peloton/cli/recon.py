@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peloton.base.wording import KMH_PER_MPS
-from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course, require_other_file
+from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
+from peloton.cli.file_options import require_other_file
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 from peloton.cli.race_options import parse_wind
 

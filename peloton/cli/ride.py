@@ -8,7 +8,9 @@ import typer
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import KMH_PER_MPS, clock, span
+from peloton.base.writing import PICTURES
 from peloton.cli import ride_fit, ride_import, ride_record
+from peloton.cli.file_options import require_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.ride_options import Ftp, Mass, RideFile, RiderFile, load_ride
 
@@ -56,9 +58,9 @@ def plot(
 ) -> None:
     """Draw a ride's map, power curve, profile, speed, power and W′ balance."""
     from peloton.plots.ride import ride_figure
-    from peloton.plots.style import require_figure_format, save_figure
+    from peloton.plots.style import save_figure
 
-    require_figure_format(output)
+    require_outputs((output, PICTURES))
     ride, power = _read(file, rider, ftp, mass)
     save_figure(ride_figure(ride, power), output)
     if as_json:

@@ -8,10 +8,11 @@ from typer import Option
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import KMH_PER_MPS, clock, listed, one_line, span
+from peloton.base.writing import PICTURES
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.ride_options import (
     FromKm,
-    Plot,
     Position,
     RideFile,
     Sources,
@@ -53,11 +54,9 @@ def fit(
 ) -> None:
     """Find a rider's CdA, Crr, CP, W′ and peak power, and each ride's wind."""
     from peloton.formats.athlete import Athlete
-    from peloton.formats.files import require_output
     from peloton.ride.fitting import fit_rider, merged
 
-    if output:
-        require_output(output, (".toml",))
+    require_outputs((output, (".toml",)))
     require_range("--weeks", weeks, 0.1, 10_000)
     try:
         old = Athlete.load(output) if output and output.is_file() and output.stat().st_size else None
@@ -152,21 +151,21 @@ def replay(
     rider: Annotated[Path, Option(metavar="RIDER.toml", help="As `peloton ride fit` writes it.")],
     from_km: FromKm = None,
     to_km: ToKm = None,
-    plot: Plot = None,
+    outputs: Annotated[Outputs, output_option("a picture")] = None,
     as_json: Json = False,
 ) -> None:
     """Put a ride's power through the physics, and compare the predicted time with the real one."""
     from peloton.formats.athlete import Athlete
     from peloton.ride.replay import replay as replay_ride
 
+    require_outputs((outputs, PICTURES))
     athlete = Athlete.load(rider)
     result = replay_ride(load_ride(file), athlete, from_km=from_km, to_km=to_km)
     print_notes(result.notes)
-    if plot:
+    if outputs:
         from peloton.plots.ride import replay_figure
-        from peloton.plots.style import save_figure
 
-        save_figure(replay_figure(result), plot)
+        write_outputs(outputs, figure=lambda: replay_figure(result))
     length_m = float(result._distance_m[-1] - result._distance_m[0])
     if as_json:
         print_json(

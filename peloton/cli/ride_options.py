@@ -42,7 +42,6 @@ Ftp = Annotated[
 ]
 FromKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride before this kilometre.")]
 ToKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride after this kilometre.")]
-Plot = Annotated[Path | None, Option(metavar="FILE.png", help="Draw it, as PNG, SVG or PDF.")]
 
 
 def load_ride(path: Path) -> "Ride":

@@ -1,13 +1,13 @@
 """`peloton roadbook`: junctions, times, closures and marshals, to print or to open in a spreadsheet."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from peloton.cli.batch_options import WorkerOptions
 from peloton.cli.course_options import CourseSource
-from peloton.cli.day_options import After, Before, Close, Days, Start, require_outputs, start_of
+from peloton.cli.day_options import After, Before, Close, Days, Start, start_of
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 from peloton.cli.race_options import RaceOptions
@@ -21,12 +21,7 @@ def roadbook(
     course: CourseSource,
     options: RaceOptions,
     workers: WorkerOptions,
-    outputs: Annotated[
-        list[Path] | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="A page to print (.html) or a table (.csv); repeatable."
-        ),
-    ] = None,
+    outputs: Annotated[Outputs, output_option("a page to print (.html) or a table (.csv)")] = None,
     full: Annotated[bool, Option("--full", help="Print every junction, not only the turns.")] = False,
     close: Close = None,
     start: Start = None,
@@ -39,7 +34,7 @@ def roadbook(
     from peloton.analysis import race_day
     from peloton.plots.roadbook import write_roadbook
 
-    require_outputs(outputs, (".html", ".csv"), course)
+    require_outputs((outputs, (".html", ".csv")), reading=[course, *options.files])
     scenario = options.load(course)
     start_time = start_of(scenario, start)
     if not scenario.course._surroundings.roadmap:
@@ -47,7 +42,13 @@ def roadbook(
     with workers.working() as working:
         if close:
             found = race_day.detour(
-                scenario, close, alternatives=1, start=start_time, runs=runs, seed=options.seed, **working
+                scenario,
+                close,
+                alternatives=1,
+                start_time=start_time,
+                runs=runs,
+                seed=options.seed,
+                **working,
             )
             print_notes(found.notes)
             scenario = scenario._with(course=found.ways[0].course) if found.ways else scenario
@@ -55,16 +56,15 @@ def roadbook(
             scenario,
             before_s=60 * before,
             after_s=60 * after,
-            start=start_time,
+            start_time=start_time,
             runs=runs,
             seed=options.seed,
             **working,
         )
-    for output in outputs or ():
-        if output.suffix.lower() == ".csv":
-            book.save(output)
-        else:
-            write_roadbook(output, book)
+    write_outputs(
+        outputs,
+        other=lambda path: book.save(path) if path.suffix.lower() == ".csv" else write_roadbook(path, book),
+    )
     if as_json:
         tables = {"rows": json_rows(book.rows), "roads": json_rows(book.roads)}
         print_json({"start": f"{start_time:%H:%M}", **tables, "changes": book.changes})

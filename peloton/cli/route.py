@@ -8,17 +8,19 @@ import typer
 
 from peloton.base.errors import InputError
 from peloton.base.wording import clock
+from peloton.base.writing import PICTURES
 from peloton.cli.course_options import Dem
-from peloton.cli.off_road import OffRoadOptions, is_grid, route_off_road
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.off_road import LINES, OffRoadOptions, is_grid, route_off_road
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 from peloton.cli.place_options import Close, load_map
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from peloton.course.maps.journey import Journey
     from peloton.course.maps.roadmap import RoadMap
-
-_LINES, _PICTURES = (".gpx", ".geojson"), (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
 @with_option_groups
@@ -35,9 +37,7 @@ def route(
         str | None, typer.Option("--from", metavar="PLACE", help="A name on the map, LAT,LON, or a cell X,Y.")
     ] = None,
     end: Annotated[str | None, typer.Option("--to", metavar="PLACE", help="Where the route ends.")] = None,
-    via: Annotated[
-        list[str] | None, typer.Option(metavar="PLACE", help="Pass here; repeat it for more.")
-    ] = None,
+    via: Annotated[list[str] | None, typer.Option(metavar="PLACE", help="Pass here; repeatable.")] = None,
     mode: Annotated[
         str | None, typer.Option(help="car, bike (if not given), gravel, foot, or a union such as car+foot.")
     ] = None,
@@ -49,21 +49,15 @@ def route(
     dem: Dem = None,
     power: Annotated[float, typer.Option(metavar="W", help="What the cyclist holds.")] = 200.0,
     mass: Annotated[float, typer.Option(metavar="KG", help="The cyclist with his bicycle.")] = 80.0,
-    outputs: Annotated[
-        list[Path] | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write .gpx, .geojson or a picture; repeatable."),
-    ] = None,
+    outputs: Annotated[Outputs, output_option("the route (.gpx, .geojson) or a picture")] = None,
     as_json: Json = False,
 ) -> None:
     """Find a route on a map and print its directions, or a way on foot across open ground."""
     from peloton.course.maps.journey import NoRouteError
-    from peloton.formats.files import extension
 
     if shortest and flattest:
         raise InputError("give either --shortest or --flattest")
-    for output in outputs or ():
-        if extension(output) not in _LINES + _PICTURES:
-            raise InputError(f"{output}: the name must end in one of {', '.join(_LINES + _PICTURES)}")
+    require_outputs((outputs, LINES + PICTURES), reading=[source])
     if not off_road.aid and (start is None or end is None):
         raise InputError("give --from PLACE and --to PLACE")
     if is_grid(source):
@@ -86,8 +80,7 @@ def route(
         elif error.offer:
             _print(error.offer)
         raise
-    for output in outputs or ():
-        _write(output, journey, roadmap)
+    write_outputs(outputs, figure=lambda: _figure(journey, roadmap), other=journey.save)
     if as_json:
         print_notes(journey.notes)
         print_json(_facts(journey))
@@ -95,14 +88,10 @@ def route(
         _print(journey)
 
 
-def _write(output: Path, journey: "Journey", roadmap: "RoadMap") -> None:
-    if output.suffix.lower() in _PICTURES:
-        from peloton.plots.journey import journey_figure
-        from peloton.plots.style import save_figure
+def _figure(journey: "Journey", roadmap: "RoadMap") -> "Figure":
+    from peloton.plots.journey import journey_figure
 
-        save_figure(journey_figure(journey, roadmap), output)
-    else:
-        journey.save(output)
+    return journey_figure(journey, roadmap)
 
 
 def _facts(journey: "Journey") -> dict[str, Any]:

@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from peloton.base.errors import InputError
+from peloton.base.writing import PICTURES, TABLES
 from peloton.cli.batch_options import WorkerOptions
 from peloton.cli.course_options import CourseSource
-from peloton.cli.day_options import PICTURES, After, Before, Days, require_outputs
+from peloton.cli.day_options import After, Before, Days
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, print_json, print_notes
 from peloton.cli.race_options import RaceOptions
 from peloton.cli.spectators_report import day_facts, print_day
 
 if TYPE_CHECKING:
-    from peloton.course.course import Course
     from peloton.raceday.spectators.crowd import Demand
-    from peloton.raceday.spectators.day import Day, Supply
+    from peloton.raceday.spectators.day import Supply
     from peloton.raceday.spectators.journeys import Rules
 
 
@@ -78,7 +79,7 @@ class JourneyOptions:
     simplest: Annotated[
         bool, _option("", "Choose the simplest journey, not the earliest.", "--simplest", panel="Journeys")
     ] = False
-    walk: Annotated[float, _option("METRES", "The longest walk to or from a stop.", panel="Journeys")] = 500
+    walk: Annotated[float, _option("M", "The longest walk to or from a stop.", panel="Journeys")] = 500
     max_transfers: Annotated[int, _option("N", "The most changes in a journey.", panel="Journeys")] = 2
     max_stops: Annotated[int, _option("N", "The most stops in a journey.", panel="Journeys")] = 200
     effort: Annotated[int, _option("N", "The most steps in the search for one.", panel="Journeys")] = 20_000
@@ -98,32 +99,29 @@ def spectators(
     journeys: JourneyOptions,
     options: RaceOptions,
     workers: WorkerOptions,
-    view: Annotated[
-        list[float] | None, Option(metavar="KM", help="A viewing point; repeat it. By default every km.")
+    at_km: Annotated[
+        list[float] | None, Option(metavar="N", help="A viewing point; repeatable. By default every km.")
     ] = None,
     full: Annotated[bool, Option("--full", help="List every line and stop, not only the first few.")] = False,
-    outputs: Annotated[
-        list[Path] | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="The map, or every traveller (.csv, .parquet); repeatable."
-        ),
-    ] = None,
+    outputs: Annotated[Outputs, output_option("every traveller (.csv, .parquet) or a map")] = None,
     before: Before = 10.0,
     after: After = 2.0,
     runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """See whether the crowd reaches the roadside by public transport, and where shuttles are needed."""
+    import pandas as pd
+
     from peloton.analysis.passing import timetable
+    from peloton.plots.spectators import spectators_figure
     from peloton.raceday.rolling import require_window
     from peloton.raceday.spectators.day import simulate_day, viewing_points
 
-    for source in filter(None, (course, vehicles.shuttles)):
-        require_outputs(outputs, (*PICTURES, ".csv", ".parquet"), str(source))
+    require_outputs((outputs, TABLES + PICTURES), reading=[course, vehicles.shuttles, *options.files])
     require_window(60 * before, 60 * after)
     begins, plans = _start(start), (vehicles.supply(), crowd.demand(), journeys.rules())
     scenario = options.load(course)
-    points = viewing_points(scenario.course, [1000 * km for km in view or ()])
+    points = viewing_points(scenario.course, [1000 * km for km in at_km or ()])
     with workers.working() as working:
         passing = timetable(scenario, runs=runs, seed=options.seed, **working).any_day
     day = simulate_day(
@@ -137,8 +135,8 @@ def spectators(
         seed=options.seed,
     )
     print_notes(day.notes)
-    for output in outputs or ():
-        _write(output, scenario.course, day, begins)
+    travellers = pd.concat([report.travellers for report in day.reports.values()])
+    write_outputs(outputs, table=travellers, figure=lambda: spectators_figure(scenario.course, day, begins))
     if as_json:
         print_json(day_facts(day))
     else:
@@ -166,17 +164,3 @@ def _rooms(texts: list[str]) -> dict[str, dict[str, int]]:
                 )
             rooms.setdefault(line, {})[found[2]] = int(found[1])
     return rooms
-
-
-def _write(output: Path, course: "Course", day: "Day", start: datetime) -> None:
-    if output.suffix.lower() in PICTURES:
-        from peloton.plots.spectators import spectators_figure
-        from peloton.plots.style import save_figure
-
-        save_figure(spectators_figure(course, day, start), output)
-    else:
-        import pandas as pd
-
-        from peloton.formats.frames import write_frame
-
-        write_frame(output, pd.concat([report.travellers for report in day.reports.values()]))

@@ -9,9 +9,11 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.wording import clock, one_line
+from peloton.base.writing import PICTURES
 from peloton.cli.batch_options import WorkerOptions
 from peloton.cli.course_options import CourseSource
-from peloton.cli.day_options import PICTURES, After, Before, Close, Days, Start, require_outputs, start_of
+from peloton.cli.day_options import After, Before, Close, Days, Start, start_of
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 from peloton.cli.race_options import RaceOptions
@@ -29,19 +31,14 @@ def support(
     options: RaceOptions,
     workers: WorkerOptions,
     stop: Annotated[
-        list[str] | None, Option(metavar="KM", help="KM or KM=NAME; repeat it. By default the feed zones.")
+        list[str] | None, Option(metavar="KM", help="KM or KM=NAME; repeatable. By default the feed zones.")
     ] = None,
     cars: Annotated[int, Option(metavar="N", help="Share the stops among the fewest of so many cars.")] = 1,
     leave: Annotated[
         str | None, Option(metavar="HH:MM", help="When the cars may leave; by default at the start.")
     ] = None,
     full: Annotated[bool, Option("--full", help="Print every turn of each route.")] = False,
-    outputs: Annotated[
-        list[Path] | None,
-        Option(
-            "--output", "-o", metavar="FILE", help="Each car's route (.gpx, .geojson) or a map; repeatable."
-        ),
-    ] = None,
+    outputs: Annotated[Outputs, output_option("each car's route (.gpx, .geojson) or a map")] = None,
     close: Close = None,
     start: Start = None,
     before: Before = 10.0,
@@ -54,7 +51,7 @@ def support(
     from peloton.formats.closure_text import parse_time_of_day
     from peloton.raceday.clocks import DayClock
 
-    require_outputs(outputs, (".gpx", ".geojson", *PICTURES), course)
+    require_outputs((outputs, (".gpx", ".geojson", *PICTURES)), reading=[course, *options.files])
     stops_m, scenario = _stops_m(stop or ()), options.load(course)
     day = DayClock(start_of(scenario, start))
     with workers.working() as working:
@@ -67,7 +64,7 @@ def support(
             leave_s=day.race_time_s(parse_time_of_day(leave)) if leave else 0.0,
             before_s=60 * before,
             after_s=60 * after,
-            start=day.start,
+            start_time=day.start,
             runs=runs,
             seed=options.seed,
             **working,
@@ -98,15 +95,16 @@ def _stops_m(texts: Sequence[str]) -> dict[float, str]:
 def _write(output: Path, course: "Course", plan: "SupportPlan", day: "DayClock") -> None:
     """Several cars get a file each: `cars-1.gpx`, `cars-2.gpx`."""
     if output.suffix.lower() in PICTURES:
-        from peloton.plots.style import save_figure
         from peloton.plots.support import support_figure
 
-        save_figure(support_figure(course, plan, day), output)
+        write_outputs(output, figure=lambda: support_figure(course, plan, day))
         return
     if not plan.cars:
         print_notes([f"{output} is not written, since no car has a stop to go to"])
     for number, car in enumerate(plan.cars, 1):
-        car.save(output.with_stem(f"{output.stem}-{number}") if len(plan.cars) > 1 else output)
+        write_outputs(
+            output.with_stem(f"{output.stem}-{number}") if len(plan.cars) > 1 else output, other=car.save
+        )
 
 
 def _facts(car: "SupportCar") -> dict[str, Any]:

@@ -7,8 +7,10 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.wording import clock
-from peloton.cli.batch_options import PlotFile, TableFile, WorkerOptions, chance, require_tables
+from peloton.base.writing import PICTURES, TABLES
+from peloton.cli.batch_options import WorkerOptions, chance
 from peloton.cli.course_options import CourseSource
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_table
 from peloton.cli.race_options import RaceOptions
@@ -39,8 +41,7 @@ def sweep(
     ],
     runs: Annotated[int, Option(metavar="N", help="How many races at each point.")] = 50,
     rider: Annotated[str | None, Option(metavar="NAME", help="Follow this rider's chances.")] = None,
-    plot: PlotFile = None,
-    output: TableFile = None,
+    outputs: Annotated[Outputs, output_option("the table (.csv, .parquet) or a picture")] = None,
     race: RaceOptions,
     workers: WorkerOptions,
     as_json: Json = False,
@@ -48,13 +49,9 @@ def sweep(
     """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
     from peloton.analysis.sweep import Setting, followed_rider
     from peloton.analysis.sweep import sweep as run_sweep
-    from peloton.formats.frames import write_frame
-    from peloton.plots.style import require_figure_format, save_figure
     from peloton.plots.what_ifs import sweep_figure
 
-    require_tables([output], [course, race.field])
-    if plot:
-        require_figure_format(plot)
+    require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
     if len(grid := dict(map(parse_values, vary))) < len(vary):
         raise InputError("--vary names a setting twice; list all of its values in one")
     scenario = race.load(course)
@@ -62,10 +59,11 @@ def sweep(
     followed = followed_rider(scenario.field, settings, rider)
     with workers.working() as how:
         points = run_sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
-        if output:
-            write_frame(output, points)
-        if plot:
-            save_figure(sweep_figure(points, scenario.course.name, settings, followed), plot)
+        write_outputs(
+            outputs,
+            table=points,
+            figure=lambda: sweep_figure(points, scenario.course.name, settings, followed),
+        )
     if as_json:
         print_json(
             {"runs": runs, "seed": race.seed, "bib": followed and followed.bib, "points": json_rows(points)}

@@ -7,10 +7,12 @@ from typer import Argument, Option
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import clock
+from peloton.base.writing import TABLES
 from peloton.cli import race_options as options
 from peloton.cli.batch import print_placings
-from peloton.cli.batch_options import TableFile, WorkerOptions, chance, require_tables
+from peloton.cli.batch_options import WorkerOptions, chance
 from peloton.cli.course_options import LastKm
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
 from peloton.cli.race import print_result
@@ -35,7 +37,7 @@ def tour(
     save: Annotated[
         Path | None, Option(metavar="FILE.race", help="Save that stage, for `peloton watch` to open.")
     ] = None,
-    output: TableFile = None,
+    outputs: Annotated[Outputs, output_option("the standings, or the odds (.csv, .parquet)")] = None,
     full: Annotated[bool, Option("--full", help="Print every rider.")] = False,
     last_km: LastKm = None,
     seed: options.Seed = 1,
@@ -47,16 +49,13 @@ def tour(
 ) -> None:
     """Race a stage race: the stages, the overall standings, points, mountains and teams."""
     from peloton.analysis import tour as tours
-    from peloton.formats.frames import write_frame
     from peloton.race.race import Race
     from peloton.race.recorder import record_race
-    from peloton.race.saved import require_race_name, save_race
+    from peloton.race.saved import EXTENSION, save_race
 
-    require_tables([output], [field])
+    require_outputs((outputs, TABLES), (save, (EXTENSION,)), reading=[file, field])
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
-    if save:
-        require_race_name(save)
     directors = options.parse_directors(director)
     race = tours.Tour.load(file, last_km=last_km, field=field, riders=riders, directors=directors)
     print_notes(
@@ -72,11 +71,11 @@ def tour(
             if runs is None
             else tours.tour_odds(race, runs=runs, seed=seed, **how)
         )
-        if output:
-            write_frame(output, found.riders if isinstance(found, tours.TourOdds) else found.standings)
+        write_outputs(outputs, table=found.riders if isinstance(found, tours.TourOdds) else found.standings)
         days = found.results[stage - 1 : stage] if stage and isinstance(found, tours.TourResult) else ()
-        if save and days:
-            save_race(save, record_race(Race(days[0].scenario, seed=days[0].seed)))
+        write_outputs(
+            save, other=lambda path: save_race(path, record_race(Race(days[0].scenario, seed=days[0].seed)))
+        )
     facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
     if isinstance(found, tours.TourOdds):
         if as_json:

@@ -1,6 +1,5 @@
 """`peloton traffic`: how long drivers wait, with and without a race."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,14 +7,19 @@ from typer import Argument, Option
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import clock
-from peloton.cli.batch_options import PlotFile, require_tables
+from peloton.base.writing import PICTURES, SCREENSHOTS, TABLES
 from peloton.cli.course_options import Dem, LastKm
+from peloton.cli.day_options import After, Before
+from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from peloton.course.surroundings import Surroundings
     from peloton.raceday.traffic.day import Traffic
 
-_RACE, _LIVE = "The race", "Live"
+_RACE, _LIVE = "Race day", "Live"
 _WORST, _MOST_HOURS = 12, 5
 _LISTED_S = 60.0  # that cars must lose together on a road in an hour, for it to be listed
 
@@ -36,21 +40,16 @@ def traffic(
         str | None,
         Option("--course", metavar="COURSE", help="A course or a scenario.", rich_help_panel=_RACE),
     ] = None,
-    before: Annotated[
-        float, Option(metavar="MINUTES", help="Roads shut ahead of the first rider.", rich_help_panel=_RACE)
-    ] = 10.0,
-    after: Annotated[
-        float, Option(metavar="MINUTES", help="Roads open behind the last.", rich_help_panel=_RACE)
-    ] = 2.0,
+    before: Before = 10.0,
+    after: After = 2.0,
     last_km: LastKm = None,
     dem: Dem = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Every road and hour: .csv or .parquet.")
+    outputs: Annotated[
+        Outputs, output_option("every road and hour (.csv, .parquet) or a map of the waits")
     ] = None,
     each_trip: Annotated[Path | None, Option(metavar="FILE", help="Every trip: .csv or .parquet.")] = None,
-    plot: PlotFile = None,
-    watch: Annotated[
-        bool, Option("--watch", help="Show the cars in a window, and no report.", rich_help_panel=_LIVE)
+    window: Annotated[
+        bool, Option("--window", help="Show the cars in a window, and no report.", rich_help_panel=_LIVE)
     ] = False,
     screenshot: Annotated[
         Path | None, Option(metavar="FILE.png", help="Write that as a picture.", rich_help_panel=_LIVE)
@@ -64,28 +63,22 @@ def traffic(
     from peloton.analysis.traffic import closure_of_race
     from peloton.course.maps.roadmap import RoadMap
     from peloton.course.surroundings import Surroundings
-    from peloton.formats.files import require_output
-    from peloton.formats.frames import write_frame
     from peloton.race.scenario import Scenario
     from peloton.raceday.traffic.day import Traffic, trips_on
     from peloton.raceday.traffic.kerb import Kerb
     from peloton.raceday.traffic.simulation import Simulation
 
-    live = watch or screenshot is not None
-    if live and (output or each_trip or plot or as_json):
-        raise InputError("--watch and --screenshot make no report; ask for that in a run of its own")
+    live = window or screenshot is not None
+    if live and (outputs or each_trip or as_json):
+        raise InputError("--window and --screenshot make no report; ask for that in a run of its own")
     if at_min is not None and not live:
-        raise InputError("--at-min is where the picture starts; add --watch or --screenshot")
+        raise InputError("--at-min is where the picture starts; add --window or --screenshot")
     for flag, minutes in (("--before", before), ("--after", after)):
         require_range(flag, minutes, 0, 1440, "minutes")
     require_range("--at-min", at_min or 0, -1440, 2880)
-    require_tables([output, each_trip], [course, str(trips or "")])
-    if screenshot:
-        require_output(screenshot, (".png", ".jpg", ".jpeg"))
-    if plot:
-        from peloton.plots.style import require_figure_format
-
-        require_figure_format(plot)
+    require_outputs(
+        (outputs, TABLES + PICTURES), (each_trip, TABLES), (screenshot, SCREENSHOTS), reading=[course, trips]
+    )
 
     roadmap = RoadMap.load(source)
     around = Surroundings.of(dem, roadmap)
@@ -103,16 +96,8 @@ def traffic(
         show_traffic(Simulation(roadmap, kerb, wanted, closure), around.dem, at_s, screenshot)
         return
     day = Traffic._of(roadmap, kerb, wanted, closure)
-    for path, frame in ((output, day.roads), (each_trip, day.trips)):
-        if path:
-            write_frame(path, frame)
-    if plot:
-        from peloton.plots.style import save_figure
-        from peloton.plots.traffic import traffic_figure
-
-        save_figure(traffic_figure(day, around), plot)
-    for path in filter(None, (output, each_trip, plot)):
-        print(f"Wrote {path}", file=sys.stderr)
+    write_outputs(outputs, table=day.roads, figure=lambda: _figure(day, around))
+    write_outputs(each_trip, table=day.trips)
     if as_json:
         listed = day.roads[day.roads[["delay_s", "delay_without_race_s"]].max(axis=1) >= _LISTED_S]
         keys = ("cars", "arrived", "no_route", "mean_trip_s", "mean_delay_s")
@@ -120,6 +105,12 @@ def traffic(
     else:
         _print_summary(day)
         _print_roads(day)
+
+
+def _figure(day: "Traffic", around: "Surroundings") -> "Figure":
+    from peloton.plots.traffic import traffic_figure
+
+    return traffic_figure(day, around)
 
 
 def _signed(time_s: float) -> str:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from peloton.base.errors import InputError, require_range
+from peloton.base.writing import SCREENSHOTS
+from peloton.cli.file_options import require_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import print_notes
 from peloton.cli.race_options import RaceOptions
@@ -57,7 +59,7 @@ def watch(
         Option(metavar="TIMES", help="1 to 600; or else as the director likes.", rich_help_panel=_VIEW),
     ] = None,
     zoom: Annotated[
-        float | None, Option(metavar="METRES", help="The ground across the picture.", rich_help_panel=_VIEW)
+        float | None, Option(metavar="M", help="Metres of ground across the picture.", rich_help_panel=_VIEW)
     ] = None,
     view: Annotated[View, Option(help="What the riders' colours show.", rich_help_panel=_VIEW)] = View.teams,
     ghost: Annotated[
@@ -96,8 +98,7 @@ def watch(
         require_range(flag, low if value is None else value, low, high)
     if seconds is not None and video is None:
         raise InputError("--seconds is the length of a film; add --video FILE.mp4")
-    for path, endings in ((screenshot, film.PICTURES), (video, film.FILMS)):
-        film.require_ending(path, endings)
+    require_outputs((screenshot, SCREENSHOTS), (video, film.FILMS))
     saved = _open_saved(Path(source), options)
     race = saved or TeamCar(options.load(source), options.seed)
     course = race.scenario.course if isinstance(race, TeamCar) else race.course

@@ -12,13 +12,16 @@ from peloton.base.errors import InputError
 from peloton.base.geodesy import Plane
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.diversion import Diversion, after_cut
-from peloton.course.grid import Grid, grid_of_road
+from peloton.course.grid import RoadGrid, grid_of_road
 from peloton.course.ground import File, Rasters
 from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
+from peloton.course.surface import Surface
 from peloton.course.surroundings import NOTHING, Surroundings
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from peloton.course.maps.roadmap import RoadMap
 
 
@@ -77,13 +80,25 @@ class Course:
     def ascent_m(self) -> float:
         return float(np.maximum(np.diff(self._route.road.height_m), 0).sum())
 
+    def samples(self) -> "pd.DataFrame":
+        """A row every few metres from start to finish. A profile has NaN for its positions."""
+        import pandas as pd
+
+        road, grid = self._route.road, self._grid
+        names = ("height_m", "grade_frac", "heading_rad", "curvature_pm", "width_m")
+        return pd.DataFrame(
+            {"distance_m": road.distance_m, "lat": road.lat_deg, "lon": road.lon_deg}
+            | {name: getattr(grid, name) for name in names}
+            | {"surface": [Surface(code).word for code in road.surface]}
+        )
+
     @cached_property
-    def grid(self) -> Grid:
+    def _grid(self) -> RoadGrid:
         return grid_of_road(self._route.road)
 
     @property
     def _plane(self) -> Plane:
-        """The one on which `grid` has its east and north."""
+        """The one on which `_grid` has its east and north."""
         road = self._route.road
         return Plane(float(road.lat_deg[0]), float(road.lon_deg[0]))
 

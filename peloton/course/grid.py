@@ -10,7 +10,7 @@ from peloton.course.road import Road
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class RoadGrid:
     """Read-only arrays of equal length. Sample `i` lies at `i * step_m`, and the last is the finish.
 
     East and north count from the start. Heading is by the compass, from 0 (north) to 2 pi. Curvature is
@@ -34,14 +34,14 @@ class Grid:
                 column.flags.writeable = False
 
 
-def grid_of_road(road: Road) -> Grid:
+def grid_of_road(road: Road) -> RoadGrid:
     """A road with no positions runs straight north."""
     step_m = float(road.distance_m[1])
     if road.located:
         east_m, north_m = Plane(road.lat_deg[0], road.lon_deg[0]).project(road.lat_deg, road.lon_deg)
     else:
         east_m, north_m = np.zeros_like(road.distance_m), road.distance_m
-    return Grid(
+    return RoadGrid(
         step_m=step_m,
         distance_m=road.distance_m,
         east_m=east_m,

@@ -11,7 +11,7 @@ from peloton.base.errors import require_range
 from peloton.base.geodesy import Floats
 from peloton.base.wording import KMH_PER_MPS
 from peloton.course.course import Course
-from peloton.course.grid import Grid
+from peloton.course.grid import RoadGrid
 from peloton.course.smoothing import runs, smooth
 from peloton.physics import power
 from peloton.physics.cornering import DRY_GRIP_FRAC, GRIP_USED_FRAC, TOP_SPEED_MPS
@@ -65,7 +65,7 @@ class Recon:
 
 def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
     """`wind` is the speed at 10 m, and the bearing in degrees that it comes from."""
-    grid, blowing = course.grid, None
+    grid, blowing = course._grid, None
     if wind is not None:
         require_range("the wind", wind[0], 0, 40, "m/s")
         require_range("the direction of the wind", wind[1], 0, 360, "degrees")
@@ -92,7 +92,7 @@ def _length(length_m: float) -> str:
 
 
 def _climbs(course: Course) -> list[Finding]:
-    grid, findings = course.grid, []
+    grid, findings = course._grid, []
     for climb in course.climbs:
         ramp_m = min(_RAMP_M, climb.end_m - climb.start_m)
         feet_m = np.arange(climb.start_m, climb.end_m - ramp_m + 1, grid.step_m)
@@ -118,7 +118,7 @@ def _narrowings(course: Course) -> list[Finding]:
     return findings
 
 
-def _crosswinds(grid: Grid, head_mps: Floats, right_mps: Floats) -> list[Finding]:
+def _crosswinds(grid: RoadGrid, head_mps: Floats, right_mps: Floats) -> list[Finding]:
     sigma, findings = _HEADING_SIGMA_M / grid.step_m, []
     gentle = smooth(grid.grade_frac, 3 * sigma) < _SHELTERLESS_FRAC
     for side, across_mps in (("right", right_mps), ("left", -right_mps)):
@@ -149,7 +149,7 @@ def _joined(spans: list[tuple[int, int]], gap: float) -> list[tuple[int, int]]:
     return joined
 
 
-def _approach_mps(grid: Grid, limit_mps: Floats, powers_w: Floats) -> Floats:
+def _approach_mps(grid: RoadGrid, limit_mps: Floats, powers_w: Floats) -> Floats:
     """The speed that the head of a bunch would bring to each point, if it braked only at the bends."""
     pulls_n = _MASS_KG * power.road_npkg(grid.grade_frac, np.full_like(limit_mps, _CRR))
     speeds_mps, speed_mps = [], 10.0
@@ -162,7 +162,7 @@ def _approach_mps(grid: Grid, limit_mps: Floats, powers_w: Floats) -> Floats:
     return np.array(speeds_mps)
 
 
-def _bends(grid: Grid) -> list[Finding]:
+def _bends(grid: RoadGrid) -> list[Finding]:
     """Those that need hard braking, and near the finish any that need braking at all."""
     grip_mps2 = GRIP_USED_FRAC * DRY_GRIP_FRAC * power.GRAVITY_MPS2
     limit_mps = np.minimum(np.sqrt(grip_mps2 / np.maximum(np.abs(grid.curvature_pm), 1e-9)), TOP_SPEED_MPS)
@@ -194,7 +194,7 @@ def _bends(grid: Grid) -> list[Finding]:
     return findings
 
 
-def _finale(grid: Grid, corners_m: list[float], head_mps: Floats | None) -> tuple[Kilometre, ...]:
+def _finale(grid: RoadGrid, corners_m: list[float], head_mps: Floats | None) -> tuple[Kilometre, ...]:
     length_m, kilometres = float(grid.distance_m[-1]), []
     for to_go_m, left_m in pairwise(
         sorted({min(at_m, length_m) for at_m in range(0, int(FINALE_M) + 1, 1000)}, reverse=True)

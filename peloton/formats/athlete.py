@@ -15,7 +15,7 @@ USUAL_CRR, USUAL_HANDLING = 0.0045, 0.8  # estimates for an amateur, on ordinary
 
 Position = Literal["road", "tt"]
 
-_PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--join`. Any number may be edited.\n"
+_PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--guest`. Any number may be edited.\n"
 
 
 @dataclass(frozen=True, kw_only=True)

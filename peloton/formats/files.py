@@ -44,16 +44,6 @@ def beside(path: Path, name: str) -> Path:
     return path.parent / name.replace("\\", "/")
 
 
-def require_output(path: Path, endings: tuple[str, ...]) -> None:
-    """Refuse a file that cannot be written, before the work is done."""
-    if path.suffix.lower() not in endings:
-        raise InputError(f"{path}: name a file that ends in {' or '.join(endings)}")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder; name a file to write")
-
-
 def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     try:

@@ -6,20 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from peloton.base.writing import whole_file
-from peloton.formats.files import require_output
+from peloton.base.writing import TABLES, require_output, whole_file
 from peloton.formats.table import write_table
 
 _ROWS_AT_ONCE = 10_000
 
 
-def require_frame_format(path: Path) -> None:
-    """Refuse a path that `write_frame` would, before the work is done."""
-    require_output(path, (".parquet", ".csv"))
-
-
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
-    require_frame_format(path)
+    require_output(path, TABLES)
     if path.suffix.lower() == ".csv":
         write_csv(path, (frame[row : row + _ROWS_AT_ONCE] for row in range(0, len(frame) + 1, _ROWS_AT_ONCE)))
     else:

@@ -14,7 +14,7 @@ Record = TypeVar("Record")
 
 _YES_OR_NO = ("time_trial", "team_trial", "rain", "rest_day_before")
 _LISTS = (
-    "join",
+    "guests",
     "orders",
     "helpers",
     "free",
@@ -92,7 +92,7 @@ class StagePlan(Checked):
 class ScenarioFile(StagePlan):
     field: str = "worldtour"
     riders: int | None = None
-    join: tuple[str, ...] = ()
+    guests: tuple[str, ...] = ()
     standings: dict[str, Any] | None = None
     situation: SituationTable | None = None
 

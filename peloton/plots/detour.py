@@ -82,7 +82,7 @@ def _facts(way: Detour | None) -> str:
 
 
 def _points_km(course: Course, from_m: float = 0.0, to_m: float = np.inf) -> Floats:
-    grid = course.grid
+    grid = course._grid
     return (
         np.column_stack([grid.east_m, grid.north_m])[
             (grid.distance_m >= from_m - 5) & (grid.distance_m <= to_m + 5)
@@ -114,9 +114,9 @@ def _draw_profiles(axes: Axes, old: Course, new: Course) -> None:
     part = new._diversions[0]
     reach_m = max(part.was_m, part.end_m - part.start_m, 500)
     for course, colour, label in ((old, _COURSE, "before"), (new, _NEW, "after")):
-        shown = np.abs(course.grid.distance_m - part.start_m - reach_m / 2) < 1.5 * reach_m
+        shown = np.abs(course._grid.distance_m - part.start_m - reach_m / 2) < 1.5 * reach_m
         axes.plot(
-            course.grid.distance_m[shown] / 1000, course.grid.height_m[shown], color=colour, label=label
+            course._grid.distance_m[shown] / 1000, course._grid.height_m[shown], color=colour, label=label
         )
     low_m, high_m = axes.get_ylim()
     axes.set_ylim(min(low_m, high_m - _LEAST_SPAN_M), max(high_m, low_m + _LEAST_SPAN_M))

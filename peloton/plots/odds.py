@@ -43,9 +43,9 @@ def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) 
     """Axes for shares, by the kilometre, above the profile of the road from `from_m` on."""
     figure = Figure(figsize=size_in, layout="constrained", facecolor="white")
     above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
-    ahead = np.flatnonzero(course.grid.distance_m >= from_m)
+    ahead = np.flatnonzero(course._grid.distance_m >= from_m)
     ahead = ahead[:: len(ahead) // 1200 + 1]
-    km, height_m = course.grid.distance_m[ahead] / 1000, course.grid.height_m[ahead]
+    km, height_m = course._grid.distance_m[ahead] / 1000, course._grid.height_m[ahead]
     relief_m = max(float(np.ptp(height_m)), 20 * math.sqrt(np.ptp(km)))  # so that a flat stage looks flat
     below.fill_between(
         km, height_m.min() - relief_m, height_m, facecolor=GROUND, edgecolor=INK, linewidth=0.8

@@ -37,7 +37,7 @@ def plot_race(race: Race) -> Figure:
     behind = "the best time" if race.scenario.time_trial else "the head of the race"
     gaps.set_ylabel(f"behind {behind}", color=FAINT_INK)
 
-    height_m = np.interp(spots_m, course.grid.distance_m, course.grid.height_m)
+    height_m = np.interp(spots_m, course._grid.distance_m, course._grid.height_m)
     profile.fill_between(spots_m / 1000, height_m, height_m.min() - 20, color=RULE)
     profile.set_ylim(height_m.min() - 20, max(height_m.max(), height_m.min() + 300))
     profile.set_xlim(spots_m[0] / 1000, spots_m[-1] / 1000)

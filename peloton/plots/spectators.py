@@ -67,7 +67,7 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
             axes.scatter(east_km, north_km, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
             label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
             key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
-    course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
+    course_km = np.column_stack([course._grid.east_m, course._grid.north_m]) / 1000
     axes.plot(*course_km.T, color=INK, linewidth=2.4, path_effects=HALO, zorder=4)
     points_km, every = _km(plane, report.points), -(-len(report.points) // _MOST_LABELS)
     axes.plot(*points_km.T, "o", color="white", markeredgecolor=INK, markersize=4.5, zorder=5)

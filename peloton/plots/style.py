@@ -9,12 +9,10 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from peloton.base.writing import whole_file
-from peloton.formats.files import require_output
+from peloton.base.writing import PICTURES, require_output, whole_file
 
 INK, FAINT_INK, RULE = "#1d2330", "#667085", "#d9dde5"
 
-_FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _DOTS_PER_INCH = 150
 
 
@@ -36,15 +34,10 @@ def quiet_axes(axes: Axes) -> None:
     axes.set_axisbelow(True)
 
 
-def require_figure_format(path: Path) -> None:
-    """Refuse a path that `save_figure` would, before the work is done."""
-    require_output(path, _FORMATS)
-
-
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Write a figure whole, in the format that the extension names."""
     ending = Path(path).suffix.lower()
-    require_figure_format(Path(path))
+    require_output(Path(path), PICTURES)
     with whole_file(path) as draft, matplotlib.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # the picture shows a box for the letter
         figure.savefig(draft, format=ending[1:], dpi=_DOTS_PER_INCH)

@@ -100,7 +100,7 @@ def _read(scenario: Scenario, table: ClosureTable) -> tuple[ClosureText, Stoppag
 
 def _head_of_the_race(scenario: Scenario) -> Occupied:
     """Those behind the leaders are let through a road that closes after the leaders have passed."""
-    distance_m = scenario.course.grid.distance_m
+    distance_m = scenario.course._grid.distance_m
     first_s, _ = passing_times_s(Race(scenario), distance_m)
     return lambda from_m, _: (at_s := float(np.interp(from_m, distance_m, first_s)), at_s + 1)
 

@@ -22,7 +22,7 @@ class Stoppage:
     from_s: float = 0.0
     until_s: float = math.inf
 
-    def later(self, by_m: float, by_s: float) -> "Stoppage":
+    def _later(self, by_m: float, by_s: float) -> "Stoppage":
         return Stoppage(self.distance_m + by_m, self.for_s, self.from_s + by_s, self.until_s + by_s)
 
 
@@ -43,7 +43,7 @@ def with_detours(events: pd.DataFrame, course: Course, lead_time_s: Floats) -> p
             True,
         )
         for one in course._diversions
-        if lead_time_s[cell := max(round(one.start_m / course.grid.step_m), 0) + 1] > 0
+        if lead_time_s[cell := max(round(one.start_m / course._grid.step_m), 0) + 1] > 0
     ]
     if not told:
         return events

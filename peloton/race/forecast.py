@@ -58,7 +58,7 @@ def forecast_for(
                 f"{path}: lacks a value for {places[0].times[blank[0]]:%Y-%m-%d %H:%M}; save it again"
             )
     if "temperature_c" in series:
-        above_m = np.nan_to_num([place.height_m - course.grid.height_m[0] for place in nearest])
+        above_m = np.nan_to_num([place.height_m - course._grid.height_m[0] for place in nearest])
         series["temperature_c"] += LAPSE_CPM * above_m
     rain = tuple((series.pop("rain_mm", np.zeros(0)) >= _WET_MM).tolist())
     try:

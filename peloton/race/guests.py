@@ -44,7 +44,7 @@ def rider_of_athlete(athlete: Athlete, bib: int, *, alone: bool) -> Rider:
             w_prime_j=athlete.w_prime_j,
             peak_w=athlete.peak_w,
             cda_m2=cda_in_m2(athlete, "road"),
-            trial_cda_m2=cda_in_m2(athlete, "tt"),
+            tt_cda_m2=cda_in_m2(athlete, "tt"),
             crr=athlete.crr,
             handling=athlete.handling if alone else None,
         )

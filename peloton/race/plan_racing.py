@@ -16,7 +16,7 @@ from peloton.ride.pacing import Plan
 def race_plan(plan: Plan) -> float:
     """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap."""
     rider = rider_of_athlete(plan.athlete, 1, alone=True)
-    rider = replace(rider, trial_cda_m2=cda_in_m2(plan.athlete, plan.position))
+    rider = replace(rider, tt_cda_m2=cda_in_m2(plan.athlete, plan.position))
     orders = tuple(
         Order(
             1, "time_trial", at_m=each.start_m or None, until_m=each.end_m + 1, power_w=max(each.power_w, 1)

@@ -41,7 +41,7 @@ class Race:
     def _set_up(self, scenario: Scenario, seed: int, recorded: bool, tuning: Tuning | None) -> None:
         require_range("the seed", seed, 0, LARGEST_SEED)
         self.scenario, self.seed = scenario, seed
-        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course.grid.height_m[0]))
+        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course._grid.height_m[0]))
         self._model, self._state = line_up(
             scenario, self.weather, seed, record(Tuning) if tuning is None else tuning
         )

@@ -67,7 +67,7 @@ class Rider:
     peak_w: float
     cda_m2: float
     role: str | None = None
-    trial_cda_m2: float | None = None
+    tt_cda_m2: float | None = None
     crr: float | None = None
     handling: float | None = None
 
@@ -81,7 +81,7 @@ class Rider:
         require_range("w_prime_j", self.w_prime_j, 3000, 60_000, "J")
         require_range("peak_w", self.peak_w, round(1.2 * self.cp_w), 2700, "W at his CP")
         require_range("cda_m2", self.cda_m2, 0.15, 0.7, "m²")
-        for name, low, high in (("trial_cda_m2", 0.12, 0.7), ("crr", 0.001, 0.03), ("handling", 0.3, 1.2)):
+        for name, low, high in (("tt_cda_m2", 0.12, 0.7), ("crr", 0.001, 0.03), ("handling", 0.3, 1.2)):
             if (value := getattr(self, name)) is not None:
                 require_range(name, value, low, high)
 

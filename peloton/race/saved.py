@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError, require_range
 from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
+from peloton.base.writing import require_output
 from peloton.course.course import Course
 from peloton.course.saved import pack_course, unpack_course
 from peloton.formats.archive import Archive, read_archive, write_archive
-from peloton.formats.files import extension
 from peloton.formats.records import Checked, checked
 from peloton.race.convoy_track import ConvoyTrack
 from peloton.race.field import MOST_RIDERS
@@ -35,13 +35,8 @@ class _Document(Checked):
     reasons: tuple[str, ...]
 
 
-def require_race_name(path: Path) -> None:
-    if extension(path) != EXTENSION:
-        raise InputError(f"{path}: the name of a saved race must end in {EXTENSION}")
-
-
 def save_race(path: Path, recording: Recording) -> None:
-    require_race_name(path)
+    require_output(path, (EXTENSION,))
     course = pack_course(recording.course)
     document = _Document(**{name: getattr(recording, name) for name in _Document.__annotations__})
     columns: dict[str, NDArray[Any]] = {
@@ -121,7 +116,7 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
     }
     if fault := next((fault for fault, found in faults.items() if found), None):
         raise InputError(fault)
-    samples = len(course.grid.distance_m)
+    samples = len(course._grid.distance_m)
     return Recording(
         course=course,
         seed=saved.seed,

@@ -73,7 +73,7 @@ class Scenario:
         if self.situation and self.time_trial:
             raise InputError("a time trial cannot start from a situation on the road")
         if self.situation:
-            self.situation.require_fits(self.course, self._terrain, bibs)
+            self.situation._require_fits(self.course, self._terrain, bibs)
 
     @classmethod
     def load(

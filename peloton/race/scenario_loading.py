@@ -44,7 +44,7 @@ def scenario_of_file(
         starters = Field.load(
             field or field_source(path, written.field), riders=written.riders if riders is None else riders
         )
-        guests = (beside(path, name) for name in written.join)
+        guests = (beside(path, name) for name in written.guests)
         starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
@@ -124,7 +124,7 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
     """Only the end of the race, with the orders and the hours that belong to it."""
     course = scenario.course._last(length_m)
     cut_m, to_go_s = scenario.course.distance_m - course.distance_m, scenario._terrain.to_go_s
-    cut_s = float(round(to_go_s[0] - to_go_s[round(cut_m / scenario.course.grid.step_m) + 1]))
+    cut_s = float(round(to_go_s[0] - to_go_s[round(cut_m / scenario.course._grid.step_m) + 1]))
     kept = [order for order in scenario.orders if _ends_m(order) > cut_m]
     orders = [
         replace(
@@ -142,7 +142,9 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
     notes = [f"left out the orders that end before the last {length_m / 1000:g} km"] * bool(lost)
     return scenario._with(
         course=course,
-        stoppages=tuple(stop.later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m),
+        stoppages=tuple(
+            stop._later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m
+        ),
         orders=orders,
         weather=weather,
         start_time=start and later(start, cut_s),

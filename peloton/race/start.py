@@ -55,7 +55,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
     day = record(
         layout.Day,
         distance_m=course.distance_m,
-        cells_pm=1 / course.grid.step_m,
+        cells_pm=1 / course._grid.step_m,
         time_trial=scenario.time_trial,
         summit_finish=terrain.summit_finish,
         limit_frac=time_limit_frac(
@@ -121,7 +121,7 @@ def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[
         "fuel_j": FUEL_JPKG * body["mass_kg"],
         "fragility": 1 + _FRAGILITY_SD * normals(seed, bib, Luck.FRAGILITY),
         "handling": measured("handling", 1 + _HANDLING_SD * normals(seed, bib, Luck.HANDLING)),
-        "trial_cda_m2": measured("trial_cda_m2", tuning.trial_cda_frac * body["cda_m2"]),
+        "trial_cda_m2": measured("tt_cda_m2", tuning.trial_cda_frac * body["cda_m2"]),
         "extra_crr_frac": measured("crr", tuning.asphalt_crr) / tuning.asphalt_crr - 1,
         "timing": uniforms(seed, bib, Luck.TIMING),
     }

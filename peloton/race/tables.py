@@ -36,8 +36,8 @@ _HEADWAY_S, _DESCENDING_HEADWAY_S = 0.03, 0.12
 def road_tables(
     course: Course, terrain: Terrain, conditions: Conditions, tuning: Tuning
 ) -> tuple[Table[Cell], Table[Outlook]]:
-    grid = course.grid
-    wind_mps, wind_from_deg, start_c, rain = conditions.along(terrain.to_go_s[0] - terrain.to_go_s)
+    grid = course._grid
+    wind_mps, wind_from_deg, start_c, rain = conditions._along(terrain.to_go_s[0] - terrain.to_go_s)
     height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
     crr, grip_frac, crashes, punctures = (
         np.array([factors[kind] for kind in Surface])[surface]

@@ -19,7 +19,7 @@ def telemetry_frame(
     step_s = np.diff(times_s := np.unique(samples["time_s"]), prepend=0.0).clip(max=1.0)
     began_s = samples["time_s"] - step_s[np.searchsorted(times_s, samples["time_s"])]
     samples = samples[~(began_s >= finish_s[samples["rider"]])]
-    field, grid, rider = scenario.field._columns, scenario.course.grid, samples["rider"]
+    field, grid, rider = scenario.field._columns, scenario.course._grid, samples["rider"]
     felt = {
         name: model.road[name].astype(np.float32)[samples["cell"]]
         for name in ("headwind_mps", "air_density_kgpm3", "crr")

@@ -55,7 +55,7 @@ def moving_mean(values: Floats, behind: int, ahead: int) -> Floats:
 
 
 def read_terrain(course: Course, field: Field) -> Terrain:
-    grid, step_m = course.grid, course.grid.step_m
+    grid, step_m = course._grid, course._grid.step_m
     grade_frac = np.pad(np.diff(grid.height_m) / step_m, 1)
     reach = round(_TREND_M / step_m)
     trend_frac = moving_mean(grade_frac, reach // 4, reach - reach // 4)

@@ -95,7 +95,7 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
         scenario=scenario,
         team=team,
         time_s=time_s,
-        weather=weather.at(time_s),
+        weather=weather._at(time_s),
         riders=tuple(views),
         groups=tuple(groups.values()),
         bunch=bunch,
@@ -116,7 +116,7 @@ def _groups(
     firsts = [at for at, number in enumerate(numbers) if not at or number != numbers[at - 1]]
     groups, weights = {}, {}
     for first, end in pairwise([*firsts, len(numbers)]):
-        number, cell = numbers[first], max(round(distances_m[first] / course.grid.step_m) + 1, 0)
+        number, cell = numbers[first], max(round(distances_m[first] / course._grid.step_m) + 1, 0)
         leads = (number == 0 and undecided) or cell >= lead_cell
         behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
         groups[number] = GroupView(tuple(bibs[first:end]), behind_s, course.distance_m - distances_m[first])

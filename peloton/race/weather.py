@@ -91,7 +91,7 @@ class Conditions:
         later = " at the start, then as forecast" if self.hourly else ""
         return f"{self.temperature_c:.0f} °C, {'rain' if self.rain else 'dry'}, {wind}{later}"
 
-    def along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+    def _along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
         """Wind, its direction, the temperature at the start's height, and rain, at these race times."""
         hourly = self.hourly or Hourly(())
 
@@ -111,11 +111,11 @@ class Conditions:
         wind_mps = follow(hourly.wind_mps, self.wind_mps)
         return wind_mps, from_deg, follow(hourly.temperature_c, self.temperature_c), rain
 
-    def at(self, elapsed_s: float) -> "Conditions":
+    def _at(self, elapsed_s: float) -> "Conditions":
         """The weather at one moment."""
         if self.hourly is None:
             return self
-        wind_mps, from_deg, temperature_c, rain = (row.item() for row in self.along(np.array([elapsed_s])))
+        wind_mps, from_deg, temperature_c, rain = (row.item() for row in self._along(np.array([elapsed_s])))
         return Conditions(round(wind_mps, 1), round(from_deg, 0), round(temperature_c, 1), bool(rain))
 
 
@@ -139,7 +139,7 @@ def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Condi
         return drawn
     given = {key: () for key in (*_LIMITS, "rain") if getattr(weather, key) is not None}
     hourly = replace(weather.hourly, **given)
-    return replace(replace(drawn, hourly=hourly).at(0.0), hourly=hourly)
+    return replace(replace(drawn, hourly=hourly)._at(0.0), hourly=hourly)
 
 
 def _within(span: Span, chance: float) -> float:

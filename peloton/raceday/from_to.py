@@ -38,7 +38,7 @@ def from_to(
     mode: str = "car",
     cost: Literal["time", "length"] = "time",
     device: Device = "auto",
-    threads: int | None = None,
+    jobs: int | None = None,
 ) -> pd.DataFrame:
     """A row for each pair: `from`, `to`, and the `distance_m` and `time_s` of its route, or NaN for none.
 
@@ -51,7 +51,7 @@ def from_to(
     starts = find_sites(roadmap, places, asked)
     ends = starts if to is None else find_sites(roadmap, to, asked)
     meter = _Meter(roadmap, asked, roadmap._planner(asked, cost))
-    searches = Searches(meter.planner.router, meter.tallies(), device=device, threads=threads)
+    searches = Searches(meter.planner.router, meter.tallies(), device=device, threads=jobs)
     best = _by_searches(searches, meter.departures(starts), meter.arrivals(ends), (len(starts), len(ends)))
     meter.allow_short_cuts(starts, ends, best)
     distance_m, time_s = np.where(np.isfinite(best[..., :1]), best[..., 1:], np.nan).reshape(-1, 2).T

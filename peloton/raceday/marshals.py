@@ -49,7 +49,7 @@ class _Pieces(NamedTuple):
         return self.to_m - self.from_m
 
 
-def link_posts(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
+def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
     """Posts are a list, a mapping from names, or a CSV or GPX file. A one-way street links both ways."""
     network, asked = roadmap._network, Mode.parse(mode)
     sites, junctions = find_sites(roadmap, posts, asked), int(network.tail.max()) + 1

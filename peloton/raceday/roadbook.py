@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from peloton.base.writing import require_output
 from peloton.course.course import Course, Mark
 from peloton.course.diversion import length, longer
 from peloton.course.maps.laying import Footprint, footprint
 from peloton.course.maps.network import Network
-from peloton.formats.files import require_output
 from peloton.formats.frames import write_frame
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.junctions import find_junctions

@@ -89,7 +89,7 @@ def pace(
     elif position not in ("road", "tt"):
         raise InputError(f"the position must be road or tt, not {position!r}")
     air = Air(wind_mps=wind_mps, wind_from_deg=wind_from_deg, temperature_c=temperature_c, rain=rain)
-    cells = cells_of_road(course._route.road, course.grid.heading_rad, air, athlete.crr, athlete.handling)
+    cells = cells_of_road(course._route.road, course._grid.heading_rad, air, athlete.crr, athlete.handling)
     whole = Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
     even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
     if not whole.is_possible(even_w):
@@ -136,7 +136,7 @@ def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
 
 
 def _air_frac(course: Course, air: Air) -> Floats:
-    height_m = course.grid.height_m
+    height_m = course._grid.height_m
     levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
     left_frac = [
         altitude_frac(level_m) * heat_frac(level_c)
@@ -149,13 +149,13 @@ def _segments(
     course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
 ) -> tuple[Segment, ...]:
     edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
-    at_m = course.grid.distance_m[edges]
+    at_m = course._grid.distance_m[edges]
     columns = (
         at_m[:-1],
         at_m[1:],
         powers_w,
         np.add.reduceat(run.time_s, trial.firsts),
-        np.diff(course.grid.height_m[edges]) / np.diff(at_m),
+        np.diff(course._grid.height_m[edges]) / np.diff(at_m),
         np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
         w_balance_j[edges[1:] - 1],
     )
@@ -176,5 +176,5 @@ def _worth_s(trial: Trial, powers_w: Floats) -> dict[str, float]:
 
 
 def _turns_m(course: Course) -> tuple[float, ...]:
-    tight = runs(np.abs(course.grid.curvature_pm) > 1 / _TURN_RADIUS_M)
-    return tuple(float(course.grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)
+    tight = runs(np.abs(course._grid.curvature_pm) > 1 / _TURN_RADIUS_M)
+    return tuple(float(course._grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)

@@ -17,7 +17,7 @@ from peloton.viewer.opengl import Surface, is_software, open_window
 from peloton.viewer.scene.figures import figure_sheet
 from peloton.viewer.screen import Screen
 
-PICTURES, FILMS = (".png", ".jpg", ".jpeg"), (".mp4", ".gif")
+FILMS = (".mp4", ".gif")
 
 _FRAMES_PS = {".mp4": 30, ".gif": 20}
 _HIGHLIGHTS, _SHEET_S = 5, 4.0
@@ -25,11 +25,6 @@ _ENCODINGS = {
     ".mp4": ("libx264", "yuv420p", "-preset veryfast -crf 21 -movflags +faststart"),
     ".gif": ("gif", "pal8", "-vf split[a][b];[a]palettegen=128[p];[b][p]paletteuse=dither=none"),
 }
-
-
-def require_ending(path: Path | None, endings: tuple[str, ...]) -> None:
-    if path and path.suffix.lower() not in endings:
-        raise InputError(f"{path}: the name must end in one of {', '.join(endings)}")
 
 
 class Studio:

@@ -83,7 +83,7 @@ def test_compare_gives_a_director_to_b_alone_and_keeps_its_prints_out_of_the_jso
 
 def test_a_sweep_prints_and_plots_its_grid(peloton, tmp_path):
     line = f"sweep classic {SMALL} --runs 2 --vary wind=0:0.3:0.1 --vary 2.cp_w=350,400"
-    code, output, _ = peloton(f"{line} --plot s.svg -o s.parquet")
+    code, output, _ = peloton(f"{line} -o s.svg -o s.parquet")
     assert (code, "Mean place" in output) == (0, True)
     assert pd.read_parquet(tmp_path / "s.parquet")["wind_mps"].unique().tolist() == [0, 0.1, 0.2, 0.3]
     assert (tmp_path / "s.svg").stat().st_size > 10_000
@@ -91,13 +91,13 @@ def test_a_sweep_prints_and_plots_its_grid(peloton, tmp_path):
 
 def test_attack_tries_the_climb_and_the_last_kilometres(peloton, tmp_path):
     line = f"attack classic {SMALL} --rider 5 --runs 1"
-    found = json.loads(peloton(f"{line} --json --plot a.svg")[1])
+    found = json.loads(peloton(f"{line} --json -o a.svg")[1])
     assert {"Steile Steen, at the foot", "1 km to go", "no order"} <= {
         row["place"] for row in found["places"]
     }
     assert len(found["confirmation"]) == 3
     assert not found["confirmed"]
-    assert "On fresh seeds, 4 races each" in peloton(f"{line} --at 3")[1]
+    assert "On fresh seeds, 4 races each" in peloton(f"{line} --at-km 3")[1]
 
 
 def test_a_tour_prints_its_classifications_or_its_odds(peloton, tmp_path):
@@ -126,10 +126,10 @@ def test_a_tour_prints_its_classifications_or_its_odds(peloton, tmp_path):
         ("batch flat --director tactics.py", "TEAM=FILE.py"),
         ("batch flat --director Altura=tactics.py", "tactics.py: cannot be read"),
         ("sweep flat --vary wind=5:0:1", "FROM:TO:STEP"),
-        ("sweep flat --vary wind=1 --plot s.bmp", "s.bmp"),
+        ("sweep flat --vary wind=1 -o s.bmp", "s.bmp"),
         ("attack flat --rider Nobody", "not a rider"),
         ("attack time-trial --rider 1", "time trial"),
-        ("attack five-ahead --rider 1 --at 20", "from 110"),
+        ("attack five-ahead --rider 1 --at-km 20", "from 110"),
         ("tour nothing.toml", "one-week"),
     ],
 )

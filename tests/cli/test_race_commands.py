@@ -14,7 +14,7 @@ def test_race_prints_a_story_and_a_sheet(peloton_command):
 
 
 def test_race_writes_json_telemetry_and_a_plot_of_the_same_race(peloton_command, tmp_path):
-    race = json.loads(peloton_command(f"race {SHORT} --json --telemetry steps.parquet --plot gaps.svg")[1])
+    race = json.loads(peloton_command(f"race {SHORT} --json --telemetry steps.parquet -o gaps.svg")[1])
     winner = race["results"][0]
     assert {"bib", "name", "team", "type", "rank", "status", "time_s", "gap_s", "from_break"} <= set(winner)
     assert {"time_s", "distance_m", "kind", "bibs", "text"} <= set(race["events"][0])
@@ -46,7 +46,7 @@ def test_a_written_field_races(peloton_command):
         (f"race {SHORT} --seed -1", "the seed"),
         ("race circuit --riders 0", "riders"),
         (f"race {SHORT} --telemetry steps.xls", "steps.xls"),
-        (f"race {SHORT} --plot gaps.doc", "gaps.doc"),
+        (f"race {SHORT} -o gaps.doc", "gaps.doc"),
         ("speed", "power"),
         ("speed --power 200 --mass 0", "the mass"),
     ],

@@ -30,7 +30,7 @@ def spectators(peloton_command):
     for name, text in FEED.items():
         Path(f"feed/{name}.txt").write_text(text)
     Path("shuttles.csv").write_text(SHUTTLES)
-    usual = "town.gpx --gtfs feed --start 2025-07-13T15:00 --people 300 --view 0 --riders 8 --runs 1"
+    usual = "town.gpx --gtfs feed --start 2025-07-13T15:00 --people 300 --at-km 0 --riders 8 --runs 1"
     return lambda more: peloton_command(f"spectators {usual} {more}")
 
 
@@ -71,7 +71,7 @@ def test_a_day_with_no_service_and_no_people_is_still_reported(spectators):
     [
         ("--start 13/07/2025", "--start takes"),
         ("--capacity 0", "the capacity"),
-        ("--view 40", "kilometre of the course"),
+        ("--at-km 40", "kilometre of the course"),
         ("--gtfs nowhere.zip", "nowhere.zip"),
         ("--gtfs feed", "given twice"),
         ("--mail 1 --depot Vilage", "did you mean 'Village'"),

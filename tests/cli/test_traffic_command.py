@@ -41,9 +41,7 @@ def test_without_a_race_there_is_no_delay_to_report(peloton_command):
 
 def test_a_race_is_reported_as_a_table_and_a_map(peloton_command):
     Path("race.csv").write_text("lat,lon,height_m\n" + "".join(f"47.0,{2 + n / 500},9\n" for n in range(21)))
-    code, out, _ = peloton_command(
-        "traffic village.osm --cars 300 --course race.csv -o roads.csv --plot map.png"
-    )
+    code, out, _ = peloton_command("traffic village.osm --cars 300 --course race.csv -o roads.csv -o map.png")
     roads = pd.read_csv("roads.csv")
     assert (code, "300 of 300 cars arrive" in out, "The race adds" in out, "High Street" in out) == (
         0,
@@ -61,7 +59,7 @@ def test_a_race_is_reported_as_a_table_and_a_map(peloton_command):
         ("traffic village.osm --cars 0", "from 1 to"),
         ("traffic village.osm --trips swapped.csv", "swapped"),
         ("traffic village.osm --trips trips.csv -o trips.csv", "being read"),
-        ("traffic village.osm --cars 5 --watch --json", "no report"),
+        ("traffic village.osm --cars 5 --window --json", "no report"),
         ("edit missing.osm", "cannot be read"),
         ("edit village.osm --edits nowhere/a.toml", "folder"),
         ("edit village.osm --course village.edits.toml", "another name"),

@@ -11,7 +11,7 @@ SLOPE_M = 500 + 0.03 * NORTH_M
 @pytest.mark.parametrize(("km", "grade_pct"), [(0.8, 15), (0.3, 20), (0.5, 25)])
 def test_a_real_wall_stays_a_wall(hill_file, km, grade_pct):
     course = Course.load(hill_file((3, 0), (km, grade_pct), (3, 0)))
-    assert course.grid.grade_frac.max() == pytest.approx(grade_pct / 100, rel=0.02)
+    assert course._grid.grade_frac.max() == pytest.approx(grade_pct / 100, rel=0.02)
     assert course.notes == ()
 
 
@@ -20,7 +20,7 @@ def test_noise_is_not_climbing(gpx_file, noise_m):
     height_m = 500 + np.random.default_rng(1).normal(0, noise_m, len(NORTH_M))
     course = Course.load(gpx_file(0, NORTH_M, height_m))
     assert course.ascent_m < 0.1 * np.maximum(np.diff(height_m), 0).sum()
-    assert np.abs(course.grid.grade_frac).max() < 0.03 + noise_m / 200
+    assert np.abs(course._grid.grade_frac).max() < 0.03 + noise_m / 200
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_tunnel_does_not_go_over_its_hill(gpx_file):
 
 def test_a_step_in_the_heights_is_eased(gpx_file):
     course = Course.load(gpx_file(0, NORTH_M, SLOPE_M + 150 * (NORTH_M > 5000)))
-    assert course.grid.grade_frac.max() < 0.3
+    assert course._grid.grade_frac.max() < 0.3
     assert "eased 1 ramp" in course.notes[0]
 
 

@@ -72,7 +72,7 @@ def test_a_file_gives_roles_standings_and_weather_in_any_letter_case(load):
 def test_a_rider_file_joins_in_time_to_be_given_orders(load):
     me = Athlete(name="Me Too", total_mass_kg=80, cp_w=280, w_prime_j=18_000, peak_w=900, cda_m2=0.3)
     me.save(load.path.with_name("me.toml"))
-    scenario = load('join = "me.toml"\n[[teams]]\nname = "Guests"\norders = "Me: attack at km 3"')
+    scenario = load('guests = "me.toml"\n[[teams]]\nname = "Guests"\norders = "Me: attack at km 3"')
     assert [order.bib for order in scenario.orders] == [scenario.field.riders[-1].bib] == [14]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from peloton import InputError, NoAnswerError, RoadMap, from_to, link_posts
+from peloton import InputError, NoAnswerError, RoadMap, from_to, marshals
 
 TOWNS = {"Alba": (0, 0), "Brie": (1500, 0), "Caën": (1500, 1500)}
 
@@ -54,7 +54,7 @@ def test_the_links_are_the_minimum_spanning_tree_of_the_road_distances(land, str
     for _ in range(5):
         posts = [land.at(500 * random.integers(4), random.uniform(0, 1500)) for _ in range(7)]
         apart_m = from_to(roadmap, posts, mode="foot", cost="length")["distance_m"].to_numpy().reshape(7, 7)
-        tree = link_posts(roadmap, posts)
+        tree = marshals(roadmap, posts)
         assert tree.links["distance_m"].sum() == pytest.approx(minimum_spanning_tree(apart_m).sum(), abs=0.1)
         assert len(tree.links) == 6 and tree.road_m <= tree.links["distance_m"].sum() + 0.01
 
@@ -62,7 +62,7 @@ def test_the_links_are_the_minimum_spanning_tree_of_the_road_distances(land, str
 def test_road_that_links_share_counts_once(land):
     ends = [(-1000, 0), (1200, 0), (0, 500)]
     roadmap = RoadMap.load(land.map(*(([(0, 0), end], {}) for end in ends)))
-    tree = link_posts(roadmap, [land.at(*end) for end in (*ends, ends[0])])
+    tree = marshals(roadmap, [land.at(*end) for end in (*ends, ends[0])])
     assert (tree.road_m, tree.links["distance_m"].sum()) == pytest.approx((2700, 3200), abs=1)
 
 

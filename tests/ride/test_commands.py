@@ -30,14 +30,14 @@ def test_from_a_device_to_a_card(peloton, tmp_path, truth, intervals_w):
     assert info["mean_power_w"] == pytest.approx(np.maximum(intervals_w, 0).mean(), rel=0.01)
     assert "Best effort" in peloton("ride fit rides --mass 80 -o me.toml --name Kim")
     assert peloton("ride fit rides --mass 80 --position TT --json")["cda_m2"] == pytest.approx(0.28, rel=0.05)
-    replayed = peloton("ride replay device/sunday.csv --rider me.toml --plot replay.png --json")
+    replayed = peloton("ride replay device/sunday.csv --rider me.toml -o replay.png --json")
     assert replayed["predicted_s"] == pytest.approx(replayed["actual_s"], rel=0.01)
     text = peloton(
-        "pace device/sunday.csv --rider me.toml --plot plan.png --card card.png --fit-workout plan.fit"
+        "pace device/sunday.csv --rider me.toml -o plan.png --card card.png --fit-workout plan.fit"
     )
     assert "calm" in text and "1 kg less is worth" in text
     assert all(is_drawn(tmp_path / f"{name}.png") for name in ("ride", "replay", "plan", "card"))
-    assert "Kim" in peloton("race mountain --last-km 3 --riders 30 --join me.toml")
+    assert "Kim" in peloton("race mountain --last-km 3 --riders 30 --guest me.toml")
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def on_course_m(course: Course, distances_m: Sequence[float] | Floats) -> Floats
         require_range(
             "a kilometre of the course", distance_m / 1000, 0, round(course.distance_m / 1000 + 0.05, 1)
         )
-    grid = course.grid
+    grid = course._grid
     return np.column_stack(
         [np.interp(distances_m, grid.distance_m, axis) for axis in (grid.east_m, grid.north_m)]
     )

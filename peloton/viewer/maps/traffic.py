@@ -153,7 +153,9 @@ def show_traffic(
     simulation: Simulation, dem: tuple[Path, ...], at_s: float | None, picture: Path | None
 ) -> None:
     """In a window, or as a picture. With no time given, that is of a moment when the day is under way."""
-    window = None if picture else open_window(*SIZE_PX, visible=True, instead="use --screenshot or --plot")
+    window = (
+        None if picture else open_window(*SIZE_PX, visible=True, instead="use --screenshot, or -o for a map")
+    )
     if at_s is None:
         first_s, last_s = simulation.now_s, simulation.trips.depart_s.max()
         at_s = min(first_s + _POSTER_S, last_s + 60) if picture else first_s + STEP_S

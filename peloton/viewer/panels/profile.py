@@ -25,9 +25,9 @@ class _Chart:
         self.box = Box(
             MARGIN + 6, frame.bottom - FOOT_HEIGHT + 52, frame.width - 2 * MARGIN - 12, FOOT_HEIGHT - 68
         )
-        self._grid, self._length_m = course.grid, course.distance_m
-        self._low_m = float(course.grid.height_m.min())
-        self._relief_m = max(float(np.ptp(course.grid.height_m)), 22 * math.sqrt(course.distance_m / 1000))
+        self._grid, self._length_m = course._grid, course.distance_m
+        self._low_m = float(course._grid.height_m.min())
+        self._relief_m = max(float(np.ptp(course._grid.height_m)), 22 * math.sqrt(course.distance_m / 1000))
 
     def x(self, distance_m: float) -> float:
         return self.box.x + self.box.width * min(max(distance_m / self._length_m, 0), 1)

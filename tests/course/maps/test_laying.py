@@ -43,15 +43,15 @@ def hill(land):
 
 
 def at_km(course, column, *kilometres):
-    return getattr(course.grid, column)[
-        np.searchsorted(course.grid.distance_m, np.array(kilometres) * 1000)
+    return getattr(course._grid, column)[
+        np.searchsorted(course._grid.distance_m, np.array(kilometres) * 1000)
     ].tolist()
 
 
 def test_a_sparse_track_gets_its_bends_widths_and_surfaces(valley, gpx_file):
     course = Course.load(gpx_file(np.arange(0, 4001, 400), 3), roadmap=valley)
     assert course.distance_m == pytest.approx(LENGTH_M, rel=0.002)
-    assert np.abs(course.grid.curvature_pm).max() > 1 / 40
+    assert np.abs(course._grid.curvature_pm).max() > 1 / 40
     assert at_km(course, "width_m", 0.2, 1.5, 3) == [9, 4.5, 6.5]
     assert at_km(course, "surface", 0.2, 1.5, 3) == [Surface.ASPHALT, Surface.COBBLES, Surface.ASPHALT]
     assert not course.notes
@@ -61,7 +61,7 @@ def test_a_noisy_track_keeps_off_the_pavement_and_the_side_road(valley, gpx_file
     noise_m = np.random.default_rng(1).normal(0, 5, (2, 100))
     course = Course.load(gpx_file(np.linspace(0, 1000, 100) + noise_m[0], 3 + noise_m[1]), roadmap=valley)
     assert course.distance_m == pytest.approx(1000, abs=15)
-    assert set(course.grid.width_m) == {9}
+    assert set(course._grid.width_m) == {9}
 
 
 def test_a_dead_turn_in_the_middle_of_a_road_is_kept(valley, gpx_file):
