@@ -16,7 +16,8 @@ SCREENSHOTS = (".png", ".jpg", ".jpeg")
 def require_output(path: Path, endings: tuple[str, ...]) -> None:
     """Refuse a file that cannot be written, before the work is done."""
     if path.suffix.lower() not in endings:
-        raise InputError(f"{path}: name a file that ends in {' or '.join(endings)}")
+        choice = " or ".join(filter(None, (", ".join(endings[:-1]), endings[-1])))
+        raise InputError(f"{path}: name a file that ends in {choice}")
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     if path.is_dir():

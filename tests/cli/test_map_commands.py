@@ -65,7 +65,7 @@ def test_no_route_exits_1_with_an_offer_and_writes_nothing(command, tmp_path):
         ("route town.osm --from Aval --to Atlantis", "Atlantis"),
         ("route town.osm --from Aval --to Amont --mode boat", "'boat' is no mode"),
         ("route town.osm --from Aval --to Amont --flattest", "needs heights"),
-        ("route town.osm --from Aval --to Amont -o a.doc", "must end in"),
+        ("route town.osm --from Aval --to Amont -o a.doc", "ends in"),
         ("route lost.osm --from Aval --to Amont", "lost.osm: cannot be read"),
         ("course info 'Aval > Amont' --map town.osm --dem town.osm", "neither a GeoTIFF"),
         ("course build a.png --length-km 9 -o a.course", "needs all of"),

@@ -74,12 +74,12 @@ def test_no_display_and_no_opengl_each_say_what_to_do(tmp_path):
         ("watch flat --at-km 171", "--at-km must be from 0 to 170"),
         ("watch flat --size big", "1920x1080"),
         ("watch flat --speed nan", "--speed must be"),
-        ("watch flat --screenshot a.txt", "must end in"),
+        ("watch flat --screenshot a.txt", "ends in"),
         ("watch flat --seconds 3", "add --video"),
         ("watch flat --ghost none.fit", "none.fit"),
         (f"watch {SAMPLE} --seed 2", "ridden already"),
         ("watch none.race", "cannot be read"),
-        ("race flat --save a.txt", "must end in .race"),
+        ("race flat --save a.txt", "ends in .race"),
     ],
 )
 def test_bad_options_are_refused_before_anything_opens(command, words, cause):
