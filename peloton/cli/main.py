@@ -1,5 +1,7 @@
 """The `peloton` command. Commands import the library only when they run, so that help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -62,6 +64,9 @@ app.add_typer(course.app, name="course", rich_help_panel=_COURSES)
 
 
 def main() -> None:
+    # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     try:

@@ -1,6 +1,9 @@
 """`peloton race`: one race, its story and its result sheet."""
 
+import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,23 +41,32 @@ def race(
 ) -> None:
     """Race once, and print the story and the result sheet."""
     from peloton.race.race import Race
-    from peloton.race.recorder import record_race
-    from peloton.race.saved import EXTENSION, save_race
 
     require_outputs(
         (outputs, TABLES + PICTURES),
         (telemetry, TABLES),
-        (save, (EXTENSION,)),
+        (save, (".race",)),
         reading=[course, *options.files],
     )
     scenario = options.load(course)
     drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
     running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
+    with ThreadPoolExecutor(
+        1
+    ) as beside:  # the engine frees the GIL, and takes as long as pandas does to load
+        beside.submit(import_module, "pandas")
+        running.advance(math.inf)
     result = running.run()
     write_outputs(outputs, table=result.results, figure=lambda: peloton.plot_race(running))
     if telemetry:
         write_outputs(telemetry, table=running.telemetry())
-    write_outputs(save, other=lambda path: save_race(path, record_race(Race(scenario, seed=running.seed))))
+    if save:
+        from peloton.race.recorder import record_race
+        from peloton.race.saved import save_race
+
+        write_outputs(
+            save, other=lambda path: save_race(path, record_race(Race(scenario, seed=running.seed)))
+        )
     if as_json:
         print_json(
             {

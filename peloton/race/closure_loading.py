@@ -27,10 +27,10 @@ from peloton.course.maps.modes import Mode
 from peloton.formats.closure_text import ClosureText, parse_closure
 from peloton.formats.durations import parse_duration_s
 from peloton.formats.scenario_file import ClosureTable
-from peloton.race.closures import Stoppage
 from peloton.race.passing import passing_times_s
 from peloton.race.race import Race
 from peloton.race.scenario import Scenario
+from peloton.race.stoppages import Stoppage
 
 _LONGEST_STOP_S = 7200.0
 _SHORT_OF_THE_LINE_M = 100.0

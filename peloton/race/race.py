@@ -4,27 +4,27 @@ import copy
 import math
 from dataclasses import replace
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
-from peloton.race.closures import with_detours
 from peloton.race.engine import layout, step
 from peloton.race.engine.codes import Pause
 from peloton.race.engine.records import record, table
 from peloton.race.engine.tuning import Tuning
 from peloton.race.order import Order, order_table
-from peloton.race.result import Result, result_frame
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
 from peloton.race.start import line_up
-from peloton.race.story import word_events
 from peloton.race.team_cars import TeamCars
-from peloton.race.telemetry import telemetry_frame
 from peloton.race.weather import draw_conditions
+
+if TYPE_CHECKING:  # pandas loads slowly, and a race needs none until it is over
+    import pandas as pd
+
+    from peloton.race.result import Result
 
 LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 
@@ -96,15 +96,20 @@ class Race:
             twin._state.race.seed = np.uint64(seed)
         return twin
 
-    def run(self) -> Result:
+    def run(self) -> "Result":
         """Race to the end."""
+        from peloton.race.result import Result, result_frame
+        from peloton.race.story import with_detours, word_events
+
         results = result_frame(self.scenario.field, self._classify())
         events = word_events(self.scenario, np.concatenate(self._event_rows), self._state.passed_s, results)
         events = with_detours(events, self.scenario.course, self._state.lead_time_s)
         return Result(self.scenario, self.seed, self.weather, results, events)
 
-    def telemetry(self) -> pd.DataFrame:
+    def telemetry(self) -> "pd.DataFrame":
         """One row for each rider and step so far."""
+        from peloton.race.telemetry import telemetry_frame
+
         if not len(self._state.samples):
             raise InputError("this race was not recorded; start it with record=True")
         samples = np.concatenate([self._state.samples[:0], *self._samples])

@@ -13,13 +13,13 @@ from peloton.course.course import Course
 from peloton.course.ground import File, Rasters
 from peloton.course.loading import scenario_file_of
 from peloton.formats.athlete import Athlete
-from peloton.race.closures import Stoppage
 from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
 from peloton.race.guests import with_guests
 from peloton.race.lookup import find_team
 from peloton.race.mid_race import Situation
 from peloton.race.order import Order
+from peloton.race.stoppages import Stoppage
 from peloton.race.terrain import Terrain, read_terrain
 from peloton.race.weather import Weather
 

@@ -9,7 +9,6 @@ from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
-from peloton.race.closures import halt_table
 from peloton.race.convoy import line_up_cars
 from peloton.race.engine import layout
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Model, State
@@ -21,6 +20,7 @@ from peloton.race.mid_race import abreast_places, join_race
 from peloton.race.plans import Plans, make_plans
 from peloton.race.rules import time_limit_frac
 from peloton.race.scenario import Scenario
+from peloton.race.stoppages import halt_table
 from peloton.race.tables import road_tables
 from peloton.race.weather import Conditions
 

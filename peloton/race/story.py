@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from peloton.base.geodesy import Floats
 from peloton.base.wording import KMH_PER_MPS, clock, listed
 from peloton.course.climbs import Climb
+from peloton.course.course import Course
+from peloton.course.diversion import longer
 from peloton.race.engine.codes import Happening, Why
 from peloton.race.engine.sprint import BUNCH_SIZE
 from peloton.race.headlines import Editor, Event
@@ -201,3 +203,23 @@ def _finish(scenario: Scenario, passed_s: Floats, results: pd.DataFrame) -> Iter
     time_s = np.nanmax([*clock_s.values()]) if scenario.time_trial else clock_s[winner["bib"]]
     text = f"{who} {how} in {clock(winner['time_s'])} ({speed_kmh:.1f} km/h)"
     yield float(time_s), distance_m, "finish", home["bib"].iloc[:3].tolist(), text, True
+
+
+def with_detours(events: pd.DataFrame, course: Course, lead_time_s: Floats) -> pd.DataFrame:
+    """The story, with a line for each time that the head of the race turns off its planned road."""
+    told: list[tuple[object, ...]] = [
+        (
+            lead_time_s[cell],
+            one.start_m,
+            "detour",
+            [],
+            f"The race is sent round {one.closure}: {longer(one.extra_m)}",
+            True,
+        )
+        for one in course._diversions
+        if lead_time_s[cell := max(round(one.start_m / course._grid.step_m), 0) + 1] > 0
+    ]
+    if not told:
+        return events
+    told_too = pd.concat([events, pd.DataFrame(told, columns=events.columns)])
+    return told_too.sort_values("time_s", kind="stable", ignore_index=True)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from peloton import Race, Scenario, Weather
-from peloton.race.closures import Stoppage
 from peloton.race.engine.codes import NOBODY, Duty, Status, Task, Why
 from peloton.race.mid_race import RoadGroup, Situation
+from peloton.race.stoppages import Stoppage
 
 CALM = Weather(wind_mps=0.0, wind_from_deg=0.0, temperature_c=20.0, rain=False)
 BREAK = (4, 14, 24)

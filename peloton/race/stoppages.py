@@ -1,0 +1,26 @@
+"""Where a race is stopped for a closed road."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from peloton.race.engine.layout import Halt
+from peloton.race.engine.records import Table, table
+
+
+@dataclass(frozen=True)
+class Stoppage:
+    """A race that gets to `distance_m` after `from_s` stands `for_s`, or `until_s` if that is sooner."""
+
+    distance_m: float
+    for_s: float = math.inf
+    from_s: float = 0.0
+    until_s: float = math.inf
+
+    def _later(self, by_m: float, by_s: float) -> "Stoppage":
+        return Stoppage(self.distance_m + by_m, self.for_s, self.from_s + by_s, self.until_s + by_s)
+
+
+def halt_table(stoppages: Sequence[Stoppage]) -> Table[Halt]:
+    rows = [*sorted(stoppages, key=lambda stoppage: stoppage.distance_m), Stoppage(math.inf)]
+    return table(Halt, len(rows), {name: [getattr(row, name) for row in rows] for name in vars(rows[0])})
