@@ -20,12 +20,12 @@ from peloton import RoadMap
 from peloton.course.editing.draft import place_text
 from peloton.course.editing.workshop import Workshop
 from peloton.formats.map_edits import Edit
+from peloton.raceday.traffic.commuters import Commuters
 from peloton.raceday.traffic.day import trips_on
 from peloton.raceday.traffic.demand import PERIOD_S
 from peloton.raceday.traffic.engine.layout import ARRIVED
 from peloton.raceday.traffic.kerb import Kerb
 from peloton.raceday.traffic.simulation import Simulation
-from peloton.viewer.editor.commuters import Commuters
 from peloton.viewer.maps.traffic import SIZE_PX, TrafficView
 from peloton.viewer.maps.window import MapWindow
 from peloton.viewer.opengl import open_window
@@ -51,8 +51,8 @@ def day(path, period_s=PERIOD_S):
         most = max(most, simulation.town.edges["cars"].sum())
     cars = simulation.town.cars
     print(
-        f"{np.sum(cars['status'] == ARRIVED):,} arrive, {most:,} at most at once, {cars['settled'].sum()} "
-        f"settled; {simulation.now_s:.0f} s in {sum(minutes_s):.1f} s: "
+        f"{np.sum(cars['status'] == ARRIVED):,} arrive, {most:,} at most at once; "
+        f"{simulation.now_s:.0f} s in {sum(minutes_s):.1f} s: "
         f"{simulation.now_s / sum(minutes_s):.0f}× real time, {60 / max(minutes_s):.0f}× in the worst minute"
     )
 
@@ -77,16 +77,16 @@ def window(path):
         *(("5 km", town, 1, 0), ("30×", whole, 30, 0)),
     ):
         view.camera = camera
-        view.traffic.rate, from_s, times_s = rate, view.traffic.time_s, [0.03]
+        view.traffic.rate, from_s, times_s = rate, view.traffic.playback.moment.time_s, [0.03]
         for _ in range(FRAMES if name else 10):
             start_s = time.perf_counter()
-            view.pan(pan)
+            view.pan(pan * (8 + 5j))
             shell.show_frame(times_s[-1])
             times_s.append(time.perf_counter() - start_s)
         if name:
             print(
                 f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, worst {max(times_s[1:]):.2f} s; "
-                f"the clock ran at {(view.traffic.time_s - from_s) / sum(times_s[:-1]):.0f}×"
+                f"the clock ran at {(view.traffic.playback.moment.time_s - from_s) / sum(times_s[:-1]):.0f}×"
             )
 
 

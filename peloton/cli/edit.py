@@ -39,7 +39,7 @@ def edit(
     from peloton.course.ground import raster_paths
     from peloton.course.maps.locating import find_place
     from peloton.formats.trips import MAX_TRIPS
-    from peloton.viewer.editor.commuters import Commuters
+    from peloton.raceday.traffic.commuters import Commuters
     from peloton.viewer.editor.view import EditorView
     from peloton.viewer.maps.traffic import SIZE_PX
     from peloton.viewer.maps.window import MapWindow

@@ -4,6 +4,7 @@ Nodes are renumbered by rank. Taking them out from the lowest up, and linking th
 behind, gives the shortcuts. A node's higher neighbours are then all among its ancestors in one tree.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,11 @@ def build_hierarchy(graph: Graph, order: Indices | None = None) -> Hierarchy:
     return Hierarchy(
         rank, parent, indices(first_up), low, high, first_down, down, low[down], shortcut, *along
     )
+
+
+def hierarchy_within(graph: Graph, order: Indices, kept: NDArray[np.bool_]) -> Hierarchy:
+    """For a traveller to whom only some arcs are ever open. It is quicker to weigh and to ask."""
+    return build_hierarchy(replace(graph, head=np.where(kept, graph.head, graph.tail)), order)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Next hops for many travellers at once, each of whom starts and ends part of the way along a node."""
+"""The hops of many travellers at once, each of whom starts and ends part of the way along a node."""
 
 import math
 from typing import Any
@@ -14,10 +14,8 @@ from peloton.routing.queries import Scratch, path_among
 from peloton.routing.router import Router
 from peloton.routing.shortcuts import Shortcuts
 
-HOPS = 64
-
 # From either source, with its `lead` added, into either target, with its `rebate` taken off the last arc.
-# The answer is the `cost` and the first `count` arcs: at least one, or none if there is no path.
+# The answer is the `cost` and `count` arcs from `first` on: at least one, or none if there is no path.
 QUESTION = np.dtype(
     [
         ("lead", float, 2),
@@ -25,8 +23,8 @@ QUESTION = np.dtype(
         ("cost", float),
         ("source", np.int32, 2),
         ("target", np.int32, 2),
+        ("first", np.int32),
         ("count", np.int32),
-        ("arcs", np.int32, HOPS),
     ],
     align=True,
 )
@@ -39,12 +37,17 @@ class Guide:
         self.router, self._arcs = router, (*graph.entering, graph.tail)
         seeds = 2 + 2 * int(np.diff(graph.entering[0]).max(initial=0))
         self._seeds = np.empty(seeds, np.int32), np.empty(seeds), np.empty(seeds, np.int32)
+        self._answers = np.empty_like(router._scratch.path)
 
-    def answer(self, questions: NDArray[Any], asked: Indices) -> None:
-        router = self.router
-        _answer(
-            router.hierarchy, router.shortcuts, router._scratch, *self._arcs, *self._seeds, questions, asked
-        )
+    def answer(self, questions: NDArray[Any], asked: Indices) -> Indices:
+        """Returns the arcs of all the answers, which hold until the next call."""
+        router, used = self.router, 0
+        while len(asked):
+            searching = router.hierarchy, router.shortcuts, router._scratch, *self._arcs, *self._seeds
+            done, used = _answer(*searching, questions, asked, self._answers, used)
+            if len(asked := asked[done:]):
+                self._answers = np.tile(self._answers, 2)
+        return self._answers[:used]
 
 
 @kernel
@@ -60,8 +63,11 @@ def _answer(
     last_arcs: Indices,
     questions: NDArray[Any],
     asked: Indices,
-) -> None:
-    for number in asked:
+    answers: Indices,
+    used: int,
+) -> tuple[int, int]:
+    """Returns how many were answered before `answers` was full, and how much of it is then used."""
+    for done, number in enumerate(asked):
         question, seeds = questions[number], 2
         for side in range(2):
             nodes[side], costs[side] = question["source"][side], question["lead"][side]
@@ -76,6 +82,11 @@ def _answer(
         for seed in range(2, seeds):
             if hierarchy.rank[nodes[seed]] == end and costs[seed] < least:
                 least, scratch.path[length] = costs[seed], last_arcs[seed]
-        question["cost"], question["count"] = cost, min(length + 1, HOPS) if cost < math.inf else 0
-        for hop in range(question["count"]):
-            question["arcs"][hop] = scratch.path[hop]
+        count = length + 1 if cost < math.inf else 0
+        if used + count > len(answers):
+            return done, used
+        question["cost"], question["first"], question["count"] = cost, used, count
+        for hop in range(count):
+            answers[used + hop] = scratch.path[hop]
+        used += count
+    return len(asked), used

@@ -67,12 +67,13 @@ class Surface:
     def bind(self) -> None:
         self._gl.glBindFramebuffer(self._gl.GL_FRAMEBUFFER, self._frame)
 
-    def copy_to(self, other: "Surface | None") -> None:
+    def copy_to(self, other: "Surface | None", right_px: int = 0, up_px: int = 0) -> None:
         """None is the window."""
         gl, area = self._gl, (0, 0, *self.size_px)
         self.bind()
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, other._frame if other else 0)
-        gl.glBlitFramebuffer(*area, *area, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        moved = (right_px, up_px, area[2] + right_px, area[3] + up_px)
+        gl.glBlitFramebuffer(*area, *moved, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
     def pixels(self) -> NDArray[np.uint8]:
         """Rows from the top, of red, green and blue. The surface must not be smooth."""

@@ -1,5 +1,10 @@
 """The editor and the live traffic in a real window, with a real mouse and keyboard."""
 
+import subprocess
+import sys
+import time
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,9 +12,9 @@ from peloton import Course, RoadMap
 from peloton.base.geodesy import Plane
 from peloton.course.editing.workshop import Workshop
 from peloton.course.maps.modes import Mode
+from peloton.raceday.traffic.commuters import Commuters
 from peloton.raceday.traffic.engine.layout import DRIVING
 from peloton.viewer import theme
-from peloton.viewer.editor.commuters import Commuters
 from peloton.viewer.editor.view import EditorView
 from peloton.viewer.maps.window import MapWindow
 from peloton.viewer.opengl import open_window
@@ -132,6 +137,10 @@ def test_a_course_is_laid_pulled_and_marked_and_follows_a_closure(user, tmp_path
 def test_the_map_moves_with_the_right_button_and_zooms_about_the_pointer(user):
     place = user.editor.position(NORTH)
     user.drag(NORTH, NORTH + 100 + 50j, button=3)
+    slid = user.desktop.pixels()
+    user.editor.redraw()
+    user.do("mousemove_relative", 0, 0)
+    assert np.mean(np.abs(slid - user.desktop.pixels()).max(axis=2) > 120) < 1e-4
     user.do("click", 4)
     assert user.editor.position(NORTH + 100 + 50j) == pytest.approx(place, abs=1e-4)
     assert user.editor.camera.width_m < 5000
@@ -140,7 +149,7 @@ def test_the_map_moves_with_the_right_button_and_zooms_about_the_pointer(user):
 
 def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_road(user):
     def cars():
-        simulation = user.editor.traffic.simulation
+        simulation = user.editor.traffic.playback.halted()
         seen = np.sort(simulation.sightings(simulation.now_s), order="car")
         ground, _ = user.editor.streets.locate(seen["edge"], seen["along_m"])
         return seen["car"], user.editor.camera.to_screen(ground)
@@ -150,8 +159,8 @@ def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_
         return np.sum((np.abs(points.imag - 400) < 2) & (np.abs(points.real - 700) < 280))
 
     def run(for_s):
-        user.editor.traffic.simulation.run(user.editor.traffic.simulation.now_s + for_s)
-        user.editor.traffic.show(user.editor.traffic.simulation)
+        user.editor.traffic.playback.halted().run(user.editor.traffic.playback.halted().now_s + for_s)
+        user.editor.traffic.show(user.editor.traffic.playback.halted())
         user.do("key", "c")
 
     user.do("key", "t", "key", "space")
@@ -167,5 +176,28 @@ def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_
     user.do("key", "ctrl+z")
     run(800)
     assert on_the_straight() == 0
-    assert not (user.editor.traffic.simulation.town.cars["status"][numbers] == DRIVING).any()
+    assert not (user.editor.traffic.playback.halted().town.cars["status"][numbers] == DRIVING).any()
     assert "No route" not in user.text
+
+
+def test_the_command_opens_an_empty_map_that_can_be_drawn_on_saved_and_left(desktop, tmp_path):
+    def until(condition):
+        for _ in range(300):
+            if condition():
+                return
+            time.sleep(0.1)
+        pytest.fail("the window did not follow")
+
+    command = [Path(sys.executable).with_name("peloton"), "edit", "town.toml"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as editor:
+        try:
+            until(lambda: desktop.pixels()[400, 700].any())
+            desktop.do("search", "--name", "town.toml", "windowmove", 0, 0, "windowfocus", "--sync")
+            desktop.do(*moves(WEST), "mousedown", 1, *moves(NORTH, EAST), "mouseup", 1, "key", "ctrl+s")
+            until((tmp_path / "town.toml").exists)
+            desktop.do("key", "q")
+            assert "give town.toml as the map" in editor.communicate(timeout=30)[0]
+        finally:
+            editor.kill()
+    length_m = RoadMap.load(tmp_path / "town.toml")._network.roads["length_m"].sum()
+    assert length_m == pytest.approx(2 * abs(NORTH - WEST) * METRES, rel=0.01)

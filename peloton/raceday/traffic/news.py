@@ -6,7 +6,7 @@ from peloton.base.geodesy import Floats
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.roadmap import RoadMap
 from peloton.raceday.traffic.engine.layout import DRIVING, HEADWAY_S, Town
-from peloton.routing.graph import Indices
+from peloton.routing.hierarchy import hierarchy_within
 from peloton.routing.hops import Guide
 from peloton.routing.router import Router
 
@@ -19,18 +19,14 @@ _MOST_REPAIRS = 1500  # turns; weighing afresh is quicker than repairing more
 
 
 class News:
-    """Settled drivers are guided by the map's own router, and all others by one that follows the news."""
-
     def __init__(self, roadmap: RoadMap) -> None:
-        self._graph = roadmap._network.graph
-        self._usual = self._live = Guide(self._graph, roadmap._planner(Mode.CAR).router)
+        self._graph, planner = roadmap._network.graph, roadmap._planner(Mode.CAR)
+        self._usual_s = planner.router.shortcuts.weight.copy()
+        open_to_cars = np.isfinite(self._usual_s + planner.edge_cost[self._graph.tail])
+        hierarchy = hierarchy_within(self._graph, roadmap._atlas.order, open_to_cars)
+        self.guide = Guide(self._graph, Router(hierarchy, self._usual_s))
         self._jam_s, self._told_s = np.zeros((2, self._graph.nodes))
-
-    def answer(self, town: Town, asking: Indices) -> None:
-        if (settled := town.cars["settled"][asking]).any():
-            self._usual.answer(town.questions, asking[settled])
-            asking = asking[~settled]
-        self._live.answer(town.questions, asking)
+        self._barred = np.zeros(len(self._usual_s), bool)
 
     def update(self, town: Town, waits_s: Floats | float) -> None:
         """`waits_s` is by turn. Starts a new edition if anything has changed."""
@@ -38,14 +34,17 @@ class News:
         changed = np.abs(self._jam_s - self._told_s) > _LEAST_S + _LEAST_SHARE * self._told_s
         changed |= self._jam_s < _LEAST_S / 2
         self._told_s[changed] = np.where(self._jam_s < _LEAST_S, 0.0, self._jam_s)[changed]
-        weights = self._usual.router.shortcuts.weight + self._told_s[self._graph.head] + waits_s
-        turns = np.flatnonzero(weights != self._live.router.shortcuts.weight)
-        if not len(turns):
+        told_s = self._told_s[self._graph.head] + waits_s
+        if not len(turns := np.flatnonzero(told_s != town.turns["told_s"])):
             return
-        if self._live is self._usual or len(turns) > _MOST_REPAIRS:
-            self._live = Guide(self._graph, Router(self._usual.router.hierarchy, weights))
+        town.turns["told_s"], weights = told_s, self._usual_s + told_s
+        if len(turns) > _MOST_REPAIRS:
+            self.guide.router = Router(self.guide.router.hierarchy, weights)
         else:
-            self._live.router.reweigh(turns, weights[turns])
+            self.guide.router.reweigh(turns, weights[turns])
+        if (self._barred & (waits_s == 0)).any():
+            town.clock["reopened_s"] = town.clock["now_s"]
+        self._barred[:] = waits_s > 0
         town.clock["edition"] += 1
 
 

@@ -18,12 +18,15 @@ from peloton.raceday.traffic.engine import layout
 from peloton.raceday.traffic.engine.driving import drive, unlock
 from peloton.raceday.traffic.engine.layout import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
 from peloton.raceday.traffic.engine.queues import count_delays, put_down, sight_cars
+from peloton.raceday.traffic.engine.ways import choose_ways
 from peloton.raceday.traffic.kerb import Kerb, drivable
 from peloton.raceday.traffic.news import NEWS_S, News
-from peloton.routing.graph import Indices, indices
+from peloton.routing.graph import Indices, indices, ranges
 from peloton.routing.hops import QUESTION
 
 HOUR_S = 3600.0
+
+_SPARE_HOPS = 1_000_000
 
 announce_compilation(drive, "the traffic model")
 
@@ -56,9 +59,8 @@ class Simulation:
         self.town = Town(
             np.zeros(1, layout.CLOCK),
             *(edges, _turns(roadmap), cars, questions),
-            np.empty((count, layout.TRAIL), np.int32),
             np.full(len(edges), np.inf),
-            *(np.empty(size, np.int32) for size in (len(edges), count, count)),
+            *(np.empty(size, np.int32) for size in (len(edges), count, count, 0)),
         )
         self._clock = self.town.clock[0]
         self._news, self._barriers = News(roadmap), Barriers(closure) if closure else None
@@ -97,7 +99,7 @@ class Simulation:
         due = indices(woken[np.argsort(-since_s, kind="stable")])  # the longest wait goes first
         drive(town, due)
         while clock["asking"]:
-            self._news.answer(town, town.asking[: clock["asking"]])
+            town = self._answer()
             drive(town, due[:0])
         unlock(town, indices(np.flatnonzero(town.wake_s <= now_s)))
 
@@ -115,16 +117,38 @@ class Simulation:
         occupied = indices(np.flatnonzero(self.town.wake_s < np.inf))
         return sightings[: sight_cars(self.town, occupied, at_s, sightings)]
 
-    def take_over(self, other: "Simulation", sightings: Records) -> None:
-        """Go on from the same cars on another map. Those on the road that are not sighted pull out again."""
+    def take_over(self, other: "Simulation", sightings: Records, joining: Records) -> None:
+        """Go on from the same cars on another map. Those that are `joining` pull out at their `depart_s`.
+
+        They do so where they are sighted; one that is on edge -1 has no route.
+        """
         cars, old = self.town.cars, other.town.cars
         ended = old["status"] > DRIVING
         cars[ended] = old[ended]
+        road, backward = np.divmod(joining["edge"], 2)
+        along_m, length_m = joining["along_m"], self.town.edges["length_m"][joining["edge"]]
+        cars["start_road"][joining["car"]] = np.maximum(road, 0)
+        cars["start_m"][joining["car"]] = np.where(backward, length_m - along_m, along_m)
+        cars["status"][joining["car"][road < 0]] = NO_ROUTE
         self._clock["now_s"] = other.now_s
         cars["ready_s"] = cars["counted_s"] = np.maximum(cars["depart_s"], other.now_s)
         put_down(self.town, sightings[cars["status"][sightings["car"]] == PARKED])
-        cars["patience_s"][sightings["car"]] = old["patience_s"][sightings["car"]]
         self._start(other.now_s)
+
+    def _answer(self) -> Town:
+        """Ways that are done with are cleared out of the town when it has no room for the new ones."""
+        town, cars = self.town, self.town.cars
+        asking = town.asking[: self._clock["asking"]]
+        answers = self._news.guide.answer(town.questions, asking)
+        wanted = len(answers) + cars["hop"][asking].sum()
+        if self._clock["ways"] + wanted > len(town.ways):
+            hops = np.where(cars["status"] > DRIVING, 0, cars["hops"])
+            kept = town.ways[ranges(cars["way"], cars["way"] + hops)[0]]
+            cars["way"], cars["hops"], self._clock["ways"] = np.cumsum(hops) - hops, hops, len(kept)
+            spare = np.empty(len(kept) + wanted + _SPARE_HOPS, np.int32)
+            town = self.town = town._replace(ways=np.concatenate([kept, spare]))
+        choose_ways(town, answers)
+        return town
 
     def _start(self, now_s: float) -> None:
         cars, clock = self.town.cars, self._clock
@@ -150,16 +174,13 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
     network, time_s = roadmap._network, roadmap._planner(Mode.CAR).edge_cost
     edges = np.zeros(len(time_s), layout.EDGE)
     edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
-    # A car may be left on a road that an edit has just taken from cars.
-    edges["time_s"] = np.where(
-        time_s < np.inf, time_s, network.length_m / network.roads["speed_mps"].repeat(2)
-    )
+    edges["time_s"] = np.where(time_s < np.inf, time_s, 0.0)
     edges["lanes"] = network.roads["lanes"].ravel().clip(1, layout.MOST_LANES)
     # However short, a road holds the cars that pass while one drives it, or it would be a false bottleneck.
     in_lane = np.maximum(network.length_m / layout.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)
     edges["room"] = np.ceil(in_lane * edges["lanes"])
     edges["street"] = np.repeat(np.arange(len(network.roads)) if street is None else street, 2)
-    edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = NOBODY
+    edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = edges["driven_by"] = NOBODY
     edges["gate_s"] = edges["shut_until_s"] = edges["claimed_s"] = edges["refused_s"] = -np.inf
     return edges
 
@@ -178,7 +199,7 @@ def _cars(kerb: Kerb, trips: Trips, edges: Records) -> tuple[Records, Records]:
     cars["start_road"], cars["start_m"], start_off_m = kerb.nearest(trips.start)
     cars["goal_road"], cars["goal_m"], goal_off_m = kerb.nearest(trips.end)
     cars["status"] = np.where(np.maximum(start_off_m, goal_off_m) > FAR_M, NO_ROUTE, PARKED)
-    cars["arrived_s"] = np.nan
+    cars["arrived_s"], cars["asked_s"] = np.nan, -np.inf
     questions["target"] = targets = 2 * cars["goal_road"][:, None] + [0, 1]
     share = cars["goal_m"] / edges["length_m"][targets[:, 0]]
     questions["rebate"] = np.column_stack([1 - share, share]) * edges["time_s"][targets]

@@ -15,7 +15,7 @@ from peloton.course.maps.network import Spot
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Line
 from peloton.formats.map_edits import MAX_POINTS, Edit
-from peloton.viewer.editor.commuters import Commuters
+from peloton.raceday.traffic.commuters import Commuters
 from peloton.viewer.editor.handles import Handle, dropped, fresh_handle, handles_of, without
 from peloton.viewer.editor.pointing import REACH, place_of_spot, road_of_drag, spot_under
 from peloton.viewer.maps.traffic import TrafficLayer
@@ -110,7 +110,7 @@ class Editor(MapView):
                 self.trial = self.workshop.try_way(sketch.layout.places)
         if self.traffic:
             self.traffic.play(elapsed_s)
-            if self.traffic.simulation.over:
+            if self.traffic.playback.moment.over:
                 self._drive_on()
 
     def type(self, text: str) -> None:
@@ -219,9 +219,9 @@ class Editor(MapView):
         self.redraw()
 
     def _drive_on(self) -> None:
-        old = self.traffic.simulation if self.traffic and not self.traffic.simulation.over else None
-        simulation = self._commuters.go_on(old) if self.wants_traffic else None
+        old = self.traffic.playback.halted() if self.traffic else None
+        simulation = self._commuters.go_on(None if old and old.over else old) if self.wants_traffic else None
         if simulation and self.traffic:
-            self.traffic.show(simulation)
+            self.traffic.show(simulation, self._commuters.strays)
         else:
             self.traffic = TrafficLayer(self, simulation) if simulation else None

@@ -1,6 +1,7 @@
 """The roads of a network as strokes, with no more detail than the zoom can show."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from peloton.course.maps.network import Network
 from peloton.course.maps.tags import KIND_CODES
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import palette
-from peloton.viewer.graphics.drawing import QUAD, Drawing, Points
+from peloton.viewer.graphics.drawing import QUAD, Box, Drawing, Points
 
 _STROKE = 4.0  # points; bends closer together than about this are left out
 _LAST_KINDS = [KIND_CODES[name] for name in ("primary", "tertiary", "living_street", "service")]
@@ -77,28 +78,28 @@ class Streets:
         true = self.network.roads["width_m"][roads] * camera.zoom
         return np.asarray(np.maximum(true, _THINNEST[self._grade[roads]]))
 
-    def strokes(self, camera: Camera, chosen: NDArray[np.bool_]) -> Strokes:
-        """Those in sight of the roads that are `chosen`, on the screen, the least important first."""
-        thinned = self._thinned(max(round(math.log2(_STROKE / camera.zoom)), 0))
-        wanted = chosen[thinned.road]
-        start, end = camera.to_screen(thinned.start[wanted]), camera.to_screen(thinned.end[wanted])
-        seen = camera.sees(start, np.abs(end - start) + 20 * camera.zoom)
-        return Strokes(start[seen], end[seen], thinned.road[wanted][seen])
+    def strokes(self, camera: Camera, chosen: NDArray[np.bool_], part: Box | None = None) -> Strokes:
+        """Of the roads that are `chosen`, on the screen or a part of it, the least important first."""
+        start, end, road, length_m = self._thinned(max(round(math.log2(_STROKE / camera.zoom)), 0))
+        window = replace(camera, frame=part, width_m=part.width / camera.zoom) if part else camera
+        seen = np.flatnonzero(chosen[road])
+        seen = seen[window.sees(camera.to_screen(start[seen]), (length_m[seen] + 20) * camera.zoom + 2)]
+        return Strokes(camera.to_screen(start[seen]), camera.to_screen(end[seen]), road[seen])
 
     def shown(self, camera: Camera) -> NDArray[np.bool_]:
         """By road, whether it is drawn at this zoom."""
         return np.asarray((camera.width_m < _SHOWN_UP_TO_M[self._grade]) | (len(self._grade) < _FEW_ROADS))
 
     def draw(self, drawing: Drawing, camera: Camera) -> None:
-        start, end, road = self.strokes(camera, self.shown(camera))
+        start, end, road = self.strokes(camera, self.shown(camera), drawing.clip)
         draw_strokes(drawing, start, end, self.width(camera, road), self._colours[road])
 
-    def _thin(self, level: int) -> Strokes:
-        """With one bend in each `2 ** level` metres."""
+    def _thin(self, level: int) -> tuple[Points, Points, NDArray[np.int32], Floats]:
+        """Strokes on the ground, with one bend in each `2 ** level` metres, and their lengths."""
         network = self.network
         kept = np.diff(network.position_m // 2**level, prepend=-1)[: len(self.points)] > 0
         kept[network.first_point[:-1]] = kept[network.first_point[1:] - 1] = True
         points, road = self.points[kept], network.road_of_point[kept]
         starts = np.flatnonzero(np.diff(road) == 0)
         starts = starts[np.argsort(-self._grade[road[starts]], kind="stable")]
-        return Strokes(points[starts], points[starts + 1], road[starts])
+        return points[starts], points[starts + 1], road[starts], np.abs(np.diff(points)[starts])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,14 @@ _MOST_NAMES = 24
 _ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
 
 
+class Look(NamedTuple):
+    """All that the picture of the ground rests on."""
+
+    camera: Camera
+    size_px: tuple[int, int]
+    editions: tuple[int, int]
+
+
 class MapView:
     """The ground, with `draw_still`, is painted only when it changes; `draw` is painted in every frame.
 
@@ -42,7 +51,8 @@ class MapView:
         self.pointer: complex | None = None
         self.camera = Camera(_FRAME, _FRAME.centre, 0j, _BLANK_M)
         self._held: Button | None = None
-        self._pressed, self._travel = 0j, 0.0
+        self._pressed, self._travel, self._edition = 0j, 0.0, 0
+        self._labelled: tuple[Look, Drawing] | None = None
         self.show_roads(roadmap)
         self.fit(self.streets.extent)
         self._shade_ground(Surroundings(roadmap._dem))
@@ -79,7 +89,7 @@ class MapView:
         self.redraw()
 
     def redraw(self) -> None:
-        self._drawn_for: tuple[object, ...] = ()
+        self._edition += 1
 
     def ground(self, lat_deg: ArrayLike, lon_deg: ArrayLike) -> Points:
         east_m, north_m = self.plane.project(np.asarray(lat_deg, float), np.asarray(lon_deg, float))
@@ -115,15 +125,33 @@ class MapView:
         kept[-1] = True
         drawing.line(path[kept], width, colour)
 
-    def compose(self) -> tuple[Picture, Picture]:
-        """The ground, which is the same object for as long as it does not change, and what lies over it."""
-        if (wanted := (self.camera, self._size_px, self.lettering.edition)) != self._drawn_for:
-            self._drawn_for, self._still = wanted, self._compose_ground()
+    @property
+    def look(self) -> Look:
+        return Look(self.camera, self._size_px, (self._edition, self.lettering.edition))
+
+    def compose_ground(self, part: Box | None = None) -> Picture:
+        """The hills, the roads and `draw_still`: in the whole frame, or in a part of it."""
+        hills, over = (Drawing(self.lettering, self.scale, clip=part) for _ in range(2))
+        roads = Drawing(self.lettering, self.scale, opaque=True, clip=part)
+        if self._shaded:
+            centre, side = self.camera.to_screen(self._shaded[0]), self._shaded[1] * self.camera.zoom
+            along = side * self.camera.turn
+            hills.sprites(np.array([centre]), along, 1j * along, (0, 0, 1, 1), _AS_IT_IS)
+        self.streets.draw(roads, self.camera)
+        self.draw_still(over)
+        return Picture(self._size_px, GROUND, hills, [[roads], [over]])
+
+    def compose(self) -> Picture:
+        """What lies over the ground."""
         moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
+        if self._labelled is None or self._labelled[0] != self.look:
+            self._labelled = self.look, Drawing(self.lettering, self.scale)
+            self._draw_names(self._labelled[1])
+            self._draw_scale(self._labelled[1])
         self.draw(moving)
         self.draw_panels(panels)
         self._over = [moving, panels]
-        return self._still, Picture(self._size_px, GROUND, None, [[moving], [panels]])
+        return Picture(self._size_px, GROUND, None, [[self._labelled[1]], [moving], [panels]])
 
     @property
     def words(self) -> list[str]:
@@ -183,19 +211,6 @@ class MapView:
         fade = np.clip(8 * (1 - np.abs(np.linspace(-1, 1, len(light)))), 0, 1)
         self.backdrop = np.full((*light.shape, 4), 255, np.uint8)
         self.backdrop[..., :3] = np.multiply.outer(1 + 1.1 * light * np.outer(fade, fade), GROUND[:3])
-
-    def _compose_ground(self) -> Picture:
-        hills, over, names = (Drawing(self.lettering, self.scale) for _ in range(3))
-        roads = Drawing(self.lettering, self.scale, opaque=True)
-        if self._shaded:
-            centre, side = self.camera.to_screen(self._shaded[0]), self._shaded[1] * self.camera.zoom
-            along = side * self.camera.turn
-            hills.sprites(np.array([centre]), along, 1j * along, (0, 0, 1, 1), _AS_IT_IS)
-        self.streets.draw(roads, self.camera)
-        self.draw_still(over)
-        self._draw_names(names)
-        self._draw_scale(names)
-        return Picture(self._size_px, GROUND, hills, [[roads], [over], [names]])
 
     def _draw_names(self, drawing: Drawing) -> None:
         """Of the largest towns, as far as they keep clear of one another."""

@@ -14,7 +14,7 @@ from peloton.viewer.graphics.colours import Colours, palette, ramp
 from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined
 from peloton.viewer.scene.land import Land
 from peloton.viewer.scene.props import PROP, STONE, TILES, Kind, pick, props, trees
-from peloton.viewer.scene.streets import Streets
+from peloton.viewer.scene.side_roads import SideRoads
 
 FIELDS_WHOLE_M, FIELDS_GONE_M = 2600.0, 4400.0  # widths of the view between which the fields fade
 
@@ -66,7 +66,9 @@ def _within(corners: Points, along: Any, across: Any) -> Points:
 
 
 class Countryside:
-    def __init__(self, land: Land, streets: Streets | None, clearance_m: Callable[[Points], Floats]) -> None:
+    def __init__(
+        self, land: Land, streets: SideRoads | None, clearance_m: Callable[[Points], Floats]
+    ) -> None:
         """`clearance_m` says how far points are from any road."""
         self._land, self._streets, self._clearance_m = land, streets, clearance_m
         self._district = lru_cache(256)(self._new_district)

@@ -15,8 +15,8 @@ from peloton.viewer.scene.land import Land
 from peloton.viewer.scene.props import PROP, Kind, draw_props
 from peloton.viewer.scene.road import draw_road, draw_verges, runs_in_view
 from peloton.viewer.scene.roadside import Roadside
+from peloton.viewer.scene.side_roads import SideRoads
 from peloton.viewer.scene.signs import Signs
-from peloton.viewer.scene.streets import Streets
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Stage:
         self.line = Centreline(course)
         self.land = Land(course, self.line)
         self.streets = (
-            Streets(course, self.land.bounds)
+            SideRoads(course, self.land.bounds)
             if course._surroundings.roadmap and course._route.road.located
             else None
         )

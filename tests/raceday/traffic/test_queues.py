@@ -123,6 +123,7 @@ def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(
     start, end = random.uniform(0, 120, (2, 400, 2)) @ [1, 1j]
     simulation, network = land.simulation(random.uniform(0, 60, 400), start, end), land.roadmap._network
     cars, edges = simulation.town.cars, simulation.town.edges
+    driven, circling = [[] for _ in cars], []
     while not simulation.over and simulation.now_s < 5000:
         before = cars.copy()
         simulation.step()
@@ -130,25 +131,50 @@ def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(
         assert edges["cars"].sum() == np.sum(cars["status"] == DRIVING)
         moved = (before["status"] == DRIVING) & (cars["edge"] != before["edge"])
         assert (network.head[before["edge"][moved]] == network.tail[cars["edge"][moved]]).all()
+        for car in np.flatnonzero(moved & (cars["status"] == DRIVING) & (cars["park_s"] == np.inf)):
+            driven[car].append(before["edge"][car])
+            circling += [car] * (cars["edge"][car] in driven[car])
         assert (cars["entered_s"][moved] >= before["end_s"][moved]).all()
     assert (cars["status"] == ARRIVED).all()
-    assert cars["edges"].max() <= 20
+    assert not circling
     simulation.close_hour()
     lost_s = cars["arrived_s"] - cars["depart_s"] - cars["driven_s"]
     assert sum(hour.delay_s.sum() for hour in simulation.hours) == pytest.approx(lost_s.sum())
 
 
-def test_a_driver_whom_the_news_sends_to_and_fro_settles_on_the_usual_way(land_of):
+@pytest.fixture
+def told(land_of):
+    """How far a car drives round a triangle, given the waits that it is told of on its two other sides."""
     land = land_of((-3000, 0), (0, 3000), (3000, 3000j), (-3000, 3000j), (3000j, 4000j))
-    simulation = land.simulation(0, 10, 3500j)
-    cars, after = simulation.town.cars, land.roadmap._network.graph.head
-    update = simulation._news.update
+    road_after = land.roadmap._network.graph.head // 2
 
-    def mislead(town, _):
+    def drive(news):
+        simulation = land.simulation(0, 10, 3500j)
+        cars, update = simulation.town.cars, simulation._news.update
+
+        def tell(town, _):
+            near_s, far_s = news(simulation.now_s, cars["edge"][0])
+            update(town, near_s * (road_after == 2) + far_s * (road_after == 3))
+
+        simulation._news.update = tell
+        simulation.run(20_000)
+        assert cars["status"][0] == ARRIVED
+        return cars["driven_m"][0]
+
+    return drive
+
+
+NEAR_M, TURNED_BACK_M = 2990 + 4243 + 500, 2990 + 6000 + 4243 + 500
+
+
+def test_a_driver_turns_back_for_a_real_gain_and_not_for_a_small_one(told):
+    assert told(lambda now_s, _: (650.0 * (now_s > 100), 0.0)) == pytest.approx(NEAR_M, abs=5)
+    assert told(lambda now_s, _: (900.0 * (now_s > 100), 0.0)) == pytest.approx(TURNED_BACK_M, abs=5)
+
+
+def test_a_driver_whom_the_news_sends_to_and_fro_drives_no_road_twice(told):
+    def mislead(_, edge):
         """Whichever side he makes for is said to be blocked."""
-        update(town, 5000.0 * (after // 2 == (2 if cars["edge"][0] in (0, 2) else 3)))
+        return (5000.0, 0.0) if edge in (0, 2) else (0.0, 5000.0)
 
-    simulation._news.update = mislead
-    simulation.run(20_000)
-    assert (cars["status"][0], cars["settled"][0]) == (ARRIVED, True)
-    assert cars["edges"][0] <= 10
+    assert told(mislead) <= 12_000 + 4243 + 500

@@ -45,7 +45,7 @@ def test_no_car_enters_a_shut_road_and_one_behind_the_race_never_passes_it(land_
     simulation = land.simulation(random.uniform(0, 1500, 200), *random.uniform(0, 9000, (2, 200)), closure)
     while not simulation.over:
         simulation.step()
-        cars = simulation.town.cars[simulation.town.cars["edges"] > 0]
+        cars = simulation.town.cars[simulation.town.cars["driven_m"] > 0]
         roads = closure.roads[cars["edge"][cars["edge"] < 18] // 2]
         entered_s = cars["entered_s"][cars["edge"] < 18]
         assert not ((entered_s > roads["closes_s"] + 0.01) & (entered_s < roads["opens_s"] - 0.01)).any()

@@ -5,7 +5,8 @@ A car that needs the way is put in `Town.asking`, and goes on in the same step o
 
 import math
 
-from peloton.base.kernel import inner_kernel, kernel
+from peloton.base.inlining import inlined_kernel
+from peloton.base.kernel import kernel
 from peloton.raceday.traffic.engine.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
 from peloton.raceday.traffic.engine.queues import (
     along_edge_m,
@@ -15,6 +16,7 @@ from peloton.raceday.traffic.engine.queues import (
     list_edge,
     queue_reach_m,
 )
+from peloton.raceday.traffic.engine.ways import knows_the_way
 from peloton.routing.graph import Indices, wide
 
 
@@ -61,28 +63,7 @@ def unlock(town: Town, blocked: Indices) -> None:
         edges[number]["wanted"] = edges[number]["seen"] = NOBODY
 
 
-@inner_kernel
-def _knows_the_way(town: Town, driver: int) -> bool:
-    """Whether the router would still give the hop that it last gave. If not, the car asks again."""
-    clock, car, question = town.clock[0], town.cars[driver], town.questions[driver]
-    current = car["settled"] or car["edition"] == clock["edition"]
-    if current and (car["hop"] < question["count"] or question["cost"] == math.inf):
-        return True
-    for side in range(2):
-        number, lead_s = wide(car["edge"]), 0.0
-        if car["status"] != DRIVING:
-            number = 2 * car["start_road"] + side
-            edge = town.edges[number]
-            lead_s = edge["time_s"] * along_edge_m(edge, number + 1, car["start_m"]) / edge["length_m"]
-            lead_s = lead_s if edge["drivable"] else math.inf
-        question["source"][side], question["lead"][side] = number, lead_s
-    car["edition"], car["hop"], car["asking"] = clock["edition"], 0, True
-    town.asking[clock["asking"]] = driver
-    clock["asking"] += 1
-    return False
-
-
-@inner_kernel
+@inlined_kernel
 def _pull_out(town: Town, driver: int) -> bool:
     """Whether the car has done waiting at the kerb."""
     clock, car = town.clock[0], town.cars[driver]
@@ -93,14 +74,14 @@ def _pull_out(town: Town, driver: int) -> bool:
     onward = number + (car["goal_m"] < car["start_m"])
     if room and car["goal_road"] == car["start_road"] and town.edges[onward]["drivable"]:
         number = onward
-    elif room and not _knows_the_way(town, driver):
+    elif room and not knows_the_way(town, driver):
         return False
-    elif room and town.questions[driver]["count"] == 0:
+    elif room and car["hops"] == 0:
         car["status"] = NO_ROUTE
         clock["done"] += 1
         return True
     elif room:
-        number = wide(town.turns[town.questions[driver]["arcs"][0]]["before"])
+        number = wide(town.turns[town.ways[car["way"]]]["before"])
     edge = town.edges[number]
     if not room or edge["cars"] >= edge["room"]:
         car["ready_s"], edge["refused_s"] = clock["now_s"] + STEP_S, clock["now_s"]
@@ -113,7 +94,7 @@ def _pull_out(town: Town, driver: int) -> bool:
     return True
 
 
-@inner_kernel
+@inlined_kernel
 def _park(town: Town, number: int) -> None:
     """A car parks once it is at its goal, which a queue may keep it from. Sets when the edge is next due."""
     clock, edge = town.clock[0], town.edges[number]
@@ -134,23 +115,23 @@ def _park(town: Town, number: int) -> None:
     town.wake_s[number] = min(wake_s, town.cars[edge["first"]]["end_s"]) if edge["cars"] else math.inf
 
 
-@inner_kernel
+@inlined_kernel
 def _pass_junction(town: Town, number: int) -> bool:
     """Whether the first car of an edge has left it."""
     clock, edge = town.clock[0], town.edges[number]
     driver, edge["wanted"] = wide(edge["first"]), NOBODY
     if driver == NOBODY:
         return False
-    car, question = town.cars[driver], town.questions[driver]
+    car = town.cars[driver]
     at_s = max(car["end_s"], edge["gate_s"], min(car["ready_s"], clock["now_s"]))
-    if at_s > clock["now_s"] or car["asking"] or not _knows_the_way(town, driver):
+    if at_s > clock["now_s"] or car["asking"] or not knows_the_way(town, driver):
         return False
-    if question["count"] == 0:
+    if car["hops"] == 0:
         car["status"] = NO_ROUTE
         leave(town, driver, at_s)
         clock["done"] += 1
         return True
-    turn = town.turns[question["arcs"][car["hop"]]]
+    turn = town.turns[town.ways[car["way"] + car["hop"]]]
     after = town.edges[turn["after"]]
     yielded = after["kerbs_turn"] and after["refused_s"] == clock["now_s"]
     if turn["barred_until_s"] <= clock["now_s"] and after["cars"] + yielded < after["room"]:
@@ -164,12 +145,13 @@ def _pass_junction(town: Town, number: int) -> bool:
     return False
 
 
-@inner_kernel
+@inlined_kernel
 def _turn(town: Town, number: int, at_s: float) -> None:
     edge = town.edges[number]
     driver = wide(edge["first"])
-    turn = town.turns[town.questions[driver]["arcs"][town.cars[driver]["hop"]]]
-    town.cars[driver]["hop"] += 1
+    car = town.cars[driver]
+    turn = town.turns[town.ways[car["way"] + car["hop"]]]
+    car["hop"] += 1
     edge["gate_s"] = at_s + HEADWAY_S / edge["lanes"]
     leave(town, driver, at_s)
     enter(town, driver, wide(turn["after"]), 0.0, at_s, turn["time_s"])

@@ -12,7 +12,6 @@ HEADWAY_S = 2.0  # in one lane: 1,800 cars an hour, the customary saturation flo
 SPACING_M = 7.5  # of standing cars, bumper to bumper: 133 a kilometre
 MOST_LANES = 3
 STEP_S = 1.0
-TRAIL = 64  # the edges that a driver remembers
 
 NOBODY = -1
 PARKED, DRIVING, ARRIVED, NO_ROUTE = range(4)
@@ -39,6 +38,7 @@ EDGE = np.dtype(
         ("wanted", np.int32),  # the full edge that its first car waits to enter, in this step
         ("claimant", np.int32),  # the edge that has waited longest for room on it
         ("seen", np.int32),  # from which edge the search for a ring came to it
+        ("driven_by", np.int32),  # the last car to look back and find that it has been on it
         ("drivable", np.bool_),
         ("kerbs_turn", np.bool_),  # for the next room, as the last car came from a junction
         ("listed", np.bool_),
@@ -46,7 +46,14 @@ EDGE = np.dtype(
     align=True,
 )
 TURN = np.dtype(
-    [("time_s", float), ("barred_until_s", float), ("before", np.int32), ("after", np.int32)], align=True
+    [
+        ("time_s", float),
+        ("barred_until_s", float),
+        ("told_s", float),  # the wait that the news gives for it and the edge after it
+        ("before", np.int32),
+        ("after", np.int32),
+    ],
+    align=True,
 )
 CAR = np.dtype(
     [
@@ -62,7 +69,9 @@ CAR = np.dtype(
         ("street_delay_s", float),
         ("driven_s", float),  # what its way so far takes with nothing in it
         ("driven_m", float),
-        ("patience_s", float),
+        ("asked_s", float),
+        ("expected_s", float),  # the least wait that the news has given for its way since then
+        ("way", np.int64),  # where its turns start in `Town.ways`: those it has taken, then the rest
         ("arrived_s", float),
         ("start_road", np.int32),
         ("goal_road", np.int32),
@@ -70,17 +79,18 @@ CAR = np.dtype(
         ("edge", np.int32),
         ("ahead", np.int32),
         ("behind", np.int32),
-        ("edition", np.int32),  # of the news, when it last asked the way
-        ("hop", np.int32),  # its next, in that answer
-        ("edges", np.int32),  # how many it has entered
+        ("edition", np.int32),  # of the news, when it last heard it
+        ("hop", np.int32),  # how many turns it has taken
+        ("hops", np.int32),
         ("asking", np.bool_),
-        ("settled", np.bool_),  # it heeds no more news
     ],
     align=True,
 )
 CLOCK = np.dtype(
     [
         ("now_s", float),
+        ("reopened_s", float),  # when the news last told of a road that the race has left
+        ("ways", np.int64),
         ("edition", np.int32),
         ("listed", np.int32),
         ("waiting", np.int32),
@@ -90,21 +100,27 @@ CLOCK = np.dtype(
     align=True,
 )
 SIGHTING = np.dtype(
-    [("along_m", float), ("car", np.int32), ("edge", np.int32), ("lane", np.int32), ("held", np.bool_)],
+    [
+        ("along_m", float),
+        ("aside", np.float32),  # in lanes, to the right of the middle of the road
+        ("car", np.int32),
+        ("edge", np.int32),
+        ("held", np.bool_),
+    ],
     align=True,
 )
 
 
 class Town(NamedTuple):
-    """`clock` is one record, which also counts the entries of the last three."""
+    """`clock` is one record, which also counts the entries of the last four."""
 
     clock: Records
     edges: Records
     turns: Records
     cars: Records
     questions: Records  # by car
-    trails: Indices  # by car
     wake_s: Floats  # by edge: when its next car is due
     listed: Indices  # edges that are still to be looked at in this step
     waiting: Indices  # cars that are due to pull out
     asking: Indices
+    ways: Indices

@@ -3,27 +3,28 @@
 import math
 from typing import Any
 
-from peloton.base.kernel import inner_kernel, kernel
+from peloton.base.inlining import inlined_kernel
+from peloton.base.kernel import kernel
 from peloton.course.maps.network import Records
-from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, TRAIL, Town
+from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, Town
 from peloton.routing.graph import Indices, wide
 
-_PATIENCE_S = 1800.0  # of driving, on top of twice what the trip was first to take
+_LATELY = 12  # edges
 
 
-@inner_kernel
+@inlined_kernel
 def along_edge_m(edge: Any, number: int, along_road_m: float) -> float:
     return float(edge["length_m"] - along_road_m if number % 2 else along_road_m)
 
 
-@inner_kernel
+@inlined_kernel
 def queue_reach_m(edge: Any, place: int) -> float:
     """How far along an edge a car can get that has so many before it."""
     spacing_m = min(SPACING_M, edge["length_m"] * edge["lanes"] / edge["room"])
     return float(max(edge["length_m"] - place // edge["lanes"] * spacing_m, 0.0))
 
 
-@inner_kernel
+@inlined_kernel
 def list_edge(town: Town, number: int) -> None:
     clock, edge = town.clock[0], town.edges[number]
     if not edge["listed"]:
@@ -31,9 +32,8 @@ def list_edge(town: Town, number: int) -> None:
         clock["listed"] += 1
 
 
-@inner_kernel
+@inlined_kernel
 def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turning_s: float) -> None:
-    """Put a car on an edge. A driver who finds himself where he has been before stops heeding the news."""
     car, edge = town.cars[driver], town.edges[number]
     if car["status"] != DRIVING or town.edges[car["edge"]]["street"] != edge["street"]:
         edge["joined"] += not _lately_on(town, driver, wide(edge["street"]))
@@ -46,34 +46,26 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
         car["park_s"] = car["counted_s"] = at_s + turning_s + pace_spm * (goal_m - from_m)
         edge["parking"] += 1
         to_m = goal_m
-    if car["edges"] == 0:
-        car["patience_s"] = 2 * town.questions[driver]["cost"] + _PATIENCE_S
     car["driven_s"] += car["counted_s"] - at_s
     car["driven_m"] += to_m - from_m
-    lost = car["driven_s"] > car["patience_s"]
-    for before in range(1 if car["edges"] <= TRAIL else 0, min(car["edges"], TRAIL)):  # he may pass his start
-        lost |= town.trails[driver, before] == number
-    if lost and not car["settled"]:
-        car["settled"], car["hop"] = True, town.questions[driver]["count"]
-    town.trails[driver, car["edges"] % TRAIL] = number
-    car["edges"], edge["kerbs_turn"] = car["edges"] + 1, car["edges"] > 0
+    edge["kerbs_turn"] = car["hop"] > 0
     _link(town.cars, edge, driver)
     town.wake_s[number] = min(town.wake_s[number], car["counted_s"])
     if car["counted_s"] <= town.clock[0]["now_s"]:
         list_edge(town, number)
 
 
-@inner_kernel
+@inlined_kernel
 def _lately_on(town: Town, driver: int, street: int) -> bool:
     """A car that crosses a roundabout is still on the same street."""
-    entered = town.cars[driver]["edges"]
-    for back in range(1, min(entered, TRAIL) + 1):
-        if town.edges[town.trails[driver, (entered - back) % TRAIL]]["street"] == street:
+    car = town.cars[driver]
+    for hop in range(max(car["hop"] - _LATELY, 0), car["hop"]):
+        if town.edges[town.turns[town.ways[car["way"] + hop]]["before"]]["street"] == street:
             return True
     return False
 
 
-@inner_kernel
+@inlined_kernel
 def _link(cars: Records, edge: Any, driver: int) -> None:
     car, ahead, behind = cars[driver], wide(edge["last"]), wide(NOBODY)
     while ahead != NOBODY and cars[ahead]["end_s"] > car["end_s"]:
@@ -84,7 +76,7 @@ def _link(cars: Records, edge: Any, driver: int) -> None:
     edge["cars"] += 1
 
 
-@inner_kernel
+@inlined_kernel
 def _join_ends(cars: Records, edge: Any, ahead: int, behind: int) -> None:
     if ahead == NOBODY:
         edge["first"] = behind
@@ -96,7 +88,7 @@ def _join_ends(cars: Records, edge: Any, ahead: int, behind: int) -> None:
         cars[behind]["ahead"] = ahead
 
 
-@inner_kernel
+@inlined_kernel
 def count_delay(car: Any, edge: Any, until_s: float) -> None:
     if until_s > car["counted_s"]:
         edge["delay_s"] += until_s - car["counted_s"]
@@ -104,7 +96,7 @@ def count_delay(car: Any, edge: Any, until_s: float) -> None:
         edge["longest_s"], car["counted_s"] = max(edge["longest_s"], car["street_delay_s"]), until_s
 
 
-@inner_kernel
+@inlined_kernel
 def leave(town: Town, driver: int, at_s: float) -> None:
     car = town.cars[driver]
     edge = town.edges[car["edge"]]
@@ -142,7 +134,8 @@ def sight_cars(town: Town, occupied: Indices, at_s: float, sightings: Records) -
             free_m = car["from_m"] + share * (edge["length_m"] - car["from_m"])
             sighting["along_m"] = max(min(free_m, queue_reach_m(edge, place)), car["from_m"])
             sighting["held"] = free_m > sighting["along_m"] + 4 * SPACING_M
-            sighting["lane"] = (place + edge["left"] if sighting["held"] else driver) % edge["lanes"]
+            lane = (place + edge["left"] if sighting["held"] else driver) % edge["lanes"]
+            sighting["aside"] = lane + 0.5 - (0 if town.edges[number ^ 1]["drivable"] else edge["lanes"] / 2)
             sighting["car"], sighting["edge"] = driver, number
             driver, place, count = wide(car["behind"]), place + 1, count + 1
     return count

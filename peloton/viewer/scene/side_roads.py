@@ -41,7 +41,7 @@ class _Pieces(NamedTuple):
     rank: NDArray[np.intp]
 
 
-class Streets:
+class SideRoads:
     def __init__(self, course: Course, bounds: Bounds) -> None:
         around = course._surroundings
         streets = [street for street in around.streets(course._plane, bounds)[::-1] if not street.tunnel]
