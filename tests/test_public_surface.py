@@ -1,7 +1,9 @@
 """What a release offered is in `public_surface.txt`. Run this file to add what is new to it."""
 
-import dataclasses
 import inspect
+import re
+import sys
+import typing
 from pathlib import Path
 
 import typer
@@ -10,6 +12,8 @@ import peloton
 from peloton.cli.main import app
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
+MADE_BY_THE_PACKAGE = {"Course", "InputError", "NoAnswerError", "Result", "Ride", "RoadMap"}
+OPAQUE = {"DirectorFile", "Hourly", "Situation", "Stoppage"}  # read from files, and only handed on
 
 
 def call_lines(name, function):
@@ -23,20 +27,45 @@ def call_lines(name, function):
                 yield f"{name}({parameter.name}): optional"
 
 
+def classes_in(annotation, module):
+    """The package's classes that an annotation names, in quotes or not."""
+    if isinstance(annotation, str):
+        for word in re.findall(r"\w+", annotation):
+            named = getattr(sys.modules[module], word, None) or getattr(peloton, word, None)
+            yield from classes_in(named, module) if inspect.isclass(named) else ()
+    elif inspect.isclass(annotation) and annotation.__module__.startswith("peloton."):
+        yield annotation
+    for inner in typing.get_args(annotation):
+        for each in inner if isinstance(inner, list) else [inner]:
+            yield from classes_in(each, module)
+
+
+def member_lines(kind, seen):
+    """Those of a class, and of each class that its members lead to."""
+    if kind in seen or kind.__name__ in OPAQUE or issubclass(kind, Exception):
+        return
+    seen.add(kind)
+    gives = dict(inspect.get_annotations(kind))
+    for member in (member for member in {**gives, **vars(kind)} if not member.startswith("_")):
+        value = getattr(kind, member, None)
+        is_method = inspect.isfunction(value) or inspect.ismethod(value)
+        yield from (
+            call_lines(f"{kind.__name__}.{member}", value) if is_method else [f"{kind.__name__}.{member}"]
+        )
+        function = value if is_method else getattr(value, "fget", None) or getattr(value, "func", None)
+        given = inspect.get_annotations(function).get("return") if function else gives.get(member)
+        for inner in classes_in(given, kind.__module__):
+            yield from member_lines(inner, seen)
+
+
 def python_lines():
+    seen = set()
     for name in peloton.__all__:
         export = getattr(peloton, name)
-        if inspect.isclass(export) and issubclass(export, Exception):
-            yield name
-            continue
-        yield from call_lines(name, export)
-        members = dict(vars(export)) if inspect.isclass(export) else {}
-        if dataclasses.is_dataclass(export):
-            members |= dict.fromkeys(field.name for field in dataclasses.fields(export))
-        for member in (member for member in members if not member.startswith("_")):
-            value = getattr(export, member, None)
-            is_method = inspect.isfunction(value) or inspect.ismethod(value)
-            yield from call_lines(f"{name}.{member}", value) if is_method else [f"{name}.{member}"]
+        yield from [name] if name in MADE_BY_THE_PACKAGE else call_lines(name, export)
+        given = export if inspect.isclass(export) else inspect.get_annotations(export)["return"]
+        for kind in classes_in(given, export.__module__):
+            yield from member_lines(kind, seen)
 
 
 def command_lines(name, command):

@@ -78,7 +78,7 @@ def _print(book: "RoadBook", full: bool) -> None:
     rows, posts = book.on_the_clock(book.rows), book.rows["marshals"]
     marshals = f"; {(posts > 0).sum()} posts for {posts.sum()} marshals" * bool(posts.any())
     title = (
-        f"{book.course.name}: {book.course.distance_m / 1000:.1f} km from {book.clock.start:%H:%M}{marshals}"
+        f"{book.course.name}: {book.course.distance_m / 1000:.1f} km from {book._clock.start:%H:%M}{marshals}"
     )
     console().print("\n".join([title, *book.changes, ""]))
     print_table(

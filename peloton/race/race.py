@@ -19,7 +19,7 @@ from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
 from peloton.race.start import line_up
 from peloton.race.team_cars import TeamCars
-from peloton.race.weather import draw_conditions
+from peloton.race.weather import Conditions, draw_conditions
 
 if TYPE_CHECKING:  # pandas loads slowly, and a race needs none until it is over
     import pandas as pd
@@ -34,6 +34,10 @@ _MOST_SAMPLES = 100_000_000
 
 class Race:
     """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`."""
+
+    scenario: Scenario
+    seed: int
+    weather: Conditions
 
     def __init__(self, scenario: Scenario, *, seed: int = 1, record: bool = False) -> None:
         self._set_up(scenario, seed, record, None)

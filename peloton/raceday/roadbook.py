@@ -40,18 +40,18 @@ class RoadBook:
     """
 
     course: Course
-    clock: DayClock
+    _clock: DayClock
     rows: pd.DataFrame
     roads: pd.DataFrame
     changes: tuple[str, ...]
 
     def on_the_clock(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Either table as people read it: kilometres, and times of day rounded to the safe side."""
-        words = {"closes_s": self.clock.early, "reopens_s": self.clock.late}
+        words = {"closes_s": self._clock.early, "reopens_s": self._clock.late}
         columns = {}
         for name, column in frame.items():
             if str(name).endswith("_s"):
-                columns[str(name)[:-2]] = column.map(words.get(str(name), self.clock.near))
+                columns[str(name)[:-2]] = column.map(words.get(str(name), self._clock.near))
             elif str(name).endswith("_m"):
                 columns[f"{str(name)[:-2]}_km".removeprefix("distance_")] = (column / 1000).round(2)
             else:
@@ -109,10 +109,10 @@ def make_roadbook(
         lat=lat_deg,
         lon=lon_deg,
     )
-    roads = pd.DataFrame(stretches, columns=["road", "from_m", "to_m"])
+    roads = pd.DataFrame(stretches, columns=["road", "start_m", "end_m"])
     roads = roads.assign(
-        closes_s=widest.first_at(roads["from_m"]) - before_s,
-        reopens_s=widest.last_at(roads["to_m"]) + after_s,
+        closes_s=widest.first_at(roads["start_m"]) - before_s,
+        reopens_s=widest.last_at(roads["end_m"]) + after_s,
     )
     return RoadBook(course, clock, rows, roads, tuple(changes_of(course)))
 

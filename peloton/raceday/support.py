@@ -167,7 +167,7 @@ def _car(roadmap: RoadMap, name: str, legs: list[tuple[Drive, str]], clock: DayC
             )
         *turns, end = directions(network, trace, layers)
         leg += [(drive.enters_s[trace.distance_m[:-1].searchsorted(one.distance_m)], one) for one in turns]
-        leg.append((drive.leaves_s[-1], Direction(end.distance_m, stop, "", 0, end.lat_deg, end.lon_deg)))
+        leg.append((drive.leaves_s[-1], Direction(end.distance_m, stop, "", 0, end.lat, end.lon)))
         for time_s, one in sorted(leg, key=lambda step: step[0]):
             steps.append((time_s, replace(one, distance_m=driven_m + one.distance_m)))
         driven_m += end.distance_m

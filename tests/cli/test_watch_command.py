@@ -10,8 +10,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from peloton.cli.main import main
-
 RACE = "mountain --last-km 3 --riders 16 --seed 4"
 SAMPLE = Path(__file__).parents[1] / "race" / "samples" / "version-1.race"
 
@@ -24,21 +22,8 @@ def apart(folder, words, before=""):
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
 
 
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(words):
-        monkeypatch.setattr(sys, "argv", ["peloton", *words.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, capsys.readouterr().err
-
-    return run
-
-
-def test_a_saved_race_looks_as_it_did_live_and_can_be_filmed(command, tmp_path):
-    assert command(f"race {RACE} --save kept.race")[0] == 0
+def test_a_saved_race_looks_as_it_did_live_and_can_be_filmed(peloton_command, tmp_path):
+    assert peloton_command(f"race {RACE} --save kept.race")[0] == 0
     view = "--at-km 1 --size 640x360"
     assert apart(tmp_path, f"watch {RACE} {view} --screenshot live.png").returncode == 0
     assert (
@@ -82,6 +67,6 @@ def test_no_display_and_no_opengl_each_say_what_to_do(tmp_path):
         ("race flat --save a.txt", "ends in .race"),
     ],
 )
-def test_bad_options_are_refused_before_anything_opens(command, words, cause):
-    code, errors = command(words)
+def test_bad_options_are_refused_before_anything_opens(peloton_command, words, cause):
+    code, _, errors = peloton_command(words)
     assert (code, cause in errors) == (2, True), errors

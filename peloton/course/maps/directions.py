@@ -27,8 +27,8 @@ class Direction:
     text: str
     road: str
     turn_deg: float
-    lat_deg: float
-    lon_deg: float
+    lat: float
+    lon: float
 
 
 def directions(network: Network, trace: Trace, layers: NDArray[np.uint8]) -> tuple[Direction, ...]:

@@ -32,9 +32,7 @@ class Journey:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `.gpx` or `.geojson`, with a waypoint for each direction."""
         height_m = np.full(len(self.points), np.nan) if self.height_m is None else self.height_m
-        waypoints = tuple(
-            Waypoint(step.text, "Direction", step.lat_deg, step.lon_deg) for step in self.directions
-        )
+        waypoints = tuple(Waypoint(step.text, "Direction", step.lat, step.lon) for step in self.directions)
         save_line(
             Path(path),
             Track(height_m, self.points[:, 0], self.points[:, 1], name=self.name, waypoints=waypoints),
