@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm, LightSource, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import MaxNLocator
 
 from peloton.base.geodesy import Floats
 from peloton.base.wording import clock
@@ -50,13 +50,26 @@ def grid_figure(
         if grid._cut and not reach:
             _frame(axes, walk, grid.passable.shape)
     if grid._cut:
-        for axis, way in ((axes.xaxis, "east"), (axes.yaxis, "south")):
-            axis.set_label_text(f"km {way}", color=FAINT_INK, size=9)
-            axis.set_major_formatter(FuncFormatter(lambda at, _: f"{at * grid.cell_m / 1000:.3g}"))
+        origin = walk._cells[0] if walk else next(iter(reach._posts)) if reach else (0, 0)
+        _mark_kilometres(axes, origin[0], origin[1], grid.cell_m, "the start" if walk else "the first post")
+    axes.set_anchor("C")
     axes.spines[:].set_color(RULE)
     axes.tick_params(colors=FAINT_INK, labelsize=9)
     figure.legend(loc="lower left", bbox_to_anchor=(0.05, 0.005), ncols=4, fontsize=9, frameon=False)
     return figure
+
+
+def _mark_kilometres(axes: Axes, row: int, column: int, cell_m: float, origin: str) -> None:
+    for axis, way, zero, cell_km in (
+        (axes.xaxis, "east", column, cell_m / 1000),
+        (axes.yaxis, "north", row, -cell_m / 1000),
+    ):
+        low_km, high_km = sorted((end - zero) * cell_km for end in axis.get_view_interval())
+        ticks_km = [
+            km for km in MaxNLocator(steps=[1, 2, 5]).tick_values(low_km, high_km) if low_km <= km <= high_km
+        ]
+        axis.set_ticks([zero + km / cell_km for km in ticks_km], [f"{round(km, 6):g}" for km in ticks_km])
+        axis.set_label_text(f"km {way} of {origin}", color=FAINT_INK, size=9)
 
 
 def _draw_times(axes: Axes, reach: Reach) -> None:
@@ -76,7 +89,8 @@ def _draw_relief(axes: Axes, height_m: Floats, cell_m: float) -> None:
     shadow[..., 3] = 0.35 * (1 - LightSource().hillshade(filled_m, dx=cell_m, dy=cell_m))
     axes.imshow(shadow)
     if np.ptp(filled_m) > 0:
-        axes.contour(height_m, 14, colors="#7a5c3a", linewidths=0.35, alpha=0.6)
+        contours = axes.contour(height_m, 14, colors="#7a5c3a", linewidths=0.35, alpha=0.8)
+        axes.clabel(contours, fontsize=6, fmt="%g m")
 
 
 def _draw_walk(axes: Axes, walk: Walk, *, ends: bool) -> None:
