@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -19,11 +19,6 @@ from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, print_json, print_notes
 from peloton.cli.race_options import RaceOptions
 from peloton.cli.spectators_report import day_facts, print_day
-
-if TYPE_CHECKING:
-    from peloton.raceday.spectators.crowd import Demand
-    from peloton.raceday.spectators.day import Supply
-    from peloton.raceday.spectators.journeys import Rules
 
 
 def _option(metavar: str, text: str, *flags: str, panel: str) -> Any:
@@ -46,14 +41,6 @@ class VehicleOptions:
         ),
     ] = None
 
-    def supply(self) -> "Supply":
-        from peloton.formats.shuttles import read_shuttles
-        from peloton.raceday.spectators.day import Supply
-
-        shuttles, notes = read_shuttles(self.shuttles) if self.shuttles else ([], [])
-        print_notes(notes)
-        return Supply(self.gtfs, shuttles, self.capacity, _rooms(self.carry or []))
-
 
 @dataclass(frozen=True)
 class CrowdOptions:
@@ -68,11 +55,6 @@ class CrowdOptions:
     ] = 180
     latest: Annotated[float, _option("MIN", "And the last; negative for after it.", panel="Crowd")] = 60
 
-    def demand(self) -> "Demand":
-        from peloton.raceday.spectators.crowd import Demand
-
-        return Demand(self.people, self.mail, self.goods, self.depot, -60 * self.earliest, -60 * self.latest)
-
 
 @dataclass(frozen=True)
 class JourneyOptions:
@@ -83,11 +65,6 @@ class JourneyOptions:
     max_transfers: Annotated[int, _option("N", "The most changes in a journey.", panel="Journeys")] = 2
     max_stops: Annotated[int, _option("N", "The most stops in a journey.", panel="Journeys")] = 200
     effort: Annotated[int, _option("N", "The most steps in the search for one.", panel="Journeys")] = 20_000
-
-    def rules(self) -> "Rules":
-        from peloton.raceday.spectators.journeys import Rules
-
-        return Rules(self.simplest, self.walk, self.max_transfers, self.max_stops, self.effort)
 
 
 @with_option_groups
@@ -112,30 +89,39 @@ def spectators(
     """See whether the crowd reaches the roadside by public transport, and where shuttles are needed."""
     import pandas as pd
 
-    from peloton.analysis.passing import timetable
+    from peloton.analysis.spectators import spectators
     from peloton.plots.spectators import spectators_figure
-    from peloton.raceday.rolling import require_window
-    from peloton.raceday.spectators.day import simulate_day, viewing_points
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, vehicles.shuttles, *options.files])
-    require_window(60 * before, 60 * after)
-    begins, plans = _start(start), (vehicles.supply(), crowd.demand(), journeys.rules())
-    scenario = options.load(course)
-    points = viewing_points(scenario.course, [1000 * km for km in at_km or ()])
+    begins, carry, scenario = _start(start), _rooms(vehicles.carry or []), options.load(course)
     with workers.working() as working:
-        passing = timetable(scenario, runs=runs, seed=options.seed, **working).any_day
-    day = simulate_day(
-        scenario.course,
-        passing,
-        begins,
-        points,
-        *plans,
-        before_s=60 * before,
-        after_s=60 * after,
-        seed=options.seed,
-    )
+        day = spectators(
+            scenario,
+            vehicles.gtfs,
+            start_time=begins,
+            people=crowd.people,
+            mail=crowd.mail,
+            goods=crowd.goods,
+            depot=crowd.depot,
+            at_m=[1000 * km for km in at_km or ()],
+            earliest_s=-60 * crowd.earliest,
+            latest_s=-60 * crowd.latest,
+            shuttles=vehicles.shuttles,
+            capacity=vehicles.capacity,
+            carry=carry,
+            simplest=journeys.simplest,
+            walk_m=journeys.walk,
+            max_transfers=journeys.max_transfers,
+            max_stops=journeys.max_stops,
+            effort=journeys.effort,
+            before_s=60 * before,
+            after_s=60 * after,
+            runs=runs,
+            seed=options.seed,
+            **working,
+        )
     print_notes(day.notes)
-    travellers = pd.concat([report.travellers for report in day.reports.values()])
+    travellers = pd.concat([report.travellers for report in day._reports.values()])
     write_outputs(outputs, table=travellers, figure=lambda: spectators_figure(scenario.course, day, begins))
     if as_json:
         print_json(day_facts(day))

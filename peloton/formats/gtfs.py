@@ -1,7 +1,8 @@
 """What a GTFS feed runs in some hours of one day. The format: gtfs.org/documentation/schedule/reference."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, along_m
 from peloton.base.wording import listed, one_line
-from peloton.formats.gtfs_tables import WEEKDAYS, FeedTable, read_feed_tables
+from peloton.formats.gtfs_tables import WEEKDAYS, FeedTable, read_feed_tables, read_shapes_table
 from peloton.formats.times import DAY_S
 from peloton.formats.track import position_fault
 
@@ -35,13 +36,15 @@ _MODE_OF = {number: mode for mode, numbers in _MODES.items() for number in numbe
 class Service:
     """Vehicles and where they call. Each frame is numbered from 0.
 
-    `stops` has `id`, `name`, `lat` and `lon`; `trips` has `line` and `mode`. `calls` runs trip by trip, in
-    order, with `trip`, `stop`, `arrive_s`, `depart_s`, and whether anyone `boards` and `alights` there.
+    `stops` has `id`, `name`, `lat` and `lon`; `trips` has `line`, `mode` and `shape`, which may name rows of
+    latitude and longitude in `shapes`. `calls` runs trip by trip, in order, with `trip`, `stop`, `arrive_s`,
+    `depart_s`, and whether anyone `boards` and `alights` there.
     """
 
     stops: pd.DataFrame
     trips: pd.DataFrame
     calls: pd.DataFrame
+    shapes: Mapping[str, Floats] = field(default_factory=dict)
     zone: str = ""
     notes: tuple[str, ...] = ()
 
@@ -75,8 +78,14 @@ def read_gtfs(path: Path, start: datetime, from_s: float, until_s: float) -> Ser
     for column in ("arrive_s", "depart_s"):
         calls[column] = (calls[column] + runs["shift_s"].to_numpy()[run]).round()
     lines = _lines(tables["routes.txt"], trips).iloc[runs["trip"]].reset_index(drop=True)
+    shape_ids = trips.texts("shape_id").to_numpy()[runs["trip"]]
+    lines["shape"] = [f"{path}, {shape_id}" for shape_id in shape_ids]
+    try:
+        shapes = _shapes(path, set(shape_ids) - {""})
+    except InputError as error:
+        shapes, notes = {}, [*notes, f"{error}; so vehicles are taken to go straight from stop to stop"]
     zone = one_line(next(iter(tables["agency.txt"].texts("agency_timezone")), ""))
-    return Service(stops, lines, calls, zone, tuple(notes))
+    return Service(stops, lines, calls, shapes, zone, tuple(notes))
 
 
 def _stops(table: FeedTable) -> pd.DataFrame:
@@ -98,6 +107,20 @@ def _lines(routes: FeedTable, trips: FeedTable) -> pd.DataFrame:
     lines = [one_line(short or long or id_) for short, long, id_ in zip(*names, strict=True)]
     kinds = [int(kind if kind < 100 else kind // 100 * 100) for kind in routes.numbers("route_type")]
     return pd.DataFrame({"line": lines, "mode": [_MODE_OF.get(kind, "other") for kind in kinds]}).iloc[route]
+
+
+def _shapes(path: Path, wanted: set[str]) -> dict[str, Floats]:
+    if not wanted:
+        return {}
+    table = read_shapes_table(path)
+    table = table.only(table.texts("shape_id").isin(wanted))
+    lat_deg, lon_deg = table.numbers("shape_pt_lat"), table.numbers("shape_pt_lon")
+    if fault := position_fault(lat_deg, lon_deg):
+        raise table.error(*fault)
+    order = np.argsort(table.numbers("shape_pt_sequence"), kind="stable")
+    points = pd.DataFrame({"lat": lat_deg, "lon": lon_deg}).iloc[order]
+    by_shape = points.groupby(table.texts("shape_id").to_numpy()[order])
+    return {f"{path}, {shape_id}": shape.to_numpy() for shape_id, shape in by_shape}
 
 
 def _calls(table: FeedTable, trips: FeedTable, stops: pd.DataFrame) -> pd.DataFrame:

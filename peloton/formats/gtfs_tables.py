@@ -1,7 +1,7 @@
 """The tables of a GTFS feed, as partridge reads them, with complaints that name the table and the row."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -32,6 +32,7 @@ _OPTIONAL = {
     "calendar_dates.txt": ("service_id", "date", "exception_type"),
     "frequencies.txt": ("trip_id", "start_time", "end_time", "headway_secs"),
 }
+_SHAPES = {"shapes.txt": ("shape_id", "shape_pt_lat", "shape_pt_lon", "shape_pt_sequence")}
 _LATEST_S = 7 * 86_400.0
 
 
@@ -83,15 +84,34 @@ class FeedTable:
 
 def read_feed_tables(path: Path) -> dict[str, FeedTable]:
     """Those that a timetable needs, from a zip or a folder. One that may be left out is then empty."""
-    columns = _NEEDED | _OPTIONAL
-    files: dict[str, File] = {}
-    for file in list[File](path.iterdir() if path.is_dir() else files_in_zip(path)):
-        if (name := file.name.lower()) in columns and files.setdefault(name, file) is not file:
-            raise InputError(f"{path}: holds {name} twice; give each feed a zip of its own")
+    return _tables(path, feed_files(path), _NEEDED | _OPTIONAL)
+
+
+def feed_files(path: Path) -> dict[str, File]:
+    """It refuses what is no feed, and reads no table to do so."""
+    files = _files(path, _NEEDED | _OPTIONAL)
     if missing := [name for name in _NEEDED if name not in files]:
         raise InputError(f"{path}: is no GTFS feed, as it has no {listed(missing)}")
     if not files.keys() & {"calendar.txt", "calendar_dates.txt"}:
         raise InputError(f"{path}: has neither calendar.txt nor calendar_dates.txt to say when it runs")
+    return files
+
+
+def read_shapes_table(path: Path) -> FeedTable:
+    return _tables(path, _files(path, _SHAPES), _SHAPES)["shapes.txt"]
+
+
+def _files(path: Path, names: Container[str]) -> dict[str, File]:
+    files: dict[str, File] = {}
+    for file in list[File](path.iterdir() if path.is_dir() else files_in_zip(path)):
+        if (name := file.name.lower()) in names and files.setdefault(name, file) is not file:
+            raise InputError(f"{path}: holds {name} twice; give each feed a zip of its own")
+    return files
+
+
+def _tables(
+    path: Path, files: dict[str, File], columns: Mapping[str, tuple[str, ...]]
+) -> dict[str, FeedTable]:
     with tempfile.TemporaryDirectory() as folder:  # partridge would unpack a zip without any limit
         for name, file in files.items():
             if name in _NEEDED or not _is_empty(file):

@@ -1,8 +1,11 @@
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
 import pytest
+
+import peloton
 
 FATES = ("in_time", "late", "left_behind", "no_route")
 FEED = {
@@ -43,6 +46,15 @@ def test_everyone_is_counted_once_and_where_he_stayed(spectators):
     assert stops["no_route"]["Farm"] == farm and stops["left_behind"]["Village"] == village - 60
     assert [(line["boarded"], line["max_load"], line["full_trips"]) for line in day["lines"]] == [(60, 20, 3)]
     assert pd.read_csv("crowd.csv")["fate"].value_counts().to_dict() == {fate: day[fate] for fate in FATES}
+
+
+def test_python_gives_what_the_command_does(spectators):
+    told = json.loads(spectators("--capacity 20 --json")[1])
+    scenario = peloton.Scenario.load("town.gpx", riders=8)
+    day = peloton.spectators(
+        scenario, "feed", start_time=datetime(2025, 7, 13, 15), people=300, at_m=[0], capacity=20, runs=1
+    )
+    assert day.people.fates == {fate: told[fate] for fate in FATES} and day.mail is None
 
 
 def test_each_cargo_rides_only_what_carries_it(spectators):

@@ -33,7 +33,7 @@ def read(tmp_path):
 def test_blank_times_are_filled_by_distance(read):
     service = read()
     assert service.calls["arrive_s"].tolist() == [0, 300, 1200]
-    assert service.trips.to_numpy().tolist() == [["7", "bus"]]
+    assert service.trips[["line", "mode"]].to_numpy().tolist() == [["7", "bus"]]
     measured = TIMES[:-1] + ",shape_dist_traveled\nt,12:00:00,,A,1,0\nt,,,B,2,6\nt,,12:20:00,C,3,8\n"
     assert read(stop_times=measured).calls["depart_s"].tolist() == [0, 900, 1200]
 
@@ -71,6 +71,16 @@ def test_frequencies_repeat_a_trip_until_just_before_their_end(read):
 )
 def test_a_feed_reads_alike_however_it_is_saved(read, how):
     assert read(**how).calls.equals(read().calls) and read(**how).stops["name"][0] == "Église"
+
+
+def test_shapes_are_put_in_order_and_broken_ones_cost_only_a_note(read):
+    trips = "route_id,service_id,trip_id,shape_id\nr,week,t,s\n"
+    shapes = "shape_id,shape_pt_lat,shape_pt_lon,shape_pt_sequence\ns,45.04,3,10\nx,1,1,5\ns,45,3,9\n"
+    service = read(trips=trips, shapes=shapes)
+    assert service.shapes[service.trips["shape"][0]].tolist() == [[45, 3], [45.04, 3]]
+    broken = read(trips=trips, shapes=shapes.replace("45.04", "north"))
+    assert not broken.shapes and "shapes.txt, row 2" in broken.notes[0] and len(broken.trips) == 1
+    assert not read(trips=trips).shapes
 
 
 def test_an_unsound_trip_is_left_out_with_a_note(read):

@@ -4,14 +4,18 @@ import heapq
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from peloton.base.geodesy import Floats
 from peloton.formats.gtfs import Ints
-from peloton.raceday.spectators.departures import Departures
-from peloton.raceday.spectators.journeys import Journeys, Travellers
+from peloton.raceday.spectators.journeys import Chooser, Journeys, Travellers
 from peloton.raceday.spectators.walking import walk_s
+
+LOOK_AGAIN_S = 300.0
+
+_LOOK = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,26 +34,45 @@ class Outcome:
     refused: Ints
 
 
-def board(departures: Departures, travellers: Travellers, journeys: Journeys, most_stops: int) -> Outcome:
+def board(chooser: Chooser, travellers: Travellers, journeys: Journeys) -> Outcome:
     """Send off every vehicle in turn.
 
     Those who get off soonest board first; among them, those who are changing; then those who came first.
-    Whoever is refused, or misses a connection, takes the next vehicle of any line between the same stops.
+    Whoever is refused, or misses a connection, waits for the next vehicle of any line between the same
+    stops. Every `LOOK_AGAIN_S`, those of them who are still there choose the rest of their journeys afresh.
     """
-    return _Platforms(departures, travellers, journeys, most_stops).run()
+    return _Platforms(chooser, travellers, journeys).run()
+
+
+class _Leg(NamedTuple):
+    """The calls at which to get on and off, and the time from there to the next leg's stop."""
+
+    on: int
+    off: int
+    change_s: float
+
+
+@dataclass(slots=True, eq=False)
+class _Traveller:
+    """`ahead` are the legs that are left. He has been at the stop of the first since `ready_s`."""
+
+    number: int
+    point: int
+    ready_s: float
+    ahead: list[_Leg]
+    legs_done: int = 0
+    stops_done: int = 0
+    awaits: int = -1  # a departure
 
 
 class _Platforms:
     """Who waits for which departure. It holds lists, which a loop reads faster than arrays."""
 
-    def __init__(self, departures: Departures, travellers: Travellers, journeys: Journeys, most: int) -> None:
-        self.call, self.stop, self.trip = (
-            departures.call.tolist(),
-            departures.stop.tolist(),
-            departures.trip.tolist(),
-        )
+    def __init__(self, chooser: Chooser, travellers: Travellers, journeys: Journeys) -> None:
+        self.chooser, departures = chooser, chooser.departures
+        self.call, self.stop = departures.call.tolist(), departures.stop.tolist()
         self.arrive_s, self.depart_s = departures.arrive_s.tolist(), departures.depart_s.tolist()
-        self.room = departures.room
+        self.trip, self.room = departures.trip.tolist(), departures.room
         self.boards = [(self.stop[call], self.depart_s[call]) for call in self.call]
         self.departure_of = {call: departure for departure, call in enumerate(self.call)}
         self.alightings = defaultdict[int, list[int]](list)
@@ -57,52 +80,67 @@ class _Platforms:
             self.alightings[self.stop[call]].append(call)
         self.onward: dict[tuple[int, int], tuple[int, int]] = {}
 
-        self.riding = np.flatnonzero(journeys.legs[:, 0, 0] >= 0)
-        legs = journeys.legs[self.riding]
-        stops = departures.stop[legs]
-        first_walk_s = walk_s(travellers.from_m[self.riding], departures.stops_m[stops[:, 0, 0]])
-        self.ready_s = (travellers.depart_s[self.riding] + first_walk_s).tolist()
-        self.change_s = departures.change_s(stops[:, :-1, 1], stops[:, 1:, 0]).tolist()
-        self.spare_stops = (most - np.diff(legs).sum(axis=(1, 2))).tolist()
-        self.legs = [[leg for leg in journey if leg[0] >= 0] for journey in legs.tolist()]
-        self.leg, self.refusals = [0] * len(legs), [0] * len(legs)
+        riding = np.flatnonzero(journeys.legs[:, 0, 0] >= 0)
+        legs = journeys.legs[riding]
+        first_m = departures.stops_m[departures.stop[legs[:, 0, 0]]]
+        ready_s = travellers.depart_s[riding] + walk_s(travellers.from_m[riding], first_m)
+        columns = riding.tolist(), travellers.point[riding].tolist(), ready_s.tolist(), self._planned(legs)
+        self.crowd = list(map(_Traveller, *columns))
 
-        self.waiting: dict[int, list[tuple[int, bool, float, int]]] = {}
-        self.due: list[tuple[float, int, int]] = []
+        self.waiting: dict[
+            int, dict[_Traveller, int]
+        ] = {}  # by departure, with the stops that each would ride
+        self.doubting: dict[float, dict[_Traveller, int]] = {}  # by when they look again, with the legs done
+        self.due: list[tuple[float, int]] = []  # the time and the call of a departure, or else `_LOOK`
         self.rides: list[tuple[int, int, int, float]] = []
-        self.stranded = np.full(len(travellers.point), -1)
+        self.refusals, self.stranded = [0] * len(travellers.point), np.full(len(travellers.point), -1)
         self.load, self.refused = np.zeros((2, len(self.stop)), np.intp)
 
     def run(self) -> Outcome:
-        for one in range(len(self.legs)):
+        for one in self.crowd:
             self._come_to_stop(one)
         while self.due:
-            *_, departure = heapq.heappop(self.due)
-            self._send_off(departure)
-        rides, refusals = np.array(self.rides).reshape(-1, 4), np.zeros_like(self.stranded)
-        refusals[self.riding] = self.refusals
+            now_s, call = heapq.heappop(self.due)
+            if call == _LOOK:
+                self._look_again(now_s)
+            else:
+                self._send_off(call)
+        rides, refusals = np.array(self.rides).reshape(-1, 4), np.array(self.refusals, np.intp)
         return Outcome(
             rides[:, :3].astype(np.intp), rides[:, 3], refusals, self.stranded, self.load, self.refused
         )
 
-    def _come_to_stop(self, one: int) -> None:
-        planned = self.legs[one][self.leg[one]][0]
-        soonest = bisect_left(self.boards, (self.stop[planned], self.ready_s[one]))
-        self._queue(one, max(self.departure_of[planned], soonest))
+    def _planned(self, journeys: Ints) -> list[list[_Leg]]:
+        stops = self.chooser.departures.stop[journeys]
+        changes_s = self.chooser.departures.change_s(stops[:, :, 1], np.roll(stops[:, :, 0], -1, axis=1))
+        return [
+            [_Leg(on, off, change_s) for (on, off), change_s in zip(*journey, strict=True) if on >= 0]
+            for journey in zip(journeys.tolist(), changes_s.tolist(), strict=True)
+        ]
 
-    def _queue(self, one: int, departure: int) -> None:
+    def _come_to_stop(self, one: _Traveller) -> None:
+        on = one.ahead[0].on
+        if self.depart_s[on] >= one.ready_s:
+            self._queue(one, self.departure_of[on])
+        else:
+            self._queue(one, bisect_left(self.boards, (self.stop[on], one.ready_s)))
+        if one.awaits != self.departure_of[on]:
+            self._doubt(one, one.ready_s)
+
+    def _queue(self, one: _Traveller, departure: int) -> None:
         """Wait for the first vehicle that will do, from this departure on."""
-        on, off = self.legs[one][self.leg[one]]
+        (on, off, _), *later = one.ahead
+        most_stops = self.chooser.rules.stops - one.stops_done - sum([leg.off - leg.on for leg in later])
         while departure < len(self.call) and self.boards[departure][0] == self.stop[on]:
             departure, stops = self._next_to(departure, self.stop[off])
-            if 0 < stops <= off - on + self.spare_stops[one]:
+            if 0 < stops <= most_stops:
                 if departure not in self.waiting:
-                    self.waiting[departure], call = [], self.call[departure]
-                    heapq.heappush(self.due, (self.depart_s[call], call, departure))
-                self.waiting[departure].append((stops, self.leg[one] == 0, self.ready_s[one], one))
+                    self.waiting[departure], call = {}, self.call[departure]
+                    heapq.heappush(self.due, (self.depart_s[call], call))
+                self.waiting[departure][one], one.awaits = stops, departure
                 return
             departure += 1
-        self.stranded[self.riding[one]] = self.stop[on]
+        self.stranded[one.number], one.awaits = self.stop[on], -1
 
     def _next_to(self, since: int, goal: int) -> tuple[int, int]:
         """The next departure that goes to a stop, and in how many stops; or else the last one, and 0."""
@@ -117,19 +155,40 @@ class _Platforms:
             self.onward[since, goal] = departure, stops
         return self.onward[since, goal]
 
-    def _send_off(self, departure: int) -> None:
-        call, queue = self.call[departure], sorted(self.waiting.pop(departure))
+    def _send_off(self, call: int) -> None:
+        departure, now_s = self.departure_of[call], self.depart_s[call]
+        rides = self.waiting.pop(departure)
+        queue = sorted(rides, key=lambda one: (rides[one], not one.legs_done, one.ready_s, one.number))
         free = int(self.room[call] - self.load[call])
-        for stops, _, ready_s, one in queue[:free]:
-            self.load[call : call + stops] += 1
-            self.rides.append((self.riding[one], call, call + stops, self.depart_s[call] - ready_s))
-            on, off = self.legs[one][self.leg[one]]
-            self.spare_stops[one] -= stops - (off - on)
-            if self.leg[one] + 1 < len(self.legs[one]):
-                self.ready_s[one] = self.arrive_s[call + stops] + self.change_s[one][self.leg[one]]
-                self.leg[one] += 1
+        for one in queue[:free]:
+            off = call + rides[one]
+            self.load[call:off] += 1
+            self.rides.append((one.number, call, off, now_s - one.ready_s))
+            one.ready_s, one.ahead = self.arrive_s[off] + one.ahead[0].change_s, one.ahead[1:]
+            one.legs_done, one.stops_done = one.legs_done + 1, one.stops_done + rides[one]
+            if one.ahead:
                 self._come_to_stop(one)
         self.refused[call] = len(queue[free:])
-        for *_, one in queue[free:]:
-            self.refusals[one] += 1
+        for one in queue[free:]:
+            self.refusals[one.number] += 1
             self._queue(one, departure + 1)
+            self._doubt(one, now_s)
+
+    def _doubt(self, one: _Traveller, since_s: float) -> None:
+        if (look_s := (since_s // LOOK_AGAIN_S + 1) * LOOK_AGAIN_S) not in self.doubting:
+            self.doubting[look_s] = {}
+            heapq.heappush(self.due, (look_s, _LOOK))
+        self.doubting[look_s][one] = one.legs_done
+
+    def _look_again(self, now_s: float) -> None:
+        """Those who are alike share a search, and those for one viewing point are taken together."""
+        alike = defaultdict[tuple[int, int, int, int], list[_Traveller]](list)
+        for one, legs_done in self.doubting.pop(now_s).items():
+            if one.legs_done == legs_done:
+                alike[one.point, self.stop[one.ahead[0].on], legs_done, one.stops_done].append(one)
+        for (point, stop, *done), some in sorted(alike.items()):
+            if ahead := self._planned(self.chooser.onward(point, stop, now_s, *done)[None])[0]:
+                for one in some:
+                    self.waiting.get(one.awaits, {}).pop(one, None)
+                    one.ahead, self.stranded[one.number] = ahead, -1
+                    self._queue(one, self.departure_of[ahead[0].on])

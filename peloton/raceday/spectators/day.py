@@ -15,14 +15,14 @@ from peloton.base.wording import listed
 from peloton.course.course import Course
 from peloton.course.notes import counted, places
 from peloton.formats.gtfs import Ints, Service, read_gtfs
+from peloton.formats.gtfs_tables import feed_files
 from peloton.formats.shuttles import CARGOES, MAX_ROOM, Shuttle
 from peloton.raceday.passing import Passing
-from peloton.raceday.rolling import AFTER_S, BEFORE_S
 from peloton.raceday.spectators.boarding import board
 from peloton.raceday.spectators.crowd import Demand, draw_travellers
 from peloton.raceday.spectators.delays import STEP_M, delayed
 from peloton.raceday.spectators.departures import Departures
-from peloton.raceday.spectators.journeys import Rules, Travellers, choose_journeys
+from peloton.raceday.spectators.journeys import Chooser, Rules, Travellers
 from peloton.raceday.spectators.report import Report, make_report
 from peloton.raceday.spectators.transit import Finder, Transit, on_course_m, require_size, shuttle_service
 from peloton.raceday.spectators.walking import walk_s, within
@@ -45,21 +45,31 @@ class Supply:
             require_range("the capacity", self.capacity, 1, MAX_ROOM, "people")
         if len({feed.resolve() for feed in self.feeds}) < len(self.feeds):
             raise InputError("a feed is given twice, which would double its vehicles; give each once")
+        if not self.feeds:
+            raise InputError("give one GTFS feed or more")
+        for feed in self.feeds:
+            feed_files(feed)
 
 
 @dataclass(frozen=True, eq=False)
 class Day:
-    """A report for the people, and for each other cargo that travels."""
+    """A report for the people, and for the mail and the goods if any travel."""
 
-    reports: dict[str, Report]
     notes: tuple[str, ...]
+    people: Report
+    mail: Report | None = None
+    goods: Report | None = None
+
+    @property
+    def _reports(self) -> dict[str, Report]:
+        return {cargo: report for cargo in CARGOES if (report := getattr(self, cargo))}
 
 
 def viewing_points(course: Course, distances_m: Sequence[float] = ()) -> pd.DataFrame:
     """At the distances given, or else at every kilometre."""
     if not course._route.road.located:
         raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
-    at_m = np.unique(distances_m) if distances_m else np.arange(0, course.distance_m + 1, 1000.0)
+    at_m = np.unique(distances_m) if len(distances_m) else np.arange(0, course.distance_m + 1, 1000.0)
     require_range("the number of viewing points", len(at_m), 1, MOST_POINTS)
     lat_deg, lon_deg = course._plane.locate(*on_course_m(course, at_m).T)
     return pd.DataFrame({"distance_m": at_m, "lat": lat_deg, "lon": lon_deg})
@@ -73,10 +83,9 @@ def simulate_day(
     supply: Supply,
     demand: Demand,
     rules: Rules,
-    *,
-    before_s: float = BEFORE_S,
-    after_s: float = AFTER_S,
-    seed: int = 1,
+    before_s: float,
+    after_s: float,
+    seed: int,
 ) -> Day:
     """Send everyone to the viewing `points` of a race that begins at `start`, in the feeds' local time."""
     until_s = max(float(passing.last_s[-1]), demand.latest_s) + PATIENCE_S
@@ -102,7 +111,7 @@ def simulate_day(
         if demand.depot and cargo != "people":
             drawn["stop"] = len(transit.stops) - 1
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
-    return Day(reports, tuple(notes))
+    return Day(tuple(notes), **reports)
 
 
 def _transit(
@@ -134,8 +143,9 @@ def _carry(
     travellers = Travellers(
         transit.stops_m[drawn["stop"]], drawn["depart_s"].to_numpy(), drawn["point"].to_numpy()
     )
-    journeys = choose_journeys(departures, travellers, points_m, rules)
-    outcome = board(departures, travellers, journeys, rules.stops)
+    chooser = Chooser(departures, points_m, rules)
+    journeys = chooser.journeys(travellers)
+    outcome = board(chooser, travellers, journeys)
     if cargo != "people" and not transit.trips[cargo].any():
         notes.append(f"no vehicle carries {cargo}; give a shuttle or a line room for it")
     if cut_short := int(journeys.cut_short.sum()):

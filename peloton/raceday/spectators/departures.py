@@ -28,11 +28,18 @@ class Departures:
         call = np.flatnonzero(self.goes_on & calls["boards"].to_numpy(bool))
         self.call = call[np.lexsort((self.depart_s[call], self.stop[call]))]
         self._keys = self.stop[self.call] * _STOP_SPAN_S + self.depart_s[self.call]
+        self._stop_of = np.append(self.stop[self.call], -1)  # by departure, and for one past the last
 
     def first_from(self, stops: Ints, ready_s: Floats) -> Ints:
         """The next departure from each stop, or -1."""
         found = np.searchsorted(self._keys, stops * _STOP_SPAN_S + ready_s)
-        return np.where(np.append(self.stop[self.call], -1)[found] == stops, found, -1)
+        return np.where(self._stop_of[found] == stops, found, -1)
+
+    def first_in_hub(self, stop: int, ready_s: float) -> Ints:
+        """The next departures for one who stands at a stop, and may walk to the others of its hub."""
+        stops = np.flatnonzero(self.hub == self.hub[stop])
+        caught = self.first_from(stops, ready_s + walk_s(self.stops_m[stop], self.stops_m[stops]))
+        return np.asarray(caught[caught >= 0])
 
     def change_s(self, from_stops: Ints, to_stops: Ints) -> Floats:
         return CHANGE_S + walk_s(self.stops_m[from_stops], self.stops_m[to_stops])

@@ -1,6 +1,8 @@
 """The journey that each traveller chooses by the timetable: the earliest, or the simplest."""
 
+import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ LINE_POINTS, STOP_POINTS = 8, 1  # what the simplest journey has fewest of
 # A journey's cost is a whole number, exact in a float, whose digits in these bases are the criteria in turn.
 _SECONDS, _STOPS, _LEGS = 2.0**21, 2.0**10, 2.0**4
 _BRANCHES, _AT_ONCE = 200_000, 5000
+_KEPT_BYTES = 400_000_000  # of the costs to viewing points; any more are swept again when they are needed
 
 
 @dataclass(frozen=True)
@@ -67,43 +70,65 @@ class Journeys:
     cut_short: NDArray[np.bool_]
 
 
-def choose_journeys(
-    departures: Departures, travellers: Travellers, points_m: Floats, rules: Rules
-) -> Journeys:
-    count, waits = len(travellers.point), len(departures.call)
-    legs, cut_short = np.full((count, rules.transfers + 1, 2), -1), np.zeros(count, bool)
-    walks = np.linalg.norm(points_m[travellers.point] - travellers.from_m, axis=1) <= rules.walk_m
-    second, weights = rules.weights()
-    graph, stack, path = (
-        (*departures.graph, waits),
-        np.empty(_BRANCHES, BRANCH),
-        np.zeros(legs.shape[1:], np.intp),
-    )
-    to_go, stops_to_go = np.empty((2, len(weights), waits + len(departures.trip)))
-    for point in np.unique(travellers.point[~walks]):
-        finish = np.append(np.full(waits, np.inf), second * _arrivals_s(departures, points_m[point], rules))
-        if np.isinf(finish).all():
-            continue
-        sweep(*graph, weights, finish, to_go)
-        sweep(*graph, np.ones_like(weights) * [0, 1], np.where(finish < np.inf, 0, finish), stops_to_go)
-        costs, limits = (weights, finish, to_go, stops_to_go), (rules.stops, rules.effort)
-        bound = np.flatnonzero((travellers.point == point) & ~walks)
-        for some in np.split(bound, range(_AT_ONCE, len(bound), _AT_ONCE)):
-            for one, entries in zip(some, _entries(departures, travellers, some, rules), strict=True):
-                cut_short[one] = not search(*graph, *costs, entries, *limits, stack, path, legs[one])
-    return Journeys(legs, walks, cut_short)
+class Chooser:
+    """Finds journeys to the viewing points, for the whole crowd and then for those who are refused."""
 
+    def __init__(self, departures: Departures, points_m: Floats, rules: Rules) -> None:
+        self.departures, self.rules, self._points_m = departures, rules, points_m
+        self._second, self._weights = rules.weights()
+        self._graph = (*departures.graph, len(departures.call))
+        self._shape = (2, len(self._weights), len(departures.call) + len(departures.trip))
+        self._toward = lru_cache(max(_KEPT_BYTES // (8 * math.prod(self._shape) + 1), 1))(self._swept)
+        self._stack, self._path = np.empty(_BRANCHES, BRANCH), np.zeros((len(self._weights), 2), np.intp)
 
-def _arrivals_s(departures: Departures, point_m: Floats, rules: Rules) -> Floats:
-    """When someone who gets off at each call is at the viewing point."""
-    covers = np.linalg.norm(departures.stops_m - point_m, axis=1) <= rules.walk_m
-    onward_s = np.where(covers, walk_s(departures.stops_m, point_m), np.inf)
-    return np.where(departures.alights, departures.arrive_s + onward_s[departures.stop], np.inf)
+    def journeys(self, travellers: Travellers) -> Journeys:
+        count = len(travellers.point)
+        legs, cut_short = np.full((count, *self._path.shape), -1), np.zeros(count, bool)
+        apart_m = np.linalg.norm(self._points_m[travellers.point] - travellers.from_m, axis=1)
+        walks = apart_m <= self.rules.walk_m
+        for point in np.unique(travellers.point[~walks]).tolist():
+            bound = np.flatnonzero((travellers.point == point) & ~walks)
+            for some in np.split(bound, range(_AT_ONCE, len(bound), _AT_ONCE)) if self._toward(point) else ():
+                for one, entries in zip(some, self._entries(travellers, some), strict=True):
+                    cut_short[one] = not self._search(point, entries, self.rules.stops, legs[one])
+        return Journeys(legs, walks, cut_short)
 
+    def onward(self, point: int, stop: int, now_s: float, legs_done: int, stops_done: int) -> Ints:
+        """The legs of the best journey that is left to one who stands at a stop, from anywhere in its hub."""
+        legs = np.full_like(self._path[legs_done:], -1)
+        self._search(point, self.departures.first_in_hub(stop, now_s), self.rules.stops - stops_done, legs)
+        return np.asarray(legs[legs[:, 0] >= 0])
 
-def _entries(departures: Departures, travellers: Travellers, some: Ints, rules: Rules) -> list[Ints]:
-    """For each of some travellers, the first departure that he can catch at each stop within a walk."""
-    who, stop = within(travellers.from_m[some], departures.stops_m, rules.walk_m)
-    ready_s = travellers.depart_s[some[who]] + walk_s(travellers.from_m[some[who]], departures.stops_m[stop])
-    caught = departures.first_from(stop, ready_s)
-    return np.split(caught[caught >= 0], np.searchsorted(who[caught >= 0], np.arange(1, len(some))))
+    def _search(self, point: int, entries: Ints, most_stops: int, legs: Ints) -> bool:
+        """For the last so many legs as `legs` has rows."""
+        if not (swept := self._toward(point)):
+            return True
+        finish, to_go, stops_to_go = swept
+        left = slice(-len(legs), None)
+        costs = self._weights[left], finish, to_go[left], stops_to_go[left]
+        return search(
+            *self._graph, *costs, entries, most_stops, self.rules.effort, self._stack, self._path, legs
+        )
+
+    def _swept(self, point: int) -> tuple[Floats, Floats, Floats] | None:
+        """By node, the cost of finishing there; and by leg too, the cost and the stops to go."""
+        departures, point_m = self.departures, self._points_m[point]
+        covers = np.linalg.norm(departures.stops_m - point_m, axis=1) <= self.rules.walk_m
+        onward_s = np.where(covers, walk_s(departures.stops_m, point_m), np.inf)
+        there_s = np.where(departures.alights, departures.arrive_s + onward_s[departures.stop], np.inf)
+        if np.isinf(there_s).all():
+            return None
+        finish = np.append(np.full(len(departures.call), np.inf), self._second * there_s)
+        to_go, stops_to_go = np.empty(self._shape)
+        sweep(*self._graph, self._weights, finish, to_go)
+        by_stops = np.ones_like(self._weights) * [0, 1]
+        sweep(*self._graph, by_stops, np.where(finish < np.inf, 0, finish), stops_to_go)
+        return finish, to_go, stops_to_go
+
+    def _entries(self, travellers: Travellers, some: Ints) -> list[Ints]:
+        """For each of some travellers, the first departure that he can catch at each stop within a walk."""
+        from_m, stops_m = travellers.from_m[some], self.departures.stops_m
+        who, stop = within(from_m, stops_m, self.rules.walk_m)
+        ready_s = travellers.depart_s[some[who]] + walk_s(from_m[who], stops_m[stop])
+        caught = self.departures.first_from(stop, ready_s)
+        return np.split(caught[caught >= 0], np.searchsorted(who[caught >= 0], np.arange(1, len(some))))

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,7 @@ class Transit:
     stops: pd.DataFrame
     trips: pd.DataFrame
     calls: pd.DataFrame
+    shapes: Mapping[str, Floats]
     plane: Plane
 
     @classmethod
@@ -55,12 +56,16 @@ class Transit:
             pd.concat([service.stops for service in services], ignore_index=True),
             vehicles.assign(**room, delay_s=0.0),
             pd.concat(calls, ignore_index=True),
+            {name: shape for service in services for name, shape in service.shapes.items()},
             plane,
         )
 
     @cached_property
     def stops_m(self) -> Floats:
         return np.column_stack(self.plane.project(*self.stops[["lat", "lon"]].to_numpy(float).T))
+
+    def shape_m(self, name: str) -> Floats | None:
+        return np.column_stack(self.plane.project(*self.shapes[name].T)) if name in self.shapes else None
 
     def hubs(self, walk_m: float) -> Ints:
         return find_hubs(self.stops_m, np.bincount(self.calls["stop"], minlength=len(self.stops)), walk_m)
@@ -74,9 +79,11 @@ class Transit:
                 running = [*trips["mode"].unique(), *trips["line"].unique()]
                 raise InputError(f"no line or mode {name!r:.40} runs then{_suggestion(name, running)}")
             for cargo, count in room.items():
+                if cargo not in CARGOES:
+                    raise InputError(f"a vehicle carries {listed(list(CARGOES))}, not {cargo!r:.40}")
                 require_range(f"the room for {cargo}", count, 0, MAX_ROOM)
                 trips.loc[chosen, cargo] = count
-        return Transit(self.stops, trips, self.calls, self.plane)
+        return replace(self, trips=trips)
 
 
 class Finder:
@@ -139,7 +146,7 @@ def shuttle_service(shuttle: Shuttle, find: Finder, start_s: float) -> Service:
     room = dict(zip(CARGOES, shuttle.room, strict=True))
     return Service(
         pd.DataFrame({"id": "", "name": shuttle.stops, "lat": lat_deg, "lon": lon_deg}),
-        pd.DataFrame({"line": shuttle.name, "mode": "bus", **room}, index=range(runs)),
+        pd.DataFrame({"line": shuttle.name, "mode": "bus", "shape": "", **room}, index=range(runs)),
         pd.DataFrame(calls | times),
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from peloton.raceday.spectators.departures import Departures
-from peloton.raceday.spectators.journeys import Rules, Travellers, choose_journeys
+from peloton.raceday.spectators.journeys import Chooser, Rules, Travellers
 from peloton.raceday.spectators.walking import find_hubs
 
 
@@ -61,7 +61,7 @@ def merit(legs, arrive_s, simplest):
 def chosen(transit, rules, from_m, point_m):
     departures = Departures(transit, "people", transit.hubs(rules.walk_m))
     one = Travellers(np.array([from_m], float), np.zeros(1), np.zeros(1, int))
-    journeys = choose_journeys(departures, one, np.array([point_m], float), rules)
+    journeys = Chooser(departures, np.array([point_m], float), rules).journeys(one)
     return [departures.trip[on] for on, _ in journeys.legs[0] if on >= 0], journeys.cut_short[0]
 
 
@@ -75,7 +75,7 @@ def test_the_chosen_journey_is_the_best_of_all_that_brute_force_finds(network, s
         hub, points_m = transit.hubs(rules.walk_m), transit.stops_m[[0, 2, 4]] + 130
         from_m = transit.stops_m[draw.integers(12, size=12)]
         crowd = Travellers(from_m, 60.0 * draw.integers(40, size=12), draw.integers(3, size=12))
-        journeys = choose_journeys(Departures(transit, cargo, hub), crowd, points_m, rules)
+        journeys = Chooser(Departures(transit, cargo, hub), points_m, rules).journeys(crowd)
         assert not journeys.cut_short.any()
         for one in np.flatnonzero(~journeys.walks):
             trip = from_m[one], crowd.depart_s[one], points_m[crowd.point[one]]

@@ -4,7 +4,7 @@ import pytest
 from peloton.raceday.spectators.boarding import board
 from peloton.raceday.spectators.delays import delayed
 from peloton.raceday.spectators.departures import Departures
-from peloton.raceday.spectators.journeys import Rules, Travellers, choose_journeys
+from peloton.raceday.spectators.journeys import Chooser, Rules, Travellers
 
 AVENUE_M = np.array([(1000.0 * stop, 0) for stop in range(6)])
 
@@ -14,8 +14,9 @@ def travel(transit, crowd, rules=None):
     rules, (stop, depart_s, goal) = rules or Rules(), np.array(crowd).T
     departures = Departures(transit, "people", transit.hubs(rules.walk_m))
     travellers = Travellers(transit.stops_m[stop], depart_s.astype(float), goal)
-    journeys = choose_journeys(departures, travellers, transit.stops_m, rules)
-    return board(departures, travellers, journeys, rules.stops), journeys
+    chooser = Chooser(departures, transit.stops_m, rules)
+    journeys = chooser.journeys(travellers)
+    return board(chooser, travellers, journeys), journeys
 
 
 def test_nearer_stops_board_first_and_then_those_who_change(network):
@@ -43,6 +44,26 @@ def test_one_who_is_refused_takes_another_line_within_his_limit(network, most_st
     assert outcome.stranded.tolist() == [-1, stranded]
 
 
+@pytest.mark.parametrize(("transfers", "trips"), [(1, [1, 2]), (0, [3])])
+def test_one_who_is_refused_finds_another_way_from_his_hub(network, transfers, trips):
+    """The next direct bus is hours away. One from across the square connects with a third."""
+    ways = [[(0, 0), (3, 300)], [(6, 600), (1, 700)], [(1, 900), (3, 1000)], [(0, 9000), (3, 9300)]]
+    transit = network([*AVENUE_M, (0, 100)], ways, capacity=1)
+    outcome, _ = travel(transit, [(0, 0, 3)] * 2, Rules(transfers=transfers))
+    assert transit.calls["trip"][outcome.rides[:, 1]].tolist() == [0, *trips]
+    assert outcome.stranded.tolist() == [-1, -1]
+
+
+def test_one_who_misses_the_last_connection_goes_round(network):
+    first = [[(0, s), (1, s + 100)] for s in (0, 200)]
+    ways = [*first, [(1, 200), (3, 300)], [(1, 700), (2, 800)], [(2, 900), (3, 1000)]]
+    transit = network(AVENUE_M, ways, capacity=1)
+    outcome, _ = travel(transit, [(0, 0, 3)] * 2)
+    second = outcome.rides[outcome.rides[:, 0] == 1]
+    assert transit.calls["trip"][second[:, 1]].tolist() == [1, 3, 4] and outcome.stranded[1] == -1
+    assert travel(transit, [(0, 0, 3)] * 2, Rules(transfers=1))[0].stranded[1] == 1
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_no_vehicle_is_overfull_and_nobody_is_lost_or_in_two_places(network, seed):
     draw = np.random.default_rng(seed)
@@ -61,6 +82,7 @@ def test_no_vehicle_is_overfull_and_nobody_is_lost_or_in_two_places(network, see
         assert stop[on] == at[one] and time_s[on] >= ready_s[one]
         at[one], ready_s[one] = stop[off], time_s[off] + 60
         load[on:off] += 1
+    assert np.bincount(outcome.rides[:, 0]).max() <= 3
     assert load.tolist() == outcome.load.tolist() and load.max() == 4
     assert (load[outcome.refused > 0] == 4).all() and outcome.refused.sum() == outcome.refusals.sum() > 0
     no_route = (journeys.legs[:, 0, 0] < 0) & ~journeys.walks
@@ -79,6 +101,15 @@ def test_a_bus_waits_at_the_closure_and_a_train_does_not(network):
     day = across(network(AVENUE_M, trips, mode=["bus", "bus", "bus", "rail"]), (1100, 1750))
     assert day.trips["delay_s"].tolist() == pytest.approx([0, 600, 0, 0], abs=3)
     assert day.calls["arrive_s"][4:8].tolist() == pytest.approx([1000, 1100, 1800, 1900], abs=3)
+
+
+def test_a_bus_is_held_where_its_shape_meets_the_course(network):
+    """`round` avoids the course. `loop` crosses it only on the way back, and `other` misses its stops."""
+    bypass = [(1000, 0), (1000, 900), (2000, 900), (2000, 0)]
+    shapes_m = {"round": bypass, "loop": [*bypass, (1000, 0)], "other": [(1000, 900), (2000, 900)]}
+    trips = [[(1, 1000), (2, 1200)], [(1, 1000), (2, 1200), (1, 1400)], [(1, 1000), (2, 1200)]]
+    day = across(network(AVENUE_M, trips, shapes_m=shapes_m, shape=list(shapes_m)), (0, 2000))
+    assert day.calls["arrive_s"].tolist() == pytest.approx([1000, 1200, 1000, 1200, 2100, 1000, 2100], abs=5)
 
 
 def test_a_circuit_holds_a_bus_until_there_is_a_gap_between_laps(network):
