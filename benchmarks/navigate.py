@@ -81,7 +81,7 @@ def main(path, drives="40", noise_m="4"):
             (new_route_s if now.rerouted else fix_s).append(time.process_time() - start_s)
             rerouted += [fix.time_s] * now.rerouted
             off_m += [] if now.lat is None else [apart_m(*true, now.lat, now.lon)]
-        arrivals, waits = arrivals + now.arrived, waits + navigator.look_ahead.waits - 1
+        arrivals, waits = arrivals + now.arrived, waits + navigator.look_ahead.misses - 1
         if wrong_m is None:
             false_alarms, faithful_m = false_alarms + len(rerouted), faithful_m + trace.distance_m[-1]
         else:

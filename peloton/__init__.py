@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from peloton.analysis.attack import attack
     from peloton.analysis.batch import batch, odds
     from peloton.analysis.compare import compare
+    from peloton.analysis.navigation import navigate
     from peloton.analysis.odds_from_here import odds_from_here
     from peloton.analysis.race_day import detour, roadbook, support
+    from peloton.analysis.spectators import spectators
     from peloton.analysis.sweep import sweep
     from peloton.analysis.tour import Tour, tour, tour_odds
     from peloton.analysis.traffic import traffic
@@ -31,7 +33,6 @@ if TYPE_CHECKING:
     from peloton.race.weather import Weather
     from peloton.raceday.from_to import from_to
     from peloton.raceday.marshals import marshals
-    from peloton.raceday.navigation.drives import navigate
     from peloton.raceday.off_road.grid import Grid
     from peloton.ride.fitting import fit_rider
     from peloton.ride.pacing import pace
@@ -68,6 +69,7 @@ __all__ = [
     "plot_race",
     "replay",
     "roadbook",
+    "spectators",
     "support",
     "sweep",
     "tour",
@@ -99,13 +101,14 @@ _HOMES = {
     "fit_rider": "ride.fitting",
     "from_to": "raceday.from_to",
     "marshals": "raceday.marshals",
-    "navigate": "raceday.navigation.drives",
+    "navigate": "analysis.navigation",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
     "pace": "ride.pacing",
     "plot_race": "plots.race",
     "replay": "ride.replay",
     "roadbook": "analysis.race_day",
+    "spectators": "analysis.spectators",
     "support": "analysis.race_day",
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",

@@ -1,9 +1,12 @@
 """`peloton navigate`: the team car's screen, in the terminal or in a window."""
 
+import datetime
+import re
 import signal
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,21 +15,62 @@ from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError, require_range
 from peloton.base.writing import SCREENSHOTS
-from peloton.cli.course_options import Dem
+from peloton.cli.batch_options import WorkerOptions
+from peloton.cli.course_options import Dem, LastKm
+from peloton.cli.day_options import After, Before, Days
 from peloton.cli.file_options import require_outputs
+from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_notes
 from peloton.cli.place_options import Close, MapSource, load_map
 
 if TYPE_CHECKING:
+    from peloton.course.maps.roadmap import RoadMap
     from peloton.formats.nmea import Fix
     from peloton.raceday.navigation.feeds import Feed
     from peloton.raceday.navigation.navigator import Guidance, Navigator
+    from peloton.raceday.navigation.round_the_race import RaceDay
 
 _POLL_S, _SIZE_PX = 0.05, (1280, 720)
+_RACE = "Race day"
 
 
+@dataclass(frozen=True)
+class RaceDayOptions:
+    course: Annotated[
+        str | None,
+        Option(
+            "--course",
+            metavar="COURSE",
+            help="Keep off the roads that this race shuts.",
+            rich_help_panel=_RACE,
+        ),
+    ] = None
+    start: Annotated[
+        str | None,
+        Option(metavar="HH:MM", help="By this computer's clock, or as 13:05+02:00.", rich_help_panel=_RACE),
+    ] = None
+    before: Before = 10.0
+    after: After = 2.0
+    runs: Days = 12
+    last_km: LastKm = None
+
+    def load(self, roadmap: "RoadMap", dem: list[Path] | None) -> "RaceDay":
+        from peloton.analysis.navigation import race_day
+        from peloton.race.scenario import Scenario
+
+        start = None if self.start is None else _time_with_zone(self.start)
+        scenario = Scenario.load(str(self.course), last_km=self.last_km, dem=dem, roadmap=roadmap)
+        print_notes(scenario.course.notes)
+        with WorkerOptions().working() as working:
+            return race_day(
+                roadmap, scenario, start, 60 * self.before, 60 * self.after, self.runs, 1, **working
+            )
+
+
+@with_option_groups
 def navigate(
     source: MapSource,
+    race: RaceDayOptions,
     to: Annotated[
         str | None, Option(metavar="PLACE", help="A name on the map, or LAT,LON; in the window, a click.")
     ] = None,
@@ -66,6 +110,8 @@ def navigate(
         raise InputError(
             "--speed and --at-s are for a --log in the --window, and --screenshot is for a --log"
         )
+    if race.course is None and race != RaceDayOptions():
+        raise InputError("--start and the other options of a race go with --course")
     require_range("--speed", speed, 0.1, 100)
     require_outputs((screenshot, SCREENSHOTS))
     navigator = Navigator(load_map(source, dem, close), to)
@@ -79,12 +125,23 @@ def navigate(
         else:
             feed = stack.enter_context(Receiver(str(port), baud))
             seconds = iter(())
+        if race.course is not None:
+            navigator.avoid(race.load(navigator.roadmap, dem))
         if window or screenshot:
             if log and len([*map(navigator.take, islice(seconds, at_s + 1))]) <= at_s:
                 raise InputError(f"{log}: ends before second {at_s:,}; give a smaller --at-s")
             _show(navigator, feed, screenshot)
         else:
             _tell(navigator, seconds, None if log else feed, as_json)
+
+
+def _time_with_zone(text: str) -> datetime.time:
+    from peloton.formats.closure_text import parse_time_of_day
+
+    if found := re.fullmatch(r"(.+?) ?(?:UTC)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", text.strip()):
+        ahead = int(f"{found[2]}1") * datetime.timedelta(hours=int(found[3]), minutes=int(found[4] or 0))
+        return parse_time_of_day(found[1]).replace(tzinfo=datetime.timezone(ahead))
+    return parse_time_of_day(text)
 
 
 def _show(navigator: "Navigator", feed: "Feed", screenshot: Path | None) -> None:

@@ -13,13 +13,19 @@ from rich.text import Text
 from peloton.base.wording import clock
 from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.navigator import Guidance
-from peloton.raceday.navigation.wording import how_far, to_go, warning, whereabouts
+from peloton.raceday.navigation.wording import how_far, race_clock, to_go, warning, whereabouts
 
 Show = Callable[[Guidance, str], None]  # with the receiver's trouble, if any
 
-_STYLES = {"turn": "bold", "brake": "red", "accelerate": "green", "arrive": "bold"}
+_STYLES = {"turn": "bold", "brake": "red", "accelerate": "green", "wait": "bold magenta", "arrive": "bold"}
 _ARROWS = dict(zip(range(-180, 181, 45), "↓↙←↖↑↗→↘↓", strict=True))
-_CALL_M = {"turn": 150, "brake": 100, "accelerate": 15, "arrive": 150}  # how near each is called out
+_CALL_M = {
+    "turn": 150,
+    "brake": 100,
+    "accelerate": 15,
+    "wait": 150,
+    "arrive": 150,
+}  # how near each is called out
 _NEWS_S = 6.0  # how long a new route is news
 
 
@@ -51,7 +57,12 @@ class _Panel:
             actions.add_row(how_far(action), _sign(action), action.text, style=_STYLES[action.kind])
         news = [warning(now, trouble), "new route" * (now.time_s < self._rerouted_s + _NEWS_S)]
         status = Text("; ".join(filter(None, news)), "bold yellow")
-        body = Group(Text(to_go(now), "bold"), whereabouts(now), status, actions)
+        body = Group(
+            Text(to_go(now), "bold"),
+            "; ".join(filter(None, [whereabouts(now), race_clock(now)])),
+            status,
+            actions,
+        )
         self._live.update(Panel(body, title=self._title, subtitle="Ctrl-C stops", height=9), refresh=True)
 
 
@@ -60,24 +71,26 @@ def _sign(action: Action) -> str:
 
 
 class _Transcript:
-    """A turn is told when it is next and again when it is near; a change of speed, only then."""
+    """A turn or a wait is told when it is next and again when it is near; a change of speed, only then."""
 
     def __init__(self, destination: str, to_errors: bool) -> None:
         self._destination, self._file = destination, sys.stderr if to_errors else sys.stdout
         self._status: tuple[object, ...] = ()
+        self._timed = False
         self._last: Guidance | None = None
         self._told: set[tuple[str, bool]] = set()
 
     def show(self, now: Guidance, trouble: str) -> None:
         lines, status = [], (now.state, trouble, now.arrived, now.remaining_m is None)
         if status != self._status:
-            news = [warning(now, trouble) or now.state.value, to_go(now)]
+            news = [warning(now, trouble) or now.state.value, to_go(now), race_clock(now) * (not self._timed)]
+            self._timed = now.race_time_s is not None
             lines.append(f"Arrived at {self._destination}" if now.arrived else "; ".join(filter(None, news)))
-        turn = next((action for action in now.actions if action.speed_mps is None), None)
+        turn = next((action for action in now.actions if action.kind in ("turn", "arrive")), None)
         due = {
             (action.text, action.distance_m < _CALL_M[action.kind]): action
             for action in now.actions
-            if action is turn or action.distance_m < _CALL_M[action.kind]
+            if action is turn or action.kind == "wait" or action.distance_m < _CALL_M[action.kind]
         }
         fresh = [action for key, action in due.items() if key not in self._told]
         if now.rerouted and now is not self._last:

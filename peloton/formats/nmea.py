@@ -27,7 +27,7 @@ class Fix:
     """All that a receiver said about one moment. What it did not say is NaN, as is the place of a lost fix.
 
     `time_s` counts from 1970 once a date has been heard, and until then from the midnight before the first
-    fix. `heading_rad` is by the compass.
+    fix, less any `since_s`. `heading_rad` is by the compass.
     """
 
     time_s: float
@@ -38,6 +38,7 @@ class Fix:
     heading_rad: float = math.nan
     satellites: float = math.nan
     hdop: float = math.nan
+    since_s: float = 0.0
 
     @property
     def lost(self) -> bool:
@@ -59,6 +60,10 @@ class FixReader:
         self._clock_s: float | None = None  # of the moment that is being told
         self._last_s: float | None = None  # of the last good fix
         self._given = False
+        self._kinds: set[bytes] = set()  # of sentence, ever heard
+        self._awaited: set[bytes] | None = (
+            None  # those that this moment has yet to bring, unless it is the first
+        )
 
     def feed(self, content: bytes) -> Iterator[Fix]:
         """The fixes that these bytes complete. A moment is complete when the next begins."""
@@ -74,8 +79,17 @@ class FixReader:
             self.sound += 1
             if clock_s is not None and clock_s != self._clock_s:
                 yield from self._close()
+                self._awaited = None if self._clock_s is None else set(self._kinds)
                 self._clock_s, self._told, self._given = clock_s, {}, False
             self._told |= told
+            self._kinds.add(text[:6])
+            if self._awaited:
+                self._awaited.discard(text[:6])
+
+    def promptly(self) -> Iterator[Fix]:
+        """The moment that is being told, if it has had every kind of sentence that those before it had."""
+        if self._awaited == set():
+            yield from self._close()
 
     def flush(self) -> Iterator[Fix]:
         """What is left when the log ends or the receiver falls silent."""

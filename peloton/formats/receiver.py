@@ -76,6 +76,7 @@ def _listen(
     while not until():
         sound, content = reader.sound, line.read(max(line.in_waiting, 1))
         yield from reader.feed(content)
+        yield from reader.promptly()
         now_s = time.monotonic()
         if content:
             heard_s = now_s

@@ -16,11 +16,12 @@ from peloton.base.geodesy import Floats
 from peloton.course.closures import ClosedRoad, along_edge
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Network, Spot
+from peloton.course.maps.planner import Stop
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
 from peloton.raceday.rolling import RollingClosure
 from peloton.routing.clock import Arrivals, Slots, earliest_arrivals
-from peloton.routing.graph import indices
+from peloton.routing.graph import Indices, indices
 
 _SAMPLE_M = 50.0
 _SAME_SPOT_M = 15.0
@@ -88,8 +89,14 @@ class Driving:
                 self._shut_both_ways(2 * road, _Shut(np.array([from_m, to_m]), *hours_s))
         self.slots = self._slots()
 
-    def search(self, origin: Spot, ready_s: float, latest_s: float) -> "Reach":
-        """From a car that is parked off the road at `origin` until `ready_s`."""
+    def search(
+        self, origin: Spot | Stop, ready_s: float, latest_s: float, only: Indices | None = None
+    ) -> "Reach":
+        """From a car parked off the road at `origin` until `ready_s`; by any edge, or `only` some."""
+        edge_s = self.edge_s
+        if only is not None:
+            edge_s = np.full_like(edge_s, math.inf)
+            edge_s[only] = self.edge_s[only]
         parts = [
             part
             for edge, start_m in self.directions_at(origin)
@@ -101,11 +108,13 @@ class Driving:
         slots = Slots(first, indices(node), *map(np.ascontiguousarray, times_s))
         starts = dict(enumerate(parts, len(self.slots.node)))
         begun_s = {slot: part.leaves_s for slot, part in starts.items()}
-        arrivals = earliest_arrivals(self.network.graph, self.edge_s, self.turn_s, slots, begun_s, latest_s)
+        arrivals = earliest_arrivals(self.network.graph, edge_s, self.turn_s, slots, begun_s, latest_s)
         return Reach(self, origin, ready_s, slots, starts, arrivals)
 
-    def directions_at(self, spot: Spot) -> list[tuple[int, float]]:
-        """The edges that a car may drive past a spot, and how far along each it lies."""
+    def directions_at(self, spot: Spot | Stop) -> list[tuple[int, float]]:
+        """The edges that a car may drive past a spot, and how far along each it lies. A stop has only one."""
+        if isinstance(spot, Stop):
+            return [spot] if self.edge_s[spot.edge] < math.inf else []
         edges = (2 * spot.road, 2 * spot.road + 1)
         return [
             (edge, along_edge(self.network, edge, spot.along_m, spot.along_m)[0])
@@ -186,7 +195,7 @@ class Reach:
     """Where one car can be, and when."""
 
     driving: Driving
-    origin: Spot
+    origin: Spot | Stop
     ready_s: float
     slots: Slots
     starts: dict[int, _Part]

@@ -73,11 +73,24 @@ def test_a_log_is_told_line_by_line(corner, peloton_command):
     assert code == 0 and sorted(told, key=out.index) == told
 
 
+def test_a_race_that_has_shut_the_road_is_waited_for(corner, land, peloton_command, tmp_path):
+    """The log begins at 12:00 UTC, and the race comes down the Rue Haute five minutes later."""
+    rows = (land.at(600, north_m) for north_m in range(400, -1, -20))
+    (tmp_path / "race.csv").write_text("lat,lon,ele_m\n" + "".join(f"{lat},{lon},9\n" for lat, lon in rows))
+    words = "navigate town.osm --to 'red hotel' --log drive.nmea --course race.csv --runs 1"
+    code, out, _ = peloton_command(f"{words} --start 14:05+02:00")
+    assert code == 0 and "the race starts in 5 min" in out
+    assert re.search(r"0:00 +(590|600|610) m +Wait for the race until 14:0[89]", out)
+    assert "Wait" not in peloton_command(f"{words} --start 14:05-02:00")[1]
+    assert "time of its start is needed" in peloton_command(words)[2]
+
+
 @pytest.mark.parametrize(
     ("options", "code", "complaint"),
     [
         ("--to 'red hotel'", 2, "either --port PORT or --log FILE"),
         ("--log drive.nmea", 2, "give --to PLACE"),
+        ("--to 'red hotel' --log drive.nmea --start 13:00", 2, "go with --course"),
         ("--to Nowhere --log drive.nmea", 2, "no place or street"),
         ("--to 'red hotel' --log town.osm", 2, "no sound GGA"),
         ("--to 'red hotel' --log far.nmea", 2, "near no road"),

@@ -49,3 +49,15 @@ def test_pieces_of_any_size_give_the_same_fixes_and_noise_gives_no_false_one(at,
     assert repr(fixes(*(NIGHT[start : start + size] for start in range(0, len(NIGHT), size)))) == repr(clean)
     places = {fix.lat_deg for fix in fixes(NIGHT[:at], noise, NIGHT[at:]) if not fix.lost}
     assert len(places) >= 2 and places <= {fix.lat_deg for fix in clean}
+
+
+def test_a_live_moment_is_given_with_its_last_sentence():
+    reader, given = FixReader(), []
+    for second in range(3):
+        for body in (
+            f"GPGGA,12000{second},4807.038,N,01131.000,E,1,08,0.9,545.4,M,46.9,M,,",
+            f"GPRMC,12000{second},A,4807.038,N,01131.000,E,10.0,180.0,010125,,,A",
+        ):
+            given.append([*reader.feed(sentences(body)), *reader.promptly()])
+    assert list(map(len, given)) == [0, 0, 1, 1, 0, 1] and not list(reader.flush())
+    assert (given[-1][0].height_m, given[-1][0].heading_rad) == (545.4, math.pi)

@@ -79,13 +79,36 @@ def test_a_missed_turn_is_answered_at_once_and_the_tunnel_is_reckoned(driven, si
     assert fixes.off_m.max() < 15 and fixes.arrived.iloc[-1]
 
 
+def test_a_slip_road_beside_the_route_is_told_from_it(land):
+    slip = [(200, 0), (230, -5), (800, -5), (830, -300)]
+    roadmap = RoadMap.load(
+        land.map(([(0, 0), (200, 0), (900, 0)], {}), (slip, {}), ([(830, -300), (900, 0)], {}))
+    )
+    navigator = Navigator(roadmap, land.at(880, 0))
+    drive = [land.at(east_m, -5 * (east_m > 220)) for east_m in range(0, 420, 12)]
+    fixes = [Fix(second, *at, speed_mps=12, heading_rad=math.pi / 2) for second, at in enumerate(drive)]
+    assert sum(navigator.take(fix).rerouted for fix in fixes) == 1
+
+
+def test_a_new_route_is_announced_even_if_it_leads_back_to_the_start(land):
+    block = [(0, 0), (300, 0), (300, -200), (0, -200), (0, 0)]
+    roadmap = RoadMap.load(
+        land.map((block, {"oneway": "yes"}), ([(300, 0), (900, 0)], {}), ([(-99, 0), (0, 0)], {}))
+    )
+    navigator = Navigator(roadmap, land.at(900, 0))
+    east = [(land.at(east_m, 0), math.pi / 2) for east_m in (276, 288)]
+    south = [(land.at(300, -south_m), math.pi) for south_m in (12, 24, 36)]
+    fixes = [Fix(s, *at, speed_mps=12, heading_rad=heading) for s, (at, heading) in enumerate(east + south)]
+    assert sum(navigator.take(fix).rerouted for fix in fixes) == 1
+
+
 def test_no_wrong_turn_waits_for_a_search(land, town):
     navigator = Navigator(town, land.at(*HOTEL))
     for second, east_m in enumerate(range(0, 2500, 12)):
         now = navigator.take(Fix(second, *land.at(east_m, 0), speed_mps=12, heading_rad=math.pi / 2))
     assert now.actions[0].text == "Turn back when it is safe"
     assert now.remaining_m == pytest.approx(496 + 1100, abs=2)
-    assert navigator.look_ahead.waits == 1  # for the first fix
+    assert navigator.look_ahead.misses == 1  # for the first fix
 
 
 def test_the_route_goes_round_closures_as_they_come_and_go(land, town):

@@ -30,7 +30,7 @@ _TURN = re.compile(r"^(?:Bear|Turn|Turn sharp) (left|right)")
 class Action:
     """`turn_deg` is a multiple of 45, positive to the right; `speed_mps` is the speed to reach."""
 
-    kind: Literal["turn", "brake", "accelerate", "arrive"]
+    kind: Literal["turn", "brake", "accelerate", "wait", "arrive"]
     distance_m: float
     text: str
     turn_deg: float | None = None
@@ -78,6 +78,13 @@ class Actions:
             replace(action, distance_m=done_m - (speed_mps**2 - wished_mps**2) / (2 * _BRAKING_MPS2)),
             *rest,
         ]
+
+
+def with_a_wait(actions: tuple[Action, ...], wait: Action) -> tuple[Action, ...]:
+    """However far off it is, a wait is shown, and so is the next turn. No speed is advised beyond it."""
+    turn = next(action for action in actions if action.speed_mps is None)
+    before = [one for one in actions if one is not turn and one.distance_m < wait.distance_m - 1]
+    return tuple(sorted([wait, turn, *before[: _SHOWN - 2]], key=lambda one: one.distance_m - (one is wait)))
 
 
 def _turn(step: Direction) -> Action:

@@ -1,6 +1,5 @@
-"""A logged drive as the navigator would have guided it, and guidance as a table."""
+"""The fixes of a logged drive, and guidance as a table."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -9,24 +8,17 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError
-from peloton.course.maps.locating import Where, coverage, snap
+from peloton.course.maps.locating import coverage, snap
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.places import Place
 from peloton.course.maps.roadmap import RoadMap
 from peloton.formats.nmea import Fix, read_fixes
-from peloton.raceday.navigation.feeds import each_second
-from peloton.raceday.navigation.navigator import Guidance, Navigator
+from peloton.raceday.navigation.navigator import Guidance
 from peloton.raceday.navigation.tracking import State
 
 _TRIED_FIXES = 200  # spread over a log, to see whether it is on the map at all
-_FIGURES = ("time_s", "lat", "lon", "heading_rad", "speed_mps", "remaining_m", "remaining_s")
+_FIGURES = ("time_s", "lat", "lon", "heading_rad", "speed_mps", "remaining_m", "remaining_s", "race_time_s")
 _COLUMNS = (*_FIGURES, "road", "state", "dead_reckoning", "rerouted", "arrived", "actions")
-
-
-def navigate(roadmap: RoadMap, log: str | os.PathLike[str], to: Where) -> pd.DataFrame:
-    """Guide the car of an NMEA log to a place, round the map's closures. There is a row for each second."""
-    navigator = Navigator(roadmap, to)
-    return guidance_table(map(navigator.take, each_second(read_drive(Path(log), roadmap)[0])))
 
 
 def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:

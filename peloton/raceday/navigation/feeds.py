@@ -14,7 +14,7 @@ from peloton.formats.nmea import Fix, whole_days_s
 from peloton.formats.receiver import Trouble, live_fixes
 
 _LONGEST_GAP_S = 1200  # the longest road tunnel takes this; after more, the receiver was switched off
-_LATE_S = 2.5  # a fix is known to be complete only when the next begins, so one is not missed any sooner
+_LATE_S = 2.5  # a fix that lacks a sentence is given only when the next begins, so none is missed any sooner
 _JITTER_S = 0.05
 
 
@@ -50,7 +50,7 @@ class Seconds:
             yield Fix(second - 1)
         if second > self._given:
             self._given = second
-            yield replace(fix, time_s=float(second))
+            yield replace(fix, time_s=float(second), since_s=fix.time_s - second)
 
     def silence(self, silent_s: float) -> Iterator[Fix]:
         """The seconds that are surely lost, so long after the last fix came."""

@@ -15,6 +15,13 @@ _HORIZON_M = 200.0  # past the next junction
 _TURNING_BACK_S = 120.0  # that a driver would give not to turn round in the road
 
 
+class Wait(NamedTuple):
+    """The first halt on a way, so far before its end."""
+
+    to_go_m: float
+    text: str
+
+
 class Way(NamedTuple):
     """The last of `edges` is taken up to `goal`. If it `turns_back`, the first is the car's, reversed."""
 
@@ -22,10 +29,13 @@ class Way(NamedTuple):
     edges: Indices
     goal: Stop
     turns_back: bool = False
+    wait: Wait | None = None
 
 
 class LookAhead:
-    """It holds for the closures in force when it was made. `waits` counts the ways that were not ready."""
+    """It holds for the closures in force when it was made. `misses` counts the ways that were not ready."""
+
+    now_s = 0.0  # of the race clock, for ways that depend on it
 
     def __init__(self, planner: Planner, destination: Spot) -> None:
         self._planner, self._network, self._searches = planner, planner.network, Searches(planner.router)
@@ -35,16 +45,16 @@ class LookAhead:
         ]
         self._ready: dict[int, Way | None] = {}  # from the end of each edge
         self._prepared: int | None = None
-        self.waits = 0
+        self.misses = 0
 
     def way(self, stop: Stop) -> Way | None:
         """The quickest on from a stop, unless turning round saves much or is all that is left."""
         if not self._ready.keys() >= {stop.edge, stop.edge ^ 1}:
-            self.waits += 1
+            self.misses += 1
             self._search([stop.edge, stop.edge ^ 1])
-        on, back = self._way_on(stop), self._way_on(turned_round(self._network, stop))
-        in_tunnel = self._network.roads["tunnel"][stop.edge // 2]
-        if back and (on is None or (back.time_s + _TURNING_BACK_S < on.time_s and not in_tunnel)):
+        on, in_tunnel = self._way_on(stop, math.inf), self._network.roads["tunnel"][stop.edge // 2]
+        within_s = math.inf if on is None else 0.0 if in_tunnel else on.time_s - _TURNING_BACK_S
+        if back := self._way_on(turned_round(self._network, stop), within_s):
             return back._replace(turns_back=True)
         return on
 
@@ -57,7 +67,7 @@ class LookAhead:
             self._search(sorted(wanted - self._ready.keys()))
             self._prepared = edge
 
-    def _way_on(self, stop: Stop) -> Way | None:
+    def _way_on(self, stop: Stop, within_s: float) -> Way | None:
         ways = [
             Way(self._planner._part(stop, goal.along_m), indices(stop.edge), goal)
             for goal in self._goals
@@ -66,7 +76,7 @@ class LookAhead:
         if onward := self._ready[stop.edge]:
             to_end_s = self._planner._part(stop, float(self._network.length_m[stop.edge]))
             ways.append(onward._replace(time_s=to_end_s + onward.time_s))
-        return min((way for way in ways if way.time_s < math.inf), key=lambda way: way.time_s, default=None)
+        return min((way for way in ways if way.time_s < within_s), key=lambda way: way.time_s, default=None)
 
     def _search(self, edges: list[int]) -> None:
         self._ready |= dict.fromkeys(edges)

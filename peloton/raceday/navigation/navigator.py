@@ -15,11 +15,12 @@ from peloton.course.maps.planner import Stop
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Line, Trace
 from peloton.formats.nmea import Fix
-from peloton.raceday.navigation.actions import TURN_BACK, Action, Actions
+from peloton.raceday.navigation.actions import TURN_BACK, Action, Actions, with_a_wait
 from peloton.raceday.navigation.look_ahead import LookAhead, Way
+from peloton.raceday.navigation.round_the_race import RaceDay, RoundTheRace
 from peloton.raceday.navigation.tracking import Intent, State, Tracker, turned_round
 
-_ARRIVED_M, _OVERSHOT_M = 25.0, 60.0
+_ARRIVED_M, _OVERSHOT_M, _SLIP_M = 25.0, 60.0, 50.0
 _DEFIANT_TURNS, _DEFIANT_S = 2, 120.0  # so many wrong turns in so long, and the driver has his own ideas
 
 
@@ -35,6 +36,7 @@ class Guidance:
     speed_mps: float | None = None
     road: str | None = None
     without_fix_s: float = 0.0
+    race_time_s: float | None = None
     remaining_m: float | None = None
     remaining_s: float | None = None
     rerouted: bool = False
@@ -61,6 +63,13 @@ class Plan:
         """Whether a way is this route's own end."""
         return way.goal == self.goal and np.array_equal(self.trace.edges[-len(way.edges) :], way.edges)
 
+    def lies_just_ahead(self, way: Way, length_m: float) -> bool:
+        """Whether a way is this route with a little before it, as when a fix slips back."""
+        rejoins = way.goal == self.goal and np.array_equal(
+            way.edges[-len(self.trace.edges) :], self.trace.edges
+        )
+        return rejoins and length_m - self.trace.distance_m[-1] < _SLIP_M
+
 
 class Navigator:
     """Give it a fix a second, lost ones too. Call `refresh` when a road of the map is closed or reopened."""
@@ -69,6 +78,7 @@ class Navigator:
         self.roadmap, self._network = roadmap, roadmap._network
         self.guidance, self._tracker = Guidance(0.0, State.WAITING), Tracker(roadmap._atlas)
         self.destination: Place | None = None
+        self.race: RaceDay | None = None
         self.plan: Plan | None = None
         self.look_ahead: LookAhead | None = None
         self._spot: Spot | None = None
@@ -81,9 +91,18 @@ class Navigator:
         self._spot, self.destination = find_spot(self.roadmap._atlas, place, Mode.CAR), place
         self.refresh()
 
+    def avoid(self, race: RaceDay) -> None:
+        self.race = race
+        self.refresh()
+
     def refresh(self) -> None:
         if self._spot:
-            self.look_ahead, self.plan = LookAhead(self.roadmap._planner(Mode.CAR), self._spot), None
+            self.plan = None
+            self.look_ahead = (
+                RoundTheRace(self.roadmap, self._spot, self.race)
+                if self.race
+                else LookAhead(self.roadmap._planner(Mode.CAR), self._spot)
+            )
             self._wrong_turns_s.clear()
             self.guidance = self._guide(self._located(self.guidance.time_s), was_there=False)
 
@@ -103,6 +122,8 @@ class Navigator:
     def _located(self, time_s: float) -> Guidance:
         tracker = self._tracker
         bare = Guidance(time_s, tracker.state, without_fix_s=tracker.without_fix_s)
+        if self.race and (fix := tracker.fix):
+            bare = replace(bare, race_time_s=self.race.race_time_s(fix.since_s + time_s))
         if tracker.stop:
             edge, along_m = tracker.stop
             lat, lon = map(float, self._network.locate(edge, along_m))
@@ -126,6 +147,7 @@ class Navigator:
         off_goal_m = float(apart_m(here.lat, here.lon, *goal))
         if was_there and off_goal_m < _OVERSHOT_M:
             return there
+        self.look_ahead.now_s = here.race_time_s or 0.0
         stop = self._tracker.stop or self._way_back(here.lat, here.lon, self.look_ahead)
         if stop is None or (way := self.look_ahead.way(stop)) is None:
             self.plan = None
@@ -146,15 +168,14 @@ class Navigator:
         actions = plan.actions.ahead(plan.at_m, 0.0 if way.turns_back else self._tracker.speed_mps)
         if way.turns_back:
             actions = (TURN_BACK, *(action for action in actions if action.speed_mps is None))
-        rerouted = before is not None and plan is not before and not self._joins(before, way)
+        if way.wait:
+            actions = with_a_wait(
+                actions, Action("wait", max(remaining_m - way.wait.to_go_m, 0.0), way.wait.text)
+            )
+        rerouted = before is not None and plan is not before and not before.lies_just_ahead(way, remaining_m)
         return replace(
             here, remaining_m=remaining_m, remaining_s=way.time_s, rerouted=rerouted, actions=actions
         )
-
-    @staticmethod
-    def _joins(plan: Plan, way: Way) -> bool:
-        """Whether a way is the old route with a little before it, as when a fix slips back."""
-        return way.goal == plan.goal and np.array_equal(way.edges[-len(plan.trace.edges) :], plan.trace.edges)
 
     def _way_back(self, lat: float, lon: float, look_ahead: LookAhead) -> Stop | None:
         """For a car off the roads, the nearest spot on them, facing the better way."""

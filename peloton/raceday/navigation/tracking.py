@@ -22,7 +22,7 @@ from peloton.formats.nmea import Fix
 # All of these are estimates, tried on simulated drives with 4 to 10 m of noise.
 _REACH_M, _SCATTER_M, _MOST_GUESSES = 50.0, 7.0, 8
 _SLACK_M, _SLACK_SHARE = 5.0, 0.2  # a step that is this much too long or short costs 1
-_ACROSS, _WRONG_WAY, _UNDERGROUND, _OFF_ROUTE = 5.0, 3.0, 1.0, 0.3  # for each fix
+_ACROSS, _WRONG_WAY, _UNDERGROUND = 5.0, 3.0, 1.0  # for each fix
 _U_TURN, _JUMP, _STRAY_FIX = 7.0, 14.0, 8.0
 _DOUBT = 2.0  # by which a guess off the route must beat one on it, to be believed
 _MOST_STRAY_FIXES = 3  # in a row; after that they are believed
@@ -108,7 +108,7 @@ class Tracker:
     def _match(self, fix: Fix, elapsed_s: float, intent: Intent) -> None:
         before_mps, self.speed_mps = self.speed_mps, self._speed_mps(fix)
         travel_m = min(elapsed_s, _BLIND_S) * (before_mps + self.speed_mps) / 2
-        seen, stop, followed = self._candidates(fix, intent), self.stop, self.state == State.ON_ROAD
+        seen, stop, followed = self._candidates(fix), self.stop, self.state == State.ON_ROAD
         self.fix, self.without_fix_s, self._blind_s = fix, 0.0, 0.0
         standing = followed and self.speed_mps < _STANDING_MPS
         if (
@@ -137,7 +137,7 @@ class Tracker:
         moved_m = float(apart_m(first.lat_deg, first.lon_deg, fix.lat_deg, fix.lon_deg))
         return min(moved_m / (fix.time_s - first.time_s), _FASTEST_MPS)
 
-    def _candidates(self, fix: Fix, intent: Intent) -> dict[Stop, float]:
+    def _candidates(self, fix: Fix) -> dict[Stop, float]:
         """The spots near a fix, either way round, and how ill each fits it."""
         network, near = self._network, self._index.near(fix.lat_deg, fix.lon_deg, _REACH_M, every_pass=True)
         driven = np.flatnonzero((network.roads["modes"][near.road] & Mode.CAR).any(axis=1))[:_MOST_GUESSES]
@@ -147,7 +147,6 @@ class Tracker:
         cost = np.tile(0.5 * (near.off_m[driven] / _SCATTER_M) ** 2, 2)
         cost += _WRONG_WAY * (network.modes[edges] & Mode.CAR == 0)
         cost += _UNDERGROUND * network.roads["tunnel"][edges // 2]
-        cost += [_OFF_ROUTE * (edge not in intent.after) for edge in edges.tolist()]
         if self.speed_mps > _STEERING_MPS and math.isfinite(fix.heading_rad):
             heading_rad = network.heading_rad(edges, along_m - _SCATTER_M, along_m + _SCATTER_M)
             cost += _ACROSS * (1 - np.cos(heading_rad - fix.heading_rad))

@@ -25,6 +25,17 @@ def whereabouts(now: Guidance) -> str:
     return f"{now.speed_mps * KMH_PER_MPS:.0f} km/h" + (f" on {now.road}" if now.road else "")
 
 
+def race_clock(now: Guidance) -> str:
+    """By which a driver can see that the start and its zone were given right."""
+    if now.race_time_s is None:
+        return ""
+    minutes = round(abs(now.race_time_s) / 60)
+    length = f"{minutes // 60} h " * (minutes >= 60) + f"{minutes % 60} min"
+    if not minutes:
+        return "the race is starting"
+    return f"the race starts in {length}" if now.race_time_s < 0 else f"the race started {length} ago"
+
+
 def warning(now: Guidance, trouble: str = "") -> str:
     """Empty while all is well."""
     state = "" if now.state == State.ON_ROAD else now.state.value

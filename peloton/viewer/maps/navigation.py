@@ -14,17 +14,24 @@ from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.feeds import Feed
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.tracking import State
-from peloton.raceday.navigation.wording import how_far, to_go, warning, whereabouts
+from peloton.raceday.navigation.wording import how_far, race_clock, to_go, warning, whereabouts
 from peloton.viewer import theme
-from peloton.viewer.graphics.colours import WHITE, Colour
+from peloton.viewer.graphics.colours import WHITE, Colour, faded
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing, Points
+from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.view import MapView
 from peloton.viewer.panels.parts import MARGIN, arrow, key, wrapped
 
 _FOLLOWING_M, _AHEAD_SHARE = 900.0, 0.2  # across the window; of its width, that the view leads the car by
 _GLIDE_S, _LEAP_M = 0.5, 300.0  # the car glides to each fix, unless that is farther than this
 _NOTICE_S, _PICK, _CARD_WIDTH = 5.0, 14.0, 380
-_COLOURS = {"turn": theme.BLUE, "brake": theme.RED, "accelerate": theme.GREEN, "arrive": theme.YELLOW}
+_COLOURS = {
+    "turn": theme.BLUE,
+    "brake": theme.RED,
+    "accelerate": theme.GREEN,
+    "wait": SHUT,
+    "arrive": theme.YELLOW,
+}
 _DART = np.array([-0.35, -0.8 + 0.75j, 1.1, -0.8 - 0.75j])
 
 
@@ -39,6 +46,7 @@ class NavigationView(MapView):
         self._car: complex | None = None
         self._heading = -1j
         self._notice, self._notice_s = "", 0.0
+        self._race = navigator.race and ClosureOnMap(self, navigator.race.closure)
         self.play(0.0)
 
     def play(self, elapsed_s: float) -> None:
@@ -62,8 +70,14 @@ class NavigationView(MapView):
             focus = self._car + self._heading * _AHEAD_SHARE * self.frame.height / self.camera.zoom
             self.camera = replace(self.camera, focus=focus, angle_rad=cmath.phase(self._heading * 1j))
 
+    def draw_still(self, drawing: Drawing) -> None:
+        if self._race:
+            self._race.draw_course(drawing, 3, faded(SHUT, 0.6))
+
     def draw(self, drawing: Drawing) -> None:
         now, plan = self.navigator.guidance, self.navigator.plan
+        if self._race and now.race_time_s is not None:
+            self._race.draw_shut(drawing, now.race_time_s, 13)
         if plan and now.remaining_m:
             line, left = plan.line, plan.line.distance_m > plan.at_m
             lat, lon = (np.interp(plan.at_m, line.distance_m, axis) for axis in (line.lat_deg, line.lon_deg))
@@ -95,6 +109,10 @@ class NavigationView(MapView):
         drawing.text(x, card.y + 19, title, 14, theme.SOFT, room=room)
         drawing.text(x, card.y + 46, to_go(now).capitalize() * bool(destination), 22, bold=True, room=room)
         drawing.text(x, card.y + 73, whereabouts(now), 14, theme.SOFT, room=room)
+        if told := race_clock(now):
+            _plate(drawing, Box(MARGIN, card.y - 34, _CARD_WIDTH, 30), theme.PANEL)
+            drawing.box(Box(x, card.y - 23, 24, 8), SHUT)
+            drawing.text(x + 32, card.y - 19, f"Shut; {told}", 14, theme.SOFT, room=room - 32)
         keys = (
             ("/  Go to", "/", self.typed is not None),
             ("C  Close a road", "c", self.closing),
@@ -213,6 +231,9 @@ def _draw_action(drawing: Drawing, box: Box, action: Action) -> None:
     elif action.turn_deg is not None:
         reach = cmath.rect(22 if large else 15, math.radians(action.turn_deg - 90))
         arrow(drawing, sign.centre, reach, WHITE)
+    elif action.kind == "wait":
+        for left in (-11, 3):
+            drawing.box(Box(sign.centre.real + left, sign.centre.imag - 14, 8, 28), WHITE)
     else:
         drawing.disc(sign.centre, 17, theme.ink_on(_COLOURS[action.kind]))
         drawing.disc(sign.centre, 11 if action.kind == "turn" else 5, _COLOURS[action.kind])
