@@ -12,7 +12,7 @@ from peloton.viewer.graphics.colours import WHITE, Colour, Colours, palette, rgb
 INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.94), rgb("#2b3446"), rgb("#ffffff", 0.14)
 SOFT, FAINT = rgb("#c9d1de"), rgb("#8e9ab0")
 YELLOW, RED, GREEN, BLUE = rgb("#ffd60a"), rgb("#e0362f"), rgb("#1f9d55"), rgb("#3d8bfd")
-GHOST = rgb("#b5f1ff")
+GHOST, ORANGE = rgb("#b5f1ff"), rgb("#f58a1f")
 SKINS = palette("#e9b48c #dfa479 #efc3a0 #d29468 #e9b48c #dfa479 #8d5b3c")
 
 # Jerseys, and the trim and helmet that go with each

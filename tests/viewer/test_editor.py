@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -181,23 +180,16 @@ def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_
 
 
 def test_the_command_opens_an_empty_map_that_can_be_drawn_on_saved_and_left(desktop, tmp_path):
-    def until(condition):
-        for _ in range(300):
-            if condition():
-                return
-            time.sleep(0.1)
-        pytest.fail("the window did not follow")
-
-    command = [Path(sys.executable).with_name("peloton"), "edit", "town.toml"]
+    command = [Path(sys.executable).with_name("peloton"), "edit", "new.toml"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as editor:
         try:
-            until(lambda: desktop.pixels()[400, 700].any())
-            desktop.do("search", "--name", "town.toml", "windowmove", 0, 0, "windowfocus", "--sync")
+            desktop.do(
+                "search", "--sync", "--onlyvisible", "--name", "new.toml", "windowmove", 0, 0, "windowfocus"
+            )
             desktop.do(*moves(WEST), "mousedown", 1, *moves(NORTH, EAST), "mouseup", 1, "key", "ctrl+s")
-            until((tmp_path / "town.toml").exists)
             desktop.do("key", "q")
-            assert "give town.toml as the map" in editor.communicate(timeout=30)[0]
+            assert "give new.toml as the map" in editor.communicate(timeout=30)[0]
         finally:
             editor.kill()
-    length_m = RoadMap.load(tmp_path / "town.toml")._network.roads["length_m"].sum()
+    length_m = RoadMap.load(tmp_path / "new.toml")._network.roads["length_m"].sum()
     assert length_m == pytest.approx(2 * abs(NORTH - WEST) * METRES, rel=0.01)

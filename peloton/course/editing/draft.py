@@ -1,5 +1,6 @@
 """Edits applied one after another. Only the roads that they touch are lifted out of the map's arrays."""
 
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -46,11 +47,16 @@ class Draft:
         self.lifted = np.zeros(len(network.roads), bool)
         self.pieces: dict[int, Piece] = {}
         self._boxes = np.empty((0, 4))  # by key of `pieces`: west, south, east and north
-        self._edits, self._first_junction = 0, int(network.tail.max(initial=0)) + 1
-        self._junction = self._first_junction
+        self.edits: tuple[Edit, ...] = ()
+        self._junction = self._first_junction = int(network.tail.max(initial=0)) + 1
+
+    def copied(self) -> "Draft":
+        draft = copy(self)
+        draft.names, draft.lifted, draft.pieces = self.names.copy(), self.lifted.copy(), self.pieces.copy()
+        return draft
 
     def apply(self, edit: Edit) -> None:
-        self._edits += 1
+        self.edits += (edit,)
         if edit.action == "draw":
             self._draw(edit)
             return
@@ -91,8 +97,8 @@ class Draft:
         line = self._project(list(edit.points))
         line = line[np.append(True, np.abs(np.diff(line)) > 0.01)]
         ends = self._new_junction(), self._new_junction()
-        record = np.array([(*(road_traits(_DRAWN) or ()), ends, 0, _FIRST_WAY - self._edits, 0)], ROAD)
-        piece = Piece(record, line, len(self.lifted) + self._edits)
+        record = np.array([(*(road_traits(_DRAWN) or ()), ends, 0, _FIRST_WAY - len(self.edits), 0)], ROAD)
+        piece = Piece(record, line, len(self.lifted) + len(self.edits))
         if piece.along_m[-1] < 4 * JOIN_M:
             raise InputError(f"the road is under {4 * JOIN_M:g} m long; draw it longer")
         met = crossings(line, *self._segments_round(line))
@@ -131,8 +137,10 @@ class Draft:
                 ends = along_m[off_m < JOIN_M] > piece.along_m[-1] / 2
                 met |= {*piece.record["junctions"][0, ends.astype(int)].tolist()}
         for key in self._near(point, 5 * JOIN_M):
-            ends = self.pieces[key].record["junctions"]
-            ends[np.isin(ends, [*met])] = min(met, default=junction)
+            record = self.pieces[key].record.copy()  # a copy of the draft may hold the piece too
+            if not met.isdisjoint(ends := record["junctions"][0].tolist()):
+                record["junctions"] = [min(met) if end in met else end for end in ends]
+                self.pieces[key] = replace(self.pieces[key], record=record)
 
     def _new_junction(self) -> int:
         self._junction += 1

@@ -22,17 +22,22 @@ from peloton.formats.osm import Extract
 from peloton.routing.graph import Indices, indices
 
 _MOST_ON_TOP = 60  # drawn roads that are simply ranked above all others; more need a new order
+_KEPT_DRAFTS = 30
 _APART_M = 1e7  # more than any road is long
 
 
 @dataclass(frozen=True, eq=False)
 class Edited:
-    """Road `r` starts `offset_m[r]` along the road `origin[r]`, which keeps its number through all edits."""
+    """Road `r` starts `offset_m[r]` along the road `origin[r]`, which keeps its number through all edits.
+
+    `drafts` are those after each of the last few edits, from which another edit or an undo goes on.
+    """
 
     atlas: Atlas
     origin: Indices
     offset_m: Floats
     closed: NDArray[np.bool_]
+    drafts: tuple[Draft, ...] = ()
 
     @classmethod
     def of(cls, base: Atlas, edits: Sequence[Edit], last: "Edited | None" = None) -> "Edited":
@@ -40,11 +45,14 @@ class Edited:
         if not edits:
             roads = len(base.network.roads)
             return cls(base, indices(np.arange(roads)), np.zeros(roads), np.zeros(roads, bool))
-        draft = Draft(base)
-        for number, edit in enumerate(edits, 1):
+        drafts = [one for one in (last.drafts if last else ()) if one.edits == tuple(edits[: len(one.edits)])]
+        draft = drafts[-1].copied() if drafts else Draft(base)
+        for number in range(len(draft.edits) + 1, len(edits) + 1):
             with blaming(f"edit no. {number}"):
-                draft.apply(edit)
-        return _assembled(draft, last)
+                draft.apply(edits[number - 1])
+            if number > len(edits) - _KEPT_DRAFTS:
+                drafts.append(draft.copied())
+        return replace(_assembled(draft, last), drafts=tuple(drafts[-_KEPT_DRAFTS:]))
 
     def roadmap(self, dem: tuple[Path, ...], source: Path | None) -> RoadMap:
         roadmap, length_m = RoadMap(self.atlas, dem, source), self.atlas.network.roads["length_m"]

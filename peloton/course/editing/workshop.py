@@ -97,6 +97,7 @@ class Workshop:
         if self.state.sketch.layout.places:
             layout = self.state.sketch.laid(self.way)
             layout = replace(layout, map=naming(self.edits_file.path), dem=tuple(map(naming, self.dem)))
+            layout = replace(layout, name=layout.name or self.course_file.path.name.partition(".")[0])
             self.course_file.save(course_file.VERSION, layout)
             written.append(self.course_file.path)
         self._saved = self.state

@@ -63,7 +63,7 @@ class Editor(MapView):
         self._shown, self._trace = workshop.edited, workshop.trace
         self._follow()
         if workshop.way:
-            self.fit(self.ground(workshop.way.lat_deg, workshop.way.lon_deg), 1.7)
+            self.fit(self.ground(workshop.way.lat_deg, workshop.way.lon_deg), 1.3)
 
     def say(self, text: str) -> None:
         self.notice, self._notice_s = text[:1].upper() + text[1:], _NOTICE_S
@@ -92,6 +92,8 @@ class Editor(MapView):
     def toggle_traffic(self) -> None:
         self.wants_traffic, self.traffic = not self.wants_traffic, None
         self._drive_on()
+        self.dimmed = self.wants_traffic
+        self.redraw()
 
     def handle_at(self, point: complex | None) -> Handle | None:
         if point is None:

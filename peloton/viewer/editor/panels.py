@@ -13,7 +13,9 @@ from peloton.viewer.maps.traffic import PANEL_WIDTH
 from peloton.viewer.panels.parts import FOOT_HEIGHT, MARGIN, key
 from peloton.viewer.panels.profile import draw_bands, draw_outline
 
-_BAR_HEIGHT, _CARD_WIDTH, _KEY_HEIGHT = 58, 300, 24
+BAR_HEIGHT = 58
+
+_CARD_WIDTH, _KEY_HEIGHT = 300, 24
 
 
 def draw_panels(drawing: Drawing, editor: Editor) -> None:
@@ -21,7 +23,7 @@ def draw_panels(drawing: Drawing, editor: Editor) -> None:
     _draw_bar(drawing, editor)
     _draw_course(drawing, editor)
     if editor.traffic:
-        editor.traffic.draw_panel(drawing, frame.right - MARGIN - PANEL_WIDTH, _BAR_HEIGHT + MARGIN)
+        editor.traffic.draw_panel(drawing, frame.right - MARGIN - PANEL_WIDTH, BAR_HEIGHT + MARGIN)
     if editor.selected is not None:
         _draw_road_card(drawing, editor, editor.selected)
     if editor.notice:
@@ -43,11 +45,12 @@ def draw_panels(drawing: Drawing, editor: Editor) -> None:
 
 def _draw_bar(drawing: Drawing, editor: Editor) -> None:
     workshop, right = editor.workshop, editor.frame.right - MARGIN
-    drawing.plate(Box(0, 0, editor.frame.width, _BAR_HEIGHT), theme.INK)
+    drawing.plate(Box(0, 0, editor.frame.width, BAR_HEIGHT), theme.INK)
     for number, (name, tool) in enumerate(TOOLS.items()):
         box = Box(MARGIN + 112 * number, 8, 106, _KEY_HEIGHT)
         key(drawing, box, tool.label, partial(editor.choose, name), lit=editor.tool == name)
-        drawing.text(box.right - 5, 20, tool.key.upper(), 10, theme.FAINT, align=RIGHT)
+        ink = theme.INK if editor.tool == name else theme.FAINT
+        drawing.text(box.right - 5, 20, tool.key.upper(), 10, ink, align=RIGHT)
     for number, (label, press, lit, usable) in enumerate(
         (
             ("Save", partial(editor.save), workshop.unsaved, True),
@@ -73,7 +76,9 @@ def _draw_course(drawing: Drawing, editor: Editor) -> None:
         draw_bands(drawing, course, frame)
         draw_outline(drawing, course, frame)
         facts = [f"{course.distance_m / 1000:.1f} km"]
-        facts.append(f"{course.ascent_m:,.0f} m of ascent" if workshop.dem else "level, for want of --dem")
+        low_m, high_m = course._grid.height_m.min(), course._grid.height_m.max()
+        heights = f"{course.ascent_m:,.0f} m of ascent, between {low_m:,.0f} and {high_m:,.0f} m"
+        facts.append(heights if workshop.dem else "drawn level: give heights with --dem")
         for name, marks in (("sprint", course.sprints), ("feed zone", course.feeds)):
             facts += [f"{name} at km " + ", ".join(f"{one.distance_m / 1000:.1f}" for one in marks)] * bool(
                 marks
@@ -90,7 +95,7 @@ def _draw_course(drawing: Drawing, editor: Editor) -> None:
 def _draw_road_card(drawing: Drawing, editor: Editor, road: int) -> None:
     network = editor.roadmap._network
     record, half_m = network.roads[road], network.length_m[2 * road] / 2
-    box = drawing.plate(Box(MARGIN, _BAR_HEIGHT + MARGIN, _CARD_WIDTH, 186), theme.PANEL)
+    box = drawing.plate(Box(MARGIN, BAR_HEIGHT + MARGIN, _CARD_WIDTH, 186), theme.PANEL)
     left, closed = box.x + 12, bool(editor.workshop.edited.closed[road])
     drawing.text(left, box.y + 19, network.name(road) or "Unnamed road", 14, bold=True, room=_CARD_WIDTH - 24)
     facts = (

@@ -6,7 +6,7 @@ from peloton.course.maps.trace import Line
 from peloton.viewer import theme
 from peloton.viewer.editor.editor import Editor
 from peloton.viewer.editor.handles import Handle
-from peloton.viewer.editor.panels import draw_panels
+from peloton.viewer.editor.panels import BAR_HEIGHT, draw_panels
 from peloton.viewer.editor.pointing import snapped, spot_under
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
 from peloton.viewer.graphics.drawing import MIDDLE, Drawing
@@ -14,29 +14,35 @@ from peloton.viewer.maps.streets import draw_strokes
 from peloton.viewer.maps.view import GROUND
 from peloton.viewer.panels.parts import FOOT_HEIGHT
 
-_DRAWN, _FEED = rgb("#e8c98a"), rgb("#f58a1f")
-_ARROW = np.array([4.5, -3 + 3.5j, -3 - 3.5j])
+_DRAWN, _DRAWN_UNDER_CARS = rgb("#e8c98a"), rgb("#8a7648")
+_BARBS = (-5 + 4j, -5 - 4j)
+_ARROWS_UP_TO_M = 8000.0  # across the window
 _ARROW_ROOM = 45.0  # points that a one-way road must measure to show its arrow
 
 
 class EditorView(Editor):
-    foot = FOOT_HEIGHT
+    head, foot = BAR_HEIGHT, FOOT_HEIGHT
 
     def draw_still(self, drawing: Drawing) -> None:
         workshop, roads, camera = self.workshop, self.roadmap._network.roads, self.camera
         if workshop.way:
             self._draw_way(drawing, workshop.way, 8, faded(theme.BLUE, 0.8))
-        for chosen, colour in ((roads["way"] < 0, _DRAWN), (workshop.edited.closed, theme.RED)):
+        drawn = _DRAWN_UNDER_CARS if self.dimmed else _DRAWN
+        for chosen, colour in ((roads["way"] < 0, drawn), (workshop.edited.closed, theme.RED)):
             start, end, road = self.streets.strokes(camera, chosen)
             lanes = roads["lanes"][road].max(axis=1)
             draw_strokes(
                 drawing, start, end, np.maximum(self.streets.width(camera, road), 1.5 + lanes), colour
             )
         long = self.streets.shown(camera) & (roads["length_m"] * camera.zoom > _ARROW_ROOM)
-        one_way = np.flatnonzero(long & (roads["lanes"].min(axis=1) == 0))
+        one_way = np.flatnonzero(
+            long & (roads["lanes"].min(axis=1) == 0) & (camera.width_m < _ARROWS_UP_TO_M)
+        )
         edges = 2 * one_way + (roads["lanes"][one_way, 0] == 0)
         middles, ahead = self.streets.locate(edges, roads["length_m"][one_way] / 2)
-        drawing.triangles(camera.to_screen(middles)[:, None] + ahead[:, None] * _ARROW, WHITE)
+        for barb in _BARBS:
+            tips = camera.to_screen(middles)
+            draw_strokes(drawing, tips, tips + ahead * barb, 1.3, theme.FAINT if self.dimmed else WHITE)
         closed = np.flatnonzero(workshop.edited.closed)
         for point in camera.to_screen(
             self.streets.locate(2 * closed, roads["length_m"][closed] / 2)[0]
@@ -77,7 +83,7 @@ class EditorView(Editor):
 
     def _draw_handle(self, drawing: Drawing, handle: Handle, point: complex) -> None:
         if self.frame.holds(point):
-            marks = {"sprint": ("S", theme.GREEN), "feed": ("F", _FEED)}
+            marks = {"sprint": ("S", theme.GREEN), "feed": ("F", theme.ORANGE)}
             label, colour = marks.get(handle.kind, (str(handle.number + 1), WHITE))
             drawing.disc(point, 11, GROUND)
             drawing.disc(point, 9.5, colour)

@@ -23,7 +23,7 @@ _HIDDEN = 2.5  # points; a car so near the one before it on its road is covered 
 def draw_cars(drawing: Drawing, camera: Camera, streets: Streets, sightings: Records) -> None:
     """Those that are held up lie on top."""
     zoom, network = camera.zoom, streets.network
-    shape = _BODY_M * zoom if zoom > 1.2 else _DART * np.clip(5 * zoom**0.2, 2.3, 3.2)
+    shape = _BODY_M * zoom if zoom > 1.2 else _DART * np.clip(5 * zoom**0.2, 2.3, 4.0)
     roads = network.first_point, network.position_m, streets.points
     screen = camera.to_screen(0j), camera.turn * zoom, camera.frame.centre
     corners = np.empty((len(sightings), len(shape)), np.complex64)

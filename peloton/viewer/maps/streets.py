@@ -20,7 +20,8 @@ _STROKE = 4.0  # points; bends closer together than about this are left out
 _LAST_KINDS = [KIND_CODES[name] for name in ("primary", "tertiary", "living_street", "service")]
 # By grade: main roads, by-roads, streets, service roads, and what no car may use
 _COLOURS = palette("#aeb8c9 #8893a8 #636f86 #4b566b #3d4b52")
-_TUNNEL_SHADE = 0.62
+_UNDER_CARS = palette("#66728a #566178 #464f63 #394255 #303b42")
+_TUNNEL_SHADE = 0.7
 _THINNEST = np.array([2.0, 1.5, 1.0, 1.0, 1.0])  # points
 _SHOWN_UP_TO_M = np.array([np.inf, np.inf, 90_000, 12_000, 7000])  # across the window
 _FEW_ROADS = 2000  # a map with fewer shows them all at any zoom
@@ -52,8 +53,8 @@ class Streets:
         roads = network.roads
         self._grade = np.searchsorted(_LAST_KINDS, roads["kind"])
         self._grade[roads["modes"].max(axis=1) & Mode.CAR == 0] = len(_LAST_KINDS)
-        self._colours = _COLOURS[self._grade]
-        self._colours[roads["tunnel"], :3] = self._colours[roads["tunnel"], :3] * _TUNNEL_SHADE
+        self._colours = np.array([_COLOURS, _UNDER_CARS])[:, self._grade]
+        self._colours[:, roads["tunnel"], :3] = self._colours[:, roads["tunnel"], :3] * _TUNNEL_SHADE
         self._thinned = cache(self._thin)
 
     @property
@@ -90,9 +91,9 @@ class Streets:
         """By road, whether it is drawn at this zoom."""
         return np.asarray((camera.width_m < _SHOWN_UP_TO_M[self._grade]) | (len(self._grade) < _FEW_ROADS))
 
-    def draw(self, drawing: Drawing, camera: Camera) -> None:
+    def draw(self, drawing: Drawing, camera: Camera, *, dimmed: bool) -> None:
         start, end, road = self.strokes(camera, self.shown(camera), drawing.clip)
-        draw_strokes(drawing, start, end, self.width(camera, road), self._colours[road])
+        draw_strokes(drawing, start, end, self.width(camera, road), self._colours[int(dimmed), road])
 
     def _thin(self, level: int) -> tuple[Points, Points, NDArray[np.int32], Floats]:
         """Strokes on the ground, with one bend in each `2 ** level` metres, and their lengths."""

@@ -87,9 +87,16 @@ class TrafficLayer:
             ("Arrived", theme.FAINT, f"{moment.arrived:,} of {self._cars:,}"),
         ]
         rows += [("No route", theme.FAINT, f"{moment.no_route:,}")] * bool(moment.no_route)
-        rows += [("Shut for the race", _SHUT, ""), ("Riders", theme.YELLOW, "")] * bool(self._closure)
+        if self._closure:
+            rows += [
+                ("Course", theme.BLUE, ""),
+                ("Shut for the race", _SHUT, ""),
+                ("Riders", theme.YELLOW, ""),
+            ]
         box = drawing.plate(Box(x, y, PANEL_WIDTH, 84 + 19 * len(rows)), theme.PANEL)
-        drawing.text(x + 12, y + 22, "−" * (moment.time_s < 0) + clock(abs(moment.time_s)), 22, bold=True)
+        drawing.text(x + 12, y + 22, clock(abs(moment.time_s)), 22, bold=True)
+        since = "before the start" if moment.time_s < 0 else "after the start"
+        drawing.text(box.right - 12, y + 24, since, 12, theme.FAINT, align=RIGHT)
         for row, (label, colour, figure) in enumerate(rows):
             drawing.disc(complex(x + 16, y + 51 + 19 * row), 4, colour)
             drawing.text(x + 27, y + 51 + 19 * row, label, 12, theme.SOFT)
@@ -119,6 +126,8 @@ class TrafficLayer:
 
 
 class TrafficView(MapView):
+    dimmed = True
+
     def __init__(self, simulation: Simulation, dem: tuple[Path, ...] = ()) -> None:
         super().__init__(RoadMap(simulation.roadmap._atlas, dem), "Traffic")
         self.traffic = TrafficLayer(self, simulation)

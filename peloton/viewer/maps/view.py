@@ -12,7 +12,7 @@ from peloton.course.maps.roadmap import RoadMap
 from peloton.course.surroundings import Surroundings
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import Colour, rgb
+from peloton.viewer.graphics.colours import WHITE, Colour, rgb
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Button, Drawing, Points
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.graphics.picture import Picture
@@ -26,6 +26,7 @@ _NARROWEST_M, _WIDEST_M, _BLANK_M = 60.0, 2e6, 6000.0  # across the window
 _RELIEF_PX, _RELIEF_MARGIN_M = 900, 8000.0
 _AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
 _MOST_NAMES = 24
+_HALO = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 _ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
 
 
@@ -43,7 +44,8 @@ class MapView:
     It needs no OpenGL. Points on the ground are east − i north, in metres on `plane`.
     """
 
-    foot = 0.0  # points along the bottom that a panel covers
+    head = foot = 0.0  # points along the top and the bottom that panels cover
+    dimmed = False  # the roads, so that cars stand out
 
     def __init__(self, roadmap: RoadMap, title: str, plane: Plane | None = None) -> None:
         self.title, self.plane = title, plane or roadmap._network.plane
@@ -101,12 +103,14 @@ class MapView:
         lat_deg, lon_deg = self.plane.locate(np.array(ground.real), np.array(-ground.imag))
         return float(lat_deg), float(lon_deg)
 
-    def fit(self, points: Points, room: float = 1.2) -> None:
+    def fit(self, points: Points, room: float = 1.1) -> None:
         """Frame these points of the ground, if there are any."""
         if len(points):
             low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
-            across_m = max((high - low).real, (high - low).imag * self.frame.width / self.frame.height)
+            height = self.frame.height - self.head - self.foot
+            across_m = max((high - low).real, (high - low).imag * self.frame.width / height)
             self.camera = replace(self.camera, focus=(low + high) / 2, width_m=max(room * across_m, 600.0))
+            self.pan(0.5j * (self.head - self.foot))
 
     def pan(self, by: complex) -> None:
         self.camera = replace(self.camera, focus=self.camera.to_ground(self.camera.anchor - by))
@@ -137,7 +141,7 @@ class MapView:
             centre, side = self.camera.to_screen(self._shaded[0]), self._shaded[1] * self.camera.zoom
             along = side * self.camera.turn
             hills.sprites(np.array([centre]), along, 1j * along, (0, 0, 1, 1), _AS_IT_IS)
-        self.streets.draw(roads, self.camera)
+        self.streets.draw(roads, self.camera, dimmed=self.dimmed)
         self.draw_still(over)
         return Picture(self._size_px, GROUND, hills, [[roads], [over]])
 
@@ -151,7 +155,7 @@ class MapView:
         self.draw(moving)
         self.draw_panels(panels)
         self._over = [moving, panels]
-        return Picture(self._size_px, GROUND, None, [[self._labelled[1]], [moving], [panels]])
+        return Picture(self._size_px, GROUND, None, [[self._labelled[1], moving], [panels]])
 
     @property
     def words(self) -> list[str]:
@@ -221,7 +225,7 @@ class MapView:
                 box = Box(at.real - 60, at.imag - 14, 120, 28)
                 if not any(box.overlaps(other) for other in taken):
                     taken.append(box)
-                    for off, colour in ((1 + 1j, GROUND), (-1 - 1j, GROUND), (0j, theme.SOFT)):
+                    for off, colour in (*((off, GROUND) for off in _HALO), (0j, WHITE)):
                         x, y = (at + off).real, (at + off).imag
                         drawing.text(x, y, name, 12, colour, align=MIDDLE, room=150)
 

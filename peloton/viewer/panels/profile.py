@@ -99,6 +99,7 @@ def draw_outline(drawing: Drawing, course: Course, frame: Box) -> None:
 def _draw_flags(drawing: Drawing, course: Course, chart: _Chart) -> None:
     flags = [(climb.end_m, climb.category, theme.RED, climb.name or "") for climb in course.climbs]
     flags += [(mark.distance_m, "S", theme.GREEN, "") for mark in course.sprints]
+    flags += [(mark.distance_m, "F", theme.ORANGE, "") for mark in course.feeds]
     flags.sort(key=lambda flag: flag[0])
     for before_m, (at_m, badge, colour, name) in zip(
         [0.0, *(flag[0] for flag in flags)], flags, strict=False

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from peloton import Course, InputError, NoAnswerError, RoadMap
 from peloton.course.editing import files
+from peloton.course.editing.draft import Draft
 from peloton.course.editing.edited import Edited, base_atlas
 from peloton.course.editing.sketch import Pin
 from peloton.course.editing.workshop import Workshop
@@ -182,3 +183,22 @@ def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(workshop, mo
             patch.setattr(place, name, fault)
             workshop.save()
         assert (path.read_bytes(), workshop.unsaved, len([*path.parent.iterdir()])) == (saved, True, 3)
+
+
+def test_an_edit_or_an_undo_applies_no_earlier_edit_again_and_an_undone_join_leaves_no_mark(
+    workshop, monkeypatch
+):
+    applied, apply = [], Draft.apply
+    monkeypatch.setattr(Draft, "apply", lambda draft, edit: (applied.append(edit), apply(draft, edit)))
+    short = (
+        Edit("draw", points=("47.01,2.01", "47.006,2.01")),
+        Edit("draw", points=("47.0,2.01", "47.004,2.01")),
+    )
+    later = (Edit("draw", points=("47.006,2.01", "47.004,2.01")), Edit("delete", EAST))
+    for edit in (*short, later[0]):
+        workshop.edit(edit)
+    workshop.step(-1)
+    workshop.edit(later[1])
+    assert applied == [*short, *later]
+    afresh = village(*short, later[1]).atlas.network.roads
+    assert (workshop.roadmap._network.roads["junctions"] == afresh["junctions"]).all()
