@@ -134,8 +134,10 @@ def _read(path: Path, layout: Layout, around: Surroundings) -> Track | Itinerary
 def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road, str, list[str]]:
     if around.roadmap is None or (around.roadmap._source and not around.dem):
         raise InputError("a course through places needs roads and heights; give both --map and --dem")
+    from peloton.course.maps.head_on import HeadOn
     from peloton.course.maps.laying import road_of_trace, through_places
 
     trace, stops = through_places(around.roadmap, places)
     road, notes = road_of_trace(around.roadmap._network, trace, around.dem)
-    return road, f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else "", notes
+    name = f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else ""
+    return road, name, notes + HeadOn(around.roadmap._network, trace).notes()

@@ -11,12 +11,14 @@ from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, along_m, apart_m
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
+from peloton.course.maps.head_on import WORTH_AVOIDING_M, HeadOn
 from peloton.course.maps.journey import NoRouteError
 from peloton.course.maps.locating import Where, coverage, find_place, find_spot
 from peloton.course.maps.matching import Match, match_track
 from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network
+from peloton.course.maps.network import Network, Spot
 from peloton.course.maps.places import Place
+from peloton.course.maps.planner import Planner
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
 from peloton.course.notes import area, places
@@ -28,6 +30,8 @@ MAX_PLACES = 500
 _LEAST_SHARE = 0.02  # of a track; with less than this on the map, the map is of somewhere else
 _NOTED_GAP_M = 200.0
 _STUB_M = 1200.0  # a loop this short into the middle of a town is left out
+# Estimates: how much dearer a road is made that is ridden both ways, and the share of it that may remain
+_HEAD_ON_FACTOR, _HEAD_ON_LEFT = 3.0, 0.25
 _SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
 
 
@@ -102,7 +106,7 @@ def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, li
     planner = roadmap._planner(Mode.BIKE, "race")
     if trace := planner.trace(spots):
         towns = [stop for stop in stops[1:-1] if stop.kind not in ("", "pass", "street")]
-        return _without_stubs(roadmap._network, trace, towns), stops
+        return _not_head_on(planner, spots, towns, _without_stubs(roadmap._network, trace, towns)), stops
     at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)
     raise NoRouteError(f"no route for a road bicycle from {stops[at].name} to {stops[at + 1].name}")
 
@@ -128,6 +132,23 @@ def _matches(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
             f"and {coverage(roadmap._network)}"
         )
     return matches
+
+
+def _not_head_on(planner: Planner, spots: list[Spot], towns: list[Place], trace: Trace) -> Trace:
+    """A race does not come back the way it went, if another road spares it most of that."""
+    met = HeadOn(planner.network, trace)
+    if met.length_m < WORTH_AVOIDING_M:
+        return trace
+    for edges in met.sides:
+        costs = planner.edge_cost[edges]
+        planner.set_costs(edges, _HEAD_ON_FACTOR * costs)
+        try:
+            other = _without_stubs(planner.network, planner.trace(spots) or trace, towns)
+        finally:
+            planner.set_costs(edges, costs)
+        if HeadOn(planner.network, other).length_m < _HEAD_ON_LEFT * met.length_m:
+            return other
+    return trace
 
 
 def _without_stubs(network: Network, trace: Trace, towns: list[Place]) -> Trace:

@@ -138,3 +138,26 @@ def test_the_andorran_loop_is_found_again_from_a_point_every_400_m(shared_data, 
     course = Course.load(path, roadmap=folder / "andorra-2013.osm.pbf", dem=folder / "N42E001.hgt.zip")
     assert course.distance_m == pytest.approx(99_000, rel=0.03)
     assert 2700 < course.ascent_m < 3400
+
+
+def test_a_course_through_towns_does_not_come_back_the_way_it_went(land):
+    """To the village and back is quickest along the two halves of one road. A lane goes round."""
+    roadmap = land.map(
+        ([(0, 0), (100, 0), (3000, 0)], {"oneway": "yes"}),
+        ([(3000, 0), (2950, 15), (150, 15), (100, 0), (0, 0)], {"oneway": "yes"}),
+        ([(3000, 0), (3000, 900), (0, 900), (0, 0)], {}),
+    )
+    here, there = "45,3", "45,3.03816"
+    course = Course.load(
+        f"{here} > {there} > {here}", roadmap=roadmap, dem=land.raster(lambda e, n: 0 * e + 9)
+    )
+    assert course.distance_m == pytest.approx(3000 + 4800, rel=0.01)
+    assert not any("comes back" in note for note in course.notes)
+
+
+def test_a_course_that_must_come_back_the_way_it_went_says_so(valley, hill):
+    notes = Course.load("Aval > Amont > Aval", roadmap=valley, dem=hill).notes
+    assert any("comes back along" in note for note in notes)
+    assert not any(
+        "comes back" in note for note in Course.load("Aval > Amont", roadmap=valley, dem=hill).notes
+    )
