@@ -14,6 +14,7 @@ from peloton.base.writing import whole_file
 
 MAX_FILE_BYTES = 100_000_000  # a Tour stage takes 1.5 MB, a day's ride with every sensor 20 MB
 _GZIP_MAGIC = b"\x1f\x8b"
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 File = Path | zipfile.Path  # on a disk, or in a zip
 
@@ -70,7 +71,8 @@ def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
     encodings = ["utf_8", "utf_16", "cp1252"]
     text = from_bytes(read_bytes(path, max_bytes), cp_isolation=encodings, threshold=1).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path}: is not a text file; save it as text in UTF-8")
+        how = "CSV" if extension(path) in _WORKBOOKS else "text"
+        raise InputError(f"{path}: is not a text file; save it as {how} in UTF-8")
     return str(text)
 
 

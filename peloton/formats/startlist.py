@@ -29,9 +29,13 @@ _COLUMNS = (
     Column("w_prime_j", ("wprime", "awc", "frc"), _ENERGY),
     Column("peak_w", ("peak", "peakpower", "pmax", "maxpower", "sprintpower"), _POWER),
     Column("cda_m2", ("cda", "dragarea"), {"m2": 1.0, "cm2": 1e-4}),
-    Column("climbing", ("climbing", "climb", "mountain"), _RATING),
-    Column("sprinting", ("sprinting", "sprint"), _RATING),
-    Column("time_trial", ("timetrial", "timetrials", "timetrialling", "timetrialing", "tt", "itt"), _RATING),
+    Column("climbing", ("climbing", "climb", "climber", "mountain", "mountains"), _RATING),
+    Column("sprinting", ("sprinting", "sprint", "sprinter", "sprints"), _RATING),
+    Column(
+        "time_trial",
+        ("timetrial", "timetrials", "timetrialling", "timetrialing", "timetrialist", "tt", "itt"),
+        _RATING,
+    ),
 )
 _NAME_PARTS = (
     Column("first_name", ("firstname", "givenname", "forename", "prenom")),
@@ -63,7 +67,10 @@ class StartListRow:
 def read_start_list(path: str | os.PathLike[str]) -> tuple[list[StartListRow], list[str]]:
     """The riders, and notes on what was left out. A quantity whose heading has no unit is taken as SI."""
     table = read_table(
-        Path(path), _COLUMNS + _NAME_PARTS, lambda keys: bool(keys & {"name", "last_name"}), "a column `name`"
+        Path(path),
+        _COLUMNS + _NAME_PARTS,
+        lambda keys: bool(keys & {"name", "last_name"}),
+        "a column `name`, such as name,team,climbing,sprinting,time_trial, and then a row for each rider",
     )
     columns = {
         column.key: _values(table, column)

@@ -14,13 +14,22 @@ from numpy.typing import ArrayLike, NDArray
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import listed
 from peloton.formats.startlist import StartListRow, read_start_list, write_start_list
+from peloton.race.helpers import invent_helpers
 from peloton.race.invented import FIELD_SIZES, invent_riders
 from peloton.race.rider import LEVELS, TYPES, Rider, require_choice, suppose_body, type_from_ratings
 
 MOST_RIDERS = 5000
 
+_FEW_RIDERS = 40
 _BODY = ("mass_kg", "cp_w", "w_prime_j", "peak_w", "cda_m2")
 _RATINGS = ("climbing", "sprinting", "time_trial")
+_OTHER_TYPES = {  # as results sites and fantasy games call them
+    **dict.fromkeys(("gc", "allround"), "allrounder"),
+    **dict.fromkeys(("tt", "timetrial", "timetrialist", "timetrialler"), "rouleur"),
+    **dict.fromkeys(("classics", "classic", "hills", "onedayraces", "puncher"), "puncheur"),
+    **dict.fromkeys(("climbing", "mountain", "mountains", "grimpeur"), "climber"),
+    **dict.fromkeys(("sprint", "sprinteur"), "sprinter"),
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class Field:
     def load(cls, source: str | os.PathLike[str] = "worldtour", *, riders: int | None = None) -> "Field":
         """The invented field `worldtour`, `women` or `club`, or a CSV start list.
 
-        `riders` sets the size of an invented field, and keeps the first so many of a start list.
+        `riders` sets the size of the field. A start list is cut to it, or filled up with invented helpers.
         """
         if riders is not None:
             require_range("the number of riders", riders, 1, MOST_RIDERS)
@@ -50,12 +59,18 @@ class Field:
         if not Path(source).exists():
             raise InputError(f"{source}: no such start list; the bundled fields are {listed([*FIELD_SIZES])}")
         rows, notes = read_start_list(source)
-        if not 1 <= (riders or len(rows)) <= min(len(rows), MOST_RIDERS):
-            wanted = f"the {riders} asked for" if riders else f"1 to {MOST_RIDERS}"
-            raise InputError(f"{source}: holds {len(rows)} riders, not {wanted}")
-        rows = rows[:riders]
+        if len(rows := rows[:riders]) > MOST_RIDERS:
+            raise InputError(f"{source}: holds {len(rows)} riders, not 1 to {MOST_RIDERS}")
+        levels = Counter(row.level for row in rows if row.level in LEVELS)
+        level = levels.most_common(1)[0][0] if levels else "worldtour"
+        named = _complete(str(source), rows, level)
+        helpers = invent_helpers(named, level, (riders or len(named)) - len(named))
+        if helpers:
+            notes.append(f"filled the field up with {len(helpers)} invented helpers")
+        elif not riders and len(rows) < _FEW_RIDERS and not any(row.cp_w for row in rows):
+            notes.append("so few make no peloton; --riders 176 fills the field up with invented helpers")
         notes += _guess_notes(rows)
-        return cls(_complete(str(source), rows), tuple(f"{Path(source).name}: {note}" for note in notes))
+        return cls(named + helpers, tuple(f"{Path(source).name}: {note}" for note in notes))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV start list, which loads as the same field."""
@@ -76,12 +91,10 @@ class Field:
         }
 
 
-def _complete(source: str, rows: list[StartListRow]) -> tuple[Rider, ...]:
-    """Fill what is blank. A rider with no level has that of most others, and one with no team rides alone."""
+def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[Rider, ...]:
+    """Fill what is blank. A rider with no team rides alone."""
     taken = {row.bib for row in rows}
     spare_bibs = (bib for bib in count(1) if bib not in taken)
-    levels = Counter(row.level for row in rows if row.level in LEVELS)
-    usual_level = levels.most_common(1)[0][0] if levels else "worldtour"
     riders: list[Rider] = []
     lines: dict[int, int] = {}
     for row in rows:
@@ -101,10 +114,15 @@ def _rider(row: StartListRow, bib: int, level: str) -> Rider:
     ratings = {key: value for key in _RATINGS if (value := getattr(row, key)) is not None}
     given = {key: value for key in _BODY if (value := getattr(row, key)) is not None}
     for key, rating in ratings.items():
-        require_range(f"the {key} rating", rating, 0, 100)
+        if not 0 <= rating <= 100:
+            raise InputError(
+                f"the {key} rating must be from 0 to 100, not {rating:g}; it is no count of ranking points: "
+                "give 50 to a rider in the middle of the field, and 100 to the best"
+            )
     require_range("mass_kg", given.get("mass_kg", 70), 25, 200, "kg")
     guessed_type = type_from_ratings(*(ratings.get(key, 50) for key in _RATINGS))
     rider_type = "".join(filter(str.isalpha, row.type or guessed_type))  # all-rounder, all rounder
+    rider_type = _OTHER_TYPES.get(rider_type, rider_type)
     require_choice("type", rider_type, tuple(TYPES))
     require_choice("level", level, tuple(LEVELS))
     body = suppose_body(rider_type, level, mass_kg=row.mass_kg, cp_w=row.cp_w, **ratings)
@@ -113,9 +131,24 @@ def _rider(row: StartListRow, bib: int, level: str) -> Rider:
 
 def _guess_notes(rows: list[StartListRow]) -> list[str]:
     guessed: dict[str, list[str]] = {}
+    unknown = []
     for row in rows:
-        if missing := [key for key in _BODY if getattr(row, key) is None]:
-            rated = any(getattr(row, key) is not None for key in _RATINGS)
+        missing = [key for key in _BODY if getattr(row, key) is None]
+        rated = any(getattr(row, key) is not None for key in _RATINGS)
+        if len(missing) == len(_BODY) and not rated and not row.type:
+            unknown.append(row.name)
+        elif missing:
+            what = "weight, power and drag" if len(missing) == len(_BODY) else listed(missing, 5)
             basis = "ratings" if rated else "type and level" if row.type else "a usual all-rounder"
-            guessed.setdefault(f"{listed(missing, 5)} from {basis}", []).append(row.name)
-    return [f"guessed {what} for {listed(names, 12)}" for what, names in guessed.items()]
+            guessed.setdefault(f"{what} from {basis}", []).append(row.name)
+
+    def who(names: list[str]) -> str:
+        return f"all {len(rows)} riders" if len(names) == len(rows) > 2 else listed(names, 12)
+
+    notes = [f"guessed {what} for {who(names)}" for what, names in guessed.items()]
+    if unknown:
+        notes.append(
+            f"nothing is known of {who(unknown)}, so each is the same usual all-rounder; "
+            "add the columns climbing, sprinting and time_trial, from 0 to 100"
+        )
+    return notes

@@ -10,8 +10,9 @@ from peloton.race.rider import Rider, suppose_body
 
 FIELD_SIZES = {"worldtour": 176, "women": 154, "club": 60}
 
-_TEAM_SIZES = {"worldtour": 8, "women": 7, "club": 5}
-_SPREADS = {"worldtour": 1.0, "women": 1.4, "club": 2.0}  # the lower the level, the more riders differ
+TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
+# The lower the level, the more riders differ
+_SPREADS = {"worldtour": 1.0, "women": 1.4, "elite": 1.4, "club": 2.0}
 _SQUADS = {
     "overall": (
         "allrounder",
@@ -69,7 +70,7 @@ def _riders(level: str) -> Iterator[Rider]:
         return 1 + sd * NormalDist().inv_cdf(0.02 + 0.96 * random.random())
 
     for number, (team, (purpose, leader_class)) in enumerate(zip(team_names(), cycle(_TEAMS))):
-        for slot, rider_type in enumerate(_SQUADS[purpose][: _TEAM_SIZES[level]]):
+        for slot, rider_type in enumerate(_SQUADS[purpose][: TEAM_SIZES[level]]):
             usual_kg = suppose_body(rider_type, level)["mass_kg"]
             body = suppose_body(rider_type, level, mass_kg=usual_kg * scatter(0.045 if slot else 0.015))
             engine, kick = (scatter(sd * _SPREADS[level] if slot else 0.004) for sd in (0.026, 0.04))

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from peloton import Field, InputError, Race, Scenario
@@ -25,6 +27,37 @@ def test_ratings_make_the_body_and_the_guess_is_owned_up_to(tmp_path):
     assert goat.cp_w / goat.mass_kg > 1.2 * bull.cp_w / bull.mass_kg
     assert bull.peak_w > 1.4 * goat.peak_w
     assert "from ratings for Goat and Bull" in field.notes[-1]
+
+
+def test_a_results_sites_words_are_understood(tmp_path):
+    goat, diesel = start_list(tmp_path, "Rider,Speciality,Climber\nGoat,GC,95\nDiesel,Time trial,20\n").riders
+    assert (goat.type, diesel.type) == ("allrounder", "rouleur")
+    assert goat.cp_w / goat.mass_kg > 1.2 * diesel.cp_w / diesel.mass_kg
+
+
+def test_names_alone_are_said_to_be_all_alike(tmp_path):
+    notes = start_list(tmp_path, "name\nA\nB\nC\n").notes
+    assert "nothing is known of all 3 riders" in notes[-1]
+    assert "--riders 176" in notes[0]
+
+
+@pytest.mark.parametrize("level", ["worldtour", "women", "elite", "club"])
+def test_a_list_of_favourites_is_filled_up_with_helpers(tmp_path, level):
+    text = f"bib,name,team,level,climbing\n1,A,Red,{level},95\n2,B,Red,,80\n3,C,Altura,,90\n21,D,,,90\n"
+    named = start_list(tmp_path, text).riders
+    riders = Field.load(tmp_path / "riders.csv", riders=100).riders
+    assert riders[:4] == named
+    assert len({rider.name for rider in riders}) == 100
+    sizes = Counter(rider.team for rider in riders)
+    assert sizes["Red"] == sizes["Altura"] == max(sizes.values()) >= 5
+    climbing = sorted(rider.cp_w / rider.mass_kg for rider in riders)
+    assert 0.8 < climbing[50] / (named[0].cp_w / named[0].mass_kg) < 0.9
+
+
+def test_a_workbook_is_sent_back_to_be_saved_as_csv(tmp_path):
+    (tmp_path / "riders.xlsx").write_bytes(b"PK\x03\x04\0\0\0")
+    with pytest.raises(InputError, match="save it as CSV"):
+        Field.load(tmp_path / "riders.xlsx")
 
 
 @pytest.mark.parametrize(

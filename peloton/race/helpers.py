@@ -1,0 +1,33 @@
+"""Invented helpers, who make a peloton of a start list that names only the favourites."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, islice
+
+from peloton.race.invented import TEAM_SIZES, invent_riders
+from peloton.race.names import team_names
+from peloton.race.rider import Rider
+
+
+def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[Rider, ...]:
+    """They fill the named teams first, the smallest first, and then teams of their own."""
+    names, bibs = {rider.name for rider in named}, {rider.bib for rider in named}
+    pool = invent_riders(level, 2 * number + len(named) + 1)
+    helpers = (rider for rider in pool if rider.bib % 10 != 1 and rider.name not in names)  # 1 is a leader's
+    last_bibs = {rider.team: rider.bib for rider in sorted(named, key=lambda rider: rider.bib)}
+    made = []
+    for team, rider in islice(zip(_places(named, TEAM_SIZES[level]), helpers, strict=False), number):
+        after = last_bibs.get(team) or 10 * (max(bibs) // 10 + 1)
+        last_bibs[team] = next(bib for bib in count(after + 1) if bib not in bibs)
+        bibs.add(last_bibs[team])
+        made.append(replace(rider, team=team, bib=last_bibs[team]))
+    return tuple(made)
+
+
+def _places(named: tuple[Rider, ...], team_size: int) -> Iterator[str]:
+    sizes = Counter(rider.team for rider in named if rider.team)
+    for size in range(1, team_size):
+        yield from (team for team in sizes if sizes[team] <= size)
+    for team in team_names():
+        yield from [team] * team_size * (team not in sizes)
