@@ -77,6 +77,7 @@ def road_tables(
         "grade_frac": terrain.grade_frac,
         "crr": crr,
     }
+    sprints_m = np.sort([*(sprint.distance_m for sprint in course.sprints), np.inf])
     outlook = {
         "to_go_s": terrain.to_go_s,
         "climbing_frac": terrain.climbing_frac,
@@ -84,6 +85,7 @@ def road_tables(
         "rise_s": terrain.rise_s,
         "stakes": terrain.stakes,
         "sting_to_go_m": terrain.sting_to_go_m,
+        "next_sprint_m": sprints_m[np.searchsorted(sprints_m, (cells - 1) * grid.step_m)],
         "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(_GALE_OVER_M / grid.step_m)))
         * (1 - terrain.climbing_frac),
         "air_frac": np.interp(cells, spots, air_frac),

@@ -63,7 +63,7 @@ def _follows(state: State, rider: RiderState, attacker: RiderState, why: Why, sh
 def launch_attack(state: State, group: Group, index: int, why: Why, company: float) -> None:
     """Announce a rider's attack, and have about `company` riders try to follow."""
     race, attacker = state.race, state.riders[index]
-    attacker.escapee, attacker.attacked_s, race.last_move_s = True, race.time_s, race.time_s
+    attacker.escapee, attacker.attacked_s = True, race.time_s
     emit(state, Happening.ATTACK, index, True, group.behind_s, group.size)
     reach, keen = min(group.size, _FROM_PLACE + int(2.0 * company)), 0.0
     for place in range(reach):

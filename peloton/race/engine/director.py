@@ -1,5 +1,7 @@
 """The directors' look at the race: read it, give orders group by group, and let riders act on them."""
 
+import math
+
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.bunch import direct_bunch
 from peloton.race.engine.codes import NOBODY, Status, Task, Why
@@ -10,6 +12,7 @@ from peloton.race.engine.escape import direct_escape
 from peloton.race.engine.halts import hold_race
 from peloton.race.engine.layout import Model, State
 from peloton.race.engine.mishaps import strike_mishaps
+from peloton.race.engine.primes import direct_prime
 from peloton.race.engine.situation import read_situation, tire_riders
 from peloton.race.engine.sprint import direct_finish
 from peloton.race.engine.tasks import make_wish
@@ -43,6 +46,7 @@ def direct(model: Model, state: State) -> None:
     strike_mishaps(model, state)
     for index in state.order[: race.on_road]:
         state.riders[index].mate, state.riders[index].most_exposure = NOBODY, 1.0
+    prime_s = math.inf
     if model.day.team_trial:
         direct_team_trial(model, state)
     elif model.day.time_trial:
@@ -57,6 +61,7 @@ def direct(model: Model, state: State) -> None:
                 direct_dropped(model, state, number)
             if number <= race.bunch:
                 direct_finish(model, state, number)
+        prime_s = direct_prime(model, state)
         commentate(state)
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
@@ -69,4 +74,4 @@ def direct(model: Model, state: State) -> None:
             rider.ordered_w = rider.stop_s = 0.0
         make_wish(model, state, index)
     wait_s = _look_wait_s(model, state)
-    race.next_look_s, race.finale = race.time_s + wait_s, wait_s < _LOOK_S
+    race.next_look_s, race.finale = race.time_s + min(wait_s, prime_s), wait_s < _LOOK_S

@@ -42,6 +42,7 @@ class Outlook:
     rise_s: float  # from its foot to its top
     stakes: float  # 0 to 1: how far this rise or cobbled sector can decide the race
     sting_to_go_m: float  # steep height that is still to come
+    next_sprint_m: float  # the line of the next intermediate sprint; infinity if there is none
     gale_mps: float  # the crosswind over the next kilometres
     air_frac: float  # of CP, left by height and heat
     crash_risk: float  # 1 on a dry, flat asphalt road
@@ -254,7 +255,6 @@ class RaceState:
     restart_s: float
     next_halt: int
     fight_until_s: float
-    last_move_s: float = -np.inf
     rule_groups: int
     told_why: Why  # the bunch's reason to ride, as last told
     told_why_s: float = -np.inf

@@ -33,6 +33,8 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     rider.stance = Stance.FOLLOW
     if rider.poised:
         rider.wished_place = 8
+    elif rider.why == Why.TO_TAKE_THE_POINTS:
+        rider.wished_place = 4 + int(8.0 * whim)
     elif rider.why == Why.TO_WAIT_FOR_THE_SPRINT:
         early = ramp(outlook.to_go_s, 30.0, 240.0)
         rider.wished_place = int(blend(5.0, 16.0, early) * (0.6 + 0.8 * whim))
