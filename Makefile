@@ -1,20 +1,20 @@
 PYTHON ?= python3
 COURSE ?= mountain
 BIN := .venv/bin
-READY := .venv/ready
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.lock -e
 
 .PHONY: race watch test lint lock
 
-race: $(READY)
+race: .venv/ready
 	$(BIN)/peloton race $(COURSE)
 
-watch: $(READY)
+watch: .venv/ready
 	$(BIN)/peloton watch $(COURSE)
 
-test: $(READY)
+test: .venv/ready-to-test
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: $(READY)
+lint: .venv/ready-to-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,6 +28,10 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
 
-$(READY): pyproject.toml requirements.lock | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.lock -e .
+.venv/ready: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) ".[video]"
+	touch $@
+
+.venv/ready-to-test: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) ".[all,dev]"
 	touch $@

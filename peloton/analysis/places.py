@@ -64,6 +64,8 @@ def _between(course: Course, start_m: float, end_m: float) -> list[Stretch]:
 
 
 def _to_go(course: Course, start_m: float, end_m: float) -> str:
+    if start_m == 0 and end_m < course.distance_m:
+        return f"the first {round(end_m / 1000, 1):g} km"
     far_km, near_km = (round((course.distance_m - at_m) / 1000, 1) for at_m in (start_m, end_m))
     return f"{far_km:g} to {near_km:g} km to go" if near_km else f"the last {far_km:g} km"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,9 @@ from peloton.analysis.runner import Records, Workers, open_runner, require_runs
 from peloton.analysis.standings import Standings, stage_kind
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.wording import one_line
+from peloton.course.ground import File, Rasters
 from peloton.course.loading import bundled_courses, course_of_plan
+from peloton.course.surroundings import Surroundings
 from peloton.formats.files import stem
 from peloton.formats.scenario_file import read_tour_file
 from peloton.race.directors import Director
@@ -27,6 +29,9 @@ from peloton.race.race import LARGEST_SEED, Race
 from peloton.race.result import Result
 from peloton.race.scenario import Scenario
 from peloton.race.scenario_loading import field_source, stage_scenario, with_roles
+
+if TYPE_CHECKING:
+    from peloton.course.maps.roadmap import RoadMap
 
 MOST_STAGES = 99
 
@@ -59,6 +64,8 @@ class Tour:
         source: str | os.PathLike[str],
         *,
         last_km: float | None = None,
+        dem: Rasters = None,
+        roadmap: "File | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
         directors: Mapping[str, Director] = {},
@@ -68,7 +75,7 @@ class Tour:
         path = bundled.get(os.fspath(source).lower(), Path(source))
         if not path.exists():
             raise InputError(f"{source}: no such tour file; the bundled tour is {', '.join(bundled)}")
-        written, stages = read_tour_file(path), []
+        written, stages, around = read_tour_file(path), [], Surroundings.of(dem, roadmap)
         with blaming(path):
             require_range("the number of stages", len(written.stages), 1, MOST_STAGES)
             if any(team.orders for team in written.teams):
@@ -81,7 +88,9 @@ class Tour:
             for number, plan in enumerate(written.stages, 1):
                 with blaming(f"stage {number}"):
                     stages.append(
-                        stage_scenario(path, plan, course_of_plan(path, plan), starters, last_km=last_km)
+                        stage_scenario(
+                            path, plan, course_of_plan(path, plan, around), starters, last_km=last_km
+                        )
                     )
         directors = stages[0]._with(directors=directors).directors
         with blaming(path):

@@ -4,7 +4,9 @@ import datetime
 import math
 import re
 
+COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 KMH_PER_MPS = 3.6
+SPEED_UNITS_MPS = {"kmh": 1 / KMH_PER_MPS, "ms": 1.0, "mph": 0.44704, "kn": 1852 / 3600}
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 

@@ -84,7 +84,7 @@ def print_placings(riders: "pd.DataFrame", teams: "pd.DataFrame", full: bool) ->
             teams.head(_TEAMS_SHOWN),
         )
     print_table(
-        [">Bib", "Rider", "Team", *headings, ">Seed"],
+        [">Bib", "Rider", "Team", *headings, ">As in seed"],
         [
             (row.bib, row.name, row.team, *(chance(row, name) for name in PLACINGS), _seed(row.seed))
             for row in riders.itertuples()
@@ -109,7 +109,7 @@ def _print_odds(odds: "Odds", full: bool) -> None:
     if len(odds.endings):
         rows = [(ENDINGS[row.ending], chance(row), _seed(row.seed)) for row in odds.endings.itertuples()]
         print()
-        print_table(["How it ends", ">", ">Seed"], rows)
+        print_table(["How it ends", ">", ">As in seed"], rows)
     if len(odds.decisive_moves):
         moves = odds.decisive_moves.nlargest(
             len(odds.decisive_moves) if full else _MOVES_SHOWN, "probability"
@@ -118,7 +118,7 @@ def _print_odds(odds: "Odds", full: bool) -> None:
             (row.place, f"{row.start_m / 1000:.1f}", chance(row), row.seed) for row in moves.itertuples()
         ]
         print()
-        print_table(["Where it is decided", ">From km", ">", ">Seed"], places)
+        print_table(["Where it is decided", ">From km", ">", ">As in seed"], places)
     if len(odds.winning_times):
         fast_s, median_s, slow_s = odds.winner_time_s.values()
         print(

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from peloton.base.errors import InputError
 from peloton.base.wording import clock, percent
 from peloton.base.writing import TABLES
 from peloton.cli.batch_options import Runs, WorkerOptions
@@ -52,6 +53,11 @@ def compare(
     from peloton.analysis.compare import compare as run_both
 
     require_outputs((outputs, TABLES), reading=[a, b, *race.files])
+    if a == b and not director_b:
+        raise InputError(
+            "A and B are the same, and the race options apply to both; write B as a scenario file, "
+            "or try a setting with `peloton sweep`, as in --vary wind_mps=0,8"
+        )
     first, second = race.load(a), race.load(b)
     second = second._with(directors={**second.directors, **parse_directors(director_b)})
     with workers.working() as how:

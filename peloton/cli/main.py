@@ -4,7 +4,7 @@ import atexit
 import gc
 import io
 import sys
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -35,7 +35,6 @@ from peloton.cli import (
 )
 
 app = typer.Typer(
-    help="Simulate bicycle races on real roads.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -63,6 +62,33 @@ app.add_typer(ride.app, name="ride", rich_help_panel=_RIDERS)
 app.add_typer(course.app, name="course", rich_help_panel=_COURSES)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"peloton {version('peloton-sim')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Simulate bicycle races on real roads. To begin: peloton watch mountain"""
+
+
+def _with_bare_switches(command: Any) -> Any:
+    """typer's help writes `<bool>` beside a switch, which reads as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _with_bare_switches(inner)
+    return command
+
+
 def main() -> None:
     # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
     gc.set_threshold(100_000)
@@ -70,7 +96,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     try:
-        app()
+        _with_bare_switches(typer.main.get_command(app))()
     except (InputError, NoAnswerError) as error:
         print(f"peloton: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -12,8 +12,8 @@ from peloton.base.writing import PICTURES
 from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
 from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
-from peloton.cli.race_options import parse_wind
 from peloton.cli.ride_options import Ftp, Mass, Position, RiderFile
+from peloton.cli.wind_option import WIND_HELP, parse_wind
 
 if TYPE_CHECKING:
     from peloton.formats.athlete import Athlete
@@ -42,7 +42,7 @@ def pace(
     position: Annotated[
         Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")
     ] = None,
-    wind: Annotated[str, Option(metavar="MPS@DEGREES", help="At 10 m, and where it comes from.")] = "0@0",
+    wind: Annotated[str, Option(metavar="MPS@DEGREES", help=WIND_HELP)] = "0@0",
     temperature: Annotated[float, Option(metavar="C", help="At the start.")] = 20.0,
     rain: Annotated[bool, Option("--rain", help="On wet roads.")] = False,
     segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,

@@ -9,6 +9,7 @@ from typer import Option
 from peloton.base.errors import InputError
 from peloton.cli.course_options import Dem, LastKm, MapFile
 from peloton.cli.output import print_notes
+from peloton.cli.wind_option import WIND_HELP, parse_wind
 
 if TYPE_CHECKING:
     from peloton.race.scenario import Scenario
@@ -37,9 +38,7 @@ Guests = Annotated[
 ]
 Wind = Annotated[
     str | None,
-    Option(
-        metavar="MPS@DEGREES", help="At 10 m, and where it comes from; 0@0 is calm.", rich_help_panel=_PANEL
-    ),
+    Option(metavar="MPS@DEGREES", help=WIND_HELP, rich_help_panel=_PANEL),
 ]
 Temperature = Annotated[float | None, Option(metavar="C", help="At the start.", rich_help_panel=_PANEL)]
 Rain = Annotated[
@@ -122,13 +121,3 @@ def parse_directors(texts: list[str] | None) -> dict[str, str]:
             raise InputError(f"--director takes TEAM=FILE.py, once for each team, not {text!r}")
         directors[team] = file
     return directors
-
-
-def parse_wind(text: str) -> tuple[float, float]:
-    try:
-        speed_mps, from_deg = map(float, text.replace(",", ".").split("@"))
-    except ValueError:
-        raise InputError(
-            f"--wind takes m/s and degrees, such as 6@270 for a westerly, not {text!r}"
-        ) from None
-    return speed_mps, from_deg

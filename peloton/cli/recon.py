@@ -10,7 +10,7 @@ from peloton.base.wording import KMH_PER_MPS
 from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
 from peloton.cli.file_options import require_other_file
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
-from peloton.cli.race_options import parse_wind
+from peloton.cli.wind_option import WIND_HELP, parse_wind
 
 if TYPE_CHECKING:
     from peloton.course.course import Course
@@ -21,7 +21,7 @@ def recon(
     source: CourseSource,
     wind: Annotated[
         str | None,
-        typer.Option(metavar="MPS@DEGREES", help="Find the crosswinds: at 10 m, and where it is from."),
+        typer.Option(metavar="MPS@DEGREES", help=f"Find the crosswinds. {WIND_HELP}"),
     ] = None,
     output: Annotated[
         Path | None,

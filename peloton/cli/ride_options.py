@@ -29,9 +29,7 @@ RideFile = Annotated[
 ]
 Sources = Annotated[
     list[Path],
-    Argument(
-        metavar="FILE...", help="Ride files, folders, mounted devices or zip exports.", show_default=False
-    ),
+    Argument(metavar="FILE", help="Ride files, folders, mounted devices or zip exports.", show_default=False),
 ]
 RiderFile = Annotated[
     Path | None, Option("--rider", metavar="RIDER.toml", help="As `peloton ride fit` writes it.")

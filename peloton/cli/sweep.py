@@ -12,7 +12,7 @@ from peloton.cli.batch_options import WorkerOptions, chance
 from peloton.cli.course_options import CourseSource
 from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
-from peloton.cli.output import Json, json_rows, print_json, print_table
+from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
 from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _CHANCES = {
     "bunch_sprint": "Bunch sprint",
+    "small_group": "Small group",
+    "solo": "Solo",
     "break_stays_away": "Break stays away",
     "win": "Win",
     "podium": "Podium",
@@ -57,6 +59,15 @@ def sweep(
     scenario = race.load(course)
     settings = [Setting.named(name, scenario.field) for name in grid]
     followed = followed_rider(scenario.field, settings, rider)
+    varied, weather = {setting.key for setting in settings}, scenario.weather
+    if (
+        "wind_mps" in varied
+        and "wind_from_deg" not in varied
+        and weather.wind_from_deg is None is weather.hourly
+    ):
+        print_notes(
+            ["the wind comes from another side in each race; fix it with --wind 0@W, or vary wind_from_deg"]
+        )
     with workers.working() as how:
         points = run_sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
         write_outputs(

@@ -11,7 +11,7 @@ from peloton.base.writing import TABLES
 from peloton.cli import race_options as options
 from peloton.cli.batch import print_placings
 from peloton.cli.batch_options import WorkerOptions, chance
-from peloton.cli.course_options import LastKm
+from peloton.cli.course_options import Dem, LastKm, MapFile
 from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
@@ -40,6 +40,8 @@ def tour(
     outputs: Annotated[Outputs, output_option("the standings, or the odds (.csv, .parquet)")] = None,
     full: Annotated[bool, Option("--full", help="Print every rider.")] = False,
     last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
     seed: options.Seed = 1,
     field: options.FieldSource = None,
     riders: options.Riders = None,
@@ -57,7 +59,9 @@ def tour(
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
     directors = options.parse_directors(director)
-    race = tours.Tour.load(file, last_km=last_km, field=field, riders=riders, directors=directors)
+    race = tours.Tour.load(
+        file, last_km=last_km, dem=dem, roadmap=map_file, field=field, riders=riders, directors=directors
+    )
     print_notes(
         dict.fromkeys(
             note for day in race.stages for note in (*day.field.notes, *day.course.notes, *day.notes)

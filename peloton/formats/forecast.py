@@ -13,16 +13,16 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
+from peloton.base.wording import SPEED_UNITS_MPS
 from peloton.formats.files import read_text
 from peloton.formats.headings import Column, Heading, match_heading
 from peloton.formats.table import read_table
 from peloton.formats.times import EARLIEST_DATE_S, read_times
 
 _MOST_BYTES = 10_000_000  # a year at one place takes 0.5 MB
-_SPEEDS = {"kmh": 1 / 3.6, "ms": 1.0, "mph": 0.44704, "kn": 1852 / 3600}
 _INCH = "ch"  # a heading's unit loses a leading "in"
 _VALUES = (
-    Column("wind_mps", ("windspeed10m",), _SPEEDS),
+    Column("wind_mps", ("windspeed10m",), SPEED_UNITS_MPS),
     Column("wind_from_deg", ("winddirection10m",), {"deg": 1.0, "degrees": 1.0}),
     Column("temperature_c", ("temperature2m",), {"c": 1.0, "f": 1.0}),
     Column("rain_mm", ("precipitation", "rain"), {"mm": 1.0, _INCH: 25.4}),

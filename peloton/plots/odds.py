@@ -74,7 +74,11 @@ def moves_figure(odds: Odds) -> Figure:
     figure, axes = over_a_profile(odds.scenario.course, odds.scenario._from_m, (9.6, 3.8))
     moves = odds.decisive_moves
     start_km, length_km = moves["start_m"] / 1000, (moves["end_m"] - moves["start_m"]) / 1000
-    axes.bar(start_km, moves["probability"], length_km, align="edge", color=ACCENT, edgecolor="white")
+    axes.errorbar(
+        start_km + length_km / 2, moves["probability"], xerr=length_km / 2, fmt="none", color=ACCENT
+    )
+    # Bars of one width: the area of a long, dull stretch would dwarf that of the climb that decides more.
+    axes.bar(start_km + length_km / 2, moves["probability"], np.ptp(axes.get_xlim()) / 90, color=ACCENT)
     axes.set_ylabel("of all races", color=FAINT_INK, size=9)
     return figure
 

@@ -1,5 +1,6 @@
 """A rider, and the body that is supposed for one whose numbers are not known."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ LEVELS = {
 
 _CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.255, 69.0, 0.36  # flat speed follows power over mass^0.32 (Padilla 1999)
 _CP_POWER = 0.75  # and aerobic power as mass to this
+_FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, whatever his type; estimates
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
 
@@ -118,7 +120,8 @@ def suppose_body(
     power for his weight, peak power for his drag, and power for his drag.
     """
     build, usual, factors = TYPES[rider_type], TYPES["allrounder"], LEVELS[level]
-    mass_kg = mass_kg or build.mass_kg * factors.mass
+    heaviest_kg = math.inf if climbing is None else _FEEBLE_CLIMBER_KG - _KG_A_POINT * climbing
+    mass_kg = mass_kg or min(build.mass_kg, heaviest_kg) * factors.mass
     size, usual_size = (mass_kg / (kind.mass_kg * factors.mass) for kind in (build, usual))
     cda_m2 = _CDA_M2 * build.cda * factors.cda * (mass_kg / _CDA_AT_KG) ** _CDA_POWER
     typical_w = build.cp_w * factors.mass * factors.cp * size**_CP_POWER

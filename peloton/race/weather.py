@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.geodesy import Floats
-from peloton.base.wording import KMH_PER_MPS
+from peloton.base.wording import COMPASS, KMH_PER_MPS
 from peloton.physics.air import LAPSE_CPM
 from peloton.race.engine.luck import Luck, uniforms
 
@@ -18,7 +18,6 @@ _WIND_SCALE_MPS = 4.0  # of a Rayleigh distribution, whose mean is then 3.5 m/s
 _SEA_LEVEL_C, _TEMPERATURE_SD_C, _RAIN_COOLS_C = 26.0, 4.5, 7.0
 _RAINY_FRAC = 0.08
 
-_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 Span = float | tuple[float, float]
 
@@ -86,7 +85,7 @@ class Conditions:
     hourly: Hourly | None = None
 
     def __str__(self) -> str:
-        point = _COMPASS[round(self.wind_from_deg / 45) % 8]
+        point = COMPASS[round(self.wind_from_deg / 45) % 8]
         wind = f"wind {self.wind_mps * KMH_PER_MPS:.0f} km/h from the {point}" if self.wind_mps else "calm"
         later = " at the start, then as forecast" if self.hourly else ""
         return f"{self.temperature_c:.0f} °C, {'rain' if self.rain else 'dry'}, {wind}{later}"

@@ -1,7 +1,10 @@
 import json
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
+
+from peloton.cli.wind_option import parse_wind
 
 SHORT = "circuit --last-km 10 --riders 32"
 
@@ -41,12 +44,14 @@ def test_a_written_field_races(peloton_command):
     [
         ("race nowhere.gpx", "nowhere.gpx"),
         (f"race {SHORT} --wind strong", "--wind"),
+        (f"race {SHORT} --wind 5bft@W", "--wind"),
         (f"race {SHORT} --wind 90@0", "the wind"),
         (f"race {SHORT} --temperature nan", "the temperature"),
         (f"race {SHORT} --seed -1", "the seed"),
         ("race circuit --riders 0", "riders"),
         (f"race {SHORT} --telemetry steps.xls", "steps.xls"),
         (f"race {SHORT} -o gaps.doc", "gaps.doc"),
+        ("compare flat flat --wind 9@0", "peloton sweep"),
         ("speed", "power"),
         ("speed --power 200 --mass 0", "the mass"),
     ],
@@ -55,3 +60,23 @@ def test_bad_input_is_refused_by_name(peloton_command, tmp_path, words, naming):
     code, _, errors = peloton_command(words)
     assert (code, naming in errors) == (2, True)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "text", ["10@247.5", "10,0 m/s @ 247,5°", "36km/h@WSW", "22.369mph@wsw", "19.438kn@247.5"]
+)
+def test_wind_is_read_as_a_forecast_gives_it(text):
+    assert parse_wind(text) == pytest.approx((10, 247.5), rel=1e-4)
+
+
+def test_an_output_never_replaces_the_start_list(peloton_command, tmp_path):
+    (tmp_path / "riders.csv").write_text("name\nAda\nBea\n")
+    code, _, errors = peloton_command("race circuit --field riders.csv -o riders.csv")
+    assert (code, "being read" in errors) == (2, True)
+    assert peloton_command("race circuit --last-km 2 --field riders.csv -o sheet.csv")[0] == 0
+    assert sorted(pd.read_csv(tmp_path / "sheet.csv")["name"]) == ["Ada", "Bea"]
+
+
+def test_help_shows_switches_bare_and_there_is_a_version(peloton_command):
+    assert "bool" not in peloton_command("race --help")[1]
+    assert peloton_command("--version")[:2] == (0, f"peloton {version('peloton-sim')}\n")

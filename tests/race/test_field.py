@@ -78,3 +78,9 @@ def test_an_impossible_start_list_is_refused_by_line(tmp_path, text, message):
 def test_a_field_of_any_size_gets_home(riders):
     results = Race(Scenario.load("circuit", last_km=8, riders=riders), seed=2).run().results
     assert (results["status"] == "finished").mean() > 0.9
+
+
+def test_a_time_triallist_who_climbs_is_not_taken_for_a_heavy_man(tmp_path):
+    (tmp_path / "two.csv").write_text("name,climbing,time_trial\nLight,85,99\nHeavy,45,99\n")
+    light, heavy = Field.load(tmp_path / "two.csv").riders
+    assert light.mass_kg < 69 < 75 < heavy.mass_kg

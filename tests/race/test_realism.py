@@ -1,8 +1,10 @@
 """A quick guard on what docs/validation.md measures in full. The bounds are those of real races."""
 
+import numpy as np
 import pytest
 
 from peloton import Race, Scenario, Weather, batch
+from peloton.race.start import marks_m
 
 CALM = Weather(wind_mps=0, rain=False)
 
@@ -59,3 +61,15 @@ def test_the_story_of_a_flat_stage_is_break_chase_catch_and_sprint():
     first = [events["kind"].tolist().index(kind) for kind in ("break", "chase", "catch", "sprint", "finish")]
     assert first == sorted(first)
     assert len(events) < 45
+
+
+def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
+    scenario = Scenario.load("flat", weather=CALM)
+    line_m = scenario.course.sprints[0].distance_m
+    for seed in (1, 2):
+        race = Race(scenario, seed=seed)
+        race.advance(9000)
+        passed_s = race._state.passed_s[marks_m(scenario.course).index(line_m)]
+        over = np.argsort(passed_s)
+        first_of_the_bunch = over[passed_s[over] > np.nanmedian(passed_s) - 20][:3]
+        assert race._state.riders["sprinter"][first_of_the_bunch].all()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.wording import COMPASS
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import SIGHT_M, Network
 from peloton.course.maps.trace import Trace
@@ -16,7 +17,6 @@ _TURNS = ((20, "Continue"), (55, "Bear {}"), (130, "Turn {}"), (181, "Turn sharp
 _CLEAR_DEG = 25.0  # a road that turns this much less than any other is plainly the way on
 _BRIEF_M = 400.0  # a new name is announced if it lasts this long
 _LINK_M = 100.0  # a nameless link this short goes by the name of the road that it leads to
-_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def directions(network: Network, trace: Trace, layers: NDArray[np.uint8]) -> tup
         )
 
     heading_rad = network.heading_rad(edges[0], trace.start_m[0], trace.start_m[0] + SIGHT_M)
-    say(0, f"Head {_COMPASS[round(float(heading_rad) * 4 / math.pi) % 8]}", 0, "on")
+    say(0, f"Head {COMPASS[round(float(heading_rad) * 4 / math.pi) % 8]}", 0, "on")
     at = 1
     while at < len(edges):
         if layers[edges[at]] != layers[edges[at - 1]]:

@@ -33,4 +33,4 @@ def ramp(value: float, at_zero: float, at_one: float) -> float:
     return min(max((value - at_zero) / (at_one - at_zero), 0.0), 1.0)
 
 
-WHITE, BLACK = rgb("#ffffff"), rgb("#000000")
+WHITE = rgb("#ffffff")
