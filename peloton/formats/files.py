@@ -69,7 +69,8 @@ def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(read_bytes(path, max_bytes), cp_isolation=encodings, threshold=1).best()
+    readings = from_bytes(read_bytes(path, max_bytes), cp_isolation=encodings, threshold=1)
+    text = min(readings, key=lambda one: one.encoding != "utf_8", default=None)  # it is never valid by chance
     if text is None or "\0" in str(text):
         how = "CSV" if extension(path) in _WORKBOOKS else "text"
         raise InputError(f"{path}: is not a text file; save it as {how} in UTF-8")

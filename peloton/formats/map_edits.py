@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from peloton.base.errors import InputError, blaming
 from peloton.formats.records import Checked, checked, read_toml
@@ -14,6 +14,12 @@ Action = Literal["draw", "delete", "close", "open", "set"]
 Direction = Literal[
     "both", "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"
 ]
+
+_DIRECTIONS = {
+    spelling: way
+    for way in get_args(Direction)[1:]
+    for spelling in (way.replace("-", ""), "".join(word[0] for word in way.split("-")))
+}
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,23 @@ def read_map_edits(path: Path) -> MapEdits:
 
 
 def _respelled(edit: dict[str, Any]) -> dict[str, Any]:
-    """Keys and choices in any letter case."""
+    """Keys and choices in any letter case, `NE` or `northeast`, and lists for positions and modes."""
     lowered = {key.lower(): value for key, value in edit.items()}
     if len(lowered) < len(edit):
         raise InputError("an edit has a key twice; remove one")
     for key in lowered.keys() & {"action", "direction"}:
         lowered[key] = "-".join(str(lowered[key]).lower().split())
+    if way := lowered.get("direction"):
+        lowered["direction"] = _DIRECTIONS.get(way.replace("-", ""), way)
+    if isinstance(points := lowered.get("points"), list):
+        lowered["points"] = [_joined(point, ",") for point in points]
+    for key in lowered.keys() & {"at", "modes"}:
+        lowered[key] = _joined(lowered[key], "," if key == "at" else "+")
     return lowered
+
+
+def _joined(value: object, by: str) -> object:
+    return by.join(map(str, value)) if isinstance(value, list) else value
 
 
 def _require_complete(edit: Edit) -> None:

@@ -36,3 +36,9 @@ def test_a_trip_is_read_however_it_was_saved(tmp_path, text):
 def test_a_bad_trip_is_refused_with_its_line(tmp_path, row, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         trips_of(tmp_path, HEADER + row)
+
+
+def test_a_lone_typographic_minus_is_read_as_utf_8(tmp_path):
+    rows = "depart_s,from_lat,from_lon,to_lat,to_lon\n" + "1800,42.55610,1.57231,42.56615,1.59843\n" * 3
+    (tmp_path / "trips.csv").write_text(rows + "−90.5,42.50712,1.52218,42.53401,1.58792\n", "utf-8")
+    assert read_trips(tmp_path / "trips.csv").depart_s[-1] == -90.5

@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Records
@@ -18,6 +19,7 @@ Line = NDArray[np.complex128]
 
 _COMPASS: tuple[Direction, ...] = get_args(Direction)[1:]
 _LANE_M, _NARROWEST_M, _SLOWEST_MPS = 3.2, 4.5, 30 / 3.6
+_ACROSS_RAD = math.radians(10)
 
 
 def compass_point(bearing_rad: float) -> Direction:
@@ -69,7 +71,11 @@ class Piece:
         elif edit.direction:
             behind, ahead = np.interp([at_m - 1, at_m + 1], self.along_m, self.points)
             wanted = cmath.rect(1, math.pi / 2 - math.pi / 4 * _COMPASS.index(edit.direction))
-            driven[0] = ((ahead - behind) * wanted.conjugate()).real >= 0
+            off_rad = abs(cmath.phase((ahead - behind) * wanted.conjugate()))
+            if abs(off_rad - math.pi / 2) < _ACROSS_RAD:
+                runs = compass_point(math.pi / 2 - cmath.phase(ahead - behind))
+                raise InputError(f"{edit.direction} is across the road; give {runs}, or its opposite")
+            driven[0] = off_rad < math.pi / 2
             driven[1] = not driven[0]
         lanes[:] = driven * (edit.lanes or np.where(lanes, lanes, lanes.max()))
         if edit.lanes:

@@ -15,7 +15,7 @@ from peloton.course.editing.sketch import Pin
 from peloton.course.editing.workshop import Workshop
 from peloton.course.maps.modes import Mode
 from peloton.formats.layout import Line
-from peloton.formats.map_edits import Edit
+from peloton.formats.map_edits import Edit, read_map_edits
 from peloton.routing.plain import PlainSearch
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -103,6 +103,7 @@ def test_after_any_drawing_roads_join_up_routes_are_exact_and_spots_keep_their_p
         ('action = "set"\nat = "47.0,2.03"', "needs one of them"),
         ('action = "set"\nat = "47.0,2.03"\nlanes = 4', "`lanes` should be 1, 2 or 3"),
         ('action = "set"\nat = "47.0,2.03"\nmodes = "tram"', "no mode"),
+        ('action = "set"\nat = "47.0,2.03"\ndirection = "north"', "north is across the road; give east"),
         ('action = "draw"\npoints = ["47.0,2.03", "47.0,2.03"]', "longer"),
     ],
 )
@@ -110,6 +111,16 @@ def test_a_bad_edit_is_named(workshop, text, cause):
     workshop.edits_file.path.write_text(f'map = "village.osm"\n[[edits]]\n{text}')
     with pytest.raises(InputError, match=f"village.edits.toml: .*{cause}"):
         RoadMap.load(workshop.edits_file.path)
+
+
+def test_positions_and_modes_may_be_lists_and_directions_short(tmp_path):
+    text = '[[edits]]\naction = "draw"\npoints = [[47, 2.5], "47.1,2.6"]\ndirection = "NE"\n'
+    text += '[[edits]]\naction = "set"\nat = [47, 2.5]\nmodes = ["car", "foot"]\ndirection = "Southwest"'
+    (tmp_path / "map.toml").write_text(text)
+    assert read_map_edits(tmp_path / "map.toml").edits == (
+        Edit("draw", points=("47,2.5", "47.1,2.6"), direction="north-east"),
+        Edit("set", "47,2.5", modes="car+foot", direction="south-west"),
+    )
 
 
 def test_the_course_follows_edits_undo_and_redo_and_its_sprint_stays_put(workshop):
