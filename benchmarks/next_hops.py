@@ -14,14 +14,15 @@ from networks import KINDS, generated
 
 from peloton import RoadMap
 from peloton.course.maps.modes import Mode
-from peloton.routing.hierarchy import build_hierarchy
-from peloton.routing.hops import HOPS, QUESTION, Guide
+from peloton.routing.dissection import dissection_order
+from peloton.routing.hierarchy import hierarchy_within
+from peloton.routing.hops import QUESTION, Guide
 from peloton.routing.plain import PlainSearch
 from peloton.routing.router import Router
 
 CARS, FLEET, CLOSURES = 200, 20_000, 5
 HEADINGS = (
-    *("Network", "Roads", "Hops a trip", "Preparation", "A* a trip", "One hop", "Hops, a trip"),
+    *("Network", "Roads", "Hops a trip", "Preparation", "A* a trip", "One hop", "All hops at once"),
     *("Memory: A*", "Memory: hops", "Route time", "Route length", "Repair: A*", "Repair: hops"),
 )
 
@@ -42,18 +43,21 @@ def by_astar(search, starts, goals):
     ]
 
 
-def by_hops(guide, graph, starts, goals):
-    """As the traffic model asks: again whenever a car has used up its last answer."""
-    questions, answers = np.zeros(len(starts), QUESTION), []
+def hop_by_hop(router, graph, at, goals):
+    """Every turn that the cars take, if they ask at each junction and remember nothing."""
+    turns = []
+    while len(at):
+        turns.append(router.next_hops(at, goals)[1])
+        at = graph.head[turns[-1]]
+        at, goals = at[at != goals], goals[at != goals]
+    return np.concatenate(turns)
+
+
+def at_once(guide, starts, goals):
+    """As the traffic model asks: for all the hops that are left."""
+    questions = np.zeros(len(starts), QUESTION)
     questions["source"], questions["target"] = starts[:, None], goals[:, None]
-    asking = np.arange(len(starts), dtype=np.int32)
-    while len(asking):
-        guide.answer(questions, asking)
-        answers.append((asking, questions[asking]))
-        ends = graph.head[questions["arcs"][asking, questions["count"][asking] - 1]]
-        questions["source"][asking] = ends[:, None]
-        asking = asking[(questions["count"][asking] == HOPS) & (ends != goals[asking])]
-    return answers
+    return guide.answer(questions, np.arange(len(starts), dtype=np.int32))
 
 
 def measure(name, roadmap):
@@ -65,12 +69,12 @@ def measure(name, roadmap):
     costs = planner.router.next_hops(starts, goals)[0]
     starts, goals = (ends[(costs > 0) & (costs < np.inf)][:CARS] for ends in (starts, goals))
 
-    router, ready_s = timed(lambda: Router(build_hierarchy(graph), weights))
+    driven = np.isfinite(weights + planner.edge_cost[graph.tail])
+    router, ready_s = timed(lambda: Router(hierarchy_within(graph, dissection_order(graph), driven), weights))
     search, guide = PlainSearch(graph, weights), Guide(graph, router)
     routes, astar_s = timed(by_astar, search, starts, goals)
-    _, hop_s = timed(router.next_hops, starts.repeat(5), np.tile(goals, 5))
-    answers, hops_s = timed(by_hops, guide, graph, starts, goals)
-    hopped = np.concatenate([one["arcs"][: one["count"]] for _, batch in answers for one in batch])
+    hopped, hop_s = timed(hop_by_hop, router, graph, starts, goals)
+    _, hops_s = timed(at_once, guide, starts, goals)
     searched = np.concatenate(routes)
 
     # Roads are closed as likely as they are used. The cars that would have used one find a new way.
@@ -81,15 +85,15 @@ def measure(name, roadmap):
         mend_s.append(timed(router.reweigh, turns, np.inf)[1])
         after = PlainSearch(graph, router.shortcuts.weight)
         replan_s.append(timed(by_astar, after, starts[hit], goals[hit])[1] * FLEET / CARS)
-        ask_s.append(timed(by_hops, guide, graph, starts[hit], goals[hit])[1] * FLEET / CARS)
+        ask_s.append(timed(at_once, guide, starts[hit], goals[hit])[1] * FLEET / CARS)
         router.reweigh(turns, weights[turns])
 
     astar_mb = megabytes(search._arcs, search._tree, search._heap) + searched.nbytes * FLEET / CARS / 1e6
-    hops_mb = megabytes(router.hierarchy, router.shortcuts, router._scratch) + FLEET * QUESTION.itemsize / 1e6
+    hops_mb = megabytes(router.hierarchy, router.shortcuts, router._scratch)
     lengths_m = network.length_m[graph.head]
     return (
         *(name, f"{len(network.roads):,}", f"{len(searched) / CARS:.0f}", f"{ready_s:.2f} s"),
-        *(f"{1e6 * time_s:,.0f} µs" for time_s in (astar_s / CARS, hop_s / CARS / 5, hops_s / CARS)),
+        *(f"{1e6 * time_s:,.0f} µs" for time_s in (astar_s / CARS, hop_s / len(hopped), hops_s / CARS)),
         *(f"{size_mb:.0f} MB" for size_mb in (astar_mb, hops_mb)),
         *(f"{cost[hopped].sum() / cost[searched].sum():.3f}" for cost in (weights, lengths_m)),
         *(

@@ -73,19 +73,24 @@ def window(path):
         whole, focus=complex(view.ground(*np.median(simulation.trips.start, axis=0))), width_m=5000.0
     )
     for name, camera, rate, pan in (
-        *(("", whole, 1, 0), ("whole map", whole, 1, 0), ("panning", whole, 1, 1)),
+        *(("", whole, 1, 0), ("whole map", whole, 1, 0), ("dragging", whole, 1, 1)),
         *(("5 km", town, 1, 0), ("30×", whole, 30, 0)),
     ):
         view.camera = camera
-        view.traffic.rate, from_s, times_s = rate, view.traffic.playback.moment.time_s, [0.03]
-        for _ in range(FRAMES if name else 10):
+        view.traffic.rate = 0
+        for _ in range(20):  # until the ground has been smoothed
+            shell.show_frame(0)
+        view.traffic.rate, from_s, times_s, moments = rate, view.traffic.playback.moment.time_s, [0.03], set()
+        for frame in range(FRAMES if name else 10):
             start_s = time.perf_counter()
-            view.pan(pan * (8 + 5j))
+            view.pan(pan * (8 + 5j) * (-1) ** (frame // 15))
             shell.show_frame(times_s[-1])
             times_s.append(time.perf_counter() - start_s)
+            moments.add(view.traffic.playback.moment.time_s)
         if name:
             print(
-                f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, worst {max(times_s[1:]):.2f} s; "
+                f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, the cars moved in {len(moments) / FRAMES:.0%}, "
+                f"worst {max(times_s[1:]):.2f} s; "
                 f"the clock ran at {(view.traffic.playback.moment.time_s - from_s) / sum(times_s[:-1]):.0f}×"
             )
 

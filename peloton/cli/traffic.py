@@ -71,6 +71,8 @@ def traffic(
     live = window or screenshot is not None
     if live and (outputs or each_trip or as_json):
         raise InputError("--window and --screenshot make no report; ask for that in a run of its own")
+    if last_km is not None and not course:
+        raise InputError("--last-km shortens the race; add --course")
     if at_min is not None and not live:
         raise InputError("--at-min is where the picture starts; add --window or --screenshot")
     for flag, minutes in (("--before", before), ("--after", after)):

@@ -19,6 +19,7 @@ _COLOURS = ListedColormap(["#fff3b0", "#f5c542", "#f58a1f", "#e0362f", "#9c1548"
 _NORM = BoundaryNorm(_WAITS_S, _COLOURS.N, extend="both")
 _COURSE, _USUAL, _RACE = "#2a6fdb", "#aab2c0", "#e0362f"
 _WORST = 8
+_LEADERS = 22 * np.exp(2j * np.pi * np.arange(12) / 12)  # points, from a spot to its number
 
 
 def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
@@ -26,9 +27,9 @@ def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     title = "How long drivers wait" + " on race day" * bool(traffic._usual)
     figure.text(0.04, 0.945, title, size=20, weight="bold", color=INK)
-    facts = [f"{traffic.cars:,} cars", f"{clock(traffic.mean_trip_s or 0)} a trip"]
+    facts = [f"{traffic.cars:,} cars", f"the mean trip takes {clock(traffic.mean_trip_s or 0)}"]
     if traffic.mean_delay_s is not None:
-        facts.append(f"{clock(max(traffic.mean_delay_s, 0))} of that is added by the race")
+        facts.append(f"the race adds {clock(max(traffic.mean_delay_s, 0))} of that")
     figure.text(0.04, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
 
     days = {"Without the race": traffic._usual, "With the race": traffic._day}
@@ -72,6 +73,8 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
         axes.legend(loc="upper left", fontsize=8)
     longest_s = np.max([hour.longest_s for hour in day.hours], axis=0).reshape(-1, 2).max(axis=1)
     roads = np.argsort(longest_s)[np.sum(longest_s < _WAITS_S[0]) :]
+    if not len(roads):
+        axes.set_title(f"No wait reaches {span(_WAITS_S[0])}", loc="right", size=10, color=FAINT_INK)
     points_km = np.column_stack(network.east_north_m) / 1000
     lines = LineCollection(
         [points_km[slice(*network.first_point[road : road + 2])] for road in roads],
@@ -89,11 +92,17 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
 def _number_worst(axes: Axes, traffic: Traffic) -> None:
     worst = traffic._by_street.query("delay_s > 0").head(_WORST)
     east_m, north_m = traffic._day.roadmap._network.plane.project(worst["lat"], worst["lon"])
-    for number, point_km in enumerate(zip(east_m / 1000, north_m / 1000, strict=True), 1):
+    points_km = np.column_stack([east_m, north_m]) / 1000
+    axes.apply_aspect()
+    spots = axes.transData.transform(points_km) @ [1, 1j] * 72 / axes.figure.dpi
+    taken = [*spots]
+    for number, (point_km, spot) in enumerate(zip(points_km, spots, strict=True), 1):
+        off = _LEADERS[np.abs(spot + _LEADERS[:, None] - taken).min(axis=1).argmax()]  # the clearest side
+        taken.append(spot + off)
         axes.annotate(
             str(number),
             point_km,
-            (20 * np.cos(2.4 * number), 20 * np.sin(2.4 * number)),
+            (off.real, off.imag),
             textcoords="offset points",
             size=10,
             weight="bold",
@@ -120,9 +129,12 @@ def _draw_worst(axes: Axes, traffic: Traffic) -> None:
 def _draw_hours(axes: Axes, traffic: Traffic) -> None:
     hours = traffic.roads.groupby("hour")[["delay_s", "delay_without_race_s"]].sum() / HOUR_S
     if traffic._usual:
-        axes.bar(hours.index + 0.3, hours["delay_without_race_s"], 0.4, color=_USUAL, label="without")
+        axes.bar(
+            hours.index + 0.3, hours["delay_without_race_s"], 0.4, color=_USUAL, label="without the race"
+        )
         axes.bar(hours.index + 0.7, hours["delay_s"], 0.4, color=_RACE, label="with the race")
-        axes.legend(fontsize=8, frameon=False)
+        axes.margins(y=0.2)
+        axes.legend(fontsize=8, frameon=False, ncols=2, loc="upper right")
     else:
         axes.bar(hours.index + 0.5, hours["delay_s"], 0.8, color=_USUAL)
     axes.locator_params(axis="x", integer=True)

@@ -139,7 +139,7 @@ class Traffic:
         rows.insert(0, "road", [streets.name[street] for street in rows["street"]])
         rows.insert(1, "near", [streets.near[street] for street in rows["street"]])
         total_s = rows.groupby("street")["delay_s"].transform("sum")
-        rows = rows.assign(lat=lat_deg.round(6), lon=lon_deg.round(6))
+        rows = rows.round(2).assign(lat=lat_deg.round(6), lon=lon_deg.round(6))
         return rows.iloc[np.lexsort((rows["hour"], rows["street"], -total_s))].reset_index(drop=True)
 
     @cached_property

@@ -42,4 +42,4 @@ class Strays:
         """Those that are still on the road that has gone."""
         sightings = self.sightings.copy()
         sightings["along_m"] += self.speed_mps * (time_s - self.since_s)
-        return sightings[(self.until_s > time_s) & (self.exits >= 0)]
+        return sightings[(self.since_s <= time_s) & (time_s < self.until_s) & (self.exits >= 0)]

@@ -4,8 +4,6 @@ import sys
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from peloton.base.wording import clock
 from peloton.course.maps.roadmap import RoadMap
 from peloton.raceday.traffic.engine.layout import STEP_S
@@ -13,9 +11,10 @@ from peloton.raceday.traffic.playing import Playback
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.raceday.traffic.strays import Strays
 from peloton.viewer import theme
-from peloton.viewer.graphics.colours import WHITE, faded, rgb
+from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
 from peloton.viewer.maps.cars import HELD, MOVING, draw_cars
+from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.streets import Streets
 from peloton.viewer.maps.view import MapView
 from peloton.viewer.maps.window import MapWindow, save_picture
@@ -26,7 +25,6 @@ SIZE_PX = (1280, 720)
 PANEL_WIDTH = 208
 
 _RATES = (1, 2, 5, 10, 30, 60, 120, 300)
-_SHUT = rgb("#d946ef")
 _POSTER_S = 2700.0  # after the first car
 
 
@@ -41,22 +39,11 @@ class TrafficLayer:
 
     def show(self, simulation: Simulation, strays: Strays | None = None) -> None:
         """`strays` are on the map of the last simulation."""
-        now_s = simulation.now_s
         self._strays += [(self._streets, strays)] if strays else []
-        self._strays = [
-            (on, cars) for on, cars in self._strays if cars.since_s <= now_s and len(cars.at(now_s))
-        ]
-        self.playback, self._streets, self._closure = (
-            Playback(simulation),
-            self.view.streets,
-            simulation.closure,
-        )
-        self._cars = len(simulation.town.cars)
-        if closure := simulation.closure:
-            line, pieces = closure.footprint.trace.line(closure.network), closure.footprint
-            self._course = self.view.ground(line.lat_deg, line.lon_deg)
-            along_m = line.distance_m - pieces.trace.distance_m[line.piece]
-            self._course_m = np.maximum.accumulate(pieces.from_m[line.piece] + along_m)
+        self._strays = [(on, cars) for on, cars in self._strays if len(cars.at(simulation.now_s))]
+        self.playback, self._cars = Playback(simulation), len(simulation.town.cars)
+        self._streets = self.view.streets
+        self._race = ClosureOnMap(self.view, simulation.closure) if simulation.closure else None
 
     def play(self, elapsed_s: float) -> None:
         self.playback.play(0 if self.paused else self.rate * elapsed_s)
@@ -69,12 +56,14 @@ class TrafficLayer:
             self.rate = _RATES[min(max(step, 0), len(_RATES) - 1)]
 
     def draw_course(self, drawing: Drawing) -> None:
-        if self._closure:
-            self.view.draw_path(drawing, self._course, 7, faded(theme.BLUE, 0.45))
+        if self._race:
+            self._race.draw_course(drawing, 7, faded(theme.BLUE, 0.45))
 
     def draw(self, drawing: Drawing) -> None:
-        self._draw_race(drawing)
         moment = self.playback.moment
+        if self._race:
+            self._race.draw_shut(drawing, moment.time_s, 7)
+            self._race.draw_riders(drawing, moment.time_s)
         draw_cars(drawing, self.view.camera, self._streets, moment.sightings)
         for streets, strays in self._strays:
             draw_cars(drawing, self.view.camera, streets, strays.at(moment.time_s))
@@ -87,10 +76,10 @@ class TrafficLayer:
             ("Arrived", theme.FAINT, f"{moment.arrived:,} of {self._cars:,}"),
         ]
         rows += [("No route", theme.FAINT, f"{moment.no_route:,}")] * bool(moment.no_route)
-        if self._closure:
+        if self._race:
             rows += [
                 ("Course", theme.BLUE, ""),
-                ("Shut for the race", _SHUT, ""),
+                ("Shut for the race", SHUT, ""),
                 ("Riders", theme.YELLOW, ""),
             ]
         box = drawing.plate(Box(x, y, PANEL_WIDTH, 84 + 19 * len(rows)), theme.PANEL)
@@ -106,23 +95,6 @@ class TrafficLayer:
         key(drawing, Box(x + 100, top, 22, 22), "−", partial(self.type, ","))
         drawing.text(x + 148, top + 11, f"{self.rate}×", 14, bold=True, align=MIDDLE)
         key(drawing, Box(x + 174, top, 22, 22), "+", partial(self.type, "."))
-
-    def _draw_race(self, drawing: Drawing) -> None:
-        if not (closure := self._closure):
-            return
-        passing, time_s = closure.passing, self.playback.moment.time_s
-        for ahead_s, behind_s, width, colour in (
-            (closure.before_s, closure.after_s, 7, _SHUT),
-            (0, 0, 9, theme.YELLOW),
-        ):
-            to_m = np.interp(time_s + ahead_s, passing.first_s, passing.distance_m)
-            from_m = np.interp(time_s - behind_s, passing.last_s, passing.distance_m)
-            if from_m < to_m:
-                bends_m = self._course_m[slice(*np.searchsorted(self._course_m, [from_m, to_m]))]
-                path = np.interp(np.concatenate([[from_m], bends_m, [to_m]]), self._course_m, self._course)
-                self.view.draw_path(drawing, path, width, colour)
-                if not ahead_s:
-                    drawing.disc(self.view.camera.to_screen(complex(path[-1])), 5.5, colour)
 
 
 class TrafficView(MapView):
@@ -143,8 +115,9 @@ class TrafficView(MapView):
 
     def draw_panels(self, drawing: Drawing) -> None:
         self.traffic.draw_panel(drawing, MARGIN, MARGIN)
-        hint = "Drag to move, scroll to zoom.   M whole map   Space pause   , . speed   Q quit"
-        drawing.text(MARGIN, self.frame.bottom - 10, hint, 11, theme.FAINT)
+        hint = "Drag to move, scroll to zoom   ·   M whole map   ·   Space pause   ·   Q quit"
+        drawing.box(Box(0, self.frame.bottom - 22, drawing.width(hint, 11) + 2 * MARGIN, 22), theme.PANEL)
+        drawing.text(MARGIN, self.frame.bottom - 11, hint, 11, theme.SOFT)
 
     def type(self, text: str) -> None:
         self.traffic.type(text)
