@@ -73,7 +73,7 @@ def _mark_kilometres(axes: Axes, row: int, column: int, cell_m: float, origin: s
 
 
 def _draw_times(axes: Axes, reach: Reach) -> None:
-    edges_s = [0, *reach.bands_s]
+    edges_s = [0, *reach._bands_s]
     times_s = np.where(np.isfinite(reach.time_s), reach.time_s, np.nan)
     shown = axes.imshow(times_s, cmap="RdYlGn_r", norm=BoundaryNorm(edges_s, 256), interpolation="nearest")
     bar = axes.figure.colorbar(shown, ax=axes, shrink=0.6, pad=0.02, label="time on foot")

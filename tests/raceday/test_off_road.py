@@ -118,7 +118,7 @@ def test_the_time_to_an_aid_post_is_toblers_uphill_and_down(land):
 def test_the_wavefront_leads_to_the_nearest_post_and_knows_what_is_cut_off():
     reach = Grid([[True] * 7 + [False, True, True, True]]).reach(["0,0", "6,0"])
     assert reach.time_s[0, :7] * LEVEL_MPS == pytest.approx([0, 1, 2, 3, 2, 1, 0])
-    assert reach.route("4,0").name.endswith("aid post at 6,0") and reach.cut_off_share == 0.3
+    assert reach.route("4,0").name.endswith("aid post at 6,0") and reach.cut_off_frac == 0.3
     with pytest.raises(NoAnswerError):
         reach.route("9,0")
 

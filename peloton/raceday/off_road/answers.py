@@ -71,7 +71,7 @@ class Reach:
     _posts: dict[Cell, str] = field(repr=False)
 
     @property
-    def bands_s(self) -> list[int]:
+    def _bands_s(self) -> list[int]:
         """Up to ten round times at even steps, of which the last takes in the farthest cell."""
         longest_s = max(self.time_s[np.isfinite(self.time_s)].max(), 1)
         hours_s = 3600 * math.ceil(longest_s / _BANDS / 3600)
@@ -79,11 +79,11 @@ class Reach:
         return list(range(step_s, math.ceil(longest_s) + step_s, step_s))
 
     @property
-    def cut_off_share(self) -> float:
+    def cut_off_frac(self) -> float:
         """Of the open ground, what has no way to any post."""
         return float(np.mean(np.isinf(self.time_s[self._grid.passable])))
 
-    def share_within(self, time_s: float) -> float:
+    def frac_within(self, time_s: float) -> float:
         """Of the open ground."""
         return float(np.mean(self.time_s[self._grid.passable] <= time_s))
 
