@@ -63,7 +63,7 @@ class _Panel:
             status,
             actions,
         )
-        self._live.update(Panel(body, title=self._title, subtitle="Ctrl-C stops", height=9), refresh=True)
+        self._live.update(Panel(body, title=self._title, subtitle="Ctrl-C stops", height=11), refresh=True)
 
 
 def _sign(action: Action) -> str:

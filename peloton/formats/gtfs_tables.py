@@ -1,6 +1,7 @@
 """The tables of a GTFS feed, as partridge reads them, with complaints that name the table and the row."""
 
 import tempfile
+import warnings
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -126,7 +127,8 @@ def _is_empty(file: File) -> bool:
 
 def _table(feed: partridge.gtfs.Feed, name: str, where: str, needed: tuple[str, ...]) -> FeedTable:
     try:
-        rows = feed.get(name).rename(columns=str.lower).fillna("")
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of partridge's pandas
+            rows = feed.get(name).rename(columns=str.lower).fillna("")
     except (ValueError, AttributeError) as error:
         raise InputError(f"{where}: is not a table of commas: {str(error).strip():.100}") from error
     if rows.columns.has_duplicates:

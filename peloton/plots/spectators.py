@@ -21,6 +21,7 @@ from peloton.raceday.spectators.report import FATES, Report
 _COLOURS = dict(zip(FATES, ("#1b8a3c", "#f0b323", "#d3222a", "#8e5ac8"), strict=True))
 _RIDDEN, _UNUSED = "#2a6fdb", "#b9c0cc"
 _MOST_LABELS = 12
+_ALL_DOTS_PT2, _LARGEST_DOT_PT2, _LEAST_DOT_PT2 = 6000, 250, 5
 _STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the town to a corner
 
 
@@ -58,10 +59,11 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
     ]
     if carried.any():
         key.append(Line2D([], [], color=_RIDDEN, linewidth=4.8, label=f"carried, up to {most:,}"))
-    stops_km = _km(plane, stops)
+    stops_km, failed = _km(plane, stops), stops[["no_route", "left_behind"]].to_numpy()
     for fate in ("no_route", "left_behind"):
-        if marked := np.count_nonzero(stops[fate]):
-            sizes_pt2 = np.clip(4000 / marked, 20, 250) * stops[fate] / stops[fate].max()
+        if stops[fate].any():
+            each_pt2 = min(_ALL_DOTS_PT2 / failed.sum(), _LARGEST_DOT_PT2 / failed.max())
+            sizes_pt2 = np.maximum(each_pt2 * stops[fate], _LEAST_DOT_PT2) * (stops[fate] > 0)
             colour = _COLOURS[fate]
             east_km, north_km = stops_km.T
             axes.scatter(east_km, north_km, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)

@@ -4,6 +4,7 @@ import heapq
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -45,11 +46,12 @@ def board(chooser: Chooser, travellers: Travellers, journeys: Journeys) -> Outco
 
 
 class _Leg(NamedTuple):
-    """The calls at which to get on and off, and the time from there to the next leg's stop."""
+    """The calls at which to get on and off; then the time to the next leg's stop, and the stops to ride."""
 
     on: int
     off: int
     change_s: float
+    later_stops: int
 
 
 @dataclass(slots=True, eq=False)
@@ -113,10 +115,11 @@ class _Platforms:
     def _planned(self, journeys: Ints) -> list[list[_Leg]]:
         stops = self.chooser.departures.stop[journeys]
         changes_s = self.chooser.departures.change_s(stops[:, :, 1], np.roll(stops[:, :, 0], -1, axis=1))
-        return [
-            [_Leg(on, off, change_s) for (on, off), change_s in zip(*journey, strict=True) if on >= 0]
-            for journey in zip(journeys.tolist(), changes_s.tolist(), strict=True)
-        ]
+        ridden = np.diff(journeys)[:, :, 0]
+        later = ridden.sum(axis=1, keepdims=True) - ridden.cumsum(axis=1)
+        taken = journeys[:, :, 0] >= 0
+        legs = map(_Leg, *journeys[taken].T.tolist(), changes_s[taken].tolist(), later[taken].tolist())
+        return [list(islice(legs, count)) for count in taken.sum(axis=1).tolist()]
 
     def _come_to_stop(self, one: _Traveller) -> None:
         on = one.ahead[0].on
@@ -129,8 +132,8 @@ class _Platforms:
 
     def _queue(self, one: _Traveller, departure: int) -> None:
         """Wait for the first vehicle that will do, from this departure on."""
-        (on, off, _), *later = one.ahead
-        most_stops = self.chooser.rules.stops - one.stops_done - sum([leg.off - leg.on for leg in later])
+        on, off, _, later_stops = one.ahead[0]
+        most_stops = self.chooser.rules.stops - one.stops_done - later_stops
         while departure < len(self.call) and self.boards[departure][0] == self.stop[on]:
             departure, stops = self._next_to(departure, self.stop[off])
             if 0 < stops <= most_stops:
@@ -186,9 +189,14 @@ class _Platforms:
         for one, legs_done in self.doubting.pop(now_s).items():
             if one.legs_done == legs_done:
                 alike[one.point, self.stop[one.ahead[0].on], legs_done, one.stops_done].append(one)
-        for (point, stop, *done), some in sorted(alike.items()):
-            if ahead := self._planned(self.chooser.onward(point, stop, now_s, *done)[None])[0]:
-                for one in some:
+        kinds = sorted(alike)
+        journeys = self._planned(self.chooser.onward(np.array(kinds, np.intp).reshape(-1, 4), now_s))
+        for kind, ahead in zip(kinds, journeys, strict=True):
+            departure = self.departure_of[ahead[0].on] if ahead else -1
+            for one in alike[kind] if ahead else ():
+                if (one.awaits, self.stop[one.ahead[0].off]) == (departure, self.stop[ahead[0].off]):
+                    one.ahead = ahead
+                else:
                     self.waiting.get(one.awaits, {}).pop(one, None)
                     one.ahead, self.stranded[one.number] = ahead, -1
-                    self._queue(one, self.departure_of[ahead[0].on])
+                    self._queue(one, departure)

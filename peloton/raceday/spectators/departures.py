@@ -29,17 +29,23 @@ class Departures:
         self.call = call[np.lexsort((self.depart_s[call], self.stop[call]))]
         self._keys = self.stop[self.call] * _STOP_SPAN_S + self.depart_s[self.call]
         self._stop_of = np.append(self.stop[self.call], -1)  # by departure, and for one past the last
+        served = np.unique(self.stop[self.call])
+        self._served = served[np.argsort(hub[served], kind="stable")]  # the stops, hub by hub
 
     def first_from(self, stops: Ints, ready_s: Floats) -> Ints:
         """The next departure from each stop, or -1."""
         found = np.searchsorted(self._keys, stops * _STOP_SPAN_S + ready_s)
         return np.where(self._stop_of[found] == stops, found, -1)
 
-    def first_in_hub(self, stop: int, ready_s: float) -> Ints:
-        """The next departures for one who stands at a stop, and may walk to the others of its hub."""
-        stops = np.flatnonzero(self.hub == self.hub[stop])
-        caught = self.first_from(stops, ready_s + walk_s(self.stops_m[stop], self.stops_m[stops]))
-        return np.asarray(caught[caught >= 0])
+    def first_in_hubs(self, stops: Ints, ready_s: Floats) -> tuple[Ints, Ints]:
+        """For some who may walk from a stop to any other of its hub: who, and a next departure there."""
+        hubs, sizes = self.hub[stops], np.bincount(self.hub[self._served], minlength=len(self.hub))
+        who, member = spread(np.searchsorted(self.hub[self._served], hubs), sizes[hubs])
+        others = self._served[member]
+        caught = self.first_from(
+            others, ready_s[who] + walk_s(self.stops_m[stops[who]], self.stops_m[others])
+        )
+        return who[caught >= 0], caught[caught >= 0]
 
     def change_s(self, from_stops: Ints, to_stops: Ints) -> Floats:
         return CHANGE_S + walk_s(self.stops_m[from_stops], self.stops_m[to_stops])
@@ -54,19 +60,9 @@ class Departures:
         waits = len(self.call)
         later = np.flatnonzero(np.diff(self.stop[self.call]) == 0)
         through = np.flatnonzero(self.goes_on)
-        alighted, caught = self._changes()
-        tail = np.concatenate([np.arange(waits), later, waits + through, waits + alighted])
+        alighted = np.flatnonzero(self.alights)
+        who, caught = self.first_in_hubs(self.stop[alighted], self.arrive_s[alighted] + CHANGE_S)
+        tail = np.concatenate([np.arange(waits), later, waits + through, waits + alighted[who]])
         head = np.concatenate([waits + self.call + 1, later + 1, waits + through + 1, caught])
         order = np.argsort(tail, kind="stable")  # of two equal ways the first is taken: board, or stay aboard
         return np.searchsorted(tail[order], np.arange(waits + len(self.trip) + 1)), head[order]
-
-    def _changes(self) -> tuple[Ints, Ints]:
-        """Each call, with the first departure that can be caught from it at each stop of its hub."""
-        served = np.unique(self.stop[self.call])
-        served = served[np.argsort(self.hub[served], kind="stable")]
-        calls = np.flatnonzero(self.alights)
-        hubs, sizes = self.hub[self.stop[calls]], np.bincount(self.hub[served], minlength=len(self.hub))
-        owner, member = spread(np.searchsorted(self.hub[served], hubs), sizes[hubs])
-        calls, stops = calls[owner], served[member]
-        caught = self.first_from(stops, self.arrive_s[calls] + self.change_s(self.stop[calls], stops))
-        return calls[caught >= 0], caught[caught >= 0]

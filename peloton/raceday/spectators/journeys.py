@@ -93,11 +93,18 @@ class Chooser:
                     cut_short[one] = not self._search(point, entries, self.rules.stops, legs[one])
         return Journeys(legs, walks, cut_short)
 
-    def onward(self, point: int, stop: int, now_s: float, legs_done: int, stops_done: int) -> Ints:
-        """The legs of the best journey that is left to one who stands at a stop, from anywhere in its hub."""
-        legs = np.full_like(self._path[legs_done:], -1)
-        self._search(point, self.departures.first_in_hub(stop, now_s), self.rules.stops - stops_done, legs)
-        return np.asarray(legs[legs[:, 0] >= 0])
+    def onward(self, waiting: Ints, now_s: float) -> Ints:
+        """The legs of the best journeys that are left, from anywhere in a hub, as in `Journeys`.
+
+        `waiting` has rows of a viewing point, a stop, and the legs and the stops that have been ridden.
+        """
+        legs = np.full((len(waiting), *self._path.shape), -1)
+        who, caught = self.departures.first_in_hubs(waiting[:, 1], np.full(len(waiting), now_s))
+        first = np.searchsorted(who, np.arange(len(waiting) + 1)).tolist()
+        for one, (point, _, legs_done, stops_done) in enumerate(waiting.tolist()):
+            entries = caught[first[one] : first[one + 1]]
+            self._search(point, entries, self.rules.stops - stops_done, legs[one, legs_done:])
+        return legs
 
     def _search(self, point: int, entries: Ints, most_stops: int, legs: Ints) -> bool:
         """For the last so many legs as `legs` has rows."""

@@ -112,7 +112,7 @@ class NavigationView(MapView):
         if told := race_clock(now):
             _plate(drawing, Box(MARGIN, card.y - 34, _CARD_WIDTH, 30), theme.PANEL)
             drawing.box(Box(x, card.y - 23, 24, 8), SHUT)
-            drawing.text(x + 32, card.y - 19, f"Shut; {told}", 14, theme.SOFT, room=room - 32)
+            drawing.text(x + 32, card.y - 19, told.capitalize(), 14, theme.SOFT, room=room - 32)
         keys = (
             ("/  Go to", "/", self.typed is not None),
             ("C  Close a road", "c", self.closing),
