@@ -62,9 +62,8 @@ def fit(
         old = Athlete.load(output) if output and output.is_file() and output.stat().st_size else None
     except InputError as error:
         raise InputError(f"{error} (it exists, so it would be updated; or name a new file)") from error
-    found = fit_rider(
-        _rides(sources, weeks), total_mass_kg=mass, position=position.value, from_km=from_km, to_km=to_km
-    )
+    rides = _rides(sources, weeks)
+    found = fit_rider(rides, total_mass_kg=mass, position=position.value, from_km=from_km, to_km=to_km)
     if output:
         athlete, notes = merged(old, found.athlete) if old else (replace(found.athlete, name=output.stem), [])
         replace(athlete, name=name or athlete.name).save(output)
@@ -81,7 +80,7 @@ def fit(
         print_notes(found.warnings)
         print_json(numbers | {"position": position.value, "efforts": efforts, "warnings": found.warnings})
         return
-    _print_fit(found)
+    _print_fit(found, rides)
     print(
         f"\nWrote {output}. Next: peloton pace COURSE --rider {output}"
         if output
@@ -106,7 +105,7 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
     left_out = {
         "duplicate": len(shelf.duplicates),
         "without power": len(shelf.entries) - len(metered),
-        f"over {weeks:g} weeks before the newest": len(metered) - len(chosen),
+        f"over {weeks:g} weeks before the newest (--weeks takes more)": len(metered) - len(chosen),
     }
     if others := [f"{count} {what}" for what, count in left_out.items() if count]:
         print_notes([f"fitted {len(chosen)} of the rides, and left out {listed(others)}"])
@@ -114,8 +113,10 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
     return [entry.load() for entry in chosen]
 
 
-def _print_fit(found: "Fit") -> None:
-    athlete = found.athlete
+def _print_fit(found: "Fit", rides: list["Ride"]) -> None:
+    from peloton.ride.part import ride_key
+
+    athlete, names = found.athlete, {ride_key(ride): ride.name for ride in rides}
     print_table(
         ["", ">", "", ""],
         (
@@ -135,7 +136,7 @@ def _print_fit(found: "Fit") -> None:
         print()
         rows = (
             [
-                day.ride,
+                names[day.ride],
                 f"{day.wind_mps * KMH_PER_MPS:.0f} ± {day.wind_sd_mps * KMH_PER_MPS:.0f} km/h",
                 f"{day.wind_from_deg:.0f}°",
             ]

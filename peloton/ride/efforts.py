@@ -35,6 +35,7 @@ _TELLING_RATIO = 2.4  # between the lengths of two efforts, for them to tell W�
 _HARD_BPM, _EASING_FRAC = 145.0, 0.1
 _MOST_W_PRIME_J = 50_000.0
 _OVERDRAFT_FRAC, _RAISE_SDS = 0.1, 0.15  # of W′, which the balance is good to; and each step to make it up
+_NEAR_CP_S = 1200  # CP is sought round the best effort of about this length
 _MIDDLE_S = 480  # between a short effort and a long one
 
 
@@ -122,6 +123,8 @@ def fit_legs(parts: list[Part]) -> Legs | None:
                 cp_w + _RAISE_SDS * cp_sd_w,
                 min(w_prime_j + _RAISE_SDS * w_prime_sd_j, _MOST_W_PRIME_J),
             )
+    if w_prime_j > 0.99 * _MOST_W_PRIME_J:
+        warnings.append("W′ is at the most that is believable; check the meter")
     sprint = bests[_SPRINT_S]
     if sprint.power_w > _SPRINT_CPS * cp_w:
         used.insert(0, sprint)
@@ -156,7 +159,8 @@ def _doubt(long: list[Effort], used: list[Effort]) -> str:
 
 def _envelope(efforts: list[Effort]) -> tuple[float, float, float, float]:
     """The most probable CP and W′ on a grid, and the spread of each."""
-    cp_w = efforts[-1].power_w * np.geomspace(0.4, 3.0, 1000)[:, None]
+    near_cp = min(efforts, key=lambda effort: abs(np.log(effort.duration_s / _NEAR_CP_S)))
+    cp_w = near_cp.power_w * np.geomspace(0.4, 3.0, 1000)[:, None]
     w_prime_j = np.geomspace(4000, _MOST_W_PRIME_J, 130)[None, :]
     usual_j = np.array([usual_w_prime_j(each) for each in cp_w[:, 0]])[:, None]
     log_odds = -0.5 * (np.log(w_prime_j / usual_j) / _W_PRIME_SD) ** 2

@@ -93,7 +93,7 @@ def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[
     outings: list[_Outing] = []
     unfit: dict[str, list[str]] = {}
     for part in parts:
-        lack = part.lack or "is a virtual ride" * part.ride._virtual
+        lack = part.lack or "is virtual" * part.ride._virtual
         if not lack and not (stretches := Stretches(part, total_mass_kg)).enough:
             lack = "has too little steady pedalling"
         if lack:
@@ -103,9 +103,7 @@ def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[
         slippery = alone.values[CDA] < _GROUP_CDA_FRAC * prior.values[CDA]
         sheltered = stretches.sheltered_frac(alone.values) > _GROUP_SHELTERED_FRAC
         outings.append(_Outing(part, stretches, alone, bool(slippery or sheltered)))
-    return outings, [
-        f"nothing about drag from a ride that {lack}: {listed(names)}" for lack, names in unfit.items()
-    ]
+    return outings, [f"CdA leaves out a ride that {lack}: {listed(names)}" for lack, names in unfit.items()]
 
 
 def _pooled(outings: list[_Outing], prior: Estimate) -> Estimate:

@@ -21,6 +21,7 @@ MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
 _USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
 _ALIKE_FRAC = 0.02  # of CP
 _TURN_RADIUS_M = 12.0
+_ROLLING_FRAC = 0.006  # of its length, that a stretch both gains and loses
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Segment:
     power_w: float
     time_s: float
     grade_frac: float
+    ascent_m: float
     headwind_mps: float
     w_balance_j: float  # at the end
 
@@ -40,6 +42,9 @@ class Segment:
         """A word or two for a card."""
         slopes = {0.065: "steep climb", 0.03: "climb", 0.01: "false flat", -0.01: "flat", -0.03: "downhill"}
         slope = next((word for least, word in slopes.items() if self.grade_frac > least), "descent")
+        length_m = self.end_m - self.start_m
+        if self.ascent_m / length_m - max(self.grade_frac, 0) > _ROLLING_FRAC and abs(self.grade_frac) < 0.03:
+            slope = "rolling"
         windy = abs(self.headwind_mps) > 1 and abs(self.grade_frac) < 0.03
         return slope + (", headwind" if self.headwind_mps > 0 else ", tailwind") * windy
 
@@ -156,6 +161,7 @@ def _segments(
         powers_w,
         np.add.reduceat(run.time_s, trial.firsts),
         np.diff(course._grid.height_m[edges]) / np.diff(at_m),
+        np.add.reduceat(np.diff(course._grid.height_m).clip(0), trial.firsts),
         np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
         w_balance_j[edges[1:] - 1],
     )

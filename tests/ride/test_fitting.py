@@ -140,3 +140,10 @@ def test_a_faulty_rider_file_is_refused_with_its_key(tmp_path, old, new, message
     )
     with pytest.raises(InputError, match=f"kim.toml.*{message}"):
         Athlete.load(tmp_path / "kim.toml")
+
+
+def test_a_long_day_out_with_stops_does_not_drag_cp_down(truth, intervals_w, as_ride):
+    hard = as_ride(truth().ride(intervals_w))
+    day_out = as_ride(pd.DataFrame({"time_s": np.arange(18_100.0), "power_w": 65.0}))
+    found = fit_rider([hard, day_out], total_mass_kg=80).athlete
+    assert (found.cp_w, found.w_prime_j) == (pytest.approx(270, rel=0.03), pytest.approx(20_000, rel=0.15))

@@ -165,3 +165,9 @@ def test_a_ghost_keeps_the_pace_of_the_last_lap_and_skips_its_stop(tmp_path, tru
     )
     with pytest.raises(InputError, match="does not follow"):
         ghost_on(as_ride(frame), Course.load("time-trial"))
+
+
+def test_a_dip_and_a_wall_in_one_segment_are_not_called_flat(road, athlete):
+    (whole,) = pace(road((0.5, -8), (0.5, 9)), athlete, segments=1).segments
+    assert (whole.terrain, whole.ascent_m) == ("rolling", pytest.approx(45, abs=5))
+    assert pace(road((1, 0.5)), athlete, segments=1).segments[0].terrain == "flat"
