@@ -45,7 +45,8 @@ def info(
     )
     if rows := _itinerary(facts):
         console().print()
-        print_table([">km", ">to go", "what", "name", ">length", ">gradient", ">gain"], rows)
+        name = "name" * any(row[3] for row in rows)
+        print_table([">km", ">to go", "what", name, ">length", ">gradient", ">gain"], rows)
 
 
 @app.command()

@@ -125,7 +125,7 @@ def _print(way: "Detour", ways: "tuple[Detour, ...]") -> None:
             [
                 f"{number}{' *' * (one is way)}",
                 f"{one.extra_m / 1000:+.2f}",
-                f"{one.extra_ascent_m:+z.0f} m",
+                f"{one.extra_ascent_m:+z,.0f} m",
                 f"{'-' if one.extra_s <= -0.5 else '+'}{clock(abs(one.extra_s))}",
                 percent(one.kept_frac),
                 listed([*dict.fromkeys(name for part in one.course._diversions for name in part.via)], 3),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from peloton.base.errors import InputError
-from peloton.base.wording import clock, one_line
+from peloton.base.wording import one_line
 from peloton.base.writing import PICTURES
 from peloton.cli.batch_options import WorkerOptions
 from peloton.cli.course_options import CourseSource
@@ -117,6 +117,8 @@ def _facts(car: "SupportCar") -> dict[str, Any]:
 
 
 def _print(plan: "SupportPlan", day: "DayClock", full: bool) -> None:
+    from peloton.raceday.support import ANOTHER_CAR
+
     served, cars = int(plan.stops["reachable"].sum()), len(plan.cars)
     by_cars = f", by {cars} car{'s' * (cars > 1)}" * bool(cars)
     console().print(
@@ -130,13 +132,15 @@ def _print(plan: "SupportPlan", day: "DayClock", full: bool) -> None:
                 row.name,
                 *([row.car, day.late(row.sets_off_s), day.late(row.arrives_s)] if row.reachable else "---"),
                 day.early(row.first_rider_s),
-                clock(row.margin_s) if row.reachable else "-",
+                f"{row.margin_s // 60:.0f} min" if row.reachable else "-",
                 day.late(row.last_rider_s),
                 "" if row.reachable else f"cannot be made: {row.reason}",
             ]
             for row in plan.stops.itertuples()
         ),
     )
+    if (plan.stops["reason"] == ANOTHER_CAR).any():
+        console().print(f"Try --cars {cars + 1}.")
     for number, car in enumerate(plan.cars, 1):
         console().print(
             f"\nCar {number}, {car.distance_m / 1000:.1f} km" + " (--full gives every turn)" * (not full)

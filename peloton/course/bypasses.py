@@ -117,7 +117,8 @@ def _why_not(under: Footprint, block: Block, least_width_m: float) -> str:
         return f"no junction lies between it and the {'start' if block.first == 0 else 'finish'}"
     return (
         f"no paved road for bicycles and cars, {least_width_m:g} m wide, leads round "
-        f"km {block.from_m / 1000:.1f} without meeting the race head-on or giving up over half of the course"
+        f"km {block.from_m / 1000:.1f} without meeting the race head-on or giving up over half of the "
+        "course; try a smaller --width, or build a new course through other places"
     )
 
 

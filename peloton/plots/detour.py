@@ -74,7 +74,7 @@ def _facts(way: Detour | None) -> str:
         return "No closure touches the race"
     facts = [
         f"{way.course.distance_m / 1000:.1f} km, {longer(way.extra_m)}",
-        f"{way.extra_ascent_m:+z,.0f} m of ascent",
+        f"{abs(way.extra_ascent_m):,.0f} m {'less' if way.extra_ascent_m < 0 else 'more'} ascent",
         f"{clock(abs(way.extra_s))} {'slower' if way.extra_s >= 0 else 'faster'}",
         f"keeps {percent(way.kept_frac)} of the course",
     ]

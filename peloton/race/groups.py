@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from peloton.race.recording import Moment, Recording
 
 _BUNCH_SHARE = 0.2  # of the starters; a smaller group is no peloton
+_PODIUM = 3
 _GRUPPETTO_RIDERS, _GRUPPETTO_BEHIND_M = 8, 800.0
 
 
@@ -53,6 +54,8 @@ def groups_at(recording: Recording, moment: Moment) -> list[Group]:
         head_m = float(moment.distance_m[part[0]])
         gap_s = max(moment.time_s - recording.passing_s(head_m), 0.0) if number or won else 0.0
         title = _title(recording, len(part), number + won, main + won, weights[number][0])
+        if title == "Dropped" and not won and sum(map(len, parts[:number])) < _PODIUM:
+            title = "Chaser" if len(part) == 1 else "Chasers"
         title = "Gruppetto" if number == gruppetto else title
         groups.append(Group(title, part, head_m, gap_s, number == main))
     return groups

@@ -1,6 +1,7 @@
 """The engine's events, put into words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ _TEMPO_TEXTS = {
     Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
 }
 _LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
+_SUMMIT_FINISH_M = 1000.0
 _IN_SIGHT_S = 20.0
 _SMALL_BUNCH = 40  # fewer than this are the favourites' group
 
@@ -36,6 +38,7 @@ def word_events(
 ) -> pd.DataFrame:
     """One row for each event, in the order of time."""
     riders = scenario.field.riders
+    official_gaps_s = results.set_index("bib")["gap_s"].dropna().to_dict()
     told, editor = [], Editor(scenario.course.distance_m, time_trial=scenario.time_trial)
     for parts in np.split(rows, np.flatnonzero(rows["opens"]))[1:]:
         first = parts[0]
@@ -49,6 +52,8 @@ def word_events(
             count=int(first["count"]),
             notable=[riders[index] for index in parts["rider"][parts["notable"]]],
         )
+        if event.kind == Happening.FAVOURITE:  # as on the result sheet
+            event = replace(event, gap_s=official_gaps_s.get(event.riders[0].bib, event.gap_s))
         text = _sentence(event, _where(scenario, event.distance_m))
         kind, bibs = event.kind.name.lower(), [rider.bib for rider in event.riders]
         told.append((event.time_s, event.distance_m, kind, bibs, text, editor.is_headline(event)))
@@ -60,13 +65,15 @@ def word_events(
     return pd.DataFrame(sorted(told, key=lambda row: row[0]), columns=list(EVENT_COLUMNS))
 
 
-def _title(climb: Climb) -> str:
+def _title(climb: Climb, course: Course) -> str:
+    if not climb.name and course.distance_m - climb.end_m < _SUMMIT_FINISH_M:
+        return "final climb"
     return climb.name or f"{'HC' if climb.category == 'HC' else 'category ' + climb.category} climb"
 
 
 def _where(scenario: Scenario, distance_m: float) -> str:
     climbs = (climb for climb in scenario.course.climbs if climb.start_m <= distance_m <= climb.end_m)
-    return next((f" on the {_title(climb)}" for climb in climbs), "")
+    return next((f" on the {_title(climb, scenario.course)}" for climb in climbs), "")
 
 
 def _named(rider: Rider) -> str:
@@ -155,7 +162,7 @@ def _lines_crossed(scenario: Scenario, passed_s: Floats) -> Iterator[tuple[Any, 
         for climb in (climb for climb in course.climbs if climb.end_m == line_m):
             size = f"{(climb.end_m - climb.start_m) / 1000:.1f} km at {climb.grade_frac:.1%}"
             great = climb.category in ("HC", "1", "2") or course.distance_m - line_m < _LATE_CLIMB_M
-            yield *head, "summit", bibs, f"{who} is first over the {_title(climb)} ({size})", great
+            yield *head, "summit", bibs, f"{who} is first over the {_title(climb, course)} ({size})", great
         for sprint in (sprint for sprint in course.sprints if sprint.distance_m == line_m):
             yield *head, "intermediate_sprint", bibs, f"{who} is first at the sprint ({sprint.name})", True
 

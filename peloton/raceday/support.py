@@ -27,6 +27,7 @@ from peloton.raceday.rolling import RollingClosure
 from peloton.raceday.sharing import share_stops
 
 MOST_STOPS = 200
+ANOTHER_CAR = "it needs another car"
 
 _WAIT_S = 60.0  # a shorter pause is a turn
 
@@ -151,7 +152,7 @@ def _why_not(spot: Spot | None, from_base_s: float, first_s: float, clock: DayCl
         return "no open road leads there from the base"
     if from_base_s > first_s:
         return f"no car gets there before the road closes; the earliest is {clock.late(from_base_s)}"
-    return "it needs another car"
+    return ANOTHER_CAR
 
 
 def _car(roadmap: RoadMap, name: str, legs: list[tuple[Drive, str]], clock: DayClock) -> SupportCar:

@@ -19,6 +19,7 @@ _OPENING_S, _CELEBRATION_S = 14.0, 6.0
 _AFTERMATH_RATE, _DWELLING_RATE = 20.0, 2.0
 _FINALE = ((240.0, 10.0), (70.0, 3.0), (15.0, 1.0))  # from so many seconds before the line, at this rate
 _FIRST_ATTACK = 6.0  # its weight; the others of the opening fight count for little
+_WINNING_MOVE = 9.0
 _LOOK_EVERY_S, _LOOK_S, _LOOK_RATE, _LOOK_WEIGHT = 120.0, 16.0, 3.0, 1.3  # at the bunch, in a long lull
 
 
@@ -72,6 +73,7 @@ class Director:
         wanted = [*map(self._shot_of, events)]
         for at in [at for at, event in enumerate(events) if event.kind == "attack"][:1]:
             wanted[at] = replace(wanted[at], weight=_FIRST_ATTACK)
+        wanted += self._winning_moves()
         for at_s in np.arange(recording.time_s[0], self.result_s, _LOOK_EVERY_S).tolist():
             wanted.append(
                 Shot(at_s, at_s + _LOOK_S, "favourites", _LOOK_RATE, recording.time_trial, _LOOK_WEIGHT)
@@ -144,6 +146,14 @@ class Director:
         shots.append(Shot(line_s, min(line_s + _CELEBRATION_S, last_s), last, 1, True))
         opening_s = min(first_s + _OPENING_S, shots[0].start_s)
         return [Shot(first_s, opening_s, "front", 2)] * (opening_s > first_s) + shots
+
+    def _winning_moves(self) -> list[Shot]:
+        """The winner's last attack, and the last time that he rode clear."""
+        recording = self._recording
+        bib = recording.riders[int(recording.finish_s.argmin())].bib
+        his = {event.kind: event for event in recording.events if bib in event.bibs[:1]}
+        moves = (replace(his[kind], kind="attack") for kind in ("attack", "clear") if kind in his)
+        return [replace(self._shot_of(move), weight=_WINNING_MOVE) for move in moves]
 
     def _shot_of(self, event: Event) -> Shot:
         cue, recording = _CUES[event.kind], self._recording

@@ -70,6 +70,10 @@ def test_groups_are_named_and_timed_as_on_television(recording):
     ]
     assert groups == [("Breakaway", 2, 0), ("Chaser", 1, 40), ("Peloton", 20, 60), ("Dropped", 1, 90)]
 
+    favourites_ahead = tuple(replace(rider, contender=at < 3) for at, rider in enumerate(recording.riders))
+    made = replace(made, riders=favourites_ahead)
+    assert groups_at(made, made.moment(200.5))[1].title == "Chaser"
+
 
 def test_a_race_too_large_to_record_is_refused(scenario, monkeypatch):
     monkeypatch.setattr(recorder, "MOST_CELLS", 1000)
@@ -128,3 +132,9 @@ def test_a_race_saved_by_version_1_still_opens():
     assert recording.finish_s.argmin() == winner
     assert int(recording.finish_s[winner]) == recording.sheet[0].time_s
     assert recording.riders[winner].name in recording.events[-1].text
+
+
+def test_the_story_calls_the_climb_to_the_line_the_final_one(tmp_path):
+    (tmp_path / "hill.csv").write_text("distance_m,height_m\n0,100\n2000,100\n7000,500\n")
+    story = " ".join(Race(Scenario.load(tmp_path / "hill.csv", riders=24), seed=1).run().events["text"])
+    assert "on the final climb" in story and "category" not in story

@@ -2,15 +2,17 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from peloton import Race, Scenario
 from peloton.race.recorder import record_race
+from peloton.race.recording import Event
 from peloton.ride.ghost import Ghost
 from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.director import QUIET_RATE
+from peloton.viewer.director import QUIET_RATE, Director
 from peloton.viewer.finding import find
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.overlays import OVERLAYS
@@ -150,3 +152,10 @@ def test_a_full_sheet_of_letters_starts_afresh():
     alone = Lettering()
     alone.line("WWWWWWWWZ", 300, True)
     assert (lettering.sheet[top : top + height, left : left + width] == alone.sheet[:height, :width]).all()
+
+
+def test_the_highlights_show_the_move_that_won(recording):
+    winner = recording.riders[int(recording.finish_s.argmin())]
+    clear = Event(40.0, 400.0, "clear", (winner.bib,), "", False)
+    shots = Director(replace(recording, events=(clear,))).highlights(1)
+    assert any(shot.start_s < 40 < shot.end_s and recording.riders[shot.subject] is winner for shot in shots)

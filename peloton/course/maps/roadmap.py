@@ -21,6 +21,7 @@ from peloton.course.maps.places import Place
 from peloton.course.maps.planner import Planner
 from peloton.course.maps.trace import Trace
 
+_LONG_TUNNEL_M = 500.0  # many such are forbidden to cyclists and walkers, and few maps say so
 _ONWARD = {Mode.CAR: (Mode.FOOT,), Mode.BIKE: (Mode.GRAVEL, Mode.GRAVEL | Mode.FOOT)}
 
 
@@ -181,6 +182,9 @@ class RoadMap:
         for layer in list(mode)[1:]:
             if length_m := trace.length_m[layers[trace.edges] == layer].sum():
                 notes = [*notes, f"{length_m / 1000:.1f} km of this route are {layer.phrase}"]
+        tunnel_m = trace.length_m[network.roads["tunnel"][trace.edges // 2]].sum()
+        if tunnel_m > _LONG_TUNNEL_M and Mode.CAR not in mode:
+            notes = [*notes, f"{tunnel_m / 1000:.1f} km are in tunnels; see that you may use them"]
         turns_s = cost_of_turning(mode, "time", network.turn_deg(trace.edges[:-1], trace.edges[1:]))
         height_m = None
         if self._dem:

@@ -232,3 +232,9 @@ def test_a_corner_into_another_street_is_told_though_there_is_no_choice(land):
         RoadMap.load(land.map(*streets)).route(land.at(900, 0), land.at(1000, -100), mode="car").directions
     )
     assert steps[1].text == "Turn right onto Mill Lane"
+
+
+def test_a_cyclist_is_told_of_a_long_tunnel(land):
+    roadmap = RoadMap.load(land.map(([(0, 0), (2000, 0)], {"tunnel": "yes"})))
+    notes = {mode: " ".join(roadmap.route("45,3", "45,3.0254", mode=mode).notes) for mode in ("bike", "car")}
+    assert "2.0 km are in tunnels" in notes["bike"] and "tunnel" not in notes["car"]
