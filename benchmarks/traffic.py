@@ -89,8 +89,8 @@ def window(path):
             moments.add(view.traffic.playback.moment.time_s)
         if name:
             print(
-                f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, the cars moved in {len(moments) / FRAMES:.0%}, "
-                f"worst {max(times_s[1:]):.2f} s; "
+                f"{name:10}{FRAMES / sum(times_s[1:]):4.0f} frames/s, "
+                f"the cars moved in {len(moments) / FRAMES:.0%}, worst {max(times_s[1:]):.2f} s; "
                 f"the clock ran at {(view.traffic.playback.moment.time_s - from_s) / sum(times_s[:-1]):.0f}×"
             )
 
