@@ -18,18 +18,18 @@ from peloton.course.maps.matching import Match, match_track
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Network, Spot
 from peloton.course.maps.places import Place
-from peloton.course.maps.planner import Planner
+from peloton.course.maps.planner import Planner, Stop
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
 from peloton.course.notes import area, places
 from peloton.course.road import Centreline, Road, road_of_line
-from peloton.routing.graph import indices
 
 MAX_PLACES = 500
 
 _LEAST_SHARE = 0.02  # of a track; with less than this on the map, the map is of somewhere else
 _NOTED_GAP_M = 200.0
-_STUB_M = 1200.0  # a loop this short into the middle of a town is left out
+_TOWN_M = 600.0  # from its centre
+_SHORT_CUT_M = 150.0  # of new road, that may be taken to spare a loop in a town
 # Estimates: how much dearer a road is made that is ridden both ways, and the share of it that may remain
 _HEAD_ON_FACTOR, _HEAD_ON_LEFT = 3.0, 0.25
 _SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
@@ -106,7 +106,7 @@ def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, li
     planner = roadmap._planner(Mode.BIKE, "race")
     if trace := planner.trace(spots):
         towns = [stop for stop in stops[1:-1] if stop.kind not in ("", "pass", "street")]
-        return _not_head_on(planner, spots, towns, _without_stubs(roadmap._network, trace, towns)), stops
+        return _not_head_on(planner, spots, towns, _through_towns(planner, trace, towns)), stops
     at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)
     raise NoRouteError(f"no route for a road bicycle from {stops[at].name} to {stops[at + 1].name}")
 
@@ -143,7 +143,7 @@ def _not_head_on(planner: Planner, spots: list[Spot], towns: list[Place], trace:
         costs = planner.edge_cost[edges]
         planner.set_costs(edges, _HEAD_ON_FACTOR * costs)
         try:
-            other = _without_stubs(planner.network, planner.trace(spots) or trace, towns)
+            other = _through_towns(planner, planner.trace(spots) or trace, towns)
         finally:
             planner.set_costs(edges, costs)
         if HeadOn(planner.network, other).length_m < _HEAD_ON_LEFT * met.length_m:
@@ -151,18 +151,17 @@ def _not_head_on(planner: Planner, spots: list[Spot], towns: list[Place], trace:
     return trace
 
 
-def _without_stubs(network: Network, trace: Trace, towns: list[Place]) -> Trace:
-    """A race passes through a town; it does not ride in to the middle and out again the same way."""
-    lat_deg, lon_deg = network.locate(trace.edges, trace.start_m)
-    in_town = np.zeros(len(lat_deg), dtype=bool)
+def _through_towns(planner: Planner, trace: Trace, towns: list[Place]) -> Trace:
+    """A race passes through a town; it does not ride in to the middle and out again, but at a road's end."""
     for town in towns:
-        in_town |= apart_m(lat_deg, lon_deg, town.lat_deg, town.lon_deg) < _STUB_M / 2
-    kept, distance_m = np.ones(len(lat_deg), dtype=bool), trace.distance_m
-    last_seen: dict[int, int] = {}
-    for at in np.flatnonzero(in_town & (trace.start_m == 0)).tolist():
-        junction = network.tail[trace.edges[at]]
-        before = last_seen.get(junction, 0)
-        if before and kept[before] and distance_m[at] - distance_m[before] < _STUB_M:
-            kept[before:at] = False
-        last_seen[junction] = at
-    return Trace(indices(trace.edges[kept]), trace.start_m[kept], trace.end_m[kept])
+        starts = np.column_stack(planner.network.locate(trace.edges, trace.start_m))
+        inside = apart_m(*starts.T, town.lat_deg, town.lon_deg) < _TOWN_M
+        inside[0] = False
+        for enters, leaves in np.flatnonzero(np.diff(inside, append=False)).reshape(-1, 2)[::-1].tolist():
+            first, last = (Stop(int(trace.edges[at]), float(trace.end_m[at])) for at in (enters, leaves))
+            direct = planner.trace([first, last]) or trace[enters + 1 : leaves + 1]
+            new_m = direct.length_m[~np.isin(direct.edges, trace.edges[enters : leaves + 1])].sum()
+            across_m = apart_m(*planner.network.locate(first.edge, 0.0), *planner.network.locate(*last))
+            if new_m < _SHORT_CUT_M < across_m:
+                trace = Trace.joined([trace[: enters + 1], direct, trace[leaves + 1 :]])
+    return trace

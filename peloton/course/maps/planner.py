@@ -61,11 +61,6 @@ class Planner:
             self._shut[2 * road : 2 * road + 2] = bool(spans_m)
         self._repair(indices([2 * road + back for road in spans for back in (0, 1)]))
 
-    def next_edges(self, edges: ArrayLike, goals: ArrayLike) -> tuple[Floats, Indices]:
-        """From the end of each edge to the end of its goal: the cost, and the edge to take (-1 for none)."""
-        costs, turns = self.router.next_hops(edges, goals)
-        return costs, np.where(turns < 0, turns, self.network.graph.head[turns])
-
     def costs_to(self, spot: Spot) -> Floats:
         """The least cost from the end of every edge to a spot."""
         ends: dict[int, float] = {}

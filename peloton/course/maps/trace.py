@@ -49,6 +49,9 @@ class Trace:
             edges[np.append(True, parted)], start_m[np.append(True, parted)], end_m[np.append(parted, True)]
         )
 
+    def __getitem__(self, pieces: slice) -> "Trace":
+        return Trace(self.edges[pieces], self.start_m[pieces], self.end_m[pieces])
+
     @property
     def length_m(self) -> Floats:
         return self.end_m - self.start_m

@@ -161,3 +161,16 @@ def test_a_course_that_must_come_back_the_way_it_went_says_so(valley, hill):
     assert not any(
         "comes back" in note for note in Course.load("Aval > Amont", roadmap=valley, dem=hill).notes
     )
+
+
+def test_a_course_cuts_no_hairpin_by_a_back_street_and_makes_no_lap_of_a_square(land):
+    roadmap = land.map(
+        ([(0, 0), (500, 0), (500, 450), (900, 450), (900, 0), (2000, 0), (2100, 0), (3000, 0)], {}),
+        ([(500, 0), (900, 0)], {"highway": "residential", "surface": "sett"}),
+        ([(2000, 0), (2000, 90), (2100, 90), (2100, 0)], {}),
+        places=[((2050, 90), {"place": "town", "name": "Place"})],
+    )
+    course = Course.load(
+        "45,3 > Place > 45,3.03816", roadmap=roadmap, dem=land.raster(lambda e, n: 0 * e + 9)
+    )
+    assert course.distance_m == pytest.approx(3900, rel=0.015)

@@ -141,10 +141,10 @@ def test_a_start_beside_an_island_of_road_takes_the_network(land, length_m):
 
 def test_next_hops_lead_to_the_goal_and_follow_a_closure(block, land):
     roadmap = block()
-    planner = roadmap._planner(Mode.CAR)
-    assert planner.next_edges([0, 2, 6], 6)[1].tolist() == [2, 6, -1]
+    router, edge_after = roadmap._planner(Mode.CAR).router, roadmap._network.graph.head
+    assert edge_after[router.next_hops([0, 2], 6)[1]].tolist() == [2, 6]
     roadmap.close(land.at(500, 0))
-    assert planner.next_edges(0, 6)[1].tolist() == [4]
+    assert edge_after[router.next_hops(0, 6)[1]].tolist() == [4]
     assert roadmap._planner(Mode.CAR, "length").costs_to(Spot(3, 100.0))[0] == metres(1900)
 
 
