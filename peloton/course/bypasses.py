@@ -12,7 +12,7 @@ import numpy as np
 from peloton.base.errors import NoAnswerError
 from peloton.base.geodesy import Floats
 from peloton.course.closures import Block, ClosedRoad
-from peloton.course.maps.costs import cost_of_turning
+from peloton.course.maps.costs import TUNNEL_FACTOR, cost_of_turning
 from peloton.course.maps.laying import Footprint
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.planner import Planner
@@ -24,7 +24,7 @@ from peloton.routing.graph import Indices, indices
 _GIVEN_UP_FACTOR = 0.9  # under 1, or a way would double back to save a stretch of the course
 _MOST_GIVEN_UP_FRAC = 0.5
 _ROUGH_FACTOR, _NARROW_FACTOR, _WRONG_WAY_FACTOR = 3.0, 1.5, 3.0
-_TUNNEL_FACTOR, _TWO_WAY_FACTOR = 1.5, 3.0
+_TWO_WAY_FACTOR = 3.0
 _ROOMY_M = 5.0
 _TAKEN_FACTOR, _ROUNDS = 2.5, 10  # each way that is found makes its roads dearer for the next search
 _MOST_SHARED_FRAC = 0.6
@@ -81,7 +81,7 @@ def _edge_costs(
     factor = np.where(fit & (roads["surface"] != Surface.GRAVEL), network.usual("race_factor"), np.inf)
     factor *= np.where(roads["surface"] == Surface.ASPHALT, 1.0, _ROUGH_FACTOR)
     factor *= np.where(roads["width_m"] < _ROOMY_M, _NARROW_FACTOR, 1.0)
-    factor *= np.where(roads["tunnel"], _TUNNEL_FACTOR, 1.0)
+    factor *= np.where(roads["tunnel"], TUNNEL_FACTOR, 1.0)
     by_edge = np.repeat(factor, 2) * np.where(network.modes & Mode.CAR, 1.0, _WRONG_WAY_FACTOR)
     by_edge[raced ^ 1] = np.inf
     by_edge[raced] = np.where(np.isin(raced, raced ^ 1), _TWO_WAY_FACTOR, 1.0)

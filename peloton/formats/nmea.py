@@ -37,7 +37,6 @@ class Fix:
     speed_mps: float = math.nan
     heading_rad: float = math.nan
     satellites: float = math.nan
-    hdop: float = math.nan
     since_s: float = 0.0
 
     @property
@@ -168,7 +167,7 @@ def _meaning(sentence: Any) -> tuple[float | None, dict[str, float]]:
     elif kind == "ZDA" and sentence.year:
         told = {"midnight_s": _midnight_s(sentence.datestamp)}
     elif kind == "GGA":
-        told = {"satellites": sentence.num_sats or None, "hdop": sentence.horizontal_dil or None}
+        told = {"satellites": sentence.num_sats or None}
         if sentence.gps_qual in range(1, 6):
             told |= _place(sentence) | {"height_m": sentence.altitude}
     elif kind == "RMC" and sentence.status == "A" and "".join(sentence.data[11:12]) not in _GUESSED_MODES:

@@ -38,9 +38,9 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
 
 def require_version(path: Path, version: object, newest: int) -> None:
     if version not in range(1, newest + 1):
-        raise InputError(
-            f"{path}: has version {version!r:.20}, and this Peloton reads up to {newest}; upgrade Peloton"
-        )
+        newer = isinstance(version, int) and version > newest
+        fix = "upgrade Peloton" if newer else "a version is a whole number, with no quotes"
+        raise InputError(f"{path}: has version {version!r:.20}, and this Peloton reads up to {newest}; {fix}")
 
 
 def checked(record_type: type[Record], document: object) -> Record:

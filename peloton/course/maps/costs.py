@@ -29,6 +29,7 @@ _CDA_M2, _AIR_KGPM3 = 0.32, 1.2
 _CRR = (0.004, 0.013, 0.010)  # by surface
 _RACE_FACTORS = (1.0, 1.3, 4.0)  # by surface
 _CHOOSINESS = 3  # a new course has every road to choose from, and cuts no hairpin by a back street
+TUNNEL_FACTOR = 1.5
 _STEEPEST_FRAC = 0.5
 
 
@@ -75,6 +76,7 @@ class Costs:
             costs = network.length_m + _CLIMB_FACTOR * self.ascent_m()
         elif cost == "race":
             factor = network.usual("race_factor") ** _CHOOSINESS
+            factor *= np.where(network.roads["tunnel"], TUNNEL_FACTOR, 1.0)
             factor *= np.array(_RACE_FACTORS)[network.roads["surface"]]
             costs = network.length_m * np.repeat(factor, 2)
         else:

@@ -15,7 +15,7 @@ MOST_TRAVELLERS = 500_000
 class Demand:
     """So many people, and consignments of mail and of goods, which leave from `depot` if there is one.
 
-    They set off between `earliest_s` and `latest_s` of the race clock.
+    They set off between `earliest_s` and `latest_s` of the race clock. All that is at a depot is ready first.
     """
 
     people: int

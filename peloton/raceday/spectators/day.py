@@ -109,7 +109,7 @@ def simulate_day(
     for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
         drawn = draw_travellers(demand, cargo, len(homes), len(points), seed)
         if demand.depot and cargo != "people":
-            drawn["stop"] = len(transit.stops) - 1
+            drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=demand.earliest_s)
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
     return Day(tuple(notes), **reports)
 
