@@ -26,7 +26,12 @@ FieldSource = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
-Riders = Annotated[int | None, Option(metavar="N", help="How many start.", rich_help_panel=_PANEL)]
+Riders = Annotated[
+    int | None,
+    Option(
+        metavar="N", help="How many start; a start list is cut or filled up to it.", rich_help_panel=_PANEL
+    ),
+]
 Guests = Annotated[
     list[str] | None,
     Option(
