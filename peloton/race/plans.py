@@ -20,7 +20,7 @@ from peloton.race.terrain import Terrain
 
 # All estimates, from the ranges seen in Grand Tours
 _CONTENDERS, _OVERALL_TEAMS, _SPRINT_TEAMS, _STAGE_TEAMS = 10, 4, 7, 4
-_FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 22.0  # riders
+_FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 30.0  # riders
 _FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
 _ROLLING_SHARES = (0.17, 0.27)  # of climbing: between these a road starts to give a break hope
 _LONG_CLIMB_S = 1000.0
@@ -72,22 +72,22 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
     openness = 0.4 * rolling if sprinters else 1.0
     eagerness = rolling if sprinters else 1.0
     usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(0.5 + terrain.toll_m / 700, 1)
-    usual_size *= 0.6 if favourites else 1.0  # they let no more go than they can control
+    usual_size *= 0.75 if favourites else 1.0  # they let no more go than they can control
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
     short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
     return {
-        "mood": 1 + tuning.mood_sd * mood,
+        "mood": 1 + (tuning.flat_mood_sd if sprinters else tuning.mood_sd) * mood,
         "openness": openness,
         "eagerness": eagerness,
         "for_sprinters": sprinters,
         "for_favourites": favourites,
         "fight_s": fight_s * short,
-        "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 6)), 2),
+        "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 5)), 2),
         "leash_s": (tuning.short_leash_s if sprinters or favourites else tuning.long_leash_s)
         * (1 - 0.3 * rolling * sprinters)
         * np.exp(0.25 * leash)
         * short,
-        "chase_s_per_km": tuning.chase_s_per_km * (1 - 0.5 * eagerness) * np.exp(0.25 * chase),
+        "chase_s_per_km": tuning.chase_s_per_km * (1 - 0.5 * eagerness) * np.exp(0.15 * chase),
         "catch_m": np.interp(for_catch, [0, 1], _CATCH_M) * short * (1.0 if sprinters else 0.5),
     }
 
@@ -173,6 +173,7 @@ def make_plans(
     riders = {
         "team": team,
         "kick": kick,
+        "jersey_wish": mountainous * climb + (1 - mountainous) * punch + normals(seed, bib, Luck.JERSEY),
         "keenness": keenness,
         "deficit_s": deficit_s,
         "contender": contender,

@@ -2,7 +2,9 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
+from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.course.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
 from peloton.physics import cornering
@@ -31,6 +33,11 @@ _VERGE_M = 0.25  # kept between a rider's line and the edge
 _NARROWING_SEEN_M = 150.0
 _GALE_OVER_M = 2000.0
 _HEADWAY_S, _DESCENDING_HEADWAY_S = 0.03, 0.12
+
+
+def _next_line_m(lines_m: list[float], from_m: ArrayLike) -> Floats:
+    ahead_m = np.sort([*lines_m, np.inf])
+    return ahead_m[np.searchsorted(ahead_m, from_m)]
 
 
 def road_tables(
@@ -77,7 +84,7 @@ def road_tables(
         "grade_frac": terrain.grade_frac,
         "crr": crr,
     }
-    sprints_m = np.sort([*(sprint.distance_m for sprint in course.sprints), np.inf])
+    cells_m = (cells - 1) * grid.step_m
     outlook = {
         "to_go_s": terrain.to_go_s,
         "climbing_frac": terrain.climbing_frac,
@@ -85,7 +92,8 @@ def road_tables(
         "rise_s": terrain.rise_s,
         "stakes": terrain.stakes,
         "sting_to_go_m": terrain.sting_to_go_m,
-        "next_sprint_m": sprints_m[np.searchsorted(sprints_m, (cells - 1) * grid.step_m)],
+        "next_sprint_m": _next_line_m([sprint.distance_m for sprint in course.sprints], cells_m),
+        "next_summit_m": _next_line_m([climb.end_m for climb in course.climbs], cells_m),
         "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(_GALE_OVER_M / grid.step_m)))
         * (1 - terrain.climbing_frac),
         "air_frac": np.interp(cells, spots, air_frac),

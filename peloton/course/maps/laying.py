@@ -155,7 +155,7 @@ def _through_towns(planner: Planner, trace: Trace, towns: list[Place]) -> Trace:
     """A race passes through a town; it does not ride in to the middle and out again, but at a road's end."""
     for town in towns:
         starts = np.column_stack(planner.network.locate(trace.edges, trace.start_m))
-        inside = apart_m(*starts.T, town.lat_deg, town.lon_deg) < _TOWN_M
+        inside = apart_m(starts[:, 0], starts[:, 1], town.lat_deg, town.lon_deg) < _TOWN_M
         inside[0] = False
         for enters, leaves in np.flatnonzero(np.diff(inside, append=False)).reshape(-1, 2)[::-1].tolist():
             first, last = (Stop(int(trace.edges[at]), float(trace.end_m[at])) for at in (enters, leaves))

@@ -12,7 +12,7 @@ from peloton.race.engine.escape import direct_escape
 from peloton.race.engine.halts import hold_race
 from peloton.race.engine.layout import Model, State
 from peloton.race.engine.mishaps import strike_mishaps
-from peloton.race.engine.primes import direct_prime
+from peloton.race.engine.primes import direct_intermediate_sprint, direct_summit
 from peloton.race.engine.situation import read_situation, tire_riders
 from peloton.race.engine.sprint import direct_finish
 from peloton.race.engine.tasks import make_wish
@@ -61,7 +61,7 @@ def direct(model: Model, state: State) -> None:
                 direct_dropped(model, state, number)
             if number <= race.bunch:
                 direct_finish(model, state, number)
-        prime_s = direct_prime(model, state)
+        prime_s = min(direct_intermediate_sprint(model, state), direct_summit(model, state))
         commentate(state)
     for index in state.order[: race.on_road]:
         rider = state.riders[index]

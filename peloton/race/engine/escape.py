@@ -17,6 +17,8 @@ _LOOKING_AT_EACH_OTHER_FRAC = 0.77  # of the pace: in the finale no chaser wants
 _MOST_WORKERS = 14
 _EMPTY_FRAC = 0.25  # of W′: he skips his turns
 _WAITING = 0.55  # the effort of those who have drifted off the front by accident
+_WORTH_WAITING_S, _SAFE_S = 120.0, 30.0  # for escapees this near, who have this much on the bunch
+_EASING_FRAC = 0.75  # of the pace on the flat, while they come across
 _CAT_AND_MOUSE_M, _CAT_AND_MOUSE_S = 1500.0, 15.0  # to go, and the lead that allows it
 
 
@@ -34,6 +36,19 @@ def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> f
         cruise *= 1.08  # to get across
     finale = max(ramp(outlook.to_go_s, _FINALE_FROM_S, _FINALE_BY_S), outlook.stakes * day.openness)
     return min(blend(cruise, blend(_DOOMED_FRAC, 1.0, day.openness), finale), 1.0)
+
+
+@inner_kernel
+def _waits_for_company(state: State, number: int, outlook: Outlook) -> bool:
+    """With hours to go, a third more riders to share the wind are worth more than a minute or two."""
+    race, group = state.race, state.groups[number]
+    if not race.settled or outlook.to_go_s < _FINALE_FROM_S or group.captains > group.size // 2:
+        return False
+    latest_s = min(group.behind_s + _WORTH_WAITING_S, state.groups[race.bunch].behind_s - _SAFE_S)
+    coming = 0
+    for behind in range(number + 1, race.bunch):
+        coming += state.groups[behind].escapees if state.groups[behind].behind_s < latest_s else 0
+    return 3 * coming >= group.size
 
 
 @inner_kernel
@@ -62,6 +77,8 @@ def direct_escape(model: Model, state: State, number: int) -> None:
     lead_s = state.groups[race.bunch].behind_s - group.behind_s
     driving = group.escapees > 0 or outlook.gale_mps > GALE_MPS or outlook.to_go_s < 2.0 * _FINALE_BY_S
     commitment = _commitment(model, state, group, outlook)
+    if _waits_for_company(state, number, outlook):
+        commitment *= blend(_EASING_FRAC, 1.0, outlook.climbing_frac)
     pace = commitment * flat_out_effort(group, group.size, outlook)
     clear_s = state.groups[number + 1].behind_s - group.behind_s
     if number == 0 and group.size > 1 and group.to_go_m < _CAT_AND_MOUSE_M and clear_s > _CAT_AND_MOUSE_S:

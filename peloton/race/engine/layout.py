@@ -43,6 +43,7 @@ class Outlook:
     stakes: float  # 0 to 1: how far this rise or cobbled sector can decide the race
     sting_to_go_m: float  # steep height that is still to come
     next_sprint_m: float  # the line of the next intermediate sprint; infinity if there is none
+    next_summit_m: float  # and the top of the next classified climb
     gale_mps: float  # the crosswind over the next kilometres
     air_frac: float  # of CP, left by height and heat
     crash_risk: float  # 1 on a dry, flat asphalt road
@@ -163,6 +164,7 @@ class RiderState:
     start_s: float
     deficit_s: float = np.inf  # in the standings
     kick: float  # his sprint, in standard deviations of the field
+    jersey_wish: float  # those in a break with the most of it race for the mountain points
     keenness: float  # 0 to 1: his wish to be in the break
     timing: float  # 0 to 1: from sprinting late to sprinting early
     contender: bool  # for the overall classification

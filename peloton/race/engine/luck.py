@@ -35,6 +35,7 @@ class Luck(IntEnum):
     LEASH = auto()
     ECHELON = auto()
     THIRST = auto()
+    JERSEY = auto()
 
 
 @inner_kernel

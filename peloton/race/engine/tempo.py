@@ -6,7 +6,7 @@ from peloton.race.engine.groups import member
 from peloton.race.engine.layout import Group, Model, Outlook, State
 from peloton.race.engine.luck import Luck, wander
 from peloton.race.engine.opening import is_acceptable
-from peloton.race.engine.pacing import short_rise_effort
+from peloton.race.engine.pacing import flat_out_effort, short_rise_effort
 from peloton.race.engine.road import blend, ramp
 
 GALE_MPS = 3.3  # a crosswind at the rider that is worth attacking in; an estimate
@@ -48,7 +48,9 @@ def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> t
     wished_s = _wished_gap_s(model, state, bunch, then_m)
     closing_frac = min(max((bunch.behind_s - wished_s) / horizon_s, -0.12), 0.2)
     law = blend(_POWER_LAW_FLAT, _POWER_LAW_CLIMB, outlook.climbing_frac)
-    theirs = max(member(state, state.groups[0], 0).effort, 0.7)
+    front = state.groups[0]
+    theirs = member(state, front, 0).effort  # 0 while he attacks
+    theirs = max(theirs, 0.7) if theirs > 0.0 else flat_out_effort(front, front.size, outlook)
     chasing = wished_s < 0.7 * min(model.day.leash_s, state.race.threat_s)
     why = Why.TO_BRING_THE_LEADERS_BACK if chasing else Why.TO_KEEP_THE_BREAK_ON_A_LEASH
     return theirs * (1.0 + closing_frac) ** law, why

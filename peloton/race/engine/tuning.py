@@ -15,6 +15,7 @@ class Tuning:
     # The day
     form_sd: float = 0.02  # of CP, from day to day; an estimate
     mood_sd: float = 0.12  # of the efforts before the finale; set by the scatter of real winning times
+    flat_mood_sd: float = 0.16  # the same on a sprinters' day, when the road forces nobody's hand
 
     # The break
     break_flat_frac: float = 0.607  # of its flat-out pace, before its finale; fitted
@@ -24,7 +25,7 @@ class Tuning:
     long_leash_s: float = 360.0  # when nobody does; set by the gaps on such days
 
     # The chase
-    chase_s_per_km: float = 6.5  # Chapatte's rule: a minute in ten kilometres
+    chase_s_per_km: float = 6.0  # Chapatte's rule: a minute in ten kilometres
     chase_effort: float = 1.42  # flat out, in short turns; set so that the bunch can keep Chapatte's rule
 
     # Who wants the stage
