@@ -29,7 +29,7 @@ def winner_rows(race: peloton.Race, result: peloton.Result) -> pd.DataFrame:
 
 
 def sprint_figures(rows: pd.DataFrame) -> Iterator[tuple[str, float]]:
-    sprint = rows[rows["task"] == "sprint"]
+    sprint = rows[(rows["task"] == "sprint") & (rows["distance_m"] > rows["distance_m"].max() - 1000)]
     if sprint.empty:
         return
     before_s = sprint["time_s"].iloc[0] - rows["time_s"]

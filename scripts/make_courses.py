@@ -149,7 +149,9 @@ def flat() -> Drawing:
 
 
 def classic() -> Drawing:
-    road = Drawing("Omloop van de Zeven Bergen", 2, Plane(50.9, 3.4), 25, math.radians(120))
+    road = Drawing(
+        "Omloop van de Zeven Bergen", 2, Plane(50.9, 3.4), 25, math.radians(120), {"one_day": True}
+    )
     road.leg(2, 120, 28, TOWN).leg(28, 110, 45, OPEN).leg(20, 160, 70, ROLLING)
     road.leg(0.8, 160, 70, STRAIGHT).mark("sprints", "Sint-Aldegem").leg(9, 210, 50, ROLLING)
     road.leg(2.2, 250, 58, LANE).sector(surface="cobbles", width_m=4.5).leg(14, 200, 40, ROLLING)

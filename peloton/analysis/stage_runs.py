@@ -84,11 +84,14 @@ def in_field_order(records: Records, column: str) -> Floats:
 def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:
     """Where the first rider to lose time was last with the leaders; NaN after a bunch sprint.
 
-    One who merely rolls in behind the sprint of a small group has not lost it on the road.
+    One who merely rolls in behind the sprint of a small group has not lost it on the road. A winner who
+    came from the bunch has not won it before he reached the front.
     """
     together, close = (sheet["gap_s"] == 0).sum(), (sheet["gap_s"] < _ROLLING_IN_S).sum()
     beaten = close if together > 1 and close < BUNCH_SIZE else together
     if race.scenario.time_trial or together >= BUNCH_SIZE or beaten >= np.isfinite(sheet["gap_s"]).sum():
         return np.nan
-    left_m = float(race._state.riders["with_leaders_m"][sheet["rider"][beaten]])
+    riders = race._state.riders[sheet["rider"]]
+    arrived_m = 0.0 if sheet["from_break"][0] else riders["behind_leaders_m"][0]
+    left_m = float(max(riders["with_leaders_m"][beaten], arrived_m))
     return left_m if left_m >= race.scenario._from_m else np.nan

@@ -38,7 +38,7 @@ def info(
         print_json(facts)
         return
     console().print(
-        f"{facts['name']}{' (time trial)' * facts['time_trial']}\n"
+        f"{facts['name']}{' (time trial)' * facts['time_trial']}{' (one-day race)' * facts['one_day']}\n"
         f"{facts['distance_m'] / 1000:.1f} km, {facts['ascent_m']:,.0f} m of ascent, "
         f"between {facts['min_height_m']:,.0f} and {facts['max_height_m']:,.0f} m, "
         f"steepest ramp {facts['max_grade_pct']:.0f}%"
@@ -203,6 +203,7 @@ def _facts(course: "Course") -> dict[str, Any]:
         "max_height_m": float(grid.height_m.max()),
         "max_grade_pct": 100 * max(float(grid.grade_frac.max()), 0.0),
         "time_trial": course.time_trial,
+        "one_day": course.one_day,
         "climbs": [*map(asdict, course.climbs)],
         "sprints": [*map(asdict, course.sprints)],
         "feeds": [*map(asdict, course.feeds)],

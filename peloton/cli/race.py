@@ -51,9 +51,8 @@ def race(
     scenario = options.load(course)
     drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
     running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
-    with ThreadPoolExecutor(
-        1
-    ) as beside:  # the engine frees the GIL, and takes as long as pandas does to load
+    # The engine frees the GIL, and takes as long as pandas does to load.
+    with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "pandas")
         running.advance(math.inf)
     result = running.run()
@@ -81,6 +80,7 @@ def race(
         )
     else:
         print_result(result, full)
+        print("This is one way the day could go: another --seed gives another, and `peloton batch` the odds.")
 
 
 def print_result(result: "Result", full: bool) -> None:

@@ -51,6 +51,10 @@ Rain = Annotated[
     Option("--rain/--dry", help="Weather that is not given is drawn from the seed.", rich_help_panel=_PANEL),
 ]
 Itt = Annotated[bool, Option("--itt", help="Race it as an individual time trial.", rich_help_panel=_PANEL)]
+OneDay = Annotated[
+    bool,
+    Option("--one-day", help="Race it as a one-day classic, not as a stage.", rich_help_panel=_PANEL),
+]
 Directors = Annotated[
     list[str] | None,
     Option(
@@ -75,6 +79,7 @@ class RaceOptions:
     temperature: Temperature = None
     rain: Rain = None
     itt: Itt = False
+    one_day: OneDay = False
     director: Directors = None
 
     @property
@@ -100,6 +105,7 @@ class RaceOptions:
                 wind_mps=wind_mps, wind_from_deg=from_deg, temperature_c=self.temperature, rain=self.rain
             ),
             time_trial=self.itt,
+            one_day=self.one_day,
             directors=parse_directors(self.director),
         )
         print_notes([*scenario.course.notes, *scenario.field.notes, *scenario.notes])

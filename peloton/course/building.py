@@ -66,6 +66,7 @@ def build_course(road: Road, signs: list[Sign], layout: Layout, notes: list[str]
         _marks("Feed zone", layout.feeds, laps),
         layout.time_trial,
         (*notes, *sign_notes, *climb_notes),
+        layout.one_day,
     )
 
 

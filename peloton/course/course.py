@@ -44,6 +44,7 @@ class Course:
     feeds: tuple[Mark, ...] = ()
     time_trial: bool = False
     notes: tuple[str, ...] = ()
+    one_day: bool = False
     _surroundings: Surroundings = field(default=NOTHING, repr=False)
     _diversions: tuple[Diversion, ...] = field(default=(), repr=False)
 

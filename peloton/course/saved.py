@@ -48,6 +48,7 @@ class _Document(Checked):
     sprints: tuple[Mark, ...]
     feeds: tuple[Mark, ...]
     notes: tuple[str, ...]
+    one_day: bool = False
     diversions: tuple[Diversion, ...] = ()
 
 
@@ -63,6 +64,7 @@ def pack_course(course: Course) -> Archive:
         "name": course.name,
         "distance_m": course.distance_m,
         "time_trial": course.time_trial,
+        "one_day": course.one_day,
         "surfaces": surfaces,
         **{key: [*map(asdict, getattr(course, key))] for key in ("climbs", "sprints", "feeds")},
         "notes": list(course.notes),
@@ -89,7 +91,7 @@ def unpack_course(path: Path, archive: Archive) -> Course:
     )
     notes = tuple(map(one_line, saved.notes))
     course = Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
-    return replace(course, _diversions=tuple(one.tidied() for one in saved.diversions))
+    return replace(course, one_day=saved.one_day, _diversions=tuple(one.tidied() for one in saved.diversions))
 
 
 def _road(saved: _Document, columns: dict[str, Any]) -> Road:

@@ -68,6 +68,7 @@ class Layout(Checked):
     laps: int | None = None
     lap_from_km: float = 0.0
     time_trial: bool = False
+    one_day: bool = False
     width_m: float | None = None
     sprints: tuple[Line, ...] = ()
     feeds: tuple[Line, ...] = ()
@@ -95,7 +96,7 @@ def _respelled(table: dict[str, Any], depth: int) -> dict[str, Any]:
         key = written.lower().replace("-", "_")
         if key in respelled:
             raise InputError(f"`{key}` is given twice; remove one")
-        if isinstance(value, bool) and key != "time_trial":
+        if isinstance(value, bool) and key not in ("time_trial", "one_day"):
             raise InputError(f"`{key}` cannot be true or false; give its value")
         if key in ("category", "surface") and isinstance(value, str | int):
             value = str(value).upper() if key == "category" else str(value).lower()

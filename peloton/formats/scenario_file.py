@@ -12,7 +12,7 @@ VERSION = 1
 
 Record = TypeVar("Record")
 
-_YES_OR_NO = ("time_trial", "team_trial", "rain", "rest_day_before")
+_YES_OR_NO = ("time_trial", "team_trial", "one_day", "rain", "rest_day_before")
 _LISTS = (
     "guests",
     "orders",
@@ -90,6 +90,7 @@ class StagePlan(Checked):
 
 @dataclass(frozen=True)
 class ScenarioFile(StagePlan):
+    one_day: bool = False
     field: str = "worldtour"
     riders: int | None = None
     guests: tuple[str, ...] = ()

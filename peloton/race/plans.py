@@ -25,6 +25,7 @@ _FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
 _ROLLING_SHARES = (0.17, 0.27)  # of climbing: between these a road starts to give a break hope
 _LONG_CLIMB_S = 1000.0
 _CATCH_M = (3000.0, 16_000.0)
+_CLASSIC_OPENNESS, _CLASSIC_CATCH = 0.4, 3.0  # in a one-day race the catch is this many times as far out
 _PLACE_S = 10.0  # between contenders, where there are no standings
 _OUTSIDER_S = 1500.0  # and the deficit of everybody else
 _DEFICIT_A_CLASS_S = 240.0  # what a standard deviation of climbing is worth in the standings
@@ -60,17 +61,21 @@ def _best_of_each_team(scores: Floats, team: NDArray[np.intp]) -> NDArray[np.int
     return ranked[np.unique(team[ranked], return_index=True)[1]]
 
 
-def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[str, Any]:
+def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning, one_day: bool) -> dict[str, Any]:
     """What the bunch as a whole makes of the stage. The same road is not raced the same way every time."""
     for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Luck.DAY)
     mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Luck.DAY)
     sprint_frac = 1 / (1 + (terrain.toll_m / tuning.sprint_toll_m) ** 4)
     sprinters = for_sprint < 0.98 * sprint_frac
     descent_finish = terrain.longest_rise_s > _LONG_CLIMB_S and not terrain.summit_finish
-    favourites = not sprinters and for_favourites < tuning.favourites_frac * (0.8 if descent_finish else 1.0)
+    favourites = not sprinters and (
+        one_day or for_favourites < tuning.favourites_frac * (0.8 if descent_finish else 1.0)
+    )
     rolling = float(np.interp(terrain.climbing_share, _ROLLING_SHARES, (0, 1)))
     openness = 0.4 * rolling if sprinters else 1.0
     eagerness = rolling if sprinters else 1.0
+    if one_day and favourites:  # the early break is only there to be seen
+        openness, eagerness = _CLASSIC_OPENNESS, 0.5 * rolling
     usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(0.5 + terrain.toll_m / 700, 1)
     usual_size *= 0.75 if favourites else 1.0  # they let no more go than they can control
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
@@ -88,7 +93,9 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning) -> dict[
         * np.exp(0.25 * leash)
         * short,
         "chase_s_per_km": tuning.chase_s_per_km * (1 - 0.5 * eagerness) * np.exp(0.15 * chase),
-        "catch_m": np.interp(for_catch, [0, 1], _CATCH_M) * short * (1.0 if sprinters else 0.5),
+        "catch_m": np.interp(for_catch, [0, 1], _CATCH_M)
+        * short
+        * (1.0 if sprinters else _CLASSIC_CATCH if one_day else 0.5),
     }
 
 
@@ -100,12 +107,16 @@ def make_plans(
     seed: int,
     tuning: Tuning,
     team_trial: bool = False,
+    one_day: bool = False,
     deficits_s: Floats | None = None,
 ) -> Plans:
-    """Without `deficits_s` in the standings, the best climbers are taken to lead a stage race."""
+    """Without `deficits_s` in the standings, the best climbers are taken to lead a stage race.
+
+    In a one-day race the contenders are those whom the road suits.
+    """
     body, count, team = field._columns, len(field.riders), _team_numbers(field)
     bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
-    day = _plan_day(terrain, count, seed, tuning) | {"team_trial": team_trial}
+    day = _plan_day(terrain, count, seed, tuning, one_day) | {"team_trial": team_trial, "one_day": one_day}
     climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)
     punch = _standardised((body["cp_w"] + body["w_prime_j"] / 150) / mass_kg**0.8)
     roll = _standardised(body["cp_w"] / body["cda_m2"])
@@ -115,7 +126,9 @@ def make_plans(
 
     # A role in the start list outweighs any difference in the legs.
     named = 20.0 * (role == "leader") - 20.0 * (role == "helper")
-    overall = climb if deficits_s is None else climb - deficits_s / _DEFICIT_A_CLASS_S
+    overall = (suited if one_day else climb) - (
+        0.0 if deficits_s is None else deficits_s / _DEFICIT_A_CLASS_S
+    )
     climbers = _best_of_each_team(overall + named, team)
     sprinters = _best_of_each_team(kick + 20.0 * (role == "sprinter") - 20.0 * (role == "helper"), team)
     teams = len(climbers)

@@ -64,7 +64,8 @@ def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str,
             lenient_s = same_times_s(ridden_s[home], _NEW_TIME_IN_A_SPRINT_S)
             _, group, sizes = np.unique(lenient_s, return_inverse=True, return_counts=True)
             time_s[home] = np.where(sizes[group] >= BUNCH_SIZE, lenient_s, time_s[home])
-        _apply_last_3_km(time_s, riders["rule_group"], riders["rule_delayed"])
+        if not day.one_day:
+            _apply_last_3_km(time_s, riders["rule_group"], riders["rule_delayed"])
     time_s = time_s[order]
     limit_s = time_s[0] * (
         1 + time_limit_frac(terrain, day.distance_m / time_s[0], time_trial=day.time_trial)

@@ -33,9 +33,10 @@ _LONGEST_DEFICIT_S = 360_000.0
 class Scenario:
     """A course, who races on it, in what weather and under what orders.
 
-    It is a time trial if `time_trial`, `team_trial` or the course says so. `standings` gives riders' deficits
-    in seconds and `legs` a factor on their power, both by bib; a rider who is not in the standings is far
-    down. `directors` gives teams a function that is shown the race and returns orders.
+    It is a time trial if `time_trial`, `team_trial` or the course says so, and a one-day race if `one_day` or
+    the course does and there are no standings. `standings` gives riders' deficits in seconds and `legs` a
+    factor on their power, both by bib; a rider who is not in the standings is far down. `directors` gives
+    teams a function that is shown the race and returns orders.
     """
 
     course: Course
@@ -44,6 +45,7 @@ class Scenario:
     weather: Weather = default(default_factory=Weather)
     time_trial: bool = False
     team_trial: bool = False
+    one_day: bool = False
     orders: tuple[Order, ...] = ()
     standings: Mapping[int, float] = default(default_factory=dict, hash=False)
     legs: Mapping[int, float] = default(default_factory=dict, hash=False)
@@ -70,6 +72,8 @@ class Scenario:
             require_range("a deficit in the standings", deficit_s, 0, _LONGEST_DEFICIT_S, "s")
         for factor in self.legs.values():
             require_range("a rider's legs", factor, 0.5, 1.5)
+        if self.one_day and self.standings:
+            raise InputError("a one-day race has no standings; leave out one or the other")
         if self.situation and self.time_trial:
             raise InputError("a time trial cannot start from a situation on the road")
         if self.situation:
@@ -88,6 +92,7 @@ class Scenario:
         guests: Iterable[Athlete | str | os.PathLike[str]] = (),
         weather: Weather | None = None,
         time_trial: bool = False,
+        one_day: bool = False,
         directors: Mapping[str, Director] = {},
     ) -> "Scenario":
         """Open a scenario file or any course. The options are the command line's, and override the file."""
@@ -104,12 +109,17 @@ class Scenario:
             weather=(weather or Weather())._over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
             team_trial=scenario.team_trial and not time_trial,
+            one_day=one_day or scenario.one_day,
             directors=directors,
         )
 
     @cached_property
     def _terrain(self) -> Terrain:
         return read_terrain(self.course, self.field)
+
+    @property
+    def _is_one_day(self) -> bool:
+        return (self.one_day or self.course.one_day) and not self.standings
 
     @property
     def _from_m(self) -> float:

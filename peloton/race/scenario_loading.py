@@ -48,7 +48,9 @@ def scenario_of_file(
         starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
-            scenario = scenario._with(standings=_standings(written.standings or {}, starters))
+            scenario = scenario._with(
+                standings=_standings(written.standings or {}, starters), one_day=written.one_day
+            )
         if written.situation is None:
             return scenario
         with blaming("[situation]"):

@@ -47,6 +47,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
         terrain,
         time_trial=scenario.time_trial,
         team_trial=scenario.team_trial,
+        one_day=scenario._is_one_day,
         deficits_s=_deficits_s(scenario),
         seed=seed,
         tuning=tuning,

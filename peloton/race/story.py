@@ -24,7 +24,7 @@ EVENT_COLUMNS = ("time_s", "distance_m", "kind", "bibs", "text", "headline")
 
 _TEMPO_TEXTS = {
     Why.TO_KEEP_THE_BREAK_ON_A_LEASH: "{team} take control of the bunch, {gap} behind the break",
-    Why.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in the favourites' group",
+    Why.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in {bunch}",
     Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
 }
 _LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
@@ -107,7 +107,7 @@ def _sentence(event: Event, where: str) -> str:
             return f"{first.team or first.name} take up the chase, {gap} behind"
         case Happening.TEMPO:
             return _TEMPO_TEXTS[event.why].format(
-                team=first.team or first.name, gap=gap, where=where, count=count
+                team=first.team or first.name, gap=gap, where=where, count=count, bunch=bunch
             )
         case Happening.CATCH:
             return f"{who} {is_} caught{where}" + ("" if count else "; nobody is left in front")

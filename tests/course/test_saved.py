@@ -18,7 +18,7 @@ VERSION_1 = Path(__file__).parent / "samples" / "version-1.course"
 
 
 def assert_same(first, second):
-    for key in ("name", "climbs", "sprints", "feeds", "time_trial", "notes"):
+    for key in ("name", "climbs", "sprints", "feeds", "time_trial", "one_day", "notes"):
         assert getattr(first, key) == getattr(second, key)
     np.testing.assert_equal(vars(first._grid), vars(second._grid))
 

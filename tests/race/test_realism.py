@@ -1,9 +1,11 @@
 """A quick guard on what docs/validation.md measures in full. The bounds are those of real races."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from peloton import Race, Scenario, Weather, batch
+from peloton import Course, Order, Race, Scenario, Weather, batch
 from peloton.race.start import marks_m
 
 CALM = Weather(wind_mps=0, rain=False)
@@ -73,3 +75,53 @@ def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
         over = np.argsort(passed_s)
         first_of_the_bunch = over[passed_s[over] > np.nanmedian(passed_s) - 20][:3]
         assert race._state.riders["sprinter"][first_of_the_bunch].all()
+
+
+def test_a_one_day_race_goes_to_a_favourite_where_a_stage_would_often_go_to_the_break():
+    course = Course.load("classic")
+    classic, stage = (
+        batch(Scenario(replace(course, one_day=one_day), weather=CALM), runs=10).query("rank == 1")
+        for one_day in (True, False)
+    )
+    assert classic.from_break.sum() <= 2 < stage.from_break.sum()
+
+
+def mid_race(tmp_path, course, km_to_go, *groups):
+    lines = [f'course = "{course}"', "[situation]", f"km_to_go = {km_to_go}"]
+    for bibs, lead in groups:
+        lines += ["[[situation.groups]]", f"riders = {bibs}", f'lead = "{lead}"']
+    (path := tmp_path / "day.toml").write_text("\n".join(lines))
+    return Scenario.load(path, weather=CALM)
+
+
+def test_far_from_the_line_a_few_leaders_wait_for_the_rest_of_the_break(tmp_path):
+    first, second = [56, 66, 76, 86], [96, 106, 116, 126, 136, 146]
+    race = Race(mid_race(tmp_path, "flat", 140, (first, "3:30"), (second, "2:30")), record=True)
+    race.advance(race.time_s + 1200)
+    at_m = race.telemetry().groupby("bib")["distance_m"].last()
+    assert np.ptp(at_m[first + second]) < 60
+
+
+def test_the_break_sprints_for_a_summit_and_then_rides_on_together(tmp_path):
+    away = [56, 66, 76, 86, 96]
+    scenario = mid_race(tmp_path, "classic", 112, (away, "4:00"))
+    top_m = scenario.course.climbs[0].end_m
+    race = Race(scenario, record=True)
+    race.advance(race.time_s + 1200)
+    rows = race.telemetry().query("bib in @away")
+    first_over = rows[rows.distance_m < top_m].sort_values("distance_m").groupby("bib").last().time_s.idxmin()
+    sprinting = rows.query("task == 'sprint'")
+    assert first_over in set(sprinting.bib)
+    assert 2 <= sprinting.bib.nunique() <= 3
+    assert sprinting.distance_m.between(top_m - 200, top_m + 50).all()
+    assert np.ptp(rows.groupby("bib").distance_m.last()) < 60
+
+
+def test_the_chase_does_not_ease_when_the_break_attacks_itself(tmp_path):
+    race = Race(mid_race(tmp_path, "flat", 30, ([56, 66, 76], "2:40")), record=True)
+    attack_s = race.time_s + 180
+    race.give(Order(56, "attack", at_s=attack_s))
+    race.advance(attack_s + 45)
+    pulls_w = race.telemetry().query("task in ('chase', 'set_tempo')").groupby("time_s").power_w.max()
+    before_w, during_w = pulls_w.loc[attack_s - 60 : attack_s].mean(), pulls_w.loc[attack_s + 15 :].mean()
+    assert during_w > 0.95 * before_w

@@ -104,7 +104,12 @@ def sketch_of_course(roadmap: RoadMap, course: Course) -> Sketch:
         for marks in (course.sprints, course.feeds)
     )
     layout = Layout(
-        places=places, name=course.name, time_trial=course.time_trial, sprints=sprints, feeds=feeds
+        places=places,
+        name=course.name,
+        time_trial=course.time_trial,
+        one_day=course.one_day,
+        sprints=sprints,
+        feeds=feeds,
     )
     return pinned(
         layout, way._replace(lat_deg=road.lat_deg, lon_deg=road.lon_deg, distance_m=road.distance_m)

@@ -20,6 +20,7 @@ _FRESH_FRAC = 0.5  # of W′, to attack
 _ABLE_FRAC = 0.35  # and to follow
 _STRENGTH_ODDS = 25.0  # on a climb, 4% more power makes an attack e times as likely
 _MARKED_FRAC = 0.6  # of rivals follow at once; the rest look at each other
+_MARKED_IN_A_CLASSIC_FRAC = 0.35  # where nobody has a place in the standings to defend
 
 
 @inner_kernel
@@ -47,7 +48,9 @@ def _appetite(model: Model, state: State, group: Group, rider: RiderState, why: 
 
 
 @inner_kernel
-def _follows(state: State, rider: RiderState, attacker: RiderState, why: Why, share: float) -> bool:
+def _follows(
+    model: Model, state: State, rider: RiderState, attacker: RiderState, why: Why, share: float
+) -> bool:
     if not _can_go(state, rider, _ABLE_FRAC):
         return False
     chance = draw(state.race, rider.bib, Luck.REACTION)
@@ -55,12 +58,13 @@ def _follows(state: State, rider: RiderState, attacker: RiderState, why: Why, sh
         return chance < share * rider.keenness
     rival = rider.team != attacker.team and (rider.captain or rider.escapee)
     if attacker.contender:
-        return rival and rider.contender and chance < _MARKED_FRAC
+        marked_frac = _MARKED_IN_A_CLASSIC_FRAC if model.day.one_day else _MARKED_FRAC
+        return rival and rider.contender and chance < marked_frac
     return rival and not rider.contender and chance < share
 
 
 @inner_kernel
-def launch_attack(state: State, group: Group, index: int, why: Why, company: float) -> None:
+def launch_attack(model: Model, state: State, group: Group, index: int, why: Why, company: float) -> None:
     """Announce a rider's attack, and have about `company` riders try to follow."""
     race, attacker = state.race, state.riders[index]
     attacker.escapee, attacker.attacked_s = True, race.time_s
@@ -73,7 +77,9 @@ def launch_attack(state: State, group: Group, index: int, why: Why, company: flo
     reason = why if why == Why.TO_MAKE_THE_BREAK else Why.TO_STAY_WITH_A_RIVAL
     for place in range(reach):
         rider = member(state, group, place)
-        if _follows(state, rider, attacker, why, share) and commit(race, rider, Task.MARK, reason, _MARK_S):
+        if _follows(model, state, rider, attacker, why, share) and commit(
+            race, rider, Task.MARK, reason, _MARK_S
+        ):
             rider.escapee = True
             emit(state, Happening.ATTACK, int(state.order[group.first + place]), False, 0.0, 0)
 
@@ -95,4 +101,4 @@ def maybe_attack(
         if score > best:
             chosen, best = int(state.order[group.first + place]), score
     if chosen != NOBODY and commit(race, state.riders[chosen], Task.ATTACK, why, _ATTACK_S):
-        launch_attack(state, group, chosen, why, company)
+        launch_attack(model, state, group, chosen, why, company)

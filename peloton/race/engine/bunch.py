@@ -20,6 +20,7 @@ _NEAR_THE_FRONT = 45.0  # places
 _ROLL_IN_M = 14_000.0  # from here, one whose work is done does not hold on
 _IDLE_FRAC = 0.85  # of the pace, ridden by one who finds himself on the front
 _LETTING_GO_S = 100.0  # the mean wait before one who cannot last admits it
+_CLASSIC_ATTACK_S = 60.0  # the mean wait near the top of a hill, with no tomorrow to save anything for
 _SHIRKING_FRAC = 0.85  # of the pace that rivals could ride if they trusted each other
 _WATCHING_FRAC = 0.95  # of their best, ridden by leaders with no helpers and nobody to chase
 
@@ -151,6 +152,8 @@ def _leaders_ride(
 def _attack_wait_s(model: Model, bunch: Group, outlook: Outlook, workers: int) -> float:
     """The mean wait for an attack by a rider who means to win."""
     sprint_day = 4.0 if model.day.for_sprinters else 1.0
+    if model.day.one_day and outlook.stakes > 0.3 and stage_in_reach(bunch):
+        return sprint_day * _CLASSIC_ATTACK_S / max(ramp(outlook.top_s, 600.0, 150.0), 0.02)
     if outlook.stakes > 0.4 and (stage_in_reach(bunch) or outlook.rise_s > 400.0):
         soon = ramp(outlook.top_s, 1500.0, 300.0) * ramp(outlook.stakes, 0.4, 0.8)
         return sprint_day * blend(90.0, 200.0, ramp(workers, 0, 3)) / max(soon, 0.02)

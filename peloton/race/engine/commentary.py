@@ -7,6 +7,7 @@ from peloton.race.engine.groups import member
 from peloton.race.engine.layout import RiderState, State
 
 _APART_S = 8.0  # television counts nearer groups as one
+_CAUGHT_S = 4.0  # but those who were clear stay so down to this
 _LASTS_S, _LASTS_IN_FINALE_S = 25.0, 5.0  # a change is told once it has lasted
 _SPLIT_SIZE = 15
 _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
@@ -18,7 +19,11 @@ def _zone_riders(state: State) -> tuple[int, int]:
     """Note where each rider is now. Returns the sizes of the lead and the bunch, as television has them."""
     race, groups = state.race, state.groups
     first = last = race.bunch
-    while first > 0 and groups[first].behind_s - groups[first - 1].behind_s < _APART_S:
+    while first > 0:
+        was = member(state, groups[first - 1], 0).zone
+        apart_s = _CAUGHT_S if was == Zone.LEAD or was == Zone.CHASE else _APART_S
+        if groups[first].behind_s - groups[first - 1].behind_s >= apart_s:
+            break
         first -= 1
     while last + 1 < race.groups and groups[last + 1].behind_s - groups[last].behind_s < _APART_S:
         last += 1
@@ -95,7 +100,8 @@ def _tell_the_pace(state: State, bunch_size: int) -> None:
     """Who has taken over on the front of the bunch, when its reason to ride has changed."""
     race, bunch = state.race, state.groups[state.race.bunch]
     head = member(state, bunch, 0)
-    chase = head.why == Why.TO_BRING_THE_LEADERS_BACK and bunch.behind_s > 30.0
+    whole = race.bunch > 0 and bunch.behind_s - state.groups[race.bunch - 1].behind_s >= _APART_S
+    chase = head.why == Why.TO_BRING_THE_LEADERS_BACK and bunch.behind_s > 30.0 and whole
     tempo = head.why == Why.TO_THIN_OUT_THE_GROUP or head.why == Why.TO_SPLIT_THE_RACE_IN_THE_WIND
     tempo |= (
         head.why == Why.TO_KEEP_THE_BREAK_ON_A_LEASH

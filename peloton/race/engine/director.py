@@ -72,6 +72,8 @@ def direct(model: Model, state: State) -> None:
                 _ROLLING_OUT + 0.5 * rider.effort,
             )
             rider.ordered_w = rider.stop_s = 0.0
+        elif rider.task == Task.SPRINT and rider.why == Why.TO_TAKE_THE_POINTS:
+            prime_s = _SPRINT_LOOK_S  # so that he stops at the line
         make_wish(model, state, index)
     wait_s = _look_wait_s(model, state)
     race.next_look_s, race.finale = race.time_s + min(wait_s, prime_s), wait_s < _LOOK_S

@@ -57,6 +57,7 @@ class Day:
     cells_pm: float
     time_trial: bool
     team_trial: bool  # a time trial in which team-mates start together
+    one_day: bool  # there are no standings to ride for
     summit_finish: bool
     limit_frac: float  # the time limit that riders expect, as a share of the winner's time
     cp_w: float  # this and the next two describe the median rider, to whom efforts refer
@@ -180,6 +181,7 @@ class RiderState:
     from_break: bool
     in_the_bunch: bool
     with_leaders_m: float  # where he was last at the head of the race
+    behind_leaders_m: float  # and where he last was not
     attacked_s: float = -np.inf
     stop_s: float  # for how much longer a mishap holds him
     mishap_s: float = -np.inf  # when the last one came

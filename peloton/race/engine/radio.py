@@ -46,4 +46,4 @@ def pass_on_orders(model: Model, state: State, orders: Table[Order]) -> None:
         elif order.task == Task.ATTACK and not model.day.time_trial:
             why = Why.TO_LEAVE_HIS_RIVALS_BEHIND if race.settled else Why.TO_MAKE_THE_BREAK
             find_groups(state)  # riders may have left the road since the last look
-            launch_attack(state, state.groups[rider.group], order.rider, why, _COMPANY)
+            launch_attack(model, state, state.groups[rider.group], order.rider, why, _COMPANY)

@@ -88,8 +88,11 @@ def read_situation(model: Model, state: State) -> None:
         rider = state.riders[index]
         squad, group = state.squads[rider.team], state.groups[rider.group]
         rider.in_the_bunch = rider.group == race.bunch
-        if group.behind_s < _WITH_THE_LEADERS_S and race.winner_s == math.inf:
-            rider.with_leaders_m = rider.distance_m
+        if race.winner_s == math.inf:
+            if group.behind_s < _WITH_THE_LEADERS_S:
+                rider.with_leaders_m = rider.distance_m
+            else:
+                rider.behind_leaders_m = rider.distance_m
         if rider.commanded and group.behind_s < rider.until_gap_s:
             rider.until_s = race.time_s
         squad.best_group = min(squad.best_group, rider.group)

@@ -76,10 +76,11 @@ def _run_trains(model: Model, state: State, group: Group, number: int) -> bool:
 def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
     if rider.done or rider.status != Status.RACING:
         return False
-    if group.size < BUNCH_SIZE or rider.escapee or (rider.sprinter and not rider.contender):
+    rides_overall = rider.contender and not model.day.one_day
+    if group.size < BUNCH_SIZE or rider.escapee or (rider.sprinter and not rides_overall):
         return True
     uphill = model.outlook[len(model.outlook) - 12].climbing_frac > 0.4
-    stays_safe = rider.contender and model.day.for_sprinters
+    stays_safe = rides_overall and model.day.for_sprinters
     return rider.captain and (uphill or (group.size < 3 * BUNCH_SIZE and not stays_safe))
 
 
