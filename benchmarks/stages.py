@@ -35,6 +35,8 @@ def read_stages(folder: Path) -> pd.DataFrame:
 def race_stages(stages: pd.DataFrame, runs: int, keep: Path | None) -> pd.DataFrame:
     """One row a race: its winner's row, how the stage ended, and `stage`, an index into `stages`."""
     endings = []
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
     for stage in track(list(stages.itertuples()), "Racing"):
         output = keep and keep / f"{stage.seed}.parquet"
         rows = peloton.batch(stage.scenario, runs=runs, seed=int(stage.seed), output=output)

@@ -119,7 +119,7 @@ def test_options_override_the_file_and_orders_keep_their_places(load):
         ("[situation]\nkm_to_go = 9\ngroups = [{riders = [1]}]", "either its `lead`"),
         ('[situation]\nkm_to_go = 9\ngroups = [{riders = [1, 1], lead = "1:00"}]', "in two groups"),
         ('[situation]\nkm_to_go = 29\ngroups = [{riders = [1], lead = "9:00"}]', "cannot open"),
-        ('one_day = true\n[standings]\nMorlach = "0:00"', "one-day race has no standings"),
+        ('one_day = true\n[standings]\nOde = "0:00"', "one-day race has no standings"),
         ("time_trial = true\n[situation]\nkm_to_go = 9", "time trial cannot start from"),
     ],
 )
