@@ -81,7 +81,7 @@ def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning, one_day:
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
     short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
     return {
-        "mood": 1 + (tuning.flat_mood_sd if sprinters else tuning.mood_sd) * mood,
+        "mood": 1 + (tuning.flat_mood_sd if sprinters else tuning.mood_sd) * np.clip(mood, -2, 2),
         "openness": openness,
         "eagerness": eagerness,
         "for_sprinters": sprinters,

@@ -167,10 +167,14 @@ def commentate(state: State) -> None:
         return
     leading, bunch_size = _zone_riders(state)
     lasts_s = _LASTS_IN_FINALE_S if state.groups[0].to_go_m < 2000.0 else _LASTS_S
+    still_in_front = (
+        race.told_last_km and state.riders[int(state.order[0])].zone == Zone.LEAD and leading == 0
+    )
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
         changed = rider.zone != rider.zone_now and race.time_s - rider.zone_since_s >= lasts_s
-        if changed and rider.status == Status.RACING:
+        holding_on = rider.zone == Zone.LEAD and rider.zone_now == Zone.BUNCH and still_in_front
+        if changed and rider.status == Status.RACING and not holding_on:
             _tell_change(state, rider, leading, bunch_size)
     _tell_the_pace(state, bunch_size)
     _tell_the_gaps(state, leading, bunch_size)

@@ -10,6 +10,7 @@ from peloton.race.engine.luck import Luck, draw
 # All estimates
 _MOVE_EVERY_S = 50.0
 _ESTABLISHED_S = 50.0  # a lead that ends the fight
+_AWAY_S = 20.0  # those with less are not named as part of the break
 _BRIDGEABLE_S = 45.0
 _TOO_LATE_S = 1500.0  # to go: from here on an attack is for the win
 _GIVING_UP_S = 3600.0  # of fighting after the bunch was ready to let a move go
@@ -38,9 +39,9 @@ def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float
     if bunch.behind_s > lead_s:
         race.settled = True
         for place in range(bunch.first):
-            emit(
-                state, Happening.BREAK, int(state.order[place]), place == 0, bunch.behind_s, race.riders_ahead
-            )
+            index = int(state.order[place])
+            if bunch.behind_s - state.groups[state.riders[index].group].behind_s > _AWAY_S:
+                emit(state, Happening.BREAK, index, place == 0, bunch.behind_s, race.riders_ahead)
     elif to_go_s < _TOO_LATE_S or race.time_s > race.fight_until_s + _GIVING_UP_S:
         race.settled = True
     elif race.riders_ahead < 0.7 * day.break_size and bunch.behind_s < _BRIDGEABLE_S:
