@@ -91,7 +91,7 @@ def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:
     beaten = close if together > 1 and close < BUNCH_SIZE else together
     if race.scenario.time_trial or together >= BUNCH_SIZE or beaten >= np.isfinite(sheet["gap_s"]).sum():
         return np.nan
-    riders = race._state.riders[sheet["rider"]]
-    arrived_m = 0.0 if sheet["from_break"][0] else riders["behind_leaders_m"][0]
-    left_m = float(max(riders["with_leaders_m"][beaten], arrived_m))
+    riders, ranked = race._state.riders, sheet["rider"]
+    arrived_m = 0.0 if sheet["from_break"][0] else riders["behind_leaders_m"][ranked[0]]
+    left_m = float(max(riders["with_leaders_m"][ranked[beaten]], arrived_m))
     return left_m if left_m >= race.scenario._from_m else np.nan

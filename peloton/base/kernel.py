@@ -16,7 +16,7 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
 
 
 @cache
@@ -36,9 +36,9 @@ def inner_kernel(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL and without fastmath, so that results repeat to the bit.
 
-    A kernel cannot allocate: its buffers are the caller's, which spares all reference counting. It may
-    call kernels of its own folder and of `physics`. numba does not notice when only a callee has changed,
-    so the cache folder is named after all of those sources.
+    A kernel is inlined into other kernels. It cannot allocate: its buffers are the caller's, which spares
+    all reference counting. It may call kernels of its own folder and of `physics`. numba does not notice
+    when only a callee has changed, so the cache folder is named after all of those sources.
     """
     folder = Path(inspect.getfile(function)).parent
     others = numba.config.CACHE_DIR

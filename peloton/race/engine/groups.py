@@ -1,5 +1,7 @@
 """Race order, groups and time gaps. They are observed from where the riders are, never set."""
 
+import numpy as np
+
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Stance, Status
 from peloton.race.engine.layout import Group, Model, RiderState, State
@@ -10,8 +12,14 @@ _GAP_M = 6.0  # this much more, parts two groups
 
 
 @inner_kernel
+def rider_at(state: State, index: int) -> RiderState:
+    """For inner loops, and never of NOBODY: an unsigned index spares the test for counting from the end."""
+    return state.riders[int(np.uint32(index))]
+
+
+@inner_kernel
 def member(state: State, group: Group, place: int) -> RiderState:
-    return state.riders[int(state.order[group.first + place])]
+    return rider_at(state, state.order[group.first + place])
 
 
 @inner_kernel
@@ -27,7 +35,7 @@ def update_road_list(model: Model, state: State) -> None:
     if race.leavers:
         kept = 0
         for index in order[: race.on_road]:
-            rider = state.riders[index]
+            rider = rider_at(state, index)
             if rider.status != Status.ABANDONED and rider.next_mark < len(model.marks_m) - 1:
                 order[kept] = index
                 kept += 1
@@ -37,11 +45,11 @@ def update_road_list(model: Model, state: State) -> None:
 @inner_kernel
 def sort_riders(state: State) -> None:
     """Insertion sort, since the order hardly changes from one step to the next."""
-    riders, order = state.riders, state.order
+    order = state.order
     for place in range(1, state.race.on_road):
         index = order[place]
-        distance_m = riders[index].distance_m
-        while place > 0 and riders[int(order[place - 1])].distance_m < distance_m:
+        distance_m = rider_at(state, index).distance_m
+        while place > 0 and rider_at(state, order[place - 1]).distance_m < distance_m:
             order[place] = order[place - 1]
             place -= 1
         order[place] = index
@@ -53,7 +61,7 @@ def find_groups(state: State) -> None:
     race.groups = 0
     group = state.groups[0]
     for place in range(race.on_road):
-        rider = state.riders[int(state.order[place])]
+        rider = rider_at(state, state.order[place])
         if place == 0 or ahead_m - rider.distance_m > _GAP_M + _GAP_S * rider.speed_mps:
             group = state.groups[race.groups]
             group.first, group.size, group.workers = place, 0, 0

@@ -4,6 +4,7 @@ import math
 
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Why
+from peloton.race.engine.groups import rider_at
 from peloton.race.engine.layout import MIDDLE_LANE, Cell, Group, Model, RiderState, State
 from peloton.race.engine.road import ramp
 from peloton.race.engine.sight import ahead_in, exposure_in, fits_in, room_ahead_m
@@ -46,7 +47,7 @@ def _is_blocked(state: State, rider: RiderState) -> bool:
     index = ahead_in(state, rider.lane)
     if index == NOBODY or rider.aim == Aim.DRIFT or room_ahead_m(state, rider, rider.lane) > _BLOCKED_M:
         return False
-    wheel = state.riders[index]
+    wheel = rider_at(state, index)
     if rider.aim == Aim.FADE or rider.stance == Stance.EASE:
         return wheel.speed_mps < rider.speed_mps - 0.3 or (not rider.strained and wheel.aim != Aim.HOLD)
     if rider.aim == Aim.ADVANCE:
@@ -78,7 +79,7 @@ def _lee_lane(model: Model, state: State, rider: RiderState, yaw: float, edge: i
             best_lane, best = lane, exposure
     if best < _IN_THE_WIND:
         return best_lane
-    lane = state.riders[rider.guide].lane - windward
+    lane = rider_at(state, rider.guide).lane - windward
     if abs(lane) <= edge:
         return lane
     swings_out = rider.lane != -windward * edge or rider.whim > _SWINGS_OUT
@@ -98,28 +99,31 @@ def _wished_lane(
     if abs(rider.lane) > edge:
         return 0, True
     if rider.aim == Aim.TOWED:
-        return state.riders[rider.mate].lane, True
+        return rider_at(state, rider.mate).lane, True
     if _is_blocked(state, rider):
         return _way_past(state, rider, edge), True
     windward = _sign(yaw) if abs(yaw) > ECHELON_YAW_TAN else 0
     if rider.aim == Aim.DRIFT:
-        line = rider.lane if rider.head == NOBODY else state.riders[rider.head].lane
+        line = rider.lane if rider.head == NOBODY else rider_at(state, rider.head).lane
         stepped_aside = rider.lane != line or (rider.head == NOBODY and rider.pulled_s < 0.0)
         return (rider.lane if stepped_aside else rider.lane + (1 if rider.lane < edge else -1)), False
     if rider.aim == Aim.LEAD:
         free = rider.stance < Stance.GO and room_ahead_m(state, rider, rider.lane - _sign(rider.lane)) > 20.0
         return (windward * edge if free else rider.lane), False
     if rider.aim == Aim.FADE and rider.exposure > _IN_THE_WIND and rider.speed_mps > _SHELTER_PAYS_MPS:
-        return min(max(state.riders[rider.guide].lane - windward, -edge), edge), True
+        return min(max(rider_at(state, rider.guide).lane - windward, -edge), edge), True
     if rider.aim == Aim.ADVANCE or rider.aim == Aim.FADE:
         return rider.lane, False
     if windward != 0:
         return _lee_lane(model, state, rider, yaw, edge), rider.exposure > _IN_THE_WIND
     if rider.stance == Stance.MARK:
-        return state.riders[rider.guide].lane, False
-    if rider.mate != NOBODY and 0.0 < state.riders[rider.mate].distance_m - rider.distance_m < _NEAR_MATE_M:
-        return state.riders[rider.mate].lane, True
-    head = state.riders[rider.head]
+        return rider_at(state, rider.guide).lane, False
+    if (
+        rider.mate != NOBODY
+        and 0.0 < rider_at(state, rider.mate).distance_m - rider.distance_m < _NEAR_MATE_M
+    ):
+        return rider_at(state, rider.mate).lane, True
+    head = rider_at(state, rider.head)
     spread = _spread(group, rider, head, cell)
     line = min(max(head.lane, spread + 1 - edge), edge - 1 - spread) if spread > 0 else head.lane
     if abs(rider.lane - line) > spread:

@@ -17,6 +17,7 @@ from peloton.physics.power import (
 )
 from peloton.physics.riding import geared_w
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Status
+from peloton.race.engine.groups import rider_at
 from peloton.race.engine.layout import Cell, Model, RiderState, State
 from peloton.race.engine.road import cell_at
 
@@ -89,7 +90,9 @@ def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_
     elif drive_w < 0.0:
         drive_w = min(drive_needed_w(load, from_mps, safe_mps, dt_s), 0.0)
         guess_mps = safe_mps if drive_w < 0.0 else wanted_mps
-    if from_mps > 0.0 or safe_mps > 0.0:  # otherwise he has a foot on the ground
+    if not rider.strained and drive_w != 0.0 and guess_mps > 0.0:  # the power was chosen for this very speed
+        rider.speed_mps = guess_mps
+    elif from_mps > 0.0 or safe_mps > 0.0:  # otherwise he has a foot on the ground
         rider.speed_mps = solve_speed_mps(load, drive_w, from_mps, dt_s, max(guess_mps, 0.0))
     rider.gain_mps = rider.speed_mps - from_mps
     rider.distance_m += 0.5 * (from_mps + rider.speed_mps) * dt_s
@@ -99,7 +102,7 @@ def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_
 @inner_kernel
 def _pass_marks(model: Model, state: State, index: int) -> None:
     """Time a rider over the lines that he crossed in this step."""
-    race, rider = state.race, state.riders[index]
+    race, rider = state.race, rider_at(state, index)
     while rider.distance_m >= rider.next_mark_m:
         past_s = (rider.distance_m - rider.next_mark_m) / (rider.speed_mps - 0.5 * rider.gain_mps)
         state.passed_s[rider.next_mark, index] = race.time_s + race.dt_s - past_s
@@ -119,20 +122,22 @@ def felt_cell(model: Model, distance_m: float, speed_mps: float, dt_s: float) ->
 
 @inner_kernel
 def move_riders(model: Model, state: State) -> None:
-    riders, road, dt_s = state.riders, model.road, state.race.dt_s
+    road, dt_s = model.road, state.race.dt_s
     for index in state.order[: state.race.on_road]:
-        rider = riders[index]
+        rider = rider_at(state, index)
         cell = road[felt_cell(model, rider.distance_m, rider.speed_mps, dt_s)]
         safe_mps = (
             rider.handling * road[cell_at(model.day, rider.distance_m + rider.speed_mps * dt_s)].limit_mps
         )
         if rider.wheel != NOBODY:
-            safe_mps = min(safe_mps, _clear_of_wheel_mps(rider, riders[rider.wheel], dt_s))
+            safe_mps = min(safe_mps, _clear_of_wheel_mps(rider, rider_at(state, rider.wheel), dt_s))
         if rider.stance == Stance.STOP:
             safe_mps = min(safe_mps, rider.speed_mps - _STOPPING_MPS2 * dt_s)
         wanted_mps = safe_mps = max(safe_mps, 0.0)
         if rider.guide != NOBODY:
-            following_mps = _following_mps(rider, riders[rider.guide], riders[rider.head], dt_s)
+            following_mps = _following_mps(
+                rider, rider_at(state, rider.guide), rider_at(state, rider.head), dt_s
+            )
             wanted_mps = min(max(following_mps, 0.0), safe_mps)
         _ride(rider, cell, wanted_mps, safe_mps, dt_s)
         rider.offset_m += min(max(rider.line_m - rider.offset_m, -_SIDEWAYS_MPS * dt_s), _SIDEWAYS_MPS * dt_s)

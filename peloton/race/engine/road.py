@@ -1,5 +1,7 @@
 """Looking up the road, and the pace that an effort means on it."""
 
+import numpy as np
+
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.layout import Day, Model, Outlook, RiderState
 
@@ -7,7 +9,7 @@ from peloton.race.engine.layout import Day, Model, Outlook, RiderState
 @inner_kernel
 def cell_at(day: Day, distance_m: float) -> int:
     """The index into the road's tables. All that lies before the start or past the finish is one cell."""
-    return int(max(min(distance_m, day.distance_m + 1.0) * day.cells_pm + 1.0, 0.0))
+    return int(np.uint32(max(min(distance_m, day.distance_m + 1.0) * day.cells_pm + 1.0, 0.0)))
 
 
 @inner_kernel

@@ -4,9 +4,12 @@ Riders are visited from front to back, and `State.lanes` holds the last one seen
 field of view, and it needs no search.
 """
 
+import numpy as np
+
 from peloton.base.kernel import inner_kernel
 from peloton.physics.drafting import wake_saving
 from peloton.race.engine.codes import NOBODY
+from peloton.race.engine.groups import rider_at
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Cell, Model, RiderState, State
 
 SIGHT_M = 30.0  # how far ahead he looks for a way through
@@ -19,7 +22,7 @@ _CUT_IN_S = 1.0  # room for the difference in speed, when changing lane
 
 @inner_kernel
 def ahead_in(state: State, lane: int) -> int:
-    return int(state.lanes[MIDDLE_LANE + lane])
+    return int(state.lanes[np.uint32(MIDDLE_LANE + lane)])
 
 
 @inner_kernel
@@ -36,7 +39,7 @@ def exposure_in(model: Model, state: State, rider: RiderState, lane: int, yaw: f
     for side in range(-1, 2):
         index = ahead_in(state, lane + side)
         if index != NOBODY:
-            other = state.riders[index]
+            other = rider_at(state, index)
             ahead_m, saving = other.distance_m - rider.distance_m, 1.0 - other.exposure
             best = max(best, wake_saving(ahead_m, side * LANE_M, yaw, saving))
             if side != 0 and ahead_m < _FLANK_M:
@@ -52,21 +55,21 @@ def room_ahead_m(state: State, rider: RiderState, lane: int) -> float:
     index = ahead_in(state, lane)
     if index == NOBODY:
         return SIGHT_M
-    other = state.riders[index]
+    other = rider_at(state, index)
     return min(other.distance_m - rider.distance_m + 2.0 * (other.speed_mps - rider.speed_mps), SIGHT_M)
 
 
 @inner_kernel
 def fits_in(state: State, position: int, lane: int, clearance_m: float) -> bool:
     """Whether the rider at this position of the race order can move into a lane and touch nobody."""
-    rider, index = state.riders[int(state.order[position])], ahead_in(state, lane)
+    rider, index = rider_at(state, state.order[position]), ahead_in(state, lane)
     if index != NOBODY:
-        other = state.riders[index]
+        other = rider_at(state, index)
         closing_m = _CUT_IN_S * max(rider.speed_mps - other.speed_mps, 0.0)
         if other.distance_m - rider.distance_m < clearance_m + closing_m:
             return False
     for behind in state.order[position + 1 : state.race.on_road]:
-        other = state.riders[behind]
+        other = rider_at(state, behind)
         gap_m = rider.distance_m - other.distance_m
         needed_m = clearance_m + _CUT_IN_S * max(other.speed_mps - rider.speed_mps, 0.0)
         if other.lane == lane:

@@ -3,6 +3,7 @@
 from peloton.base.kernel import inner_kernel
 from peloton.physics.riding import trial_cda_m2
 from peloton.race.engine.codes import NOBODY, Aim, Stance, Task
+from peloton.race.engine.groups import rider_at
 from peloton.race.engine.lanes import ECHELON_YAW_TAN, change_lane
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Cell, Group, Model, RiderState, State
 from peloton.race.engine.road import blend, cell_at, ramp
@@ -57,20 +58,20 @@ def _choose_aim(state: State, group: Group, rider: RiderState, head: int, anchor
     if anchor == NOBODY:
         return Aim.LEAD
     if rider.strained:
-        off_m = state.riders[anchor].distance_m - rider.distance_m - _ON_THE_WHEEL_M
-        slower_mps = state.riders[anchor].speed_mps - rider.speed_mps
+        off_m = rider_at(state, anchor).distance_m - rider.distance_m - _ON_THE_WHEEL_M
+        slower_mps = rider_at(state, anchor).speed_mps - rider.speed_mps
         if (off_m > _LOSING_IT_M and slower_mps > -0.2) or (rider.aim == Aim.FADE and slower_mps > 0.0):
             return Aim.FADE
         if slower_mps > 0.4 and rider.w_balance_j < (rider.reserve_frac + 0.15) * rider.w_prime_j:
             return Aim.FADE
     if rider.stance == Stance.FOLLOW and rider.mate != NOBODY:
-        mate = state.riders[rider.mate]
+        mate = rider_at(state, rider.mate)
         if 0.0 < mate.distance_m - rider.distance_m < _TOW_M and mate.stance <= Stance.WORK:
             if mate.aim == Aim.ADVANCE or mate.aim == Aim.TOWED:
                 return Aim.TOWED
             if mate.aim <= Aim.LEAD:
                 return Aim.HOLD
-    if rider.stance != Stance.MARK and _wants_forward(group, rider, state.riders[head]):
+    if rider.stance != Stance.MARK and _wants_forward(group, rider, rider_at(state, head)):
         return Aim.ADVANCE
     return Aim.HOLD
 
@@ -79,7 +80,7 @@ def _choose_aim(state: State, group: Group, rider: RiderState, head: int, anchor
 def _is_worth_following(state: State, rider: RiderState, index: int, within_m: float) -> bool:
     if index == NOBODY:
         return False
-    other = state.riders[index]
+    other = rider_at(state, index)
     steady = other.aim == Aim.HOLD or (other.aim == Aim.LEAD and other.stance < Stance.EASE)
     same_pace = (other.stance >= Stance.GO) == (rider.stance >= Stance.GO)
     return (
@@ -102,7 +103,7 @@ def _keep_station(state: State, rider: RiderState, cell: Cell, yaw: float, joini
     elif _is_worth_following(state, rider, wheel, _OWN_WHEEL_M):
         rider.guide, rider.spacing_m = wheel, on_the_wheel_m
     else:
-        rider.spacing_m = on_the_wheel_m if state.riders[rider.guide].lane == rider.lane else _ON_THE_HIP_M
+        rider.spacing_m = on_the_wheel_m if rider_at(state, rider.guide).lane == rider.lane else _ON_THE_HIP_M
 
 
 @inner_kernel
@@ -111,7 +112,7 @@ def _let_in(state: State, rider: RiderState) -> None:
     index = int(state.claims[MIDDLE_LANE + rider.lane])
     state.claims[MIDDLE_LANE + rider.lane] = NOBODY
     if index != NOBODY and rider.aim == Aim.HOLD:
-        other = state.riders[index]
+        other = rider_at(state, index)
         if other.distance_m - rider.distance_m < _ON_THE_WHEEL_M and other.speed_mps > rider.speed_mps - 1.2:
             rider.guide, rider.spacing_m = index, _ON_THE_WHEEL_M + 1.0
 
@@ -133,7 +134,7 @@ def _steer_group(model: Model, state: State, group: Group, elapsed_s: float) -> 
     head = anchor = NOBODY  # of those who ride with the group
     jump_head = jump_anchor = NOBODY  # of those who are jumping away from it
     for index in state.order[group.first : group.first + group.size]:
-        rider = state.riders[index]
+        rider = rider_at(state, index)
         cell = model.road[cell_at(model.day, rider.distance_m)]
         yaw, jumping = yaw_tan(rider, cell), rider.stance == Stance.GO or rider.stance == Stance.MARK
         rider.head, rider.guide = (jump_head, jump_anchor) if jumping else (head, anchor)

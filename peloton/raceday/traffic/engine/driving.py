@@ -5,8 +5,7 @@ A car that needs the way is put in `Town.asking`, and goes on in the same step o
 
 import math
 
-from peloton.base.inlining import inlined_kernel
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.raceday.traffic.engine.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
 from peloton.raceday.traffic.engine.queues import (
     along_edge_m,
@@ -63,7 +62,7 @@ def unlock(town: Town, blocked: Indices) -> None:
         edges[number]["wanted"] = edges[number]["seen"] = NOBODY
 
 
-@inlined_kernel
+@inner_kernel
 def _pull_out(town: Town, driver: int) -> bool:
     """Whether the car has done waiting at the kerb."""
     clock, car = town.clock[0], town.cars[driver]
@@ -94,7 +93,7 @@ def _pull_out(town: Town, driver: int) -> bool:
     return True
 
 
-@inlined_kernel
+@inner_kernel
 def _park(town: Town, number: int) -> None:
     """A car parks once it is at its goal, which a queue may keep it from. Sets when the edge is next due."""
     clock, edge = town.clock[0], town.edges[number]
@@ -115,7 +114,7 @@ def _park(town: Town, number: int) -> None:
     town.wake_s[number] = min(wake_s, town.cars[edge["first"]]["end_s"]) if edge["cars"] else math.inf
 
 
-@inlined_kernel
+@inner_kernel
 def _pass_junction(town: Town, number: int) -> bool:
     """Whether the first car of an edge has left it."""
     clock, edge = town.clock[0], town.edges[number]
@@ -145,7 +144,7 @@ def _pass_junction(town: Town, number: int) -> bool:
     return False
 
 
-@inlined_kernel
+@inner_kernel
 def _turn(town: Town, number: int, at_s: float) -> None:
     edge = town.edges[number]
     driver = wide(edge["first"])

@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from peloton.base.inlining import inlined_kernel
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.course.maps.network import Records
 from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, Town
 from peloton.routing.graph import Indices, wide
@@ -12,19 +11,19 @@ from peloton.routing.graph import Indices, wide
 _LATELY = 12  # edges
 
 
-@inlined_kernel
+@inner_kernel
 def along_edge_m(edge: Any, number: int, along_road_m: float) -> float:
     return float(edge["length_m"] - along_road_m if number % 2 else along_road_m)
 
 
-@inlined_kernel
+@inner_kernel
 def queue_reach_m(edge: Any, place: int) -> float:
     """How far along an edge a car can get that has so many before it."""
     spacing_m = min(SPACING_M, edge["length_m"] * edge["lanes"] / edge["room"])
     return float(max(edge["length_m"] - place // edge["lanes"] * spacing_m, 0.0))
 
 
-@inlined_kernel
+@inner_kernel
 def list_edge(town: Town, number: int) -> None:
     clock, edge = town.clock[0], town.edges[number]
     if not edge["listed"]:
@@ -32,7 +31,7 @@ def list_edge(town: Town, number: int) -> None:
         clock["listed"] += 1
 
 
-@inlined_kernel
+@inner_kernel
 def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turning_s: float) -> None:
     car, edge = town.cars[driver], town.edges[number]
     if car["status"] != DRIVING or town.edges[car["edge"]]["street"] != edge["street"]:
@@ -55,7 +54,7 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
         list_edge(town, number)
 
 
-@inlined_kernel
+@inner_kernel
 def _lately_on(town: Town, driver: int, street: int) -> bool:
     """A car that crosses a roundabout is still on the same street."""
     car = town.cars[driver]
@@ -65,7 +64,7 @@ def _lately_on(town: Town, driver: int, street: int) -> bool:
     return False
 
 
-@inlined_kernel
+@inner_kernel
 def _link(cars: Records, edge: Any, driver: int) -> None:
     car, ahead, behind = cars[driver], wide(edge["last"]), wide(NOBODY)
     while ahead != NOBODY and cars[ahead]["end_s"] > car["end_s"]:
@@ -76,7 +75,7 @@ def _link(cars: Records, edge: Any, driver: int) -> None:
     edge["cars"] += 1
 
 
-@inlined_kernel
+@inner_kernel
 def _join_ends(cars: Records, edge: Any, ahead: int, behind: int) -> None:
     if ahead == NOBODY:
         edge["first"] = behind
@@ -88,7 +87,7 @@ def _join_ends(cars: Records, edge: Any, ahead: int, behind: int) -> None:
         cars[behind]["ahead"] = ahead
 
 
-@inlined_kernel
+@inner_kernel
 def count_delay(car: Any, edge: Any, until_s: float) -> None:
     if until_s > car["counted_s"]:
         edge["delay_s"] += until_s - car["counted_s"]
@@ -96,7 +95,7 @@ def count_delay(car: Any, edge: Any, until_s: float) -> None:
         edge["longest_s"], car["counted_s"] = max(edge["longest_s"], car["street_delay_s"]), until_s
 
 
-@inlined_kernel
+@inner_kernel
 def leave(town: Town, driver: int, at_s: float) -> None:
     car = town.cars[driver]
     edge = town.edges[car["edge"]]

@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from peloton.base.inlining import inlined_kernel
-from peloton.base.kernel import kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.raceday.traffic.engine.layout import DRIVING, Town
 from peloton.raceday.traffic.engine.queues import along_edge_m
 from peloton.routing.graph import Indices, wide
@@ -14,7 +13,7 @@ _GAIN_S, _GAIN_SHARE = 20.0, 0.05
 _REVIEW_S = 600.0  # after so long he asks at any news, as a jam elsewhere may have cleared
 
 
-@inlined_kernel
+@inner_kernel
 def knows_the_way(town: Town, driver: int) -> bool:
     """If not, the car is put in `Town.asking`."""
     clock, car, question = town.clock[0], town.cars[driver], town.questions[driver]
@@ -35,7 +34,7 @@ def knows_the_way(town: Town, driver: int) -> bool:
     return False
 
 
-@inlined_kernel
+@inner_kernel
 def _has_cause(town: Town, car: Any, question: Any) -> bool:
     """To ask: his way has become slower by enough to leave it for, or another may have become quicker."""
     clock = town.clock[0]
@@ -46,7 +45,7 @@ def _has_cause(town: Town, car: Any, question: Any) -> bool:
     return bool(told_s - car["expected_s"] > _GAIN_S + _GAIN_SHARE * ahead_s)
 
 
-@inlined_kernel
+@inner_kernel
 def _ahead_s(town: Town, car: Any, question: Any) -> tuple[float, float]:
     """From the end of its edge to its goal, as the router would now reckon it; and the waits in that."""
     free_s, told_s, last = 0.0, 0.0, wide(0)
@@ -79,7 +78,7 @@ def choose_ways(town: Town, answers: Indices) -> None:
         car["expected_s"] = _ahead_s(town, car, question)[1]
 
 
-@inlined_kernel
+@inner_kernel
 def _is_new(town: Town, driver: int, offer: Indices) -> bool:
     """The last edge does not count: a goal that lies behind its start is reached round the block."""
     car = town.cars[driver]
