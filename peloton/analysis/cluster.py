@@ -85,7 +85,7 @@ def _share_out(client: Any, address: str, job: Job, runs: Iterator[int]) -> Fini
     # As a task and not scattered data, so that it outlives the worker that holds it.
     shared = client.submit(bytes, _packed(job), pure=False)
     pending: set[Any] = set()
-    runs_a_task, failure = 1, ""
+    runs_a_task, done, failure = 1, 0, ""
     while True:
         threads = _wait_for_threads(client, address)
         while len(pending) < 2 * threads and not failure and (some := list(islice(runs, runs_a_task))):
@@ -101,7 +101,9 @@ def _share_out(client: Any, address: str, job: Job, runs: Iterator[int]) -> Fini
                 continue  # its worker has just died, and Dask runs it again
             pending.remove(future)
             yield from records
-            runs_a_task = min(int(_TASK_S / max(run_s, 1e-3)) + 1, _MOST_RUNS_A_TASK)
+            done += len(records)
+            fair = done // (4 * threads)  # tasks grow slowly, so that a short batch keeps every worker busy
+            runs_a_task = min(min(int(_TASK_S / max(run_s, 1e-3)), fair) + 1, _MOST_RUNS_A_TASK)
             failure = failure or stopped
     if failure:
         raise InputError(failure)
