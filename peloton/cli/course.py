@@ -8,7 +8,7 @@ import typer
 
 from peloton.base.errors import InputError
 from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
-from peloton.cli.file_options import require_other_file
+from peloton.cli.file_options import never_read
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 from peloton.cli.recon import recon
 
@@ -70,15 +70,16 @@ def build(
     """Save a cleaned course with all its marks as one FILE.course. COURSE may be a picture of a profile."""
     if not _is_saved_course(output):
         raise InputError(f"{output}: the name must end in .course; `course export` writes other formats")
+    never_read(output)
     if (length_km, lowest, highest, map_picture, start) == (None,) * 5:
-        _write(load_course(source, last_km, dem, map_file), source, output, as_json)
+        _write(load_course(source, last_km, dem, map_file), output, as_json)
         return
     if length_km is None or lowest is None or highest is None:
         raise InputError("a picture of a profile needs all of --length-km, --lowest and --highest")
     if dem or map_file:
         raise InputError("a picture gives the heights and the road; leave out --dem and --map")
     course = _traced(source, (length_km, lowest, highest), map_picture, start)
-    _write(course if last_km is None else course._last(1000 * last_km), source, output, as_json)
+    _write(course if last_km is None else course._last(1000 * last_km), output, as_json)
 
 
 @app.command()
@@ -93,7 +94,8 @@ def export(
     """Write a course for other programs, as FILE.gpx, .geojson or .csv."""
     if _is_saved_course(output):
         raise InputError(f"{output}: `course build` writes saved courses; export .gpx, .geojson or .csv")
-    _write(load_course(source, last_km, dem, map_file), source, output, as_json)
+    never_read(output)
+    _write(load_course(source, last_km, dem, map_file), output, as_json)
 
 
 @app.command()
@@ -109,8 +111,8 @@ def plot(
     from peloton.plots.course import course_figure
     from peloton.plots.style import save_figure
 
+    never_read(output)
     course = load_course(source, last_km, dem, map_file)
-    require_other_file(output, source)
     save_figure(course_figure(course), output)
     _report(course, output, as_json)
 
@@ -180,8 +182,7 @@ def _is_saved_course(path: Path) -> bool:
     return extension(path) in SAVED_EXTENSIONS
 
 
-def _write(course: "Course", source: str, output: Path, as_json: bool) -> None:
-    require_other_file(output, source)
+def _write(course: "Course", output: Path, as_json: bool) -> None:
     course.save(output)
     _report(course, output, as_json)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from peloton.cli.file_options import require_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.race_options import Riders
 
@@ -23,6 +24,7 @@ def field(
     """Show a field with every rider's numbers filled in, or write it as a start list."""
     from peloton.race.field import Field
 
+    require_outputs((output, (".csv",)))
     loaded = Field.load(source, riders=riders)
     print_notes(loaded.notes)
     if output:

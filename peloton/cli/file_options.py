@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.writing import PICTURES, TABLES, require_output
+from peloton.formats.files import OUTPUTS, require_other_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,14 +35,14 @@ def require_outputs(*wanted: tuple[Named, tuple[str, ...]], reading: Iterable[ob
             if path.resolve() in seen:
                 raise InputError(f"{path}: is named twice; give each output its own file")
             seen.add(path.resolve())
+            never_read(path)
             for source in sources:
                 require_other_file(path, source)
 
 
-def require_other_file(output: Path, source: str) -> None:
-    with suppress(OSError):  # the output is new, or the source is no file
-        if output.samefile(source):
-            raise InputError(f"{output}: is the file being read; give the output another name")
+def never_read(output: Path) -> None:
+    """From here on the command refuses to read this file, as a scenario that names it would have it do."""
+    OUTPUTS.set((*OUTPUTS.get(), output))
 
 
 def write_outputs(

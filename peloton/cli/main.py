@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from contextvars import copy_context
 from typing import Annotated, Any
 
 import typer
@@ -96,7 +97,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     try:
-        _with_bare_switches(typer.main.get_command(app))()
+        copy_context().run(_with_bare_switches(typer.main.get_command(app)))
     except (InputError, NoAnswerError) as error:
         print(f"peloton: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

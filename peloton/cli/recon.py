@@ -8,7 +8,7 @@ import typer
 
 from peloton.base.wording import KMH_PER_MPS
 from peloton.cli.course_options import CourseSource, Dem, LastKm, MapFile, load_course
-from peloton.cli.file_options import require_other_file
+from peloton.cli.file_options import never_read
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 from peloton.cli.wind_option import WIND_HELP, parse_wind
 
@@ -38,13 +38,14 @@ def recon(
     from peloton.course.exporting import write_recon
     from peloton.course.recon import recon as look_at
 
+    if output:
+        never_read(output)
     blowing = None if wind is None else parse_wind(wind)
     course = load_course(source, last_km, dem, map_file)
     if not course._route.road.located:
         print_notes(["a profile has no bends, and is taken to run north"])
     report = look_at(course, blowing)
     if output:
-        require_other_file(output, source)
         write_recon(output, course, report)
     if as_json:
         print_json({"name": course.name, "distance_m": course.distance_m, **asdict(report)})

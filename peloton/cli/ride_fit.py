@@ -8,7 +8,7 @@ from typer import Option
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import KMH_PER_MPS, clock, listed, one_line, span
-from peloton.base.writing import PICTURES
+from peloton.base.writing import PICTURES, require_output
 from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.output import Json, print_json, print_notes, print_table
 from peloton.cli.ride_options import (
@@ -56,7 +56,8 @@ def fit(
     from peloton.formats.athlete import Athlete
     from peloton.ride.fitting import fit_rider, merged
 
-    require_outputs((output, (".toml",)))
+    if output:  # it is read too, if it exists
+        require_output(output, (".toml",))
     require_range("--weeks", weeks, 0.1, 10_000)
     try:
         old = Athlete.load(output) if output and output.is_file() and output.stat().st_size else None

@@ -5,7 +5,8 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +18,9 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 File = Path | zipfile.Path  # on a disk, or in a zip
+
+# What the command under way will write. None of it may be read, even where only another file names it.
+OUTPUTS: ContextVar[tuple[Path, ...]] = ContextVar("outputs", default=())
 
 
 class OtherKindError(InputError):
@@ -45,8 +49,16 @@ def beside(path: Path, name: str) -> Path:
     return path.parent / name.replace("\\", "/")
 
 
+def require_other_file(output: Path, source: str) -> None:
+    with suppress(OSError):  # the output is new, or the source is no file
+        if output.samefile(source):
+            raise InputError(f"{output}: is the file being read; give the output another name")
+
+
 def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unpacked if it is gzipped."""
+    for output in OUTPUTS.get():
+        require_other_file(output, str(path))
     try:
         with cast(io.BufferedReader, path.open("rb")) as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file

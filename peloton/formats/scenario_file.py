@@ -125,6 +125,10 @@ def read_scenario_file(path: Path) -> ScenarioFile | None:
 
 
 def read_tour_file(path: Path) -> TourFile:
+    if path.suffix.lower() != ".toml":
+        raise InputError(
+            f"{path}: a tour is a .toml file with a [[stages]] table for each stage; `peloton race` races one"
+        )
     document = read_toml(path, VERSION)
     if {key.lower() for key in document} & {"course", "track"}:
         raise InputError(f"{path}: is a single stage; a tour has a [[stages]] table for each of its stages")

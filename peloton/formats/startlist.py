@@ -105,7 +105,8 @@ def _names(table: Table) -> list[str]:
 
 def _values(table: Table, column: Column) -> list[Any]:
     if column.key == "team":
-        return [text or None for text in table.texts(column.key)]
+        spellings: dict[str, str] = {}
+        return [spellings.setdefault(text.casefold(), text) or None for text in table.texts(column.key)]
     if column.key in ("type", "role", "level"):
         return [text.lower() or None for text in table.texts(column.key)]
     numbers = [None if math.isnan(number) else number for number in table.numbers(column.key).tolist()]

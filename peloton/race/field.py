@@ -16,11 +16,20 @@ from peloton.base.wording import listed
 from peloton.formats.startlist import StartListRow, read_start_list, write_start_list
 from peloton.race.helpers import invent_helpers
 from peloton.race.invented import FIELD_SIZES, invent_riders
-from peloton.race.rider import LEVELS, TYPES, Rider, require_choice, suppose_body, type_from_ratings
+from peloton.race.rider import (
+    LEVELS,
+    TYPES,
+    Rider,
+    level_from_power,
+    require_choice,
+    suppose_body,
+    type_from_ratings,
+)
 
 MOST_RIDERS = 5000
 
 _FEW_RIDERS = 40
+_USUAL_KG = 70.0
 _BODY = ("mass_kg", "cp_w", "w_prime_j", "peak_w", "cda_m2")
 _RATINGS = ("climbing", "sprinting", "time_trial")
 _OTHER_TYPES = {  # as results sites and fantasy games call them
@@ -61,15 +70,22 @@ class Field:
         rows, notes = read_start_list(source)
         if len(rows := rows[:riders]) > MOST_RIDERS:
             raise InputError(f"{source}: holds {len(rows)} riders, not 1 to {MOST_RIDERS}")
-        levels = Counter(row.level for row in rows if row.level in LEVELS)
-        level = levels.most_common(1)[0][0] if levels else "worldtour"
+        _require_rating_scale(str(source), rows)
+        level = _usual_level(rows)
         named = _complete(str(source), rows, level)
         helpers = invent_helpers(named, level, (riders or len(named)) - len(named))
         if helpers:
             notes.append(f"filled the field up with {len(helpers)} invented helpers")
         elif not riders and len(rows) < _FEW_RIDERS and not any(row.cp_w for row in rows):
             notes.append("so few make no peloton; --riders 176 fills the field up with invented helpers")
-        notes += _guess_notes(rows)
+        guesses = _guess_notes(rows)
+        if level != "worldtour" and (helpers or guesses) and not any(row.level for row in rows):
+            notes.append(
+                f"took the level to be {level}, from the riders' power; a column `level` can say otherwise"
+            )
+        if 0 < len(alone := [row.name for row in rows if not row.team]) < len(rows):
+            notes.append(f"no team is given for {listed(alone)}; a rider with none rides alone")
+        notes += guesses
         return cls(named + helpers, tuple(f"{Path(source).name}: {note}" for note in notes))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -89,6 +105,25 @@ class Field:
             column.name: np.array([getattr(rider, column.name) for rider in self.riders])
             for column in fields(Rider)
         }
+
+
+def _require_rating_scale(source: str, rows: list[StartListRow]) -> None:
+    ratings = [rating for row in rows for key in _RATINGS if (rating := getattr(row, key)) is not None]
+    if len(ratings) > 2 and 0 < max(ratings) <= 10:
+        raise InputError(
+            f"{source}: no rating is above {max(ratings):g}, but they run from 0 to 100, "
+            "with 50 for the middle of the field; multiply them to fit"
+        )
+
+
+def _usual_level(rows: list[StartListRow]) -> str:
+    """That of most riders, or else the one that their power suggests."""
+    if levels := Counter(row.level for row in rows if row.level in LEVELS):
+        return levels.most_common(1)[0][0]
+    powers_wpkg = [row.cp_w / (row.mass_kg or _USUAL_KG) for row in rows if row.cp_w]
+    return (
+        level_from_power(float(np.median(powers_wpkg))) if 2 * len(powers_wpkg) > len(rows) else "worldtour"
+    )
 
 
 def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[Rider, ...]:
@@ -119,7 +154,7 @@ def _rider(row: StartListRow, bib: int, level: str) -> Rider:
                 f"the {key} rating must be from 0 to 100, not {rating:g}; it is no count of ranking points: "
                 "give 50 to a rider in the middle of the field, and 100 to the best"
             )
-    require_range("mass_kg", given.get("mass_kg", 70), 25, 200, "kg")
+    require_range("mass_kg", given.get("mass_kg", _USUAL_KG), 25, 200, "kg")
     guessed_type = type_from_ratings(*(ratings.get(key, 50) for key in _RATINGS))
     rider_type = "".join(filter(str.isalpha, row.type or guessed_type))  # all-rounder, all rounder
     rider_type = _OTHER_TYPES.get(rider_type, rider_type)

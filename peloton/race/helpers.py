@@ -5,16 +5,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 
-from peloton.race.invented import TEAM_SIZES, invent_riders
+from peloton.race.invented import TEAM_SIZES, endless_riders
 from peloton.race.names import team_names
-from peloton.race.rider import Rider
+from peloton.race.rider import Rider, suppose_body
+
+_HELPERS_KICK_FRAC = 0.86  # of a usual sprinter's peak power for his drag
 
 
 def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[Rider, ...]:
-    """They fill the named teams first, the smallest first, and then teams of their own."""
+    """They fill the named teams, the smallest first, and then their own. None outclimbs a usual climber."""
     names, bibs = {rider.name for rider in named}, {rider.bib for rider in named}
-    pool = invent_riders(level, 2 * number + len(named) + 1)
-    helpers = (rider for rider in pool if rider.bib % 10 != 1 and rider.name not in names)  # 1 is a leader's
+    climber, sprinter = (suppose_body(rider_type, level) for rider_type in ("climber", "sprinter"))
+    helpers = (
+        rider
+        for rider in endless_riders(level)
+        if rider.bib % 10 != 1  # a leader's
+        and rider.name not in names
+        and rider.cp_w / rider.mass_kg <= climber["cp_w"] / climber["mass_kg"]
+        and rider.peak_w / rider.cda_m2 <= _HELPERS_KICK_FRAC * sprinter["peak_w"] / sprinter["cda_m2"]
+    )
     last_bibs = {rider.team: rider.bib for rider in sorted(named, key=lambda rider: rider.bib)}
     made = []
     for team, rider in islice(zip(_places(named, TEAM_SIZES[level]), helpers, strict=False), number):

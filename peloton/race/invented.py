@@ -59,10 +59,10 @@ _HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best
 
 def invent_riders(level: str, count: int) -> tuple[Rider, ...]:
     """The same riders on every call. A larger field starts with the smaller one."""
-    return tuple(islice(_riders(level), count))
+    return tuple(islice(endless_riders(level), count))
 
 
-def _riders(level: str) -> Iterator[Rider]:
+def endless_riders(level: str) -> Iterator[Rider]:
     random = Random(level)
     names = rider_names(random, women=level == "women")
 

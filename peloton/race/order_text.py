@@ -182,6 +182,10 @@ def _addressed(who: str | None, task: str, team: str, riders: Field) -> list[Rid
     mates = [rider for rider in riders.riders if rider.team == team]
     by_role = {role: [rider for rider in mates if rider.role == role] for role in ("leader", "sprinter")}
     by_role["helpers"] = [rider for rider in mates if rider.role in (None, "helper")]
+    if not by_role["leader"] and len(by_role["helpers"]) > 1:  # by custom he wears the team's lowest number
+        by_role["helpers"].remove(
+            min(by_role["helpers"], key=lambda rider: (rider.role == "helper", rider.bib))
+        )
     by_role["team"] = by_role["all"] = mates
     if who is None:
         fast = "sprinter" if task == "sprint" and by_role["sprinter"] else "leader"

@@ -20,6 +20,7 @@ from peloton.race.terrain import Terrain
 
 # All estimates, from the ranges seen in Grand Tours
 _CONTENDERS, _OVERALL_TEAMS, _SPRINT_TEAMS, _STAGE_TEAMS = 10, 4, 7, 4
+_STAR_SPRINTERS = 3
 _FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 30.0  # riders
 _FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
 _ROLLING_SHARES = (0.17, 0.27)  # of climbing: between these a road starts to give a break hope
@@ -138,7 +139,8 @@ def make_plans(
     leader = favourites.copy()
     leader[team[contenders]] = contenders
     top_teams = team[contenders[:_OVERALL_TEAMS]]
-    fast_men = fast_men[~np.isin(team[fast_men], top_teams) | (teams < 4)]
+    worth_a_train = np.arange(len(fast_men)) < _STAR_SPRINTERS  # even in a team that rides for the overall
+    fast_men = fast_men[~np.isin(team[fast_men], top_teams) | worth_a_train]
     if day["for_sprinters"]:
         leader[team[fast_men]] = fast_men
     hopefuls = _best(suited, leader, _STAGE_TEAMS if day["for_favourites"] else 0)

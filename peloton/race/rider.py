@@ -48,6 +48,9 @@ _CP_POWER = 0.75  # and aerobic power as mass to this
 _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, whatever his type; estimates
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
+# A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
+_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.6, 0.9
+_CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, but still has an engine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +107,12 @@ def type_from_ratings(climbing: float, sprinting: float, time_trial: float) -> s
     return "puncheur" if sprinting >= time_trial + 10 else "allrounder"
 
 
+def level_from_power(cp_wpkg: float) -> str:
+    """The men's level whose usual rider is nearest to this."""
+    usual_wpkg = TYPES["allrounder"].cp_w / TYPES["allrounder"].mass_kg
+    return min(("worldtour", "elite", "club"), key=lambda level: abs(LEVELS[level].cp * usual_wpkg - cp_wpkg))
+
+
 def suppose_body(
     rider_type: str,
     level: str,
@@ -129,24 +138,27 @@ def suppose_body(
     trial_w = (
         None if time_trial is None else middle_w * usual_size**_CDA_POWER * _rated(time_trial, _TRIAL_GAIN)
     )
-    climb_w = None if climbing is None else middle_w * usual_size**0.9 * _rated(climbing, _CLIMBING_GAIN)
+    climb_w = None
+    if climbing is not None:
+        climb_w = (
+            middle_w * usual_size**0.9 * _rated(climbing, _CLIMBING_GAIN if climbing > 50 else _CLIMBING_LOSS)
+        )
     cp_w = cp_w or climb_w or trial_w or typical_w
-    if trial_w is not None:
-        cda_m2 *= min(max(cp_w / trial_w, 0.9), 1.12)
+    drag = 1.0 if trial_w is None else min(max(cp_w / trial_w, 0.9), 1.12)
     peak_w = build.peak_w * factors.mass * factors.peak * size**_CP_POWER
     w_prime_j = build.w_prime_j * factors.mass * factors.w_prime * size**_CP_POWER
     if sprinting is not None:
-        scale = factors.mass * usual_size**_CDA_POWER
-        peak_w = 1.04 * usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
-        w_prime_j = (
-            1.04 * usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
-        )
+        scale = 1.04 * factors.mass * usual_size**_CDA_POWER * drag
+        engine = min(max(cp_w / (middle_w * usual_size**_CDA_POWER * drag), 0.9), 1.25)  # power for his drag
+        peak_w = usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
+        w_prime_j = usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
+        peak_w, w_prime_j = peak_w / engine**_FRESH_PEAK_POWER, w_prime_j / engine**_FRESH_RESERVE_POWER
     return {
         "mass_kg": round(mass_kg, 1),
         "cp_w": round(cp_w),
         "w_prime_j": round(w_prime_j, -2),
         "peak_w": round(min(max(peak_w, 1.8 * cp_w), 2700)),
-        "cda_m2": round(cda_m2, 3),
+        "cda_m2": round(cda_m2 * drag, 3),
     }
 
 

@@ -80,7 +80,7 @@ def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str,
         "status": status,
         "time_s": time_s,
         "gap_s": (time_s - time_s[0]).round(2),
-        "from_break": riders["from_break"][order],
+        "from_break": riders["from_break"][order] & (not day.time_trial),
     }
 
 

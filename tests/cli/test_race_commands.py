@@ -80,3 +80,22 @@ def test_an_output_never_replaces_the_start_list(peloton_command, tmp_path):
 def test_help_shows_switches_bare_and_there_is_a_version(peloton_command):
     assert "bool" not in peloton_command("race --help")[1]
     assert peloton_command("--version")[:2] == (0, f"peloton {version('peloton-sim')}\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["race day.toml --last-km 2 -o list.csv", "tour week.toml -o list.csv", "field list.csv -o list.csv"],
+)
+def test_a_start_list_is_not_written_over_even_if_only_another_file_names_it(peloton_command, tmp_path, line):
+    (tmp_path / "list.csv").write_text(typed := "name,climbing\nAda,90\nBo,40\n")
+    (tmp_path / "day.toml").write_text('course = "flat"\nfield = "list.csv"')
+    (tmp_path / "week.toml").write_text('field = "list.csv"\n[[stages]]\ncourse = "flat"')
+    code, _, errors = peloton_command(line)
+    assert code == 2
+    assert "is the file being read" in errors
+    assert (tmp_path / "list.csv").read_text() == typed
+
+
+def test_a_track_is_no_tour(peloton_command, tmp_path):
+    (tmp_path / "stage.gpx").write_text("<gpx/>")
+    assert "`peloton race` races one" in peloton_command("tour stage.gpx")[2]

@@ -125,3 +125,17 @@ def test_the_chase_does_not_ease_when_the_break_attacks_itself(tmp_path):
     pulls_w = race.telemetry().query("task in ('chase', 'set_tempo')").groupby("time_s").power_w.max()
     before_w, during_w = pulls_w.loc[attack_s - 60 : attack_s].mean(), pulls_w.loc[attack_s + 15 :].mean()
     assert during_w > 0.95 * before_w
+
+
+def test_nobody_is_in_the_break_of_a_time_trial():
+    assert not batch(Scenario.load("time-trial"), runs=5)["from_break"].any()
+
+
+def test_an_order_that_waits_for_a_gap_comes_when_the_break_has_it(tmp_path):
+    (path := tmp_path / "day.toml").write_text(
+        'course = "flat"\n[[teams]]\nname = "Borealis"\norders = ["work at 333 W when the gap passes 2:00"]'
+    )
+    race = Race(Scenario.load(path, weather=CALM))
+    while not race._state.given.any():
+        race.advance(race.time_s + 10)
+    assert 100 < race._state.groups[race._state.race.bunch]["behind_s"] < 130

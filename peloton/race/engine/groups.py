@@ -86,6 +86,8 @@ def clock_the_leader(model: Model, state: State) -> None:
 def time_behind_s(model: Model, state: State, rider: RiderState) -> float:
     """How long ago the first rider passed this one's spot."""
     cell = cell_at(model.day, rider.distance_m)
+    if cell >= state.race.lead_cell:  # he is among the first here, since the leader was last clocked
+        return 0.0
     past_m = rider.distance_m - (cell - 1) / model.day.cells_pm
     passed_s = float(state.lead_time_s[cell]) + past_m / max(rider.speed_mps, 3.0)
     return max(state.race.time_s - passed_s, 0.0)
