@@ -24,11 +24,11 @@ def traffic(
     """Drive the trips of a CSV file, or so many cars drawn from the map, with and without a scenario's race.
 
     The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
-    behind the last.
+    behind the last. Drawn cars set off for as long as any is shut, and for at least two hours.
     """
     kerb = Kerb(roadmap)
-    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed)
     closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
+    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure)
     return Traffic._of(roadmap, kerb, wanted, closure)
 
 

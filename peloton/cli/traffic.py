@@ -27,7 +27,7 @@ _LISTED_S = 60.0  # that cars must lose together on a road in an hour, for it to
 def traffic(
     source: Annotated[Path, Argument(metavar="MAP", help="An OpenStreetMap extract, or a file of edits.")],
     cars: Annotated[
-        int | None, Option(metavar="N", help="Draw so many trips from the map, over two hours.")
+        int | None, Option(metavar="N", help="Draw so many trips from the map, over the race or two hours.")
     ] = None,
     trips: Annotated[
         Path | None, Option(metavar="FILE.csv", help="depart_s, from_lat, from_lon, to_lat, to_lon.")
@@ -88,9 +88,9 @@ def traffic(
     print_notes(scenario.course.notes if scenario else ())
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
     kerb = Kerb(roadmap)
-    wanted = trips_on(kerb, roadmap, cars, trips, seed)
-    print_notes(wanted.notes)
     closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None
+    wanted = trips_on(kerb, roadmap, cars, trips, seed, closure)
+    print_notes(wanted.notes)
     if live:
         from peloton.viewer.maps.traffic import show_traffic
 

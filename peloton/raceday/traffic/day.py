@@ -1,6 +1,6 @@
 """A day's traffic, with and without the race, and what the race costs its drivers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError
+from peloton.base.wording import clock
 from peloton.course.maps.locating import FAR_M, coverage
 from peloton.course.maps.network import Records
 from peloton.course.maps.roadmap import RoadMap
 from peloton.formats.premises import read_premises
 from peloton.formats.trips import Trips, read_trips
 from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips
+from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips, period_of
 from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.kerb import Kerb
 from peloton.raceday.traffic.simulation import Simulation
@@ -27,14 +28,24 @@ def premises_of(roadmap: RoadMap) -> Records:
     return read_premises(roadmap._source) if roadmap._source else NO_PREMISES
 
 
-def trips_on(kerb: Kerb, roadmap: RoadMap, cars: int | None, file: Path | None, seed: int) -> Trips:
-    """Those of a file, or else so many drawn from the map."""
+def trips_on(
+    kerb: Kerb,
+    roadmap: RoadMap,
+    cars: int | None,
+    file: Path | None,
+    seed: int,
+    closure: RollingClosure | None = None,
+) -> Trips:
+    """Those of a file, or else so many drawn from the map for as long as a `closure` lasts."""
     if (cars is None) == (file is None):
         raise InputError("give either a number of cars (--cars) or a file of trips (--trips)")
     if not len(kerb.roads):
         raise InputError("the map has no road that a car may use")
     if file is None:
-        return draw_trips(kerb, cars or 0, seed, premises_of(roadmap))
+        from_s, until_s = period_of(closure)
+        drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), (from_s, until_s))
+        when = f", from {_race_time(from_s)} until {_race_time(until_s)}" if closure else ""
+        return replace(drawn, notes=(f"the cars set off evenly over {clock(until_s - from_s)}{when}",))
     trips = read_trips(file)
     far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
     if far.all():
@@ -47,6 +58,10 @@ def trips_on(kerb: Kerb, roadmap: RoadMap, cars: int | None, file: Path | None, 
         "from any road, and count as having no route"
     )
     return Trips(trips.depart_s, trips.start, trips.end, trips.notes + (note,) * bool(far.any()))
+
+
+def _race_time(time_s: float) -> str:
+    return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start"
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,11 @@ from peloton.course.maps.network import Records
 from peloton.course.maps.tags import KINDS
 from peloton.formats.premises import PREMISES
 from peloton.formats.trips import MAX_TRIPS, Trips
+from peloton.raceday.rolling import RollingClosure
 from peloton.raceday.traffic.kerb import Kerb
 
 PERIOD_S = 7200.0
+USUAL_PERIOD_S = (0.0, PERIOD_S)
 NO_PREMISES = np.empty(0, PREMISES)
 
 # Households and workplaces for each kilometre of street, on the scale of `read_premises`. All are guesses.
@@ -27,8 +29,22 @@ _COMMUTE_M = 8000.0  # each this much farther, a workplace is e times less likel
 _OFFERS = 8
 
 
-def draw_trips(kerb: Kerb, cars: int, seed: int, premises: Records = NO_PREMISES) -> Trips:
-    """Half go from home to work and half come back. They set off evenly over `PERIOD_S`."""
+def period_of(closure: RollingClosure | None) -> tuple[float, float]:
+    """On the race clock: from the first closing to the last reopening, and for at least `PERIOD_S`."""
+    if closure is None:
+        return USUAL_PERIOD_S
+    from_s = float(closure.roads["closes_s"].min())
+    return from_s, max(float(closure.roads["opens_s"].max()), from_s + PERIOD_S)
+
+
+def draw_trips(
+    kerb: Kerb,
+    cars: int,
+    seed: int,
+    premises: Records = NO_PREMISES,
+    period_s: tuple[float, float] = USUAL_PERIOD_S,
+) -> Trips:
+    """Half go from home to work and half come back. They set off evenly over `period_s`."""
     require_range("the number of cars", cars, 1, MAX_TRIPS)
     require_range("the seed", seed, 0, 2**63 - 1)
     if not len(kerb.roads):
@@ -44,7 +60,7 @@ def draw_trips(kerb: Kerb, cars: int, seed: int, premises: Records = NO_PREMISES
     edges = 2 * kerb.roads[np.where(np.arange(cars) % 2, ends[::-1], ends)]
     along_m = random.uniform(0.05, 0.95, edges.shape) * network.length_m[edges]
     start, end = np.stack(network.locate(edges, along_m), axis=-1)
-    return Trips(np.arange(cars) * PERIOD_S / cars, start, end)
+    return Trips(np.linspace(*period_s, cars, endpoint=False), start, end)
 
 
 def _people(kerb: Kerb, premises: Records) -> Floats:

@@ -8,7 +8,7 @@ from peloton.course.maps.trace import Trace
 from peloton.formats.premises import PREMISES
 from peloton.raceday.passing import Passing
 from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.traffic.day import Traffic
+from peloton.raceday.traffic.day import Traffic, trips_on
 from peloton.raceday.traffic.demand import draw_trips
 from peloton.raceday.traffic.kerb import Kerb
 
@@ -78,3 +78,13 @@ def test_drawn_trips_run_between_homes_and_jobs_evenly_over_two_hours(land_of):
     assert np.mean(jobs[:, 1] > land.degrees(8000)[1]) > 0.95
     assert np.diff(trips.depart_s) == pytest.approx(18)
     assert np.array_equal(trips.end, draw_trips(Kerb(land.roadmap), 400, 1, premises).end)
+
+
+@pytest.mark.parametrize(
+    ("before_s", "period_s", "words"), [(100, 7200, "2:00:00"), (9850, 10_800, "3:00:00")]
+)
+def test_drawn_trips_span_the_closure_and_at_least_two_hours(land_of, before_s, period_s, words):
+    land = land_of(*COURSE)
+    trips = trips_on(Kerb(land.roadmap), land.roadmap, 100, None, 1, closure_on(land, before_s))
+    assert trips.depart_s == pytest.approx(np.arange(100) * period_s / 100 - before_s, abs=0.1)
+    assert f"over {words}" in trips.notes[0]
