@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,13 @@ def beside_map(path: Path, kind: str) -> Path:
     """`andorra.edits.toml` or `andorra.course.toml`, for `andorra.osm.pbf` or for one another."""
     stem = re.sub(r"(\.(osm|pbf|gz|bz2|edits|course|toml|xml))+$", "", path.name, flags=re.IGNORECASE)
     return path.with_name(f"{stem}.{kind}.toml")
+
+
+def new_course_file(track: Path, edits: Path) -> Path:
+    """`stage.course.toml` for `stage.gpx`, beside the edits; `stage-2.course.toml` if that name is taken."""
+    stem = track.name.partition(".")[0]
+    paths = (edits.with_name(f"{stem}{f'-{number}' * (number > 1)}.course.toml") for number in count(1))
+    return next(path for path in paths if path != edits and not path.exists())
 
 
 @dataclass

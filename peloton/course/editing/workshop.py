@@ -7,7 +7,7 @@ from peloton.base.errors import InputError, NoAnswerError, blaming
 from peloton.course.building import build_course
 from peloton.course.course import Course
 from peloton.course.editing.edited import Edited, base_atlas
-from peloton.course.editing.files import Kept, beside_map
+from peloton.course.editing.files import Kept, beside_map, new_course_file
 from peloton.course.editing.sketch import Sketch, pinned, sketch_of_course
 from peloton.course.maps.laying import name_climbs, road_of_trace, through_places
 from peloton.course.maps.trace import Line, Trace
@@ -30,7 +30,7 @@ class Workshop:
     """`trace`, `way` and `course` are None for as long as there is none; `trouble` then says why.
 
     `source` is an extract or a file of edits, which need not exist yet. So with `course`, a course file;
-    any other course is traced with waypoints and saved under the usual name.
+    any other course is traced with waypoints and saved in a new file of its own name.
     """
 
     def __init__(
@@ -104,14 +104,13 @@ class Workshop:
         return written
 
     def _open_course(self, source: str | None) -> Sketch:
-        usual = beside_map(self.edits_file.path, "course")
-        path = Path(source) if source else usual
+        path = Path(source) if source else beside_map(self.edits_file.path, "course")
         if path.resolve() == self.edits_file.path.resolve():
             raise InputError(f"{path}: holds the map's edits; give the course another name")
         listed = extension(path) == ".toml" and not (path.exists() and read_scenario_file(path))
         layout = read_layout(path) if listed and path.exists() else Layout()
         if not listed or layout.track:
-            self.course_file = Kept(usual)
+            self.course_file = Kept(new_course_file(path, self.edits_file.path) if source else path)
             course = Course.load(source or path, dem=self.dem)
             if not course._route.road.located:
                 raise InputError(f"{path}: is a profile with no positions, so it is on no map")

@@ -168,11 +168,23 @@ def test_an_empty_map_is_saved_reopened_and_loaded_as_a_course(tmp_path):
         assert (course.feeds[0].name, course.feeds[0].distance_m) == ("Café", pytest.approx(758, abs=2))
 
 
-def test_a_track_is_traced_with_waypoints(workshop, tmp_path):
+@pytest.fixture
+def track(tmp_path):
     points = "47.0,2.0,9\n47.0,2.01,9\n47.0,2.02,9\n47.005,2.02,9\n47.01,2.02,9\n47.01,2.01,9\n47.01,2.0,9\n"
     (tmp_path / "track.csv").write_text("lat,lon,height_m\n" + points)
-    traced = Workshop(workshop.source, course=str(tmp_path / "track.csv"))
+    return str(tmp_path / "track.csv")
+
+
+def test_a_track_is_traced_with_waypoints(workshop, track):
+    traced = Workshop(workshop.source, course=track)
     assert traced.course.distance_m == pytest.approx(BLOCK_M[0] + 4 * BLOCK_M[1], rel=0.02)
+
+
+def test_a_traced_track_is_saved_under_its_own_name_and_over_no_other_course(workshop, track, tmp_path):
+    (tmp_path / "village.course.toml").write_text("# another")
+    names = [Workshop(workshop.source, course=track).save()[1].name for _ in range(2)]
+    assert names == ["track.course.toml", "track-2.course.toml"]
+    assert (tmp_path / "village.course.toml").read_text() == "# another"
 
 
 def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(workshop, monkeypatch):
