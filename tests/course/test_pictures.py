@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from peloton import Course, InputError
+from peloton.formats.picture import read_picture
 
 KM = np.linspace(0, 120, 600)
 HEIGHT_M = np.interp(KM, [0, 25, 40, 52, 70, 88, 104, 120], [300, 380, 1100, 500, 620, 1800, 700, 760])
@@ -61,3 +62,8 @@ def test_what_shows_no_profile_is_refused(tmp_path):
             load(tmp_path, name)
     with pytest.raises(InputError, match="--length-km"):
         Course.load(tmp_path / "blank.png")
+
+
+def test_grey_of_16_bits_is_scaled_and_not_clipped(tmp_path):
+    Image.fromarray(257 * np.array([[0, 20, 128, 255]], np.uint16)).save(tmp_path / "deep.png")
+    assert read_picture(tmp_path / "deep.png")[0, :, 0].tolist() == [0, 20, 128, 255]
