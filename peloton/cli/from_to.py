@@ -46,6 +46,7 @@ def from_to(
     require_outputs((outputs, TABLES + PICTURES), reading=[places])
     cost: Literal["length", "time"] = "length" if shortest else "time"
     table = from_to(load_map(source, dem, close), given, mode=mode, cost=cost, device=device, jobs=jobs)
+    print_notes(table.attrs["notes"])
     write_outputs(outputs, table=table, figure=lambda: _figure(table))
     if missing := int(table["time_s"].isna().sum()):
         print_notes([f"{missing:,} of {len(table):,} pairs have no route"])

@@ -10,7 +10,7 @@ from peloton.base.wording import distance, listed
 from peloton.base.writing import PICTURES, TABLES
 from peloton.cli.course_options import Dem
 from peloton.cli.file_options import Outputs, output_option, require_outputs, write_outputs
-from peloton.cli.output import Json, console, json_rows, print_json, print_table
+from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 from peloton.cli.place_options import Close, MapSource, Travel, load_map, one_list
 
 
@@ -35,6 +35,7 @@ def marshals(
     require_outputs((outputs, TABLES + PICTURES), reading=[posts])
     places, roadmap = one_list("--post", post, posts), load_map(source, dem, close)
     tree = link_posts(roadmap, places, mode=mode)
+    print_notes(tree.notes)
     write_outputs(outputs, table=tree.links, figure=lambda: tree_figure(tree, roadmap))
     if as_json:
         tables = {"links": json_rows(tree.links), "posts": json_rows(tree.posts)}

@@ -44,12 +44,13 @@ def from_to(
 
     Places are a list, a mapping from names, or a CSV or GPX file. Without `to` they are also the ends.
     `device` is `cpu`, `gpu` or `auto`, which takes a GPU for a table large enough to repay starting it.
+    The table's `attrs["notes"]` say what was ignored or assumed.
     """
     if cost not in ("time", "length"):
         raise InputError(f"the cost must be time or length, not {cost!r}")
     asked = Mode.parse(mode)
-    starts = find_sites(roadmap, places, asked)
-    ends = starts if to is None else find_sites(roadmap, to, asked)
+    starts, notes = find_sites(roadmap, places, asked)
+    ends, end_notes = (starts, []) if to is None else find_sites(roadmap, to, asked)
     meter = _Meter(roadmap, asked, roadmap._planner(asked, cost))
     searches = Searches(meter.planner.router, meter.tallies(), device=device, threads=jobs)
     best = _by_searches(searches, meter.departures(starts), meter.arrivals(ends), (len(starts), len(ends)))
@@ -59,6 +60,7 @@ def from_to(
     table = pd.DataFrame({"distance_m": distance_m, "time_s": time_s}, pairs.set_names(["from", "to"]))
     table = table.reset_index()
     table.attrs["device"] = "gpu" if searches.device == "gpu" else "cpu"
+    table.attrs["notes"] = (*notes, *end_notes, *roadmap._notes_on_time(asked))
     return table
 
 

@@ -34,6 +34,7 @@ class PostTree:
     links: pd.DataFrame = field(repr=False)
     posts: pd.DataFrame = field(repr=False)
     lines: list[Floats] = field(repr=False)
+    notes: tuple[str, ...]
 
 
 class _Pieces(NamedTuple):
@@ -52,7 +53,8 @@ class _Pieces(NamedTuple):
 def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
     """Posts are a list, a mapping from names, or a CSV or GPX file. A one-way street links both ways."""
     network, asked = roadmap._network, Mode.parse(mode)
-    sites, junctions = find_sites(roadmap, posts, asked), int(network.tail.max()) + 1
+    sites, notes = find_sites(roadmap, posts, asked)
+    junctions = int(network.tail.max()) + 1
     pieces = _cut(roadmap, asked, sites, junctions)
     roads, piece_between = _shortest(pieces.ends, pieces.length_m, junctions + len(sites))
     near_m, toward, nearest = dijkstra(
@@ -83,6 +85,7 @@ def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
         ),
         posts=pd.DataFrame({"name": names, "lat": lat_deg, "lon": lon_deg, "group": groups}),
         lines=[np.column_stack(trace.line(network)[:2]) for trace in traces],
+        notes=tuple(notes),
     )
 
 

@@ -98,3 +98,30 @@ def test_the_commands_print_draw_and_name_a_post_that_is_cut_off(peloton_command
     code, _, err = peloton_command(f"marshals {streets} {posts} {closures}")
     assert code == 1 and "no open road links Alba" in err
     assert peloton_command(f"from-to {streets} --place Alba")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "complaint"),
+    [
+        ("name,X,Y,beds\nAlba,{1},{0},9\n", (4_712_000, 379_000), "in degrees"),
+        ('Name,Coordinates,beds\nAlba,"{0},{1}",9\n', ("north", "east"), "no position"),
+    ],
+)
+def test_a_position_in_other_columns_comes_before_the_label(land, streets, tmp_path, text, wrong, complaint):
+    roadmap, file = RoadMap.load(streets), tmp_path / "hotels.csv"
+    file.write_text(text.format(*land.at(1000, 0)))
+    table = from_to(roadmap, file, ["Brie"])
+    assert table["distance_m"][0] == pytest.approx(500, abs=3)
+    assert "ignored the column 'beds'" in table.attrs["notes"][0]
+    file.write_text(text.format(*wrong))
+    with pytest.raises(InputError, match=f"line 2: .*{complaint}"):
+        from_to(roadmap, file)
+
+
+def test_the_commands_note_a_place_far_from_the_road_and_times_without_heights(
+    peloton_command, land, streets
+):
+    far = "{},{}".format(*land.at(-400, 0))
+    notes = peloton_command(f"from-to {streets.name} --place Alba --place {far} --mode bike")[2]
+    assert "m from the road" in notes and "level roads" in notes and "Alba" not in notes
+    assert "m from the road" in peloton_command(f"marshals {streets.name} --post Alba --post {far}")[2]

@@ -40,10 +40,19 @@ def snap(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float] | None:
 
 
 def find_spot(atlas: Atlas, place: Place, mode: Mode) -> Spot:
+    return snap_or_refuse(atlas, place, mode)[0]
+
+
+def snap_or_refuse(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float]:
     """As `snap`, but a place that is far from any road is refused."""
     if snapped := snap(atlas, place, mode):
-        return snapped[0]
+        return snapped
     raise _too_far(atlas.network, place, FAR_M, mode)
+
+
+def is_off_road(place: Place, off_m: float) -> bool:
+    """Whether a place is far enough from its spot to say so. A name stands for a wider area than a position."""
+    return off_m > NEAR_M * (5 if place.kind else 1)
 
 
 def find_spans(atlas: Atlas, where: Where, modes: Mode) -> tuple[str, tuple[Span, ...]]:

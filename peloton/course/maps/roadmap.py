@@ -15,7 +15,7 @@ from peloton.course.maps.atlas import Atlas, load_atlas
 from peloton.course.maps.costs import AMATEUR, Cost, Costs, Cyclist, cost_of_turning
 from peloton.course.maps.directions import directions
 from peloton.course.maps.journey import Journey, NoRouteError
-from peloton.course.maps.locating import NEAR_M, Span, Where, find_place, find_spans, find_spot, snap
+from peloton.course.maps.locating import Span, Where, find_place, find_spans, find_spot, is_off_road, snap
 from peloton.course.maps.modes import EVERYONE, Mode
 from peloton.course.maps.places import Place
 from peloton.course.maps.planner import Planner
@@ -165,9 +165,14 @@ class RoadMap:
         notes = [
             f"{place.name} is {off_m:,.0f} m from the route, which keeps to the roads"
             for place, (_, off_m) in zip(places, snapped, strict=True)
-            if off_m > NEAR_M * (5 if place.kind else 1)
+            if is_off_road(place, off_m)
         ]
         return self._describe(trace, mode, f"{places[0].name} to {places[-1].name}", cyclist, notes)
+
+    def _notes_on_time(self, mode: Mode) -> list[str]:
+        return (
+            [] if self._dem or Mode.CAR in mode else ["the time is for level roads; give heights with --dem"]
+        )
 
     def _describe(
         self,
@@ -190,8 +195,6 @@ class RoadMap:
         if self._dem:
             ground_m(self._dem, line.lat_deg, line.lon_deg)  # refuses a route that leaves the rasters
             height_m = np.interp(line.position_m, network.position_m, self._height_m)
-        elif Mode.CAR not in mode:
-            notes = [*notes, "the time is for level roads; give heights with --dem"]
         return Journey(
             name=name,
             mode=mode.word,
@@ -201,6 +204,6 @@ class RoadMap:
             points=np.column_stack([line.lat_deg, line.lon_deg]),
             height_m=height_m,
             directions=directions(network, trace, layers),
-            notes=tuple(notes),
+            notes=(*notes, *self._notes_on_time(mode)),
             _trace=trace,
         )
