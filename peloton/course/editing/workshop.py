@@ -10,6 +10,7 @@ from peloton.course.editing.edited import Edited, base_atlas
 from peloton.course.editing.files import Kept, beside_map, new_course_file
 from peloton.course.editing.sketch import Sketch, pinned, sketch_of_course
 from peloton.course.maps.laying import name_climbs, road_of_trace, through_places
+from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Line, Trace
 from peloton.course.road import Road
 from peloton.formats import layout as course_file
@@ -51,7 +52,7 @@ class Workshop:
         self._base, self.dem = base_atlas(self.source), dem
         with blaming(path):
             self._use(Edited.of(self._base, written.edits))
-        self._states, self._at = [State(written.edits, self._open_course(course))], 0
+        self._states, self._at = [State(written.edits, self._open_course(course, written.edits))], 0
         self._saved = self.state
         self._lay(self.state.sketch)
 
@@ -103,7 +104,7 @@ class Workshop:
         self._saved = self.state
         return written
 
-    def _open_course(self, source: str | None) -> Sketch:
+    def _open_course(self, source: str | None, edits: tuple[Edit, ...]) -> Sketch:
         path = Path(source) if source else beside_map(self.edits_file.path, "course")
         if path.resolve() == self.edits_file.path.resolve():
             raise InputError(f"{path}: holds the map's edits; give the course another name")
@@ -115,16 +116,20 @@ class Workshop:
             if not course._route.road.located:
                 raise InputError(f"{path}: is a profile with no positions, so it is on no map")
             with blaming(path):
-                return sketch_of_course(self.roadmap, course)
+                return sketch_of_course(self._uncut(edits), course)
         self.course_file = Kept(path)
         self.dem = self.dem or tuple(beside(path, name) for name in layout.dem)
         if not (layout.sprints or layout.feeds):
             return Sketch(layout)
-        # Where the edits have cut the course, its marks are found on the map as it was.
-        plain = Edited.of(self._base, ()).roadmap((), self.source)
+        uncut = self._uncut(edits)
         with blaming(path):
-            way = self.try_way(layout.places) or through_places(plain, layout.places)[0].line(plain._network)
+            way = self.try_way(layout.places) or through_places(uncut, layout.places)[0].line(uncut._network)
         return pinned(layout, way)
+
+    def _uncut(self, edits: tuple[Edit, ...]) -> RoadMap:
+        """The map with its drawn roads and no other edit, on which to find a course that the others cut."""
+        drawn = tuple(edit for edit in edits if edit.action == "draw")
+        return self.roadmap if drawn == edits else Edited.of(self._base, drawn).roadmap((), self.source)
 
     def _push(self, state: State) -> None:
         self._follow(state)

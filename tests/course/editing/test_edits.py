@@ -187,6 +187,13 @@ def test_a_traced_track_is_saved_under_its_own_name_and_over_no_other_course(wor
     assert (tmp_path / "village.course.toml").read_text() == "# another"
 
 
+def test_a_track_that_the_edits_cut_opens_with_its_trouble(workshop, track):
+    workshop.edit(Edit("close", "47.005,2.02"))
+    workshop.save()
+    traced = Workshop(workshop.source, course=track)
+    assert traced.course is None and "no route" in traced.trouble
+
+
 def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(workshop, monkeypatch):
     path = workshop.edits_file.path
     path.write_text("# typed meanwhile")
