@@ -60,7 +60,7 @@ def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
         table.texts(key) if key in table.headings else blank for key in ("name", "stops", "first", "last")
     ]
     numbers = [_numbers(table, "every", 60.0), _numbers(table, "speed", 1 / KMH_PER_MPS)]
-    rooms = np.nan_to_num([_numbers(table, cargo, 1.0) for cargo in CARGOES]).T
+    rooms = np.array([_numbers(table, cargo, 1.0) for cargo in CARGOES]).T
     shuttles = []
     for row, (name, stops, first, last, every_s, speed_mps) in enumerate(zip(*texts, *numbers, strict=True)):
         try:
@@ -90,7 +90,10 @@ def _stops(text: str) -> tuple[str, ...]:
     return stops
 
 
-def _room(counts: list[float]) -> tuple[int, ...]:
+def _room(stated: list[float]) -> tuple[int, ...]:
+    counts = np.nan_to_num(stated).tolist()
+    if not any(counts) and not np.isnan(stated).all():
+        raise InputError("has room for nothing; remove the row, or leave its room blank for an ordinary bus")
     for cargo, count in zip(CARGOES, counts, strict=True):
         require_range(f"the room for {cargo}", count, 0, MAX_ROOM)
         if count % 1:

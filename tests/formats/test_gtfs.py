@@ -144,3 +144,9 @@ def test_a_wrong_shuttle_is_refused_by_its_line(tmp_path, row, message):
     (tmp_path / "shuttles.csv").write_text(f"stops,first,last,every_min\n{row}\n")
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
         read_shuttles(tmp_path / "shuttles.csv")
+
+
+def test_a_shuttle_with_room_for_nothing_is_refused_and_one_that_states_none_is_not(tmp_path):
+    (tmp_path / "shuttles.csv").write_text("stops,first,people,mail\nA>B,13:00,,\nA>B,13:00,0,\n")
+    with pytest.raises(InputError, match="line 3: has room for nothing"):
+        read_shuttles(tmp_path / "shuttles.csv")
