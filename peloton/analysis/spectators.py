@@ -9,8 +9,10 @@ from typing import Unpack
 
 from peloton.analysis.passing import RUNS, timetable
 from peloton.analysis.runner import Workers
+from peloton.base.errors import InputError
 from peloton.course.course import Course
 from peloton.course.ground import File
+from peloton.course.maps.locating import Where
 from peloton.formats.shuttles import read_shuttles
 from peloton.race.scenario import Scenario
 from peloton.raceday.rolling import AFTER_S, BEFORE_S, require_window
@@ -27,7 +29,7 @@ def spectators(
     people: int,
     mail: int = 0,
     goods: int = 0,
-    depot: str | None = None,
+    depot: Where | None = None,
     at_m: Sequence[float] = (),
     earliest_s: float = Demand.earliest_s,
     latest_s: float = Demand.latest_s,
@@ -51,6 +53,12 @@ def spectators(
     the race clock. `carry` gives a line or a mode other room, as `{"rail": {"people": 900, "mail": 40}}`.
     """
     require_window(before_s, after_s)
+    if not isinstance(start_time, datetime.datetime):
+        raise InputError(
+            f"the feeds' timetables need a date and a time; give start_time as a datetime, not {start_time!r:.40}"
+        )
+    if depot is not None and not isinstance(depot, str):
+        depot = "{:.7f},{:.7f}".format(*depot)
     demand = Demand(people, mail, goods, depot, earliest_s, latest_s)
     rules = Rules(simplest, walk_m, max_transfers, max_stops, effort)
     feeds = [Path(feed) for feed in ([gtfs] if isinstance(gtfs, str | os.PathLike) else gtfs)]

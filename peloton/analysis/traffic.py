@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from peloton.analysis.passing import timetable
+from peloton.course.course import Course
 from peloton.course.ground import File
 from peloton.course.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
@@ -16,7 +17,7 @@ def traffic(
     *,
     cars: int | None = None,
     trips: File | None = None,
-    scenario: Scenario | None = None,
+    scenario: Scenario | Course | None = None,
     seed: int = 1,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
@@ -33,7 +34,8 @@ def traffic(
 
 
 def closure_of_race(
-    roadmap: RoadMap, scenario: Scenario, seed: int, before_s: float, after_s: float
+    roadmap: RoadMap, scenario: Scenario | Course, seed: int, before_s: float, after_s: float
 ) -> RollingClosure:
+    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
     passing = timetable(scenario, runs=1, seed=seed).expected
     return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s)

@@ -1,5 +1,5 @@
 import json
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 
 import pandas as pd
@@ -55,6 +55,18 @@ def test_python_gives_what_the_command_does(spectators):
         scenario, "feed", start_time=datetime(2025, 7, 13, 15), people=300, at_m=[0], capacity=20, runs=1
     )
     assert day.people.fates == {fate: told[fate] for fate in FATES} and day.mail is None
+
+
+def test_python_takes_a_depot_in_degrees_and_refuses_a_start_with_no_date(spectators):
+    scenario, asked = (
+        peloton.Scenario.load("town.gpx", riders=8),
+        {"people": 0, "mail": 3, "at_m": [0], "runs": 1},
+    )
+    asked |= {"depot": (45, 3.05), "carry": {"bus": {"mail": 5}}}
+    day = peloton.spectators(scenario, "feed", start_time=datetime(2025, 7, 13, 15), **asked)
+    assert day.mail.fates["in_time"] == 3
+    with pytest.raises(peloton.InputError, match="a date and a time"):
+        peloton.spectators(scenario, "feed", start_time=time(15), **asked)
 
 
 def test_each_cargo_rides_only_what_carries_it(spectators):
