@@ -49,8 +49,8 @@ def spectators(
 ) -> Day:
     """Send `people` from the stops of GTFS feeds to viewing points `at_m` along the course, or at every km.
 
-    `start_time` is the date and the feeds' local time. People set off from `earliest_s` until `latest_s` of
-    the race clock. `carry` gives a line or a mode other room, as `{"rail": {"people": 900, "mail": 40}}`.
+    `start_time` is the date and the feeds' local time. People set off from `earliest_s` until `latest_s`
+    before the start. `carry` gives a line or a mode other room, as `{"rail": {"people": 900, "mail": 40}}`.
     """
     require_window(before_s, after_s)
     if not isinstance(start_time, datetime.datetime):

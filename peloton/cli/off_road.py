@@ -74,11 +74,11 @@ def route_off_road(
     cost: Literal["danger", "length", "time"] = (
         "danger" if options.safest else "length" if shortest else "time"
     )
-    enough_m = ENOUGH_M if options.clearance is None else options.clearance
+    clearance_m = ENOUGH_M if options.clearance is None else options.clearance
     walk = None
     try:
         if start is not None and end is not None:
-            walk = grid.route(start, end, via=via, cost=cost, enough_m=enough_m)
+            walk = grid.route(start, end, via=via, cost=cost, clearance_m=clearance_m)
         elif start is not None and reach:
             walk = reach.route(start)
     except NoAnswerError:

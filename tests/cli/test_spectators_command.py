@@ -69,6 +69,14 @@ def test_python_takes_a_depot_in_degrees_and_refuses_a_start_with_no_date(specta
         peloton.spectators(scenario, "feed", start_time=time(15), **asked)
 
 
+def test_python_counts_the_setting_off_before_the_start(spectators):
+    scenario, start = peloton.Scenario.load("town.gpx", riders=8), datetime(2025, 7, 13, 15)
+    day = peloton.spectators(
+        scenario, "feed", start_time=start, people=30, earliest_s=900, latest_s=600, runs=1
+    )
+    assert day.people.travellers["depart_s"].between(-900, -600).all()
+
+
 def test_each_cargo_rides_only_what_carries_it(spectators):
     supplies = "--shuttles shuttles.csv --mail 10 --goods 10 --depot Farm"
     _, out, notes = spectators(f"{supplies} --json")

@@ -76,7 +76,7 @@ def test_the_safest_path_takes_the_wide_gate_even_from_beside_a_wall(start):
 
 
 def test_clearance_past_what_is_enough_is_not_worth_a_detour():
-    assert two_gates().route("10,5", "10,35", cost="danger", enough_m=0.5).distance_m == 30
+    assert two_gates().route("10,5", "10,35", cost="danger", clearance_m=0.5).distance_m == 30
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

@@ -90,20 +90,20 @@ class Grid:
         *,
         via: Sequence[Where] = (),
         cost: Literal["time", "length", "danger"] = "time",
-        enough_m: float = ENOUGH_M,
+        clearance_m: float = ENOUGH_M,
     ) -> Walk:
         """The way of least `time` on foot, `length` or `danger`. Raises `NoAnswerError` if there is none.
 
-        The last keeps the greatest clearance from all that is blocked, of which `enough_m` is enough.
+        The last keeps the greatest clearance from all that is blocked, of which `clearance_m` is enough.
         """
         if cost not in ("time", "length", "danger"):
             raise InputError(f"the cost must be time, length or danger, not {cost!r}")
-        require_range("the clearance", enough_m, 0.001, 100_000, "m")
+        require_range("the clearance", clearance_m, 0.001, 100_000, "m")
         places, notes = [start, *([via] if isinstance(via, str) else via), end], list[str]()
         stops, legs = [self._cell(where, notes) for where in places], list[Indices]()
         for ends, (here, there) in zip(pairwise(stops), pairwise(places), strict=True):
             if cost == "danger":
-                leg = safest_path(np.minimum(self._clearance, enough_m / self.cell_m), *ends)
+                leg = safest_path(np.minimum(self._clearance, clearance_m / self.cell_m), *ends)
             else:
                 leg = a_star(self.passable, *ends, self._hills if cost == "time" and self._cut else None)
             if not len(leg):

@@ -88,8 +88,8 @@ def simulate_day(
     seed: int,
 ) -> Day:
     """Send everyone to the viewing `points` of a race that begins at `start`, in the feeds' local time."""
-    until_s = max(float(passing.last_s[-1]), demand.latest_s) + PATIENCE_S
-    feeds = [read_gtfs(feed, start, min(demand.earliest_s, -before_s), until_s) for feed in supply.feeds]
+    until_s = max(float(passing.last_s[-1]), -demand.latest_s) + PATIENCE_S
+    feeds = [read_gtfs(feed, start, min(-demand.earliest_s, -before_s), until_s) for feed in supply.feeds]
     notes = [note for feed in feeds for note in feed.notes]
     if len(zones := sorted({feed.zone for feed in feeds} - {""})) > 1:
         notes.append(f"the feeds keep the times of {listed(zones)}, which are taken to be the same")
@@ -109,7 +109,7 @@ def simulate_day(
     for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
         drawn = draw_travellers(demand, cargo, len(homes), len(points), seed)
         if demand.depot and cargo != "people":
-            drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=demand.earliest_s)
+            drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=-demand.earliest_s)
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
     return Day(tuple(notes), **reports)
 
