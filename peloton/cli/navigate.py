@@ -52,6 +52,9 @@ class RaceDayOptions:
     before: Before = 10.0
     after: After = 2.0
     runs: Days = 12
+    seed: Annotated[
+        int, Option(metavar="N", help="The same seed gives the same races.", rich_help_panel=_RACE)
+    ] = 1
     last_km: LastKm = None
 
     def load(self, roadmap: "RoadMap", dem: list[Path] | None) -> "RaceDay":
@@ -63,7 +66,7 @@ class RaceDayOptions:
         print_notes(scenario.course.notes)
         with WorkerOptions().working() as working:
             return race_day(
-                roadmap, scenario, start, 60 * self.before, 60 * self.after, self.runs, 1, **working
+                roadmap, scenario, start, 60 * self.before, 60 * self.after, self.runs, self.seed, **working
             )
 
 

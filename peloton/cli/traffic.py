@@ -40,6 +40,15 @@ def traffic(
         str | None,
         Option("--course", metavar="COURSE", help="A course or a scenario.", rich_help_panel=_RACE),
     ] = None,
+    field: Annotated[
+        str | None,
+        Option(
+            "--field",
+            metavar="FIELD",
+            help="worldtour (the default), women, club, or a CSV start list.",
+            rich_help_panel=_RACE,
+        ),
+    ] = None,
     before: Before = 10.0,
     after: After = 2.0,
     last_km: LastKm = None,
@@ -73,19 +82,26 @@ def traffic(
         raise InputError("--window and --screenshot make no report; ask for that in a run of its own")
     if last_km is not None and not course:
         raise InputError("--last-km shortens the race; add --course")
+    if field is not None and not course:
+        raise InputError("--field says who races; add --course")
     if at_min is not None and not live:
         raise InputError("--at-min is where the picture starts; add --window or --screenshot")
     for flag, minutes in (("--before", before), ("--after", after)):
         require_range(flag, minutes, 0, 1440, "minutes")
     require_range("--at-min", at_min or 0, -1440, 2880)
     require_outputs(
-        (outputs, TABLES + PICTURES), (each_trip, TABLES), (screenshot, SCREENSHOTS), reading=[course, trips]
+        (outputs, TABLES + PICTURES),
+        (each_trip, TABLES),
+        (screenshot, SCREENSHOTS),
+        reading=[course, trips, field],
     )
 
     roadmap = RoadMap.load(source)
     around = Surroundings.of(dem, roadmap)
-    scenario = Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap) if course else None
-    print_notes(scenario.course.notes if scenario else ())
+    scenario = (
+        Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap, field=field) if course else None
+    )
+    print_notes([*scenario.course.notes, *scenario.field.notes] if scenario else ())
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
     kerb = Kerb(roadmap)
     closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None

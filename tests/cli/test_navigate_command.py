@@ -77,7 +77,7 @@ def test_a_race_that_has_shut_the_road_is_waited_for(corner, land, peloton_comma
     """The log begins at 12:00 UTC, and the race comes down the Rue Haute five minutes later."""
     rows = (land.at(600, north_m) for north_m in range(400, -1, -20))
     (tmp_path / "race.csv").write_text("lat,lon,ele_m\n" + "".join(f"{lat},{lon},9\n" for lat, lon in rows))
-    words = "navigate town.osm --to 'red hotel' --log drive.nmea --course race.csv --runs 1"
+    words = "navigate town.osm --to 'red hotel' --log drive.nmea --course race.csv --runs 1 --seed 2"
     code, out, _ = peloton_command(f"{words} --start 14:05+02:00")
     assert code == 0 and "the race starts in 5 min" in out
     assert re.search(r"0:00 +(590|600|610) m +Wait for the race until 14:0[89]", out)

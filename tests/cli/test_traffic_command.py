@@ -56,6 +56,7 @@ def test_a_race_is_reported_as_a_table_and_a_map(peloton_command):
     ("line", "cause"),
     [
         ("traffic village.osm", "--cars"),
+        ("traffic village.osm --cars 5 --field club", "add --course"),
         ("traffic village.osm --cars 0", "from 1 to"),
         ("traffic village.osm --trips swapped.csv", "swapped"),
         ("traffic village.osm --trips trips.csv -o trips.csv", "being read"),
