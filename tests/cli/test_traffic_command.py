@@ -52,6 +52,17 @@ def test_a_race_is_reported_as_a_table_and_a_map(peloton_command):
     assert Image.open("map.png").width > 1000
 
 
+def test_python_takes_a_course_and_the_command_a_field(peloton_command):
+    Path("race.csv").write_text("lat,lon,height_m\n" + "".join(f"47.0,{2 + n / 500},9\n" for n in range(21)))
+    day = peloton.traffic(
+        peloton.RoadMap.load("village.osm"), cars=300, scenario=peloton.Course.load("race.csv")
+    )
+    club = json.loads(
+        peloton_command("traffic village.osm --cars 300 --course race.csv --field club --json")[1]
+    )
+    assert 0 < day.mean_delay_s != club["mean_delay_s"]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
