@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import re
 import sys
 from typing import Annotated, Any
 
@@ -89,12 +90,18 @@ def _with_bare_switches(command: Any) -> Any:
     return command
 
 
+def _not_an_option(word: str) -> str:
+    """Places that begin south of the equator would be read as an option, unless a space comes first."""
+    return f" {word}" if re.match(r"-[\d.].*>", word) else word
+
+
 def main() -> None:
     # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
+    sys.argv[1:] = map(_not_an_option, sys.argv[1:])
     try:
         _with_bare_switches(typer.main.get_command(app))()
     except (InputError, NoAnswerError) as error:

@@ -92,3 +92,8 @@ def test_a_course_from_towns_is_saved_drawn_and_reconnoitred(command, tmp_path):
         one.kind for one in read_gpx(tmp_path / "notes.gpx").waypoints
     }
     assert json.loads(command("course info notes.gpx --json")[1])["notes"] == []
+
+
+def test_places_that_begin_with_a_minus_sign_are_no_option(command):
+    code, _, error = command("course info '-45.0,3.0 > Amont' --map town.osm")
+    assert code == 2 and "from any road" in error
