@@ -95,5 +95,5 @@ def test_a_course_from_towns_is_saved_drawn_and_reconnoitred(command, tmp_path):
 
 
 def test_places_that_begin_with_a_minus_sign_are_no_option(command):
-    code, _, error = command("course info '-45.0,3.0 > Amont' --map town.osm")
+    code, _, error = command("course info '-45.0,3.0 > Amont' --map town.osm --dem ground.tif")
     assert code == 2 and "from any road" in error
