@@ -15,7 +15,7 @@ Span = tuple[int, float, float]  # a road, and the metres along it from and to
 
 FAR_M = 1000.0  # a place farther than this from any road is refused
 NEAR_M = 100.0
-_MAIN_ROAD_M = 100.0  # how much farther from a town's centre a road may be, for each unit less of race factor
+_MAIN_ROAD_M = 300.0  # how much farther from a town's centre a road may be, for each unit less of race factor
 _TUNNEL_FACTOR, _TUNNEL_M = 3.0, 500.0  # whoever stands near a tunnel is more likely above it than in it
 _RACE_FACTORS = np.array([kind.race_factor for kind in KINDS])
 
@@ -51,7 +51,7 @@ def snap_or_refuse(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float]
 
 
 def is_off_road(place: Place, off_m: float) -> bool:
-    """Whether a place is far enough from its spot to say so. A name stands for a wider area than a position."""
+    """Whether a place is far enough from its spot to say so. A name covers more ground than a position."""
     return off_m > NEAR_M * (5 if place.kind else 1)
 
 

@@ -238,3 +238,10 @@ def test_a_cyclist_is_told_of_a_long_tunnel(land):
     roadmap = RoadMap.load(land.map(([(0, 0), (2000, 0)], {"tunnel": "yes"})))
     notes = {mode: " ".join(roadmap.route("45,3", "45,3.0254", mode=mode).notes) for mode in ("bike", "car")}
     assert "2.0 km are in tunnels" in notes["bike"] and "tunnel" not in notes["car"]
+
+
+def test_a_town_is_reached_on_its_main_road_and_not_in_the_alley_at_its_middle(land):
+    main = [(0, 0), (1000, 0), (2000, 0)], {"highway": "primary"}
+    alley = [(1000, 0), (1000, 100)], {"highway": "residential"}
+    roadmap = RoadMap.load(land.map(main, alley, places=[((1000, 95), {"place": "town", "name": "Aval"})]))
+    assert roadmap.route(land.at(0, 0), "Aval", mode="car").distance_m == pytest.approx(1000, abs=5)
