@@ -55,7 +55,7 @@ def spectators(
     require_window(before_s, after_s)
     if not isinstance(start_time, datetime.datetime):
         raise InputError(
-            f"the feeds' timetables need a date and a time; give start_time as a datetime, not {start_time!r:.40}"
+            f"timetables need a date and a time; give start_time as a datetime, not {start_time!r:.40}"
         )
     if depot is not None and not isinstance(depot, str):
         depot = "{:.7f},{:.7f}".format(*depot)
