@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from peloton.analysis.passing import timetable
+from peloton.course.course import Course
 from peloton.course.ground import File
 from peloton.course.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
@@ -16,7 +17,7 @@ def traffic(
     *,
     cars: int | None = None,
     trips: File | None = None,
-    scenario: Scenario | None = None,
+    scenario: Scenario | Course | None = None,
     seed: int = 1,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
@@ -24,16 +25,17 @@ def traffic(
     """Drive the trips of a CSV file, or so many cars drawn from the map, with and without a scenario's race.
 
     The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
-    behind the last.
+    behind the last. Drawn cars set off for as long as any is shut, and for at least two hours.
     """
     kerb = Kerb(roadmap)
-    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed)
     closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
+    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure)
     return Traffic._of(roadmap, kerb, wanted, closure)
 
 
 def closure_of_race(
-    roadmap: RoadMap, scenario: Scenario, seed: int, before_s: float, after_s: float
+    roadmap: RoadMap, scenario: Scenario | Course, seed: int, before_s: float, after_s: float
 ) -> RollingClosure:
+    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
     passing = timetable(scenario, runs=1, seed=seed).expected
     return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s)

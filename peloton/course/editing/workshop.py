@@ -7,9 +7,10 @@ from peloton.base.errors import InputError, NoAnswerError, blaming
 from peloton.course.building import build_course
 from peloton.course.course import Course
 from peloton.course.editing.edited import Edited, base_atlas
-from peloton.course.editing.files import Kept, beside_map
+from peloton.course.editing.files import Kept, beside_map, new_course_file
 from peloton.course.editing.sketch import Sketch, pinned, sketch_of_course
 from peloton.course.maps.laying import name_climbs, road_of_trace, through_places
+from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Line, Trace
 from peloton.course.road import Road
 from peloton.formats import layout as course_file
@@ -30,7 +31,7 @@ class Workshop:
     """`trace`, `way` and `course` are None for as long as there is none; `trouble` then says why.
 
     `source` is an extract or a file of edits, which need not exist yet. So with `course`, a course file;
-    any other course is traced with waypoints and saved under the usual name.
+    any other course is traced with waypoints and saved in a new file of its own name.
     """
 
     def __init__(
@@ -51,7 +52,7 @@ class Workshop:
         self._base, self.dem = base_atlas(self.source), dem
         with blaming(path):
             self._use(Edited.of(self._base, written.edits))
-        self._states, self._at = [State(written.edits, self._open_course(course))], 0
+        self._states, self._at = [State(written.edits, self._open_course(course, written.edits))], 0
         self._saved = self.state
         self._lay(self.state.sketch)
 
@@ -103,29 +104,32 @@ class Workshop:
         self._saved = self.state
         return written
 
-    def _open_course(self, source: str | None) -> Sketch:
-        usual = beside_map(self.edits_file.path, "course")
-        path = Path(source) if source else usual
+    def _open_course(self, source: str | None, edits: tuple[Edit, ...]) -> Sketch:
+        path = Path(source) if source else beside_map(self.edits_file.path, "course")
         if path.resolve() == self.edits_file.path.resolve():
             raise InputError(f"{path}: holds the map's edits; give the course another name")
         listed = extension(path) == ".toml" and not (path.exists() and read_scenario_file(path))
         layout = read_layout(path) if listed and path.exists() else Layout()
         if not listed or layout.track:
-            self.course_file = Kept(usual)
+            self.course_file = Kept(new_course_file(path, self.edits_file.path) if source else path)
             course = Course.load(source or path, dem=self.dem)
             if not course._route.road.located:
                 raise InputError(f"{path}: is a profile with no positions, so it is on no map")
             with blaming(path):
-                return sketch_of_course(self.roadmap, course)
+                return sketch_of_course(self._uncut(edits), course)
         self.course_file = Kept(path)
         self.dem = self.dem or tuple(beside(path, name) for name in layout.dem)
         if not (layout.sprints or layout.feeds):
             return Sketch(layout)
-        # Where the edits have cut the course, its marks are found on the map as it was.
-        plain = Edited.of(self._base, ()).roadmap((), self.source)
+        uncut = self._uncut(edits)
         with blaming(path):
-            way = self.try_way(layout.places) or through_places(plain, layout.places)[0].line(plain._network)
+            way = self.try_way(layout.places) or through_places(uncut, layout.places)[0].line(uncut._network)
         return pinned(layout, way)
+
+    def _uncut(self, edits: tuple[Edit, ...]) -> RoadMap:
+        """The map with its drawn roads and no other edit, on which to find a course that the others cut."""
+        drawn = tuple(edit for edit in edits if edit.action == "draw")
+        return self.roadmap if drawn == edits else Edited.of(self._base, drawn).roadmap((), self.source)
 
     def _push(self, state: State) -> None:
         self._follow(state)

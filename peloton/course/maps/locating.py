@@ -15,7 +15,7 @@ Span = tuple[int, float, float]  # a road, and the metres along it from and to
 
 FAR_M = 1000.0  # a place farther than this from any road is refused
 NEAR_M = 100.0
-_MAIN_ROAD_M = 100.0  # how much farther from a town's centre a road may be, for each unit less of race factor
+_MAIN_ROAD_M = 300.0  # how much farther from a town's centre a road may be, for each unit less of race factor
 _TUNNEL_FACTOR, _TUNNEL_M = 3.0, 500.0  # whoever stands near a tunnel is more likely above it than in it
 _RACE_FACTORS = np.array([kind.race_factor for kind in KINDS])
 
@@ -40,10 +40,19 @@ def snap(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float] | None:
 
 
 def find_spot(atlas: Atlas, place: Place, mode: Mode) -> Spot:
+    return snap_or_refuse(atlas, place, mode)[0]
+
+
+def snap_or_refuse(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float]:
     """As `snap`, but a place that is far from any road is refused."""
     if snapped := snap(atlas, place, mode):
-        return snapped[0]
+        return snapped
     raise _too_far(atlas.network, place, FAR_M, mode)
+
+
+def is_off_road(place: Place, off_m: float) -> bool:
+    """Whether a place is far enough from its spot to say so. A name covers more ground than a position."""
+    return off_m > NEAR_M * (5 if place.kind else 1)
 
 
 def find_spans(atlas: Atlas, where: Where, modes: Mode) -> tuple[str, tuple[Span, ...]]:
