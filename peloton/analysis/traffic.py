@@ -21,15 +21,18 @@ def traffic(
     seed: int = 1,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
+    whole_race: bool = False,
 ) -> Traffic:
     """Drive the trips of a CSV file, or so many cars drawn from the map, with and without a scenario's race.
 
     The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
-    behind the last. Drawn cars set off for as long as any is shut, and for at least two hours.
+    behind the last. Drawn cars set off in its first two hours, or with `whole_race` while any road is shut.
     """
     kerb = Kerb(roadmap)
     closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
-    wanted = trips_on(kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure)
+    wanted = trips_on(
+        kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure, whole_race=whole_race
+    )
     return Traffic._of(roadmap, kerb, wanted, closure)
 
 

@@ -27,7 +27,7 @@ _LISTED_S = 60.0  # that cars must lose together on a road in an hour, for it to
 def traffic(
     source: Annotated[Path, Argument(metavar="MAP", help="An OpenStreetMap extract, or a file of edits.")],
     cars: Annotated[
-        int | None, Option(metavar="N", help="Draw so many trips from the map, over the race or two hours.")
+        int | None, Option(metavar="N", help="Draw so many trips from the map, over two hours.")
     ] = None,
     trips: Annotated[
         Path | None, Option(metavar="FILE.csv", help="depart_s, from_lat, from_lon, to_lat, to_lon.")
@@ -49,6 +49,9 @@ def traffic(
             rich_help_panel=_RACE,
         ),
     ] = None,
+    whole_race: Annotated[
+        bool, Option("--whole-race", help="Send --cars for as long as roads are shut.", rich_help_panel=_RACE)
+    ] = False,
     before: Before = 10.0,
     after: After = 2.0,
     last_km: LastKm = None,
@@ -105,7 +108,7 @@ def traffic(
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
     kerb = Kerb(roadmap)
     closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None
-    wanted = trips_on(kerb, roadmap, cars, trips, seed, closure)
+    wanted = trips_on(kerb, roadmap, cars, trips, seed, closure, whole_race=whole_race)
     print_notes(wanted.notes)
     if live:
         from peloton.viewer.maps.traffic import show_traffic

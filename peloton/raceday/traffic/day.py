@@ -35,17 +35,20 @@ def trips_on(
     file: Path | None,
     seed: int,
     closure: RollingClosure | None = None,
+    *,
+    whole_race: bool = False,
 ) -> Trips:
-    """Those of a file, or else so many drawn from the map for as long as a `closure` lasts."""
+    """Those of a file, or else so many drawn from the map, over two hours or the whole of a `closure`."""
+    if whole_race and not (closure and file is None):
+        raise InputError("--whole-race spreads drawn cars over a race; it needs --cars and --course")
     if (cars is None) == (file is None):
         raise InputError("give either a number of cars (--cars) or a file of trips (--trips)")
     if not len(kerb.roads):
         raise InputError("the map has no road that a car may use")
     if file is None:
-        from_s, until_s = period_of(closure)
-        drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), (from_s, until_s))
-        when = f", from {_race_time(from_s)} until {_race_time(until_s)}" if closure else ""
-        return replace(drawn, notes=(f"the cars set off evenly over {clock(until_s - from_s)}{when}",))
+        period_s = period_of(closure if whole_race else None)
+        drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), period_s)
+        return replace(drawn, notes=(_period_note(period_s, closure),)) if closure else drawn
     trips = read_trips(file)
     far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
     if far.all():
@@ -60,8 +63,16 @@ def trips_on(
     return Trips(trips.depart_s, trips.start, trips.end, trips.notes + (note,) * bool(far.any()))
 
 
+def _period_note(period_s: tuple[float, float], closure: RollingClosure) -> str:
+    (from_s, until_s), open_s = period_s, period_of(closure)[1]
+    note = f"the cars set off evenly over {clock(until_s - from_s)}, from {_race_time(from_s)}"
+    if open_s > until_s:
+        note += f", but roads are shut until {_race_time(open_s)}; --whole-race spreads them over all of it"
+    return note
+
+
 def _race_time(time_s: float) -> str:
-    return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start"
+    return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start" if time_s else "the start"
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,8 +83,10 @@ def test_drawn_trips_run_between_homes_and_jobs_evenly_over_two_hours(land_of):
 @pytest.mark.parametrize(
     ("before_s", "period_s", "words"), [(100, 7200, "2:00:00"), (9850, 10_800, "3:00:00")]
 )
-def test_drawn_trips_span_the_closure_and_at_least_two_hours(land_of, before_s, period_s, words):
+def test_for_the_whole_race_trips_span_the_closure_and_at_least_two_hours(land_of, before_s, period_s, words):
     land = land_of(*COURSE)
-    trips = trips_on(Kerb(land.roadmap), land.roadmap, 100, None, 1, closure_on(land, before_s))
+    wanted = Kerb(land.roadmap), land.roadmap, 100, None, 1, closure_on(land, before_s)
+    assert trips_on(*wanted).depart_s == pytest.approx(72 * np.arange(100))
+    trips = trips_on(*wanted, whole_race=True)
     assert trips.depart_s == pytest.approx(np.arange(100) * period_s / 100 - before_s, abs=0.1)
     assert f"over {words}" in trips.notes[0]
