@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from peloton.course.maps.roadmap import RoadMap
     from peloton.formats.athlete import Athlete
     from peloton.plots.race import plot_race
+    from peloton.plots.report import write_report
     from peloton.race.field import Field
     from peloton.race.order import Order
     from peloton.race.race import Race
@@ -75,6 +76,7 @@ __all__ = [
     "tour",
     "tour_odds",
     "traffic",
+    "write_report",
 ]
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
@@ -114,6 +116,7 @@ _HOMES = {
     "tour": "analysis.tour",
     "tour_odds": "analysis.tour",
     "traffic": "analysis.traffic",
+    "write_report": "plots.report",
 }
 
 

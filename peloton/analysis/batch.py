@@ -13,19 +13,23 @@ import pandas as pd
 from peloton.analysis.identity import Identity
 from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.runner import MOST_RUNS, Workers, open_runner, require_runs
+from peloton.analysis.setting import Setting
 from peloton.analysis.stage_runs import StageRuns
+from peloton.analysis.stored import stored_label, stored_odds, stored_rows
+from peloton.base.errors import InputError
 from peloton.base.writing import TABLES, require_output
 from peloton.formats.batch_file import BatchFile, open_batch_file, write_batch_file
 from peloton.formats.frames import write_csv
 from peloton.race.scenario import Scenario
 
+_USUAL_RUNS = 100
 _ROWS_A_PART = 12_000
 
 
 def batch(
-    scenario: Scenario,
+    scenario: Scenario | str | os.PathLike[str],
     *,
-    runs: int,
+    runs: int | None = None,
     seed: int = 1,
     output: str | os.PathLike[str] | None = None,
     **workers: Unpack[Workers],
@@ -35,34 +39,52 @@ def batch(
     The rows also go to `output`; runs that are in that Parquet file already are not raced again.
     `jobs` threads share the work, one for each core by default, or else the Dask cluster at `scheduler`.
     `progress` is told how many runs are done, and how many there are.
+
+    In place of a scenario, the Parquet file of a stored batch gives its rows, whichever engine raced them.
+    `runs` is 100 by default, or all that such a file holds.
     """
     parts: list[pd.DataFrame] = []
-    _race(StageRuns(scenario, seed), runs, output, parts.append, workers)
+    if isinstance(scenario, Scenario):
+        _race(StageRuns(scenario, seed), runs, output, parts.append, workers)
+    else:
+        parts += stored_rows(_stored(scenario, seed, output), runs)
     return pd.concat(parts, ignore_index=True)
 
 
 def odds(
-    scenario: Scenario,
+    scenario: Scenario | str | os.PathLike[str],
     *,
-    runs: int,
+    runs: int | None = None,
     seed: int = 1,
     output: str | os.PathLike[str] | None = None,
     **workers: Unpack[Workers],
 ) -> Odds:
     """What the races of `batch`, with the same options, come to. Memory does not grow with `runs`."""
-    tally = Tally(StageRuns(scenario, seed))
-    _race(tally.job, runs, output, tally.add, workers)
-    return tally.odds()
+    if not isinstance(scenario, Scenario):
+        return stored_odds(_stored(scenario, seed, output), runs)
+    tally = Tally(Setting.of(scenario))
+    _race(StageRuns(scenario, seed), runs, output, tally.add, workers)
+    return tally.odds(scenario)
+
+
+def _stored(path: str | os.PathLike[str], seed: int, output: object) -> BatchFile:
+    if Path(path).suffix.lower() != ".parquet":
+        raise InputError(f"{path}: give a `Scenario`, or the .parquet file of a stored batch")
+    file = open_batch_file(Path(path))
+    if output is not None or seed not in (1, file.label.get("seed")):
+        raise InputError(f"{path}: has been raced already, and takes no seed or output")
+    return file
 
 
 def _race(
     job: StageRuns,
-    runs: int,
+    runs: int | None,
     output: str | os.PathLike[str] | None,
     take: Callable[[pd.DataFrame], None],
     workers: Workers,
 ) -> None:
     """Hand the rows of the first `runs` runs to `take`, in order, and have them in `output`."""
+    runs = _USUAL_RUNS if runs is None else runs
     require_runs(runs, job.seed)
     path = None if output is None else Path(output)
     if path:
@@ -70,7 +92,7 @@ def _race(
     identity, riders = Identity.of(job.scenario, job.seed), len(job.scenario.field.riders)
     with open_runner(identity, runs, path and path.with_name(path.name + ".journal"), **workers) as runner:
         earlier = _earlier_runs(path, identity)
-        held = earlier.rows // riders if earlier else 0
+        held = earlier.runs if earlier else 0
         runner.done = min(held, runs)
         records = runner.race(job, range(held, runs), at_once=_ROWS_A_PART // riders)
         runner.journal.keep = bool(path and runner.journal.count(0, range(max(held, runs), MOST_RUNS)))
@@ -91,7 +113,7 @@ def _race(
         elif path.suffix.lower() == ".csv":
             write_csv(path, parts())
         else:
-            write_batch_file(path, identity.document(), parts())
+            write_batch_file(path, stored_label(identity, Setting.of(job.scenario)), parts())
 
 
 def _earlier_runs(path: Path | None, identity: Identity) -> BatchFile | None:

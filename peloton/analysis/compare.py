@@ -142,7 +142,7 @@ def _measures(
 ) -> dict[tuple[str, str], NDArray[Any]]:
     """Each has a row for each run. A rider who is not classified counts as last, and has no gap."""
     ranks = in_field_order(records, "rank")
-    names, best = best_of_teams(scenario.field, ranks)
+    names, best = best_of_teams(scenario.field._columns["team"], ranks)
     measures = {("race", "winner_time_s"): records["time_s"][:, :1]}
     if not scenario.time_trial:
         flags = ending_flags(records["gap_s"], records["from_break"])

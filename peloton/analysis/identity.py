@@ -1,7 +1,6 @@
 """What makes two sets of runs the same: the engine, the question that was asked, and the seed."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from functools import cache, partial
@@ -38,12 +37,8 @@ class Identity:
     def document(self) -> dict[str, object]:
         return asdict(self)
 
-    def require_same(self, path: Path, stored: str | bytes | None) -> None:
-        """Refuse to add to runs that were saved with another identity, given as JSON."""
-        try:
-            theirs = dict(json.loads(stored or ""))
-        except (TypeError, ValueError):
-            raise InputError(f"{path}: is damaged; delete it to start afresh") from None
+    def require_same(self, path: Path, theirs: Mapping[str, object]) -> None:
+        """Refuse to add to runs that were saved with the document of another identity."""
         for key, value in self.document().items():
             if theirs.get(key) != value:
                 raise InputError(

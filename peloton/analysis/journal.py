@@ -97,7 +97,11 @@ def _claim(database: sqlite3.Connection, path: Path, identity: Identity) -> Jour
         database.execute("DELETE FROM identity")
         database.execute("INSERT INTO identity VALUES (?)", (json.dumps(identity.document()),))
     else:
-        identity.require_same(path, database.execute("SELECT max(document) FROM identity").fetchone()[0])
+        try:
+            theirs = dict(json.loads(database.execute("SELECT max(document) FROM identity").fetchone()[0]))
+        except (TypeError, ValueError):
+            raise InputError(f"{path}: is damaged; delete it to start afresh") from None
+        identity.require_same(path, theirs)
     return journal
 
 

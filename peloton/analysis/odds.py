@@ -1,7 +1,8 @@
 """What a batch comes to. Rows are counted as they pass, and none is kept."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.intervals import Spread, chance_columns
-from peloton.analysis.places import stretches
-from peloton.analysis.stage_runs import StageRuns
+from peloton.analysis.setting import Setting
 from peloton.base.wording import clock, later
 from peloton.race.engine.sprint import BUNCH_SIZE
-from peloton.race.field import Field
 from peloton.race.scenario import Scenario
 
 PLACINGS = {"win": 1, "podium": 3, "top_ten": 10}
@@ -25,6 +24,7 @@ ENDINGS = {
 }
 PACES = {"fast_s": 0.05, "median_s": 0.5, "slow_s": 0.95}  # nine days in ten lie between fast and slow
 
+_WHO = ("bib", "name", "team", "type")
 _NO_SEED = np.iinfo(np.int64).max
 
 
@@ -37,9 +37,11 @@ class Odds:
     - `decisive_moves`: for each stretch of road, how often the race was decided there.
     - `winning_times`: the number of `runs` won in each `time_s`.
     - `timetable`: when the first rider passes, on a fast, a median and a slow day; then the last one in.
+
+    The odds of a stored batch have no `scenario`, and their `notes` say what else its file cannot tell.
     """
 
-    scenario: Scenario
+    scenario: Scenario | None
     seed: int
     runs: int
     riders: pd.DataFrame
@@ -49,11 +51,13 @@ class Odds:
     winning_times: pd.DataFrame
     timetable: pd.DataFrame
     winner_time_s: dict[str, float]
+    notes: tuple[str, ...]
+    _setting: Setting
 
 
 def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
     """The km, the km to go, the place and three times: of the day if the start is known, or of the race."""
-    scenario, start = odds.scenario, odds.scenario.start_time
+    length_m, start = odds._setting.distance_m, odds._setting.start_time
 
     def when(time_s: float) -> str:
         return (
@@ -66,8 +70,8 @@ def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
 
     return [
         (
-            f"{row.distance_m / 1000:.1f}",
-            f"{(scenario.course.distance_m - row.distance_m) / 1000:.1f}",
+            f"{row.distance_m / 1000:.1f}" if length_m else "",
+            f"{(length_m - row.distance_m) / 1000:.1f}" if length_m else "",
             row.place,
             *(when(getattr(row, pace)) for pace in PACES),
         )
@@ -86,9 +90,8 @@ def placing_flags(ranks: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
     return {placing: ranks <= last for placing, last in PLACINGS.items()}
 
 
-def best_of_teams(field: Field, ranks: NDArray[Any]) -> tuple[NDArray[np.str_], NDArray[Any]]:
-    """The teams, and the best rank of each in each run. `ranks` has a column for each rider of the field."""
-    team = field._columns["team"]
+def best_of_teams(team: NDArray[np.str_], ranks: NDArray[Any]) -> tuple[NDArray[np.str_], NDArray[Any]]:
+    """The teams, and the best rank of each in each run. `ranks` has a column for each rider's `team`."""
     names = np.unique(team[team != ""])
     best = [np.fmin.reduce(ranks[:, team == name], axis=1) for name in names]
     return names, np.reshape(best, (len(names), len(ranks))).T
@@ -97,22 +100,21 @@ def best_of_teams(field: Field, ranks: NDArray[Any]) -> tuple[NDArray[np.str_], 
 class Placings:
     """How often each rider and team won, made the podium and made the top ten."""
 
-    def __init__(self, field: Field) -> None:
-        self.field, self.runs = field, 0
+    def __init__(self, riders: Mapping[str, NDArray[Any]]) -> None:
+        self._who, self.runs = {name: riders[name] for name in _WHO}, 0
         self._hits: dict[str, Any] = {"riders": 0, "teams": 0}
-        self._seeds = np.full(len(field.riders), _NO_SEED)
+        self._seeds = np.full(len(riders["bib"]), _NO_SEED)
 
     def add(self, ranks: NDArray[Any], seeds: NDArray[np.int64]) -> None:
         """`ranks` has a row for each run and a column for each rider, with NaN for one who has none."""
         self.runs += len(ranks)
-        self._teams, best = best_of_teams(self.field, ranks)
+        self._teams, best = best_of_teams(self._who["team"], ranks)
         for whose, theirs in (("riders", ranks), ("teams", best)):
             self._hits[whose] += np.array([flags.sum(axis=0) for flags in placing_flags(theirs).values()])
         self._seeds = np.minimum(self._seeds, _first_seeds(ranks == 1, seeds))
 
     def riders(self, **more: NDArray[Any]) -> pd.DataFrame:
-        who = {name: self.field._columns[name] for name in ("bib", "name", "team", "type")}
-        return self._ranked(who, "riders", more | {"seed": _seed_column(self._seeds)})
+        return self._ranked(self._who, "riders", more | {"seed": _seed_column(self._seeds)})
 
     def teams(self) -> pd.DataFrame:
         return self._ranked({"team": self._teams}, "teams", {})
@@ -127,61 +129,62 @@ class Placings:
 
 
 class Tally:
-    def __init__(self, job: StageRuns) -> None:
-        self.job, self._placings = job, Placings(job.scenario.field)
-        self._bibs = pd.Index(job.scenario.field._columns["bib"])
-        self._stretches = stretches(job.scenario.course)
-        self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(self._stretches))
-        self._winner_s, self._passing_s = Spread(), [Spread() for _ in range(len(job.checkpoints) + 1)]
+    """Counts result rows into `Odds`. It needs no scenario and no engine, and so serves any stored batch."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._placings: Placings | None = None
+        self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(setting.stretches))
+        self._winner_s = Spread()
+        self._places = [(place.distance_m, place.name) for place in setting.checkpoints] or [
+            (np.nan, "Finish")
+        ]
+        self._places.append((self._places[-1][0], "Last rider in"))
+        self._passing_s = [Spread() for _ in self._places]
 
     def add(self, rows: pd.DataFrame) -> None:
         """Count the rows of some whole runs."""
+        first_run = rows[rows["run"] == rows["run"].iloc[0]]
+        if self._placings is None:
+            riders, self._seed = first_run.sort_values("bib"), int(rows["seed"].iloc[0])
+            self._placings = Placings({name: np.array(riders[name].tolist()) for name in _WHO})
 
         def by_run(column: str, kind: type) -> NDArray[Any]:
-            return np.asarray(rows[column].astype(kind)).reshape(-1, len(self._bibs))
+            return np.asarray(rows[column].astype(kind)).reshape(-1, len(first_run))
 
-        seeds, rider = by_run("seed", np.int64)[:, 0], self._bibs.get_indexer(rows["bib"])
-        in_field_order = np.argsort(rider.reshape(len(seeds), -1))
-        self._placings.add(np.take_along_axis(by_run("rank", float), in_field_order, axis=1), seeds)
+        seeds, by_bib = by_run("seed", np.int64)[:, 0], np.argsort(by_run("bib", np.int64))
+        self._placings.add(np.take_along_axis(by_run("rank", float), by_bib, axis=1), seeds)
         self._endings.add(ending_flags(by_run("gap_s", float), by_run("from_break", bool)), seeds)
-        move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, self._stretches[-1].end_m - 1)
-        self._moves.add(
-            np.hstack([(s.start_m <= move_m) & (move_m < s.end_m) for s in self._stretches]), seeds
-        )
+        if stretches := self._setting.stretches:
+            move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, stretches[-1].end_m - 1)
+            self._moves.add(np.hstack([(s.start_m <= move_m) & (move_m < s.end_m) for s in stretches]), seeds)
         self._winner_s.add(by_run("time_s", float)[:, 0])
         passing_s = np.array([json.loads(text) for text in rows["passing_s"].dropna()], float)
-        for spread, times_s in zip(self._passing_s, passing_s.T, strict=True):
+        for spread, times_s in zip(self._passing_s, passing_s.T[-len(self._places) :], strict=True):
             spread.add(times_s)
 
-    def odds(self) -> Odds:
-        scenario, runs = self.job.scenario, self._placings.runs
+    def odds(self, scenario: Scenario | None, notes: tuple[str, ...] = ()) -> Odds:
+        assert self._placings is not None, "there are no odds without a run"
+        runs = self._placings.runs
         endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns(runs)})
-        moves = pd.DataFrame(self._stretches).rename(columns={"name": "place"})
+        moves = pd.DataFrame(map(astuple, self._setting.stretches), columns=["start_m", "end_m", "place"])
         moves = moves.assign(**self._moves.columns(runs))
-        return Odds(
-            scenario=scenario,
-            seed=self.job.seed,
-            runs=runs,
-            riders=self._placings.riders(),
-            teams=self._placings.teams(),
-            endings=endings[:0] if scenario.time_trial else endings,
-            decisive_moves=moves[moves["probability"] > 0].reset_index(drop=True),
-            winning_times=pd.DataFrame(sorted(self._winner_s.counts.items()), columns=["time_s", "runs"]),
-            timetable=self._timetable(),
-            winner_time_s={pace[:-2]: self._winner_s.quantile_s(share) for pace, share in PACES.items()},
-        )
-
-    def _timetable(self) -> pd.DataFrame:
-        places = self.job.checkpoints
         times = {
             pace: [spread.quantile_s(share) for spread in self._passing_s] for pace, share in PACES.items()
         }
-        return pd.DataFrame(
-            {
-                "distance_m": [place.distance_m for place in (*places, places[-1])],
-                "place": [*(place.name for place in places), "Last rider in"],
-                **times,
-            }
+        return Odds(
+            scenario=scenario,
+            seed=self._seed,
+            runs=runs,
+            riders=self._placings.riders(),
+            teams=self._placings.teams(),
+            endings=endings[:0] if self._setting.time_trial else endings,
+            decisive_moves=moves[moves["probability"] > 0].reset_index(drop=True),
+            winning_times=pd.DataFrame(sorted(self._winner_s.counts.items()), columns=["time_s", "runs"]),
+            timetable=pd.DataFrame(self._places, columns=["distance_m", "place"]).assign(**times),
+            winner_time_s={pace[:-2]: self._winner_s.quantile_s(share) for pace, share in PACES.items()},
+            notes=notes,
+            _setting=self._setting,
         )
 
 

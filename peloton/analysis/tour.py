@@ -165,7 +165,7 @@ def tour_odds(tour: Tour, *, runs: int, seed: int = 1, **workers: Unpack[Workers
     """Race the whole tour many times. Run k is the tour of `seed + k`."""
     require_runs(runs, seed)
     field = tour.stages[0].field
-    placings, totals = Placings(field), np.zeros((4, len(field.riders)), int)
+    placings, totals = Placings(field._columns), np.zeros((4, len(field.riders)), int)
     with open_runner(Identity.of(tour, seed), runs, **workers) as runner:
         for records in runner.race(TourRuns(tour, seed), range(runs)):
             placings.add(records["rank"], seed + placings.runs + np.arange(len(records)))

@@ -10,6 +10,7 @@ from peloton.base.errors import InputError
 
 TABLES = (".csv", ".parquet")
 PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+PAGES = (".html", ".htm")
 SCREENSHOTS = (".png", ".jpg", ".jpeg")
 
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from peloton.base.errors import InputError
 from peloton.base.wording import KMH_PER_MPS, clock
-from peloton.base.writing import TABLES
-from peloton.cli.batch_options import Runs, WorkerOptions, chance
-from peloton.cli.course_options import CourseSource
+from peloton.base.writing import PAGES, TABLES
+from peloton.cli.batch_options import WorkerOptions, chance
 from peloton.cli.file_options import require_outputs, write_outputs
 from peloton.cli.option_groups import with_option_groups
-from peloton.cli.output import Json, json_rows, print_json, print_table
+from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
 from peloton.cli.race_options import RaceOptions
 
 if TYPE_CHECKING:
@@ -24,9 +24,18 @@ _RIDERS_SHOWN, _TEAMS_SHOWN, _MOVES_SHOWN = 12, 5, 4
 
 @with_option_groups
 def batch(
-    course: CourseSource,
+    course: Annotated[
+        str,
+        Argument(
+            metavar="COURSE",
+            help="A course or scenario, as for `peloton race`; or a stored batch, FILE.parquet.",
+            show_default=False,
+        ),
+    ],
     *,
-    runs: Runs = 100,
+    runs: Annotated[
+        int | None, Option(metavar="N", help="How many races: 100, or all of a stored batch.")
+    ] = None,
     output: Annotated[
         Path | None,
         Option(
@@ -48,30 +57,35 @@ def batch(
     """Race many times: who wins, how, where it is decided, and when the race passes."""
     from peloton.analysis.batch import odds as find_odds
 
-    require_outputs(
-        (output, TABLES), (odds_file, TABLES), (report, (".html", ".htm")), reading=[course, *race.files]
-    )
-    scenario = race.load(course)
+    require_outputs((output, TABLES), (odds_file, TABLES), (report, PAGES), reading=[course, *race.files])
+    stored = course.lower().endswith(".parquet")
+    if stored and (output or race != RaceOptions()):
+        raise InputError(
+            f"{course}: has been raced already; to race more, name its scenario and give it to -o"
+        )
+    source, watch = (course, "") if stored else (race.load(course), race.command("watch", course))
     with workers.working() as how:
-        odds = find_odds(scenario, runs=runs, seed=race.seed, output=output, **how)
+        odds = find_odds(source, runs=runs, seed=race.seed, output=output, **how)
         write_outputs(odds_file, table=odds.riders)
         if report:
             from peloton.plots.report import write_report
 
-            write_outputs(report, other=lambda path: write_report(path, odds, race.command("watch", course)))
+            write_outputs(report, other=lambda path: write_report(odds, path, watch_command=watch))
+    print_notes(odds.notes)
     if as_json:
         tables = ("riders", "teams", "endings", "decisive_moves", "timetable")
         winner_time_s = {pace: time_s if time_s >= 0 else None for pace, time_s in odds.winner_time_s.items()}
         facts = {
-            "course": scenario.course.name,
-            "runs": runs,
-            "seed": race.seed,
+            "course": odds._setting.name,
+            "runs": odds.runs,
+            "seed": odds.seed,
             "winner_time_s": winner_time_s,
         }
         print_json(facts | {name: json_rows(getattr(odds, name)) for name in tables})
     else:
         _print_odds(odds, full)
-        print(f"\nTo watch a race by its seed: {race.command('watch', course)} --seed N")
+        if watch:
+            print(f"\nTo watch a race by its seed: {watch} --seed N")
 
 
 def print_placings(riders: "pd.DataFrame", teams: "pd.DataFrame", full: bool) -> None:
@@ -103,8 +117,9 @@ def _seed(seed: object) -> str:
 def _print_odds(odds: "Odds", full: bool) -> None:
     from peloton.analysis.odds import ENDINGS, timetable_lines
 
-    course = odds.scenario.course
-    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {odds.runs} races; 95% intervals in brackets\n")
+    distance_m = odds._setting.distance_m
+    length = f"{distance_m / 1000:.1f} km, " if distance_m else ""
+    print(f"{odds._setting.name}: {length}{odds.runs} races; 95% intervals in brackets\n")
     print_placings(odds.riders, odds.teams, full)
     if len(odds.endings):
         rows = [(ENDINGS[row.ending], chance(row), _seed(row.seed)) for row in odds.endings.itertuples()]
@@ -121,8 +136,9 @@ def _print_odds(odds: "Odds", full: bool) -> None:
         print_table(["Where it is decided", ">From km", ">", ">As in seed"], places)
     if len(odds.winning_times):
         fast_s, median_s, slow_s = odds.winner_time_s.values()
+        speed = f" ({distance_m / median_s * KMH_PER_MPS:.1f} km/h)" if distance_m else ""
         print(
-            f"\nWinning time {clock(median_s)} ({course.distance_m / median_s * KMH_PER_MPS:.1f} km/h); "
+            f"\nWinning time {clock(median_s)}{speed}; "
             f"nine times in ten from {clock(fast_s)} to {clock(slow_s)}\n"
         )
         lines = [line for line in timetable_lines(odds) if full or line[2]]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -14,33 +15,32 @@ from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
 from peloton.formats.records import require_version
 
-VERSION = 1
+VERSION = 2  # 1 did not store the setting
 
 _KEY = b"peloton.batch"
 
 
 @dataclass(frozen=True)
 class BatchFile:
-    """`label` is the JSON that it was written with."""
+    """`label` is the document that it was written with."""
 
     path: Path
-    label: bytes
-    rows: int
+    label: dict[str, Any]
+    runs: int
 
     def parts(self) -> Iterator[pd.DataFrame]:
         """The frames that it was written from."""
-        with _reading(self.path), pq.ParquetFile(self.path, page_checksum_verification=True) as file:
+        with _opened(self.path) as file:
             for group in range(file.num_row_groups):
                 yield file.read_row_group(group, use_threads=False).to_pandas(use_threads=False)
 
 
 def open_batch_file(path: Path) -> BatchFile:
-    with _reading(path):
-        metadata = pq.read_metadata(path)
-        label = metadata.metadata[_KEY]
-        version = json.loads(label)["version"]
-    require_version(path, version, VERSION)
-    return BatchFile(path, label, metadata.num_rows)
+    with _opened(path) as file:
+        label = dict(json.loads(file.metadata.metadata[_KEY]))
+        require_version(path, label["version"], VERSION)
+        last_run = file.read_row_group(file.num_row_groups - 1, ["run"])["run"][-1].as_py()
+        return BatchFile(path, label, last_run + 1)
 
 
 def write_batch_file(path: Path, label: dict[str, object], parts: Iterable[pd.DataFrame]) -> None:
@@ -56,11 +56,17 @@ def write_batch_file(path: Path, label: dict[str, object], parts: Iterable[pd.Da
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
-        yield
-    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
+        stream = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+    try:
+        with stream, pq.ParquetFile(stream, page_checksum_verification=True) as file:
+            yield file
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, LookupError, TypeError, ValueError) as error:
         raise InputError(
-            f"{path}: is there already, and is not a batch that can be added to; "
-            "name another file, or delete it"
+            f"{path}: is damaged, or not a batch that `peloton batch -o` wrote; name another file"
         ) from error

@@ -14,8 +14,8 @@ from matplotlib.ticker import (
 )
 
 from peloton.analysis.odds import Odds
+from peloton.analysis.setting import Profile
 from peloton.base.wording import clock
-from peloton.course.course import Course
 from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
 
 ACCENT, GROUND = "#d3222a", "#dfe4ea"
@@ -39,22 +39,19 @@ def _time_step_s(span_s: float, most_steps: int) -> int:
     return next(step_s for step_s in _TIME_STEPS_S if span_s <= most_steps * step_s)
 
 
-def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
-    """Axes for shares, by the kilometre, above the profile of the road from `from_m` on."""
+def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
+    """Axes for shares, by the kilometre, above the profile of the road."""
     figure = Figure(figsize=size_in, layout="constrained", facecolor="white")
     above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
-    ahead = np.flatnonzero(course._grid.distance_m >= from_m)
-    ahead = ahead[:: len(ahead) // 1200 + 1]
-    km, height_m = course._grid.distance_m[ahead] / 1000, course._grid.height_m[ahead]
+    km, height_m = np.array(profile.distance_m) / 1000, np.array(profile.height_m)
     relief_m = max(float(np.ptp(height_m)), 20 * math.sqrt(np.ptp(km)))  # so that a flat stage looks flat
     below.fill_between(
         km, height_m.min() - relief_m, height_m, facecolor=GROUND, edgecolor=INK, linewidth=0.8
     )
     below.set(xlim=(km[0], km[-1]), ylim=(height_m.min() - 0.1 * relief_m, height_m.min() + 1.5 * relief_m))
-    named = [climb for climb in course.climbs if climb.name and climb.end_m > from_m][-_MOST_NAMES:]
     free_km = math.inf
-    for climb in reversed(named):
-        top_km, name = climb.end_m / 1000, str(climb.name)[:24]
+    for summit in reversed(profile.summits[-_MOST_NAMES:]):
+        top_km, name = summit.distance_m / 1000, summit.name[:24]
         half_km = len(name) * 0.032 * np.ptp(km) / size_in[0]
         middle_km = float(np.clip(top_km, km[0] + half_km, km[-1] - half_km))
         if middle_km + half_km < free_km:
@@ -71,7 +68,13 @@ def over_a_profile(course: Course, from_m: float, size_in: tuple[float, float]) 
 
 
 def moves_figure(odds: Odds) -> Figure:
-    figure, axes = over_a_profile(odds.scenario.course, odds.scenario._from_m, (9.6, 3.8))
+    if profile := odds._setting.profile:
+        figure, axes = over_a_profile(profile, (9.6, 3.8))
+    else:
+        figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
+        quiet_axes(axes := figure.subplots())
+        share_ticks(axes.yaxis)
+        axes.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
     moves = odds.decisive_moves
     start_km, length_km = moves["start_m"] / 1000, (moves["end_m"] - moves["start_m"]) / 1000
     axes.errorbar(

@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from peloton.analysis.attack import AttackPlan
+from peloton.analysis.setting import Profile
 from peloton.analysis.sweep import Setting
 from peloton.plots.odds import ACCENT, clock_ticks, over_a_profile, share_ticks
 from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
@@ -70,7 +71,7 @@ def attack_figure(plan: AttackPlan) -> Figure:
     course, tried = plan.scenario.course, plan.places.dropna(subset="distance_m")
     first_m = tried["distance_m"].min()
     from_m = max(first_m - 0.06 * (course.distance_m - first_m), 0)
-    figure, axes = over_a_profile(course, from_m, (9.6, 5))
+    figure, axes = over_a_profile(Profile.of(course, from_m), (9.6, 5))
     share, low, high = (f"{plan.goal}_{part}" for part in ("probability", "low", "high"))
     unordered, nudge_km = plan.confirmation.iloc[-1], (course.distance_m - from_m) / 1000 / 150
     axes.axhspan(unordered[low], unordered[high], color=INK, alpha=0.07, linewidth=0)
