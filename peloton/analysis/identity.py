@@ -10,7 +10,7 @@ from types import CodeType, FunctionType, MethodType
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.kernel import source_hash
+from peloton.base.kernel_cache import source_hash
 from peloton.course.course import Course
 
 _DIFFERENCES = {
@@ -51,7 +51,7 @@ class Identity:
 def engine_version() -> str:
     """A digest of all the code that decides a run."""
     package = Path(__file__).parent.parent
-    digests = (source_hash(package / folder) for folder in ("race/engine", "race", "analysis"))
+    digests = (source_hash(package / folder) for folder in ("race", "analysis"))
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:12]
 
 

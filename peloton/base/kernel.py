@@ -1,31 +1,18 @@
-"""The one decorator that compiles a function, and the cache of what it compiled."""
+"""The one decorator that compiles a function."""
 
-import hashlib
-import inspect
 import logging
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
 
+from peloton.base.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent.parent
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-
-
-@cache
-def source_hash(folder: Path) -> str:
-    """A digest of the kernels in `folder` and of all that they may call."""
-    digest = hashlib.sha256()
-    for path in (Path(__file__), *sorted((_PACKAGE / "physics").glob("*.py")), *sorted(folder.glob("*.py"))):
-        digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:12]
 
 
 def inner_kernel(function: Function) -> Function:
@@ -37,16 +24,14 @@ def kernel(function: Function) -> Function:
     """Compile on first use, without the GIL and without fastmath, so that results repeat to the bit.
 
     A kernel is inlined into other kernels. It cannot allocate: its buffers are the caller's, which spares
-    all reference counting. It may call kernels of its own folder and of `physics`. numba does not notice
-    when only a callee has changed, so the cache folder is named after all of those sources.
+    all reference counting. It may call kernels of its own folder and of `physics`.
+    Under NUMBA_DISABLE_JIT=1 it stays plain Python.
     """
-    folder = Path(inspect.getfile(function)).parent
-    others = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(Path(others or platformdirs.user_cache_path("peloton"), source_hash(folder)))
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = others
+    if numba.config.DISABLE_JIT:
+        return function
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
