@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Unpack
 
 import pandas as pd
@@ -17,9 +18,9 @@ from peloton.analysis.setting import Setting
 from peloton.analysis.stage_runs import StageRuns
 from peloton.analysis.stored import stored_label, stored_odds, stored_rows
 from peloton.base.errors import InputError
-from peloton.base.writing import TABLES, require_output
+from peloton.base.writing import TABLES, begins_with, holds_batch, require_no_batch, require_output
 from peloton.formats.batch_file import BatchFile, open_batch_file, write_batch_file
-from peloton.formats.frames import write_csv
+from peloton.formats.frames import write_frames
 from peloton.race.scenario import Scenario
 
 _USUAL_RUNS = 100
@@ -90,8 +91,10 @@ def _race(
     if path:
         require_output(path, TABLES)
     identity, riders = Identity.of(job.scenario, job.seed), len(job.scenario.field.riders)
-    with open_runner(identity, runs, path and path.with_name(path.name + ".journal"), **workers) as runner:
+    with open_runner(identity, runs, path and _journal_of(path), **workers) as runner:
         earlier = _earlier_runs(path, identity)
+        if path and not earlier:
+            _require_no_loss(path, job, runs)
         held = earlier.runs if earlier else 0
         runner.done = min(held, runs)
         records = runner.race(job, range(held, runs), at_once=_ROWS_A_PART // riders)
@@ -111,9 +114,26 @@ def _race(
         if path is None or held >= runs:
             deque(parts(), maxlen=0)
         elif path.suffix.lower() == ".csv":
-            write_csv(path, parts())
+            write_frames(path, parts())
         else:
             write_batch_file(path, stored_label(identity, Setting.of(job.scenario)), parts())
+
+
+def _journal_of(path: Path) -> Path:
+    """Beside the file itself, so that a second batch is shut out through a link too."""
+    file = path.resolve() if path.is_symlink() else path
+    return file.with_name(file.name + ".journal")
+
+
+def _require_no_loss(path: Path, job: StageRuns, runs: int) -> None:
+    """Refuse, before the work, a batch in CSV that these runs would not repeat. Its first run tells."""
+    if not holds_batch(path):
+        return
+    with TemporaryDirectory() as folder, path.open("rb") as lines:
+        write_frames(first_run := Path(folder, "run.csv"), [job.rows(job(0))])
+        rows = sum(1 for _ in lines) - 1
+        if rows > runs * len(job.scenario.field.riders) or not begins_with(path, first_run):
+            require_no_batch(path)
 
 
 def _earlier_runs(path: Path | None, identity: Identity) -> BatchFile | None:

@@ -56,8 +56,8 @@ class Journal:
         return self._database.execute("SELECT 1 FROM runs LIMIT 1").fetchone() is None
 
 
-class JournalInUse(InputError):
-    """Another process has the journal open."""
+class DamagedJournal(InputError):
+    """The file cannot be read as a journal."""
 
 
 @contextmanager
@@ -100,7 +100,7 @@ def _claim(database: sqlite3.Connection, path: Path, identity: Identity) -> Jour
         try:
             theirs = dict(json.loads(database.execute("SELECT max(document) FROM identity").fetchone()[0]))
         except (TypeError, ValueError):
-            raise InputError(f"{path}: is damaged; delete it to start afresh") from None
+            raise DamagedJournal(f"{path}: is damaged; delete it to start afresh") from None
         identity.require_same(path, theirs)
     return journal
 
@@ -108,11 +108,11 @@ def _claim(database: sqlite3.Connection, path: Path, identity: Identity) -> Jour
 def _explained(error: sqlite3.Error, path: Path | None) -> InputError:
     name, where = getattr(error, "sqlite_errorname", ""), path or "the temporary folder"
     if name.startswith("SQLITE_BUSY"):
-        return JournalInUse(
-            f"{where}: another batch is writing to it; wait for that one, or name another file"
-        )
+        return InputError(f"{where}: another batch is writing to it; wait for that one, or name another file")
     if name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-        return InputError(f"{where}: is damaged, or not the journal of a batch; move it away to start afresh")
+        return DamagedJournal(
+            f"{where}: is damaged, or not the journal of a batch; move it away to start afresh"
+        )
     cause = "the disk is full" if name == "SQLITE_FULL" else f"{error}; the disk may be full or read-only"
     kept = " The finished runs are kept, and the same command goes on from them." if path else ""
     return InputError(f"{where}: cannot be written: {cause}.{kept}")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from peloton.analysis.identity import Identity
-from peloton.analysis.journal import Journal, JournalInUse, open_journal
+from peloton.analysis.journal import DamagedJournal, Journal, open_journal
 from peloton.base.errors import InputError, require_range
 from peloton.race.race import LARGEST_SEED
 
@@ -127,17 +127,18 @@ def open_runner(
 
 @contextmanager
 def _cached_journal(identity: Identity) -> Iterator[Journal]:
-    """A second, like command at the same time has no file to share, and so does without."""
+    """With no cache that can be written, or a like command at work in it, the journal is a temporary one."""
     folder = user_cache_path("peloton") / "unfinished"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made, to keep the runs in: {error.strerror}") from error
     with ExitStack() as stack:
         path = folder / f"{identity.engine}-{identity.question}-{identity.seed}.journal"
         try:
-            journal = stack.enter_context(open_journal(path, identity))
-        except JournalInUse:
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                journal = stack.enter_context(open_journal(path, identity))
+            except DamagedJournal:
+                path.unlink()
+                journal = stack.enter_context(open_journal(path, identity))
+        except (OSError, InputError):
             journal = stack.enter_context(open_journal(None, identity))
         yield journal
 

@@ -1,8 +1,9 @@
 """The errors that a user can put right. The command line prints them without a traceback."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from peloton.base.wording import number
 
 
 class InputError(ValueError):
@@ -24,5 +25,7 @@ def blaming(what: object) -> Iterator[None]:
 
 def require_range(what: str, value: float, low: float, high: float, unit: str = "") -> None:
     """Refuse a value that is not a number from `low` to `high`."""
-    if math.isnan(value) or not low <= value <= high:
-        raise InputError(f"{what} must be from {low:g} to {high:g} {unit}".rstrip() + f", not {value:g}")
+    if not low <= value <= high:
+        digits = 17 if number(value) in (number(low), number(high)) else 6
+        lowest, highest, given = (number(each, digits) for each in (low, high, value))
+        raise InputError(f"{what} must be from {lowest} to {highest} {unit}".rstrip() + f", not {given}")

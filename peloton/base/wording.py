@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+from decimal import Decimal
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 KMH_PER_MPS = 3.6
@@ -26,6 +27,15 @@ def distance(length_m: float) -> str:
 def later(start: datetime.time, by_s: float) -> datetime.time:
     """The time of day so long after another."""
     return (datetime.datetime.combine(datetime.date(2000, 1, 1), start) + datetime.timedelta(0, by_s)).time()
+
+
+def number(value: float, digits: int = 6) -> str:
+    """`0.00002`, `2500` or `1,000,000`: so many significant digits, but all of those before the point."""
+    exact = Decimal(str(value))
+    if not exact.is_finite() or abs(exact.adjusted()) > 20:
+        return f"{exact:.3g}".lower()
+    places = max(digits - 1 - exact.adjusted(), 0)
+    return f"{round(exact, places).normalize():{',' if abs(exact) >= 10_000 else ''}f}"
 
 
 def percent(share: float) -> str:

@@ -57,7 +57,9 @@ def batch(
     """Race many times: who wins, how, where it is decided, and when the race passes."""
     from peloton.analysis.batch import odds as find_odds
 
-    require_outputs((output, TABLES), (odds_file, TABLES), (report, PAGES), reading=[course, *race.files])
+    require_outputs(
+        (output, TABLES), (odds_file, TABLES), (report, PAGES), reading=[course, *race.files], batch=output
+    )
     stored = course.lower().endswith(".parquet")
     if stored and (output or race != RaceOptions()):
         raise InputError(

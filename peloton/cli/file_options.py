@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from typer import Option
 
 from peloton.base.errors import InputError
-from peloton.base.writing import PICTURES, TABLES, require_output
+from peloton.base.writing import PICTURES, TABLES, require_no_batch, require_output
 from peloton.formats.files import OUTPUTS, require_other_file
 
 if TYPE_CHECKING:
@@ -23,15 +23,20 @@ def output_option(what: str) -> Any:
     return Option("--output", "-o", metavar="FILE", help=f"Write {what}; repeatable.")
 
 
-def require_outputs(*wanted: tuple[Named, tuple[str, ...]], reading: Iterable[object] = ()) -> None:
+def require_outputs(
+    *wanted: tuple[Named, tuple[str, ...]], reading: Iterable[object] = (), batch: Named = None
+) -> None:
     """Refuse, before the work, a file that cannot be written, is named twice, or is one that is being read.
 
-    Each of `wanted` is what an option was given, and the endings that it allows.
+    Each of `wanted` is what an option was given, and the endings that it allows. None may hold a finished
+    batch, but for the `batch` that the command itself stores, which it may be repeating or extending.
     """
     sources, seen = [str(source) for source in reading if source], set()
     for named, endings in wanted:
         for path in _paths(named):
             require_output(path, endings)
+            if path not in _paths(batch):
+                require_no_batch(path)
             if path.resolve() in seen:
                 raise InputError(f"{path}: is named twice; give each output its own file")
             seen.add(path.resolve())

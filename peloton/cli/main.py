@@ -3,10 +3,12 @@
 import atexit
 import gc
 import io
+import os
 import re
 import sys
+from contextlib import suppress
 from contextvars import copy_context
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -100,11 +102,34 @@ def main() -> None:
     # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # if closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that cannot show a name still gets the result
     sys.argv[1:] = map(_not_an_option, sys.argv[1:])
     try:
-        copy_context().run(_with_bare_switches(typer.main.get_command(app)))
-    except (InputError, NoAnswerError) as error:
-        print(f"peloton: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        try:
+            copy_context().run(_with_bare_switches(typer.main.get_command(app)))
+        finally:
+            sys.stdout.flush()
+    except NoAnswerError as error:
+        _stop(1, str(error))
+    except InputError as error:
+        _stop(2, str(error))
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        _stop(1, "")
+    except OSError as error:
+        _stop(2, f"{error.filename or 'reading or writing failed'}: {error.strerror or error}")
+    except MemoryError:
+        _stop(2, "this machine has too little memory for the job; try a smaller one")
+
+
+def _stop(code: int, message: str) -> NoReturn:
+    if message:
+        with suppress(OSError):
+            print(f"peloton: {message}", file=sys.stderr)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

@@ -51,14 +51,17 @@ def race(
     scenario = options.load(course)
     drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
     running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
+    if telemetry:
+        from peloton.formats.frames import write_frames
+        from peloton.race.telemetry import telemetry_parts
+
+        write_outputs(telemetry, other=lambda path: write_frames(path, telemetry_parts(running, keep=drawn)))
     # The engine frees the GIL, and takes as long as pandas does to load.
     with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "pandas")
         running.advance(math.inf)
     result = running.run()
     write_outputs(outputs, table=result.results, figure=lambda: peloton.plot_race(running))
-    if telemetry:
-        write_outputs(telemetry, table=running.telemetry())
     if save:
         from peloton.race.recorder import record_race
         from peloton.race.saved import save_race

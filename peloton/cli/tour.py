@@ -55,7 +55,9 @@ def tour(
     from peloton.race.recorder import record_race
     from peloton.race.saved import EXTENSION, save_race
 
-    require_outputs((outputs, TABLES), (save, (EXTENSION,)), reading=[file, field])
+    require_outputs(
+        (outputs, TABLES), (save, (EXTENSION,)), reading=[file, field], batch=outputs if runs else None
+    )
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
     directors = options.parse_directors(director)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,16 @@ import pyarrow.parquet as pq
 
 from peloton.base.errors import InputError
 from peloton.base.writing import whole_file
+from peloton.formats.frames import write_parquet
 from peloton.formats.records import require_version
 
 VERSION = 2  # 1 did not store the setting
 
 _KEY = b"peloton.batch"
+_COLUMNS = {  # that every version has, and the odds need
+    *("run", "seed", "bib", "name", "team", "type"),
+    *("rank", "time_s", "gap_s", "from_break", "decisive_m", "passing_s"),
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,10 @@ class BatchFile:
         """The frames that it was written from."""
         with _opened(self.path) as file:
             for group in range(file.num_row_groups):
-                yield file.read_row_group(group, use_threads=False).to_pandas(use_threads=False)
+                rows = file.read_row_group(group, use_threads=False).to_pandas(use_threads=False)
+                if rows.empty or not _COLUMNS.issubset(rows.columns):
+                    raise ValueError("rows or columns are missing")
+                yield rows
 
 
 def open_batch_file(path: Path) -> BatchFile:
@@ -44,15 +52,9 @@ def open_batch_file(path: Path) -> BatchFile:
 
 
 def write_batch_file(path: Path, label: dict[str, object], parts: Iterable[pd.DataFrame]) -> None:
-    with whole_file(path) as draft, ExitStack() as stack:
-        writer = None
-        for part in parts:
-            table = pa.Table.from_pandas(part, preserve_index=False, nthreads=1)
-            if writer is None:
-                metadata = table.schema.metadata | {_KEY: json.dumps({"version": VERSION, **label})}
-                schema = table.schema.with_metadata(metadata)
-                writer = stack.enter_context(pq.ParquetWriter(draft, schema, write_page_checksum=True))
-            writer.write_table(table.cast(writer.schema))
+    """`parts` must begin with any runs that are in the file already."""
+    with whole_file(path, extending=True) as draft:
+        write_parquet(draft, parts, {_KEY: json.dumps({"version": VERSION, **label})})
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Every rider at every step of a race."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,12 +12,35 @@ from peloton.race.engine.codes import Task
 from peloton.race.engine.layout import Model
 from peloton.race.scenario import Scenario
 
+if TYPE_CHECKING:
+    from peloton.race.race import Race
+
+_ROWS_A_PART = 200_000
+
+
+def telemetry_parts(race: "Race", *, keep: bool = False) -> Iterator[pd.DataFrame]:
+    """Run a recorded race from its start, and give its telemetry some minutes at a time.
+
+    The race forgets the steps that have been given, unless it is to `keep` them.
+    """
+    part_s = max(_ROWS_A_PART // len(race.scenario.field.riders), 1)
+    while not race.over:
+        after_s, given = race.time_s, len(race._samples)
+        race.advance(after_s + part_s)
+        samples = np.concatenate(race._samples[given:])
+        if not keep:
+            race._samples.clear()
+        yield telemetry_frame(samples, race.scenario, race._model, race._state.riders["finish_s"], after_s)
+
 
 def telemetry_frame(
-    samples: NDArray[np.void], scenario: Scenario, model: Model, finish_s: NDArray[Any]
+    samples: NDArray[np.void], scenario: Scenario, model: Model, finish_s: NDArray[Any], after_s: float = 0.0
 ) -> pd.DataFrame:
-    """The engine's samples with the road and air that each rider felt, up to his finish."""
-    step_s = np.diff(times_s := np.unique(samples["time_s"]), prepend=0.0).clip(max=1.0)
+    """The engine's samples with the road and air that each rider felt, up to his finish.
+
+    `after_s` is the end of the step before the first.
+    """
+    step_s = np.diff(times_s := np.unique(samples["time_s"]), prepend=after_s).clip(max=1.0)
     began_s = samples["time_s"] - step_s[np.searchsorted(times_s, samples["time_s"])]
     samples = samples[~(began_s >= finish_s[samples["rider"]])]
     field, grid, rider = scenario.field._columns, scenario.course._grid, samples["rider"]
