@@ -14,7 +14,7 @@ _LEAST_STEP_M = 6.0  # about the scatter of a GPS fix
 _JUMP_M, _JUMP_STEPS = 60.0, 8.0  # a jump is this long, and this many times the steps round it
 _WILD_POINTS = 10  # the most that a receiver gives before it finds itself again
 _GAP_M, _GAP_STEPS = 1000.0, 100.0  # the same for a hole in the track
-_LOST_M = 20_000.0  # a first or last fix this far from the rest is stale
+_LOST_M = 20_000.0  # no road goes out and back this far in one step
 _SPUR_M, _RETRACE_M = 100.0, 4.0  # a spur is at most this long, and comes back this near to the way it went
 _REVERSAL_RAD = math.radians(160)
 
@@ -63,7 +63,7 @@ def _moving(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.intp]:
 
 
 def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
-    """Points between a jump off the road and the jump back, or beyond a huge jump at either end."""
+    """Points between a jump off the road and the jump back."""
 
     def between_m(first: int, second: int) -> float:
         first, second = max(first, 0), min(second, len(lat_deg) - 1)
@@ -83,10 +83,6 @@ def _wild(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
         if across_m < jump_m / 2 and (goes_on or jump_m > _LOST_M):
             wild[out + 1 : back + 1] = True
             unpaired -= {out, back}
-    for jump in unpaired:
-        if step_m[jump] > max(_LOST_M, _GAP_STEPS * usual_m[jump]):
-            for end in (slice(0, jump + 1), slice(jump + 1, None)):
-                wild[end] |= len(wild[end]) <= min(_WILD_POINTS, len(wild) / 4)
     return wild
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,13 @@ from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
 from peloton.formats.files import read_bytes, write_bytes
-from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
+from peloton.formats.log import Samples, track_of_segments
+from peloton.formats.times import read_times
+from peloton.formats.track import Track, Waypoint, position_fault, rounded_points
 
 MAX_NESTING = 20  # collections within collections; real files have 3 levels
 MAX_VALUES = 4_000_000  # a point takes 4
+_LINES = ("LineString", "MultiLineString")
 _CHILDREN = {"FeatureCollection": "features", "GeometryCollection": "geometries", "Feature": "geometry"}
 
 
@@ -33,21 +37,24 @@ def read_geojson(path: Path) -> Track:
         raise InputError(f"{path}: is not GeoJSON in UTF-8; export it again") from error
     except RecursionError as error:
         raise _too_deep(path) from error
-    lines, names, waypoints = [], [], []
-    for kind, coordinates, properties in _geometries(path, document, {}, 0):
+    geometries = list(_geometries(path, document, {}, 0))
+    line_kinds = _LINES if any(kind in _LINES for kind, _, _ in geometries) else ("Polygon",)
+    segments: list[Samples] = []
+    names, waypoints = [], []
+    for kind, coordinates, properties in geometries:
         name = _text(properties, "name") or _text(properties, "title")
         if kind == "Point":
-            lat_deg, lon_deg, _ = _points(path, [[coordinates]])[0].tolist()
+            lat_deg, lon_deg, _ = _points(path, [coordinates])[0].tolist()
             label, description = _text(properties, "type"), _text(properties, "description")
             waypoints.append(Waypoint(name, label, lat_deg, lon_deg, description))
-        elif kind in ("LineString", "MultiLineString"):
-            lines.append(_points(path, [coordinates] if kind == "LineString" else coordinates))
+        elif kind in line_kinds and coordinates is not None:
+            segments += _segments(path, kind, coordinates, properties, len(names))
             names.append(name)
-    if not lines and len(waypoints) < 2:
+    if not segments and len(waypoints) < 2:
         raise InputError(
             f"{path}: holds no LineString or MultiLineString; export the course as a GeoJSON line"
         )
-    return track_of_lines(path, lines, names[0] if len(names) == 1 else "", waypoints)
+    return track_of_segments(path, segments, names[0] if len(names) == 1 else "", waypoints)
 
 
 def write_geojson(path: Path, track: Track) -> None:
@@ -100,16 +107,32 @@ def _geometries(
             yield kind, node.get("coordinates"), properties
 
 
-def _points(path: Path, parts: Any) -> Floats:
-    """A row of latitude, longitude and height for each position of a line's parts."""
+def _segments(
+    path: Path, kind: str, coordinates: Any, properties: dict[str, Any], track: int
+) -> Iterator[Samples]:
+    """A geometry's lines; of a polygon, the outline. Converters keep the times among the properties."""
+    parts = coordinates if kind != "LineString" and isinstance(coordinates, list) else [coordinates]
+    by_point = properties.get("coordinateProperties")
+    times = by_point.get("times") if isinstance(by_point, dict) else properties.get("coordTimes")
+    times = times if kind != "LineString" and isinstance(times, list) else [times]
+    for at, part in enumerate(parts[:1] if kind == "Polygon" else parts):
+        lat_deg, lon_deg, height_m = _points(path, part).T
+        segment = {"lat_deg": lat_deg, "lon_deg": lon_deg, "height_m": height_m}
+        if at < len(times) and isinstance(times[at], list) and len(times[at]) == len(part):
+            with suppress(InputError):  # times only tell the order, and a course can do without them
+                segment["time_s"] = read_times(list(map(str, times[at])), [], lambda _, why: InputError(why))
+        yield segment | {"track": np.full(len(part), float(track))}
+
+
+def _points(path: Path, line: Any) -> Floats:
+    """A row of latitude, longitude and height for each position of a line."""
     rows: list[tuple[float, float, float]] = []
     try:
-        for part in parts:
-            for position in part:
-                if not isinstance(position, list):
-                    raise TypeError
-                height_m = position[2] if len(position) > 2 and position[2] is not None else math.nan
-                rows.append((float(position[1]), float(position[0]), float(height_m)))
+        for position in line:
+            if not isinstance(position, list):
+                raise TypeError
+            height_m = position[2] if len(position) > 2 and position[2] is not None else math.nan
+            rows.append((float(position[1]), float(position[0]), float(height_m)))
     except (TypeError, ValueError, IndexError) as error:
         raise InputError(f"{path}, point {len(rows) + 1}: must be [longitude, latitude, height]") from error
     points = np.array(rows).reshape(-1, 3)

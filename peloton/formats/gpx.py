@@ -1,15 +1,19 @@
 """GPX 1.0 and 1.1: tracks, routes and waypoints, and the sensors that devices add to them."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
+from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.formats.files import File, write_bytes
-from peloton.formats.log import Log, log_of_segments
+from peloton.formats.log import Log, log_of_segments, track_of_segments
 from peloton.formats.markup import Document, text_of
-from peloton.formats.track import Track, Waypoint, position_fault, rounded_points, track_of_lines
+from peloton.formats.track import Track, Waypoint, position_fault, rounded_points
 
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
 
@@ -28,20 +32,22 @@ _CHANNELS = {
 def read_gpx(path: Path) -> Track:
     """The file's tracks, or its routes if it has no track, with its waypoints."""
     document = Document(path, "GPX", "gpx")
-    ways, point_tag = _ways(document.root)
-    lines = [_points(document, list(way.iter(point_tag))) for way in ways]
-    return track_of_lines(path, lines, _name(document.root, ways), _waypoints(document))
+    ways, segments = _ways(document.root), []
+    for track, points in _segments(document, ways):
+        lat_deg, lon_deg, height_m = _points(document, points).T
+        segments.append({"lat_deg": lat_deg, "lon_deg": lon_deg, "height_m": height_m, "track": track})
+        with suppress(InputError):  # times only tell the order, and a course can do without them
+            segments[-1] |= document.channels(points, {"time": "time_s"})
+    return track_of_segments(path, segments, _name(document.root, ways), _waypoints(document))
 
 
 def read_gpx_log(path: File) -> Log:
     """Every point with its time and sensors."""
     document = Document(path, "GPX", "gpx", salvage=True)
-    ways, point_tag = _ways(document.root)
-    segments = []
-    for part in (part for way in ways for part in way.findall("{*}trkseg") or [way]):
-        points = document.whole(part.iter(point_tag))
+    ways, segments = _ways(document.root), []
+    for track, points in _segments(document, ways):
         place = {f"{axis}_deg": _attribute(document, points, axis) for axis in ("lat", "lon")}
-        segments.append(document.channels(points, _CHANNELS) | place)
+        segments.append(document.channels(points, _CHANNELS) | place | {"track": track})
     return log_of_segments(
         path,
         segments,
@@ -72,10 +78,21 @@ def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
     return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", attributes)
 
 
-def _ways(root: etree._Element) -> tuple[list[etree._Element], str]:
-    if root.find(".//{*}trkpt") is None:
-        return root.findall("{*}rte"), "{*}rtept"
-    return root.findall("{*}trk"), "{*}trkpt"
+def _ways(root: etree._Element) -> list[etree._Element]:
+    """The tracks, unless there are routes and the tracks hold no more than a point each."""
+    tracks = root.findall("{*}trk")
+    has_line = any(len(list(islice(track.iter("{*}trkpt"), 2))) > 1 for track in tracks)
+    return tracks if has_line or root.find("{*}rte/{*}rtept") is None else list(root.findall("{*}rte"))
+
+
+def _segments(
+    document: Document, ways: list[etree._Element]
+) -> Iterator[tuple[Floats, list[etree._Element]]]:
+    """Each segment's points, after the number of their way. Garmin puts a route's road in `rpt` points."""
+    for number, way in enumerate(ways):
+        for part in way.findall("{*}trkseg") or [way]:
+            points = document.whole(part.iter("{*}trkpt", "{*}rtept", "{*}rpt"))
+            yield np.full(len(points), float(number)), points
 
 
 def _name(root: etree._Element, ways: list[etree._Element]) -> str:

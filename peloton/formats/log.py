@@ -1,15 +1,18 @@
 """What a device's file holds, before any cleaning."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats
+from peloton.base.geodesy import Floats, steps_m
+from peloton.formats.chaining import end_to_end, in_time_order, unbroken
 from peloton.formats.files import File
-from peloton.formats.track import Track, Waypoint, track_of_lines
+from peloton.formats.pieces import Piece, length_m, points_m
+from peloton.formats.track import OnlyWaypointsError, Track, Waypoint
 
 MAX_SAMPLES = 1_000_000  # eleven days at one a second
 CHANNELS = (
@@ -24,6 +27,9 @@ CHANNELS = (
     "cadence_rpm",
     "temperature_c",
 )
+
+_TIMED_FRAC = 0.4  # of a recording's length; the file may hold it again without times
+_CLOCK_SLIP_S = 60.0  # times that go back by more than this start another piece
 
 Samples = dict[str, Floats]
 
@@ -53,7 +59,10 @@ def log_of_segments(
     waypoints: Iterable[Waypoint] = (),
     notes: Iterable[str] = (),
 ) -> Log:
-    """Join segments, each of which has whichever channels it has."""
+    """Join segments in riding order, each of which has whichever channels it has.
+
+    Segments with the same number in a column `track` are parts of one whole.
+    """
     parts = [(part, size) for part in segments if (size := max(map(len, part.values()), default=0))]
     if not parts:
         cause = "".join(f" ({note.partition(';')[0]})" for note in list(notes)[:1])
@@ -66,6 +75,9 @@ def log_of_segments(
     for column in samples.values():
         column[~(np.abs(column) < 1e15)] = np.nan
     samples["segment"] = np.repeat(np.arange(len(parts), dtype=float), [size for _, size in parts])
+    tracks = [part["track"][0] if "track" in part else at for at, (part, _) in enumerate(parts)]
+    notes = list(notes)
+    samples = _in_riding_order(path, samples, tracks, notes)
     return Log(samples, name, sport.lower(), planned, tuple(waypoints), tuple(dict.fromkeys(notes)))
 
 
@@ -80,13 +92,81 @@ def on_earth(lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
 
 
 def track_of_log(path: File, log: Log) -> Track:
-    """The road that was ridden. Lines that were drawn, and so have no times, are joined only if they meet."""
-    samples = log.samples
-    placed = on_earth(samples["lat_deg"], samples["lon_deg"])
+    """The road that was ridden or drawn."""
+    placed = on_earth(log.samples["lat_deg"], log.samples["lon_deg"])
     if not placed.any():
         raise InputError(f"{path}: has no positions, so it gives no course; name a ride made outdoors")
-    points = np.transpose([samples[channel][placed] for channel in ("lat_deg", "lon_deg", "height_m")])
-    drawn = np.isnan(samples["time_s"]).all()
-    lines = np.split(points, np.flatnonzero(np.diff(samples["segment"][placed])) + 1) if drawn else [points]
-    track = track_of_lines(path, lines, log.name, list(log.waypoints))
-    return replace(track, notes=log.notes + track.notes)
+    samples, notes = {channel: column[placed] for channel, column in log.samples.items()}, list(log.notes)
+    samples = _by_the_clock(samples)
+    starts = np.flatnonzero(np.diff(samples["segment"], prepend=-1))
+    pieces = [_piece(samples, np.arange(*ends), 0) for ends in pairwise([*starts, placed.sum()])]
+    rows = np.concatenate([piece.rows for piece in unbroken(path, pieces, notes)])
+    height_m, lat_deg, lon_deg = (samples[channel][rows] for channel in ("height_m", "lat_deg", "lon_deg"))
+    return Track(height_m, lat_deg, lon_deg, name=log.name, waypoints=log.waypoints, notes=tuple(notes))
+
+
+def track_of_segments(
+    path: File,
+    segments: list[Samples],
+    name: str = "",
+    waypoints: Sequence[Waypoint] = (),
+    notes: Iterable[str] = (),
+) -> Track:
+    """The road along segments that all have positions."""
+    if not any(len(segment["lat_deg"]) for segment in segments):
+        if len(waypoints) > 1:
+            raise OnlyWaypointsError(path, list(waypoints))
+        raise InputError(f"{path}: holds no track or route; export the course with its points")
+    return track_of_log(path, log_of_segments(path, segments, name=name, waypoints=waypoints, notes=notes))
+
+
+def _in_riding_order(path: File, samples: Samples, tracks: list[float], notes: list[str]) -> Samples:
+    """A recording keeps all but its copies, as it was all ridden. A drawing becomes one segment."""
+    placed = np.flatnonzero(on_earth(samples["lat_deg"], samples["lon_deg"]))
+    if not placed.size:
+        return samples
+    segment = samples["segment"].astype(int)
+    starts = placed[1:][np.diff(segment[placed]) != 0]
+    starts = np.searchsorted(segment, segment[starts])  # with the samples before a segment's first fix
+    restarts = placed[1:][
+        (np.diff(samples["time_s"][placed]) < -_CLOCK_SLIP_S) & ~np.diff(segment[placed]).astype(bool)
+    ]
+    if len(restarts) < len(placed) / 10:  # else the samples are out of order one by one
+        starts = np.union1d(starts, restarts)
+    pieces = [
+        _piece(samples, np.arange(start, stop), tracks[segment[start]])
+        for start, stop in pairwise([0, *starts, len(segment)])
+    ]
+    timed = [piece for piece in pieces if piece.timed]
+    if timed and length_m(timed) >= _TIMED_FRAC * length_m(pieces):
+        rows = np.concatenate([piece.rows for piece in in_time_order(pieces, notes)])
+        return {channel: column[rows] for channel, column in samples.items()}
+    if len(placed) < len(segment):
+        if len(pieces) == 1:  # its other samples may have a distance or a power
+            return samples
+        pieces = [replace(piece, rows=np.intersect1d(piece.rows, placed)) for piece in pieces]
+    rows = np.concatenate([piece.rows for piece in end_to_end(path, pieces, notes)])
+    line = {channel: column[rows] for channel, column in samples.items()} | {"segment": np.zeros(len(rows))}
+    if (np.diff(rows) != 1).any():  # the file's distances count along another line
+        line["distance_m"] = np.full(len(rows), np.nan)
+    return line
+
+
+def _by_the_clock(samples: Samples) -> Samples:
+    """Positions in the order of their times, unless that lengthens the way, as a wrong clock would."""
+    if np.isnan(samples["time_s"]).any() or not (np.diff(samples["time_s"]) < 0).any():
+        return samples
+    rows, lat_deg, lon_deg = (
+        np.argsort(samples["time_s"], kind="stable"),
+        samples["lat_deg"],
+        samples["lon_deg"],
+    )
+    if steps_m(lat_deg[rows], lon_deg[rows]).sum() > steps_m(lat_deg, lon_deg).sum() + 1:
+        return samples
+    return {channel: column[rows] for channel, column in samples.items()}
+
+
+def _piece(samples: Samples, rows: NDArray[np.intp], track: float) -> Piece:
+    placed = rows[on_earth(samples["lat_deg"][rows], samples["lon_deg"][rows])]
+    places_m = points_m(samples["lat_deg"][placed], samples["lon_deg"][placed])
+    return Piece(rows, places_m, samples["time_s"][placed], track)

@@ -1,5 +1,6 @@
 """CSV courses: distance and height, or latitude, longitude and height."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.formats.headings import Column
+from peloton.formats.log import track_of_segments
 from peloton.formats.table import Table, read_table
+from peloton.formats.times import read_times
 from peloton.formats.track import Track, position_fault
 
 METRES = dict.fromkeys(("m", "metre", "metres", "meter", "meters", "masl"), 1.0)
@@ -50,7 +53,7 @@ def read_profile(path: Path) -> Track:
     """Positions are used if the file has them, and else its distances."""
     table = read_table(
         path,
-        PLACE_COLUMNS,
+        (*PLACE_COLUMNS, Column("time", ("timestamp", "datetime", "time"))),
         lambda keys: "height" in keys and ("distance" in keys or keys >= {"lat", "lon"}),
         _NEED,
     )
@@ -69,7 +72,11 @@ def read_profile(path: Path) -> Track:
                 notes.append(
                     f"left out {len(height_m) - len(rows)} of {len(height_m)} rows that have no position"
                 )
-            return Track(height_m[rows], lat_deg[rows], lon_deg[rows], notes=tuple(notes))
+            line = {"lat_deg": lat_deg[rows], "lon_deg": lon_deg[rows], "height_m": height_m[rows]}
+            if "time" in table.headings:
+                with suppress(InputError):  # times only tell the order, and a course can do without them
+                    line["time_s"] = read_times(table.texts("time"), [], table.error)[rows]
+            return track_of_segments(path, [line], notes=notes)
         if "distance" not in table.headings:
             raise InputError(f"{path}: no row has a position; export it with latitude and longitude")
     distance_m = _distances_m(table, notes)

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats, apart_m, steps_m
+from peloton.base.geodesy import Floats
 from peloton.formats.files import File
-
-_JOIN_M = 500.0  # a track that starts this near the end of the one before goes on from it
 
 
 @dataclass(frozen=True)
@@ -62,29 +60,3 @@ def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:
         f"latitude {lat_deg[at]:g} is outside -90 to 90; "
         "check that positions are in degrees, and whether lat and lon are swapped"
     )
-
-
-def track_of_lines(path: File, lines: list[Floats], name: str, waypoints: list[Waypoint]) -> Track:
-    """Join lines (rows of latitude, longitude, height); of those that do not meet, keep the longest."""
-    lines = [line for line in lines if len(line)]
-    if not lines and len(waypoints) > 1:
-        raise OnlyWaypointsError(path, waypoints)
-    if not lines:
-        raise InputError(f"{path}: holds no track or route; export the course with its points")
-    chains = [[lines[0]]]
-    for line in lines[1:]:
-        end = chains[-1][-1][-1]
-        if apart_m(end[0], end[1], line[0, 0], line[0, 1]) <= _JOIN_M:
-            chains[-1].append(line)
-        else:
-            chains.append([line])
-    kept = max(chains, key=lambda chain: sum(steps_m(line[:, 0], line[:, 1]).sum() for line in chain))
-    notes = []
-    if len(kept) > 1:
-        notes.append(f"joined {len(kept)} tracks that follow one another")
-    if len(kept) < len(lines):
-        notes.append(
-            f"kept the longest line; left out {len(lines) - len(kept)} of {len(lines)} tracks apart from it"
-        )
-    lat_deg, lon_deg, height_m = np.concatenate(kept).T
-    return Track(height_m, lat_deg, lon_deg, name=name, waypoints=tuple(waypoints), notes=tuple(notes))
