@@ -3,8 +3,9 @@
 from peloton.base.kernel import kernel
 
 FUEL_JPKG = 150_000.0  # 8.8 g of glycogen a kilogram, as in a loaded athlete (Murray and Rosenbloom 2018)
+# Elite riders refill W′ this much faster than Skiba's model says: Bartram et al. (2018), at 200 W under CP
+ELITE_RECOVERY = 1.8
 
-_RECOVERY_GAIN = 1.8  # elite riders refill W′ this much faster than Skiba's model (Bartram et al. 2018)
 _GROSS_EFFICIENCY = 0.23  # between amateurs and the 24.5% of Lucía et al. (2002)
 _INTAKE_WPKG = 7.5  # 110 g of sugar an hour at 69 kg: between the 90 of Jeukendrup (2014) and today's 120
 _FADE_PER_JPKG = 0.06 / 45_000.0  # 6% after 45 kJ/kg: the low end of Mateo-March et al. (2022)
@@ -20,10 +21,18 @@ def ceiling_w(cp_w: float, peak_w: float, w_balance_frac: float) -> float:
 
 
 @kernel
-def next_w_balance_j(w_balance_j: float, w_prime_j: float, cp_w: float, power_w: float, dt_s: float) -> float:
-    """W′ is spent above CP, and refills below it in proportion to what is missing (Skiba et al. 2015)."""
-    refill = min(_RECOVERY_GAIN * (1.0 - w_balance_j / w_prime_j), 1.0)
-    return w_balance_j + (cp_w - power_w) * dt_s * (refill if power_w < cp_w else 1.0)
+def next_w_balance_j(
+    w_balance_j: float, w_prime_j: float, cp_w: float, power_w: float, dt_s: float, recovery: float = 1.0
+) -> float:
+    """What is left of W′ after a step (Skiba et al. 2015).
+
+    It is spent above CP. Below, what is missing decays with a time constant of W′ / (CP − P), over
+    `recovery`. The decay is integrated by the trapezium rule.
+    """
+    spare_j = (cp_w - power_w) * dt_s
+    offered_j = recovery * max(spare_j, 0.0)
+    refilled_frac = min(offered_j / (w_prime_j + 0.5 * offered_j), 1.0)
+    return w_balance_j + min(spare_j, 0.0) + refilled_frac * (w_prime_j - w_balance_j)
 
 
 @kernel
@@ -42,8 +51,11 @@ def altitude_frac(height_m: float) -> float:
 
 @kernel
 def heat_frac(temperature_c: float) -> float:
-    """The power left in the heat: 2% less at 27 °C and 5% less at 32 °C (Peiffer and Abbiss 2011)."""
-    return max(1.0 - 0.0002 * max(temperature_c - 17.0, 0.0) ** 2, 0.85)
+    """The power left in the heat: a parabola fitted to Peiffer and Abbiss (2011), 6% less at 32 °C.
+
+    It levels off at the 16% that Racinais et al. (2015) found in riders who were not used to heat.
+    """
+    return max(1.0 - 0.000264 * max(temperature_c - 17.0, 0.0) ** 2, 0.84)
 
 
 @kernel

@@ -34,6 +34,7 @@ class Load(NamedTuple):
     drag_kgpm: float  # air drag over the square of the airspeed
     headwind_mps: float
     road_n: float  # gravity and rolling resistance; negative on a descent
+    crosswind_mps: float = 0.0
 
 
 @kernel
@@ -49,9 +50,14 @@ def road_npkg(grade_frac: Values, crr: Values) -> Values:
 
 @kernel
 def air_n(load: Load, speed_mps: float) -> float:
-    """Air drag. A tailwind that outruns the rider pushes him, and gives a negative drag."""
+    """Air drag along the road. A tailwind that outruns the rider pushes him, and gives a negative drag.
+
+    The whole drag lies along the apparent wind and grows with its square, so a crosswind holds him back too.
+    CdA is taken to be the same from every side.
+    """
     airspeed_mps = speed_mps + load.headwind_mps
-    return load.drag_kgpm * airspeed_mps * abs(airspeed_mps)
+    apparent_mps: float = np.sqrt(airspeed_mps * airspeed_mps + load.crosswind_mps * load.crosswind_mps)
+    return load.drag_kgpm * airspeed_mps * apparent_mps
 
 
 @kernel

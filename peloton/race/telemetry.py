@@ -46,7 +46,7 @@ def telemetry_frame(
     field, grid, rider = scenario.field._columns, scenario.course._grid, samples["rider"]
     felt = {
         name: model.road[name].astype(np.float32)[samples["cell"]]
-        for name in ("headwind_mps", "air_density_kgpm3", "crr")
+        for name in ("headwind_mps", "crosswind_mps", "air_density_kgpm3", "crr")
     }
     usual_crr = model.tuning.asphalt_crr
     felt["crr"] *= (scenario.field._measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]

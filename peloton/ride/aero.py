@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from peloton.base.geodesy import Floats
 from peloton.course.smoothing import running_median, runs, smooth
 from peloton.physics import power
-from peloton.physics.air import WIND_SHARE
+from peloton.physics.air import wind_on_road_mps
 from peloton.ride.cells import Air
 from peloton.ride.part import Part, start_temperature_c
 
@@ -93,11 +93,13 @@ class Stretches:
 
     def air_m(self, values: Floats) -> Floats:
         """What the air took in each stretch, as a height."""
-        headwind_mps = WIND_SHARE * (
-            values[NORTH] * np.cos(self._heading_rad) + values[EAST] * np.sin(self._heading_rad)
+        north_mps, east_mps = values[NORTH], values[EAST]
+        headwind_mps, crosswind_mps = wind_on_road_mps(
+            np.hypot(north_mps, east_mps), np.arctan2(east_mps, north_mps), self._heading_rad
         )
         drag = unwrap(power.drag_kgpm)(self._density_kgpm3, values[CDA], 1.0)
-        air_n = unwrap(power.air_n)(power.Load(self._mass_kg, drag, headwind_mps, 0.0), self._speed_mps)
+        load = power.Load(self._mass_kg, drag, headwind_mps, 0.0, crosswind_mps)
+        air_n = unwrap(power.air_n)(load, self._speed_mps)
         return self._total(air_n * self._speed_mps) / (self._mass_kg * power.GRAVITY_MPS2)
 
     def misses_m(self, values: Floats) -> Floats:

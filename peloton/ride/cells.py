@@ -47,8 +47,9 @@ class Air:
         humidity_frac = WET_HUMIDITY_FRAC if self.rain else DRY_HUMIDITY_FRAC
         return air_density_kgpm3(height_m, self.temperatures_c(height_m), humidity_frac)
 
-    def headwinds_mps(self, heading_rad: Floats) -> Floats:
-        return wind_on_road_mps(np.array(self.wind_mps), np.radians(self.wind_from_deg), heading_rad)[0]
+    def winds_mps(self, heading_rad: Floats) -> tuple[Floats, Floats]:
+        """The headwind and the crosswind that a rider feels on each heading."""
+        return wind_on_road_mps(np.array(self.wind_mps), np.radians(self.wind_from_deg), heading_rad)
 
 
 class Cells(NamedTuple):
@@ -57,6 +58,7 @@ class Cells(NamedTuple):
     step_m: float
     road_npkg: Floats
     headwind_mps: Floats
+    crosswind_mps: Floats
     air_density_kgpm3: Floats
     limit_mps: Floats
 
@@ -79,7 +81,7 @@ def cells_of_road(
     return Cells(
         step_m,
         road_npkg(grade_frac, crr * _CRR[surface] * (WET_CRR_FACTOR if air.rain else 1.0)),
-        air.headwinds_mps(heading_rad[:-1]),
+        *air.winds_mps(heading_rad[:-1]),
         air.densities_kgpm3(road.height_m)[:-1],
         handling * cornering.speed_limits_mps(curvature_pm, grade_frac, grip_frac, step_m),
     )

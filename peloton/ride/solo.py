@@ -84,7 +84,8 @@ def _ride(cells: Cells, body: Body, power_w: Floats, rescue_w: float, run: Run) 
     for at in range(len(power_w)):
         cda_m2 = trial_cda_m2(body.cda_m2, body.upright_cda_m2, speed_mps)
         drag = drag_kgpm(cells.air_density_kgpm3[at], cda_m2, 1.0)
-        load = Load(body.mass_kg, drag, cells.headwind_mps[at], body.mass_kg * cells.road_npkg[at])
+        road_n = body.mass_kg * cells.road_npkg[at]
+        load = Load(body.mass_kg, drag, cells.headwind_mps[at], road_n, cells.crosswind_mps[at])
         from_mps = speed_mps
         stalling_frac = min((_COASTING_MPS - from_mps) / (_COASTING_MPS - _STALLING_MPS), 1.0)
         given_w = max(power_w[at], rescue_w * stalling_frac)

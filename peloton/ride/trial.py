@@ -167,7 +167,7 @@ def _tire(
         for _ in range(steps):
             freshness = freshness_frac((work_j + 0.5 * given_w * dt_s) / body_kg, 1.0, fuel_j / tank_j)
             cp_w = fresh_cp_w * freshness * air_frac[at]
-            balance_j = min(next_w_balance_j(balance_j, w_prime_j, cp_w, given_w, dt_s), w_prime_j)
+            balance_j = next_w_balance_j(balance_j, w_prime_j, cp_w, given_w, dt_s)
             work_j, fuel_j = work_j + given_w * dt_s, min(max(fuel_j - burnt_j, 0.0), tank_j)
         left_frac[at] = balance_j / w_prime_j
         spare_frac[at] = left_frac[at] - max(given_w - cp_w, 0.0) / (fresh_peak_w * freshness - cp_w)

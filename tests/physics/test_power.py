@@ -1,3 +1,4 @@
+import cmath
 import math
 
 import pytest
@@ -9,13 +10,18 @@ from scipy.optimize import brentq
 from peloton.physics import power
 
 loads = st.builds(
-    lambda mass_kg, cda_m2, headwind_mps, grade_frac: power.Load(
-        mass_kg, power.drag_kgpm(1.2, cda_m2, 1.0), headwind_mps, mass_kg * power.road_npkg(grade_frac, 0.004)
+    lambda mass_kg, cda_m2, headwind_mps, grade_frac, crosswind_mps: power.Load(
+        mass_kg,
+        power.drag_kgpm(1.2, cda_m2, 1.0),
+        headwind_mps,
+        mass_kg * power.road_npkg(grade_frac, 0.004),
+        crosswind_mps,
     ),
     st.floats(45, 130),
     st.floats(0.08, 0.6),
     st.floats(-20, 20),
     st.floats(-0.25, 0.25),
+    st.floats(-15, 15),
 )
 quick = settings(deadline=None, derandomize=True, max_examples=200)
 
@@ -33,8 +39,10 @@ def test_the_worked_example_of_martin_1998():
 @given(loads, st.floats(5, 1800))
 def test_steady_speed_is_the_root_that_scipy_finds(load, drive_w):
     def surplus_w(speed_mps):
-        air_mps = speed_mps + load.headwind_mps
-        force_n = load.drag_kgpm * air_mps * abs(air_mps) + load.road_n + (91 + 8.7 * speed_mps) / 1000
+        apparent_mps, yaw_rad = cmath.polar(complex(speed_mps + load.headwind_mps, load.crosswind_mps))
+        force_n = (
+            load.drag_kgpm * apparent_mps**2 * math.cos(yaw_rad) + load.road_n + (91 + 8.7 * speed_mps) / 1000
+        )
         return force_n * speed_mps - drive_w
 
     assert power.steady_speed_mps(load, drive_w) == pytest.approx(brentq(surplus_w, 0, 100), abs=1e-3)

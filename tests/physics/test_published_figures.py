@@ -55,6 +55,22 @@ def test_w_prime_lasts_as_long_as_the_critical_power_model_says_and_never_overfi
     assert 19_990 < balance_j <= 20_000
 
 
-def test_height_and_heat_cost_what_was_measured():
-    assert physiology.altitude_frac(2000.0) == pytest.approx(0.916, abs=0.001)  # Bassett et al. 1999
-    assert physiology.heat_frac(32.0) == pytest.approx(309 / 329, abs=0.02)  # Peiffer and Abbiss 2011
+@pytest.mark.parametrize(
+    ("recovery", "time_constant_s"),
+    [(1.0, 22_000 / 200), (physiology.ELITE_RECOVERY, 2287.2 * 200**-0.688)],
+    ids=["Skiba 2015", "Bartram 2018"],
+)
+def test_an_empty_w_prime_refills_with_the_published_time_constant(recovery, time_constant_s):
+    balance_j = 0.0
+    for _ in range(60):
+        balance_j = physiology.next_w_balance_j(balance_j, 22_000.0, 400.0, 200.0, 1.0, recovery)
+    assert balance_j == pytest.approx(22_000 * (1 - np.exp(-60 / time_constant_s)), rel=0.02)
+
+
+def test_height_costs_what_bassett_1999_measured():
+    assert physiology.altitude_frac(2000.0) == pytest.approx(0.916, abs=0.001)
+
+
+@pytest.mark.parametrize(("temperature_c", "power_w"), [(17.0, 329), (22.0, 324), (27.0, 322), (32.0, 309)])
+def test_heat_costs_what_peiffer_and_abbiss_2011_measured(temperature_c, power_w):
+    assert 329 * physiology.heat_frac(temperature_c) == pytest.approx(power_w, abs=3)

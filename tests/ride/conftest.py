@@ -1,5 +1,6 @@
 """Rides made by a simulator that shares no code with the package."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -36,11 +37,11 @@ class Truth:
         for second, power_w in enumerate(powers_w):
             grade = self.height_m(at_m + speed_mps / 2 + 0.5) - self.height_m(at_m + speed_mps / 2 - 0.5)
             heading_rad = 2 * math.pi * at_m / self.lap_m
-            headwind_mps = 0.5 * self.wind_mps * math.cos(math.radians(self.wind_from_deg) - heading_rad)
+            wind_mps = cmath.rect(0.5 * self.wind_mps, math.radians(self.wind_from_deg) - heading_rad)
             drag = 0.5 * 1.178 * (self.cda_m2 + 0.0044) * (1 if exposure is None else exposure[second])
             for _ in range(5):
                 force_n = 0.976 * power_w / max(speed_mps, 1.5) if power_w >= 0 else power_w
-                force_n -= drag * (speed_mps + headwind_mps) * abs(speed_mps + headwind_mps) + 0.17
+                force_n -= drag * (speed_mps + wind_mps.real) * abs(speed_mps + wind_mps) + 0.17
                 force_n -= self.mass_kg * 9.81 * (grade + self.crr)
                 speed_mps = max(speed_mps + 0.2 * force_n / (self.mass_kg + 1.45), 0)
                 at_m += 0.2 * speed_mps

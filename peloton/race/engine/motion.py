@@ -6,7 +6,7 @@ stable at steps of a second, and cannot ride through it.
 
 from peloton.base.kernel import inner_kernel
 from peloton.physics.drafting import BICYCLE_LENGTH_M
-from peloton.physics.physiology import ceiling_w, next_w_balance_j
+from peloton.physics.physiology import ELITE_RECOVERY, ceiling_w, next_w_balance_j
 from peloton.physics.power import (
     CHAIN_EFFICIENCY,
     GRAVITY_MPS2,
@@ -80,7 +80,7 @@ def _ride(rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_
     """Pedal or coast toward the wanted speed, and brake only to stay under the safe one."""
     drag = drag_kgpm(cell.air_density_kgpm3, rider.cda_m2, rider.exposure)
     road_npkg = cell.road_npkg + GRAVITY_MPS2 * cell.crr * rider.extra_crr_frac
-    load = Load(rider.mass_kg, drag, cell.headwind_mps, rider.mass_kg * road_npkg)
+    load = Load(rider.mass_kg, drag, cell.headwind_mps, rider.mass_kg * road_npkg, cell.crosswind_mps)
     from_mps, guess_mps = rider.speed_mps, wanted_mps
     drive_w = drive_needed_w(load, from_mps, wanted_mps, dt_s)
     most_w = CHAIN_EFFICIENCY * _willing_w(rider, cell)
@@ -142,7 +142,7 @@ def move_riders(model: Model, state: State) -> None:
         _ride(rider, cell, wanted_mps, safe_mps, dt_s)
         rider.offset_m += min(max(rider.line_m - rider.offset_m, -_SIDEWAYS_MPS * dt_s), _SIDEWAYS_MPS * dt_s)
         rider.w_balance_j = next_w_balance_j(
-            rider.w_balance_j, rider.w_prime_j, rider.cp_w, rider.power_w, dt_s
+            rider.w_balance_j, rider.w_prime_j, rider.cp_w, rider.power_w, dt_s, ELITE_RECOVERY
         )
         rider.work_j += rider.power_w * dt_s
         if rider.distance_m >= rider.next_mark_m:
