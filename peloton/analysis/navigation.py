@@ -11,7 +11,6 @@ from peloton.analysis.runner import Workers
 from peloton.base.errors import InputError
 from peloton.course.course import Course
 from peloton.course.ground import File
-from peloton.course.maps.laying import footprint
 from peloton.course.maps.locating import Where
 from peloton.course.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
@@ -60,5 +59,5 @@ def race_day(
     scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
     if (start := start_time or scenario.start_time) is None:
         raise InputError("to keep off the race, the time of its start is needed; give it as --start 13:05")
-    under, days = footprint(roadmap, scenario.course), timetable(scenario, runs=runs, seed=seed, **workers)
-    return RaceDay(RollingClosure(roadmap._network, under, days.any_day, before_s, after_s), start)
+    passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
+    return RaceDay(RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s, start), start)

@@ -15,7 +15,15 @@ from peloton.analysis.passing import RUNS, timetable
 from peloton.analysis.places import checkpoints
 from peloton.analysis.runner import Workers
 from peloton.base.errors import require_range
-from peloton.course.closures import MOST_CLOSURES, ClosedRoad, blocks_of, closed_road, roadmap_of
+from peloton.course.closures import (
+    MOST_CLOSURES,
+    ClosedRoad,
+    blocks_of,
+    closed_road,
+    closures_of,
+    keeping,
+    roadmap_of,
+)
 from peloton.course.course import Course, Mark
 from peloton.course.detours import LEAST_WIDTH_M, find_ways_round
 from peloton.course.maps.laying import Footprint, footprint
@@ -58,6 +66,7 @@ class Detours:
 
     ways: tuple[Detour, ...]
     notes: tuple[str, ...]
+    _unchanged: Course = field(repr=False)  # the old course, with the closures
 
 
 def detour(
@@ -105,7 +114,7 @@ def detour(
         )
         for way in ways
     )
-    return Detours(tuple(detours), tuple(notes))
+    return Detours(tuple(detours), tuple(notes), keeping(old, closures))
 
 
 def support(
@@ -139,7 +148,7 @@ def support(
     spot = find_spot(roadmap._atlas, find_place(roadmap._atlas, base), Mode.CAR)
     under = footprint(roadmap, course)
     closures = _closures(course, under, close, clock)
-    closures += [ClosedRoad(closure.name, closure._spans, closure._modes) for closure in roadmap._closures]
+    closures += closures_of(course, roadmap, clock.start)
     passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
     rolling = RollingClosure(roadmap._network, under, passing, before_s, after_s)
     return plan_support(course, rolling, spot, stops, clock, cars=cars, leave_s=leave_s, closures=closures)

@@ -8,7 +8,7 @@ from peloton.course.ground import File
 from peloton.course.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
 from peloton.raceday.rolling import AFTER_S, BEFORE_S, RollingClosure
-from peloton.raceday.traffic.day import Traffic, trips_on
+from peloton.raceday.traffic.day import Traffic, closed_for_the_day, trips_on
 from peloton.raceday.traffic.kerb import Kerb
 
 
@@ -28,12 +28,13 @@ def traffic(
     The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
     behind the last. Drawn cars set off in its first two hours, or with `whole_race` while any road is shut.
     """
-    kerb = Kerb(roadmap)
     closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
-    wanted = trips_on(
-        kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure, whole_race=whole_race
-    )
-    return Traffic._of(roadmap, kerb, wanted, closure)
+    with closed_for_the_day(roadmap, closure):
+        kerb = Kerb(roadmap)
+        wanted = trips_on(
+            kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure, whole_race=whole_race
+        )
+        return Traffic._of(roadmap, kerb, wanted, closure)
 
 
 def closure_of_race(
@@ -41,4 +42,4 @@ def closure_of_race(
 ) -> RollingClosure:
     scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
     passing = timetable(scenario, runs=1, seed=seed).expected
-    return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s)
+    return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s, scenario.start_time)

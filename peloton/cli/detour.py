@@ -65,14 +65,13 @@ def detour(
     if found.ways and choose > len(found.ways):
         raise InputError(f"--choose {choose}: only {len(found.ways)} found")
     way = found.ways[choose - 1] if found.ways else None
-    write_outputs(
-        outputs, figure=lambda: _figure(scenario.course, way, found.ways), other=(way or scenario).course.save
-    )
+    new = way.course if way else found._unchanged
+    write_outputs(outputs, figure=lambda: _figure(scenario.course, way, found.ways), other=new.save)
     if as_json:
         print_notes(found.notes)
         facts = _facts(way) if way else {"distance_m": scenario.course.distance_m, "extra_m": 0.0}
         alternatives = [_facts(one) for one in found.ways]
-        points = _points(way.course if way else scenario.course)
+        points = _points(new)
         print_json(
             {
                 "touches": bool(way),

@@ -122,15 +122,29 @@ def _print(plan: "SupportPlan", day: "DayClock", full: bool) -> None:
     served, cars = int(plan.stops["reachable"].sum()), len(plan.cars)
     by_cars = f", by {cars} car{'s' * (cars > 1)}" * bool(cars)
     console().print(
-        f"Stops that can be made: {served} of {len(plan.stops)}{by_cars}. The margin is against a fast day.\n"
+        f"Stops that can be made: {served} of {len(plan.stops)}{by_cars}. Margins are for a fast day.\n"
     )
     print_table(
-        [">km", "stop", ">car", "sets off", "arrives", "first rider", ">margin", "last rider", ""],
+        [
+            ">km",
+            "stop",
+            ">car",
+            "sets off",
+            "arrives",
+            "shuts",
+            ">margin",
+            "first rider",
+            ">margin",
+            "last rider",
+            "",
+        ],
         (
             [
                 f"{row.distance_m / 1000:.1f}",
                 row.name,
                 *([row.car, day.late(row.sets_off_s), day.late(row.arrives_s)] if row.reachable else "---"),
+                day.early(row.closes_s),
+                f"{row.closure_margin_s // 60:.0f} min" if row.reachable else "-",
                 day.early(row.first_rider_s),
                 f"{row.margin_s // 60:.0f} min" if row.reachable else "-",
                 day.late(row.last_rider_s),

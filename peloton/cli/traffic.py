@@ -76,7 +76,7 @@ def traffic(
     from peloton.course.maps.roadmap import RoadMap
     from peloton.course.surroundings import Surroundings
     from peloton.race.scenario import Scenario
-    from peloton.raceday.traffic.day import Traffic, trips_on
+    from peloton.raceday.traffic.day import Traffic, closed_for_the_day, trips_on
     from peloton.raceday.traffic.kerb import Kerb
     from peloton.raceday.traffic.simulation import Simulation
 
@@ -106,17 +106,21 @@ def traffic(
     )
     print_notes([*scenario.course.notes, *scenario.field.notes] if scenario else ())
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
-    kerb = Kerb(roadmap)
     closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None
-    wanted = trips_on(kerb, roadmap, cars, trips, seed, closure, whole_race=whole_race)
-    print_notes(wanted.notes)
-    if live:
-        from peloton.viewer.maps.traffic import show_traffic
+    print_notes(
+        f"closed {one.name}, as the course says" for one in (closure.closed_to_cars if closure else ())
+    )
+    with closed_for_the_day(roadmap, closure):
+        kerb = Kerb(roadmap)
+        wanted = trips_on(kerb, roadmap, cars, trips, seed, closure, whole_race=whole_race)
+        print_notes(wanted.notes)
+        if live:
+            from peloton.viewer.maps.traffic import show_traffic
 
-        at_s = None if at_min is None else 60 * at_min
-        show_traffic(Simulation(roadmap, kerb, wanted, closure), around.dem, at_s, screenshot)
-        return
-    day = Traffic._of(roadmap, kerb, wanted, closure)
+            at_s = None if at_min is None else 60 * at_min
+            show_traffic(Simulation(roadmap, kerb, wanted, closure), around.dem, at_s, screenshot)
+            return
+        day = Traffic._of(roadmap, kerb, wanted, closure)
     write_outputs(outputs, table=day.roads, figure=lambda: _figure(day, around))
     write_outputs(each_trip, table=day.trips)
     if as_json:

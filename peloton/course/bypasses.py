@@ -78,6 +78,7 @@ def _edge_costs(
     network, raced = roadmap._network, under.trace.edges
     roads, both = network.roads, Mode.BIKE | Mode.CAR
     fit = ((roads["modes"][:, 0] | roads["modes"][:, 1]) & both == both) & (roads["width_m"] >= least_width_m)
+    fit &= ~(roads["pushed"] & Mode.BIKE).all(axis=1)
     factor = np.where(fit & (roads["surface"] != Surface.GRAVEL), network.usual("race_factor"), np.inf)
     factor *= np.where(roads["surface"] == Surface.ASPHALT, 1.0, _ROUGH_FACTOR)
     factor *= np.where(roads["width_m"] < _ROOMY_M, _NARROW_FACTOR, 1.0)

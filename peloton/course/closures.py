@@ -3,19 +3,20 @@
 import datetime
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
+from peloton.course.diversion import KeptClosure, ShutStretch
 from peloton.course.maps.laying import Footprint
 from peloton.course.maps.locating import NEAR_M, Span, find_place, find_spans
 from peloton.course.maps.modes import EVERYONE, Mode
 from peloton.course.maps.network import Network
 from peloton.course.maps.roadmap import RoadMap
-from peloton.formats.closure_text import ClosureText
+from peloton.formats.closure_text import ClosureText, seconds_between
 
 MOST_CLOSURES = 100
 
@@ -23,18 +24,21 @@ MOST_CLOSURES = 100
 Occupied = Callable[[float, float], tuple[float, float]]
 
 _WIDEST_AREA_M = 20_000.0
+_MOVED_M = 20.0  # a new download of a map may have moved a road so far
+_MIDNIGHT = datetime.time()
 _JUNCTION_M = 8.0  # a road that is shut this near a junction blocks the junction
 
 
 @dataclass(frozen=True)
 class ClosedRoad:
-    """Shut to `modes` from `from_s` until `until_s` of the race clock."""
+    """Shut to `modes` from `from_s` until `until_s` of a race clock that is 0 at `start`, if known."""
 
     name: str
     spans: tuple[Span, ...]
     modes: Mode = EVERYONE
     from_s: float = -math.inf
     until_s: float = math.inf
+    start: datetime.time | None = None
 
     @property
     def all_day(self) -> bool:
@@ -69,7 +73,53 @@ def closed_road(
         name, spans = _area(roadmap, text.place, text.radius_m)
     else:
         name, spans = _point_or_street(roadmap, under, text.place, modes)
-    return ClosedRoad(name, spans, modes, *text.hours_s(start))
+    return ClosedRoad(name, spans, modes, *text.hours_s(start), start)
+
+
+def keeping(course: Course, closures: Iterable[ClosedRoad]) -> Course:
+    """The course, which from now on takes these closures with it to every command and file."""
+    kept = (_kept(roadmap_of(course)._network, closure) for closure in closures)
+    return replace(course, _closures=tuple(dict.fromkeys((*course._closures, *kept))))
+
+
+def closures_of(course: Course, roadmap: RoadMap, start: datetime.time | None) -> list[ClosedRoad]:
+    """Those that a course keeps, on this map, for a race that starts at this time of day if that is known."""
+    closures = []
+    for kept in course._closures:
+        later_s = (
+            0.0 if start is None or kept.start_s is None else seconds_between(_MIDNIGHT, start) - kept.start_s
+        )
+        from_s = -math.inf if kept.from_s is None else kept.from_s - later_s
+        until_s = math.inf if kept.until_s is None else kept.until_s - later_s
+        spans = tuple(span for stretch in kept.stretches for span in _spans_at(roadmap, stretch))
+        closures.append(ClosedRoad(kept.name, spans, Mode.parse(kept.modes), from_s, until_s, start))
+    return closures
+
+
+def _kept(network: Network, closure: ClosedRoad) -> KeptClosure:
+    road, from_m, to_m = np.reshape(closure.spans, (-1, 3)).T
+    roads = road.astype(int)
+    lat_deg, lon_deg = network.locate(2 * roads, (from_m + to_m) / 2)
+    columns = lat_deg.round(8), lon_deg.round(8), (to_m - from_m).round(2), network.roads["way"][roads]
+    stretches = tuple(map(ShutStretch, *(column.tolist() for column in columns)))
+    from_s, until_s = (
+        time_s if math.isfinite(time_s) else None for time_s in (closure.from_s, closure.until_s)
+    )
+    start_s = seconds_between(_MIDNIGHT, closure.start) if closure.start and not closure.all_day else None
+    return KeptClosure(closure.name, stretches, closure.modes.word, from_s, until_s, start_s)
+
+
+def _spans_at(roadmap: RoadMap, stretch: ShutStretch) -> list[Span]:
+    """Several, where the middle is a junction within one way. Without its way, a carriageway comes first."""
+    near = roadmap._atlas.index.near(stretch.lat_deg, stretch.lon_deg, _MOVED_M)
+    roads = roadmap._network.roads[near.road]
+    own, driven = roads["way"] == stretch.way, (roads["modes"] & Mode.CAR).any(axis=1)
+    off_m = np.where(own if own.any() else driven | ~driven.any(), near.off_m, np.inf)
+    found = off_m < off_m.min(initial=np.inf) + 0.01
+    from_m, to_m = (
+        (near.along_m + side * stretch.length_m / 2).clip(0, roads["length_m"])[found] for side in (-1, 1)
+    )
+    return list(zip(near.road[found].tolist(), from_m.tolist(), to_m.tolist(), strict=True))
 
 
 def require_on_course(text: ClosureText, course: Course) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Plane
 from peloton.course.climbs import Climb, measure_climb
-from peloton.course.diversion import Diversion, after_cut
+from peloton.course.diversion import Diversion, KeptClosure, after_cut
 from peloton.course.grid import RoadGrid, grid_of_road
 from peloton.course.ground import File, Rasters
 from peloton.course.road import SHORTEST_M
@@ -47,6 +47,7 @@ class Course:
     one_day: bool = False
     _surroundings: Surroundings = field(default=NOTHING, repr=False)
     _diversions: tuple[Diversion, ...] = field(default=(), repr=False)
+    _closures: tuple[KeptClosure, ...] = field(default=(), repr=False)
 
     @classmethod
     def load(

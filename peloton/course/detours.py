@@ -8,7 +8,7 @@ import numpy as np
 
 from peloton.base.errors import require_range
 from peloton.course.bypasses import Bypass, ways_round
-from peloton.course.closures import ClosedRoad, Occupied, blocks_of, roadmap_of
+from peloton.course.closures import ClosedRoad, Occupied, blocks_of, closures_of, keeping, roadmap_of
 from peloton.course.course import Course
 from peloton.course.diversion import length
 from peloton.course.maps.laying import Footprint
@@ -48,13 +48,16 @@ def find_ways_round(
     for_riders = [closure for closure in closures if closure.modes & Mode.BIKE]
     if not (blocks := blocks_of(roadmap._network, under, for_riders, occupied)):
         return []
-    for_the_race = [closure for closure in closures if closure.modes & (Mode.BIKE | Mode.CAR)]
+    every = [*closures, *closures_of(course, roadmap, None)]
+    for_the_race = [closure for closure in every if closure.modes & (Mode.BIKE | Mode.CAR)]
     for bypasses in islice(ways_round(roadmap, under, for_the_race, blocks, least_width_m), most):
         splice = Splice(course, under, bypasses)
         diverted, marks = splice.diverted()
         given_up_m = sum(under.from_m[one.rejoins] - under.to_m[one.leaves] for one in bypasses)
         warnings = _warnings(roadmap._network, under, bypasses) + _steepness(splice)
-        ways.append(WayRound(diverted, float(1 - given_up_m / course.distance_m), marks, warnings))
+        ways.append(
+            WayRound(keeping(diverted, closures), float(1 - given_up_m / course.distance_m), marks, warnings)
+        )
     return ways
 
 

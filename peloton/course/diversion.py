@@ -1,11 +1,37 @@
-"""What a course remembers of a detour, for the road book and the window."""
+"""What a course remembers of its detours, and of the closed roads that called for them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from peloton.base.wording import listed, one_line
 
 Position = tuple[float, float]
+
+
+class ShutStretch(NamedTuple):
+    """So much road round a middle, on the way of OpenStreetMap that has this id, or else on the nearest."""
+
+    lat_deg: float
+    lon_deg: float
+    length_m: float = 0.0
+    way: int = 0
+
+
+@dataclass(frozen=True)
+class KeptClosure:
+    """A closed road, told so that it can be found on any map. `modes` are as `car+bike`.
+
+    Its hours are of the race clock, and None where it has no start or no end. With `start_s`, the seconds
+    from midnight to the start that they were counted from, they keep to the time of day.
+    """
+
+    name: str
+    stretches: tuple[ShutStretch, ...]
+    modes: str
+    from_s: float | None = None
+    until_s: float | None = None
+    start_s: float | None = None
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,8 @@ def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road
     if around.roadmap is None or (around.roadmap._source and not around.dem):
         raise InputError("a course through places needs roads and heights; give both --map and --dem")
     from peloton.course.maps.head_on import HeadOn
-    from peloton.course.maps.laying import road_of_trace, through_places
+    from peloton.course.maps.laying import road_of_trace
+    from peloton.course.maps.through_places import through_places
 
     trace, stops = through_places(around.roadmap, places)
     road, notes = road_of_trace(around.roadmap._network, trace, around.dem)

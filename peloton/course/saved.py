@@ -1,5 +1,6 @@
 """A course as part of an archive: its road as columns, and the rest as JSON with a version of its own."""
 
+import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -11,8 +12,9 @@ from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark
-from peloton.course.diversion import Diversion
+from peloton.course.diversion import Diversion, KeptClosure, ShutStretch
 from peloton.course.heights import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
+from peloton.course.maps.modes import EVERYONE, Mode
 from peloton.course.road import NARROWEST_M, WIDEST_M, Road, even_samples_m, require_length
 from peloton.course.route import Route
 from peloton.course.surface import Surface
@@ -20,7 +22,7 @@ from peloton.formats.archive import Archive
 from peloton.formats.layout import Category, SurfaceName
 from peloton.formats.records import Checked, checked, require_version
 
-KIND, VERSION = "course", 1
+KIND, VERSION = "course", 2
 
 _COLUMN_RANGES = {
     "lat_deg": (-90.0, 90.0),
@@ -50,6 +52,7 @@ class _Document(Checked):
     notes: tuple[str, ...]
     one_day: bool = False
     diversions: tuple[Diversion, ...] = ()
+    closures: tuple[KeptClosure, ...] = ()
 
 
 def pack_course(course: Course) -> Archive:
@@ -69,6 +72,7 @@ def pack_course(course: Course) -> Archive:
         **{key: [*map(asdict, getattr(course, key))] for key in ("climbs", "sprints", "feeds")},
         "notes": list(course.notes),
         "diversions": [*map(asdict, course._diversions)],
+        "closures": [*map(asdict, course._closures)],
     }
     return Archive({KIND: document}, {f"{KIND}/{name}": getattr(road, name) for name in _COLUMN_RANGES})
 
@@ -82,6 +86,7 @@ def unpack_course(path: Path, archive: Archive) -> Course:
         saved = checked(_Document, document)
         road = _road(saved, archive.columns)
         _require_marks(saved)
+        closures = _closures(saved)
     except InputError as error:
         raise InputError(f"{path}: is damaged ({error}); save it again") from error
     climbs = tuple(replace(climb, name=climb.name and one_line(climb.name)) for climb in saved.climbs)
@@ -91,7 +96,26 @@ def unpack_course(path: Path, archive: Archive) -> Course:
     )
     notes = tuple(map(one_line, saved.notes))
     course = Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
-    return replace(course, one_day=saved.one_day, _diversions=tuple(one.tidied() for one in saved.diversions))
+    diversions = tuple(one.tidied() for one in saved.diversions)
+    return replace(course, one_day=saved.one_day, _diversions=diversions, _closures=closures)
+
+
+def _closures(saved: _Document) -> tuple[KeptClosure, ...]:
+    closures = saved.closures if saved.version > 1 else tuple(map(_closure_behind, saved.diversions))
+    for closure in closures:
+        Mode.parse(closure.modes)
+        for stretch in closure.stretches:
+            require_range("a closure's latitude", stretch.lat_deg, -90, 90)
+            require_range("a closure's longitude", stretch.lon_deg, -180, 180)
+            require_range("a closure's length", stretch.length_m, 0, 1e7, "m")
+    return tuple(replace(closure, name=one_line(closure.name)) for closure in closures)
+
+
+def _closure_behind(detour: Diversion) -> KeptClosure:
+    """Version 1 kept one spot of a closure, and no hours. A spot on a junction moves into the old road."""
+    inner = detour.given_up[2:-2] or (detour.closed_at,)
+    spot = min(inner, key=lambda point: math.dist(point, detour.closed_at))
+    return KeptClosure(detour.closure, (ShutStretch(*spot),), EVERYONE.word)
 
 
 def _road(saved: _Document, columns: dict[str, Any]) -> Road:

@@ -1,16 +1,16 @@
-"""The tables of a GTFS feed, as partridge reads them, with complaints that name the table and the row."""
+"""The tables of a GTFS feed, as text, with complaints that name the table and the row."""
 
-import tempfile
+import io
+import re
 import warnings
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import partridge
-from partridge.parsers import parse_time
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
@@ -34,6 +34,7 @@ _OPTIONAL = {
     "frequencies.txt": ("trip_id", "start_time", "end_time", "headway_secs"),
 }
 _SHAPES = {"shapes.txt": ("shape_id", "shape_pt_lat", "shape_pt_lon", "shape_pt_sequence")}
+_TIME = re.compile(r"(\d{1,3}):([0-5]?\d)(?::([0-5]?\d))?")
 _LATEST_S = 7 * 86_400.0
 
 
@@ -113,27 +114,32 @@ def _files(path: Path, names: Container[str]) -> dict[str, File]:
 def _tables(
     path: Path, files: dict[str, File], columns: Mapping[str, tuple[str, ...]]
 ) -> dict[str, FeedTable]:
-    with tempfile.TemporaryDirectory() as folder:  # partridge would unpack a zip without any limit
-        for name, file in files.items():
-            if name in _NEEDED or not _is_empty(file):
-                Path(folder, name).write_text(read_text(file, MAX_TABLE_BYTES), "utf-8", newline="")
-        feed = partridge.gtfs.Feed(folder, config=partridge.config.empty_config())
-        return {name: _table(feed, name, f"{path}, {name}", needed) for name, needed in columns.items()}
+    tables = {}
+    for name, needed in columns.items():
+        where, held = f"{path}, {name}", name in files and (name in _NEEDED or not _is_empty(files[name]))
+        tables[name] = _table(files[name], where, needed) if held else FeedTable(where, pd.DataFrame())
+    return tables
 
 
 def _is_empty(file: File) -> bool:
     return file.stat().st_size == 0 if isinstance(file, Path) else not file.root.getinfo(file.at).file_size
 
 
-def _table(feed: partridge.gtfs.Feed, name: str, where: str, needed: tuple[str, ...]) -> FeedTable:
+def _table(file: File, where: str, needed: tuple[str, ...]) -> FeedTable:
+    """Every cell stays text, so that an id may be `NA` or `007`."""
+    text = read_text(file, MAX_TABLE_BYTES).lstrip()
+    as_text: dict[str, Any] = {"dtype": str, "na_filter": False, "skipinitialspace": True, "index_col": False}
     try:
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of partridge's pandas
-            rows = feed.get(name).rename(columns=str.lower).fillna("")
-    except (ValueError, AttributeError) as error:
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):  # cells would be lost
+            header = pd.read_csv(io.StringIO(text), header=None, nrows=1, **as_text).iloc[0]
+            rows = pd.read_csv(io.StringIO(text), skip_blank_lines=False, **as_text)
+    except (ValueError, pd.errors.ParserWarning) as error:
         raise InputError(f"{where}: is not a table of commas: {str(error).strip():.100}") from error
+    rows.columns = pd.Index(header.str.strip().str.lower())
+    rows = rows.loc[:, rows.columns != ""].apply(lambda column: column.str.strip())
     if rows.columns.has_duplicates:
         raise InputError(f"{where}: has a column twice; remove one")
-    if len(rows.columns) and (missing := [column for column in needed if column not in rows]):
+    if missing := [column for column in needed if column not in rows]:
         raise InputError(
             f"{where}: has no column {listed(missing)}; GTFS names them in the first line, between commas"
         )
@@ -147,7 +153,10 @@ def _number(text: str) -> float:
 
 
 def _time_s(text: str) -> float:
-    if not 0 <= (time_s := float(parse_time(text + ":00" * (text.count(":") == 1)))) <= _LATEST_S:
+    if not (found := _TIME.fullmatch(text)):
+        raise ValueError(text)
+    hours, minutes, seconds = map(int, found.groups("0"))
+    if (time_s := 3600.0 * hours + 60 * minutes + seconds) > _LATEST_S:
         raise ValueError(text)
     return time_s
 

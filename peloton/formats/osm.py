@@ -1,6 +1,7 @@
-"""OpenStreetMap extracts, as PBF or XML: their highways, turn restrictions and named places."""
+"""OpenStreetMap extracts, as PBF or XML: their highways, barriers, turn restrictions and named places."""
 
 import gzip
+import mmap
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -59,16 +60,13 @@ class Extract:
     ways: list[Way] = field(default_factory=list)
     restrictions: list[Restriction] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
+    barriers: dict[int, dict[str, str]] = field(default_factory=dict)  # tags, by node
 
 
 def read_osm(path: Path) -> Extract:
     """The format is told by the content. A way that leaves the extract is kept where its nodes are known."""
-    form = _format(path)
     try:
-        if form == "pbf.gz":  # osmium unpacks only XML
-            extract = _read(path, osmium.io.FileBuffer(read_bytes(path, MAX_GZIPPED_PBF_BYTES), "pbf"))
-        else:
-            extract = _read(path, osmium.io.File(str(path.absolute()), form))
+        extract = _read(path, osm_file(path))
     except InputError:
         raise
     except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
@@ -78,6 +76,20 @@ def read_osm(path: Path) -> Extract:
     if not extract.ways:
         raise InputError(f"{path}: holds no roads; download an extract with its ways and their nodes")
     return extract
+
+
+def osm_file(path: Path) -> _File:
+    """The extract as osmium takes it.
+
+    It unpacks no gzipped PBF, and on Windows opens no path outside ASCII, so those are handed over as bytes.
+    """
+    form, name = _format(path), str(path.absolute())
+    if form == "pbf.gz":
+        return osmium.io.FileBuffer(read_bytes(path, MAX_GZIPPED_PBF_BYTES), "pbf")
+    if name.isascii():
+        return osmium.io.File(name, form)
+    with path.open("rb") as file:
+        return osmium.io.FileBuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), form)
 
 
 def _format(path: Path) -> str:
@@ -105,8 +117,10 @@ def _read(path: Path, file: _File) -> Extract:
     locator.ignore_errors()
     found: Any
     nodes = osmium.FileProcessor(file, osmium.osm.NODE).with_filter(locator)
-    for found in nodes.with_filter(osmium.filter.KeyFilter(*_LANDMARKS)):
-        if found.location.valid():
+    for found in nodes.with_filter(osmium.filter.KeyFilter("barrier", *_LANDMARKS)):
+        if "barrier" in found.tags:
+            extract.barriers[found.id] = dict(found.tags)
+        if found.location.valid() and any(key in found.tags for key in _LANDMARKS):
             extract.landmarks.append(Landmark(dict(found.tags), found.lat, found.lon))
     ways, points = [], 0
     others = osmium.FileProcessor(file, osmium.osm.WAY | osmium.osm.RELATION)

@@ -9,10 +9,10 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.formats.files import extension
-from peloton.formats.gpx import read_gpx
+from peloton.formats.gpx import read_gpx_waypoints
 from peloton.formats.headings import Column
 from peloton.formats.table import Table, read_table
-from peloton.formats.track import OnlyWaypointsError, position_fault
+from peloton.formats.track import position_fault
 
 _DEGREES = {"deg": 1.0, "degrees": 1.0}
 _COLUMNS = (
@@ -38,10 +38,7 @@ def read_places(path: Path) -> tuple[list[Listed], list[str]]:
 
 
 def _waypoints(path: Path) -> list[Listed]:
-    try:
-        waypoints = read_gpx(path).waypoints
-    except OnlyWaypointsError as only:
-        waypoints = only.waypoints
+    waypoints = read_gpx_waypoints(path)
     if not waypoints:
         raise InputError(f"{path}: has no waypoints; mark each place with one")
     return [Listed(f"{point.lat_deg:.7f},{point.lon_deg:.7f}", point.name) for point in waypoints]

@@ -8,7 +8,7 @@ import numpy as np
 import osmium
 from numpy.typing import NDArray
 
-from peloton.formats.osm import _format
+from peloton.formats.osm import osm_file
 
 PREMISES = np.dtype([("lat_deg", float), ("lon_deg", float), ("homes", float), ("jobs", float)])
 
@@ -32,7 +32,7 @@ def read_premises(path: Path) -> NDArray[Any]:
     rows = []
     found: Any
     kinds = osmium.osm.NODE | osmium.osm.WAY
-    reader = osmium.FileProcessor(osmium.io.File(str(path.absolute()), _format(path)), kinds).with_locations()
+    reader = osmium.FileProcessor(osm_file(path), kinds).with_locations()
     for found in reader.with_filter(osmium.filter.KeyFilter("building", "shop", "office", "amenity")):
         tags = found.tags
         business = "shop" in tags or "office" in tags or tags.get("amenity") in _STAFFED

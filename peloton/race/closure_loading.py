@@ -17,6 +17,7 @@ from peloton.course.closures import (
     Occupied,
     blocks_of,
     closed_road,
+    keeping,
     require_on_course,
     roadmap_of,
 )
@@ -48,7 +49,7 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
     if not mapped:
         return scenario._with(stoppages=tuple(stoppages))
     roadmap, notes = roadmap_of(course), []
-    under, detoured = footprint(roadmap, course), list[ClosedRoad]()
+    under, shut, detoured = footprint(roadmap, course), list[ClosedRoad](), list[ClosedRoad]()
     timed = any(stop.from_s > 0 or stop.until_s < math.inf for _, stop in mapped)
     occupied = _head_of_the_race(scenario) if timed else None
     for text, stop in mapped:
@@ -58,6 +59,7 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
         if not blocks:
             notes.append(f"the closure of {road.name} does not touch the race")
         if stop.for_s == math.inf:
+            shut.append(road)
             try:
                 find_ways_round(course, under, [road], occupied=occupied)
                 detoured.append(road)
@@ -71,7 +73,7 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
             notes.append(f"there is no way round {road.name}, so the race waits until it opens")
         stoppages += [replace(stop, distance_m=block.from_m, from_s=0.0) for block in blocks[:1]]
     ways = find_ways_round(course, under, detoured, occupied=occupied)
-    diverted = replace(ways[0].course, notes=course.notes) if ways else course
+    diverted = keeping(replace(ways[0].course, notes=course.notes) if ways else course, shut)
     notes += [one.text for one in diverted._diversions] if ways else []
     moved = tuple(replace(stop, distance_m=_now_m(course, diverted, stop.distance_m)) for stop in stoppages)
     return scenario._with(course=diverted, stoppages=moved, notes=(*scenario.notes, *notes))

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from peloton.base.geodesy import Floats
 from peloton.course.closures import ClosedRoad, along_edge
@@ -73,7 +75,7 @@ class Drive:
 
 
 class Driving:
-    """A map's roads for one car on race day."""
+    """A map's roads for one car on race day. It obeys the map's closures, the course's, and `closures`."""
 
     def __init__(
         self, roadmap: RoadMap, rolling: RollingClosure, closures: Iterable[ClosedRoad] = ()
@@ -83,11 +85,13 @@ class Driving:
         self.turn_s = costs.of_turns(Mode.CAR, "time").astype(float)
         self._shut: dict[int, list[_Shut]] = defaultdict(list)
         self._shut_for_the_race(rolling)
-        for closure in (closure for closure in closures if closure.modes & Mode.CAR):
+        on_the_map = (ClosedRoad(one.name, one._spans, one._modes) for one in roadmap._closures)
+        for closure in (one for one in (*closures, *rolling.closed, *on_the_map) if one.modes & Mode.CAR):
             for road, from_m, to_m in closure.spans:
                 hours_s = np.full(2, closure.from_s), np.full(2, closure.until_s)
                 self._shut_both_ways(2 * road, _Shut(np.array([from_m, to_m]), *hours_s))
         self.slots = self._slots()
+        self._last_turns_s: tuple[list[int], Floats] = [], self.turn_s
 
     def search(
         self, origin: Spot | Stop, ready_s: float, latest_s: float, only: Indices | None = None
@@ -108,8 +112,9 @@ class Driving:
         slots = Slots(first, indices(node), *map(np.ascontiguousarray, times_s))
         starts = dict(enumerate(parts, len(self.slots.node)))
         begun_s = {slot: part.leaves_s for slot, part in starts.items()}
-        arrivals = earliest_arrivals(self.network.graph, edge_s, self.turn_s, slots, begun_s, latest_s)
-        return Reach(self, origin, ready_s, slots, starts, arrivals)
+        turn_s = self._turns_from_s([edge for edge, _ in self.directions_at(origin)])
+        arrivals = earliest_arrivals(self.network.graph, edge_s, turn_s, slots, begun_s, latest_s)
+        return Reach(self, origin, ready_s, slots, starts, arrivals, turn_s)
 
     def directions_at(self, spot: Spot | Stop) -> list[tuple[int, float]]:
         """The edges that a car may drive past a spot, and how far along each it lies. A stop has only one."""
@@ -128,6 +133,22 @@ class Driving:
         for from_s, until_s in self._free_spells(edge, start_m, end_m):
             if (enters_s := max(ready_s, from_s)) <= min(until_s, by_s) and enters_s < math.inf:
                 yield _Part(edge, start_m, end_m, enters_s, enters_s + takes_s)
+
+    def _turns_from_s(self, origins: list[int]) -> Floats:
+        """The times of turns, for a car that cuts through no street that is not for through traffic.
+
+        An edge is as deep as the fewest such streets that must be entered to reach it. The car never turns
+        into a shallower edge.
+        """
+        graph, local = self.network.graph, self.network.local & Mode.CAR > 0
+        if local.any() and origins and origins != self._last_turns_s[0]:
+            open_ = np.isfinite(self.turn_s) & (np.diff(self.slots.first)[graph.head] > 0)
+            entries = (local[graph.head] & ~local[graph.tail])[open_] + 1e-9  # scipy takes 0 for no arc
+            arcs = csr_array((entries, (graph.tail[open_], graph.head[open_])), shape=(len(local),) * 2)
+            depth = dijkstra(arcs, indices=origins, min_only=True).round()
+            back_out = (depth[graph.head] < depth[graph.tail]) & np.isfinite(depth[graph.tail])
+            self._last_turns_s = origins, np.where(back_out, np.inf, self.turn_s)
+        return self._last_turns_s[1]
 
     def _pace_spm(self, edge: int) -> float:
         return float(self.edge_s[edge] / max(self.network.length_m[edge], 1e-9))
@@ -200,6 +221,7 @@ class Reach:
     slots: Slots
     starts: dict[int, _Part]
     arrivals: Arrivals
+    turn_s: Floats
 
     def arrival_s(self, goal: Spot) -> float:
         return min((part.leaves_s for part, _ in self._last_parts(goal)), default=math.inf)
@@ -230,6 +252,6 @@ class Reach:
                 before = graph.tail[turn]
                 begun = [slot for slot, part in self.starts.items() if part.edge == before]
                 for slot in (*range(slots.first[before], slots.first[before + 1]), *begun):
-                    ready_s = float(self.arrivals.time_s[slot] + driving.turn_s[turn])
+                    ready_s = float(self.arrivals.time_s[slot] + self.turn_s[turn])
                     for part in driving.parts(edge, 0.0, end_m, ready_s, slots.leave_by_s[slot]):
                         yield part, slot

@@ -113,7 +113,12 @@ class _Meter:
                 cost, length_m, time_s = self._along(Stop(stop.edge, 0.0), stop.along_m)
                 for turn in graph.arcs_into(indices(stop.edge))[0]:
                     if self.planner.edge_cost[graph.tail[turn]] < math.inf:
-                        extra = cost + self.planner.turn_cost[turn], length_m, time_s + self._turn_s[turn]
+                        toll = float(self.planner.toll(graph.tail[turn], stop.edge))
+                        extra = (
+                            cost + self.planner.turn_cost[turn] + toll,
+                            length_m,
+                            time_s + self._turn_s[turn],
+                        )
                         rows.append((number, graph.tail[turn], *extra))
         return _ends(rows)
 

@@ -1,5 +1,6 @@
 """The rolling closure: the window round the race in which the course is shut to everyone else."""
 
+import datetime
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +9,10 @@ from numpy.typing import ArrayLike
 
 from peloton.base.errors import require_range
 from peloton.base.geodesy import Floats
+from peloton.course.closures import ClosedRoad, closures_of
 from peloton.course.course import Course
 from peloton.course.maps.laying import Footprint, footprint
+from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Network, Records
 from peloton.course.maps.roadmap import RoadMap
 from peloton.raceday.passing import Passing
@@ -33,6 +36,7 @@ class RollingClosure:
 
     Times are of the race clock, so the first kilometres shut before 0. A road is shut both ways, and once
     for every time that the course uses it. A bridge over the course, or a tunnel under it, stays open.
+    `closed` are the roads that the course keeps closed for other reasons.
     """
 
     network: Network
@@ -40,6 +44,7 @@ class RollingClosure:
     passing: Passing
     before_s: float = BEFORE_S
     after_s: float = AFTER_S
+    closed: tuple[ClosedRoad, ...] = ()
 
     def __post_init__(self) -> None:
         require_window(self.before_s, self.after_s)
@@ -52,8 +57,14 @@ class RollingClosure:
         passing: Passing,
         before_s: float = BEFORE_S,
         after_s: float = AFTER_S,
+        start: datetime.time | None = None,
     ) -> "RollingClosure":
-        return cls(roadmap._network, footprint(roadmap, course), passing, before_s, after_s)
+        closed = tuple(closures_of(course, roadmap, start))
+        return cls(roadmap._network, footprint(roadmap, course), passing, before_s, after_s, closed)
+
+    @property
+    def closed_to_cars(self) -> list[ClosedRoad]:
+        return [one for one in self.closed if one.modes & Mode.CAR]
 
     def closes_s(self, distance_m: ArrayLike) -> Floats:
         return self.passing.first_at(distance_m) - self.before_s

@@ -52,6 +52,7 @@ class SupportPlan:
     """A row of `stops` for each stop, in the order of the race. Times are of the race clock.
 
     `margin_s` runs from `arrives_s` to `first_rider_s`, a fast day's; `last_rider_s` is a slow day's.
+    The road shuts sooner, at `closes_s`, and `closure_margin_s` is the time in hand until then.
     A stop that is not `reachable` has a `reason`.
     """
 
@@ -82,6 +83,7 @@ def plan_support(
     roadmap, stops = roadmap_of(course), sorted(stops, key=lambda stop: stop.distance_m)
     driving, at_m = Driving(roadmap, rolling, closures), [stop.distance_m for stop in stops]
     first_s, last_s = rolling.passing.first_at(at_m), rolling.passing.last_at(at_m)
+    closes_s = rolling.closes_s(at_m)
     spots = [_parking(roadmap, course, rolling, distance_m) for distance_m in at_m]
 
     arrives_s = np.full((len(stops) + 1, len(stops)), np.inf)  # the last row is from the base
@@ -98,7 +100,8 @@ def plan_support(
             "distance_m": stop.distance_m,
             "name": stop.name,
             "reachable": False,
-            **dict.fromkeys(("car", "sets_off_s", "arrives_s", "margin_s")),
+            **dict.fromkeys(("car", "sets_off_s", "arrives_s", "margin_s", "closure_margin_s")),
+            "closes_s": closes_s[at],
             "first_rider_s": first_s[at],
             "last_rider_s": last_s[at],
             "reason": _why_not(spots[at], arrives_s[-1, at], first_s[at], clock),
@@ -118,6 +121,7 @@ def plan_support(
                 "car": number,
                 **times_s,
                 "margin_s": margin_s[before, at],
+                "closure_margin_s": closes_s[at] - arrives_s[before, at],
                 "reason": None,
             }
             passing = f"the race passes from {clock.early(first_s[at])} until {clock.late(last_s[at])}"
@@ -125,7 +129,13 @@ def plan_support(
                 (drive, f"Stop at km {at_m[at] / 1000:.1f} {stops[at].name}".strip() + f": {passing}")
             )
         planned.append(_car(roadmap, f"{course.name}, car {number}", legs, clock))
-    kinds = {"car": "Int64", "sets_off_s": float, "arrives_s": float, "margin_s": float}
+    kinds = {
+        "car": "Int64",
+        "sets_off_s": float,
+        "arrives_s": float,
+        "margin_s": float,
+        "closure_margin_s": float,
+    }
     return SupportPlan(pd.DataFrame(rows).astype(kinds), tuple(planned))
 
 

@@ -84,6 +84,8 @@ class Piece:
             was = Mode(int(modes[0] | modes[1]))
             allowed = was if edit.modes is None else Mode.parse(edit.modes) if edit.modes else Mode(0)
             modes[:] = np.where(driven, allowed, allowed & Mode.FOOT)
+            if edit.modes is not None:
+                record["local"] = record["pushed"] = 0
             if Mode.CAR in allowed & ~was:
                 record["speed_mps"] = np.maximum(record["speed_mps"], _SLOWEST_MPS)
         return replace(self, record=record)

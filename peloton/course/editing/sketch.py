@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from peloton.base.geodesy import apart_m
 from peloton.course.course import Course
 from peloton.course.editing.draft import place_text
-from peloton.course.maps.laying import through_places
 from peloton.course.maps.roadmap import RoadMap
+from peloton.course.maps.through_places import through_places
 from peloton.course.maps.trace import Line as Way
 from peloton.formats.layout import Layout, Line
 

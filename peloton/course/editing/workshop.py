@@ -9,8 +9,9 @@ from peloton.course.course import Course
 from peloton.course.editing.edited import Edited, base_atlas
 from peloton.course.editing.files import Kept, beside_map, new_course_file
 from peloton.course.editing.sketch import Sketch, pinned, sketch_of_course
-from peloton.course.maps.laying import name_climbs, road_of_trace, through_places
+from peloton.course.maps.laying import name_climbs, road_of_trace
 from peloton.course.maps.roadmap import RoadMap
+from peloton.course.maps.through_places import through_places
 from peloton.course.maps.trace import Line, Trace
 from peloton.course.road import Road
 from peloton.formats import layout as course_file

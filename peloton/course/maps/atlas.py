@@ -82,8 +82,8 @@ def _digest(path: Path) -> str:
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
     here = Path(__file__).parent
-    for name in ("atlas", "network", "places", "snapping", "surveying", "tags", "../../formats/osm"):
-        digest.update((here / f"{name}.py").read_bytes())
+    for source in (*sorted(here.glob("*.py")), here / "../../formats/osm.py"):
+        digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 
 

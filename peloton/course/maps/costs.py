@@ -1,5 +1,6 @@
 """What an edge costs a traveller: its length, his time, its climbing, or how ill it suits a race."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,7 @@ Cost = Literal["time", "length", "climbing", "race"]
 
 # All of these are estimates. The first are the costs of a square corner and a U-turn, in s or m.
 _TURNING = {"time": (5.0, 40.0), "length": (0.0, 100.0), "climbing": (20.0, 100.0), "race": (40.0, 500.0)}
+_TOLLS = {"time": 1800.0, "length": 30_000.0, "climbing": 60_000.0, "race": 60_000.0}
 _BEND_DEG = 35.0
 _CLIMB_FACTOR = 50.0  # metres of level road that are worth riding to spare one of ascent
 _SECOND_CHOICE = 5.0  # how much dearer a union's next mode is than the one before
@@ -30,6 +32,7 @@ _CRR = (0.004, 0.013, 0.010)  # by surface
 _RACE_FACTORS = (1.0, 1.3, 4.0)  # by surface
 _CHOOSINESS = 3  # a new course has every road to choose from, and cuts no hairpin by a back street
 TUNNEL_FACTOR = 1.5
+_DISMOUNT_FACTOR = 1000.0
 _STEEPEST_FRAC = 0.5
 
 
@@ -79,6 +82,7 @@ class Costs:
             factor *= np.where(network.roads["tunnel"], TUNNEL_FACTOR, 1.0)
             factor *= np.array(_RACE_FACTORS)[network.roads["surface"]]
             costs = network.length_m * np.repeat(factor, 2)
+            costs *= np.where(network.pushed & layers, _DISMOUNT_FACTOR, 1.0)
         else:
             costs = network.length_m
         dearer = [_SECOND_CHOICE**choice for choice in range(len(mode))]
@@ -89,6 +93,10 @@ class Costs:
         turns = self.network.turns
         return np.where(~turns["banned"] & np.uint8(mode), cost_of_turning(mode, cost, turns["deg"]), np.inf)
 
+    def tolls(self, mode: Mode, cost: Cost) -> Floats:
+        """By edge, what keeps through traffic out of it. See `Planner.toll`."""
+        return np.where(self.network.local & self.layers(mode), _TOLLS[cost], 0.0)
+
     def ascent_m(self) -> Floats:
         rise_m = np.diff(self.height_m)
         return self._by_edge(np.maximum(rise_m, 0), np.maximum(-rise_m, 0))
@@ -97,11 +105,15 @@ class Costs:
         """By edge, for the first mode of a union that may use it; infinite for none."""
         step_m, layers = np.diff(self.network.position_m), self.layers(mode)
         grade_frac = np.clip(np.diff(self.height_m) / step_m, -_STEEPEST_FRAC, _STEEPEST_FRAC)
-        times_s = []
-        for layer in mode:
-            speed = {Mode.CAR: self._driving_mps, Mode.FOOT: self._walking_mps}.get(layer, self._riding_mps)
-            times_s.append(self._by_edge(step_m / speed(grade_frac), step_m / speed(-grade_frac)))
-        return np.select([layers == layer for layer in mode], times_s, np.inf)
+
+        def at_speed(speed: Callable[[Floats], Floats]) -> Floats:
+            return self._by_edge(step_m / speed(grade_frac), step_m / speed(-grade_frac))
+
+        speeds = {Mode.CAR: self._driving_mps, Mode.FOOT: self._walking_mps}
+        times_s = [at_speed(speeds.get(layer, self._riding_mps)) for layer in mode]
+        time_s = np.select([layers == layer for layer in mode], times_s, np.inf)
+        pushed = self.network.pushed & layers
+        return np.where(pushed, at_speed(self._walking_mps), time_s) if pushed.any() else time_s
 
     def _by_edge(self, forward: Floats, backward: Floats) -> Floats:
         """Sums over each road's segments, leaving out the gaps between roads."""

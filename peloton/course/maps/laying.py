@@ -1,37 +1,25 @@
-"""Courses on a map: a track put onto its roads, a way through towns, and the roads that a course uses."""
+"""Courses on a map: a track put onto its roads, and the roads that a course uses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats, along_m, apart_m
+from peloton.base.geodesy import Floats, along_m
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
-from peloton.course.maps.head_on import WORTH_AVOIDING_M, HeadOn
-from peloton.course.maps.journey import NoRouteError
-from peloton.course.maps.locating import Where, coverage, find_place, find_spot
+from peloton.course.maps.locating import coverage
 from peloton.course.maps.matching import Match, match_track
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network, Spot
-from peloton.course.maps.places import Place
-from peloton.course.maps.planner import Planner, Stop
+from peloton.course.maps.network import Network
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
 from peloton.course.notes import area, places
 from peloton.course.road import Centreline, Road, road_of_line
 
-MAX_PLACES = 500
-
 _LEAST_SHARE = 0.02  # of a track; with less than this on the map, the map is of somewhere else
 _NOTED_GAP_M = 200.0
-_TOWN_M = 600.0  # from its centre
-_SHORT_CUT_M = 150.0  # of new road, that may be taken to spare a loop in a town
-# Estimates: how much dearer a road is made that is ridden both ways, and the share of it that may remain
-_HEAD_ON_FACTOR, _HEAD_ON_LEFT = 3.0, 0.25
 _SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
 
 
@@ -97,20 +85,6 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
     return line, np.interp(track_m, track_m[fixes], known_m), notes
 
 
-def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, list[Place]]:
-    """The roads that best suit a race, from each place to the next."""
-    if not 2 <= len(wheres) <= MAX_PLACES:
-        raise InputError(f"a course needs from 2 to {MAX_PLACES} places, not {len(wheres)}")
-    stops = [find_place(roadmap._atlas, where) for where in wheres]
-    spots = [find_spot(roadmap._atlas, stop, Mode.BIKE) for stop in stops]
-    planner = roadmap._planner(Mode.BIKE, "race")
-    if trace := planner.trace(spots):
-        towns = [stop for stop in stops[1:-1] if stop.kind not in ("", "pass", "street")]
-        return _not_head_on(planner, spots, towns, _through_towns(planner, trace, towns)), stops
-    at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)
-    raise NoRouteError(f"no route for a road bicycle from {stops[at].name} to {stops[at + 1].name}")
-
-
 def name_climbs(roadmap: RoadMap, course: Course) -> Course:
     """Climbs that have no name take that of a pass at the top, or else of a village."""
     road, nearest = course._route.road, roadmap._atlas.gazetteer.nearest
@@ -132,36 +106,3 @@ def _matches(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
             f"and {coverage(roadmap._network)}"
         )
     return matches
-
-
-def _not_head_on(planner: Planner, spots: list[Spot], towns: list[Place], trace: Trace) -> Trace:
-    """A race does not come back the way it went, if another road spares it most of that."""
-    met = HeadOn(planner.network, trace)
-    if met.length_m < WORTH_AVOIDING_M:
-        return trace
-    for edges in met.sides:
-        costs = planner.edge_cost[edges]
-        planner.set_costs(edges, _HEAD_ON_FACTOR * costs)
-        try:
-            other = _through_towns(planner, planner.trace(spots) or trace, towns)
-        finally:
-            planner.set_costs(edges, costs)
-        if HeadOn(planner.network, other).length_m < _HEAD_ON_LEFT * met.length_m:
-            return other
-    return trace
-
-
-def _through_towns(planner: Planner, trace: Trace, towns: list[Place]) -> Trace:
-    """A race passes through a town; it does not ride in to the middle and out again, but at a road's end."""
-    for town in towns:
-        starts = np.column_stack(planner.network.locate(trace.edges, trace.start_m))
-        inside = apart_m(starts[:, 0], starts[:, 1], town.lat_deg, town.lon_deg) < _TOWN_M
-        inside[0] = False
-        for enters, leaves in np.flatnonzero(np.diff(inside, append=False)).reshape(-1, 2)[::-1].tolist():
-            first, last = (Stop(int(trace.edges[at]), float(trace.end_m[at])) for at in (enters, leaves))
-            direct = planner.trace([first, last]) or trace[enters + 1 : leaves + 1]
-            new_m = direct.length_m[~np.isin(direct.edges, trace.edges[enters : leaves + 1])].sum()
-            across_m = apart_m(*planner.network.locate(first.edge, 0.0), *planner.network.locate(*last))
-            if new_m < _SHORT_CUT_M < across_m:
-                trace = Trace.joined([trace[: enters + 1], direct, trace[leaves + 1 :]])
-    return trace

@@ -35,4 +35,6 @@ class Mode(IntFlag):
         return " or ".join(phrases[layer.word] for layer in self)
 
 
-EVERYONE = Mode.CAR | Mode.BIKE | Mode.GRAVEL | Mode.FOOT
+NOBODY = Mode(0)
+BICYCLES = Mode.BIKE | Mode.GRAVEL
+EVERYONE = Mode.CAR | BICYCLES | Mode.FOOT

@@ -82,6 +82,16 @@ class Network:
         return self.roads["modes"].ravel()
 
     @cached_property
+    def local(self) -> NDArray[np.uint8]:
+        """By edge, the modes that may use it to reach a place there, but not to pass through."""
+        return self.roads["local"].ravel()
+
+    @cached_property
+    def pushed(self) -> NDArray[np.uint8]:
+        """By edge, the bicycles that must be walked."""
+        return self.roads["pushed"].ravel()
+
+    @cached_property
     def graph(self) -> Graph:
         """Edges as nodes, each placed at its end, and turns as arcs."""
         ends = np.column_stack([self.first_point[1:] - 1, self.first_point[:-1]]).ravel()

@@ -35,12 +35,22 @@ class Planner:
     The router's node is the end of an edge, and a turn weighs its own cost and all of the edge after it.
     """
 
-    def __init__(self, atlas: Atlas, edge_cost: Floats, turn_cost: Floats) -> None:
+    def __init__(
+        self, atlas: Atlas, edge_cost: Floats, turn_cost: Floats, tolls: Floats | None = None
+    ) -> None:
         self.network = atlas.network
         self.edge_cost, self.turn_cost = np.array(edge_cost, dtype=float), turn_cost
+        self._tolls = np.zeros(len(edge_cost)) if tolls is None else tolls
         self._shut = np.zeros(len(edge_cost), dtype=bool)
         self._blocks: dict[int, list[tuple[float, float]]] = {}
         self.router = Router(atlas.hierarchy, self._weights(slice(None)))
+
+    def toll(self, before: Indices | int, after: Indices | int) -> Floats:
+        """What turns into streets that are not for through traffic weigh on top of their cost.
+
+        It sways the choice of a way, and is no part of its time or length.
+        """
+        return np.maximum(self._tolls[after] - self._tolls[before], 0.0)
 
     def set_costs(self, edges: ArrayLike, costs: ArrayLike) -> None:
         """Slow some edges, speed them up or, at infinity, forbid them. Only what rests on them is redone."""
@@ -119,8 +129,10 @@ class Planner:
     def _approaches(self, goal: Stop) -> dict[int, float]:
         """The cost of reaching a stop from the end of each edge that leads into its own."""
         turns, _ = self.network.graph.arcs_into(indices(goal.edge))
-        costs = self.turn_cost[turns] + self._part(Stop(goal.edge, 0.0), goal.along_m)
-        return dict(zip(self.network.graph.tail[turns].tolist(), costs.tolist(), strict=True))
+        before = self.network.graph.tail[turns]
+        costs = self.turn_cost[turns] + self.toll(before, goal.edge)
+        costs += self._part(Stop(goal.edge, 0.0), goal.along_m)
+        return dict(zip(before.tolist(), costs.tolist(), strict=True))
 
     def _part(self, start: Stop, end_m: float) -> float:
         if end_m <= start.along_m:
@@ -135,8 +147,9 @@ class Planner:
         return Trace.along(self.network, indices(start.edge), start.along_m, end_m)
 
     def _weights(self, turns: Indices | slice) -> Floats:
-        after = self.network.graph.head[turns]
-        return np.where(self._shut[after], np.inf, self.turn_cost[turns] + self.edge_cost[after])
+        before, after = self.network.graph.tail[turns], self.network.graph.head[turns]
+        weights = self.turn_cost[turns] + self.toll(before, after) + self.edge_cost[after]
+        return np.where(self._shut[after], np.inf, weights)
 
     def _repair(self, edges: Indices) -> None:
         turns, _ = self.network.graph.arcs_into(edges)

@@ -131,7 +131,7 @@ class RoadMap:
         if (mode, cost, cyclist) not in self._planners:
             costs = self._costs(cyclist)
             edge_cost = costs.of_edges(mode, cost) * (self._slowness if cost == "time" else 1.0)
-            planner = Planner(self._atlas, edge_cost, costs.of_turns(mode, cost))
+            planner = Planner(self._atlas, edge_cost, costs.of_turns(mode, cost), costs.tolls(mode, cost))
             planner.block(self._blocks(mode, self._closures))
             self._planners[mode, cost, cyclist] = planner
         return self._planners[mode, cost, cyclist]
@@ -187,6 +187,8 @@ class RoadMap:
         for layer in list(mode)[1:]:
             if length_m := trace.length_m[layers[trace.edges] == layer].sum():
                 notes = [*notes, f"{length_m / 1000:.1f} km of this route are {layer.phrase}"]
+        if pushed_m := trace.length_m[(network.pushed & layers)[trace.edges] > 0].sum():
+            notes = [*notes, f"you must walk your bicycle for {pushed_m:,.0f} m of this route"]
         tunnel_m = trace.length_m[network.roads["tunnel"][trace.edges // 2]].sum()
         if tunnel_m > _LONG_TUNNEL_M and Mode.CAR not in mode:
             notes = [*notes, f"{tunnel_m / 1000:.1f} km are in tunnels; see that you may use them"]

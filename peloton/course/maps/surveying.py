@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, steps_m
+from peloton.course.maps.barriers import with_barriers
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import ROAD, ROAD_GAP_M, STEP_M, TURN, Network, Records
 from peloton.course.maps.tags import restricted_modes, road_name, road_traits
@@ -21,6 +22,7 @@ _MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
 def survey(extract: Extract) -> Network:
     names = {"": 0}
     ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
+    ways = with_barriers(ways, extract.barriers)
     rows = [
         (*traits, 0, 0, way.id, names.setdefault(road_name(way.tags), len(names))) for way, traits in ways
     ]

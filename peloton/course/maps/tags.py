@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.wording import KMH_PER_MPS, one_line
-from peloton.course.maps.modes import EVERYONE, Mode
+from peloton.course.maps.access import ACCESS_KEYS, one_way_of, way_access
+from peloton.course.maps.modes import BICYCLES, EVERYONE, NOBODY, Mode
 from peloton.course.surface import Surface
 
 
@@ -20,7 +21,6 @@ class Kind(NamedTuple):
     race_factor: float  # how much farther an organiser would go to keep off it
 
 
-_BICYCLES = Mode.BIKE | Mode.GRAVEL
 KINDS = (
     Kind("motorway", Mode.CAR, 110, 10.0, 3.0),
     Kind("trunk", EVERYONE, 80, 8.0, 1.0),
@@ -32,7 +32,7 @@ KINDS = (
     Kind("road", EVERYONE, 30, 5.0, 1.5),
     Kind("living_street", EVERYONE, 12, 4.5, 3.0),
     Kind("service", EVERYONE, 15, 4.0, 4.0),
-    Kind("cycleway", _BICYCLES | Mode.FOOT, 15, 2.5, 5.0),
+    Kind("cycleway", BICYCLES | Mode.FOOT, 15, 2.5, 5.0),
     Kind("track", Mode.GRAVEL | Mode.FOOT, 15, 3.0, 4.0),
     Kind("path", Mode.GRAVEL | Mode.FOOT, 5, 1.0, 10.0),
     Kind("bridleway", Mode.FOOT, 5, 2.0, 10.0),
@@ -42,10 +42,31 @@ KINDS = (
 )
 KIND_CODES = {kind.name: code for code, kind in enumerate(KINDS)}
 
-# `modes` and `lanes` have a value for each direction: as the road is drawn, and against it.
+
+class Traits(NamedTuple):
+    """The lists have a value for each direction: as the road is drawn, and against it. See `Access`."""
+
+    kind: int
+    modes: list[Mode]
+    local: list[Mode]
+    pushed: list[Mode]
+    lanes: list[int]
+    speed_mps: float
+    width_m: float
+    surface: int
+    tunnel: bool
+    bridge: bool
+    roundabout: bool
+
+    def admits(self, mode: Mode) -> bool:
+        return mode in self.modes[0] | self.modes[1]
+
+
 TRAITS = [
     ("kind", np.uint8),
     ("modes", np.uint8, 2),
+    ("local", np.uint8, 2),
+    ("pushed", np.uint8, 2),
     ("lanes", np.uint8, 2),
     ("speed_mps", np.float32),
     ("width_m", np.float32),
@@ -55,18 +76,11 @@ TRAITS = [
     ("roundabout", np.bool_),
 ]
 
-_ACCESS_KEYS = {  # the most specific first
-    Mode.CAR: ("motorcar", "motor_vehicle", "vehicle", "access"),
-    Mode.BIKE: ("bicycle", "vehicle", "access"),
-    Mode.GRAVEL: ("bicycle", "vehicle", "access"),
-    Mode.FOOT: ("foot", "access"),
-}
-_BARRED = {"no", "private", "agricultural", "forestry", "use_sidepath", "military", "emergency"}
-_INVITED = {"yes", "designated", "permissive"}
-_ONE_WAY = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1, "no": 0, "false": 0, "0": 0}
 _SURFACES = {
     **dict.fromkeys(("asphalt", "paved", "concrete", "chipseal", "paving_stones", "metal"), Surface.ASPHALT),
+    **dict.fromkeys(("wood", "bricks", "brick"), Surface.ASPHALT),
     **dict.fromkeys(("sett", "cobblestone", "unhewn_cobblestone"), Surface.COBBLES),
+    **dict.fromkeys(("clay", "woodchips", "shells", "soil"), Surface.GRAVEL),
     **dict.fromkeys(("unpaved", "gravel", "fine_gravel", "compacted", "pebblestone", "rock"), Surface.GRAVEL),
     **dict.fromkeys(("ground", "dirt", "earth", "grass", "sand", "mud", "grass_paver"), Surface.GRAVEL),
 }
@@ -84,14 +98,14 @@ def road_name(tags: dict[str, str]) -> str:
     return f"{name} ({number})" if name and number and number != name else name or number
 
 
-def road_traits(tags: dict[str, str]) -> tuple[object, ...] | None:
-    """A row of `TRAITS`, or None for what is no road. A road that nobody may use is kept, for races."""
+def road_traits(tags: dict[str, str]) -> Traits | None:
+    """None for what is no road. A road that nobody may use is kept, for races."""
     code = KIND_CODES.get(tags["highway"].removesuffix("_link"))
     if code is None or tags.get("area") == "yes":
         return None
     kind = KINDS[code]
     roundabout = tags.get("junction") in ("roundabout", "circular")
-    one_way = _ONE_WAY.get(tags.get("oneway", ""), int(roundabout or kind.name == "motorway"))
+    one_way = one_way_of(tags)
     unpaved = kind.name in _UNPAVED_KINDS and tags.get("tracktype") != "grade1"
     surface = _SURFACES.get(re.split("[:;]", tags.get("surface", ""))[0], Surface.GRAVEL * unpaved)
     speed_kmh = min(
@@ -100,9 +114,13 @@ def road_traits(tags: dict[str, str]) -> tuple[object, ...] | None:
         _ROUNDABOUT_KMH if roundabout else _LINK_KMH if tags["highway"].endswith("_link") else np.inf,
     )
     lanes = int(_quantity(tags, "lanes", 1, _MOST_LANES))
-    return (
+    access = way_access(tags, kind.modes, paved=surface != Surface.GRAVEL)
+    modes, local, pushed = map(list, zip(*access, strict=True))
+    return Traits(
         code,
-        _directions(tags, _modes(tags, kind, surface == Surface.ASPHALT), one_way),
+        modes,
+        local,
+        pushed,
         _lanes(tags, lanes, one_way),
         speed_kmh / KMH_PER_MPS,
         _quantity(tags, "width", 0.3, 60) or _usual_width_m(kind, lanes, one_way != 0),
@@ -117,38 +135,14 @@ def restricted_modes(tags: dict[str, str]) -> dict[str, Mode]:
     """Whom each rule of a turn restriction binds, as `{"no_left_turn": Mode.CAR}`."""
     rules: dict[str, Mode] = {}
     excepted = re.split(r"\s*;\s*", tags.get("except", ""))
-    for mode in Mode.CAR | _BICYCLES:
-        vehicles = _ACCESS_KEYS[mode][:-1]
+    for mode in Mode.CAR | BICYCLES:
+        vehicles = ACCESS_KEYS[mode][:-1]
         keys = [*(f"restriction:{vehicle}" for vehicle in vehicles), "restriction"]
         rule = next((tags[key] for key in keys if key in tags), "")
         meant = tags["type"] in keys and not any(vehicle in excepted for vehicle in vehicles)
         if meant and rule.startswith(("no_", "only_")):
-            rules[rule] = rules.get(rule, Mode(0)) | mode
+            rules[rule] = rules.get(rule, NOBODY) | mode
     return rules
-
-
-def _modes(tags: dict[str, str], kind: Kind, smooth: bool) -> Mode:
-    modes = kind.modes & Mode.CAR if tags.get("motorroad") == "yes" else kind.modes
-    if tags.get("bicycle") in _INVITED and kind.name != "steps":
-        modes |= Mode.GRAVEL
-    if kind.name == "path" and smooth and tags.get("bicycle") == "designated":  # a cycleway by another name
-        modes |= Mode.BIKE
-    if tags.get("foot") in _INVITED:
-        modes |= Mode.FOOT
-    for mode, keys in _ACCESS_KEYS.items():
-        if {*next((tags[key] for key in keys if key in tags), "").split(";")} <= _BARRED:
-            modes &= ~mode
-    return modes
-
-
-def _directions(tags: dict[str, str], modes: Mode, one_way: int) -> list[Mode]:
-    contraflow = any(
-        tags.get(f"cycleway{side}", "").startswith("opposite") for side in ("", ":left", ":right")
-    )
-    bicycle = _ONE_WAY.get(tags.get("oneway:bicycle", ""), 0 if contraflow else one_way)
-    return [
-        modes & ~(Mode.CAR * (one_way == against) | _BICYCLES * (bicycle == against)) for against in (-1, 1)
-    ]
 
 
 def _lanes(tags: dict[str, str], lanes: int, one_way: int) -> list[int]:

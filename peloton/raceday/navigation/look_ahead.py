@@ -89,4 +89,5 @@ class LookAhead:
         for edge, time_s, at, turns in zip(edges, times_s.min(axis=1).tolist(), best, paths, strict=True):
             if time_s < math.inf:
                 way = np.concatenate([[edge], self._network.graph.head[turns], [goals[at].edge]])
-                self._ready[edge] = Way(time_s, indices(way), goals[at])
+                toll_s = float(self._planner.toll(way[:-1], way[1:]).sum())
+                self._ready[edge] = Way(time_s - toll_s, indices(way), goals[at])

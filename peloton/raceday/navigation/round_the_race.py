@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.course.closures import ClosedRoad
 from peloton.course.maps.costs import cost_of_turning
 from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import Spot
@@ -47,8 +46,7 @@ class RoundTheRace(LookAhead):
     def __init__(self, roadmap: RoadMap, destination: Spot, race: RaceDay) -> None:
         super().__init__(roadmap._planner(Mode.CAR), destination)
         self._destination, self._clock = destination, DayClock(race.start)
-        all_day = [ClosedRoad(one.name, one._spans, one._modes) for one in roadmap._closures]
-        self._driving = Driving(roadmap, race.closure, all_day)
+        self._driving = Driving(roadmap, race.closure)
         self._closes_s, self._opens_s = _hours_s(race.closure)
         self._found: dict[int, tuple[float, Way | None]] = {}  # by edge, with when
         self._in_force = indices([])
@@ -119,4 +117,11 @@ def _hours_s(closure: RollingClosure) -> tuple[Floats, Floats]:
         hours_s.append(by_junction[network.tail])
         for edges in (roads["edge"], roads["edge"] ^ 1):
             extreme.at(hours_s[-1], edges, roads[column])
-    return hours_s[0], hours_s[1]
+    closes_s, opens_s = hours_s
+    for one in closure.closed_to_cars:
+        shut = [2 * road + back for road, _, _ in one.spans for back in (0, 1)]
+        closes_s[shut], opens_s[shut] = (
+            closes_s[shut].clip(max=one.from_s),
+            opens_s[shut].clip(min=one.until_s),
+        )
+    return closes_s, opens_s

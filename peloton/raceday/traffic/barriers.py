@@ -31,10 +31,18 @@ class Barriers:
     A car that is on a road when it shuts pulls over at the next junction, and waits for the race to pass.
     """
 
-    def __init__(self, closure: RollingClosure) -> None:
+    def __init__(self, closure: RollingClosure, *, raced: bool = True) -> None:
         network, graph = closure.network, closure.network.graph
-        roads, junctions = closure.roads, closure.junctions
-        edges = np.concatenate([_windows(roads["edge"] ^ back, roads) for back in (0, 1)])
+        roads, junctions = (part if raced else part[:0] for part in (closure.roads, closure.junctions))
+        for_a_time = [
+            (2 * road + back, one.from_s, one.until_s)
+            for one in closure.closed_to_cars
+            for road, _, _ in one.spans
+            for back in (0, 1)
+            if one.until_s < np.inf
+        ]
+        raced_on = (_windows(roads["edge"] ^ back, roads) for back in (0, 1))
+        edges = np.concatenate([*raced_on, np.array(for_a_time, _WINDOW)])
         entries, owner = graph.arcs_into(edges["at"])
         first, turns = grouped(network.head[graph.tail], 0)
         places, passing = ranges(first[junctions["junction"]], first[junctions["junction"] + 1])

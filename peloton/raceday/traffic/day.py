@@ -1,5 +1,8 @@
 """A day's traffic, with and without the race, and what the race costs its drivers."""
 
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +14,7 @@ from peloton.base.errors import InputError
 from peloton.base.wording import clock
 from peloton.course.maps.locating import FAR_M, coverage
 from peloton.course.maps.network import Records
-from peloton.course.maps.roadmap import RoadMap
+from peloton.course.maps.roadmap import Closure, RoadMap
 from peloton.formats.premises import read_premises
 from peloton.formats.trips import Trips, read_trips
 from peloton.raceday.rolling import RollingClosure
@@ -26,6 +29,16 @@ _TALLIES = {"cars": "sum", "delay_s": "sum", "longest_s": "max"}
 
 def premises_of(roadmap: RoadMap) -> Records:
     return read_premises(roadmap._source) if roadmap._source else NO_PREMISES
+
+
+@contextmanager
+def closed_for_the_day(roadmap: RoadMap, closure: RollingClosure | None) -> Iterator[None]:
+    """Shut the roads that a course keeps closed and that never reopen, as nobody would wait for those."""
+    with ExitStack() as stack:
+        for one in closure.closed_to_cars if closure else ():
+            if one.until_s == math.inf:
+                stack.callback(roadmap.reopen, roadmap._enforce(Closure(one.name, one.spans, one.modes)))
+        yield
 
 
 def trips_on(
@@ -87,13 +100,13 @@ class Traffic:
     def _of(cls, roadmap: RoadMap, kerb: Kerb, trips: Trips, closure: RollingClosure | None) -> "Traffic":
         streets = Streets.of(roadmap)
 
-        def day(closure: RollingClosure | None) -> Simulation:
-            simulation = Simulation(roadmap, kerb, trips, closure, streets.number)
+        def day(*, raced: bool) -> Simulation:
+            simulation = Simulation(roadmap, kerb, trips, closure, streets.number, raced=raced)
             simulation.run()
             simulation.close_hour()
             return simulation
 
-        return cls(day(closure), day(None) if closure else None, streets)
+        return cls(day(raced=True), day(raced=False) if closure else None, streets)
 
     @property
     def cars(self) -> int:

@@ -25,6 +25,7 @@ class News:
         open_to_cars = np.isfinite(self._usual_s + planner.edge_cost[self._graph.tail])
         hierarchy = hierarchy_within(self._graph, roadmap._atlas.order, open_to_cars)
         self.guide = Guide(self._graph, Router(hierarchy, self._usual_s))
+        self._toll_s = planner.toll(self._graph.tail, self._graph.head)
         self._jam_s, self._told_s = np.zeros((2, self._graph.nodes))
         self._barred = np.zeros(len(self._usual_s), bool)
 
@@ -35,9 +36,9 @@ class News:
         changed |= self._jam_s < _LEAST_S / 2
         self._told_s[changed] = np.where(self._jam_s < _LEAST_S, 0.0, self._jam_s)[changed]
         told_s = self._told_s[self._graph.head] + waits_s
-        if not len(turns := np.flatnonzero(told_s != town.turns["told_s"])):
+        if not len(turns := np.flatnonzero(told_s + self._toll_s != town.turns["told_s"])):
             return
-        town.turns["told_s"], weights = told_s, self._usual_s + told_s
+        town.turns["told_s"], weights = told_s + self._toll_s, self._usual_s + told_s
         if len(turns) > _MOST_REPAIRS:
             self.guide.router = Router(self.guide.router.hierarchy, weights)
         else:

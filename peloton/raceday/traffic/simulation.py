@@ -41,7 +41,10 @@ class Hour(NamedTuple):
 
 
 class Simulation:
-    """`street` numbers the roads, so that a car is counted once for all the roads of a street."""
+    """`street` numbers the roads, so that a car is counted once for all the roads of a street.
+
+    Unless it is `raced`, only the roads that a course keeps closed for other reasons are shut.
+    """
 
     def __init__(
         self,
@@ -50,6 +53,8 @@ class Simulation:
         trips: Trips,
         closure: RollingClosure | None = None,
         street: Indices | None = None,
+        *,
+        raced: bool = True,
     ) -> None:
         self.roadmap, self.trips, self.closure = roadmap, trips, closure
         self.hours: list[Hour] = []
@@ -63,7 +68,7 @@ class Simulation:
             *(np.empty(size, np.int32) for size in (len(edges), count, count, 0)),
         )
         self._clock = self.town.clock[0]
-        self._news, self._barriers = News(roadmap), Barriers(closure) if closure else None
+        self._news, self._barriers = News(roadmap), Barriers(closure, raced=raced) if closure else None
         self._start(math.ceil(trips.depart_s.min()) - STEP_S)
 
     @property

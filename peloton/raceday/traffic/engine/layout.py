@@ -26,7 +26,7 @@ EDGE = np.dtype(
         ("refused_s", float),  # when a car at its kerb did
         ("delay_s", float),  # this hour, as are `longest_s` and `joined`
         ("longest_s", float),
-        ("joined", np.int32),  # the cars that came onto its street here
+        ("joined", np.int32),  # the cars that first came onto its street here
         ("left", np.int32),  # since the last news
         ("street", np.int32),
         ("lanes", np.int32),

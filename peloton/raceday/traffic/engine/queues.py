@@ -8,8 +8,6 @@ from peloton.course.maps.network import Records
 from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, Town
 from peloton.routing.graph import Indices, wide
 
-_LATELY = 12  # edges
-
 
 @inner_kernel
 def along_edge_m(edge: Any, number: int, along_road_m: float) -> float:
@@ -35,7 +33,7 @@ def list_edge(town: Town, number: int) -> None:
 def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turning_s: float) -> None:
     car, edge = town.cars[driver], town.edges[number]
     if car["status"] != DRIVING or town.edges[car["edge"]]["street"] != edge["street"]:
-        edge["joined"] += not _lately_on(town, driver, wide(edge["street"]))
+        edge["joined"] += not _has_been_on(town, driver, wide(edge["street"]))
         car["street_delay_s"] *= car["status"] != DRIVING
     pace_spm, goal_m = edge["time_s"] / edge["length_m"], along_edge_m(edge, number, car["goal_m"])
     car["status"], car["edge"], car["from_m"], car["entered_s"] = DRIVING, number, from_m, at_s
@@ -55,10 +53,10 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
 
 
 @inner_kernel
-def _lately_on(town: Town, driver: int, street: int) -> bool:
-    """A car that crosses a roundabout is still on the same street."""
+def _has_been_on(town: Town, driver: int, street: int) -> bool:
+    """A car counts once on a street, however often it leaves it and comes back."""
     car = town.cars[driver]
-    for hop in range(max(car["hop"] - _LATELY, 0), car["hop"]):
+    for hop in range(car["hop"] - 1, -1, -1):
         if town.edges[town.turns[town.ways[car["way"] + hop]]["before"]]["street"] == street:
             return True
     return False
