@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
+from peloton.race.circuit import circuit_of
 from peloton.race.engine import layout, step
 from peloton.race.engine.codes import Pause
 from peloton.race.engine.records import record, table
@@ -17,7 +18,7 @@ from peloton.race.engine.tuning import Tuning
 from peloton.race.order import Order, order_table
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
-from peloton.race.start import line_up
+from peloton.race.start import line_up, marks_m
 from peloton.race.team_cars import TeamCars
 from peloton.race.weather import Conditions, draw_conditions
 
@@ -138,4 +139,16 @@ class Race:
     def _classify(self) -> dict[str, NDArray[Any]]:
         """Race to the end, and give the result as bare columns."""
         self.advance(math.inf)
-        return classify(self._state.riders, self._model.day, self.scenario._terrain)
+        return classify(self._state.riders, self._model.day, self.scenario._terrain, self._lapped())
+
+    def _lapped(self) -> NDArray[np.bool_]:
+        """Who had not begun his last lap when the winner came in (UCI 2.3.044).
+
+        On a stage that only ends with some laps, all ride the whole distance and are timed (UCI 2.6.008).
+        """
+        course, day, finish_s = self.scenario.course, self._model.day, self._state.riders["finish_s"]
+        circuit = None if day.time_trial else circuit_of(course)
+        if not circuit or circuit.bell_m <= 0 or (circuit.from_m > course.distance_m / 2 and not day.one_day):
+            return np.zeros(len(finish_s), np.bool_)
+        bell_s = self._state.passed_s[marks_m(course).index(circuit.bell_m)]
+        return np.asarray(bell_s > np.fmin.reduce(finish_s))

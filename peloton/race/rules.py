@@ -1,4 +1,4 @@
-"""The commissaires: same time, the last 3 km and the time limit (UCI regulations; Tour de France 2023)."""
+"""The commissaires: same time, the last 3 km, the time limit and lapped riders (UCI; Tour de France 2023)."""
 
 from typing import Any
 
@@ -13,6 +13,8 @@ from peloton.race.engine.sprint import BUNCH_SIZE
 from peloton.race.engine.trials import COUNTING_RIDER
 from peloton.race.terrain import Terrain
 
+CLEMENCY_FRAC = 0.2  # of the starters: the jury does not send more than so many home together
+
 _NEW_TIME_S = 1.0 + 0.12  # from rear wheel to front wheel, so a bicycle's length more (UCI 1.2.107)
 _NEW_TIME_IN_A_SPRINT_S = 3.0 + 0.12  # on a stage that is expected to end in a bunch sprint
 _TRIAL_LIMIT_FRAC = 0.33
@@ -23,7 +25,6 @@ _HILLY_LIMIT = ((35, 46), (0.09, 0.20))
 _MOUNTAIN_LIMIT = ((30, 40), (0.10, 0.20))
 # The organiser's classes, from the road alone
 _SPRINT_TOLL_M, _FLAT_STING_M, _MOUNTAIN_STING_M, _MOUNTAIN_RISE_S = 45.0, 150.0, 1200.0, 1500.0
-_CLEMENCY_FRAC = 0.2  # the jury lets a group of this share of the field stay in the race
 
 
 def is_sprint_stage(terrain: Terrain) -> bool:
@@ -47,41 +48,53 @@ def same_times_s(ridden_s: Floats, new_time_s: float) -> Floats:
     return np.asarray(np.floor(ridden_s[first][np.cumsum(first) - 1]))
 
 
-def classify(riders: Table[RiderState], day: Day, terrain: Terrain) -> dict[str, NDArray[Any]]:
-    """The result sheet's own columns, and `rider`, the index into the field, in the order of the sheet."""
+def classify(
+    riders: Table[RiderState], day: Day, terrain: Terrain, lapped: NDArray[np.bool_]
+) -> dict[str, NDArray[Any]]:
+    """The result sheet's own columns, in the order of the sheet.
+
+    `rider` is the index into the field, and `reprieved` marks those who are ranked only by the jury's
+    clemency. `lapped` is in the order of the field.
+    """
     ridden_s = riders["finish_s"] - riders["start_s"]
-    order = np.argsort(ridden_s, kind="stable")  # those with no time come last
-    home = order[~np.isnan(ridden_s[order])]
-    time_s = np.full(len(riders), np.nan)
-    if day.time_trial:
-        time_s[home] = ridden_s[home].round(2)
-        if day.team_trial:
-            _give_team_times(time_s, riders["team"])
-            order = np.lexsort((ridden_s, time_s))
-    else:
-        time_s[home] = same_times_s(ridden_s[home], _NEW_TIME_S)
-        if is_sprint_stage(terrain) and len(home) >= BUNCH_SIZE:
-            lenient_s = same_times_s(ridden_s[home], _NEW_TIME_IN_A_SPRINT_S)
-            _, group, sizes = np.unique(lenient_s, return_inverse=True, return_counts=True)
-            time_s[home] = np.where(sizes[group] >= BUNCH_SIZE, lenient_s, time_s[home])
-        if not day.one_day:
-            _apply_last_3_km(time_s, riders["rule_group"], riders["rule_delayed"])
-    time_s = time_s[order]
-    limit_s = time_s[0] * (
-        1 + time_limit_frac(terrain, day.distance_m / time_s[0], time_trial=day.time_trial)
-    )
-    times_s, sizes = np.unique(time_s[time_s > limit_s], return_counts=True)
-    limit_s = times_s[sizes >= max(_CLEMENCY_FRAC * len(home), BUNCH_SIZE)].max(initial=limit_s)
-    status = np.where(np.isnan(time_s), "abandoned", np.where(time_s > limit_s, "over_limit", "finished"))
-    ranked = status == "finished"
+    time_s = _official_times_s(riders, ridden_s, day, terrain)
+    best_s = np.fmin.reduce(time_s)
+    limit_s = best_s * (1 + time_limit_frac(terrain, day.distance_m / best_s, time_trial=day.time_trial))
+    times_s, sizes = np.unique(time_s[np.isfinite(time_s)], return_counts=True)
+    lenient_s = times_s[sizes > max(CLEMENCY_FRAC * len(riders), 1)].max(initial=limit_s)
+    bunch_s = times_s[sizes.argmax()] if sizes.max(initial=0) >= BUNCH_SIZE else best_s
+    out = (time_s > lenient_s) | (lapped & (time_s > bunch_s))
+    status = np.where(np.isnan(time_s), "abandoned", np.where(out, "over_limit", "finished"))
+    # One who was given a time but never crossed the line has no `ridden_s`, which sorts him last
+    order = np.lexsort((ridden_s, time_s if day.team_trial else ridden_s, out, np.isnan(time_s)))
+    ranked = status[order] == "finished"
     return {
         "rider": order,
         "rank": np.where(ranked, np.cumsum(ranked), np.nan),
-        "status": status,
-        "time_s": time_s,
-        "gap_s": (time_s - time_s[0]).round(2),
+        "status": status[order],
+        "time_s": time_s[order],
+        "gap_s": (time_s[order] - best_s).round(2),
         "from_break": riders["from_break"][order] & (not day.time_trial),
+        "reprieved": ranked & (time_s[order] > limit_s),
     }
+
+
+def _official_times_s(riders: Table[RiderState], ridden_s: Floats, day: Day, terrain: Terrain) -> Floats:
+    if day.time_trial:
+        time_s = ridden_s.round(2)
+        if day.team_trial:
+            _give_team_times(time_s, riders["team"])
+        return time_s
+    home = np.argsort(ridden_s, kind="stable")[: np.isfinite(ridden_s).sum()]
+    time_s = np.full(len(riders), np.nan)
+    time_s[home] = same_times_s(ridden_s[home], _NEW_TIME_S)
+    if is_sprint_stage(terrain) and len(home) >= BUNCH_SIZE:
+        lenient_s = same_times_s(ridden_s[home], _NEW_TIME_IN_A_SPRINT_S)
+        _, group, sizes = np.unique(lenient_s, return_inverse=True, return_counts=True)
+        time_s[home] = np.where(sizes[group] >= BUNCH_SIZE, lenient_s, time_s[home])
+    if not day.one_day:
+        _apply_last_3_km(time_s, riders["rule_company"], riders["rule_mishap"])
+    return time_s
 
 
 def _give_team_times(time_s: Floats, team: NDArray[np.int32]) -> None:
@@ -91,10 +104,15 @@ def _give_team_times(time_s: Floats, team: NDArray[np.int32]) -> None:
         time_s[home] = np.maximum(time_s[home], np.sort(time_s[home])[:COUNTING_RIDER][-1])
 
 
-def _apply_last_3_km(time_s: Floats, rule_group: NDArray[np.int32], delayed: NDArray[np.bool_]) -> None:
-    """Riders held up near the line get the time of those they were with, who were not."""
-    for number in np.unique(rule_group[delayed]):
-        together = (rule_group == number) & ~np.isnan(time_s)
-        if (witnesses_s := time_s[together & ~delayed]).size:
-            given_s = np.quantile(witnesses_s, 0.25, method="lower")
-            time_s[together & delayed] = np.minimum(time_s[together & delayed], given_s)
+def _apply_last_3_km(time_s: Floats, company: NDArray[np.uint64], mishap: NDArray[np.int32]) -> None:
+    """Riders held up near the line get the time of the group that they were in (UCI 2.6.027).
+
+    That is the time of its riders who went on unhindered or, if there were none, of its first ones home.
+    """
+    home = ~np.isnan(time_s)
+    for number in np.unique(mishap[mishap > 0]).tolist():
+        together = home & ((company >> number) & 1 == 1)
+        witnesses = together & (mishap == 0)
+        if together.any():
+            given_s = np.quantile(time_s[witnesses if witnesses.any() else together], 0.25, method="lower")
+            time_s[mishap == number] = np.fmin(time_s[mishap == number], given_s)

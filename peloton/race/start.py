@@ -9,6 +9,7 @@ from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
+from peloton.race.circuit import circuit_of
 from peloton.race.convoy import line_up_cars
 from peloton.race.engine import layout
 from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Model, State
@@ -34,8 +35,10 @@ _HANDLING_SD = 0.02
 
 
 def marks_m(course: Course) -> list[float]:
-    """The summits and sprints, where riders are timed, in the order of the road."""
+    """The summits, the sprints and the bell, where riders are timed, in the order of the road."""
     lines_m = {*(climb.end_m for climb in course.climbs), *(sprint.distance_m for sprint in course.sprints)}
+    if circuit := circuit_of(course):
+        lines_m.add(circuit.bell_m)
     return sorted(line_m for line_m in lines_m if 0 < line_m < course.distance_m)
 
 

@@ -56,6 +56,8 @@ def word_events(
             event = replace(event, gap_s=official_gaps_s.get(event.riders[0].bib, event.gap_s))
         text = _sentence(event, _where(scenario, event.distance_m))
         kind, bibs = event.kind.name.lower(), [rider.bib for rider in event.riders]
+        if event.kind == Happening.ABANDON and bibs[0] in official_gaps_s:  # he fell in the last 3 km
+            kind, text = "placed_last", f"{_named(event.riders[0])} cannot go on, but keeps his group's time"
         told.append((event.time_s, event.distance_m, kind, bibs, text, editor.is_headline(event)))
     if scenario.time_trial:
         told += _best_times(scenario, passed_s, results)

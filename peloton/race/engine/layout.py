@@ -186,8 +186,8 @@ class RiderState:
     stop_s: float  # for how much longer a mishap holds him
     mishap_s: float = -np.inf  # when the last one came
     served_s: float  # when a car reached him after it
-    rule_group: int  # above 0: those who were together at a mishap in the last 3 km
-    rule_delayed: bool  # and it held him up
+    rule_company: np.uint64  # bit k: he was in the group that had the kth mishap of the last 3 km
+    rule_mishap: int  # the first of them that held him up, from 1
     finish_s: float = np.nan
     zone: Zone  # as last told
     zone_now: Zone
@@ -259,7 +259,7 @@ class RaceState:
     restart_s: float
     next_halt: int
     fight_until_s: float
-    rule_groups: int
+    rule_mishaps: int
     told_why: Why  # the bunch's reason to ride, as last told
     told_why_s: float = -np.inf
     told_gap_m: float

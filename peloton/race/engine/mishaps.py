@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from peloton.base.kernel import inner_kernel
 from peloton.race.engine.codes import Happening, Status, Task, Why
 from peloton.race.engine.convoy import LONGEST_WAIT_S, call_car
@@ -20,6 +22,7 @@ _PUNCTURE_EVERY_S = 6e5
 _NERVES = 8.0  # times the risk, in a bunch in its last kilometres
 _PILE_UP_M, _PILE_UP_LANES, _PILE_UP_FRAC = 12.0, 2, 0.3
 _BLOCKED_M = 400.0  # behind a pile-up
+_MOST_RULE_MISHAPS = 63  # the bits of `rule_company`
 _INJURY_FRAC = 0.09
 
 _DOWN_S = (15.0, 70.0)
@@ -41,16 +44,18 @@ def _strike(state: State, rider: RiderState, why: Why, stop_s: tuple[float, floa
 
 @inner_kernel
 def _note_for_the_rule(model: Model, state: State, group: Group, victim: RiderState, blocks_m: float) -> None:
-    """Note who was together at a mishap near the line, and that it held up those within `blocks_m` behind."""
-    if group.to_go_m > RULE_M or model.day.summit_finish or model.day.time_trial:
+    """Note who was in the group at a mishap near the line, and that it held up those `blocks_m` behind."""
+    race, day = state.race, model.day
+    near = day.distance_m - victim.distance_m <= RULE_M
+    if not near or day.summit_finish or day.time_trial or race.rule_mishaps == _MOST_RULE_MISHAPS:
         return
-    state.race.rule_groups += 1
-    for position in range(group.first, state.race.on_road):
-        rider = state.riders[int(state.order[position])]
-        held_up = 0.0 <= victim.distance_m - rider.distance_m <= blocks_m and not rider.done
-        if rider.rule_group == 0 and (held_up or rider.group == victim.group):
-            rider.rule_group = state.race.rule_groups
-        rider.rule_delayed |= held_up
+    race.rule_mishaps += 1
+    for index in state.order[group.first : group.first + group.size]:
+        rider = state.riders[index]
+        rider.rule_company |= np.uint64(1) << np.uint64(race.rule_mishaps)
+        blocked = 0.0 <= victim.distance_m - rider.distance_m <= blocks_m and not rider.done
+        if rider.rule_mishap == 0 and (blocked or rider.mishap_s == race.time_s):
+            rider.rule_mishap = race.rule_mishaps
 
 
 @inner_kernel
