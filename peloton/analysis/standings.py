@@ -9,30 +9,14 @@ from numpy.typing import NDArray
 from peloton.base.geodesy import Floats
 from peloton.race.field import Field
 from peloton.race.race import Race
-from peloton.race.rules import is_sprint_stage
+from peloton.race.rules import CLEMENCY_FRAC, is_sprint_stage
 from peloton.race.scenario import Scenario
 from peloton.race.start import marks_m
 
 # The scales of 2015 for points, and of 2019 for mountains
 FLAT_POINTS = (50, 30, 20, 18, 16, 14, 12, 10, 8, 7, 6, 5, 4, 3, 2)
 HILLY_POINTS = (30, 25, 22, 19, 17, 15, 13, 11, 9, 7, 6, 5, 4, 3, 2)
-OTHER_POINTS = (
-    20,
-    17,
-    15,
-    13,
-    11,
-    10,
-    9,
-    8,
-    7,
-    6,
-    5,
-    4,
-    3,
-    2,
-    1,
-)  # mountains, time trials, sprints on the way
+OTHER_POINTS = (20, 17, 15, 13, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)  # mountains, time trials, on the way
 SUMMIT_POINTS = {
     "HC": (20, 15, 12, 10, 8, 6, 4, 2),
     "1": (10, 8, 6, 4, 2, 1),
@@ -41,7 +25,6 @@ SUMMIT_POINTS = {
     "4": (1,),
 }
 _TEAM_COUNTS = 3  # riders a stage
-_REPRIEVE_FRAC = 0.2  # of the starters: so many outside the limit stay in, and lose their points
 
 # Estimates. Days of 50 kJ/kg lead to 5% less power, of which a night mends 15%.
 _KEPT_OVERNIGHT_FRAC = 0.85
@@ -62,12 +45,15 @@ class Standings:
     def __init__(self, field: Field, bonuses_s: tuple[int, ...], sprint_bonuses_s: tuple[int, ...]) -> None:
         count = len(field.riders)
         self.field, self._bonuses_s, self._sprint_bonuses_s = field, bonuses_s, sprint_bonuses_s
-        self.ridden_s, self._fractions_s, self._placings, self.fatigue_frac = np.zeros((4, count))
+        self.ridden_s, self._fractions_s, self.fatigue_frac = np.zeros((3, count))
+        self._placings, self._last_place, self._sprint_wins = np.zeros((3, count), int)
+        self._summit_wins = {category: np.zeros(count, int) for category in SUMMIT_POINTS}
         self.bonus_s, self.points, self.mountain_points, self.stage_wins, self._left_on = np.zeros(
             (5, count), int
         )
         self._status = np.full(count, "finished", object)
         self._team_s = dict.fromkeys(filter(None, field._columns["team"].tolist()), 0.0)
+        self._team_places: dict[str, list[int]] = {team: [] for team in self._team_s}
 
     @property
     def racing(self) -> NDArray[np.intp]:
@@ -78,14 +64,21 @@ class Standings:
         return np.asarray(self.ridden_s - self.bonus_s)
 
     def overall(self) -> NDArray[np.intp]:
-        """Those still in, best first. Ties go by the time trials' fractions, then by the sum of placings."""
-        order = np.lexsort((self._placings, self._fractions_s.round(2), self.time_s))
+        """Those still in, best first.
+
+        Ties go by the fractions of the individual time trials, the sum of placings without team time trials,
+        and the place on the last stage (UCI 2.6.015).
+        """
+        order = np.lexsort((self._last_place, self._placings, self._fractions_s.round(2), self.time_s))
         return np.asarray(order[self._left_on[order] == 0])
 
-    def by_points(self, points: NDArray[np.int64]) -> NDArray[np.intp]:
-        """Those still in who have any, best first. Ties go by the overall standings."""
-        scorers = self.overall()[points[self.overall()] > 0]
-        return scorers[np.argsort(-points[scorers], kind="stable")]
+    def by_points(self) -> NDArray[np.intp]:
+        """Those still in who have any, best first. Ties go by stages won, then sprints (UCI 2.6.017)."""
+        return self._scorers(self.points, self.stage_wins, self._sprint_wins)
+
+    def by_mountain_points(self) -> NDArray[np.intp]:
+        """As `by_points`. Ties go by the summits won, from the highest category down."""
+        return self._scorers(self.mountain_points, *self._summit_wins.values())
 
     def withdraw(self, riders: NDArray[np.intp], stage: int, status: Any) -> None:
         self._left_on[riders], self._status[riders] = stage, status
@@ -99,16 +92,17 @@ class Standings:
         riders, late, timed = starters[sheet["rider"]], status == "over_limit", np.isfinite(sheet["time_s"])
         home = riders[status == "finished"]
         self.ridden_s[riders[timed]] += np.floor(sheet["time_s"][timed])
-        self._fractions_s[riders[timed]] += sheet["time_s"][timed] % 1
-        self._placings[riders] += np.arange(len(riders))
+        self._last_place[riders] = np.arange(len(riders))
         if not scenario.team_trial:
+            self._fractions_s[riders[timed]] += sheet["time_s"][timed] % 1
+            self._placings += self._last_place
             self.stage_wins[home[:1]] += 1
             scale = {"flat": FLAT_POINTS, "hilly": HILLY_POINTS}.get(stage_kind(scenario), OTHER_POINTS)
             _award(self.points, home, scale)
         if not scenario.time_trial:
             _award(self.bonus_s, home, self._bonuses_s)
             self._award_on_the_way(race, starters, home)
-        reprieved = late & (late.sum() > _REPRIEVE_FRAC * len(riders))
+        reprieved = sheet["reprieved"] | (late & (late.sum() > CLEMENCY_FRAC * len(riders)))  # UCI 2.6.032
         self.points[riders[reprieved]] = self.mountain_points[riders[reprieved]] = 0
         out = (status != "finished") & ~reprieved
         self.withdraw(riders[out], stage, status[out])
@@ -136,10 +130,17 @@ class Standings:
         return pd.DataFrame(columns).astype({"rank": "Int64", "left_on_stage": "Int64", "status": str})
 
     def teams(self) -> pd.DataFrame:
-        """By the times of each team's first three on every stage. A team with fewer drops out."""
-        teams = pd.DataFrame(
-            sorted(self._team_s.items(), key=lambda pair: pair[1]), columns=["team", "time_s"]
+        """By the times of each team's first three on every stage. A team with fewer drops out.
+
+        Ties go by first places in the day's team results, then second places, and so on; and then by the
+        best rider overall (UCI 2.6.016).
+        """
+        overall = self.field._columns["team"][self.overall()].tolist()
+        order = sorted(
+            (team for team in dict.fromkeys(overall) if team in self._team_s),
+            key=lambda team: (self._team_s[team], sorted(self._team_places[team])),
         )
+        teams = pd.DataFrame([(team, self._team_s[team]) for team in order], columns=["team", "time_s"])
         return teams.assign(gap_s=teams["time_s"] - teams["time_s"].min(), rank=teams.index + 1)
 
     def _award_on_the_way(self, race: Race, starters: NDArray[np.intp], home: NDArray[np.intp]) -> None:
@@ -155,17 +156,28 @@ class Standings:
 
         for climb in course.climbs:
             _award(self.mountain_points, over(climb.end_m), SUMMIT_POINTS[climb.category])
+            self._summit_wins[climb.category][over(climb.end_m)[:1]] += 1
         for sprint in (sprint for sprint in course.sprints if sprint.distance_m in passed_s):
             _award(self.points, over(sprint.distance_m), OTHER_POINTS)
             _award(self.bonus_s, over(sprint.distance_m), self._sprint_bonuses_s)
+            self._sprint_wins[over(sprint.distance_m)[:1]] += 1
 
     def _add_team_times(self, teams: NDArray[np.str_], times_s: Floats) -> None:
-        best_s = {team: np.sort(times_s[teams == team])[:_TEAM_COUNTS] for team in self._team_s}
-        self._team_s = {
-            team: self._team_s[team] + day_s.sum()
-            for team, day_s in best_s.items()
-            if len(day_s) == _TEAM_COUNTS
-        }
+        """The arguments are in the order of the sheet. Teams level on the day go by their riders' places."""
+        day = {}
+        for team in self._team_s:
+            places = np.flatnonzero(teams == team)
+            counted = places[np.argsort(times_s[places], kind="stable")[:_TEAM_COUNTS]]
+            if len(counted) == _TEAM_COUNTS:
+                day[team] = (times_s[counted].sum(), counted.sum(), counted.min())
+        self._team_s = {team: self._team_s[team] + day[team][0] for team in day}
+        for place, team in enumerate(sorted(day, key=day.__getitem__)):
+            self._team_places[team].append(place)
+
+    def _scorers(self, points: NDArray[np.int64], *tie_breaks: NDArray[np.int64]) -> NDArray[np.intp]:
+        """The last tie-break is the overall standings."""
+        scorers = self.overall()[points[self.overall()] > 0]
+        return scorers[np.lexsort([-count[scorers] for count in (*reversed(tie_breaks), points)])]
 
 
 def _award(totals: NDArray[np.int64], order: NDArray[np.intp], scale: tuple[int, ...]) -> None:

@@ -142,8 +142,8 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
         winner, course = result.results.iloc[0], race.scenario.course
         leaders = {
             "leader": standings.overall(),
-            "points_leader": standings.by_points(standings.points),
-            "mountains_leader": standings.by_points(standings.mountain_points),
+            "points_leader": standings.by_points(),
+            "mountains_leader": standings.by_mountain_points(),
         }
         days.append(
             {
@@ -195,8 +195,8 @@ class TourRuns:
             pass
         record["rank"], record["stage_wins"] = np.nan, standings.stage_wins
         record["rank"][0, standings.overall()] = np.arange(len(standings.racing)) + 1
-        record["points"][0, standings.by_points(standings.points)[:1]] = True
-        record["mountains"][0, standings.by_points(standings.mountain_points)[:1]] = True
+        record["points"][0, standings.by_points()[:1]] = True
+        record["mountains"][0, standings.by_mountain_points()[:1]] = True
         return record
 
 
