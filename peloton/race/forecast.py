@@ -13,7 +13,7 @@ from peloton.physics.air import LAPSE_CPM
 from peloton.race.terrain import Terrain
 from peloton.race.weather import Hourly
 
-_WET_MM = 0.2  # in an hour, which wets a road; an estimate
+_WET_MMPH = 0.2  # which wets a road; an estimate
 _SLOW_DAY = 1.3  # times the usual duration
 _FAR_M = 100_000.0
 _HOUR_S = 3600.0
@@ -24,12 +24,12 @@ def forecast_for(
 ) -> tuple[Hourly, list[str]]:
     """The hours of the race, each from the place nearest to where it is by then; and notes for the user."""
     places, notes = read_forecast(path), list[str]()
-    if start.tzinfo is None and not places[0].times[0].utcoffset():
+    if start.tzinfo is None and str(places[0].clock) in ("GMT", "UTC"):
         notes.append(
             f"{path.name}: its times are GMT, and so the start is taken as {start:%H:%M} GMT; "
             "if that is wrong, give the start with its offset, such as 2026-07-14T13:00:00+02:00"
         )
-    start = _as_moment(path, start, places[0].times)
+    start = _as_moment(path, start, places[0])
     usual_s = terrain.to_go_s[0] - terrain.to_go_s[1:]
     all_s = np.array([(moment - start).total_seconds() for moment in places[0].times])
     if any(place.times != places[0].times for place in places):
@@ -60,7 +60,7 @@ def forecast_for(
     if "temperature_c" in series:
         above_m = np.nan_to_num([place.height_m - course._grid.height_m[0] for place in nearest])
         series["temperature_c"] += LAPSE_CPM * above_m
-    rain = tuple((series.pop("rain_mm", np.zeros(0)) >= _WET_MM).tolist())
+    rain = tuple((series.pop("rain_mmph", np.zeros(0)).round(3) >= _WET_MMPH).tolist())
     try:
         columns = {key: tuple(values.round(2).tolist()) for key, values in series.items()}
         return Hourly(tuple(all_s[rows].tolist()), rain=rain, **columns), notes
@@ -68,14 +68,15 @@ def forecast_for(
         raise InputError(f"{path}: {error}") from error
 
 
-def _as_moment(path: Path, start: datetime | time, times: list[datetime]) -> datetime:
-    """A start with no offset is on the forecast's own clock."""
+def _as_moment(path: Path, start: datetime | time, place: PlaceForecast) -> datetime:
+    """A start with no offset is on that day's clock in the forecast's time zone."""
+    times = place.times
     if isinstance(start, time):
         if times[0].date() != times[-1].date():
             example = datetime.combine(times[0].date(), start).isoformat()
             raise InputError(f"{path}: covers several days, so the start needs its date, as in {example}")
         start = datetime.combine(times[0].date(), start)
-    return start if start.tzinfo else start.replace(tzinfo=times[0].tzinfo)
+    return start if start.tzinfo else start.replace(tzinfo=place.clock)
 
 
 def _away_m(places: list[PlaceForecast], course: Course, samples: np.ndarray) -> Floats:

@@ -105,7 +105,9 @@ def test_of_several_places_the_nearest_counts_and_its_height_is_allowed_for(load
 
 
 def test_a_forecast_in_gmt_or_for_another_place_is_pointed_out(load):
-    notes = " ".join(load(PLACE.replace("7200", "0").replace("45.0,3.0", "52.5,13.4") + HOURS).notes)
+    notes = " ".join(
+        load(PLACE.replace("7200,Europe/Paris", "0,GMT").replace("45.0,3.0", "52.5,13.4") + HOURS).notes
+    )
     assert "taken as 13:00 GMT" in notes
     assert "km from the course" in notes
 
@@ -129,3 +131,51 @@ def test_a_forecast_in_gmt_or_for_another_place_is_pointed_out(load):
 def test_a_forecast_that_cannot_serve_is_refused(load, forecast, start, cause):
     with pytest.raises(InputError, match=f"forecast[:,] .*{cause}"):
         load(forecast, start)
+
+
+WIND = "wind_speed_10m (km/h),wind_direction_10m (°)"
+
+
+def table(header, cells, step_min=60, day="2026-07-14"):
+    minutes = range(11 * 60, 17 * 60, step_min)
+    return f"time,{header}\n" + "".join(f"{day}T{at // 60}:{at % 60:02},{cells}\n" for at in minutes) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("tables", "wet"),
+    [
+        (table(f"{WIND},rain (mm),showers (mm)", "9,0,0,4"), True),
+        (table(f"{WIND},rain (mm),showers (mm)", "9,0,0.1,0.1"), True),
+        (table(f"{WIND},snowfall (cm)", "9,0,0.7"), True),
+        (table(f"{WIND},precipitation (mm),rain (mm),showers (mm)", "9,0,0.1,0.1,0.1"), False),
+        (table(f"{WIND},precipitation (mm)", "9,0,0.1", 15), True),
+        (table(f"{WIND},precipitation (mm)", "9,0,0.3", 150), False),
+        (table("precipitation (mm)", "0.05", 15) + table(WIND, "9,0"), True),
+        (table(WIND, "9,0", 15) + table("rain (mm)", "0.1"), False),
+        (table(WIND, "9,0", 15) + table("showers (mm)", "0.3"), True),
+    ],
+    ids=range(9),
+)
+def test_all_that_falls_in_an_hour_wets_the_road(load, tables, wet):
+    assert Race(load(PLACE + tables, "2026-07-14T12:00:00")).weather.rain == wet
+
+
+@pytest.mark.parametrize("hourly", [(f"{WIND},temperature_2m (°C)", "36,0,5"), ("temperature_2m (°C)", "5")])
+def test_a_table_of_quarters_does_not_hide_the_hours(load, hourly):
+    weather = Race(load(PLACE + table(WIND, "36,0", 15) + table(*hourly))).weather
+    assert (weather.wind_mps, weather.temperature_c) == (10, 5)
+
+
+def test_quarters_are_read_from_json_too(load):
+    quarters = {name.replace("hourly", "minutely_15"): value for name, value in AS_JSON.items()}
+    assert Race(load(json.dumps(quarters))).weather.wind_mps == 5
+
+
+@pytest.mark.parametrize(
+    ("day", "offset_s", "start", "wind_mps"),
+    [("2026-03-29", 3600, "14:00", 5), ("2026-10-25", 7200, "12:00", 5), ("2026-10-24", 7200, "12:00", 0)],
+)
+def test_a_start_after_a_change_of_the_clocks_is_on_the_new_time(load, day, offset_s, start, wind_mps):
+    """Open-Meteo writes the whole forecast with the offset of the day on which it was asked."""
+    forecast = PLACE.replace("7200", str(offset_s)) + HOURS.replace("2026-07-14", day)
+    assert Race(load(forecast, f'"{start}"')).weather.wind_mps == wind_mps
