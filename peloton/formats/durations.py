@@ -17,13 +17,16 @@ _AMOUNT = r"\d{1,6}(?:[.,]\d+)?"
 DURATION = rf"{_CLOCK}|{_AMOUNT} ?(?:{_UNIT})(?: ?{_AMOUNT} ?(?:{_UNIT})){{0,2}}"
 
 
+def is_same_time(written: object) -> bool:
+    """Whether a result sheet's cell says that a rider has the time of the one above."""
+    return re.sub(r"[.\s]", "", str(written).lower()) in ("st", "mt", "sametime", ",,", '"', "''", "〃")
+
+
 def parse_duration_s(written: object) -> float:
-    """From `2:10`, `+1:02:10`, `2'10"`, `2 min 10 s`, `s.t.`, or a whole number of seconds."""
+    """From `2:10`, `+1:02:10`, `2'10"`, `2 min 10 s`, or a whole number of seconds."""
     if isinstance(written, time):
         written = written.strftime("%H:%M:%S")
     text = " ".join(str(written).lower().lstrip("+ ").split())
-    if text in ("s.t.", "st", "s.t", "m.t."):
-        return 0.0
     if re.fullmatch(rf"{_CLOCK}|\d{{1,6}}", text):
         return float(sum(int(part) * 60**power for power, part in enumerate(reversed(text.split(":")))))
     if re.search(r"\d['′’] ?[0-5]\d$", text):

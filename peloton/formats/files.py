@@ -76,8 +76,8 @@ def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """The text of a file saved as Unicode or by a Western Windows."""
+def read_text(path: File, max_bytes: int = MAX_FILE_BYTES, notes: list[str] | None = None) -> str:
+    """The text of a file saved as Unicode or by a Western Windows. The latter is a guess, told in `notes`."""
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp1252"]
@@ -86,6 +86,8 @@ def read_text(path: File, max_bytes: int = MAX_FILE_BYTES) -> str:
     if text is None or "\0" in str(text):
         how = "CSV" if extension(path) in _WORKBOOKS else "text"
         raise InputError(f"{path}: is not a text file; save it as {how} in UTF-8")
+    if notes is not None and text.encoding == "cp1252":
+        notes.append("is not UTF-8, so it was read as Windows-1252; if letters look wrong, save it as UTF-8")
     return str(text)
 
 

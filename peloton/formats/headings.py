@@ -1,9 +1,10 @@
 """What the heading of a table's column means: `Weight (lb)`, `WEIGHT_LB` and `weight in lb` are one."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+
+from peloton.base.folding import folded
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,7 @@ class Heading:
 def plain_words(text: str) -> list[str]:
     """The words of a text in lower case, without accents or punctuation."""
     text = re.sub(r"(?i)\bw\s*['′’`]", "w prime ", text).replace("#", " number ").replace("^", "")
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+    return re.findall(r"[^\W_]+", folded(text))
 
 
 def match_heading(text: str, index: int, columns: Sequence[Column]) -> Heading | None:

@@ -5,7 +5,7 @@ import io
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +22,13 @@ MAX_LINES, MAX_COLUMNS, MAX_CELLS = 500_000, 500, 10_000_000
 _TITLE_LINES = 50  # how far down the header may be
 _SEPARATORS = ",;\t|"
 _NOT_TEXT = re.compile(r"'*[-=+@#\s\d]")  # the start of a formula, a number, a date or a comment
+_COMMENT = re.compile(r"#+(\s+\S|[A-Z]?[a-z])")  # but not a cell such as #, #12 or #N/A
+_QUANTITY = re.compile(r"[-+\d.,\s]+([a-z]+)")
+_SUMMARY = re.compile(
+    r"((grand|sub|team|field|overall) ?)?(totals?|sum|averages?|avg|mean|median|count|moyenne|summe|gesamt"
+    r"|durchschnitt|mittelwert|totaal|gemiddelde?|totale|promedio|minimum|maximum|st ?dev)"
+)
+_EXTREMES = {"min", "max"}  # which are also first names
 
 Row = tuple[int, list[str]]
 
@@ -94,22 +101,23 @@ def read_table(
     With `salvage`, a last line that breaks off is left out. `text` is the part to read, of a file that
     holds several tables.
     """
-    lines = list(islice(io.StringIO(text or read_text(path), newline=""), MAX_LINES + 1))
+    notes: list[str] = []
+    lines = list(islice(io.StringIO(text or read_text(path, notes=notes), newline=""), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
-    notes = []
     if salvage and len(lines) > header_line + 1 and _breaks_off(lines[-1], lines[-2], separator):
         notes.append(f"the file is cut off in line {len(lines)}; kept all before that")
         lines.pop()
-    rows = _body(path, lines, header_line, separator, header)
+    rows = _body(path, lines, header_line, separator, header, notes)
     if rows and _is_row_of_units(rows[0][1], columns):
         header = [
             f"{title} ({unit})" if tidy(unit) else title
             for title, unit in zip(header, rows.pop(0)[1], strict=True)
         ]
-    if rows and plain_words(next(filter(str.strip, rows[-1][1]))) in (["total"], ["totals"], ["sum"]):
-        notes.append(f"left out the totals on line {rows.pop()[0]}")
+    if summaries := _summaries_at_the_end(rows):
+        notes.append(f"left out the totals or averages from line {rows[-summaries][0]} on")
+        del rows[-summaries:]
     if not rows:
         raise InputError(f"{path}: has a header and no rows; fill it in or export it again")
     headings: dict[str, Heading] = {}
@@ -121,6 +129,7 @@ def read_table(
                 unknown.append(title or f"number {index + 1}")
         elif (first := headings.setdefault(heading.column.key, heading)) is not heading:
             headings[heading.column.key] = _choose(path, header_line, first, heading, notes)
+    headings = {key: _with_unit_of_cells(heading, rows) for key, heading in headings.items()}
     return Table(path, headings, unknown, separator, rows, notes)
 
 
@@ -133,6 +142,37 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str |
             ["'" + cell if isinstance(cell, str) and _needs_apostrophe(cell) else cell for cell in row]
             for row in rows
         )
+
+
+def is_summary(label: str) -> bool:
+    """Whether a row that is called this holds a spreadsheet's totals or averages."""
+    return bool(_SUMMARY.fullmatch(" ".join(plain_words(label[:100]))))
+
+
+def _summaries_at_the_end(rows: list[Row]) -> int:
+    """How many of the last rows have such a label, and no other text."""
+    labels = []
+    for _, cells in reversed(rows):
+        texts = [cell for cell in cells if tidy(cell) and not any(map(str.isdigit, cell))]
+        label = " ".join(plain_words(" ".join(texts)))
+        if not (is_summary(label) or label in _EXTREMES):
+            break
+        labels.append(label)
+    while labels and labels[-1] in _EXTREMES and not {*labels} >= _EXTREMES:
+        labels.pop()
+    return len(labels)
+
+
+def _with_unit_of_cells(heading: Heading, rows: list[Row]) -> Heading:
+    """A column whose heading has no unit takes the one that all its cells have."""
+    if heading.unit or not heading.column.units:
+        return heading
+    factors, unit = set(), ""
+    for text in filter(None, (tidy(cells[heading.index]) for _, cells in rows)):
+        if not (quantity := _QUANTITY.fullmatch(text)) or (unit := quantity[1]) not in heading.column.units:
+            return heading
+        factors.add(heading.column.units[unit])
+    return replace(heading, unit=unit) if len(factors) == 1 else heading
 
 
 def _breaks_off(last: str, before: str, separator: str) -> bool:
@@ -187,16 +227,18 @@ def _find_header(
     return best
 
 
-def _body(path: File, lines: list[str], header_line: int, separator: str, header: list[str]) -> list[Row]:
+def _body(
+    path: File, lines: list[str], header_line: int, separator: str, header: list[str], notes: list[str]
+) -> list[Row]:
     """The rows under the header, as wide as it is, without empty rows, comments and repeats of the header."""
     rows: list[Row] = []
+    struck_out = []
     for line, cells in _records(path, lines, header_line, separator):
         filled = [cell.strip() for cell in cells if cell.strip()]
-        if (
-            not filled
-            or (filled[0][0] == "#" and not filled[0][1:2].isalnum())
-            or filled == [*filter(None, header)]
-        ):
+        if not filled or filled == [*filter(None, header)] or (filled[0][0] == "#" and len(filled) == 1):
+            continue
+        if _COMMENT.match(filled[0]):
+            struck_out.append(str(line))
             continue
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(
@@ -206,6 +248,8 @@ def _body(path: File, lines: list[str], header_line: int, separator: str, header
         if len(rows) * len(header) > MAX_CELLS:
             raise InputError(f"{path}: has over {MAX_CELLS:,} cells; remove the columns that are not needed")
         rows.append((line, (cells + [""] * len(header))[: len(header)]))
+    if struck_out:
+        notes.append(f"took line {listed(struck_out)} for a comment, as it starts with #")
     return rows
 
 

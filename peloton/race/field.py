@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import listed
+from peloton.formats.headings import plain_words
 from peloton.formats.startlist import StartListRow, read_start_list, write_start_list
 from peloton.race.helpers import invent_helpers
 from peloton.race.invented import FIELD_SIZES, invent_riders
+from peloton.race.lookup import RiderIndex
 from peloton.race.rider import (
     LEVELS,
     TYPES,
@@ -68,7 +70,7 @@ class Field:
         if not Path(source).exists():
             raise InputError(f"{source}: no such start list; the bundled fields are {listed([*FIELD_SIZES])}")
         rows, notes = read_start_list(source)
-        if len(rows := rows[:riders]) > MOST_RIDERS:
+        if len(rows := _each_once(str(source), rows, notes)[:riders]) > MOST_RIDERS:
             raise InputError(f"{source}: holds {len(rows)} riders, not 1 to {MOST_RIDERS}")
         _require_rating_scale(str(source), rows)
         level = _usual_level(rows)
@@ -100,11 +102,40 @@ class Field:
         return np.where(np.isnan(values), usual, values)
 
     @cached_property
+    def _index(self) -> RiderIndex:
+        return RiderIndex(self.riders)
+
+    @cached_property
     def _columns(self) -> dict[str, NDArray[Any]]:
         return {
             column.name: np.array([getattr(rider, column.name) for rider in self.riders])
             for column in fields(Rider)
         }
+
+
+def _each_once(source: str, rows: list[StartListRow], notes: list[str]) -> list[StartListRow]:
+    """Without the rows that repeat another. Riders of one name are two only if they are in two teams."""
+    kept, repeated = [], []
+    by_name: dict[tuple[str, ...], dict[str | None, StartListRow]] = {}
+    for row in rows:
+        namesakes = by_name.setdefault(tuple(sorted(plain_words(row.name))), {})
+        first = namesakes.get(row.team) or namesakes.get(None)
+        first = first or (None if row.team else next(iter(namesakes.values()), None))
+        if first is None:
+            namesakes[row.team] = row
+            kept.append(row)
+        elif replace(row, line=first.line, name=first.name) == first:
+            repeated.append(row.name)
+        else:
+            raise InputError(
+                f"{source}, line {row.line}: {row.name} is already on line {first.line}; "
+                "remove one row, or tell two riders apart with an initial"
+            )
+    if repeated:
+        notes.append(f"left out the repeated rows of {listed(repeated)}")
+    if shared := [next(iter(teams.values())).name for teams in by_name.values() if len(teams) > 1]:
+        notes.append(f"took {listed(shared)} to be a different rider in each team that lists the name")
+    return kept
 
 
 def _require_rating_scale(source: str, rows: list[StartListRow]) -> None:

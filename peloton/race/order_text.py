@@ -24,6 +24,7 @@ _FOR_HELPERS = ("set_tempo", "chase", "protect", "go_back", "lead_out")  # unles
 _FOR_ALL = ("work", "sit_on", "sit_in", "sit_up", "gruppetto")
 _FREE_FROM_M = 1000.0  # to go: an order with no end stops here, to leave him his sprint
 _CAUGHT_S = 5.0
+_SHORTEST_M = 50.0
 _MOST_LETTERS = 400
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
@@ -139,6 +140,8 @@ def _read_terms(rest: str, task: str, course: Course) -> _Terms:
 def _set_end(terms: _Terms, task: str, course: Course, climb: Climb | None, length_m: float | None) -> None:
     options, end_m = terms.options, course.distance_m
     if length_m is not None:
+        if length_m < _SHORTEST_M:
+            raise InputError(f"`{length_m:g} m` is metres; for minutes, write `for {length_m:g} min`")
         if "at_m" not in options:
             raise InputError("a length needs a place to start from; give one, or a time such as `for 5 min`")
         terms.set("until_m", min(options["at_m"] + length_m, end_m))
@@ -179,13 +182,13 @@ def _climb(words: str, course: Course) -> Climb:
 
 
 def _addressed(who: str | None, task: str, team: str, riders: Field) -> list[Rider]:
-    mates = [rider for rider in riders.riders if rider.team == team]
+    mates = riders._index.by_team[team]
     by_role = {role: [rider for rider in mates if rider.role == role] for role in ("leader", "sprinter")}
     by_role["helpers"] = [rider for rider in mates if rider.role in (None, "helper")]
-    if not by_role["leader"] and len(by_role["helpers"]) > 1:  # by custom he wears the team's lowest number
-        by_role["helpers"].remove(
-            min(by_role["helpers"], key=lambda rider: (rider.role == "helper", rider.bib))
-        )
+    if not by_role["leader"]:  # by custom he wears the team's lowest number
+        leader = min(mates, key=lambda rider: (rider.role == "helper", rider.role is not None, rider.bib))
+        by_role["leader"] = [leader]
+        by_role["helpers"] = [rider for rider in by_role["helpers"] if rider != leader] or by_role["helpers"]
     by_role["team"] = by_role["all"] = mates
     if who is None:
         fast = "sprinter" if task == "sprint" and by_role["sprinter"] else "leader"

@@ -11,8 +11,8 @@ from typing import Any
 from peloton.base.errors import InputError, blaming
 from peloton.base.wording import KMH_PER_MPS, later
 from peloton.course.course import Course
-from peloton.formats.durations import parse_duration_s
-from peloton.formats.files import beside
+from peloton.formats.durations import is_same_time, parse_duration_s
+from peloton.formats.files import beside, read_text
 from peloton.formats.scenario_file import ScenarioFile, SituationTable, StagePlan, TeamPlan, WeatherTable
 from peloton.race.field import Field
 from peloton.race.forecast import forecast_for
@@ -40,6 +40,7 @@ def scenario_of_file(
     riders: int | None,
 ) -> Scenario:
     """`course` is the file's own. The keywords override the file, whose kilometres keep their places."""
+    read_text(path, notes=(notes := list[str]()))
     with blaming(path):
         starters = Field.load(
             field or field_source(path, written.field), riders=written.riders if riders is None else riders
@@ -49,7 +50,9 @@ def scenario_of_file(
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
             scenario = scenario._with(
-                standings=_standings(written.standings or {}, starters), one_day=written.one_day
+                standings=_standings(written.standings or {}, starters),
+                one_day=written.one_day,
+                notes=(*(f"{path.name}: {note}" for note in notes), *scenario.notes),
             )
         if written.situation is None:
             return scenario
@@ -206,11 +209,11 @@ def _span(key: str, written: Any, factor: float = 1.0) -> Span | None:
 
 
 def _standings(table: dict[str, Any], field: Field) -> dict[int, float]:
-    """`others` is the deficit of all who are not named."""
-    deficits_s, others_s = {}, None
+    """`others` is the deficit of all who are not named, and `s.t.` that of the line above."""
+    deficits_s, others_s, deficit_s = {}, None, 0.0
     for who, written in table.items():
         with blaming(who[:60]):
-            deficit_s = parse_duration_s(written)
+            deficit_s = deficit_s if is_same_time(written) else parse_duration_s(written)
         if who.lower() == "others":
             others_s = deficit_s
         elif (rider := find_rider(field, who)).bib in deficits_s:

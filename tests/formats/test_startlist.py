@@ -28,7 +28,8 @@ def test_a_fans_headings_and_units_are_understood(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_european_spreadsheet_reads_like_a_clean_file(tmp_path, encoding):
     text = "Club championship;;\r\n;;\r\nNAME;Mass (kg);W_PRIME_J\r\nJosé Müller;71,5;20.000\r\n;;\r\n"
-    rows, _ = read(tmp_path, text, encoding)
+    rows, notes = read(tmp_path, text, encoding)
+    assert any("Windows-1252" in note for note in notes) == (encoding == "cp1252")
     assert rows == [StartListRow(4, "José Müller", mass_kg=71.5, w_prime_j=20_000)]
 
 
@@ -56,6 +57,9 @@ def test_an_unknown_column_is_reported(tmp_path):
         ("name;w_prime_j\nAnn;20.000\n", "could be 20000 or 20.0000"),
         ("name,mass_kg\nAnn,61,5\n", "line 2: has 3 cells"),
         ('name,team\n"Ann,A\nBea,B\n', "line 2: a quote is opened"),
+        ("name,weight\nAnn,61\nBea,140\nCat,58\n", "could be kilograms or pounds"),
+        ("name,weight\nAnn,108\nBea,115\n", "could be kilograms or pounds"),
+        ("name,team\nAnn,A\nTBA,A\n", "line 3: the rider has no name"),
         ("name,team,Team\nAnn,A,B\n", "are the same column"),
     ],
 )
@@ -64,12 +68,53 @@ def test_a_faulty_list_is_refused_with_its_cause(tmp_path, text, message):
         read(tmp_path, text)
 
 
+@pytest.mark.parametrize(
+    "nothing", ["-", "--", "—", "n/a", "N.A.", "?", "None", "#N/A", "Unattached", "no team"]
+)
+def test_a_word_for_nothing_is_no_team(tmp_path, nothing):
+    assert read(tmp_path, f"name,team,type,role\nAnn,{nothing},-,n/a\n")[0] == [StartListRow(2, "Ann")]
+
+
+def test_a_team_is_one_with_or_without_its_accents_and_hyphens(tmp_path):
+    rows, _ = read(tmp_path, "name,team\nAnn,Køge-Nord\nBea,koge nord\nCat,Køge-Nord+\n")
+    assert [row.team for row in rows] == ["Køge-Nord", "Køge-Nord", "Køge-Nord+"]
+
+
+def test_a_hash_in_a_bib_is_no_comment(tmp_path):
+    text = "bib,name\n#,Ann\n#?,Bea\n#7,Cat\n#N/A,Dee\n# reserves\n# 9,Eve\n"
+    rows, notes = read(tmp_path, text)
+    assert [(row.bib, row.name) for row in rows] == [(None, "Ann"), (None, "Bea"), (7, "Cat"), (None, "Dee")]
+    assert notes == ["took line 7 for a comment, as it starts with #"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name,weight\nAnn,132\nBea,140", "name,weight\nAnn,132 lb\nBea,99lbs", "name,lbs\nAnn,132"]
+)
+def test_pounds_are_not_taken_for_kilograms(tmp_path, text):
+    assert read(tmp_path, text)[0][0].mass_kg == pytest.approx(59.87, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,Ann,60\nTotal,Max,70\n,Average,65\n",
+        "Total,Ann,60\nTotal,Max,70\nTotal:,,130\nMean,,65\n",
+        "Total,Ann,60\nTotal,Max,70\n,Min,60\n,Max,70\n,Median,65\n",
+        "Total,Ann,60\nTotal,Team average,60\n,Max,70\n",
+    ],
+)
+def test_totals_and_averages_do_not_race(tmp_path, rows):
+    assert [row.name for row in read(tmp_path, "team,name,kg\n" + rows)[0]] == ["Ann", "Max"]
+
+
 def test_a_spreadsheet_does_not_run_a_name(tmp_path):
     write_start_list(tmp_path / "riders.csv", [StartListRow(0, "=1+1", team="@home")])
     assert ",'=1+1,'@home," in (tmp_path / "riders.csv").read_text(encoding="utf-8-sig")
 
 
-texts = st.text(st.sampled_from("aé中'\"=-#,;1 \t\n\r"), min_size=1, max_size=8)
+texts = st.text(st.sampled_from("aé中'\"=-#,;1 \t\n\r"), min_size=1, max_size=8).filter(
+    lambda text: any(map(str.isalpha, text))
+)
 numbers = st.none() | st.floats(0, 1e5) | st.just(72.125)
 riders = st.builds(
     StartListRow, st.just(0), texts, st.none() | st.integers(1, 9999), st.none() | texts, mass_kg=numbers

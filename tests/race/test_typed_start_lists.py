@@ -52,3 +52,50 @@ def test_a_team_is_one_in_any_letter_case_and_a_rider_with_none_is_noted(typed):
     field = Field.load(typed("name,team\nAda,Summit\nBo,SUMMIT\nCy,\n"))
     assert [rider.team for rider in field.riders] == ["Summit", "Summit", ""]
     assert any("no team is given for Cy" in note for note in field.notes)
+
+
+def test_a_row_that_is_there_twice_starts_once(typed):
+    field = Field.load(typed("name,team\nAda Peak,Summit\nBo,Ridge\nPEAK Ada,summit\nBo,Rapido\n"))
+    assert [rider.name for rider in field.riders] == ["Ada Peak", "Bo", "Bo"]
+
+
+@pytest.mark.parametrize("again", ["2,Ada Peak,Summit,60", "1,Ada Peak,Summit,61", ",Ada Peak,,"])
+def test_a_rider_who_is_listed_twice_in_two_ways_is_refused(typed, again):
+    with pytest.raises(InputError, match="line 3: Ada Peak is already on line 2"):
+        Field.load(typed(f"bib,name,team,kg\n1,Ada Peak,Summit,60\n{again}\n"))
+
+
+@pytest.fixture
+def scenario(typed):
+    def load(text, encoding="utf-8"):
+        path = typed("name,team\nMichał Kowal,Łódź\nSøren Værum,Łódź\nĐorđe Weiß,Łódź\n").with_name(
+            "day.toml"
+        )
+        path.write_text(f'course = "flat"\nlast_km = 9\nfield = "list.csv"\n{text}', encoding)
+        return Scenario.load(path)
+
+    return load
+
+
+def test_names_are_found_as_a_plain_keyboard_types_them(scenario):
+    day = scenario('[standings]\nmichal = 0\n"Vaerum Soren" = 5\n"Dorde Weiss" = 9')
+    assert day.standings == {1: 0, 2: 5, 3: 9}
+
+
+def test_the_same_time_is_that_of_the_line_above(scenario):
+    assert scenario('[standings]\n1 = 0\n2 = "0:42"\n3 = "s.t."').standings == {1: 0, 2: 42, 3: 42}
+
+
+def test_an_encoding_that_was_guessed_is_named(scenario):
+    assert "Windows-1252" in scenario('name = "Liège"', "cp1252").notes[0]
+
+
+@pytest.mark.parametrize(("roles", "leader", "helpers"), [("", 1, [2, 3]), ("helpers = [1]", 2, [1, 3])])
+def test_a_team_that_names_no_leader_is_led_by_its_lowest_bib(scenario, roles, leader, helpers):
+    orders = scenario(f'[[teams]]\nname = "Lodz"\n{roles}\norders = ["attack at km 5", "chase"]').orders
+    assert [order.bib for order in orders] == [leader, *helpers]
+
+
+def test_minutes_written_as_metres_are_refused(scenario):
+    with pytest.raises(InputError, match="for 5 min"):
+        scenario('[[teams]]\nname = "Lodz"\norders = ["pull from km 2 for 5 m"]')
