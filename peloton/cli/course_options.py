@@ -26,7 +26,9 @@ LastKm = Annotated[
 Dem = Annotated[
     list[Path] | None,
     typer.Option(
-        "--dem", metavar="FILE", help="Heights from a GeoTIFF, an SRTM tile or a folder; repeatable."
+        "--dem",
+        metavar="FILE",
+        help="Heights from a GeoTIFF, an SRTM tile, or a folder or zip of them; repeatable.",
     ),
 ]
 MapFile = Annotated[

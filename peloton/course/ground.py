@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
 from peloton.base.wording import listed
-from peloton.course.heights import clean_heights
-from peloton.course.notes import area
+from peloton.course.heights import clean_heights, without_false_zeros
+from peloton.course.notes import area, counted
 from peloton.course.smoothing import runs
 
 File = str | os.PathLike[str]
@@ -19,6 +19,7 @@ Rasters = File | Iterable[File] | None
 
 _MOST_OUTSIDE, _MOST_VOID = 0.005, 0.5  # shares of the points
 _OWN_SHARE = 0.9  # a track keeps its heights if this many of its points have one
+_LONGEST_VOID_M = 20_000.0
 _PORTAL_M = 60.0  # a raster's cell is wider than the mouth of a tunnel or the end of a bridge
 
 
@@ -37,10 +38,18 @@ def road_heights(
     """Clean heights at even samples, and notes. Where the road is `aloft`, it keeps one gradient."""
     distance_m, height_m = recorded or (grid_m, np.full_like(grid_m, np.nan))
     notes = []
-    if dem and np.mean(np.nan_to_num(height_m) != 0) < _OWN_SHARE:
+    own_m = np.nan_to_num(height_m)
+    if dem and (np.mean(own_m != 0) < _OWN_SHARE or not np.ptp(own_m)):
         distance_m, height_m = grid_m, ground_m(dem, lat_deg, lon_deg)
+    elif dem and (voids := np.isnan(height_m := without_false_zeros(distance_m, height_m))).any():
+        from peloton.formats.raster import read_ground
+
+        height_m = _filled(distance_m, height_m, grid_m, read_ground(dem, lat_deg, lon_deg).height_m)
+        if filled := int((voids & ~np.isnan(height_m)).sum()):
+            notes.append(f"took {counted(filled, 'missing height')} from the rasters")
     elif dem:
         notes.append("the track has heights of its own, so the rasters only shade its map")
+    _require_heights_throughout(distance_m, height_m)
     grounded = np.ones(len(distance_m), dtype=bool)
     for start, stop in runs(aloft):
         reach_m = min(_PORTAL_M, grid_m[stop - 1] - grid_m[start])
@@ -50,6 +59,28 @@ def road_heights(
     grounded |= grounded.sum() < 2
     height_m, cleaning_notes = clean_heights(distance_m[grounded], height_m[grounded], grid_m)
     return height_m, notes + cleaning_notes
+
+
+def _require_heights_throughout(distance_m: Floats, height_m: Floats) -> None:
+    """A void that could hide a mountain is not guessed at."""
+    missing = np.isnan(without_false_zeros(distance_m, height_m))
+    for start, stop in runs(missing) if not missing.all() else ():
+        from_m, to_m = distance_m[max(start - 1, 0)], distance_m[min(stop, len(missing) - 1)]
+        if distance_m[stop - 1] - distance_m[start] > _LONGEST_VOID_M:
+            raise InputError(
+                f"has no heights from km {from_m / 1000:.1f} to {to_m / 1000:.1f}; "
+                "give a raster of that part with --dem, or export it with elevation throughout"
+            )
+
+
+def _filled(distance_m: Floats, height_m: Floats, grid_m: Floats, raster_m: Floats) -> Floats:
+    """A track's voids take the shape of the ground, raised or lowered to meet the heights on either side."""
+    under_m = np.interp(distance_m, grid_m, raster_m)
+    both = ~np.isnan(height_m - under_m)
+    if not both.any():
+        return height_m
+    offset_m = np.interp(distance_m, distance_m[both], (height_m - under_m)[both])
+    return np.where(np.isnan(height_m), under_m + offset_m, height_m)
 
 
 def ground_m(dem: Sequence[Path], lat_deg: Floats, lon_deg: Floats) -> Floats:

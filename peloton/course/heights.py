@@ -20,6 +20,9 @@ _LONG_VOID_M = 2000.0
 _CLIFF_FRAC, _CLIFF_M = 0.4, 8.0  # a step between two points is false past this gradient plus this height
 _HOPELESS_SHARE = 0.25  # a course with this much cliff is not noisy but misread
 _SPIKE_POINTS = 5
+# Zeros are false if the next point is this high, and either too steep for a road to reach, or this near and
+# this steep where the road beyond it is not. These are guesses.
+_SHORE_M, _SHORE_STEP_M, _SHORE_FRAC = 4.0, 150.0, 0.1
 _BRIDGE_M = 1000.0  # the longest false hump or hollow that is bridged
 _SIGMAS_M = (20.0, 50.0, 100.0, 200.0)
 # The roughness at which each of those widths is used: first that of a sensor, over tens of metres, and then
@@ -49,7 +52,38 @@ def clean_heights(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple
     return heights_m, notes
 
 
+def without_false_zeros(distance_m: Floats, height_m: Floats) -> Floats:
+    """NaN for the zeros that stand for no height. A road comes down to the sea; these start with a jump."""
+    known = np.flatnonzero(~np.isnan(height_m))
+    known_m, zero = height_m[known], height_m[known] == 0
+    if not zero.any() or zero.all():
+        return height_m
+    step_m = np.maximum(np.diff(distance_m[known]), 1.0)
+    grade_frac = np.abs(np.diff(known_m)) / step_m
+    lands = runs(~zero)
+    by_the_sea = len(lands) <= _SPIKE_POINTS and zero.mean() > 0.5
+    jumps = np.zeros(len(known) + 1, dtype=bool)  # before each point
+    for start, stop in lands:
+        if by_the_sea and stop - start <= _SPIKE_POINTS < len(known) / 10:  # a spike, and the zeros are true
+            continue
+        slopes_frac = grade_frac[start : stop - 1]
+        for edge, shore, inland_frac in ((start, start, slopes_frac[:3]), (stop, stop - 1, slopes_frac[-3:])):
+            if 0 < edge < len(known) and abs(known_m[shore]) > _SHORE_M:
+                sudden = (
+                    step_m[edge - 1] < _SHORE_STEP_M
+                    and len(inland_frac)
+                    and grade_frac[edge - 1] > max(_SHORE_FRAC, 4 * inland_frac.max())
+                )
+                jumps[edge] = sudden or grade_frac[edge - 1] > MAX_GRADE_FRAC
+    height_m = height_m.copy()
+    for start, stop in runs(zero):
+        if jumps[start] or jumps[stop]:
+            height_m[known[start:stop]] = np.nan
+    return height_m
+
+
 def _sound_heights(distance_m: Floats, height_m: Floats) -> tuple[NDArray[np.intp], list[str]]:
+    height_m = without_false_zeros(distance_m, height_m)
     missing = np.isnan(height_m)
     possible = (height_m >= LOWEST_M) & (height_m <= HIGHEST_M)
     impossible = ~missing & ~possible

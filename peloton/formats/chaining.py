@@ -34,6 +34,7 @@ _HOLE_FRAC = 0.05  # of a track's length, a hole that is crossed however short t
 _JUMP_STEPS = 10.0  # a jump within a piece is this many of its usual steps
 _STALE_POINTS = 10  # the most that a receiver gives before it finds itself
 _STALE_M, _STALE_STEPS = 2000.0, 20.0  # they lie this far off, and this many times the road's long steps
+_REMOTE_M = 5000.0  # no road that is otherwise drawn closely goes this far in one step
 _NEIGHBOURS = 8  # the ends that each end is tried with
 _START_COST_M = 100.0  # so that a loop opens where the file starts
 
@@ -56,6 +57,9 @@ def unbroken(path: File, pieces: list[Piece], notes: list[str]) -> Chain:
     """Of recorded pieces in order, those of the one road: a long transfer between two is no road."""
     pieces = [_without_stale_ends(piece, notes) for piece in pieces]
     runs = grouped(pieces, [gap_m(*pair) <= JOIN_M for pair in pairwise(pieces)])
+    if 1 < len(runs) <= MAX_PIECES and (whole := _fitted(pieces)) and len(whole) == len(pieces):
+        notes.append("joined the pieces end to end, though their times are in another order")
+        return whole
     chains, total_m = runs[:1], length_m(pieces)
     for at, run in enumerate(runs[1:], 1):
         if _is_hole(chains[-1], run, total_m * (at < len(runs) - 1)):
@@ -119,41 +123,51 @@ def _is_hole(before: Chain, after: Chain, track_m: float) -> bool:
 
 def _without_stale_ends(piece: Piece, notes: list[str]) -> Piece:
     """Without the few points beyond a huge jump at either end, where a receiver or a mouse last was."""
-    steps_m, few = np.diff(piece.along_m), min(_STALE_POINTS, len(piece.rows) // 4)
+    steps_m, few = np.diff(piece.along_m), len(piece.rows) // 4
     if not few:
         return piece
     road_m = np.quantile(steps_m[few:-few], 0.99, method="lower")
-    jumps = np.flatnonzero(steps_m > max(_STALE_M, _STALE_STEPS * road_m))
-    jumps = jumps[(jumps < few) | (jumps >= len(steps_m) - few)]
-    start, stop = max(jumps[jumps < few], default=-1) + 1, min(jumps[jumps >= few], default=len(steps_m)) + 1
-    kept = piece.cut(slice(start, stop))
-    if not jumps.size or (
-        gap_m(piece, piece) <= TOUCH_M and steps_m.max() < kept.length_m
-    ):  # a lap's straight
+    start, stop = 0, len(piece.rows)
+    for jump in np.flatnonzero(steps_m > max(_STALE_M, _STALE_STEPS * road_m)):
+        if piece.is_loop and 2 * steps_m[jump] < 0.99 * piece.length_m:  # a lap's straight
+            continue
+        for beyond in (piece.cut(slice(jump + 1)), piece.cut(slice(jump + 1, None))):
+            remote = steps_m[jump] > max(_REMOTE_M, 4 * beyond.length_m)
+            if len(beyond.rows) <= few and (remote or len(beyond.rows) <= _STALE_POINTS):
+                start, stop = (jump + 1, stop) if jump < few else (start, min(stop, jump + 1))
+    if not (count := len(piece.rows) - (stop - start)):
         return piece
-    count = len(piece.rows) - len(kept.rows)
     notes.append(f"dropped {count} {'point' if count == 1 else 'points'} far off the road, beyond its ends")
-    return kept
+    return piece.cut(slice(start, stop))
 
 
 def _parted(piece: Piece) -> list[Piece]:
-    """The parts of a line that was pasted together: twice over, or from parts in the wrong order.
+    """The parts of a line that was pasted together: several times over, in the wrong order, or with strays.
 
     Any other jump may be a straight road, or a hole in the track.
     """
-    step_m = _usual_step_m([piece])
-    jumps = np.flatnonzero(np.diff(piece.along_m) > max(JOIN_M, _JUMP_STEPS * step_m)) + 1
-    if not 0 < len(jumps) <= MAX_PIECES or gap_m(piece, piece) <= TOUCH_M:
+    steps_m = np.diff(piece.along_m)
+    jumps = np.flatnonzero(steps_m > max(JOIN_M, _JUMP_STEPS * _usual_step_m([piece]))) + 1
+    if not 0 < len(jumps) <= MAX_PIECES or (piece.is_loop and steps_m.max() < _REMOTE_M):
         return [piece]
-    half = len(piece.rows) // 2
-    if half in jumps and np.array_equal(piece.points_m[:half], piece.points_m[half:]):
-        return [piece.cut(slice(half)), piece.cut(slice(half, None))]
-    parts = [piece.cut(slice(*ends)) for ends in pairwise([0, *jumps, len(piece.rows)])]
+    for size in jumps[len(piece.rows) % jumps == 0]:
+        if np.array_equal(piece.points_m[size:], piece.points_m[:-size]):
+            return [piece.cut(slice(start, start + size)) for start in range(0, len(piece.rows), size)]
     if len(np.unique(piece.points_m, axis=0)) < len(piece.rows) - len(jumps):  # it rides a road again
         return [piece]
-    chain, *others = _chains(parts, step_m)
-    fits = not others and all(gap_m(*pair) <= max(TOUCH_M, 1.5 * step_m) for pair in pairwise(chain))
-    return parts if fits and all(part.length_m > JOIN_M for part in parts) else [piece]
+    parts = [piece.cut(slice(*ends)) for ends in pairwise([0, *jumps, len(piece.rows)])]
+    return parts if len(_fitted(parts)) > 1 else [piece]
+
+
+def _fitted(pieces: list[Piece]) -> Chain:
+    """The line that pieces make with no gap in it, if that leaves out no more than stray points."""
+    step_m = _usual_step_m(pieces)
+    chain, *others = sorted(_chains(pieces, step_m), key=length_m, reverse=True)
+    tight = all(gap_m(*pair) <= max(TOUCH_M, 2.5 * step_m) for pair in pairwise(chain))
+    strays = all(
+        len(piece.rows) <= _STALE_POINTS and piece.length_m < JOIN_M for other in others for piece in other
+    )
+    return chain if tight and strays else []
 
 
 def _chains(pieces: list[Piece], step_m: float) -> list[Chain]:

@@ -21,6 +21,7 @@ MAX_NESTING = 20  # collections within collections; real files have 3 levels
 MAX_VALUES = 4_000_000  # a point takes 4
 _LINES = ("LineString", "MultiLineString")
 _CHILDREN = {"FeatureCollection": "features", "GeometryCollection": "geometries", "Feature": "geometry"}
+_TYPES = {kind.lower(): kind for kind in (*_LINES, "Point", "Polygon", *_CHILDREN)}
 
 
 def read_geojson(path: Path) -> Track:
@@ -101,6 +102,7 @@ def _geometries(
     elif isinstance(node, dict) and isinstance(kind := node.get("type"), str):
         if isinstance(node.get("properties"), dict):
             properties = node["properties"]
+        kind = _TYPES.get(kind.strip().lower(), kind)
         if kind in _CHILDREN:
             yield from _geometries(path, node.get(_CHILDREN[kind]), properties, depth + 1)
         else:

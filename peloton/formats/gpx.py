@@ -57,6 +57,11 @@ def read_gpx_log(path: File) -> Log:
     )
 
 
+def read_gpx_waypoints(path: Path) -> list[Waypoint]:
+    """The waypoints alone, whatever tracks the file holds."""
+    return _waypoints(Document(path, "GPX", "gpx"))
+
+
 def write_gpx(path: Path, track: Track) -> None:
     """Write a track that has positions, with its waypoints, as GPX 1.1."""
     root = etree.Element(f"{{{_NAMESPACE}}}gpx", version="1.1", creator="Peloton", nsmap={None: _NAMESPACE})

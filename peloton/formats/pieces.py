@@ -59,6 +59,10 @@ class Piece:
     def end_m(self) -> Floats:
         return np.asarray(self.points_m[-1])
 
+    @cached_property
+    def is_loop(self) -> bool:
+        return math.dist(self.start_m, self.end_m) < min(JOIN_M, self.length_m / 4)
+
     def cut(self, part: slice) -> "Piece":
         """Part of a piece in which every row has a position."""
         return replace(self, rows=self.rows[part], points_m=self.points_m[part], time_s=self.time_s[part])
@@ -83,6 +87,8 @@ def gap_m(before: Piece, after: Piece) -> float:
 
 def follows(before: Piece, after: Piece) -> bool:
     """Whether a piece starts where another ends, and would fit no better if it were turned round."""
+    if before.is_loop or after.is_loop:
+        return gap_m(before, after) <= JOIN_M
     turned_m = min(math.dist(before.end_m, after.end_m), math.dist(before.start_m, after.start_m))
     return gap_m(before, after) <= min(JOIN_M, turned_m + TOUCH_M)
 
@@ -106,9 +112,11 @@ def without_copies(pieces: list[Piece]) -> list[Piece]:
         repeats = {
             piece: original
             for piece in run
-            if (original := originals.get(piece)) in members and original and not original.timed
+            if (original := originals.get(piece)) in members
+            and original
+            and (not original.timed or (piece.timed and piece.time_s[0] > original.time_s[-1]))
         }
-        if not _is_stored_twice(run, repeats):
+        if all(piece.timed for piece in repeats) or not _is_stored_twice(run, repeats):
             laps.update(repeats)
     return [piece for piece in pieces if piece not in originals or piece in laps]
 
@@ -152,14 +160,16 @@ def _originals(pieces: list[Piece]) -> dict[Piece, Piece]:
         around = (lows_m[:at] - TOUCH_M < lows_m[at]) & (highs_m[:at] + TOUCH_M > highs_m[at])
         for other in np.flatnonzero(around.all(axis=1) & first[:at])[:_MOST_ORIGINALS]:
             original = ranked[other]
-            if _is_simultaneous(piece, original) if piece.timed else _lies_on(piece, original, TOUCH_M):
+            if _is_recorded_in(piece, original) if piece.timed else _lies_on(piece, original, TOUCH_M):
                 originals[piece], first[at] = original, False
                 break
     return originals
 
 
-def _is_simultaneous(piece: Piece, original: Piece) -> bool:
-    """Whether both were in the same places at the same times."""
+def _is_recorded_in(piece: Piece, original: Piece) -> bool:
+    """Whether both were in the same places at the same times, or a road is the same to the last digit."""
+    if not piece.is_loop and np.array_equal(piece.points_m, original.points_m):
+        return True
     known, own = ~np.isnan(original.time_s), ~np.isnan(piece.time_s)
     there_m = [
         np.interp(piece.time_s[own], original.time_s[known], axis[known], np.inf, np.inf)
@@ -178,5 +188,4 @@ def _lies_on(piece: Piece, original: Piece, within_m: float) -> bool:
         along_m.append(at_m)
     if np.ptp(along_m) < piece.length_m / _PROBES or np.ptp(along_m) <= TOUCH_M:
         return False
-    is_loop = gap_m(piece, piece) < min(JOIN_M, piece.length_m / 4)
-    return is_loop or bool(np.median(np.diff(along_m)) > 0)
+    return piece.is_loop or bool(np.median(np.diff(along_m)) > 0)

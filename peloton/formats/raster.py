@@ -1,9 +1,8 @@
 """Heights from GeoTIFF files and SRTM tiles, in any projection. Only the cells that are needed are read."""
 
 import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,17 +14,11 @@ from rasterio.windows import Window
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import EARTH_RADIUS_M, Floats
-from peloton.formats.files import extension
+from peloton.formats.files import OtherKindError
+from peloton.formats.raster_values import HIGHEST_M, LOWEST_M, metres_per_unit, require_heights
+from peloton.formats.tiles import Tile, tiles_in
 
-_DRIVERS = {".hgt": "SRTMHGT", ".tif": "GTiff", ".tiff": "GTiff"}
 _TILE = 256  # cells along the side of one read
-_LOWEST_M, _HIGHEST_M = -450.0, 9000.0  # beyond these a value is a nodata mark that the file does not declare
-_METRES = {
-    **dict.fromkeys(("", "m", "metre", "metres", "meter", "meters"), 1.0),
-    **dict.fromkeys(("ft", "foot", "feet", "international foot"), 0.3048),
-    **dict.fromkeys(("us survey foot", "us survey feet", "ftus", "us-ft", "foot_us"), 1200 / 3937),
-    **{"dm": 0.1, "decimetre": 0.1, "cm": 0.01, "centimetre": 0.01, "centimeter": 0.01, "mm": 0.001},
-}
 
 
 class Ground(NamedTuple):
@@ -36,86 +29,71 @@ class Ground(NamedTuple):
 
 
 def read_ground(paths: Sequence[Path], lat_deg: Floats, lon_deg: Floats) -> Ground:
-    """Bilinear heights; the first raster that has one gives it. A folder stands for the rasters in it.
+    """Bilinear heights; the first raster that has one gives it.
 
+    A folder or a zip stands for the rasters in it, but for masks and pictures.
     Positions in rows and columns are taken as a picture's, and read no finer than they are spaced.
     """
     ground = Ground(np.full(lat_deg.shape, np.nan), np.zeros(lat_deg.shape, dtype=bool))
-    for path in _files(paths):
-        with _opened(path) as raster:
-            column, row = _cells(raster, lat_deg, lon_deg)
-            inside = (column >= 0) & (column <= raster.width) & (row >= 0) & (row <= raster.height)
-            wanted, metres = inside & np.isnan(ground.height_m), _metres_per_unit(path, raster)
-            ground.covered[inside] = True
-            if wanted.any():
-                spacing = np.hypot(np.diff(column), np.diff(row))[inside[:, 1:]] if column.ndim == 2 else ()
-                stride = max(int(np.min(spacing) / 2), 1) if len(spacing) else 1
-                ground.height_m[wanted] = _sample(raster, column[wanted], row[wanted], stride, metres)
+    for path in paths:
+        others: list[OtherKindError] = []
+        covered = np.zeros_like(ground.covered)
+        for tile in tiles_in(path):
+            try:
+                covered |= _fill(ground.height_m, tile, lat_deg, lon_deg)
+            except OtherKindError as other:
+                others.append(other)
+        if others and not covered.any() and not ground.covered.all():
+            raise others[0]
+        ground.covered[covered] = True
     return ground
 
 
 def finest_cell_m(paths: Sequence[Path], lat_deg: float, lon_deg: float) -> float:
     """From north to south, the side of a cell of the finest raster at a position."""
     lats_deg, sides_m = lat_deg + np.degrees([0, 1 / EARTH_RADIUS_M]), []
-    for path in _files(paths):
-        with _opened(path) as raster:
+    for tile in (tile for path in paths for tile in tiles_in(path)):
+        with suppress(OtherKindError), _opened(tile) as raster:
             sides_m.append(1 / np.hypot(*np.diff(_cells(raster, lats_deg, np.full(2, lon_deg)))).item())
     return float(min(sides_m))
 
 
-def _files(paths: Sequence[Path]) -> Iterator[Path]:
-    for path in paths:
-        if not path.is_dir():
-            yield path
-        elif tiles := sorted(tile for tile in path.iterdir() if extension(tile) in (*_DRIVERS, ".zip")):
-            yield from tiles
-        else:
-            raise InputError(f"{path}: the folder holds no .tif or .hgt files")
+def _fill(height_m: Floats, tile: Tile, lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
+    """Fill in from one raster the heights that are still NaN. Returns which positions it covers."""
+    with _opened(tile) as raster:
+        column, row = _cells(raster, lat_deg, lon_deg)
+        inside = (column >= 0) & (column <= raster.width) & (row >= 0) & (row <= raster.height)
+        if (wanted := inside & np.isnan(height_m)).any():
+            require_heights(tile.path, raster)
+            spacing = np.hypot(np.diff(column), np.diff(row))[inside[:, 1:]] if column.ndim == 2 else ()
+            stride = max(int(np.min(spacing) / 2), 1) if len(spacing) else 1
+            metres = metres_per_unit(tile.path, raster)
+            height_m[wanted] = _sample(raster, column[wanted], row[wanted], stride, metres)
+    return np.asarray(inside)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(tile: Tile) -> Iterator[Any]:
     try:
-        path.open("rb").close()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
-    address, ending = "/vsigzip/" * (path.suffix.lower() == ".gz") + str(path.absolute()), extension(path)
-    try:
-        if ending == ".zip":
-            with zipfile.ZipFile(path) as packed:
-                member = next((name for name in packed.namelist() if extension(Path(name)) in _DRIVERS), "")
-            address, ending = f"/vsizip/{address}/{member}", extension(Path(member))
         with warnings.catch_warnings(), rasterio.Env(CPL_VSIL_GZIP_WRITE_PROPERTIES=False):
             warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-            with rasterio.open(address, driver=_DRIVERS.get(ending, "GTiff")) as raster:
-                _require_heights(path, raster)
+            with rasterio.open(tile.address, driver=tile.driver) as raster:
+                _require_place(tile.path, raster)
                 yield raster
-    except (rasterio.errors.RasterioError, zipfile.BadZipFile, pyproj.exceptions.ProjError) as error:
+    except (rasterio.errors.RasterioError, pyproj.exceptions.ProjError) as error:
         raise InputError(
-            f"{path}: is cut off, damaged, or neither a GeoTIFF nor an SRTM tile; download it again "
+            f"{tile.path}: is cut off, damaged, or neither a GeoTIFF nor an SRTM tile; download it again "
             "(a tile must keep its name, such as N42E001.hgt)"
         ) from error
 
 
-def _require_heights(path: Path, raster: Any) -> None:
+def _require_place(path: Path, raster: Any) -> None:
     placed = raster.crs and (raster.crs.is_geographic or raster.crs.is_projected)
     if not placed or raster.transform.is_identity or raster.transform.is_degenerate:
-        raise InputError(
+        raise OtherKindError(
             f"{path}: has no projection, so it cannot be placed on Earth; export it as a GeoTIFF with one, "
             "or add one with `gdal_edit -a_srs EPSG:...`"
         )
-    if raster.count >= 3 and raster.dtypes[0] == "uint8":
-        raise InputError(f"{path}: is a picture in colour; download the elevation data itself")
-
-
-def _metres_per_unit(path: Path, raster: Any) -> float:
-    unit = (raster.units[0] or "").strip().lower()
-    axes = pyproj.CRS(raster.crs.to_wkt()).axis_info
-    if not unit and len(axes) > 2:
-        return float(axes[2].unit_conversion_factor)
-    if unit not in _METRES:
-        raise InputError(f"{path}: its values are in {unit[:30]!r}; heights must be in metres or feet")
-    return _METRES[unit]
 
 
 def _cells(raster: Any, lat_deg: Floats, lon_deg: Floats) -> tuple[Floats, Floats]:
@@ -142,7 +120,7 @@ def _sample(raster: Any, column: Floats, row: Floats, stride: int, metres: float
             1, window=Window(left, top, right - left, bottom - top), out_shape=shape, masked=True
         )
         cells_m = (cells.astype(float).filled(np.nan) * raster.scales[0] + raster.offsets[0]) * metres
-        cells_m[(cells_m < _LOWEST_M) | (cells_m > _HIGHEST_M)] = np.nan
+        cells_m[(cells_m < LOWEST_M) | (cells_m > HIGHEST_M)] = np.nan
         down = (row[points] - top) * shape[0] / (bottom - top)
         across = (column[points] - left) * shape[1] / (right - left)
         height_m[points] = _bilinear(cells_m, down - 0.5, across - 0.5)

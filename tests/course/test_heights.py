@@ -27,9 +27,9 @@ def test_noise_is_not_climbing(gpx_file, noise_m):
     ("where", "false_m", "note"),
     [
         (slice(200, 201), 1400, "dropped 1 implausible height at km 4.0"),
-        (slice(200, 230), 0, "dropped 30 implausible heights at km 4.0"),
+        (slice(200, 230), 0, "filled in 30 missing heights at km 4.0"),
         (slice(200, 201), -32768, "dropped 1 implausible height at km 4.0"),
-        (slice(0, 3), 0, "dropped 3 implausible heights at km 0.0"),
+        (slice(0, 3), 0, "filled in 3 missing heights at km 0.0"),
         (slice(200, 230), np.nan, "filled in 30 missing heights at km 4.0"),
     ],
 )
@@ -64,3 +64,39 @@ def test_kilometres_headed_as_metres_are_refused(tmp_path):
     (tmp_path / "stage.csv").write_text("distance_m,height_m\n" + rows)
     with pytest.raises(InputError, match="check its units"):
         Course.load(tmp_path / "stage.csv")
+
+
+@pytest.mark.parametrize("true_m", [8, 40, 1500, -30])
+@pytest.mark.parametrize(
+    "zeros",
+    [NORTH_M < 1000, NORTH_M > 3000, abs(NORTH_M - 5000) < 2000, NORTH_M % 40 > 0, NORTH_M % 500 > 0],
+    ids=["first", "most", "middle", "every other", "all but a few"],
+)
+def test_zeros_for_missing_heights_are_no_climbs(gpx_file, zeros, true_m):
+    course = Course.load(gpx_file(0, NORTH_M, np.where(zeros, 0, true_m)))
+    assert course._grid.height_m == pytest.approx(true_m)
+
+
+@pytest.mark.parametrize("step", [1, 5, 25])
+@pytest.mark.parametrize("grade_frac", [0.02, 0.2])
+def test_a_coast_road_stays_at_sea_level(gpx_file, step, grade_frac):
+    height_m = grade_frac * np.maximum(1000 - np.abs(NORTH_M - 5000), 0)
+    course = Course.load(gpx_file(0, NORTH_M[::step], height_m[::step]))
+    assert course._grid.height_m[[0, 300, -1]] == pytest.approx(0, abs=0.1)
+    assert course.notes == ()
+
+
+def test_a_spike_does_not_lift_a_coast_road(gpx_file):
+    assert Course.load(gpx_file(0, NORTH_M, 400.0 * (NORTH_M == 5000)))._grid.height_m == pytest.approx(0)
+
+
+def test_a_raster_gives_the_hill_that_a_track_has_no_heights_for(gpx_file, land):
+    north_m = NORTH_M[NORTH_M <= 4800]
+    dem = land.raster(lambda _, north_m: 100 + np.maximum(20 - 0.1 * np.abs(north_m - 2000), 0))
+    course = Course.load(gpx_file(0, north_m, np.where(abs(north_m - 2000) < 220, 0, 150)), dem=dem)
+    assert course._grid.height_m[[0, 200]] == pytest.approx([150, 168], abs=3)
+
+
+def test_half_a_stage_without_heights_is_not_guessed(gpx_file):
+    with pytest.raises(InputError, match=r"no heights from km 49\.8 to 100\.0; .*--dem"):
+        Course.load(gpx_file(0, 10 * NORTH_M, np.where(NORTH_M < 5000, SLOPE_M, 0)))

@@ -1,4 +1,5 @@
 import gzip
+import io
 import zipfile
 
 import numpy as np
@@ -10,6 +11,7 @@ from rasterio.windows import Window
 
 from peloton import Course, InputError
 from peloton.formats.raster import read_ground
+from peloton.formats.raster_values import metres_per_unit, require_heights
 
 LAT, LON = np.array([45.001, 45.01]), np.array([3.002, 3.02])
 
@@ -100,3 +102,73 @@ def test_real_rasters_give_their_known_heights(shared_data):
     for name, spots in pd.read_csv(shared_data / "roads/rasters/heights.csv").groupby("file"):
         ground = read_ground([shared_data / "roads/rasters" / name], spots["lat"].values, spots["lon"].values)
         assert ground.height_m == pytest.approx(spots["height_m"].values, abs=0.5, nan_ok=True)
+
+
+PLACE = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.001, 0, 2.95, 0, -0.001, 45.05)}
+ROWS, COLUMNS = np.indices((100, 100))
+OTHERS = {
+    "water.tif": (ROWS > 50).astype("uint8"),
+    "land.tif": (ROWS > 50).astype("float32"),
+    "cover.tif": (10 * (COLUMNS // 12)).astype("uint8"),
+    "a_HEM.tif": (ROWS / 30).astype("float32"),
+    "stretched.tif": (ROWS * 255 // 99).astype("uint8"),
+    "photo.tif": np.random.default_rng(1).integers(40, 200, (100, 100)).astype("uint8"),
+    "shade.tif": np.where(ROWS < 60, 181, 60 + COLUMNS).astype("uint8"),
+}
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("named", ["", "set/all.zip"])
+def test_every_tile_is_found_in_subfolders_and_zips_within_zips(tmp_path, named):
+    low, middle, high = (np.full((1201, 1201), height_m, ">i2").tobytes() for height_m in (300, 400, 500))
+    files = {
+        "__MACOSX/L31/._N45E003.hgt": b"no tile",
+        "L31/N45E003.hgt": low,
+        "L31/more.zip": zipped({"deep/n45e004.HGT": middle}),
+        "L31/N45E005.hgt.gz": gzip.compress(high),
+    }
+    (tmp_path / "set").mkdir()
+    (tmp_path / "set/all.zip").write_bytes(zipped(files))
+    ground = read_ground([tmp_path / named], np.full(3, 45.5), np.array([3.5, 4.5, 5.5]))
+    assert ground.height_m == pytest.approx([300, 400, 500])
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_a_mask_or_a_picture_is_refused_alone_and_passed_over_beside_heights(tmp_path, name):
+    with pytest.raises(InputError, match=f"{name}: is .*, not heights"):
+        read_ground([write(tmp_path / name, OTHERS[name], **PLACE)], LAT, LON)
+    write(tmp_path / "zone.tif", np.full((100, 100), 700, "int16"), **PLACE)
+    assert read_ground([tmp_path], LAT, LON).height_m == pytest.approx(700)
+
+
+def test_low_land_may_be_stored_in_bytes(tmp_path):
+    path = write(tmp_path / "low.tif", COLUMNS.astype("uint8"), **PLACE)
+    assert read_ground([path], LAT, LON).height_m == pytest.approx([51.5, 69.5])
+
+
+def test_a_raster_laid_out_in_feet_must_say_the_unit_of_its_heights(tmp_path):
+    x, y = pyproj.Transformer.from_crs("EPSG:4326", "EPSG:6529", always_xy=True).transform(-106, 35.6)
+    place = {"crs": "EPSG:6529", "transform": rasterio.Affine(50, 0, x - 200, 0, -50, y + 200)}
+
+    def height_m(name):
+        path = write(tmp_path / name, np.full((9, 9), 5000, "float32"), **place)
+        return read_ground([path], np.array([35.6]), np.array([-106.0])).height_m
+
+    with pytest.raises(InputError, match=r"feet or in metres.*county_3_ft-in-feet\.tif"):
+        height_m("county_3_ft.tif")
+    assert height_m("county_3_ft-in-feet.tif") == pytest.approx(1524)
+    assert height_m("county_3_ft-in-metres.tif") == pytest.approx(5000)
+
+
+def test_real_rasters_are_taken_as_heights(shared_data):
+    for path in (shared_data / "roads").rglob("*.tif"):
+        with rasterio.open(path) as raster:
+            require_heights(path, raster)
+            assert metres_per_unit(path, raster) == (0.3048 if "feet" in path.name else 1)
