@@ -128,7 +128,7 @@ def _without_stale_ends(piece: Piece, notes: list[str]) -> Piece:
         return piece
     road_m = np.quantile(steps_m[few:-few], 0.99, method="lower")
     start, stop = 0, len(piece.rows)
-    for jump in np.flatnonzero(steps_m > max(_STALE_M, _STALE_STEPS * road_m)):
+    for jump in np.flatnonzero(steps_m > max(_STALE_M, _STALE_STEPS * road_m)).tolist():
         if piece.is_loop and 2 * steps_m[jump] < 0.99 * piece.length_m:  # a lap's straight
             continue
         for beyond in (piece.cut(slice(jump + 1)), piece.cut(slice(jump + 1, None))):

@@ -41,7 +41,8 @@ def read_geojson(path: Path) -> Track:
     geometries = list(_geometries(path, document, {}, 0))
     line_kinds = _LINES if any(kind in _LINES for kind, _, _ in geometries) else ("Polygon",)
     segments: list[Samples] = []
-    names, waypoints = [], []
+    names: list[str] = []
+    waypoints = []
     for kind, coordinates, properties in geometries:
         name = _text(properties, "name") or _text(properties, "title")
         if kind == "Point":

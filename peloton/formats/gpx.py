@@ -13,6 +13,7 @@ from peloton.base.geodesy import Floats
 from peloton.formats.files import File, write_bytes
 from peloton.formats.log import Log, log_of_segments, track_of_segments
 from peloton.formats.markup import Document, text_of
+from peloton.formats.sports import only_cycling
 from peloton.formats.track import Track, Waypoint, position_fault, rounded_points
 
 _NAMESPACE = "http://www.topografix.com/GPX/1/1"
@@ -38,7 +39,9 @@ def read_gpx(path: Path) -> Track:
         segments.append({"lat_deg": lat_deg, "lon_deg": lon_deg, "height_m": height_m, "track": track})
         with suppress(InputError):  # times only tell the order, and a course can do without them
             segments[-1] |= document.channels(points, {"time": "time_s"})
-    return track_of_segments(path, segments, _name(document.root, ways), _waypoints(document))
+    notes: list[str] = []
+    ridden, _ = only_cycling(segments, _sports(ways), notes)
+    return track_of_segments(path, ridden, _name(document.root, ways), _waypoints(document), notes)
 
 
 def read_gpx_log(path: File) -> Log:
@@ -52,7 +55,7 @@ def read_gpx_log(path: File) -> Log:
         path,
         segments,
         name=_name(document.root, ways),
-        sport=text_of(document.root, "{*}trk/{*}type"),
+        sport=_sports(ways),
         notes=document.notes,
     )
 
@@ -90,12 +93,21 @@ def _ways(root: etree._Element) -> list[etree._Element]:
     return tracks if has_line or root.find("{*}rte/{*}rtept") is None else list(root.findall("{*}rte"))
 
 
+def _parts(way: etree._Element) -> list[etree._Element]:
+    return way.findall("{*}trkseg") or [way]
+
+
+def _sports(ways: list[etree._Element]) -> list[str]:
+    """The file's word for the sport of each segment."""
+    return [text_of(way, "{*}type") for way in ways for _ in _parts(way)]
+
+
 def _segments(
     document: Document, ways: list[etree._Element]
 ) -> Iterator[tuple[Floats, list[etree._Element]]]:
     """Each segment's points, after the number of their way. Garmin puts a route's road in `rpt` points."""
     for number, way in enumerate(ways):
-        for part in way.findall("{*}trkseg") or [way]:
+        for part in _parts(way):
             points = document.whole(part.iter("{*}trkpt", "{*}rtept", "{*}rpt"))
             yield np.full(len(points), float(number)), points
 

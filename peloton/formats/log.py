@@ -12,6 +12,7 @@ from peloton.base.geodesy import Floats, steps_m
 from peloton.formats.chaining import end_to_end, in_time_order, unbroken
 from peloton.formats.files import File
 from peloton.formats.pieces import Piece, length_m, points_m
+from peloton.formats.sports import only_cycling
 from peloton.formats.track import OnlyWaypointsError, Track, Waypoint
 
 MAX_SAMPLES = 1_000_000  # eleven days at one a second
@@ -54,18 +55,21 @@ def log_of_segments(
     segments: Iterable[Mapping[str, Floats]],
     *,
     name: str = "",
-    sport: str = "",
+    sport: str | Sequence[str] = "",
     planned: bool = False,
     waypoints: Iterable[Waypoint] = (),
     notes: Iterable[str] = (),
 ) -> Log:
     """Join segments in riding order, each of which has whichever channels it has.
 
-    Segments with the same number in a column `track` are parts of one whole.
+    Segments with the same number in a column `track` are parts of one whole. `sport` is that of the file,
+    or of each segment; where some are cycling, the other sports are left out.
     """
+    notes = list(notes)
+    segments, sport = only_cycling(segments, sport, notes)
     parts = [(part, size) for part in segments if (size := max(map(len, part.values()), default=0))]
     if not parts:
-        cause = "".join(f" ({note.partition(';')[0]})" for note in list(notes)[:1])
+        cause = "".join(f" ({note.partition(';')[0]})" for note in notes[:1])
         raise InputError(f"{path}: holds no recorded points{cause}; export the ride again, with its track")
     require_few_samples(path, sum(size for _, size in parts))
     samples = {
@@ -76,9 +80,8 @@ def log_of_segments(
         column[~(np.abs(column) < 1e15)] = np.nan
     samples["segment"] = np.repeat(np.arange(len(parts), dtype=float), [size for _, size in parts])
     tracks = [part["track"][0] if "track" in part else at for at, (part, _) in enumerate(parts)]
-    notes = list(notes)
     samples = _in_riding_order(path, samples, tracks, notes)
-    return Log(samples, name, sport.lower(), planned, tuple(waypoints), tuple(dict.fromkeys(notes)))
+    return Log(samples, name, sport, planned, tuple(waypoints), tuple(dict.fromkeys(notes)))
 
 
 def require_few_samples(path: File, count: int) -> None:
@@ -107,7 +110,7 @@ def track_of_log(path: File, log: Log) -> Track:
 
 def track_of_segments(
     path: File,
-    segments: list[Samples],
+    segments: Sequence[Mapping[str, Floats]],
     name: str = "",
     waypoints: Sequence[Waypoint] = (),
     notes: Iterable[str] = (),

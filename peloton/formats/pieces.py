@@ -22,7 +22,8 @@ _MOST_ORIGINALS = 20  # of the pieces that a copy could lie on, the longest are 
 def points_m(lat_deg: Floats, lon_deg: Floats) -> Floats:
     """A row of three coordinates from the Earth's centre for each position."""
     lat, lon = np.radians(lat_deg), np.radians(lon_deg)
-    return EARTH_RADIUS_M * np.transpose([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    axes = np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)
+    return np.asarray(EARTH_RADIUS_M * np.transpose(axes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -234,3 +234,12 @@ def test_heights_above_the_ground_are_not_the_roads(tmp_path, line, mode):
     (tmp_path / "a.kml").write_text(content.format(f"<altitudeMode>{mode}</altitudeMode>"))
     with pytest.raises(InputError, match="has no heights"):
         Course.load(tmp_path / "a.kml")
+
+
+def test_the_run_after_a_ride_is_no_part_of_its_line(tmp_path):
+    tracks = (
+        each([line], f"<trk><type>{sport}</type><trkseg>{{}}</trkseg></trk>", *GPX)
+        for sport, line in (("cycling", timed(road(0, 10))), ("running", timed(road(10, 13), 1206)))
+    )
+    (tmp_path / "a.gpx").write_text(f"<gpx>{''.join(tracks)}</gpx>")
+    assert_length(tmp_path / "a.gpx", 10_000)
