@@ -26,13 +26,13 @@ _MOST_BYTES = 10_000_000  # a year at one place takes 0.5 MB
 _MOST_TABLES, _MOST_PLACES = 20, 1000
 _HOUR_S = 3600.0
 _WATER_FRAC = 1 / 7  # of fresh snow, as Open-Meteo reckons
-_INCH = "ch"  # a heading's unit loses a leading "in"
+_DEPTHS_MM = {"mm": 1.0, "cm": 10.0, "inch": 25.4, "in": 25.4}
 _VALUES = (
     Column("wind_mps", ("windspeed10m",), SPEED_UNITS_MPS),
     Column("wind_from_deg", ("winddirection10m",), {"deg": 1.0, "degrees": 1.0}),
     Column("temperature_c", ("temperature2m",), {"c": 1.0, "f": 1.0}),
-    *(Column(key, (key,), {"mm": 1.0, _INCH: 25.4}) for key in ("precipitation", "rain", "showers")),
-    Column("snowfall", ("snowfall",), {"cm": 10 * _WATER_FRAC, _INCH: 25.4 * _WATER_FRAC}),
+    *(Column(key, (key,), _DEPTHS_MM) for key in ("precipitation", "rain", "showers")),
+    Column("snowfall", ("snowfall",), {unit: mm * _WATER_FRAC for unit, mm in _DEPTHS_MM.items()}),
 )
 _FALLING = ("rain", "showers", "snowfall")  # the parts of `precipitation`
 _TIME, _ZONE = Column("time", ("time",)), Column("timezone", ("timezone",))
@@ -196,7 +196,8 @@ def _moments(path: Path, stamps: list[str], zone: timezone) -> list[datetime]:
     """Open-Meteo writes Unix time or its own clock, whose dates a spreadsheet may have respelled."""
 
     def error(row: int, _: str) -> InputError:
-        return InputError(f"{path}: the time {stamps[row]!r:.40} must be written as 2026-07-14T13:00")
+        how = "2026-07-14T13:00, which leaves no doubt about the day and the month"
+        return InputError(f"{path}: the time {stamps[row]!r:.40} must be written as {how}")
 
     if all(stamp.isdigit() and len(stamp) <= 10 for stamp in stamps):
         return [datetime.fromtimestamp(int(stamp), zone) for stamp in stamps]

@@ -35,7 +35,8 @@ def plain_words(text: str) -> list[str]:
 def match_heading(text: str, index: int, columns: Sequence[Column]) -> Heading | None:
     """The column that a heading names, if any."""
     title, *remark = re.split(r"[(\[]", text[:100], maxsplit=1)
-    name, unit = "".join(plain_words(title)), "".join(plain_words("".join(remark))).removeprefix("in")
+    name = "".join(plain_words(title))
+    unit = " ".join(plain_words("".join(remark))).removeprefix("in ").replace(" ", "")
     for column in columns:
         if name in column.names:
             implied = name if name in column.units else ""  # a column headed `km`

@@ -29,6 +29,9 @@ _MEDIAN_KG_BELOW, _HEAVIEST_KG = 100.0, 120.0
 _MEDIAN_LB_ABOVE, _LIGHTEST_LB = 120.0, 95.0
 
 _UNKNOWN = re.compile(r"[\W_]*|n\W?a\.?|#\S*[!?]|#n/?[av]|tb[acd]|unknown")
+_REMARK = re.compile(
+    r"(?i)(source|notes?|total|(last )?updated|exported|printed)(:| on ).*|\d+ (riders|starters)"
+)
 _NO_TEAM = re.compile(
     r"0|(no|without) (team|club)|unattached|unaffiliated|independent|individual|privateer|private( member)?"
     r"|solo|individuel(le)?|independant|sans (club|equipe)|vereinslos|ohne (team|verein)|individueel"
@@ -116,10 +119,11 @@ def write_start_list(path: str | os.PathLike[str], rows: Iterable[StartListRow])
 
 
 def _without_summaries(table: Table, notes: list[str]) -> Table:
-    """A sheet may have a row of averages above its riders, or under each team."""
-    lines = {line for (line, _), name in zip(table.rows, _full_names(table), strict=True) if is_summary(name)}
+    """A sheet may have a row of averages above its riders or under each team, and a remark at its foot."""
+    named = zip(table.rows, _full_names(table), strict=True)
+    lines = {line for (line, _), name in named if is_summary(name) or _REMARK.fullmatch(name)}
     if lines:
-        notes.append(f"left out the totals or averages on line {listed([*map(str, sorted(lines))])}")
+        notes.append(f"left out the totals or remarks on line {listed([*map(str, sorted(lines))])}")
     return replace(table, rows=[row for row in table.rows if row[0] not in lines])
 
 
@@ -167,12 +171,12 @@ def _bibs(table: Table) -> list[int | None]:
 
 
 def _teams(table: Table) -> list[str | None]:
-    """Each team as it is first spelled, whatever the case, accents and hyphens of its other rows."""
-    spellings: dict[str, str] = {}
+    """Each team as it is first spelled, whatever the case, accents and punctuation; but A+ is not A."""
+    spellings: dict[object, str] = {}
     return [
         None
         if _is_unknown(text) or _NO_TEAM.fullmatch(" ".join(plain_words(text)))
-        else spellings.setdefault(re.sub(r"\b[- –]+\b", " ", folded(text)), text)
+        else spellings.setdefault((*plain_words(text), text.endswith("+"), text.endswith("-")), text)
         for text in table.texts("team")
     ]
 

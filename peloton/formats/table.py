@@ -112,7 +112,7 @@ def read_table(
     rows = _body(path, lines, header_line, separator, header, notes)
     if rows and _is_row_of_units(rows[0][1], columns):
         header = [
-            f"{title} ({unit})" if tidy(unit) else title
+            f"{title} ({unit})" if tidy(unit) and f"({unit})" not in title else title
             for title, unit in zip(header, rows.pop(0)[1], strict=True)
         ]
     if summaries := _summaries_at_the_end(rows):

@@ -124,7 +124,9 @@ def _each_once(source: str, rows: list[StartListRow], notes: list[str]) -> list[
         if first is None:
             namesakes[row.team] = row
             kept.append(row)
-        elif replace(row, line=first.line, name=first.name) == first:
+        elif (
+            replace(row, line=first.line, name=first.name) == first and row.name.lower() == first.name.lower()
+        ):
             repeated.append(row.name)
         else:
             raise InputError(

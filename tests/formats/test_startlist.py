@@ -76,7 +76,7 @@ def test_a_word_for_nothing_is_no_team(tmp_path, nothing):
 
 
 def test_a_team_is_one_with_or_without_its_accents_and_hyphens(tmp_path):
-    rows, _ = read(tmp_path, "name,team\nAnn,Køge-Nord\nBea,koge nord\nCat,Køge-Nord+\n")
+    rows, _ = read(tmp_path, "name,team\nAnn,Køge-Nord\nBea,koge nord.\nCat,Køge-Nord+\n")
     assert [row.team for row in rows] == ["Køge-Nord", "Køge-Nord", "Køge-Nord+"]
 
 
@@ -100,6 +100,7 @@ def test_pounds_are_not_taken_for_kilograms(tmp_path, text):
         "Total,Ann,60\nTotal,Max,70\n,Average,65\n",
         "Total,Ann,60\nTotal,Max,70\nTotal:,,130\nMean,,65\n",
         "Total,Ann,60\nTotal,Max,70\n,Min,60\n,Max,70\n,Median,65\n",
+        "Total,Ann,60\nTotal,Max,70\n\n,2 riders\n,Source: the club's site\n",
         "Total,Ann,60\nTotal,Team average,60\n,Max,70\n",
     ],
 )

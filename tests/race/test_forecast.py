@@ -146,6 +146,7 @@ def table(header, cells, step_min=60, day="2026-07-14"):
     [
         (table(f"{WIND},rain (mm),showers (mm)", "9,0,0,4"), True),
         (table(f"{WIND},rain (mm),showers (mm)", "9,0,0.1,0.1"), True),
+        (table(f"{WIND},rain (in)", "9,0,0.02"), True),
         (table(f"{WIND},snowfall (cm)", "9,0,0.7"), True),
         (table(f"{WIND},precipitation (mm),rain (mm),showers (mm)", "9,0,0.1,0.1,0.1"), False),
         (table(f"{WIND},precipitation (mm)", "9,0,0.1", 15), True),
@@ -154,7 +155,7 @@ def table(header, cells, step_min=60, day="2026-07-14"):
         (table(WIND, "9,0", 15) + table("rain (mm)", "0.1"), False),
         (table(WIND, "9,0", 15) + table("showers (mm)", "0.3"), True),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_all_that_falls_in_an_hour_wets_the_road(load, tables, wet):
     assert Race(load(PLACE + tables, "2026-07-14T12:00:00")).weather.rain == wet

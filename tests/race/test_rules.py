@@ -6,6 +6,9 @@ import pytest
 from peloton import Course, Order, Race, Scenario
 from peloton.race.circuit import circuit_of
 from peloton.race.engine import mishaps
+from peloton.race.engine.codes import Happening
+from peloton.race.engine.layout import EventRow
+from peloton.race.engine.records import table
 from peloton.race.rules import classify, same_times_s
 
 
@@ -79,6 +82,17 @@ def test_a_faller_who_cannot_finish_is_placed_last_with_his_groups_time():
     assert result["rider"].tolist() == [2, 3, 1, 4, 0]
     assert result["status"].tolist() == ["finished"] * 3 + ["over_limit", "abandoned"]
     assert (result["rank"][2], result["gap_s"][2]) == (3, 0)
+
+
+def test_the_story_does_not_say_that_such_a_faller_abandons():
+    race = Race(Scenario.load("flat", last_km=2, riders=8))
+    race.advance(np.inf)
+    riders = race._state.riders
+    riders["rule_company"], riders["rule_mishap"][3], riders["finish_s"][3] = 0b10, 1, np.nan
+    race._event_rows.append(table(EventRow, 1, {"kind": Happening.ABANDON, "rider": 3, "opens": True}))
+    result = race.run()
+    assert result.events.query("kind in ('abandon', 'placed_last')")["kind"].tolist() == ["placed_last"]
+    assert result.results.iloc[-1][["bib", "rank"]].tolist() == [4, 8]
 
 
 @pytest.fixture

@@ -55,13 +55,15 @@ def test_a_team_is_one_in_any_letter_case_and_a_rider_with_none_is_noted(typed):
 
 
 def test_a_row_that_is_there_twice_starts_once(typed):
-    field = Field.load(typed("name,team\nAda Peak,Summit\nBo,Ridge\nPEAK Ada,summit\nBo,Rapido\n"))
+    field = Field.load(typed("name,team\nAda Peak,Summit\nBo,Ridge\nADA PEAK,summit\nBo,Rapido\n"))
     assert [rider.name for rider in field.riders] == ["Ada Peak", "Bo", "Bo"]
 
 
-@pytest.mark.parametrize("again", ["2,Ada Peak,Summit,60", "1,Ada Peak,Summit,61", ",Ada Peak,,"])
+@pytest.mark.parametrize(
+    "again", ["2,Ada Peak,Summit,60", "1,Ada Peak,Summit,61", ",Ada Peak,,", "2,PEAK Ada,Summit,60"]
+)
 def test_a_rider_who_is_listed_twice_in_two_ways_is_refused(typed, again):
-    with pytest.raises(InputError, match="line 3: Ada Peak is already on line 2"):
+    with pytest.raises(InputError, match=r"line 3: .* is already on line 2"):
         Field.load(typed(f"bib,name,team,kg\n1,Ada Peak,Summit,60\n{again}\n"))
 
 
