@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from peloton.base.errors import require_range
 from peloton.base.wording import listed, one_line
+from peloton.course.maps.modes import EVERYONE, Mode
 
 Position = tuple[float, float]
+
+_LONGEST_ROAD_M = 1e7
 
 
 class ShutStretch(NamedTuple):
@@ -32,6 +36,20 @@ class KeptClosure:
     from_s: float | None = None
     until_s: float | None = None
     start_s: float | None = None
+
+    @classmethod
+    def at(cls, name: str, spot: Position) -> "KeptClosure":
+        """The road at one spot, for everyone and all day."""
+        return cls(name, (ShutStretch(*spot),), EVERYONE.word)
+
+    def verified(self) -> "KeptClosure":
+        """For one that comes from a file: within range, and safe to print."""
+        Mode.parse(self.modes)
+        for stretch in self.stretches:
+            require_range("a closure's latitude", stretch.lat_deg, -90, 90)
+            require_range("a closure's longitude", stretch.lon_deg, -180, 180)
+            require_range("a closure's length", stretch.length_m, 0, _LONGEST_ROAD_M, "m")
+        return replace(self, name=one_line(self.name))
 
 
 @dataclass(frozen=True)

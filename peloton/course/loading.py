@@ -14,7 +14,7 @@ from peloton.course.course import Course
 from peloton.course.road import Road, road_of_track
 from peloton.course.saved import KIND, VERSION, unpack_course
 from peloton.course.surroundings import NOTHING, Surroundings
-from peloton.course.waypoints import read_signs
+from peloton.course.waypoints import closures_of_waypoints, read_signs
 from peloton.formats.archive import read_archive
 from peloton.formats.files import beside, extension, stem
 from peloton.formats.geojson import read_geojson
@@ -111,9 +111,11 @@ def course_of_layout(layout: Layout, origin: Path, around: Surroundings = NOTHIN
         else:
             (road, notes), name = road_of_track(found, around), found.name
         signs, sign_notes = read_signs(road, found.waypoints)
+        closures = closures_of_waypoints(found.waypoints)
     layout = replace(layout, name=layout.name or name or stem(origin))
     with blaming(origin):
-        course = replace(build_course(road, signs, layout, notes + sign_notes), _surroundings=around)
+        course = build_course(road, signs, layout, notes + sign_notes)
+    course = replace(course, _surroundings=around, _closures=closures)
     if around.roadmap and road.located:
         from peloton.course.maps.laying import name_climbs
 

@@ -12,9 +12,8 @@ from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark
-from peloton.course.diversion import Diversion, KeptClosure, ShutStretch
+from peloton.course.diversion import Diversion, KeptClosure
 from peloton.course.heights import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
-from peloton.course.maps.modes import EVERYONE, Mode
 from peloton.course.road import NARROWEST_M, WIDEST_M, Road, even_samples_m, require_length
 from peloton.course.route import Route
 from peloton.course.surface import Surface
@@ -102,20 +101,14 @@ def unpack_course(path: Path, archive: Archive) -> Course:
 
 def _closures(saved: _Document) -> tuple[KeptClosure, ...]:
     closures = saved.closures if saved.version > 1 else tuple(map(_closure_behind, saved.diversions))
-    for closure in closures:
-        Mode.parse(closure.modes)
-        for stretch in closure.stretches:
-            require_range("a closure's latitude", stretch.lat_deg, -90, 90)
-            require_range("a closure's longitude", stretch.lon_deg, -180, 180)
-            require_range("a closure's length", stretch.length_m, 0, 1e7, "m")
-    return tuple(replace(closure, name=one_line(closure.name)) for closure in closures)
+    return tuple(closure.verified() for closure in closures)
 
 
 def _closure_behind(detour: Diversion) -> KeptClosure:
     """Version 1 kept one spot of a closure, and no hours. A spot on a junction moves into the old road."""
     inner = detour.given_up[2:-2] or (detour.closed_at,)
     spot = min(inner, key=lambda point: math.dist(point, detour.closed_at))
-    return KeptClosure(detour.closure, (ShutStretch(*spot),), EVERYONE.word)
+    return KeptClosure.at(detour.closure, spot)
 
 
 def _road(saved: _Document, columns: dict[str, Any]) -> Road:

@@ -1,7 +1,8 @@
 """Waypoints as a course's layout, and back: `Sprint: Lille`, `Col du Tourmalet`, `Cobbles`, `Km 0`."""
 
+import json
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import cast
 
@@ -11,10 +12,12 @@ from peloton.base.errors import InputError
 from peloton.base.geodesy import apart_m
 from peloton.base.wording import listed
 from peloton.course.course import Course
+from peloton.course.diversion import KeptClosure
 from peloton.course.road import USUAL_WIDTH_M, Road
 from peloton.course.smoothing import runs
 from peloton.course.surface import Surface
 from peloton.formats.layout import Category, Layout, Line, Sector, Summit, SurfaceName
+from peloton.formats.records import checked
 from peloton.formats.track import Waypoint
 
 MAX_MARKS = 1000
@@ -40,7 +43,8 @@ _KINDS = {
     }.items()
 }
 _HILL_NAME = re.compile(r"(?:col|c[oô]te|mur|alto|puerto|passo) ", re.IGNORECASE)
-_ADVICE = ("Recon ", "Direction")  # types that Peloton writes for people, and that mark nothing
+_CLOSED = "Road closed"
+_OFF_THE_COURSE = ("Recon ", "Direction", _CLOSED)  # types that Peloton writes, and that mark nothing on it
 _STATED_KM = re.compile(r"km (\d+\.\d+)")
 
 
@@ -56,7 +60,7 @@ class Sign:
 
 def read_signs(road: Road, waypoints: tuple[Waypoint, ...]) -> tuple[list[Sign], list[str]]:
     """The waypoints that mark something on this road, and notes on the others."""
-    meanings = [(place, _meaning(place)) for place in waypoints if not place.kind.startswith(_ADVICE)]
+    meanings = [(place, _meaning(place)) for place in waypoints if not place.kind.startswith(_OFF_THE_COURSE)]
     if sum(meaning is not None for _, meaning in meanings) > MAX_MARKS:
         raise InputError(f"has over {MAX_MARKS} waypoints that mark something; remove some")
     signs: list[Sign] = []
@@ -124,7 +128,26 @@ def waypoints_of_course(course: Course) -> tuple[Waypoint, ...]:
         at = round(at_m / road.distance_m[1])
         position = float(road.lat_deg[at]), float(road.lon_deg[at])
         waypoints.append(Waypoint(name or kind, kind, *position, f"km {at_m / 1000:.2f}"))
+    for closure in (closure for closure in course._closures if closure.stretches):
+        lat_deg, lon_deg, *_ = closure.stretches[len(closure.stretches) // 2]
+        waypoints.append(Waypoint(closure.name, _CLOSED, lat_deg, lon_deg, json.dumps(asdict(closure))))
     return tuple(waypoints)
+
+
+def closures_of_waypoints(waypoints: tuple[Waypoint, ...]) -> tuple[KeptClosure, ...]:
+    """Those that `waypoints_of_course` wrote. One without its description shuts the road where it stands."""
+    return tuple(_closure(place).verified() for place in waypoints if place.kind == _CLOSED)
+
+
+def _closure(place: Waypoint) -> KeptClosure:
+    if not place.description.startswith("{"):
+        return KeptClosure.at(place.name, (place.lat_deg, place.lon_deg))
+    try:
+        return checked(KeptClosure, json.loads(place.description))
+    except (InputError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"the description of the closed road {place.name!r:.60} is damaged; remove the description"
+        ) from error
 
 
 def _meaning(place: Waypoint) -> tuple[str, str, str] | None:

@@ -1,7 +1,7 @@
 """What a GTFS feed runs in some hours of one day. The format: gtfs.org/documentation/schedule/reference."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -60,6 +60,7 @@ def read_gtfs(path: Path, start: datetime, from_s: float, until_s: float) -> Ser
     tables, notes = read_feed_tables(path), list[str]()
     stops, trips = _stops(tables["stops.txt"]), tables["trips.txt"]
     calls = _timed(_calls(tables["stop_times.txt"], trips, stops), trips, path, notes)
+    notes += _loose_ends(tables)
     runs = _runs(calls, trips, tables["frequencies.txt"])
     since_midnight_s = (start - start.replace(hour=0, minute=0, second=0)).total_seconds()
     earliest_day = math.floor((since_midnight_s + from_s - runs["ends_s"].max()) / DAY_S)
@@ -86,6 +87,21 @@ def read_gtfs(path: Path, start: datetime, from_s: float, until_s: float) -> Ser
         shapes, notes = {}, [*notes, f"{error}; so vehicles are taken to go straight from stop to stop"]
     zone = one_line(next(iter(tables["agency.txt"].texts("agency_timezone")), ""))
     return Service(stops, lines, calls, shapes, zone, tuple(notes))
+
+
+def _loose_ends(tables: dict[str, FeedTable]) -> Iterator[str]:
+    """Notes on the rows that are left out because they name what no other table has."""
+    for name, column, targets in (
+        ("trips.txt", "service_id", ("calendar.txt", "calendar_dates.txt")),
+        ("stop_times.txt", "trip_id", ("trips.txt",)),
+        ("frequencies.txt", "trip_id", ("trips.txt",)),
+    ):
+        known = {text for target in targets for text in tables[target].texts(column)}
+        if unknown := [repr(text[:40]) for text in tables[name].texts(column).unique() if text not in known]:
+            yield (
+                f"{tables[name].where}: left out the rows whose {column} is not in "
+                f"{' or '.join(targets)}: {listed(unknown, 3)}"
+            )
 
 
 def _stops(table: FeedTable) -> pd.DataFrame:

@@ -89,9 +89,13 @@ class Costs:
         return np.asarray(costs * np.select([layers == layer for layer in mode], dearer, np.inf))
 
     def of_turns(self, mode: Mode, cost: Cost) -> Floats:
-        """A turn is banned only if it is for every mode of a union."""
-        turns = self.network.turns
-        return np.where(~turns["banned"] & np.uint8(mode), cost_of_turning(mode, cost, turns["deg"]), np.inf)
+        """A union may take a turn that is banned for the mode in use if another may, but as a last resort."""
+        turns, layers = self.network.turns, self.layers(mode)
+        in_use = layers[turns["before"]] & layers[turns["after"]]
+        costs = cost_of_turning(mode, cost, turns["deg"]) + np.where(
+            turns["banned"] & in_use, _TOLLS[cost], 0.0
+        )
+        return np.where(~turns["banned"] & np.uint8(mode), costs, np.inf)
 
     def tolls(self, mode: Mode, cost: Cost) -> Floats:
         """By edge, what keeps through traffic out of it. See `Planner.toll`."""

@@ -93,6 +93,10 @@ def simulate_day(
     notes = [note for feed in feeds for note in feed.notes]
     if len(zones := sorted({feed.zone for feed in feeds} - {""})) > 1:
         notes.append(f"the feeds keep the times of {listed(zones)}, which are taken to be the same")
+    if closed := [closure.name for closure in course._closures]:
+        notes.append(
+            f"vehicles keep their times round {listed(closed)}, as no feed says how they are diverted"
+        )
     homes = pd.concat([feed.stops for feed in feeds], ignore_index=True)
     transit = _transit(feeds, supply, demand, Finder(homes, course), start, course)
     along_m = np.linspace(0, course.distance_m, math.ceil(course.distance_m / STEP_M) + 1)
