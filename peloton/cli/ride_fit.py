@@ -97,19 +97,27 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
     shelf = survey_sources(sources)
     print_notes(map(one_line, shelf.unreadable))
     metered = [entry for entry in shelf.entries if entry.mean_power_w]
+    if shelf.others and not shelf.entries:
+        raise InputError(f"{one_line(shelf.others[0])}; name a ride")
     if not metered:
         raise InputError(
             f"{listed(list(map(str, sources)))}: no ride has power; without a meter, use `peloton pace --ftp`"
         )
     lately = recent(metered, weeks)
     chosen = [entry for entry in metered if entry in lately or entry.file in sources]
+    passed = [entry for entry in metered if entry not in chosen]
+    undated = sum(not entry.is_dated for entry in passed)
     left_out = {
+        "of another kind or sport": len(shelf.others),
+        "with no sound date (name such a file to use it)": undated,
         "duplicate": len(shelf.duplicates),
         "without power": len(shelf.entries) - len(metered),
-        f"over {weeks:g} weeks before the newest (--weeks takes more)": len(metered) - len(chosen),
+        f"over {weeks:g} weeks before the newest (--weeks takes more)": len(passed) - undated,
     }
     if others := [f"{count} {what}" for what, count in left_out.items() if count]:
         print_notes([f"fitted {len(chosen)} of the rides, and left out {listed(others)}"])
+    if not any(entry.is_dated for entry in metered):
+        print_notes(["no ride has a date, so --weeks cannot choose among them"])
     print_notes(f"{entry.name}: {note}" for entry in chosen for note in entry.notes)
     return [entry.load() for entry in chosen]
 

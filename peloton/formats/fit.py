@@ -5,8 +5,9 @@ it five seconds for a five-hour ride, so it is told to hand over their bytes, wh
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import fitdecode
@@ -19,6 +20,8 @@ from peloton.base.geodesy import Floats
 from peloton.base.wording import one_line
 from peloton.formats.files import File, OtherKindError, read_bytes
 from peloton.formats.log import Log, Samples, log_of_segments
+from peloton.formats.sports import split_by_sport
+from peloton.formats.times import ROLLOVER_NOTE, unrolled_s
 from peloton.formats.track import Waypoint
 
 EPOCH_S = 631_065_600  # FIT counts from the last day of 1989
@@ -44,6 +47,7 @@ _READ_WHOLE = {
     "file_id",
     "sport",
     "session",
+    "lap",
     "course",
     "course_point",
     "developer_data_id",
@@ -77,6 +81,7 @@ class _Contents:
     shapes: dict[bytes, _Shape] = field(default_factory=dict)
     times: list[Any] = field(default_factory=list)
     others: list[Any] = field(default_factory=list)
+    announced: list[tuple[int, str]] = field(default_factory=list)  # each sport, and the row where it begins
 
     def first(self, message: str, name: str) -> str:
         values = (other.get_value(name, fallback=None) for other in self.others if other.name == message)
@@ -103,15 +108,19 @@ def read_fit(path: File) -> Log:
         raise OtherKindError(
             f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course"
         )
-    sports = [
-        contents.first(message, key) for key in ("sport", "sub_sport") for message in ("session", "sport")
-    ]
-    virtual = contents.first("file_id", "manufacturer") == "zwift"
+    samples = _samples(contents)
+    sports = _sports(contents, samples["time_s"])
+    if contents.first("file_id", "manufacturer") == "zwift":
+        sports = [f"virtual {sport}" for sport in sports]
+    if kind == "activity" and "lat_deg" in samples:  # FIT is younger than any date that this moves
+        samples["time_s"], rolled = unrolled_s(samples["time_s"])
+        notes += [ROLLOVER_NOTE] * rolled
+    segments, sports = split_by_sport(samples, sports)
     return log_of_segments(
         path,
-        [_samples(contents)],
+        segments,
         name=contents.first("course", "name"),
-        sport=" ".join(dict.fromkeys(filter(None, [*sports, "virtual" * virtual]))),
+        sport=sports,
         planned=kind == "course",
         waypoints=_waypoints(contents),
         notes=notes,
@@ -148,6 +157,59 @@ def _walk(path: File, content: bytes, contents: _Contents) -> None:
             contents.times.append(frame.get_raw_value(_TIMESTAMP, fallback=None))
         elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name in _READ_WHOLE:
             contents.others.append(frame)
+            if frame.name == "sport" and (sport := _sport(frame)):
+                contents.announced.append((len(contents.times), sport))
+
+
+def _sport(message: Any) -> str:
+    """Such as "cycling road". A message that stands for several sports names none."""
+    sport, kind = (message.get_value(key, fallback=None) for key in ("sport", "sub_sport"))
+    if sport in (None, "multisport", "all"):
+        return ""
+    return str(sport) if kind in (None, "generic") else f"{sport} {kind}"
+
+
+def _sports(contents: _Contents, time_s: Floats) -> list[str]:
+    """The sport of each sample.
+
+    Sessions tell it best, but they are written last. A multisport file that is cut off still has its laps,
+    or the message with which a watch begins each sport.
+    """
+    sports = np.full(len(time_s), "", dtype=object)
+    sessions, laps = (sorted(_spans(contents, name)) for name in ("session", "lap"))
+    if not sessions or _several(sport for _, sport in contents.announced):
+        for (start, sport), (stop, _) in pairwise([*contents.announced, (len(time_s), "")]):
+            sports[start:stop] = sport
+    for spans in filter(None, [laps if _several(sport for *_, sport in laps) else [], sessions]):
+        starts_s, ends_s, words = (np.array(column) for column in zip(*spans, strict=True))
+        at = np.maximum(np.searchsorted(starts_s, time_s, "right") - 1, 0)
+        inside = (time_s >= starts_s[at]) & (time_s <= ends_s[at])
+        sports[inside] = words[at[inside]]
+    named = np.flatnonzero(sports != "")
+    if not named.size:
+        messages = (other for other in contents.others if other.name in ("session", "sport"))
+        return [next(filter(None, map(_sport, messages)), "")] * len(time_s)
+    nearest = np.maximum(np.searchsorted(named, np.arange(len(time_s)), "right") - 1, 0)
+    return list(sports[named[nearest]])
+
+
+def _several(sports: Iterable[str]) -> bool:
+    return len({sport.split()[0] for sport in sports} - {"generic"}) > 1
+
+
+def _spans(contents: _Contents, name: str) -> Iterator[tuple[float, float, str]]:
+    """The start, the end and the sport of each lap or session."""
+    for message in contents.others:
+        if message.name == name and (sport := _sport(message)):
+            start_s, length_s, written_s = (
+                value if isinstance(value := message.get_value(key, fallback=None), int | float) else None
+                for key in ("start_time", "total_elapsed_time", "timestamp")
+            )
+            if start_s is None and length_s is not None and written_s is not None:
+                start_s = written_s - length_s
+            if start_s is not None:
+                end_s = (written_s or np.inf) if length_s is None else start_s + length_s
+                yield start_s + EPOCH_S, end_s + EPOCH_S, sport
 
 
 def _only_the_time(fields: list[Any]) -> list[Any]:

@@ -13,7 +13,7 @@ import pynmea2
 from peloton.base.errors import InputError
 from peloton.formats.files import File, read_bytes
 from peloton.formats.log import Log, log_of_segments, require_few_samples
-from peloton.formats.times import DAY_S, EARLIEST_DATE_S
+from peloton.formats.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, unrolled_s
 
 _MPS_A_KNOT = 1852 / 3600
 _LONGEST_LINE = 1000  # the standard allows 82 characters
@@ -53,11 +53,13 @@ class FixReader:
 
     def __init__(self, *, insist_on_checksums: bool = True) -> None:
         self.sound = self.garbled = 0  # sentences
+        self.rolled_over = False
+        self.last_s: float | None = None  # of the last good fix, or the last date that was believed
+        self._lost = False  # at the last moment that said
         self._insist = insist_on_checksums
         self._unread = b""
         self._told: dict[str, float] = {}
         self._clock_s: float | None = None  # of the moment that is being told
-        self._last_s: float | None = None  # of the last good fix
         self._given = False
         self._kinds: set[bytes] = set()  # of sentence, ever heard
         self._awaited: set[bytes] | None = (
@@ -99,15 +101,20 @@ class FixReader:
         if self._clock_s is None or self._given:
             return
         told, self._given = dict(self._told), True
-        midnight_s = told.pop("midnight_s", None)
-        if midnight_s is None or "lat_deg" not in told:  # a receiver with no fix makes up its dates
-            midnight_s = 0.0 if self._last_s is None else whole_days_s(self._last_s - self._clock_s)
-        time_s = midnight_s + self._clock_s
-        if "lat_deg" in told:
-            self._last_s = time_s
+        midnight_s, placed = told.pop("midnight_s", None), "lat_deg" in told
+        only_a_date = not told.pop("searching", False) and not placed
+        self._lost = self._lost if only_a_date else not placed
+        if midnight_s is None or self._lost:  # a receiver with no fix makes up its dates
+            time_s = self._clock_s + (
+                0.0 if self.last_s is None else whole_days_s(self.last_s - self._clock_s)
+            )
         else:
-            told = {key: value for key, value in told.items() if key == "satellites"}
-        yield Fix(time_s, **told)
+            dated_s, rolled = unrolled_s(np.array(midnight_s + self._clock_s))
+            time_s, self.rolled_over = float(dated_s), self.rolled_over or rolled
+        if not self._lost:
+            self.last_s = time_s
+        if not only_a_date:
+            yield Fix(time_s, **told) if placed else Fix(time_s, satellites=told.get("satellites", math.nan))
 
 
 def whole_days_s(time_s: float) -> float:
@@ -119,7 +126,8 @@ def backdated(fixes: list[Fix]) -> list[Fix]:
     first = next((at for at, fix in enumerate(fixes) if fix.dated), 0)
     if not first:
         return fixes
-    shift_s = whole_days_s(fixes[first].time_s - fixes[first - 1].time_s)
+    before = next((fix for fix in reversed(fixes[:first]) if not fix.lost), fixes[first - 1])
+    shift_s = whole_days_s(fixes[first].time_s - before.time_s)
     return [replace(fix, time_s=fix.time_s + shift_s) for fix in fixes[:first]] + fixes[first:]
 
 
@@ -140,7 +148,9 @@ def read_fixes(path: File) -> tuple[list[Fix], list[str]]:
     notes = [] if has_checksums else ["the log has no checksums, so damage to it cannot be seen"]
     if reader.garbled:
         notes.append(f"dropped {reader.garbled:,} of {reader.garbled + reader.sound:,} sentences as garbled")
-    return backdated(fixes), notes
+    notes += [ROLLOVER_NOTE] * reader.rolled_over
+    closing = Fix(reader.last_s or 0.0)  # the only date may come after the last fix
+    return backdated([*fixes, closing])[:-1], notes
 
 
 def read_nmea(path: File) -> Log:
@@ -164,8 +174,9 @@ def _meaning(sentence: Any) -> tuple[float | None, dict[str, float]]:
     if kind == "VTG":
         knots, kmh = sentence.spd_over_grnd_kts, sentence.spd_over_grnd_kmph
         told = _motion(knots if kmh is None else kmh / 1.852, sentence.true_track)
-    elif kind == "ZDA" and sentence.year:
-        told = {"midnight_s": _midnight_s(sentence.datestamp)}
+    elif kind == "ZDA":
+        year = sentence.year and sentence.year + 2000 * (sentence.year < 100)
+        told = {"midnight_s": _midnight_s(date(year, sentence.month, sentence.day)) if year else None}
     elif kind == "GGA":
         told = {"satellites": sentence.num_sats or None}
         if sentence.gps_qual in range(1, 6):
@@ -175,9 +186,11 @@ def _meaning(sentence: Any) -> tuple[float | None, dict[str, float]]:
         told["midnight_s"] = sentence.datestamp and _midnight_s(sentence.datestamp)
     elif kind == "GLL" and sentence.status == "A" and sentence.faa_mode not in _GUESSED_MODES:
         told = _place(sentence)
+    if kind in ("GGA", "RMC", "GLL") and "lat_deg" not in told:
+        told["searching"] = True
     numbers = {key: float(value) for key, value in told.items() if value is not None}
     if kind == "VTG" or not (clock := sentence.timestamp):
-        return None, numbers if kind == "VTG" else {}
+        return None, numbers if kind in ("VTG", "ZDA") else {}
     return 3600 * clock.hour + 60 * clock.minute + clock.second + clock.microsecond / 1e6, numbers
 
 
@@ -197,5 +210,7 @@ def _motion(knots: Any, heading_deg: Any) -> dict[str, float | None]:
     }
 
 
-def _midnight_s(day: date) -> float:
-    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+def _midnight_s(day: date) -> float | None:
+    """None for 1980, where a receiver that knows no date starts to count."""
+    midnight_s = datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+    return midnight_s if midnight_s > EARLIEST_DATE_S else None

@@ -2,29 +2,19 @@
 
 import numpy as np
 
-from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, steps_m
 from peloton.formats.files import File, OtherKindError
 from peloton.formats.headings import Column
 from peloton.formats.log import Log, Samples, log_of_segments, on_earth
-from peloton.formats.numbers import tidy
 from peloton.formats.profile import FEET, MILES, PLACE_COLUMNS, no_unit
+from peloton.formats.sports import split_by_sport
 from peloton.formats.table import Table, read_table
-from peloton.formats.times import DAY_S, read_times
+from peloton.formats.time_column import TIME_COLUMNS, table_times_s
 
-_TIME_UNITS = (
-    dict.fromkeys(
-        ("s", "sec", "secs", "seconds", "utc", "gmt", "local", "hhmmss", "hmmss", "mmss", "epoch"), 1.0
-    )
-    | dict.fromkeys(("ms", "milliseconds"), 0.001)
-    | dict.fromkeys(("min", "mins", "minutes"), 60.0)
-    | dict.fromkeys(("h", "hours"), 3600.0)
-)
-_TIME_NAMES = ("timestamp", "datetime", "time", "elapsedtime", "elapsed", "unixtime", "zeit", "temps", "tijd")
 _SPEED_UNITS = {"ms": 1.0, "mps": 1.0, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704}
 _COLUMNS = (
-    Column("time", (*_TIME_NAMES, "secs", "seconds", "minutes"), _TIME_UNITS),
-    Column("date", ("date", "utcdate", "datum", "day")),
+    *TIME_COLUMNS,
+    Column("sport", ("sport", "sporttype", "activitytype")),
     *PLACE_COLUMNS,
     Column("speed", ("speed", "enhancedspeed", "velocity", "kmh", "kph", "mph"), _SPEED_UNITS),
     Column(
@@ -47,8 +37,9 @@ _CHANNELS = {
 }
 _NEED = "positions, or a time and a power, distance or speed (such as `time,lat,lon,height_m,power_w`)"
 _DISTANCE_UNITS = {"metres": 1.0, "kilometres": 1000.0, "miles": 1609.344, "feet": 0.3048}
-_SPREADSHEET_EPOCH_DAYS = 25_569  # 1970, as a spreadsheet counts days
-_RIDING_MPS = (1.0, 17.0)
+_IMPERIAL = {*MILES, *FEET, "mph"}
+_HOTTEST_C = 48.0
+_RIDING_MPS, _USUAL_MPS = (1.0, 17.0), 7.0
 
 
 def read_ride_table(path: File) -> Log:
@@ -60,10 +51,8 @@ def read_ride_table(path: File) -> Log:
             f"{path}: its distances go up and down, as in a list of rides; name one ride's file"
         )
     if headings.keys() & {"time", "date"}:
-        samples["time_s"] = _times_s(table, notes)
+        samples["time_s"] = table_times_s(table, _seconds_needed(table, samples), notes)
         notes += ["the column of times is empty"] * bool(np.isnan(samples["time_s"]).all())
-    if "temperature" in headings and headings["temperature"].unit.endswith("f"):
-        samples["temperature_c"] = (samples["temperature_c"] - 32) / 1.8
     if "speed" in headings and not headings["speed"].unit:
         if not headings.keys() & {"distance", "lat"}:
             raise no_unit(table, "speed", "km/h", "m/s", "mph")
@@ -74,10 +63,15 @@ def read_ride_table(path: File) -> Log:
         samples["distance_m"] *= _DISTANCE_UNITS[unit]
         notes.append(f"took {headings['distance'].text!r} to be in {unit}, as its heading gives no unit")
     if "height" in headings and not headings["height"].unit:
-        if units & {*MILES, *FEET, "mph"}:
+        if units & _IMPERIAL:
             raise no_unit(table, "height", "m", "ft")
         notes.append(f"took {headings['height'].text!r} to be in metres, as its heading gives no unit")
-    return log_of_segments(path, [samples], notes=notes)
+    if "temperature" in headings and _is_fahrenheit(headings["temperature"].unit, samples, units):
+        samples["temperature_c"] = (samples["temperature_c"] - 32) / 1.8
+    segments, sports = (
+        split_by_sport(samples, table.texts("sport")) if "sport" in headings else ([samples], [""])
+    )
+    return log_of_segments(path, segments, sport=sports, notes=notes)
 
 
 def _is_enough(keys: set[str]) -> bool:
@@ -86,44 +80,35 @@ def _is_enough(keys: set[str]) -> bool:
     )
 
 
+def _is_fahrenheit(unit: str, samples: Samples, units: set[str]) -> bool:
+    """With no unit, it is if most readings are too hot to ride in, or it stands beside miles or feet."""
+    if unit:
+        return unit.endswith("f")
+    readings = samples["temperature_c"][~np.isnan(samples["temperature_c"])]
+    return bool(readings.size) and np.median(readings) > (32 if units & _IMPERIAL else _HOTTEST_C)
+
+
 def _goes_up_and_down(distance: Floats) -> bool:
-    steps = np.diff(distance)
-    return bool(min((steps < 0).sum(), (steps > 0).sum()) > max(len(steps) / 4, 1))
+    """By much of itself, and often. A count that falls to nothing is only a gap in it."""
+    steps = np.diff(distance := distance[distance > 0])
+    steps = steps[np.abs(steps) > 0.05 * distance.max(initial=0)]
+    return bool(min((steps < 0).sum(), (steps > 0).sum()) > max((len(distance) - 1) / 4, 1))
 
 
-def _times_s(table: Table, notes: list[str]) -> Floats:
-    def texts(key: str) -> list[str]:
-        return [text if tidy(text) else "" for text in table.texts(key)] if key in table.headings else []
-
-    dates, times = texts("date"), texts("time")
-    if times and not any(":" in text for text in times[:100]):
-        return _counted_s(table, notes)
-    if dates and times and not any(len(text) > len("12:00:00.000000 PM") for text in times[:100]):
-        times = [f"{date} {time}" if time else "" for date, time in zip(dates, times, strict=True)]
-    return read_times(times or dates, notes, table.error)
+def _seconds_needed(table: Table, samples: Samples) -> float:
+    """How long the distance takes at a usual speed; 0 if the table does not tell it."""
+    length_m = _by_positions_m(samples)
+    if "distance" in table.headings and table.headings["distance"].unit:
+        length_m = float(np.nansum(np.diff(samples["distance_m"]).clip(0))) or length_m
+    return length_m / _USUAL_MPS
 
 
-def _counted_s(table: Table, notes: list[str]) -> Floats:
-    """Times as plain numbers. Without a unit, their size and their steps tell which it is."""
-    heading, time = table.headings["time"], table.numbers("time")
-    known = time[~np.isnan(time)]
-    if known.size < 2:
-        return time
-    size, step = np.median(known), np.ptp(known) / (known.size - 1)
-    if size > 1e11:
-        if step == 0 or not np.any(known % 1e6):
-            raise InputError(
-                f"{table.path}: a spreadsheet has rounded the times; use the file as it was exported"
-            )
-        return time / 1000
-    if heading.unit or size > 1e8:
-        return time
-    if 30_000 < size < 70_000 and step < 0.002:
-        return (time - _SPREADSHEET_EPOCH_DAYS) * DAY_S
-    if not 0.09 < step < 60:
-        raise no_unit(table, "time", "s", "ms", "min")
-    notes.append(f"took {heading.text!r} to be in seconds, as its heading gives no unit")
-    return time
+def _by_positions_m(samples: Samples) -> float:
+    if not {"lat_deg", "lon_deg"} <= samples.keys():
+        return 0.0
+    placed = on_earth(samples["lat_deg"], samples["lon_deg"])
+    step_m = steps_m(samples["lat_deg"][placed], samples["lon_deg"][placed])
+    return float(step_m[step_m < 100 * step_m.mean()].sum()) if step_m.size else 0.0
 
 
 def _distance_unit(table: Table, samples: Samples) -> str:
@@ -133,10 +118,7 @@ def _distance_unit(table: Table, samples: Samples) -> str:
     lengths_m: list[float] = (
         [np.nansum(samples["speed_mps"][1:] * np.diff(time_s))] if "speed_mps" in samples else []
     )
-    if {"lat_deg", "lon_deg"} <= samples.keys():
-        placed = on_earth(samples["lat_deg"], samples["lon_deg"])
-        step_m = steps_m(samples["lat_deg"][placed], samples["lon_deg"][placed])
-        lengths_m.append(step_m[step_m < 100 * step_m.mean()].sum() if step_m.size else 0.0)
+    lengths_m.append(_by_positions_m(samples))
     for unit, scale in _DISTANCE_UNITS.items():
         if any(0.8 * length_m < distance * scale < 1.25 * length_m for length_m in lengths_m):
             return unit

@@ -1,10 +1,11 @@
 """Garmin's Training Center XML: activities and courses."""
 
 import numpy as np
+from lxml import etree
 
 from peloton.formats.files import File
 from peloton.formats.log import Log, log_of_segments, on_earth
-from peloton.formats.markup import Document, text_of
+from peloton.formats.markup import Document, local_name, text_of
 from peloton.formats.track import Waypoint
 
 _PLACE = {"latitudedegrees": "lat_deg", "longitudedegrees": "lon_deg"}
@@ -22,17 +23,29 @@ _CHANNELS = _PLACE | {
 def read_tcx(path: File) -> Log:
     document = Document(path, "TCX", "trainingcenterdatabase", salvage=True)
     root = document.root
-    activity, course = root.find(".//{*}Activity"), root.find("{*}Courses/{*}Course")
-    tracks = (document.whole(track.iter("{*}Trackpoint")) for track in root.iter("{*}Track"))
+    course = root.find("{*}Courses/{*}Course")
+    recorded = [
+        track for track in root.iter("{*}Track") if next(track.iterancestors("{*}Course"), None) is None
+    ]
+    planned = course is not None and not recorded
+    tracks = list(root.iter("{*}Track")) if planned else recorded
     return log_of_segments(
         path,
-        [document.channels(points, _CHANNELS) for points in tracks],
-        name="" if course is None else text_of(course, "{*}Name"),
-        sport="" if activity is None else activity.get("Sport", ""),
-        planned=activity is None and course is not None,
+        [document.channels(document.whole(track.iter("{*}Trackpoint")), _CHANNELS) for track in tracks],
+        name=text_of(course, "{*}Name") if planned else "",
+        sport=list(map(_sport, tracks)),
+        planned=planned,
         waypoints=_waypoints(document),
         notes=document.notes,
     )
+
+
+def _sport(track: etree._Element) -> str:
+    """In a multisport session, the track of a transition lies outside every activity."""
+    holder = next(track.iterancestors("{*}Activity", "{*}Transition"), None)
+    if holder is None:
+        return ""
+    return str(holder.get("Sport", "")) if (tag := local_name(holder.tag)) == "activity" else tag
 
 
 def _waypoints(document: Document) -> list[Waypoint]:

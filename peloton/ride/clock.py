@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from peloton.base.geodesy import Floats, steps_m
 from peloton.course.notes import counted
 from peloton.formats.log import Samples
-from peloton.formats.times import DAY_S, EARLIEST_DATE_S
+from peloton.formats.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, ROLLOVER_S
 
 _LONGEST_PAUSE_S = 14 * DAY_S  # a tour may be one file; a longer wait is a fault of the clock
 _SLIP_S = 3.0  # a step back of less than this is a clock being set
@@ -27,12 +27,20 @@ def mend_times(samples: Samples) -> tuple[Samples, list[str]]:
     if len(time_s) == 1:
         return samples, []
     notes = []
+    if (behind := np.abs(time_s + ROLLOVER_S - _latest_s(time_s)) < _LONGEST_PAUSE_S).any():
+        samples = samples | {"time_s": (time_s := time_s + ROLLOVER_S * behind)}
+        notes.append(ROLLOVER_NOTE)
     if not known.all():
         rows = np.arange(len(time_s))
         samples = samples | {"time_s": np.interp(rows, rows[known], time_s[known])}
         notes.append(f"guessed the time of {counted(int((~known).sum()), 'sample')} that had none")
     samples = _merged(_in_order(samples, notes), notes)
     return samples | {"time_s": _spread(_without_leaps(samples["time_s"], notes))}, notes
+
+
+def _latest_s(time_s: Floats) -> float:
+    """The last of the times that are not in the future."""
+    return float(time_s.max(where=time_s < time.time() + DAY_S, initial=-np.inf))
 
 
 def _rows(samples: Samples, rows: NDArray[np.intp]) -> Samples:
@@ -52,10 +60,20 @@ def _in_order(samples: Samples, notes: list[str]) -> Samples:
     if not (step_s < 0).any():
         return samples
     by_time = _rows(samples, np.argsort(samples["time_s"], kind="stable"))
-    if (step_s < 0).sum() <= (step_s > 0).sum() and _path_m(by_time) >= _path_m(samples) - 1:
+    mostly_back = (step_s < 0).sum() > (step_s > 0).sum()
+    if not (mostly_back or _path_m(by_time) < _path_m(samples) - 1 or _is_stored_twice(by_time)):
         return samples
     notes.append("put the samples in the order of their times")
     return by_time
+
+
+def _is_stored_twice(by_time: Samples) -> bool:
+    """Whether samples with one time agree, where that cannot be chance. A trainer has no path to tell."""
+    twins = np.flatnonzero(np.diff(by_time["time_s"]) == 0)
+    legs = np.nan_to_num([by_time[channel] for channel in ("power_w", "heart_rate_bpm", "cadence_rpm")])
+    if not twins.size or not np.array_equal(legs[:, twins], legs[:, twins + 1]):
+        return False
+    return bool(np.ptp(legs[:, twins], axis=1).any()) or 2 * len(twins) >= legs.shape[1]
 
 
 def _merged(samples: Samples, notes: list[str]) -> Samples:

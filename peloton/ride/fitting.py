@@ -10,6 +10,7 @@ import numpy as np
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import listed
 from peloton.formats.athlete import USUAL_CRR, USUAL_HANDLING, Athlete, Position, RideDay
+from peloton.formats.sports import is_unaided
 from peloton.ride.aero import CDA, CRR, EAST, LAG, MASS, NORTH, Estimate, Stretches, estimate
 from peloton.ride.bodies import usual_cda_m2
 from peloton.ride.efforts import Effort, Legs, fit_legs
@@ -60,7 +61,11 @@ def fit_rider(
     require_range("the mass", total_mass_kg, 32, 207, "kg with the bicycle")
     if position not in ("road", "tt"):
         raise InputError(f"the position must be road or tt, not {position!r}")
-    parts = [Part.of(ride, from_km, to_km) for ride in rides]
+    rides = list(rides)
+    others = [f"{ride._source}: {ride._other_sport}" for ride in rides if ride._other_sport]
+    if others and len(others) == len(rides):
+        raise InputError(f"{others[0]}; name a ride")
+    parts = [Part.of(ride, from_km, to_km) for ride in rides if not ride._other_sport]
     legs = fit_legs([part for part in parts if part.ride._metered])
     sources = listed([part.ride._source for part in parts]) or "no ride was given"
     if legs is None:
@@ -79,7 +84,7 @@ def fit_rider(
             athlete, rides=days, handling=max(_RACE_HANDLING, *(day.handling or 0 for day in days))
         )
     warnings += _doubts(athlete, outings, pooled, prior)
-    return Fit(athlete, legs.efforts, (*warnings, *legs.warnings))
+    return Fit(athlete, legs.efforts, (*(f"left out {other}" for other in others), *warnings, *legs.warnings))
 
 
 def _prior(total_mass_kg: float, position: Position) -> Estimate:
@@ -93,7 +98,7 @@ def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[
     outings: list[_Outing] = []
     unfit: dict[str, list[str]] = {}
     for part in parts:
-        lack = part.lack or "is virtual" * part.ride._virtual
+        lack = part.lack or ("" if is_unaided(part.ride._sport) else "is virtual, indoors or motor-assisted")
         if not lack and not (stretches := Stretches(part, total_mass_kg)).enough:
             lack = "has too little steady pedalling"
         if lack:

@@ -42,6 +42,8 @@ class Part:
     @property
     def lack(self) -> str:
         """What keeps physics from being run on this ride, if anything."""
+        if self.ride._other_sport:
+            return self.ride._other_sport
         if not self.ride._metered:
             return "has no measured power"
         if self.ride._way is None:

@@ -1,7 +1,7 @@
 """A recorded ride."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from peloton.base.wording import one_line
 from peloton.formats.files import File, stem
 from peloton.formats.log import Log, Samples
 from peloton.formats.logs import read_log
+from peloton.formats.sports import is_other_sport
 from peloton.formats.times import EARLIEST_DATE_S
 from peloton.ride.cleaning import clean
 from peloton.ride.seconds import Seconds, by_seconds
@@ -36,7 +37,7 @@ class Ride:
     notes: tuple[str, ...]
     _source: str = field(repr=False)
     _samples: Samples = field(repr=False)
-    _virtual: bool = field(default=False, repr=False)
+    _sport: str = field(default="", repr=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Ride":
@@ -87,6 +88,11 @@ class Ride:
 
         return pd.DataFrame(self._samples | {"time_s": self._samples["time_s"] - self._samples["time_s"][0]})
 
+    @property
+    def _other_sport(self) -> str:
+        """What to say of a file that is not cycling."""
+        return f"is {one_line(self._sport)[:40]}, not cycling" if is_other_sport(self._sport) else ""
+
     def _has(self, channel: str) -> bool:
         return not np.isnan(self._samples[channel]).all()
 
@@ -114,4 +120,5 @@ def ride_of_log(path: File, log: Log) -> Ride:
     samples, notes = clean(log)
     if log.planned and not np.isnan(samples["time_s"][0]):
         notes.append("this is a route to follow, so its times may be made up")
-    return Ride(log.name or one_line(stem(path)), tuple(notes), str(path), samples, "virtual" in log.sport)
+    ride = Ride(log.name or one_line(stem(path)), tuple(notes), str(path), samples, log.sport)
+    return replace(ride, notes=(f"this {ride._other_sport}", *notes)) if ride._other_sport else ride

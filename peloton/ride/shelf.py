@@ -4,12 +4,11 @@ import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 from peloton.base.errors import InputError
-from peloton.base.wording import one_line
 from peloton.formats.files import (
     MAX_FILE_BYTES,
     File,
@@ -28,20 +27,6 @@ MAX_NESTING = 3  # of zips; Garmin's export has 2
 
 _SAME_START = timedelta(minutes=5)
 _SAME_FRAC = 0.05  # two recordings of one ride agree on its length within this
-_OTHER_SPORTS = (
-    "run",
-    "walk",
-    "hik",
-    "swim",
-    "ski",
-    "row",
-    "snow",
-    "paddl",
-    "kayak",
-    "golf",
-    "strength",
-    "yoga",
-)
 
 
 @dataclass(frozen=True)
@@ -56,6 +41,11 @@ class Entry:
     mean_power_w: float | None
     notes: tuple[str, ...]
     channels: int
+
+    @property
+    def is_dated(self) -> bool:
+        """A date in the future is a wrong clock."""
+        return self.started is not None and self.started < datetime.now(UTC) + timedelta(days=1)
 
     def load(self) -> Ride:
         return ride_of_log(self.file, read_log(self.file))
@@ -103,28 +93,28 @@ def survey(sources: Iterable[Path], on_file: Callable[[File], None] = lambda fil
     shelf = Shelf()
     for source in sources:
         if not is_collection(source):
-            shelf.add(_entry(source, ride_of_log(source, read_log(source))))
+            _shelve(shelf, source)
             continue
         for file in _Finder(shelf).files(source):
             on_file(file)
-            _shelve(shelf, file)
+            try:
+                _shelve(shelf, file)
+            except InputError as error:
+                (shelf.others if isinstance(error, OtherKindError) else shelf.unreadable).append(str(error))
     shelf.entries.sort(key=lambda entry: entry.started.timestamp() if entry.started else 0)
     return shelf
 
 
 def _shelve(shelf: Shelf, file: File) -> None:
-    try:
-        log = read_log(file)
-        if any(sport in log.sport for sport in _OTHER_SPORTS):
-            shelf.others.append(f"{file}: is {one_line(log.sport)[:30]}, not cycling")
-        else:
-            shelf.add(_entry(file, ride_of_log(file, log)))
-    except InputError as error:
-        (shelf.others if isinstance(error, OtherKindError) else shelf.unreadable).append(str(error))
+    ride = ride_of_log(file, log := read_log(file))
+    if ride._other_sport or log.planned:
+        shelf.others.append(f"{file}: {ride._other_sport or 'is a route to follow, not a ride'}")
+    else:
+        shelf.add(_entry(file, ride))
 
 
 def _entry(file: File, ride: Ride) -> Entry:
-    channels = sum(
+    channels = 3 * bool(ride.started) + sum(
         ride._has(channel) * (5 if channel == "power_w" else 1)
         for channel in CHANNELS
         if channel in ride._samples
@@ -195,13 +185,12 @@ class _Finder:
 
 
 def recent(entries: list[Entry], weeks: float) -> list[Entry]:
-    """Those within so many weeks of the newest, and those with no date."""
-    newest = max((entry.started for entry in entries if entry.started), default=None)
-    return [
-        entry
-        for entry in entries
-        if not (entry.started and newest) or (newest - entry.started).days < 7 * weeks
-    ]
+    """Those within so many weeks of the newest. Rides with no date count only if none has one."""
+    starts = [entry.started for entry in entries if entry.started and entry.is_dated]
+    if not starts:
+        return entries
+    first = max(starts) - timedelta(weeks=weeks)
+    return [entry for entry in entries if entry.started and entry.is_dated and entry.started > first]
 
 
 def copy_into(folder: Path, entries: Iterable[Entry]) -> list[Path]:

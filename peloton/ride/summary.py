@@ -41,7 +41,9 @@ class PowerSummary:
 
 
 def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -> PowerSummary | None:
-    """None if power was not measured, and the ride lacks the times or heights to estimate it."""
+    """None for another sport, or if power was not measured and there are no times or heights to tell it."""
+    if ride._other_sport:
+        return None
     if ride._metered:
         power_w, counted = np.nan_to_num(ride._seconds.power_w), ride._seconds.metered
     elif ride.moving_s and ride.ascent_m is not None and (ride.distance_m or 0) > _LEAST_ESTIMATE_M:

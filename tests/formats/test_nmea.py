@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from peloton.formats.nmea import FixReader, backdated
+from peloton.formats.nmea import FixReader, backdated, read_nmea
 
 
 def sentences(*bodies):
@@ -61,3 +61,40 @@ def test_a_live_moment_is_given_with_its_last_sentence():
             given.append([*reader.feed(sentences(body)), *reader.promptly()])
     assert list(map(len, given)) == [0, 0, 1, 1, 0, 1] and not list(reader.flush())
     assert (given[-1][0].height_m, given[-1][0].heading_rad) == (545.4, math.pi)
+
+
+def gga(clock, quality=1):
+    return f"GPGGA,{clock},4807.038,N,01131.000,E,{quality},08,0.9,545.4,M,46.9,M,,"
+
+
+def rmc(clock, day):
+    return f"GPRMC,{clock},A,4807.038,N,01131.000,E,10.0,180.0,{day},,,A"
+
+
+BEFORE, AFTER = gga("235959"), gga("000001")
+
+
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        (BEFORE, AFTER, "GPZDA,000002,02,06,2024,00,00"),
+        (BEFORE, "GPZDA,000000,02,06,2024,00,00", AFTER),
+        ("GPZDA,235958,01,06,2024,00,00", BEFORE, AFTER),
+        (BEFORE, AFTER, "GPZDA,,02,06,24,,"),
+        (BEFORE, gga("120000", 0), rmc("000001", "020624")),
+        (gga("235950", 0), "GPZDA,235951,22,08,1999,00,00", BEFORE, rmc("000001", "020624")),
+        (rmc("235959", "060180"), rmc("000001", "020624")),
+        (rmc("235959", "161004"), rmc("000001", "171004")),
+        (rmc("235959", "010624"), rmc("000001", "171004")),
+        (BEFORE, AFTER, "GPZDA,000002,17,10,2004,00,00"),
+    ],
+)
+def test_a_date_counts_wherever_it_comes_and_a_rollover_of_weeks_is_undone(tmp_path, bodies):
+    (tmp_path / "log.nmea").write_bytes(sentences(*bodies))
+    midnight_s = datetime(2024, 6, 2, tzinfo=UTC).timestamp()
+    assert (read_nmea(tmp_path / "log.nmea").samples["time_s"] - midnight_s).tolist() == [-1, 1]
+
+
+def test_an_old_log_keeps_its_date():
+    (fix,) = fixes(sentences(rmc("120000", "180710")))
+    assert fix.time_s == datetime(2010, 7, 18, 12, tzinfo=UTC).timestamp()

@@ -46,6 +46,7 @@ FAULTS = {
     "an hour ahead for a while": (shifted("time_s", slice(300, 340), 3600), "mended the clock"),
     "an hour back for good": (shifted("time_s", slice(400, None), -3600), "mended the clock"),
     "a little back": (shifted("time_s", slice(400, None), -30), "mended the clock"),
+    "a rollover of GPS weeks": (shifted("time_s", slice(100, None), -1024 * 7 * 86_400), "rolled over"),
     "newest first": (lambda frame: frame[::-1], "order"),
     "a block written twice": (lambda frame: pd.concat([frame[:300], frame[250:]]), "merged 50"),
     "samples in pieces": (split, "merged 1,200"),
@@ -77,6 +78,34 @@ def test_a_fault_is_mended_and_named(steady, as_ride, fault):
     assert ride.mean_power_w == pytest.approx(220, abs=1.5)
 
 
+def second_count(offset_m):
+    return lambda at_m, random: at_m + offset_m * np.pad(random.random(len(at_m) - 8) < 0.25, 4)
+
+
+STEPS_BACK = {
+    "now and then": lambda at_m, random: at_m - 1.6 * np.gradient(at_m) * (np.arange(len(at_m)) % 20 == 9),
+    "for a while": lambda at_m, random: at_m - 25 * (np.arange(len(at_m)) // 15 % 2),
+    "far, for a while": lambda at_m, random: at_m - 400 * (np.arange(len(at_m)) // 20 % 3 == 1),
+    "to nothing": lambda at_m, random: at_m * (random.random(len(at_m)) < 0.7),
+    "to nothing for long": lambda at_m, random: at_m * (np.arange(len(at_m)) // 30 != 2),
+    "by jitter": lambda at_m, random: at_m + random.uniform(-15, 15, len(at_m)),
+    "at each lap": lambda at_m, random: at_m % 1000,
+    "as sixteen bits do": lambda at_m, random: (at_m + 63_000) % 65_536,
+    **{f"between counts {apart_m} m apart": second_count(apart_m) for apart_m in (20, 65, -200, 5000)},
+}
+
+
+@pytest.mark.parametrize("how", STEPS_BACK)
+@pytest.mark.parametrize("without", [[], ["lat", "lon"]], ids=["outdoors", "indoors"])
+@pytest.mark.parametrize("every_s", [1, 5])
+def test_a_distance_that_steps_back_is_counted_once(steady, as_ride, how, without, every_s):
+    frame = steady[::every_s].drop(columns=without)
+    at_m = frame["distance_m"].to_numpy()
+    damaged_m = STEPS_BACK[how](at_m + 400, np.random.default_rng(1))
+    ride = as_ride(frame.assign(distance_m=damaged_m))
+    assert ride.distance_m == pytest.approx(np.ptp(at_m), rel=0.015)
+
+
 def test_a_pause_is_elapsed_but_not_moving_and_its_drift_is_no_climb(steady, as_ride):
     ascent_m = as_ride(steady).ascent_m
     steady.loc[300:, ["time_s", "height_m"]] += [1000, 30]
@@ -95,6 +124,17 @@ def test_smart_recording_is_weighted_by_time(steady, as_ride):
 def test_a_distance_that_comes_in_steps_makes_no_stops(steady, as_ride):
     steady["distance_m"] = steady["distance_m"].to_numpy()[steady.index // 8 * 8]
     assert as_ride(steady).moving_s > 590
+
+
+@pytest.mark.parametrize("columns", [["time_s", "power_w"], ["time_s", "distance_m"], slice(None)])
+def test_a_ride_stored_twice_is_ridden_once(steady, as_ride, columns):
+    once, twice = (as_ride(pd.concat([steady.loc[:, columns]] * times)) for times in (1, 2))
+    assert (twice.elapsed_s, twice.distance_m) == (once.elapsed_s, once.distance_m)
+
+
+def test_a_temperature_too_hot_for_celsius_is_in_fahrenheit(steady, as_ride):
+    assert as_ride(steady.assign(temp=50)).samples()["temperature_c"][0] == pytest.approx(10)
+    assert as_ride(steady.assign(temp=35)).samples()["temperature_c"][0] == 35
 
 
 def test_an_indoor_ride_has_power_and_no_distance(steady, as_ride):

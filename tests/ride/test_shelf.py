@@ -48,6 +48,14 @@ def test_a_device_gives_each_ride_once_and_says_what_it_could_not_read(device):
     assert [entry.load().elapsed_s for entry in recent(shelf.entries, 8)] == [599, 599]
 
 
+def test_a_route_on_the_device_is_no_ride(tmp_path):
+    point = "<Trackpoint><Time>2024-07-13T14:05:09Z</Time><DistanceMeters>0</DistanceMeters></Trackpoint>"
+    route = f"<Courses><Course><Track>{point}</Track></Course></Courses>"
+    (tmp_path / "route.tcx").write_text(f"<TrainingCenterDatabase>{route}</TrainingCenterDatabase>")
+    shelf = survey([tmp_path])
+    assert not shelf.entries and "a route to follow" in shelf.others[0]
+
+
 def test_importing_twice_copies_nothing_more(device, tmp_path):
     entries = survey([device]).entries
     (tmp_path / "rides").mkdir()
@@ -67,3 +75,14 @@ def test_zips_that_swell_or_nest_without_bound_are_refused(tmp_path):
         content = zipped({"deeper.zip": content})
     (tmp_path / "deep.zip").write_bytes(content)
     assert "over 3 zips deep" in survey([tmp_path / "deep.zip"]).unreadable[0]
+
+
+def test_a_ride_with_no_date_or_a_future_one_is_not_recent(tmp_path, steady, peloton_command):
+    (tmp_path / "rides").mkdir()
+    steady.to_csv(tmp_path / "rides/dated.csv", index=False)
+    steady.assign(time_s=steady.index, power_w=400).to_csv(tmp_path / "rides/undated.csv", index=False)
+    steady.assign(time_s=steady["time_s"] + 2e9).to_csv(tmp_path / "rides/future.csv", index=False)
+    undated, dated, _ = entries = survey([tmp_path / "rides"]).entries
+    assert (recent(entries, 8), recent([undated], 8)) == ([dated], [undated])
+    assert "fitted 1 of the rides, and left out 2 with no" in peloton_command("ride fit rides --mass 80")[2]
+    assert "fitted 2 of" in peloton_command("ride fit rides rides/undated.csv --mass 80")[2]
