@@ -18,6 +18,7 @@ _DIFFERENCES = {
     "question": "another scenario",
     "seed": "another --seed",
 }
+_DATA = (int, float, str, tuple, list, dict, set, frozenset, np.number, np.ndarray)
 _DEEPEST = 12  # a scenario nests six deep; what a user's director holds may even be circular
 
 
@@ -74,13 +75,17 @@ def _contents(thing: object) -> list[object] | None:
             return [thing._grid, thing.climbs, thing.sprints, thing.feeds, thing.time_trial, thing.one_day]
         case tuple() | list():
             return list(thing)
+        case set() | frozenset():
+            return sorted(thing, key=repr)
         case Mapping():
             return [(key, thing[key]) for key in sorted(thing, key=str)]
         case FunctionType():
             return [
                 thing.__code__,
                 thing.__defaults__,
+                thing.__kwdefaults__,
                 [cell.cell_contents for cell in thing.__closure__ or ()],
+                _globals_read(thing),
             ]
         case CodeType():
             return [thing.co_code, thing.co_names, thing.co_consts]
@@ -89,7 +94,26 @@ def _contents(thing: object) -> list[object] | None:
         case partial():
             return [thing.func, thing.args, thing.keywords]
         case type():
-            return [member for member in vars(thing).values() if isinstance(member, FunctionType)]
+            return [
+                member
+                for name, member in vars(thing).items()
+                if isinstance(member, FunctionType) or (isinstance(member, _DATA) and name[:2] != "__")
+            ]
     if is_dataclass(thing):
         return [getattr(thing, field.name) for field in fields(thing) if field.name != "notes"]
     return [type(thing), vars(thing)] if callable(thing) and hasattr(thing, "__dict__") else None
+
+
+def _globals_read(function: FunctionType) -> dict[str, object]:
+    """The settings and helpers that a director takes from its own script, however indirectly."""
+    script, codes, found = function.__globals__, [function.__code__], dict[str, object]()
+    for code in codes:  # which grows as helpers are found
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        for name in (set(code.co_names) & script.keys()) - found.keys():
+            value = script[name]
+            if isinstance(value, FunctionType) and value.__globals__ is script:
+                found[name] = (value.__code__, value.__defaults__)
+                codes.append(value.__code__)
+            elif isinstance(value, _DATA) or (is_dataclass(value) and not isinstance(value, type)):
+                found[name] = value
+    return found

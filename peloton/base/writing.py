@@ -96,7 +96,7 @@ def _require_writable(path: Path) -> None:
             raise InputError(f"{path}: is read-only; name another file")
     folder = _draft_folder(path)
     if not folder.is_dir():
-        raise InputError(f"{path}: there is no folder {folder}")
+        raise InputError(f"{path}: cannot be written: there is no folder {folder}")
     if not os.access(folder, os.W_OK):
         raise InputError(f"{path}: cannot be written: the folder {folder} is read-only")
 

@@ -1,6 +1,7 @@
 """A race on one page: every rider's gap to the head of the race, over the road's profile."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -8,6 +9,7 @@ from peloton.base.geodesy import Floats
 from peloton.base.wording import clock
 from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes, shortened
 from peloton.race.race import Race
+from peloton.race.telemetry import recorded_parts
 
 _SPOTS = 500
 _PODIUM_COLOURS = ("#d3222a", "#2a6fdb", "#1b8a3c")
@@ -51,7 +53,8 @@ def plot_race(race: Race) -> Figure:
 def _gaps_s(race: Race, spots_m: Floats) -> dict[int, Floats]:
     """By bib: how long after the first rider each passed the spots; NaN where he never came."""
     passed_s = {}
-    for bib, rows in race.telemetry().groupby("bib"):
+    steps = pd.concat(part[["bib", "time_s", "distance_m"]] for part in recorded_parts(race))
+    for bib, rows in steps.groupby("bib"):
         clock_s = rows["time_s"] - (rows["time_s"].iloc[0] if race.scenario.time_trial else 0)
         passed_s[bib] = np.interp(spots_m, rows["distance_m"], clock_s, left=np.nan, right=np.nan)
     first_s = np.fmin.reduce(list(passed_s.values()))

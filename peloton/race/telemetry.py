@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from peloton.base.errors import InputError
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.engine.codes import Task
 from peloton.race.engine.layout import Model
@@ -31,6 +32,16 @@ def telemetry_parts(race: "Race", *, keep: bool = False) -> Iterator[pd.DataFram
         if not keep:
             race._samples.clear()
         yield telemetry_frame(samples, race.scenario, race._model, race._state.riders["finish_s"], after_s)
+
+
+def recorded_parts(race: "Race") -> Iterator[pd.DataFrame]:
+    """The telemetry that a race has kept, a part at a time, for a caller that wants only some columns."""
+    if not len(race._state.samples):
+        raise InputError("this race was not recorded; start it with record=True")
+    after_s = 0.0
+    for samples in filter(len, race._samples):
+        yield telemetry_frame(samples, race.scenario, race._model, race._state.riders["finish_s"], after_s)
+        after_s = samples["time_s"][-1]
 
 
 def telemetry_frame(

@@ -128,6 +128,16 @@ def test_directors_that_differ_only_in_what_they_hold_are_told_apart(finale):
     assert led_by(300) == led_by(300) != led_by(301)
 
 
+def test_a_director_is_another_once_a_setting_in_its_script_has_changed(finale):
+    def script(power_w):
+        names = {"peloton": peloton, "POWER_W": power_w}
+        exec("def power(): return POWER_W", names)
+        exec("def director(race): return [peloton.Order(b, 'chase', power_w=power()) for b in (1, 2)]", names)
+        return identity.Identity.of(replace(finale, directors={"Altura": names["director"]}), 1)
+
+    assert script(300) == script(300) != script(301)
+
+
 @pytest.mark.parametrize("name", ["runs.parquet", "runs.parquet.journal"])
 def test_a_file_that_is_not_a_batch_is_left_alone(finale, tmp_path, name):
     pd.DataFrame({"mine": [1]}).to_parquet(tmp_path / name)

@@ -16,3 +16,5 @@ def test_telemetry_written_in_parts_is_that_of_the_whole_race(course, tmp_path, 
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "steps.parquet"), whole.telemetry())
     assert streamed.telemetry().empty
     assert streamed.run().results.equals(results)
+    given = pd.concat(telemetry.telemetry_parts(kept := Race(scenario, record=True), keep=True))
+    assert pd.concat(telemetry.recorded_parts(kept)).to_numpy().tolist() == given.to_numpy().tolist()
