@@ -2,12 +2,11 @@
 
 import io
 import re
-import warnings
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -128,15 +127,19 @@ def _is_empty(file: File) -> bool:
 def _table(file: File, where: str, needed: tuple[str, ...]) -> FeedTable:
     """Every cell stays text, so that an id may be `NA` or `007`."""
     text = read_text(file, MAX_TABLE_BYTES).lstrip()
-    as_text: dict[str, Any] = {"dtype": str, "na_filter": False, "skipinitialspace": True, "index_col": False}
+    read = partial(pd.read_csv, header=None, dtype=str, na_filter=False, skipinitialspace=True)
     try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):  # cells would be lost
-            header = pd.read_csv(io.StringIO(text), header=None, nrows=1, **as_text).iloc[0]
-            rows = pd.read_csv(io.StringIO(text), skip_blank_lines=False, **as_text)
-    except (ValueError, pd.errors.ParserWarning) as error:
+        header = [*read(io.StringIO(text), nrows=1).iloc[0].str.strip().str.lower(), ""]  # for a last comma
+        cells = read(io.StringIO(text), names=range(len(header)), skip_blank_lines=False)
+    except ValueError as error:
         raise InputError(f"{where}: is not a table of commas: {str(error).strip():.100}") from error
-    rows.columns = pd.Index(header.str.strip().str.lower())
-    rows = rows.loc[:, rows.columns != ""].apply(lambda column: column.str.strip())
+    rows = cells[1:].reset_index(drop=True).apply(lambda column: column.str.strip()).set_axis(header, axis=1)
+    if (spilled := rows.iloc[:, -1] != "").any():
+        raise FeedTable(where, rows).error(
+            int(spilled.argmax()),
+            "has more cells than the first line; put quotes round one that holds a comma",
+        )
+    rows = rows.loc[:, rows.columns != ""]
     if rows.columns.has_duplicates:
         raise InputError(f"{where}: has a column twice; remove one")
     if missing := [column for column in needed if column not in rows]:

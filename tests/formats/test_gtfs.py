@@ -150,3 +150,29 @@ def test_a_shuttle_with_room_for_nothing_is_refused_and_one_that_states_none_is_
     (tmp_path / "shuttles.csv").write_text("stops,first,people,mail\nA>B,13:00,,\nA>B,13:00,0,\n")
     with pytest.raises(InputError, match="line 3: has room for nothing"):
         read_shuttles(tmp_path / "shuttles.csv")
+
+
+@pytest.mark.parametrize("word", ["NA", "N/A", "null", "None", "nan", "007"])
+def test_an_id_is_text_however_it_is_spelled(read, word):
+    service = read(
+        stops=f"stop_id,stop_name,stop_lat,stop_lon\n{word},{word},45,3\nnil,Lake,45.04,3\n",
+        routes=f"route_id,route_short_name,route_type\n{word},{word},3\n",
+        trips=f"route_id,service_id,trip_id\n{word},{word},{word}\n",
+        stop_times=TIMES + f"{word},12:00:00,,{word},1\n{word},12:20:00,,nil,2\n",
+        calendar=FEED["calendar"].replace("week,", f"{word},"),
+    )
+    assert [service.stops["id"][0], service.stops["name"][0], service.trips["line"][0]] == [word] * 3
+    assert (len(service.calls), service.notes) == (2, ())
+
+
+def test_commas_at_the_ends_of_rows_are_harmless_but_a_cell_too_many_is_refused(read):
+    header, rows = FEED["stops"].split("\n", 1)
+    assert len(read(stops=f"{header}\n" + rows.replace("\n", ",\n")).stops) == 3
+    with pytest.raises(InputError, match=r"stops\.txt, row 2: has more cells"):
+        read(stops=f"{header}\nA,Line 1,2,45,3\n")
+
+
+def test_rows_that_name_nothing_are_told(read):
+    trips = FEED["trips"] + "r,Week,u\n"
+    notes = read(trips=trips, stop_times=FEED["stop_times"] + "T,13:00:00,13:00:00,A,1\n").notes
+    assert ["'Week'" in notes[0], "'T'" in notes[1]] == [True, True]

@@ -5,7 +5,8 @@ import osmium
 import pytest
 
 from peloton import InputError
-from peloton.formats.osm import read_osm
+from peloton.formats.osm import osm_file, read_osm
+from peloton.formats.premises import read_premises
 
 
 @pytest.fixture
@@ -76,3 +77,20 @@ def test_a_broken_map_is_refused_by_name(town, spoil, message):
     town.write_bytes(spoil(town))
     with pytest.raises(InputError, match=rf"town\.osm: .*{message}"):
         read_osm(town)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, None])
+def test_osmium_is_never_given_a_path_with_accents(town, tmp_path, pack):
+    """On Windows it could not open one."""
+    path = tmp_path / "Lòria.map"
+    if pack:
+        path.write_bytes(pack(town.read_bytes()))
+    else:
+        with osmium.SimpleWriter(str(tmp_path / "town.pbf")) as writer:
+            for thing in osmium.FileProcessor(str(town)):
+                writer.add(thing)
+        (tmp_path / "town.pbf").rename(path)
+    assert isinstance(osm_file(path), osmium.io.FileBuffer)
+    extract = read_osm(path)
+    assert (len(extract.ways), len(extract.landmarks), len(extract.restrictions)) == (2, 1, 1)
+    assert len(read_premises(path)) == 0

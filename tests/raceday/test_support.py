@@ -86,6 +86,7 @@ def test_the_replay_catches_a_car_that_ignores_the_closure(races):
 def test_the_margin_on_an_open_road_is_what_the_distances_give(races):
     stop = planned(races[1], (5, 2.5), [3250]).stops.iloc[0]  # 750 m up the course, ahead of the closure
     assert stop.margin_s == pytest.approx(3250 / FIRST_MPS - 750 / CAR_MPS, abs=4)
+    assert stop.closure_margin_s == pytest.approx(stop.margin_s - BEFORE_S)
 
 
 def test_a_car_at_the_start_waits_for_the_race_to_leave(races):

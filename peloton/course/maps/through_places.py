@@ -1,7 +1,7 @@
 """The roads that best suit a race from each place to the next, without its riders meeting head-on."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from peloton.course.maps.places import Place
 from peloton.course.maps.planner import Planner, Stop
 from peloton.course.maps.roadmap import RoadMap
 from peloton.course.maps.trace import Trace
+from peloton.routing.graph import Indices
 
 MAX_PLACES = 500
 
@@ -63,9 +64,9 @@ class _Itinerary:
 
     def _by_other_roads(self, trace: Trace) -> Trace:
         """A race does not come back the way it went, if another road spares it most of that."""
-        planner, met = self.planner, HeadOn(self.planner.network, trace)
-        tried: set[int] = set()
-        with ExitStack() as restoring:
+        network, tried = self.planner.network, set[int]()
+        met = HeadOn(network, trace)
+        with ExitStack() as kept:
             for _ in range(_MOST_TRIES):
                 untried = (
                     one for one in met.meetings if not tried.issuperset(trace.edges[one.back].tolist())
@@ -73,18 +74,29 @@ class _Itinerary:
                 if (meeting := max(untried, key=lambda one: one.length_m, default=None)) is None:
                     break
                 tried.update(trace.edges[meeting.back].tolist())
-                factor = _HEAD_ON_FACTOR + _HEAD_ON_M / meeting.length_m
-                for edges in (np.unique(trace.edges[side]) for side in (meeting.back, meeting.out)):
-                    costs = planner.edge_cost[edges]
-                    restoring.callback(planner.set_costs, edges, costs)
-                    planner.set_costs(edges, factor * costs)
-                    other = self._tidied(planner.trace(self.spots) or trace)
-                    left = HeadOn(planner.network, other)
+                factor, others = _HEAD_ON_FACTOR + _HEAD_ON_M / meeting.length_m, []
+                for edges in (trace.edges[meeting.back], trace.edges[meeting.out]):
+                    with self._dearer(edges, factor):
+                        other = self._tidied(self.planner.trace(self.spots) or trace)
+                    left = HeadOn(network, other)
                     if left.length_m < met.length_m - (1 - _HEAD_ON_LEFT) * meeting.length_m:
-                        trace, met = other, left
-                        break
-                    planner.set_costs(edges, costs)
+                        others.append((other, left, edges))
+                if others:
+                    trace, met, edges = min(
+                        others, key=lambda one: one[0].total(network, self.planner.edge_cost)
+                    )
+                    kept.enter_context(self._dearer(edges, factor))
         return trace
+
+    @contextmanager
+    def _dearer(self, edges: Indices, factor: float) -> Iterator[None]:
+        edges = np.unique(edges)
+        costs = self.planner.edge_cost[edges]
+        self.planner.set_costs(edges, factor * costs)
+        try:
+            yield
+        finally:
+            self.planner.set_costs(edges, costs)
 
     def _through_towns(self, trace: Trace) -> Trace:
         """A race passes through a town; it does not ride a loop to the middle, but at a road's end."""

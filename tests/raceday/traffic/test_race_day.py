@@ -90,3 +90,10 @@ def test_for_the_whole_race_trips_span_the_closure_and_at_least_two_hours(land_o
     trips = trips_on(*wanted, whole_race=True)
     assert trips.depart_s == pytest.approx(np.arange(100) * period_s / 100 - before_s, abs=0.1)
     assert f"over {words}" in trips.notes[0]
+
+
+def test_a_car_that_comes_back_to_a_street_counts_once(land_of):
+    between = [(100 * at, 100 * at + 100, {"name": f"Street {at}"}) for at in range(1, 30)]
+    land = land_of((0, 100, {"name": "High Street"}), *between, (3000, 3100, {"name": "High Street"}))
+    day = Traffic._of(land.roadmap, Kerb(land.roadmap), land.trips([0, 10, 20], 50, 3050), None)
+    assert set(day.roads["cars"]) == {3}
