@@ -7,7 +7,8 @@ from peloton.course.notes import counted
 from peloton.course.smoothing import running_median
 from peloton.formats.log import Log, Samples, on_earth
 from peloton.ride.clock import mend_times
-from peloton.ride.odometer import measure_distance, mend_positions
+from peloton.ride.odometer import measure_distance
+from peloton.ride.positions import mend_positions
 
 _RANGES = {"heart_rate_bpm": (20, 250), "cadence_rpm": (0, 250), "temperature_c": (-40, 60)}
 _MOST_W = 2600.0  # track sprinters peak at about 2,500 W

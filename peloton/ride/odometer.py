@@ -1,4 +1,4 @@
-"""Where a ride went and how far: positions without spikes, and the device's distance where that is sound."""
+"""How far a ride went: by the device's count where that is sound, or else by positions or speed."""
 
 from itertools import pairwise
 
@@ -9,11 +9,8 @@ from peloton.base.geodesy import Floats, apart_m, steps_m
 from peloton.course.notes import counted
 from peloton.course.smoothing import running_median, runs
 from peloton.formats.log import Samples
+from peloton.ride.positions import FASTEST_MPS, SCATTER_M, possible
 
-_FASTEST_MPS, _SCATTER_M = 45.0, 30.0  # nothing on a bicycle goes further in a step than these allow
-_JUMP_SPEEDS = 2.5  # a jump is this many times the speed round it, and the scatter
-_WILD_SAMPLES = 30  # the most that a receiver gives before it finds itself again
-_DRAWN_JUMP_M = 20_000.0
 _JOIN_M = 100.0  # a segment that starts further than this from the last was not ridden to
 _STALL_M, _STALL_MPS = 100.0, 2.0  # a receiver at rest does not drift this far, this fast
 _MOST_MISMATCH = 1.25  # between the wheel and the positions
@@ -21,51 +18,6 @@ _BLOCK_SAMPLES = 60
 _FAR_M, _RESET_FRAC = 500.0, 0.75  # even an unsteady count that loses so much, or so much of itself, is reset
 _MOVED_FRAC = 0.25  # of the device's distance, the least that a measure must show to stand in for it
 _FROM_REST_MPS, _STALE_S = 4.0, 20.0  # nobody is this fast in the first step after so short a stop
-
-
-def mend_positions(samples: Samples) -> tuple[Samples, list[str]]:
-    """Samples keep their other channels where a position is dropped."""
-    rows = np.flatnonzero(~np.isnan(samples["lat_deg"]))
-    if len(rows) < 4:
-        return samples, []
-    wild = rows[_wild(*(samples[channel][rows] for channel in ("time_s", "lat_deg", "lon_deg")))]
-    if not wild.size:
-        return samples, []
-    mended = {channel: samples[channel].copy() for channel in ("lat_deg", "lon_deg")}
-    for column in mended.values():
-        column[wild] = np.nan
-    return samples | mended, [f"dropped {counted(len(wild), 'position')} far off the road"]
-
-
-def _wild(time_s: Floats, lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]:
-    """Positions between a jump off the road and the jump back, or beyond an impossible jump at either end."""
-    step_m, step_s = steps_m(lat_deg, lon_deg), np.diff(time_s)
-    if np.isnan(time_s[0]):
-        jumps = impossible = step_m > max(_DRAWN_JUMP_M, 100 * np.median(step_m))
-    else:
-        usual_mps = running_median(step_m / step_s, min(10, len(step_m) - 1))
-        jumps = step_m > _SCATTER_M + _JUMP_SPEEDS * usual_mps * np.maximum(step_s, 1.0)
-        impossible = jumps & ~_possible(step_m, step_s)
-    wild = np.zeros(len(lat_deg), dtype=bool)
-    at = np.flatnonzero(jumps)
-    for number, out in enumerate(at):
-        backs = at[number + 1 : np.searchsorted(at, out + _WILD_SAMPLES, "right")]
-        if not wild[out] and backs.size:
-            across_m = apart_m(lat_deg[out], lon_deg[out], lat_deg[backs + 1], lon_deg[backs + 1])
-            if (returns := across_m < np.minimum(step_m[out], step_m[backs]) * 0.7).any():
-                wild[out + 1 : backs[returns][0] + 1] = True
-    few = min(_WILD_SAMPLES, len(wild) // 4)
-    for jump in np.flatnonzero(impossible & ~wild[1:] & ~wild[:-1]):
-        if jump < few:
-            wild[: jump + 1] = True
-        elif jump >= len(step_m) - few:
-            wild[jump + 1 :] = True
-    return wild
-
-
-def _possible(step_m: Floats, step_s: Floats) -> NDArray[np.bool_]:
-    """Steps with no time are all possible."""
-    return ~(step_m > _SCATTER_M + _FASTEST_MPS * np.maximum(step_s, 1.0))
 
 
 def measure_distance(samples: Samples) -> tuple[Floats, list[str]]:
@@ -106,7 +58,7 @@ def _by_positions(samples: Samples, notes: list[str]) -> Floats | None:
         np.diff(samples["time_s"][rows]),
     )
     carried = (np.diff(samples["segment"][rows]) != 0) & (step_m > _JOIN_M)
-    if (unridden := carried | ~_possible(step_m, step_s)).any():
+    if (unridden := carried | ~possible(step_m, step_s)).any():
         gaps = counted(int(unridden.sum()), "gap")
         notes.append(f"did not count {step_m[unridden].sum() / 1000:,.1f} km across {gaps} in the track")
     return _shared_out(samples, rows, np.where(unridden, 0.0, step_m))
@@ -116,7 +68,7 @@ def _by_speed(samples: Samples) -> Floats | None:
     speed_mps, step_s = samples["speed_mps"], np.diff(samples["time_s"])
     if not (speed_mps > 0).any() or not (step_s > 0).any():
         return None
-    sound_mps = np.where((speed_mps > 0) & (speed_mps < _FASTEST_MPS), speed_mps, 0.0)
+    sound_mps = np.where((speed_mps > 0) & (speed_mps < FASTEST_MPS), speed_mps, 0.0)
     return np.asarray(sound_mps[1:] * np.minimum(step_s, 10 * np.median(step_s)))
 
 
@@ -132,7 +84,8 @@ def _by_device(samples: Samples, other_m: Floats | None, notes: list[str]) -> Fl
     likely_m = _by_usual_speed(step_m, np.diff(_axis(samples)[rows])) if other_m is None else instead_m
     wrong = _leaps(step_m, step_s, likely_m) | _stalls(step_m, step_s, instead_m)
     shaky = unsteady[rows[1:]] | unsteady[rows[:-1]]
-    moved = instead_m[shaky].sum() > _MOVED_FRAC * step_m[shaky].clip(0).sum()  # not a receiver by a trainer
+    # A receiver beside a trainer shows too little, and one that is as unsteady too much.
+    moved = _MOVED_FRAC < instead_m[shaky].sum() / max(step_m[shaky].clip(0).sum(), 1.0) < _MOST_MISMATCH
     wrong[shaky] = moved | (wrong & ((step_m < 0) | (step_m > _FAR_M)))[shaky]
     mended_m = _shared_out(samples, rows, np.where(wrong, likely_m, step_m))
     if moved:
@@ -144,7 +97,7 @@ def _by_device(samples: Samples, other_m: Floats | None, notes: list[str]) -> Fl
         )
         return spare_m
     back_m = np.diff(read_m).clip(max=0)
-    if np.abs(likely_m - step_m)[wrong].sum() - back_m.sum() > _SCATTER_M:
+    if np.abs(likely_m - step_m)[wrong].sum() - back_m.sum() > SCATTER_M:
         places = counted(max(len(runs(wrong)), len(runs(back_m < 0))), "place")
         notes.append(f"mended the distance at {places} where it stalled, ran backward or leapt")
     return mended_m
@@ -152,8 +105,8 @@ def _by_device(samples: Samples, other_m: Floats | None, notes: list[str]) -> Fl
 
 def _leaps(step_m: Floats, step_s: Floats, likely_m: Floats) -> NDArray[np.bool_]:
     """Steps back, impossible steps, and leaps that a step back undoes."""
-    wrong = (step_m < 0) | ~_possible(step_m, step_s)
-    for before, back in pairwise(np.flatnonzero((step_m < 0) | (step_m > _SCATTER_M + 2 * likely_m))):
+    wrong = (step_m < 0) | ~possible(step_m, step_s)
+    for before, back in pairwise(np.flatnonzero((step_m < 0) | (step_m > SCATTER_M + 2 * likely_m))):
         if step_m[before] * step_m[back] < 0 and abs(step_m[before] + step_m[back]) < abs(step_m[back]) / 2:
             wrong[[before, back]] = True
     return np.asarray(wrong)
@@ -166,7 +119,7 @@ def _stalls(step_m: Floats, step_s: Floats, instead_m: Floats) -> NDArray[np.boo
         riding = ~(instead_m[start:stop] < _STALL_MPS * step_s[start:stop])
         if riding.sum() > 3 and instead_m[start:stop][riding].sum() > _STALL_M:
             wrong[start:stop] |= riding
-            wrong[stop : stop + 1] |= step_m[stop : stop + 1] > _SCATTER_M + 2 * instead_m[stop : stop + 1]
+            wrong[stop : stop + 1] |= step_m[stop : stop + 1] > SCATTER_M + 2 * instead_m[stop : stop + 1]
     return wrong
 
 
@@ -175,7 +128,7 @@ def _unsteady(read_m: Floats) -> NDArray[np.bool_]:
     step_m, unsteady = np.diff(read_m), np.zeros(len(read_m), dtype=bool)
     falls = np.flatnonzero(step_m < 0)
     for first, second in pairwise(falls):
-        if second - first < _BLOCK_SAMPLES and min(step_m[first], step_m[second]) < -_SCATTER_M:
+        if second - first < _BLOCK_SAMPLES and min(step_m[first], step_m[second]) < -SCATTER_M:
             unsteady[max(first - _BLOCK_SAMPLES // 2, 0) : second + _BLOCK_SAMPLES // 2] = True
     return unsteady
 
@@ -195,7 +148,7 @@ def _astray(device_m: Floats, unsteady: NDArray[np.bool_]) -> NDArray[np.bool_]:
     for top in np.flatnonzero(np.diff(read_m) < 0):
         end, fall_m = regained[top], read_m[top] - read_m[top + 1]
         undone = end < len(read_m) and read_m[end] - read_m[end - 1] > usual_m + fall_m / 3
-        far = fall_m > max(_SCATTER_M, min(_FAR_M, _RESET_FRAC * read_m[top]) * unsteady[rows[top]])
+        far = fall_m > max(SCATTER_M, min(_FAR_M, _RESET_FRAC * read_m[top]) * unsteady[rows[top]])
         if top >= until and (undone or not far):
             astray[rows[top + 1 : end]], until = True, end
     return astray

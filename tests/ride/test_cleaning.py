@@ -106,6 +106,14 @@ def test_a_distance_that_steps_back_is_counted_once(steady, as_ride, how, withou
     assert ride.distance_m == pytest.approx(np.ptp(at_m), rel=0.015)
 
 
+@pytest.mark.parametrize("ahead_s", [2, 7, 20])
+@pytest.mark.parametrize("without", [[], ["distance_m"]])
+def test_two_recordings_written_by_turns_are_one_ride(steady, as_ride, ahead_s, without):
+    rows = steady.index + ahead_s * np.pad(np.random.default_rng(1).random(400) < 0.4, 100)
+    mixed = steady.loc[rows].assign(time_s=steady["time_s"].to_numpy()).drop(columns=without)
+    assert as_ride(mixed).distance_m == pytest.approx(as_ride(steady).distance_m, rel=0.03)
+
+
 def test_a_pause_is_elapsed_but_not_moving_and_its_drift_is_no_climb(steady, as_ride):
     ascent_m = as_ride(steady).ascent_m
     steady.loc[300:, ["time_s", "height_m"]] += [1000, 30]

@@ -73,7 +73,19 @@ def csv(sports):
     return ("sport,time_s,lat,lon,height_m,distance_m,power\n" + "".join(lines)).encode()
 
 
+def gpx(sports):
+    text = ""
+    for sport, rows in legs(sports):
+        points = "".join(
+            f'<trkpt lat="{lat_deg}" lon="3"><time>{iso(time_s)}</time><power>{power_w}</power></trkpt>'
+            for time_s, lat_deg, _, power_w in rows
+        )
+        text += f"<trk><type>{sport}</type><trkseg>{points}</trkseg></trk>"
+    return f"<gpx>{text}</gpx>".encode()
+
+
 WRITERS = {
+    "tracks.gpx": gpx,
     "sessions.fit": fit,
     "laps.fit": lambda sports: fit(sports, "lap"),
     "announced.fit": lambda sports: fit(sports, "sport"),
