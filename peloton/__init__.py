@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from peloton.plots.report import write_report
     from peloton.race.field import Field
     from peloton.race.order import Order
+    from peloton.race.planning import pace
     from peloton.race.race import Race
     from peloton.race.result import Result
     from peloton.race.rider import Rider
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
     from peloton.raceday.marshals import marshals
     from peloton.raceday.off_road.grid import Grid
     from peloton.ride.fitting import fit_rider
-    from peloton.ride.pacing import pace
     from peloton.ride.replay import replay
     from peloton.ride.ride import Ride
 
@@ -106,7 +106,7 @@ _HOMES = {
     "navigate": "analysis.navigation",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
-    "pace": "ride.pacing",
+    "pace": "race.planning",
     "plot_race": "plots.race",
     "replay": "ride.replay",
     "roadbook": "analysis.race_day",

@@ -16,7 +16,9 @@ from peloton.cli.ride_options import Ftp, Mass, Position, RiderFile
 from peloton.cli.wind_option import WIND_HELP, parse_wind
 
 if TYPE_CHECKING:
+    from peloton.course.course import Course
     from peloton.formats.athlete import Athlete
+    from peloton.race.scenario import Scenario
     from peloton.ride.pacing import Plan
 
 _FIGURES = (
@@ -42,9 +44,11 @@ def pace(
     position: Annotated[
         Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")
     ] = None,
-    wind: Annotated[str, Option(metavar="MPS@DEGREES", help=WIND_HELP)] = "0@0",
-    temperature: Annotated[float, Option(metavar="C", help="At the start.")] = 20.0,
-    rain: Annotated[bool, Option("--rain", help="On wet roads.")] = False,
+    wind: Annotated[str | None, Option(metavar="MPS@DEGREES", help=WIND_HELP)] = None,
+    temperature: Annotated[
+        float | None, Option(metavar="C", help="At the start; by default the scenario's, or 20.")
+    ] = None,
+    rain: Annotated[bool | None, Option("--rain/--dry", help="On wet roads, or on dry ones.")] = None,
     segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,
     outputs: Annotated[Outputs, output_option("the plan (.csv) or a picture")] = None,
     card: Annotated[
@@ -60,7 +64,7 @@ def pace(
     as_json: Json = False,
 ) -> None:
     """Plan the power for each part of a course, for a rider file or for --ftp and --mass."""
-    from peloton.ride.pacing import pace as find_plan
+    from peloton.race.planning import pace as find_plan
 
     require_outputs(
         (outputs, (".csv", *PICTURES)),
@@ -69,11 +73,10 @@ def pace(
         (fit_workout, (".fit",)),
         reading=[course],
     )
-    wind_mps, wind_from_deg = parse_wind(wind)
+    wind_mps, wind_from_deg = (None, None) if wind is None else parse_wind(wind)
     athlete = _athlete(rider, ftp, mass, position)
-    road = load_course(course, last_km, dem, map_file)
     plan = find_plan(
-        road,
+        _course_or_scenario(course, last_km, dem, map_file),
         athlete,
         position=position.value if position else None,
         wind_mps=wind_mps,
@@ -82,6 +85,7 @@ def pace(
         rain=rain,
         segments=segments,
     )
+    print_notes(plan.notes)
     if not (athlete.tt_cda_m2 if plan.position == "tt" else athlete.cda_m2):
         print_notes(
             [f"the rider file has no CdA for the {plan.position} position; it is supposed from the other"]
@@ -96,8 +100,9 @@ def pace(
         figures = {key: getattr(plan, key) for key in _FIGURES}
         print_json(
             {
-                "course": road.name,
-                "distance_m": road.distance_m,
+                "course": plan.course.name,
+                "distance_m": plan.course.distance_m,
+                "weather": asdict(plan._airs[0.0]),
                 **figures,
                 "raced_s": raced_s,
                 "plan": [*map(asdict, plan.segments)],
@@ -105,6 +110,19 @@ def pace(
         )
     else:
         _print_plan(plan, raced_s)
+
+
+def _course_or_scenario(
+    source: str, last_km: float | None, dem: list[Path] | None, map_file: Path | None
+) -> "Course | Scenario":
+    from peloton.course.loading import scenario_file_of
+    from peloton.race.scenario import Scenario
+
+    if not scenario_file_of(source):
+        return load_course(source, last_km, dem, map_file)
+    scenario = Scenario.load(source, last_km=last_km, dem=dem, roadmap=map_file)
+    print_notes([*scenario.course.notes, *scenario.notes])
+    return scenario
 
 
 def _athlete(
@@ -140,11 +158,12 @@ def _write(
 
 def _print_plan(plan: "Plan", raced_s: float | None) -> None:
     from peloton.course.notes import places
+    from peloton.race.planning import weather_of
     from peloton.race.weather import Conditions
     from peloton.ride.bodies import cda_in_m2
 
     course, athlete = plan.course, plan.athlete
-    weather = Conditions(**asdict(plan._air))
+    weather = Conditions(**asdict(plan._airs[0.0]), hourly=weather_of(plan).hourly)
     print(
         f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {weather}"
     )

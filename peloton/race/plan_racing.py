@@ -1,11 +1,14 @@
 """A pacing plan, ridden in the race engine."""
 
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
+
+import numpy as np
 
 from peloton.race.field import Field
 from peloton.race.guests import rider_of_athlete
 from peloton.race.order import Order
+from peloton.race.planning import weather_of
 from peloton.race.race import Race
 from peloton.race.scenario import Scenario
 from peloton.race.weather import Weather
@@ -23,10 +26,20 @@ def race_plan(plan: Plan) -> float:
         )
         for each in plan.segments
     )
-    weather = Weather(**asdict(plan._air))
-    race = Race(Scenario(plan.course, field=Field((rider,)), weather=weather, time_trial=True, orders=orders))
+    scenario = Scenario(plan.course, field=Field((rider,)), time_trial=True, orders=orders)
+    race = Race(scenario._with(weather=_as_met(plan, scenario)))
     for column, usual in {"fresh_cp_w": rider.cp_w, "fresh_peak_w": rider.peak_w, "fragility": 1}.items():
         race._state.riders[column][:] = usual
     race._model.outlook["crash_risk"][:] = race._model.outlook["puncture_risk"][:] = 0
     race.advance(math.inf)
     return float(race._state.riders["finish_s"][0])
+
+
+def _as_met(plan: Plan, scenario: Scenario) -> Weather:
+    """The plan's weather at the same places: the engine lays a forecast along the road at its own pace."""
+    weather, to_go_s = weather_of(plan), scenario._terrain.to_go_s
+    if weather.hourly is None:
+        return weather
+    planned_s = np.append(0.0, np.cumsum(plan._run.time_s))
+    elapsed_s = np.interp(weather.hourly.elapsed_s, planned_s, to_go_s[0] - to_go_s[-len(planned_s) :])
+    return Weather(hourly=replace(weather.hourly, elapsed_s=tuple(elapsed_s.tolist())))

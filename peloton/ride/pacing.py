@@ -1,6 +1,8 @@
 """The fastest way for one rider to spend their power on a course."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from peloton.course.course import Course
 from peloton.course.smoothing import runs
 from peloton.formats.athlete import Athlete, Position
 from peloton.physics.physiology import altitude_frac, heat_frac
-from peloton.ride.cells import MILD_C, Air, cells_of_road
+from peloton.ride.cells import Air, Cells, cells_of_road
 from peloton.ride.segments import cut_segments
 from peloton.ride.solo import Body, Run
 from peloton.ride.trial import Trial
@@ -20,6 +22,7 @@ MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
 
 _USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
 _ALIKE_FRAC = 0.02  # of CP
+_SPELL_S = 600.0  # a forecast is taken as steady for so long
 _TURN_RADIUS_M = 12.0
 _ROLLING_FRAC = 0.006  # of its length, that a stretch both gains and loses
 
@@ -54,7 +57,7 @@ class Plan:
     """`even_time_s` is the time at `even_power_w`, the best power that can be held throughout.
 
     `worth_s` is the time that `one_kg` less, `ten_w` more of CP, or a `hundredth_m2` less of CdA would save.
-    `turns_m` are the dead turns and hairpins.
+    `turns_m` are the dead turns and hairpins, and `notes` say what was supposed.
     """
 
     segments: tuple[Segment, ...]
@@ -68,34 +71,20 @@ class Plan:
     course: Course = field(repr=False)
     athlete: Athlete = field(repr=False)
     position: Position = field(repr=False)
-    _air: Air = field(repr=False)
+    _airs: dict[float, Air] = field(repr=False)  # by the time into the ride
     _run: Run = field(repr=False)
     _w_balance_j: Floats = field(repr=False)
+    notes: tuple[str, ...] = ()
 
 
-def pace(
-    course: Course,
-    athlete: Athlete,
-    *,
-    position: Position | None = None,
-    wind_mps: float = 0.0,
-    wind_from_deg: float = 0.0,
-    temperature_c: float = MILD_C,
-    rain: bool = False,
-    segments: int | None = None,
+def fastest_plan(
+    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air], segments: int | None
 ) -> Plan:
-    """A plan of at most `segments` powers, from a standing start. The wind is at 10 m.
-
-    Without a `position`, it is the time-trial one if the rider has only that, or has it for a time trial.
-    """
+    """A plan of at most `segments` powers. `air_at` gives the weather at a time into the ride."""
     require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
-    if position is None:
-        position = "tt" if athlete.tt_cda_m2 and (course.time_trial or not athlete.cda_m2) else "road"
-    elif position not in ("road", "tt"):
+    if position not in ("road", "tt"):
         raise InputError(f"the position must be road or tt, not {position!r}")
-    air = Air(wind_mps=wind_mps, wind_from_deg=wind_from_deg, temperature_c=temperature_c, rain=rain)
-    cells = cells_of_road(course._route.road, course._grid.heading_rad, air, athlete.crr, athlete.handling)
-    whole = Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
+    whole, airs = _through_the_day(course, athlete, position, air_at)
     even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
     if not whole.is_possible(even_w):
         raise InputError(
@@ -103,7 +92,7 @@ def pace(
         )
     even_s = whole.run(even_w).time_s
     most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
-    trial = replace(whole, firsts=cut_segments(cells, whole.body, even_s, most))
+    trial = replace(whole, firsts=cut_segments(whole.cells, whole.body, even_s, most))
     trial, powers_w = _simplified(trial, trial.fastest(np.repeat(even_w, len(trial.firsts))))
     if trial.run(powers_w).time_s.sum() >= even_s.sum():
         trial, powers_w = whole, even_w
@@ -121,10 +110,43 @@ def pace(
         course=course,
         athlete=athlete,
         position=position,
-        _air=air,
+        _airs=airs,
         _run=run,
         _w_balance_j=w_balance_j,
     )
+
+
+def _through_the_day(
+    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air]
+) -> tuple[Trial, dict[float, Air]]:
+    """The course as one segment, each part in the weather of the time when an even effort reaches it."""
+
+    def all_day(air: Air) -> Trial:
+        road, heading_rad = course._route.road, course._grid.heading_rad
+        cells = cells_of_road(road, heading_rad, air, athlete.crr, athlete.handling)
+        return Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
+
+    trial, airs, spell_s = all_day(air_at(0.0)), {0.0: air_at(0.0)}, 0.0
+    even_w = trial.hardest(np.array([float(athlete.cp_w)]))
+    clock_s = np.cumsum(trial.run(even_w).time_s)
+    while spell_s < clock_s[-1]:
+        middle_s, before = spell_s + _SPELL_S / 2, airs[max(airs)]
+        airs[middle_s] = air_at(middle_s)
+        if airs[middle_s] != before:
+            trial = _spliced(trial, all_day(airs[middle_s]), int(np.searchsorted(clock_s, spell_s)))
+            clock_s = np.cumsum(trial.run(even_w).time_s)
+        spell_s += _SPELL_S
+    return trial, airs
+
+
+def _spliced(before: Trial, after: Trial, cell: int) -> Trial:
+    """The road of one trial up to a cell, and of another from there on."""
+
+    def column(early: Any, late: Any) -> Any:
+        return np.append(early[:cell], late[cell:]) if np.ndim(early) else early
+
+    cells = Cells(*map(column, before.cells, after.cells))
+    return replace(before, cells=cells, air_frac=column(before.air_frac, after.air_frac))
 
 
 def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
-from peloton import Course, InputError, Race, Ride, Scenario, pace
+from peloton import Course, InputError, Race, Ride, Scenario, Weather, pace
 from peloton.race.plan_racing import race_plan
+from peloton.race.weather import Hourly
 from peloton.ride.bodies import holdable_w, supposed_athlete
 from peloton.ride.cells import Air, Cells, cells_of_road
 from peloton.ride.exporting import save_fit_course, save_fit_workout
@@ -35,12 +36,12 @@ def road(tmp_path):
 @given(st.floats(150, 450), st.floats(-0.04, 0.1), st.floats(-4, 6))
 def test_the_solo_loop_agrees_with_an_ode_solver(power_w, grade_frac, headwind_mps):
     road_npkg = 9.81 * (grade_frac + 0.004)
-    cells = Cells(10.0, *(np.full(300, float(value)) for value in (road_npkg, headwind_mps, 1.2, 30)))
+    cells = Cells(10.0, *(np.full(300, float(value)) for value in (road_npkg, headwind_mps, 3, 1.2, 30)))
     run = ride_solo(cells, Body(80, 0.3, 0.3), np.full(300, power_w))
 
     def slopes(_, state):
         speed_mps = state[0]
-        air_n = 0.6 * 0.3044 * (speed_mps + headwind_mps) * abs(speed_mps + headwind_mps)
+        air_n = 0.6 * 0.3044 * (speed_mps + headwind_mps) * np.hypot(speed_mps + headwind_mps, 3)
         force_n = 0.976 * power_w / speed_mps - air_n - 80 * road_npkg - 0.091 - 0.0087 * speed_mps
         return force_n / 81.447 / speed_mps, 1 / speed_mps
 
@@ -171,3 +172,28 @@ def test_a_dip_and_a_wall_in_one_segment_are_not_called_flat(road, athlete):
     (whole,) = pace(road((0.5, -8), (0.5, 9)), athlete, segments=1).segments
     assert (whole.terrain, whole.ascent_m) == ("rolling", pytest.approx(45, abs=5))
     assert pace(road((1, 0.5)), athlete, segments=1).segments[0].terrain == "flat"
+
+
+def test_a_plan_is_made_for_its_scenarios_weather(road, athlete):
+    course = road((10, 0))
+    weather = Weather(wind_mps=(4, 8), wind_from_deg=(340, 20), temperature_c=5, rain=0.7)
+    scenario, given = Scenario(course, weather=weather), {"temperature_c": 5, "rain": True}
+    assert pace(scenario, athlete).time_s == pace(course, athlete, wind_mps=6, **given).time_s
+    assert pace(scenario, athlete, wind_mps=0).time_s == pace(course, athlete, **given).time_s
+    assert pace(Scenario(course), athlete).time_s == pace(course, athlete).time_s
+    assert "no direction" in pace(Scenario(course, weather=Weather(wind_mps=3)), athlete).notes[0]
+
+
+def test_a_plan_meets_a_forecast_wind_where_the_rider_will(road, athlete):
+    hourly = Hourly((0, 1800, 2400), wind_mps=(0, 0, 8), wind_from_deg=(0, 0, 0))
+    plan = pace(Scenario(road((40, 0)), weather=Weather(hourly=hourly)), athlete)
+    assert plan.segments[0].headwind_mps < 0.3 and plan.segments[-1].headwind_mps > 3
+    assert race_plan(plan) == pytest.approx(plan.time_s, rel=0.003)
+
+
+def test_the_command_takes_a_scenarios_weather_unless_told_otherwise(road, tmp_path, peloton_command):
+    road((5, 0))
+    weather = "[weather]\nwind_kmh = 20\nwind_from_deg = 270\nrain = true\n"
+    (tmp_path / "day.toml").write_text('course = "road.csv"\n' + weather)
+    assert "rain, wind 20 km/h from the w" in peloton_command("pace day.toml --ftp 250 --mass 80")[1].lower()
+    assert "dry, calm" in peloton_command("pace day.toml --ftp 250 --mass 80 --wind 0@0 --dry")[1]
