@@ -85,7 +85,7 @@ def _is_fahrenheit(unit: str, samples: Samples, units: set[str]) -> bool:
     if unit:
         return unit.endswith("f")
     readings = samples["temperature_c"][~np.isnan(samples["temperature_c"])]
-    return bool(readings.size) and np.median(readings) > (32 if units & _IMPERIAL else _HOTTEST_C)
+    return bool(readings.size and np.median(readings) > (32 if units & _IMPERIAL else _HOTTEST_C))
 
 
 def _goes_up_and_down(distance: Floats) -> bool:

@@ -32,7 +32,7 @@ def pace(
     if position is None:
         position = "tt" if athlete.tt_cda_m2 and (course.time_trial or not athlete.cda_m2) else "road"
     if isinstance(course, Scenario):
-        course, weather = course.course, weather._over(course.weather)
+        weather, course = weather._over(course.weather), course.course
     day = _expected(weather)
 
     def air_at(elapsed_s: float) -> Air:
