@@ -38,12 +38,13 @@ class Way:
 
 @dataclass(frozen=True)
 class Restriction:
-    """A rule on turning at one node. `tags` say which rule, and for whom."""
+    """A rule on turning at one node, or else across `via_ways`. `tags` say which rule, and for whom."""
 
     tags: dict[str, str]
     from_ways: tuple[int, ...]
     node: int
     to_ways: tuple[int, ...]
+    via_ways: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -160,5 +161,7 @@ def _restriction(relation: Any) -> Iterator[Restriction]:
     def members(role: str, kind: str) -> tuple[int, ...]:
         return tuple(member.ref for member in relation.members if (member.role, member.type) == (role, kind))
 
-    for node in members("via", "n")[:1]:
-        yield Restriction(dict(relation.tags), members("from", "w"), node, members("to", "w"))
+    nodes, ways = members("via", "n"), members("via", "w")
+    if nodes or ways:
+        node, via_ways = (nodes[0], ()) if nodes else (0, ways)
+        yield Restriction(dict(relation.tags), members("from", "w"), node, members("to", "w"), via_ways)

@@ -138,7 +138,7 @@ def _network(draft: Draft, roads: Records, order: NDArray[np.intp], origin: Indi
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
     junction_ids, roads["junctions"] = np.unique(roads["junctions"], return_inverse=True)
     network = Network(roads, np.empty(0, TURN), tuple(draft.names), first_point, lat_deg, lon_deg, position_m)
-    turns = _turns(network, junction_ids, [])
+    turns = _turns(network, junction_ids)
     _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
     return replace(network, turns=turns)
 

@@ -67,7 +67,7 @@ def _same_road(network: Network, trace: Trace) -> tuple[Indices, Floats]:
 
 
 def _side_by_side(network: Network, trace: Trace) -> tuple[Indices, Floats]:
-    """The same, for roads that lie beside one another."""
+    """The same, for roads that lie beside one another. Only the first pass over an edge is compared."""
     line = trace.line(network)
     at_m = np.arange(0, line.distance_m[-1], _STEP_M)
     points_m = np.column_stack(
@@ -76,17 +76,18 @@ def _side_by_side(network: Network, trace: Trace) -> tuple[Indices, Floats]:
             for axis_m in network.east_north_m
         ]
     )
-    out, back = _opposed(points_m).T
     piece = np.searchsorted(trace.distance_m, at_m, "right") - 1
+    first_passes = np.flatnonzero(np.isin(piece[:-1], np.unique(trace.edges, return_index=True)[1]))
+    out, back = _opposed(points_m, first_passes).T
     against = np.full(len(trace.edges), -1)
     np.maximum.at(against, piece[back], piece[out])
     return indices(against), _STEP_M * np.bincount(piece[np.unique(back)], minlength=len(against))
 
 
-def _opposed(points_m: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Pairs of an earlier and a later step that lie side by side and point opposite ways."""
+def _opposed(points_m: NDArray[np.float64], steps: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Pairs of an earlier and a later of these steps that lie side by side and point opposite ways."""
     steps_m = np.diff(points_m, axis=0)
-    pairs = KDTree(points_m[:-1]).query_pairs(_BESIDE_M, output_type="ndarray")
+    pairs = steps[KDTree(points_m[steps]).query_pairs(_BESIDE_M, output_type="ndarray")]
     out, back = pairs.T
     along_m2 = np.sum(steps_m[out] * steps_m[back], axis=1)
     return np.asarray(pairs[((back - out) * _STEP_M > _HAIRPIN_M) & (along_m2 < _OPPOSED_COS * _STEP_M**2)])

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats, steps_m
 from peloton.course.maps.barriers import with_barriers
-from peloton.course.maps.modes import Mode
 from peloton.course.maps.network import ROAD, ROAD_GAP_M, STEP_M, TURN, Network, Records
-from peloton.course.maps.tags import restricted_modes, road_name, road_traits
-from peloton.formats.osm import Extract, Restriction
+from peloton.course.maps.restrictions import ban_turns
+from peloton.course.maps.tags import road_name, road_traits
+from peloton.formats.osm import Extract
 from peloton.routing.graph import Indices, grouped, indices, ranges
 
 _LEAST_STEP_M = 0.01  # so that no road is free, and no next hop can circle
@@ -45,7 +45,10 @@ def survey(extract: Extract) -> Network:
     roads["junctions"] = junctions
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
     network = Network(roads, np.empty(0, TURN), tuple(names), first_point, lat_deg, lon_deg, position_m)
-    return replace(network, turns=_turns(network, junction_ids, extract.restrictions)) if ways else network
+    if ways:
+        network = replace(network, turns=_turns(network, junction_ids))
+        ban_turns(network, junction_ids, extract.restrictions)
+    return network
 
 
 def _points(
@@ -68,7 +71,7 @@ def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Fl
     return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))[: len(lat_deg)]
 
 
-def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> Records:
+def _turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
     """Every turn, by rising `before`: also the U-turns, and those against a one-way street."""
     first, leaving = grouped(network.tail, len(junction_ids))
     if (crowd := np.diff(first)).max(initial=0) > _MOST_AT_A_JUNCTION:
@@ -78,21 +81,4 @@ def _turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list
     turns = np.zeros(len(places), TURN)
     turns["before"], turns["after"] = before, leaving[places]
     turns["deg"] = network.turn_deg(before, leaving[places]) if len(turns) else 0
-    junction_of_id = dict(zip(junction_ids.tolist(), range(len(junction_ids)), strict=True))
-    for restriction in restrictions:
-        if restriction.node in junction_of_id:
-            arriving = network.leaving(junction_of_id[restriction.node]) ^ 1
-            for edge in arriving[np.isin(network.roads["way"][arriving // 2], restriction.from_ways)]:
-                start, stop = np.searchsorted(before, indices([edge, edge + 1]))
-                for rule, modes in restricted_modes(restriction.tags).items():
-                    _ban(network, turns[start:stop], restriction, rule, modes)
     return turns
-
-
-def _ban(network: Network, turns: Records, restriction: Restriction, rule: str, modes: Mode) -> None:
-    """`turns` are those out of one edge."""
-    named = np.isin(network.roads["way"][turns["after"] // 2], restriction.to_ways)
-    if restriction.from_ways == restriction.to_ways:  # the way runs through the node, or doubles back at it
-        named &= (turns["after"] == turns["before"] ^ 1) == rule.endswith("u_turn")
-    if named.any():
-        turns["banned"][named == rule.startswith("no_")] |= int(modes)

@@ -28,7 +28,7 @@ _SPUR_FACTOR = 4.0  # a spur is at most this many times as long as a place is wi
 # Estimates. A road that is ridden both ways is made so many times dearer, and dearer again by so much in
 # all, which is what sends a course round a short one. Another way may keep this share of it.
 _HEAD_ON_FACTOR, _HEAD_ON_M, _HEAD_ON_LEFT = 3.0, 10_000.0, 0.25
-_MOST_TRIES = 30  # meetings for which another road is sought, the longest first
+_MOST_LEGS = 1000  # that are planned again in search of other roads, for the longest meetings first
 
 
 def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, list[Place]]:
@@ -67,7 +67,7 @@ class _Itinerary:
         network, tried = self.planner.network, set[int]()
         met = HeadOn(network, trace)
         with ExitStack() as kept:
-            for _ in range(_MOST_TRIES):
+            for _ in range(_MOST_LEGS // len(self.stops)):
                 untried = (
                     one for one in met.meetings if not tried.issuperset(trace.edges[one.back].tolist())
                 )
@@ -101,7 +101,7 @@ class _Itinerary:
     def _through_towns(self, trace: Trace) -> Trace:
         """A race passes through a town; it does not ride a loop to the middle, but at a road's end."""
         planner = self.planner
-        for town in filter(_is_town, self.stops[1:-1]):
+        for town in filter(_is_town, dict.fromkeys(self.stops[1:-1])):
             starts = np.column_stack(planner.network.locate(trace.edges, trace.start_m))
             inside = apart_m(starts[:, 0], starts[:, 1], town.lat_deg, town.lon_deg) < _TOWN_M
             inside[0] = False

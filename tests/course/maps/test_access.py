@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -157,3 +159,38 @@ def test_a_car_that_may_be_left_still_obeys_turn_bans(land, across):
         *((way, {}) for way in ways), restrictions=[(1, WEST, 2, {"restriction": "no_straight_on"})]
     )
     assert across(RoadMap.load(path), mode="car+foot").distance_m == pytest.approx(2000, abs=1)
+
+
+@pytest.fixture
+def restricted(land):
+    """A rule from the street west of (300, 0), across the way from there to (700, 0), onto way 4 or 6."""
+
+    def load(rule, to_way, side_road):
+        ways = [
+            [(-500, 0), WEST],
+            [WEST, (300, 0)],
+            [(300, 0), MIDDLE, (700, 0)],
+            [(700, 0), EAST, (1500, 0)],
+        ]
+        ways.append([WEST, (0, 400), (1000, 400), EAST])
+        rules = [(2, MIDDLE, to_way, {"restriction": rule})]
+        path = land.map(*((way, {}) for way in ways), (side_road, {"oneway": "yes"}), restrictions=rules)
+        path.write_text(re.sub(r'type="node" ref="\d+"', 'type="way" ref="3"', path.read_text()))
+        return RoadMap.load(path)
+
+    return load
+
+
+@pytest.mark.parametrize(("rule", "to_way"), [("no_straight_on", 4), ("only_right_turn", 6)])
+def test_a_restriction_across_a_way_leaves_its_other_exit_open(restricted, across, rule, to_way):
+    roadmap = restricted(rule, to_way, [(700, 0), (700, -200)])
+    assert across(roadmap, mode="car").distance_m == pytest.approx(2000, abs=1)
+    assert across(roadmap, mode="foot").distance_m == pytest.approx(1200, abs=1)
+    assert across(roadmap, (700, 0), mode="car").distance_m == pytest.approx(800, abs=1)
+
+
+def test_a_restriction_across_a_way_spares_those_who_join_it_from_the_side(restricted, across, land):
+    roadmap = restricted("no_straight_on", 4, [(300, -200), (300, 0)])
+    assert across(roadmap, mode="car").distance_m == pytest.approx(2000, abs=1)
+    from_the_side = roadmap.route(land.at(300, 0), land.at(1100, 0), mode="car")
+    assert from_the_side.distance_m == pytest.approx(800, abs=1)
