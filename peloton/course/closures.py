@@ -31,7 +31,10 @@ _JUNCTION_M = 8.0  # a road that is shut this near a junction blocks the junctio
 
 @dataclass(frozen=True)
 class ClosedRoad:
-    """Shut to `modes` from `from_s` until `until_s` of a race clock that is 0 at `start`, if known."""
+    """Shut to `modes` from `from_s` until `until_s` of the race clock.
+
+    Where those stand for times of day, `start` is the one at which the clock is 0.
+    """
 
     name: str
     spans: tuple[Span, ...]
@@ -73,7 +76,7 @@ def closed_road(
         name, spans = _area(roadmap, text.place, text.radius_m)
     else:
         name, spans = _point_or_street(roadmap, under, text.place, modes)
-    return ClosedRoad(name, spans, modes, *text.hours_s(start), start)
+    return ClosedRoad(name, spans, modes, *text.hours_s(start), start if text.starts or text.ends else None)
 
 
 def keeping(course: Course, closures: Iterable[ClosedRoad]) -> Course:
@@ -92,7 +95,7 @@ def closures_of(course: Course, roadmap: RoadMap, start: datetime.time | None) -
         from_s = -math.inf if kept.from_s is None else kept.from_s - later_s
         until_s = math.inf if kept.until_s is None else kept.until_s - later_s
         spans = tuple(span for stretch in kept.stretches for span in _spans_at(roadmap, stretch))
-        closures.append(ClosedRoad(kept.name, spans, Mode.parse(kept.modes), from_s, until_s, start))
+        closures.append(ClosedRoad(kept.name, spans, Mode.parse(kept.modes), from_s, until_s))
     return closures
 
 
@@ -105,7 +108,7 @@ def _kept(network: Network, closure: ClosedRoad) -> KeptClosure:
     from_s, until_s = (
         time_s if math.isfinite(time_s) else None for time_s in (closure.from_s, closure.until_s)
     )
-    start_s = seconds_between(_MIDNIGHT, closure.start) if closure.start and not closure.all_day else None
+    start_s = seconds_between(_MIDNIGHT, closure.start) if closure.start else None
     return KeptClosure(closure.name, stretches, closure.modes.word, from_s, until_s, start_s)
 
 

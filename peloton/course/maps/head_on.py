@@ -81,7 +81,8 @@ def _side_by_side(network: Network, trace: Trace) -> tuple[Indices, Floats]:
     out, back = _opposed(points_m, first_passes).T
     against = np.full(len(trace.edges), -1)
     np.maximum.at(against, piece[back], piece[out])
-    return indices(against), _STEP_M * np.bincount(piece[np.unique(back)], minlength=len(against))
+    steps = np.bincount(piece[np.unique(back)], minlength=len(against))
+    return indices(against), np.asarray(_STEP_M * steps, float)
 
 
 def _opposed(points_m: NDArray[np.float64], steps: NDArray[np.intp]) -> NDArray[np.intp]:
