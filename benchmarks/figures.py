@@ -10,8 +10,8 @@ import pandas as pd
 from stages import parse_arguments, print_table, read_stages
 
 import peloton
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.physics.power import BICYCLE_KG
-from peloton.race.engine.sprint import BUNCH_SIZE
 
 KMH = 3.6
 # Two passes, and then 13.8 km at 8.1%

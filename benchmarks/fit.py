@@ -1,7 +1,7 @@
 """Fit the engine's paces to real winning times, and give the error with each edition left out in turn.
 
 One Gauss-Newton step from the present values, on the logarithm of the winner's time. Put the values that it
-prints into `peloton/race/engine/tuning.py`, and repeat while the error falls.
+prints into `peloton/engine/params/tactics.py`, and repeat while the error falls.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -12,18 +12,17 @@ import pandas as pd
 from stages import parse_arguments, print_table, race_stages, read_stages
 
 import peloton
-from peloton.race.engine.records import record
-from peloton.race.engine.tuning import Tuning
 
-FITTED = ("break_flat_frac", "open_day_gain", "break_climb_frac", "trial_cda_frac")
+FITTED = ("pace.break_flat_frac", "pace.open_day_gain_frac", "pace.break_climb_frac", "position.trial_factor")
+PRESENT = peloton.parameters()["value"]
 NUDGES = np.array([-0.08, -0.2, -0.1, -0.07])
 DAMPING = 0.03  # a change of one nudge costs as much as missing one stage by this; two paces act much alike
 STILL = peloton.Weather(wind_mps=0, temperature_c=24, rain=False)
 
 
 def log_time(scenario: peloton.Scenario, seed: int, **values: float) -> float:
-    race = peloton.Race.__new__(peloton.Race)
-    race._set_up(replace(scenario, weather=STILL), seed, False, record(Tuning, mood_sd=0.0, **values))
+    usual_day = replace(scenario, weather=STILL, parameters={"plans.mood_sd_frac": 0, **values})
+    race = peloton.Race(usual_day, seed=seed, story=False)
     return np.log(race._classify()["time_s"][0])
 
 
@@ -32,8 +31,8 @@ def slopes(scenario: peloton.Scenario, seed: int) -> np.ndarray:
     before = log_time(scenario, seed)
     return np.array(
         [
-            log_time(scenario, seed, **{name: getattr(Tuning, name) + nudge}) - before
-            if name.startswith("trial") == scenario.time_trial
+            log_time(scenario, seed, **{name: PRESENT[name] + nudge}) - before
+            if ("trial" in name) == scenario.time_trial
             else 0.0
             for name, nudge in zip(FITTED, NUDGES, strict=True)
         ]
@@ -54,7 +53,7 @@ def main() -> None:
     with ThreadPoolExecutor() as pool:
         jacobian = np.array(list(pool.map(slopes, stages["scenario"], stages["seed"].tolist())))
 
-    present, road = np.array([getattr(Tuning, name) for name in FITTED]), (stages["kind"] != "itt").to_numpy()
+    present, road = np.array([PRESENT[name] for name in FITTED]), (stages["kind"] != "itt").to_numpy()
     rows, unseen = [], pd.Series(np.nan, stages.index)
     for year in (None, *stages["year"].unique()):
         left_out = (stages["year"] == year).to_numpy()

@@ -7,7 +7,7 @@ import pandas as pd
 from rich.progress import track
 
 import peloton
-from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 
 
 def parse_arguments(description: str, runs: int) -> argparse.Namespace:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from peloton.plots.report import write_report
     from peloton.race.field import Field
     from peloton.race.order import Order
+    from peloton.race.parameters import parameters
     from peloton.race.planning import pace
     from peloton.race.race import Race
     from peloton.race.result import Result
@@ -67,6 +68,7 @@ __all__ = [
     "odds",
     "odds_from_here",
     "pace",
+    "parameters",
     "plot_race",
     "replay",
     "roadbook",
@@ -107,6 +109,7 @@ _HOMES = {
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
     "pace": "race.planning",
+    "parameters": "race.parameters",
     "plot_race": "plots.race",
     "replay": "ride.replay",
     "roadbook": "analysis.race_day",

@@ -16,8 +16,8 @@ from peloton.analysis.places import Place, launch_places, name_of_place
 from peloton.analysis.runner import MOST_RUNS, Records, Workers, open_runner, require_runs
 from peloton.base.errors import InputError, require_range
 from peloton.base.wording import percent
-from peloton.race.engine.codes import Status
-from peloton.race.engine.luck import Luck, normals
+from peloton.engine.enums import Status
+from peloton.engine.random import Stream, normals
 from peloton.race.field import Field
 from peloton.race.lookup import find_rider
 from peloton.race.order import Order
@@ -71,7 +71,7 @@ class AttackRuns:
 
     def __call__(self, run: int) -> Records:
         """The road up to each place is raced once, and forked there."""
-        race, ranks = Race(self.scenario_of(run), seed=self.seed + run), []
+        race, ranks = Race(self.scenario_of(run), seed=self.seed + run, story=False), []
         for place in self.places:
             while (
                 self._is_racing(race)
@@ -88,7 +88,7 @@ class AttackRuns:
         field, legs = self.scenario.field, self.scenario.legs
         own, bibs = field.riders[self.rider], field._columns["bib"]
         ours = (field._columns["team"] == own.team) if own.team else bibs == own.bib
-        doubt = self.uncertainty_frac * normals(_DOUBT_SEEDS + self.seed + run, bibs, Luck.FORM) * ~ours
+        doubt = self.uncertainty_frac * normals(_DOUBT_SEEDS + self.seed + run, bibs, Stream.FORM) * ~ours
         given = np.array([legs.get(bib, 1.0) for bib in bibs.tolist()])
         factors = np.clip(given * (1 + doubt), 0.5, 1.5)
         return self.scenario._with(legs=dict(zip(bibs.tolist(), factors.tolist(), strict=True)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from peloton.analysis.intervals import Spread, chance_columns
 from peloton.analysis.setting import Setting
 from peloton.base.wording import clock, later
-from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.scenario import Scenario
 
 PLACINGS = {"win": 1, "podium": 3, "top_ten": 10}

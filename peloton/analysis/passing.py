@@ -37,7 +37,9 @@ class _PassingRuns:
 
     def __call__(self, run: int) -> Records:
         record = np.zeros(1, self.dtype)
-        record["passed_s"] = passing_times_s(Race(self.scenario, seed=self.seed + run), self.distance_m)
+        record["passed_s"] = passing_times_s(
+            Race(self.scenario, seed=self.seed + run, story=False), self.distance_m
+        )
         return record
 
 

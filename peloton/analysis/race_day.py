@@ -32,7 +32,6 @@ from peloton.course.maps.modes import Mode
 from peloton.course.splicing import MarkChange
 from peloton.formats.closure_text import parse_closure
 from peloton.race.scenario import Scenario
-from peloton.race.terrain import read_terrain
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.roadbook import RoadBook, changes_of, make_roadbook
 from peloton.raceday.rolling import AFTER_S, BEFORE_S, RollingClosure, require_window
@@ -106,7 +105,10 @@ def detour(
             course=way.course,
             extra_m=way.course.distance_m - old.distance_m,
             extra_ascent_m=way.course.ascent_m - old.ascent_m,
-            extra_s=float(read_terrain(way.course, scenario.field).to_go_s[0] - scenario._terrain.to_go_s[0]),
+            extra_s=float(
+                scenario._with(course=way.course, situation=None)._terrain.to_go_s[0]
+                - scenario._terrain.to_go_s[0]
+            ),
             kept_frac=way.kept_frac,
             changes=tuple(changes_of(way.course)),
             warnings=tuple(way.warnings),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from peloton.analysis.places import Place, checkpoints
 from peloton.analysis.runner import Records
 from peloton.base.geodesy import Floats
-from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.race import Race
 from peloton.race.result import result_frame
 from peloton.race.scenario import Scenario
@@ -42,7 +42,7 @@ class StageRuns:
         return np.dtype([("run", "<i8"), *sheet, *_DAY.items(), ("decisive_m", "<f8"), passing])
 
     def __call__(self, run: int) -> Records:
-        race = Race(self.scenario, seed=self.seed + run)
+        race = Race(self.scenario, seed=self.seed + run, story=False)
         sheet, record = race._classify(), np.zeros(1, self.dtype)
         for name in _SHEET:
             record[name] = sheet[name]

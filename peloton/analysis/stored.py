@@ -11,9 +11,9 @@ from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.places import Stretch
 from peloton.analysis.setting import Setting
 from peloton.base.errors import InputError, blaming
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.formats.batch_file import BatchFile
 from peloton.formats.records import checked
-from peloton.race.engine.sprint import BUNCH_SIZE
 
 
 def stored_label(identity: Identity, setting: Setting) -> dict[str, object]:

@@ -20,10 +20,10 @@ from peloton.base.wording import one_line
 from peloton.course.ground import File, Rasters
 from peloton.course.loading import bundled_courses, course_of_plan
 from peloton.course.surroundings import Surroundings
+from peloton.engine.random import Stream, normals, uniforms
 from peloton.formats.files import stem
 from peloton.formats.scenario_file import read_tour_file
 from peloton.race.directors import Director
-from peloton.race.engine.luck import Luck, normals, uniforms
 from peloton.race.field import Field
 from peloton.race.race import LARGEST_SEED, Race
 from peloton.race.result import Result
@@ -210,10 +210,10 @@ def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[Race]:
         standings.field._columns["bib"],
         seed * (MOST_STAGES + 1) % (LARGEST_SEED - MOST_STAGES),
     )
-    shape = 1 + _SHAPE_SD * normals(first_seed, bibs, Luck.FORM)
+    shape = 1 + _SHAPE_SD * normals(first_seed, bibs, Stream.FORM)
     for number, stage in enumerate(tour.stages, 1):
         if number > 1:
-            ill = uniforms(first_seed, bibs, Luck.INJURY, number)[standings.racing] < _ILLNESS_FRAC
+            ill = uniforms(first_seed, bibs, Stream.INJURY, number)[standings.racing] < _ILLNESS_FRAC
             standings.withdraw(standings.racing[ill], number, "did_not_start")
         if number in tour.rest_days:
             standings.rest()

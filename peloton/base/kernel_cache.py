@@ -26,7 +26,7 @@ def source_hash(folder: Path) -> str:
 
 
 def _family(source: Path) -> Path:
-    """The folder of a kernel; but the subfolders of one such as `race/engine` belong to it."""
+    """The folder of a kernel; but the subfolders of one such as `raceday/traffic` belong to it."""
     if not source.is_relative_to(_PACKAGE):
         return source.parent
     return _PACKAGE.joinpath(*source.parent.relative_to(_PACKAGE).parts[:2])

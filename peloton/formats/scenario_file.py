@@ -12,7 +12,7 @@ VERSION = 1
 
 Record = TypeVar("Record")
 
-_YES_OR_NO = ("time_trial", "team_trial", "one_day", "rain", "rest_day_before")
+_YES_OR_NO = ("time_trial", "team_trial", "one_day", "mishaps", "form", "rain", "rest_day_before")
 _LISTS = (
     "guests",
     "orders",
@@ -91,6 +91,9 @@ class StagePlan(Checked):
 @dataclass(frozen=True)
 class ScenarioFile(StagePlan):
     one_day: bool = False
+    mishaps: bool = True
+    form: bool = True
+    parameters: dict[str, dict[str, Any]] | None = None  # by group, and then by name
     field: str = "worldtour"
     riders: int | None = None
     guests: tuple[str, ...] = ()

@@ -3,9 +3,9 @@
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.race.engine.codes import NOBODY, Duty
-from peloton.race.engine.layout import Car
-from peloton.race.engine.records import Table, table
+from peloton.engine.enums import NOBODY, Duty
+from peloton.engine.records import Table, table
+from peloton.engine.state import Car
 from peloton.race.plans import Plans
 
 _MOST_TEAMS, _SMALLEST_TEAM = 25, 3  # with cars of their own
@@ -16,12 +16,12 @@ def line_up_cars(plans: Plans, deficits_s: Floats | None, *, time_trial: bool) -
 
     A time trial has no convoy: a rider's car is right behind him.
     """
-    best_s = np.full(len(plans.squads), np.inf)
+    best_s = np.full(len(plans.teams), np.inf)
     np.minimum.at(
         best_s, plans.riders["team"], plans.riders["deficit_s"] if deficits_s is None else deficits_s
     )
     ranked = np.argsort(best_s, kind="stable")
-    teams = ranked[plans.squads["size"][ranked] >= _SMALLEST_TEAM][:_MOST_TEAMS].tolist()
+    teams = ranked[plans.teams["count"][ranked] >= _SMALLEST_TEAM][:_MOST_TEAMS].tolist()
     cars = [
         (NOBODY, Duty.BUNCH),
         (NOBODY, Duty.BREAK),

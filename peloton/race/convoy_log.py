@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from peloton.engine.enums import NOBODY
 from peloton.race.convoy_track import ConvoyTrack
-from peloton.race.engine.codes import NOBODY
 from peloton.race.race import Race
 
 _LEAST_APART_S = 4.0
@@ -36,5 +36,5 @@ class ConvoyLog:
         if not self._places_m:
             return ConvoyTrack()
         team = self._race._state.cars["team"]
-        rider = np.where(team == NOBODY, NOBODY, self._race._model.squads["leader"][team]).astype(np.int32)
+        rider = np.where(team == NOBODY, NOBODY, self._race._model.teams["leader"][team]).astype(np.int32)
         return ConvoyTrack(rider, np.array([*self._places_m]), np.array([*self._places_m.values()]))

@@ -3,22 +3,26 @@
 import math
 from dataclasses import dataclass
 
-from peloton.race.engine.codes import Happening, Why
-from peloton.race.engine.sprint import BUNCH_SIZE
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.engine.enums import EventKind, Reason
+from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.rider import Rider
+from peloton.race.scenario import Scenario
 
 _ALWAYS = {
-    Happening.ABANDON,
-    Happening.BREAK,
-    Happening.CHASE,
-    Happening.FAVOURITE,
-    Happening.GAP,
-    Happening.GRUPPETTO,
-    Happening.HALT,
-    Happening.LAST_KM,
-    Happening.RESTART,
-    Happening.SPRINT,
-    Happening.TEMPO,
+    EventKind.ABANDON,
+    EventKind.BREAK,
+    EventKind.CHASE,
+    EventKind.FAVOURITE,
+    EventKind.GAP,
+    EventKind.GRUPPETTO,
+    EventKind.HALT,
+    EventKind.LAST_KM,
+    EventKind.RESTART,
+    EventKind.SPRINT,
+    EventKind.TEMPO,
 }
 _FINALE_M, _LAST_KMS_M = 60_000.0, 12_000.0
 _REAL_SPLIT_S = 12.0
@@ -32,12 +36,36 @@ class Event:
 
     time_s: float
     distance_m: float
-    kind: Happening
-    why: Why
+    kind: EventKind
+    reason: Reason
     riders: list[Rider]
     notable: list[Rider]  # those of them who ride for a result of their own
     gap_s: float
     count: int
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        first: np.void,
+        kind: EventKind,
+        indices: NDArray[np.int32],
+        captain: NDArray[np.bool_],
+        gap_s: float,
+        count: int,
+    ) -> "Event":
+        """Make the event of some riders of the field. `first` is the engine's row of the first of them."""
+        riders = scenario.field.riders
+        return cls(
+            time_s=float(first["time_s"]),
+            distance_m=min(max(float(first["distance_m"]), 0.0), scenario.course.distance_m),
+            kind=kind,
+            reason=Reason(first["reason"]),
+            riders=[riders[index] for index in indices],
+            notable=[riders[index] for index in indices[captain[indices]]],
+            gap_s=float(gap_s),
+            count=int(count),
+        )
 
 
 class Editor:
@@ -51,36 +79,36 @@ class Editor:
 
     def is_headline(self, event: Event) -> bool:
         to_go_m = self._distance_m - event.distance_m
-        self._opening &= event.kind != Happening.BREAK and to_go_m > _LAST_KMS_M
+        self._opening &= event.kind != EventKind.BREAK and to_go_m > _LAST_KMS_M
         pause_s = 150.0 if to_go_m < _LAST_KMS_M else 420.0 if to_go_m < _FINALE_M else 1500.0
-        if event.kind == Happening.BREAK:  # it is still sorting itself out
-            self._told_s |= {(kind, False): event.time_s for kind in Happening}
-        if event.kind in _ALWAYS or event.why == Why.ON_ORDERS_FROM_THE_CAR:
+        if event.kind == EventKind.BREAK:  # it is still sorting itself out
+            self._told_s |= {(kind, False): event.time_s for kind in EventKind}
+        if event.kind in _ALWAYS or event.reason == Reason.ON_ORDERS_FROM_THE_CAR:
             return True
         match event.kind:
-            case Happening.CRASH:
+            case EventKind.CRASH:
                 return bool(event.notable) or len(event.riders) >= _PILE_UP
-            case Happening.PUNCTURE:
+            case EventKind.PUNCTURE:
                 leading = event.gap_s == 0 and event.count < BUNCH_SIZE
                 return to_go_m < _FINALE_M and (leading or bool(event.notable))
-            case _ if self._opening and event.kind != Happening.SPLIT:
-                return event.kind == Happening.ATTACK and self._is_fresh("opening", event, 1200.0)
-            case Happening.CRACK:
+            case _ if self._opening and event.kind != EventKind.SPLIT:
+                return event.kind == EventKind.ATTACK and self._is_fresh("opening", event, 1200.0)
+            case EventKind.CRACK:
                 fresh = [self._is_fresh(rider, event, _STAYS_LOST_S) for rider in event.notable]
                 self._lost.update(event.notable if any(fresh) else ())
                 return any(fresh)
-            case Happening.RETURN:
+            case EventKind.RETURN:
                 missed, self._lost = self._lost & {*event.riders}, self._lost - {*event.riders}
                 return bool(missed) and to_go_m > _LAST_KMS_M
-            case Happening.SPLIT:
+            case EventKind.SPLIT:
                 return (
                     to_go_m > 3000.0
                     and event.gap_s > _REAL_SPLIT_S
                     and self._is_fresh(event.kind, event, 1200.0)
                 )
-            case Happening.CATCH if event.count == 0:
+            case EventKind.CATCH if event.count == 0:
                 return True
-            case Happening.JOIN if len(event.riders) >= event.count:
+            case EventKind.JOIN if len(event.riders) >= event.count:
                 return True
             case _:
                 return self._is_fresh((event.kind, bool(event.notable)), event, pause_s)

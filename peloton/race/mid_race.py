@@ -10,10 +10,9 @@ from peloton.base.errors import InputError, require_range
 from peloton.base.geodesy import Floats
 from peloton.base.wording import KMH_PER_MPS, clock
 from peloton.course.course import Course
+from peloton.engine.random import Stream, uniforms
+from peloton.engine.state import LANE_M, Model, State
 from peloton.physics.physiology import fuel_burn_w
-from peloton.race.engine.codes import Zone
-from peloton.race.engine.layout import LANE_M, Model, State
-from peloton.race.engine.luck import Luck, uniforms
 from peloton.race.terrain import Terrain, in_cells
 
 _ROW_M = 2.6
@@ -82,7 +81,7 @@ def join_race(situation: Situation, course: Course, terrain: Terrain, model: Mod
     lead_s = np.zeros(len(riders))
     for group in situation.groups:
         lead_s[np.isin(riders["bib"], group.bibs)] = group.lead_s
-    lot = uniforms(int(race.seed), riders["bib"], Luck.GRID) - 0.5 * riders["captain"]
+    lot = uniforms(int(race.seed), riders["bib"], Stream.GRID) - 0.5 * riders["captain"]
     state.order[:] = np.lexsort((lot, -lead_s))
     room_m = np.inf
     for group_s in np.unique(lead_s)[::-1]:
@@ -101,11 +100,9 @@ def join_race(situation: Situation, course: Course, terrain: Terrain, model: Mod
 
     ahead = lead_s > 0
     riders["escapee"] = riders["from_break"] = ahead
-    zones = [ahead & (lead_s == lead_s.max()), ahead, lead_s < 0]
-    riders["zone"] = riders["zone_now"] = np.select(zones, [Zone.LEAD, Zone.CHASE, Zone.BEHIND], Zone.BUNCH)
     _tire(state, np.where(ahead, _BREAK_FRAC, _BUNCH_FRAC), now_s)
     race.time_s = race.last_look_s = now_s
-    race.settled, race.told_gap_m = True, situation.to_go_m
+    race.settled = True
     race.lead_cell = int(np.searchsorted(head_s, now_s, side="right"))
     state.lead_time_s[: race.lead_cell] = head_s[: race.lead_cell]
 

@@ -5,13 +5,21 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from peloton.base.errors import InputError, require_range
-from peloton.race.engine import layout
-from peloton.race.engine.codes import Task, Trigger
-from peloton.race.engine.records import Table, table
+from peloton.engine.enums import Task, Trigger
+from peloton.engine.records import Table, table
+from peloton.engine.state import Order as OrderRow
 from peloton.race.field import Field
 from peloton.race.rider import require_choice
 
-TASKS = tuple(task.name.lower() for task in Task if task != Task.STOP)
+_DIRECTORS_OWN = (
+    Task.STOP,
+    Task.WAIT_TO_SPRINT,
+    Task.HUNT_POINTS,
+    Task.RIDE_IN_THE_TRAIN,
+    Task.FETCH_BOTTLES,
+    Task.CARRY_BOTTLES,
+)
+TASKS = tuple(task.name.lower() for task in Task if task not in _DIRECTORS_OWN)
 
 _USUAL_S = {"attack": 45.0, "mark": 60.0, "bridge": 120.0, "sprint": 30.0}
 _OTHERS_S = 600.0
@@ -47,10 +55,10 @@ class Order:
         require_range("an order's power_w", 1 if self.power_w is None else self.power_w, 1, 2700, "W")
 
 
-def order_table(orders: Sequence[Order], field: Field) -> Table[layout.Order]:
+def order_table(orders: Sequence[Order], field: Field) -> Table[OrderRow]:
     """The orders as the engine's rows."""
     indices = {rider.bib: index for index, rider in enumerate(field.riders)} if orders else {}
-    rows = table(layout.Order, len(orders))
+    rows = table(OrderRow, len(orders))
     for number, order in enumerate(orders):
         if order.bib not in indices:
             raise InputError(f"an order names bib {order.bib}, which is not in the field")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from peloton.base.geodesy import Floats
-from peloton.race.engine.codes import Status
+from peloton.engine.enums import Status
 from peloton.race.race import Race
 
 _GLANCE_S = 15.0

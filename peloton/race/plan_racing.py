@@ -26,11 +26,10 @@ def race_plan(plan: Plan) -> float:
         )
         for each in plan.segments
     )
-    scenario = Scenario(plan.course, field=Field((rider,)), time_trial=True, orders=orders)
+    scenario = Scenario(
+        plan.course, field=Field((rider,)), time_trial=True, orders=orders, mishaps=False, form=False
+    )
     race = Race(scenario._with(weather=_as_met(plan, scenario)))
-    for column, usual in {"fresh_cp_w": rider.cp_w, "fresh_peak_w": rider.peak_w, "fragility": 1}.items():
-        race._state.riders[column][:] = usual
-    race._model.outlook["crash_risk"][:] = race._model.outlook["puncture_risk"][:] = 0
     race.advance(math.inf)
     return float(race._state.riders["finish_s"][0])
 

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
+from peloton.engine.params.catalogue import Params
+from peloton.engine.random import Stream, normals, uniforms
+from peloton.engine.records import Table, table
+from peloton.engine.state import Team
 from peloton.physics.power import BICYCLE_KG
-from peloton.race.engine.layout import Squad
-from peloton.race.engine.luck import Luck, normals, uniforms
-from peloton.race.engine.records import Table, table
-from peloton.race.engine.tuning import Tuning
 from peloton.race.field import Field
 from peloton.race.terrain import Terrain
 
@@ -39,7 +39,7 @@ class Plans:
 
     day: dict[str, Any]
     riders: dict[str, NDArray[Any]]
-    squads: Table[Squad]
+    teams: Table[Team]
     roster: NDArray[np.int32]
 
 
@@ -62,38 +62,41 @@ def _best_of_each_team(scores: Floats, team: NDArray[np.intp]) -> NDArray[np.int
     return ranked[np.unique(team[ranked], return_index=True)[1]]
 
 
-def _plan_day(terrain: Terrain, riders: int, seed: int, tuning: Tuning, one_day: bool) -> dict[str, Any]:
+def _plan_day(terrain: Terrain, riders: int, seed: int, params: Params, one_day: bool) -> dict[str, Any]:
     """What the bunch as a whole makes of the stage. The same road is not raced the same way every time."""
-    for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Luck.DAY)
-    mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Luck.DAY)
-    sprint_frac = 1 / (1 + (terrain.toll_m / tuning.sprint_toll_m) ** 4)
+    for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Stream.DAY)
+    mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Stream.DAY)
+    sprint_frac = 1 / (1 + (terrain.sprinter_cost_m / params.plans.sprinter_cost_m) ** 4)
     sprinters = for_sprint < 0.98 * sprint_frac
     descent_finish = terrain.longest_rise_s > _LONG_CLIMB_S and not terrain.summit_finish
     favourites = not sprinters and (
-        one_day or for_favourites < tuning.favourites_frac * (0.8 if descent_finish else 1.0)
+        one_day or for_favourites < params.plans.favourites_frac * (0.8 if descent_finish else 1.0)
     )
     rolling = float(np.interp(terrain.climbing_share, _ROLLING_SHARES, (0, 1)))
     openness = 0.4 * rolling if sprinters else 1.0
     eagerness = rolling if sprinters else 1.0
     if one_day and favourites:  # the early break is only there to be seen
         openness, eagerness = _CLASSIC_OPENNESS, 0.5 * rolling
-    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(0.5 + terrain.toll_m / 700, 1)
+    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(
+        0.5 + terrain.sprinter_cost_m / 700, 1
+    )
     usual_size *= 0.75 if favourites else 1.0  # they let no more go than they can control
     fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
     short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
     return {
-        "mood": 1 + (tuning.flat_mood_sd if sprinters else tuning.mood_sd) * np.clip(mood, -2, 2),
+        "mood": 1
+        + (params.plans.flat_mood_sd_frac if sprinters else params.plans.mood_sd_frac) * np.clip(mood, -2, 2),
         "openness": openness,
         "eagerness": eagerness,
         "for_sprinters": sprinters,
         "for_favourites": favourites,
         "fight_s": fight_s * short,
         "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 5)), 2),
-        "leash_s": (tuning.short_leash_s if sprinters or favourites else tuning.long_leash_s)
+        "leash_s": (params.plans.short_leash_s if sprinters or favourites else params.plans.long_leash_s)
         * (1 - 0.3 * rolling * sprinters)
         * np.exp(0.25 * leash)
         * short,
-        "chase_s_per_km": tuning.chase_s_per_km * (1 - 0.5 * eagerness) * np.exp(0.15 * chase),
+        "chase_s_per_km": params.plans.chase_spkm * (1 - 0.5 * eagerness) * np.exp(0.15 * chase),
         "catch_m": np.interp(for_catch, [0, 1], _CATCH_M)
         * short
         * (1.0 if sprinters else _CLASSIC_CATCH if one_day else 0.5),
@@ -106,7 +109,7 @@ def make_plans(
     *,
     time_trial: bool,
     seed: int,
-    tuning: Tuning,
+    params: Params,
     team_trial: bool = False,
     one_day: bool = False,
     deficits_s: Floats | None = None,
@@ -117,7 +120,7 @@ def make_plans(
     """
     body, count, team = field._columns, len(field.riders), _team_numbers(field)
     bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
-    day = _plan_day(terrain, count, seed, tuning, one_day) | {"team_trial": team_trial, "one_day": one_day}
+    day = _plan_day(terrain, count, seed, params, one_day) | {"team_trial": team_trial, "one_day": one_day}
     climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)
     punch = _standardised((body["cp_w"] + body["w_prime_j"] / 150) / mass_kg**0.8)
     roll = _standardised(body["cp_w"] / body["cda_m2"])
@@ -132,9 +135,9 @@ def make_plans(
     )
     climbers = _best_of_each_team(overall + named, team)
     sprinters = _best_of_each_team(kick + 20.0 * (role == "sprinter") - 20.0 * (role == "helper"), team)
-    teams = len(climbers)
-    contenders = _best(overall, climbers, min(_CONTENDERS, (teams + 1) // 2))
-    fast_men = _best(kick, sprinters, min(_SPRINT_TEAMS, (teams + 2) // 3))
+    team_count = len(climbers)
+    contenders = _best(overall, climbers, min(_CONTENDERS, (team_count + 1) // 2))
+    fast_men = _best(kick, sprinters, min(_SPRINT_TEAMS, (team_count + 2) // 3))
     favourites = _best_of_each_team(suited + named, team)
     leader = favourites.copy()
     leader[team[contenders]] = contenders
@@ -162,23 +165,25 @@ def make_plans(
 
     if time_trial:
         steep = terrain.climbing_share
-        keenness = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
+        break_appetite = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
     else:
         fit = suited if day["openness"] > 0.5 else 0.3 * roll - 0.5 * np.maximum(climb, 0) - 0.3 * kick
         busy = np.isin(team, team[stage_men]) | np.isin(team, top_teams)
-        keenness = np.clip(0.6 + 0.22 * fit + 0.17 * normals(seed, bib, Luck.KEENNESS), 0, 1) ** 2
-        keenness *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
-        keenness = np.where(
-            captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, keenness)
+        break_appetite = (
+            np.clip(0.6 + 0.22 * fit + 0.17 * normals(seed, bib, Stream.BREAK_APPETITE), 0, 1) ** 2
+        )
+        break_appetite *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
+        break_appetite = np.where(
+            captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, break_appetite)
         )
 
     # Helpers are used up from the least useful in the finale to the most; the leader comes first, unused.
     useful = np.where(np.isin(team, team[fast_men]) & day["for_sprinters"], kick, climb)
     useful[leader] = -np.inf
-    size, number = np.bincount(team), np.arange(teams)
-    squads = {
+    size, number = np.bincount(team), np.arange(team_count)
+    teams = {
         "first": np.cumsum(size) - size,
-        "size": size,
+        "count": size,
         "leader": leader,
         "wants_stage": np.isin(number, team[stage_men]),
         "wants_sprint": np.isin(leader, fast_men),
@@ -188,11 +193,11 @@ def make_plans(
     riders = {
         "team": team,
         "kick": kick,
-        "jersey_wish": mountainous * climb + (1 - mountainous) * punch + normals(seed, bib, Luck.JERSEY),
-        "keenness": keenness,
+        "jersey_wish": mountainous * climb + (1 - mountainous) * punch + normals(seed, bib, Stream.JERSEY),
+        "break_appetite": break_appetite,
         "deficit_s": deficit_s,
         "contender": contender,
         "captain": captain,
         "sprinter": sprinter,
     }
-    return Plans(day, riders, table(Squad, teams, squads), np.lexsort((useful, team)).astype(np.int32))
+    return Plans(day, riders, table(Team, team_count, teams), np.lexsort((useful, team)).astype(np.int32))

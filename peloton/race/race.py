@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
+from peloton.engine import step
+from peloton.engine.enums import Pause
+from peloton.engine.records import table
+from peloton.engine.state import Sample, Sighting
 from peloton.race.circuit import circuit_of
-from peloton.race.engine import layout, step
-from peloton.race.engine.codes import Pause
-from peloton.race.engine.records import record, table
-from peloton.race.engine.tuning import Tuning
 from peloton.race.order import Order, order_table
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
@@ -29,39 +29,42 @@ if TYPE_CHECKING:  # pandas loads slowly, and a race needs none until it is over
 
 LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 
-_SAMPLE_ROWS = 1 << 17
+_SAMPLE_ROWS, _LOOKS = 1 << 17, 256  # between two emptyings of the engine's buffers
 _MOST_SAMPLES = 100_000_000
 
 
 class Race:
-    """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`."""
+    """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`.
+
+    Without `story` it keeps no notes for the commentary, so that its events have no gaps and no catches.
+    """
 
     scenario: Scenario
     seed: int
     weather: Conditions
 
-    def __init__(self, scenario: Scenario, *, seed: int = 1, record: bool = False) -> None:
-        self._set_up(scenario, seed, record, None)
-
-    def _set_up(self, scenario: Scenario, seed: int, recorded: bool, tuning: Tuning | None) -> None:
+    def __init__(
+        self, scenario: Scenario, *, seed: int = 1, record: bool = False, story: bool = True
+    ) -> None:
         require_range("the seed", seed, 0, LARGEST_SEED)
         self.scenario, self.seed = scenario, seed
         self.weather = draw_conditions(scenario.weather, seed, float(scenario.course._grid.height_m[0]))
-        self._model, self._state = line_up(
-            scenario, self.weather, seed, record(Tuning) if tuning is None else tuning
-        )
+        self._model, self._state = line_up(scenario, self.weather, seed)
         self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
         self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None
         self._event_rows: list[NDArray[np.void]] = []
+        self._sightings: list[NDArray[np.void]] = []
         self._samples: list[NDArray[np.void]] = []
         self._over = False
-        if recorded:
+        if story:
+            self._state = self._state._replace(sightings=table(Sighting, _LOOKS * len(scenario.field.riders)))
+        if record:
             if (rows := scenario._terrain.to_go_s[0] * len(scenario.field.riders)) > _MOST_SAMPLES:
                 raise InputError(
                     f"recording this race would take {rows / 1e6:.0f} million rows, and the limit is "
                     f"{_MOST_SAMPLES / 1e6:.0f} million; race fewer riders or only the last km"
                 )
-            self._state = self._state._replace(samples=table(layout.Sample, _SAMPLE_ROWS))
+            self._state = self._state._replace(samples=table(Sample, _SAMPLE_ROWS))
 
     @property
     def time_s(self) -> float:
@@ -92,9 +95,10 @@ class Race:
         The copy of a recorded race is recorded too, unless `record` is false.
         """
         twin = copy.copy(self)
-        state = self._state if record else self._state._replace(samples=table(layout.Sample, 0))
+        state = self._state if record else self._state._replace(samples=table(Sample, 0))
         twin._state = copy.deepcopy(state)
         twin._event_rows, twin._samples = list(self._event_rows), list(self._samples) if record else []
+        twin._sightings = list(self._sightings)
         twin._cars = self._cars and self._cars.fork()
         if seed is not None:
             require_range("the seed", seed, 0, LARGEST_SEED)
@@ -104,10 +108,12 @@ class Race:
     def run(self) -> "Result":
         """Race to the end."""
         from peloton.race.result import Result, result_frame
-        from peloton.race.story import with_detours, word_events
+        from peloton.race.story import find_events, with_detours, word_events
 
         results = result_frame(self.scenario.field, self._classify())
-        events = word_events(self.scenario, np.concatenate(self._event_rows), self._state.passed_s, results)
+        rows, sightings = np.concatenate(self._event_rows), np.concatenate(self._sightings)
+        found = find_events(self.scenario, self._state.riders, rows, sightings)
+        events = word_events(self.scenario, found, self._state.passed_s, results)
         events = with_detours(events, self.scenario.course, self._state.lead_time_s)
         return Result(self.scenario, self.seed, self.weather, results, events)
 
@@ -123,10 +129,12 @@ class Race:
     def _ride(self, until_s: float) -> None:
         state, pause = self._state, Pause.BUFFER_FULL
         while pause == Pause.BUFFER_FULL:
-            pause = step.advance(self._model, state, self._orders, float(until_s))
+            with np.errstate(all="ignore"):  # as plain Python the engine wraps integers, as it does compiled
+                pause = step.advance(self._model, state, self._orders, float(until_s))
             self._event_rows.append(state.events[: state.race.event_rows].copy())
             self._samples.append(state.samples[: state.race.sample_rows].copy())
-            state.race.event_rows = state.race.sample_rows = 0
+            self._sightings.append(state.sightings[: state.race.sighting_rows].copy())
+            state.race.sighting_rows = state.race.event_rows = state.race.sample_rows = 0
         self._over |= pause == Pause.RACE_OVER
 
     def _add_orders(self, orders: list[Order]) -> None:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
 from peloton.base.geodesy import Floats
+from peloton.engine.enums import Reason, Task
+from peloton.engine.records import table
+from peloton.engine.state import Sample
 from peloton.physics.air import LAPSE_CPM, WIND_SHARE
 from peloton.race.convoy_log import ConvoyLog
-from peloton.race.engine import layout
-from peloton.race.engine.codes import Task, Why
-from peloton.race.engine.records import table
 from peloton.race.race import Race
 from peloton.race.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
 
@@ -25,7 +25,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     """Race to the end. For a race that is under way, `earlier` supplies the steps that it has behind it."""
     riders = len(race.scenario.field.riders)
     block_s = max(_BLOCK_CELLS // riders, 8)
-    race._state = race._state._replace(samples=table(layout.Sample, (block_s + 1) * riders))
+    race._state = race._state._replace(samples=table(Sample, (block_s + 1) * riders))
     times_s: list[Floats] = []
     blocks: list[_Channels] = []
     if earlier is not None:
@@ -62,6 +62,7 @@ def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channe
     derived = {
         "w_balance_frac": np.clip(samples["w_balance_j"] / w_prime_j[rider], 0, 1),
         "group": samples["group"] + 1,
+        "why": samples["reason"],
     }
     block = {}
     for name, (unit, dtype) in CHANNELS.items():
@@ -88,7 +89,7 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
             Placing(**row) for row in sheet.astype(object).where(sheet.notna(), None).to_dict("records")
         ),
         tasks=tuple(task.name.lower() for task in Task),
-        reasons=tuple(why.name.lower() for why in Why),
+        reasons=tuple(reason.name.lower() for reason in Reason),
         time_s=time_s,
         channels=channels,
         weather=_weather(race),
@@ -111,7 +112,7 @@ def _weather(race: Race) -> dict[str, Floats]:
 def _starters(race: Race) -> tuple[Starter, ...]:
     """The riders as they stood on the start line, before the day cost some of them their standing."""
     lined_up = Race(race.scenario, seed=race.seed)._state.riders
-    leader = np.isin(np.arange(len(lined_up)), race._model.squads["leader"])
+    leader = np.isin(np.arange(len(lined_up)), race._model.teams["leader"])
     columns = (lined_up["start_s"], lined_up["contender"], lined_up["captain"], leader)
     plans = zip(*(column.tolist() for column in columns), strict=True)
     return tuple(

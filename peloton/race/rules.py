@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
 from peloton.base.wording import KMH_PER_MPS
-from peloton.race.engine.layout import Day, RiderState
-from peloton.race.engine.records import Table
-from peloton.race.engine.sprint import BUNCH_SIZE
-from peloton.race.engine.trials import COUNTING_RIDER
+from peloton.engine.records import Table
+from peloton.engine.rider import RiderState
+from peloton.engine.state import Day
+from peloton.engine.tactics.sprint import BUNCH_SIZE
+from peloton.engine.tactics.trials import COUNTING_RIDER
 from peloton.race.terrain import Terrain
 
 CLEMENCY_FRAC = 0.2  # of the starters: the jury does not send more than so many home together
@@ -24,20 +25,20 @@ _FLAT_LIMIT = ((36, 50), (0.04, 0.12))
 _HILLY_LIMIT = ((35, 46), (0.09, 0.20))
 _MOUNTAIN_LIMIT = ((30, 40), (0.10, 0.20))
 # The organiser's classes, from the road alone
-_SPRINT_TOLL_M, _FLAT_STING_M, _MOUNTAIN_STING_M, _MOUNTAIN_RISE_S = 45.0, 150.0, 1200.0, 1500.0
+_SPRINT_COST_M, _FLAT_STEEP_M, _MOUNTAIN_STEEP_M, _MOUNTAIN_RISE_S = 45.0, 150.0, 1200.0, 1500.0
 
 
 def is_sprint_stage(terrain: Terrain) -> bool:
-    return bool(terrain.toll_m < _SPRINT_TOLL_M and not terrain.summit_finish)
+    return bool(terrain.sprinter_cost_m < _SPRINT_COST_M and not terrain.summit_finish)
 
 
 def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) -> float:
     """How much longer than the winner a rider may take."""
     if time_trial:
         return _UPHILL_TRIAL_LIMIT_FRAC if terrain.summit_finish else _TRIAL_LIMIT_FRAC
-    sting_m = terrain.sting_to_go_m[0]
-    scale = _FLAT_LIMIT if sting_m < _FLAT_STING_M else _HILLY_LIMIT
-    if sting_m > _MOUNTAIN_STING_M or terrain.longest_rise_s > _MOUNTAIN_RISE_S:
+    steep_m = terrain.steep_to_go_m[0]
+    scale = _FLAT_LIMIT if steep_m < _FLAT_STEEP_M else _HILLY_LIMIT
+    if steep_m > _MOUNTAIN_STEEP_M or terrain.longest_rise_s > _MOUNTAIN_RISE_S:
         scale = _MOUNTAIN_LIMIT
     return float(np.interp(winner_mps * KMH_PER_MPS, *scale))
 

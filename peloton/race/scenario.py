@@ -12,6 +12,7 @@ from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
 from peloton.course.ground import File, Rasters
 from peloton.course.loading import scenario_file_of
+from peloton.engine.params.catalogue import Params, Value, check_params, make_params, usual_params
 from peloton.formats.athlete import Athlete
 from peloton.race.directors import Director, DirectorFile
 from peloton.race.field import Field
@@ -37,6 +38,9 @@ class Scenario:
     the course does and there are no standings. `standings` gives riders' deficits in seconds and `legs` a
     factor on their power, both by bib; a rider who is not in the standings is far down. `directors` gives
     teams a function that is shown the race and returns orders.
+
+    Without `mishaps` nobody crashes or punctures, and without `form` everybody has his usual legs.
+    `parameters` changes the numbers of the model, by the names that `peloton.parameters()` lists.
     """
 
     course: Course
@@ -53,6 +57,9 @@ class Scenario:
     start_time: datetime.time | None = None
     situation: Situation | None = None
     stoppages: tuple[Stoppage, ...] = ()
+    mishaps: bool = True
+    form: bool = True
+    parameters: Mapping[str, Value] = default(default_factory=dict, hash=False)
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -72,6 +79,7 @@ class Scenario:
             require_range("a deficit in the standings", deficit_s, 0, _LONGEST_DEFICIT_S, "s")
         for factor in self.legs.values():
             require_range("a rider's legs", factor, 0.5, 1.5)
+        check_params(self.parameters)
         if self.one_day and self.standings:
             raise InputError("a one-day race has no standings; leave out one or the other")
         if self.situation and self.time_trial:
@@ -114,8 +122,13 @@ class Scenario:
         )
 
     @cached_property
+    def params(self) -> Params:
+        """The engine's record of all parameters."""
+        return make_params(self.parameters) if self.parameters else usual_params()
+
+    @cached_property
     def _terrain(self) -> Terrain:
-        return read_terrain(self.course, self.field)
+        return read_terrain(self.course, self.field, self.params.terrain)
 
     @property
     def _is_one_day(self) -> bool:
@@ -129,6 +142,6 @@ class Scenario:
     def _with(self, **changes: Any) -> "Scenario":
         """As `dataclasses.replace`, without reading the same road again."""
         changed = replace(self, **changes)
-        if "_terrain" in vars(self) and not changes.keys() & {"course", "field"}:
+        if "_terrain" in vars(self) and not changes.keys() & {"course", "field", "parameters"}:
             vars(changed)["_terrain"] = self._terrain
         return changed

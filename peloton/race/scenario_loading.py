@@ -54,6 +54,9 @@ def scenario_of_file(
                 one_day=written.one_day,
                 notes=(*(f"{path.name}: {note}" for note in notes), *scenario.notes),
             )
+        groups = (written.parameters or {}).items()
+        parameters = {f"{group}.{name}": value for group, values in groups for name, value in values.items()}
+        scenario = scenario._with(mishaps=written.mishaps, form=written.form, parameters=parameters)
         if written.situation is None:
             return scenario
         with blaming("[situation]"):

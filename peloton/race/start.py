@@ -7,16 +7,27 @@ from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
 from peloton.course.course import Course
+from peloton.engine.log import EVENT_ROWS_A_RIDER
+from peloton.engine.random import Stream, normals, uniforms
+from peloton.engine.records import record, table
+from peloton.engine.rider import RiderState
+from peloton.engine.state import (
+    LANE_M,
+    MIDDLE_LANE,
+    Day,
+    EventRow,
+    Group,
+    Model,
+    RaceState,
+    Sample,
+    Sighting,
+    State,
+    TeamState,
+)
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.circuit import circuit_of
 from peloton.race.convoy import line_up_cars
-from peloton.race.engine import layout
-from peloton.race.engine.layout import LANE_M, MIDDLE_LANE, Model, State
-from peloton.race.engine.luck import Luck, normals, uniforms
-from peloton.race.engine.records import record, table
-from peloton.race.engine.step import EVENT_ROWS_A_RIDER
-from peloton.race.engine.tuning import Tuning
 from peloton.race.mid_race import abreast_places, join_race
 from peloton.race.plans import Plans, make_plans
 from peloton.race.rules import time_limit_frac
@@ -29,9 +40,6 @@ _RUN_OUT_M = 150.0  # riders roll this far past the line
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
 _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
 _FAR_DOWN_S = 1500.0  # behind the last who is named in the standings
-_BAD_DAY_FRAC, _BAD_DAY_LOSS = 0.05, 0.05  # estimates, as are the next two
-_FRAGILITY_SD = 0.15
-_HANDLING_SD = 0.02
 
 
 def marks_m(course: Course) -> list[float]:
@@ -42,9 +50,9 @@ def marks_m(course: Course) -> list[float]:
     return sorted(line_m for line_m in lines_m if 0 < line_m < course.distance_m)
 
 
-def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tuning) -> tuple[Model, State]:
-    """The state has no room for samples."""
-    course, field, terrain = scenario.course, scenario.field, scenario._terrain
+def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Model, State]:
+    """Build the engine's model of a race, and its state before the first step, with nothing being logged."""
+    course, field, terrain, params = scenario.course, scenario.field, scenario._terrain, scenario.params
     plans = make_plans(
         field,
         terrain,
@@ -53,14 +61,15 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
         one_day=scenario._is_one_day,
         deficits_s=_deficits_s(scenario),
         seed=seed,
-        tuning=tuning,
+        params=params,
     )
-    road, outlook = road_tables(course, terrain, conditions, tuning)
+    road, outlook = road_tables(course, terrain, conditions, params)
     day = record(
-        layout.Day,
+        Day,
         distance_m=course.distance_m,
         cells_pm=1 / course._grid.step_m,
         time_trial=scenario.time_trial,
+        mishaps=scenario.mishaps,
         summit_finish=terrain.summit_finish,
         limit_frac=time_limit_frac(
             terrain, course.distance_m / terrain.to_go_s[0], time_trial=scenario.time_trial
@@ -72,26 +81,27 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int, tuning: Tunin
     )
     lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
     model = Model(
-        day, tuning, road, outlook, lines_m, plans.squads, plans.roster, halt_table(scenario.stoppages)
+        day, params, road, outlook, lines_m, plans.teams, plans.roster, halt_table(scenario.stoppages)
     )
 
     count = len(field.riders)
     order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
-    riders = {**_bodies(scenario, seed, tuning), **plans.riders, **places, "next_mark_m": lines_m[0]}
+    riders = {**_bodies(scenario, seed), **plans.riders, **places, "next_mark_m": lines_m[0]}
     state = State(
-        race=record(layout.RaceState, seed=seed, fight_until_s=day.fight_s, told_gap_m=course.distance_m),
-        riders=table(layout.RiderState, count, riders),
+        race=record(RaceState, seed=seed, fight_until_s=day.fight_s),
+        riders=table(RiderState, count, riders),
         order=order,
-        groups=table(layout.Group, count + 1),
-        squads=table(layout.SquadState, len(plans.squads)),
+        groups=table(Group, count + 1),
+        teams=table(TeamState, len(plans.teams)),
         cars=line_up_cars(plans, _deficits_s(scenario), time_trial=scenario.time_trial),
         lanes=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         claims=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         lead_time_s=np.zeros(len(road)),
         passed_s=np.full((len(lines_m), count), np.nan),
         given=np.zeros(len(scenario.orders), np.bool_),
-        events=table(layout.EventRow, EVENT_ROWS_A_RIDER * count + 64),
-        samples=table(layout.Sample, 0),
+        events=table(EventRow, EVENT_ROWS_A_RIDER * count + 64),
+        samples=table(Sample, 0),
+        sightings=table(Sighting, 0),
     )
     if scenario.situation:
         join_race(scenario.situation, course, terrain, model, state)
@@ -105,12 +115,16 @@ def _deficits_s(scenario: Scenario) -> Floats | None:
     return np.array([scenario.standings.get(rider.bib, others_s) for rider in scenario.field.riders], float)
 
 
-def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[Any]]:
+def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     """The riders with their form on the day."""
     body, bib = scenario.field._columns, scenario.field._columns["bib"]
-    measured = scenario.field._measured
-    bad_day = uniforms(seed, bib, Luck.FORM) < _BAD_DAY_FRAC
-    form = 1 + tuning.form_sd * normals(seed, bib, Luck.FORM) - _BAD_DAY_LOSS * bad_day
+    measured, params, varies = scenario.field._measured, scenario.params, scenario.form
+    bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
+    form = (
+        1
+        + varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM)
+        - params.body.bad_day_loss_frac * bad_day
+    )
     if scenario.legs:
         form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
     return {
@@ -123,11 +137,13 @@ def _bodies(scenario: Scenario, seed: int, tuning: Tuning) -> dict[str, NDArray[
         "w_prime_j": body["w_prime_j"],
         "w_balance_j": body["w_prime_j"],
         "fuel_j": FUEL_JPKG * body["mass_kg"],
-        "fragility": 1 + _FRAGILITY_SD * normals(seed, bib, Luck.FRAGILITY),
-        "handling": measured("handling", 1 + _HANDLING_SD * normals(seed, bib, Luck.HANDLING)),
-        "trial_cda_m2": measured("tt_cda_m2", tuning.trial_cda_frac * body["cda_m2"]),
-        "extra_crr_frac": measured("crr", tuning.asphalt_crr) / tuning.asphalt_crr - 1,
-        "timing": uniforms(seed, bib, Luck.TIMING),
+        "fragility": 1 + varies * params.body.fragility_sd_frac * normals(seed, bib, Stream.FRAGILITY),
+        "handling": measured(
+            "handling", 1 + varies * params.body.handling_sd_frac * normals(seed, bib, Stream.HANDLING)
+        ),
+        "trial_cda_m2": measured("tt_cda_m2", params.position.trial_factor * body["cda_m2"]),
+        "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,
+        "timing": uniforms(seed, bib, Stream.TIMING),
     }
 
 
@@ -135,14 +151,14 @@ def _start_places(
     scenario: Scenario, plans: Plans, seed: int, edge_lane: int
 ) -> tuple[NDArray[np.int32], dict[str, Any]]:
     """Riders in the order in which they start, and where and when each does. The keen ones push forward."""
-    lot = uniforms(seed, scenario.field._columns["bib"], Luck.GRID)
+    lot = uniforms(seed, scenario.field._columns["bib"], Stream.GRID)
     if scenario.time_trial:
         deficits_s = _deficits_s(scenario)
         order = np.lexsort((lot, -(plans.riders["deficit_s"] if deficits_s is None else deficits_s)))
         if scenario.team_trial:
             return _team_start_places(order, plans.riders["team"])
         return order.astype(np.int32), {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}
-    order = np.argsort(lot - 0.5 * plans.riders["keenness"], kind="stable")
+    order = np.argsort(lot - 0.5 * plans.riders["break_appetite"], kind="stable")
     back_m, lane = abreast_places(np.argsort(order), edge_lane)
     return order.astype(np.int32), {
         "distance_m": -1.0 - back_m,

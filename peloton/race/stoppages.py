@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from peloton.race.engine.layout import Halt
-from peloton.race.engine.records import Table, table
+from peloton.engine.records import Table, table
+from peloton.engine.state import Halt
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,11 @@ from peloton.base.wording import KMH_PER_MPS, clock, listed
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.course.diversion import longer
-from peloton.race.engine.codes import Happening, Why
-from peloton.race.engine.sprint import BUNCH_SIZE
+from peloton.engine.enums import EventKind, Reason
+from peloton.engine.records import Table
+from peloton.engine.rider import RiderState
+from peloton.engine.tactics.sprint import BUNCH_SIZE
+from peloton.race.commentary import Commentary
 from peloton.race.headlines import Editor, Event
 from peloton.race.rider import Rider
 from peloton.race.scenario import Scenario
@@ -23,9 +26,9 @@ from peloton.race.start import marks_m
 EVENT_COLUMNS = ("time_s", "distance_m", "kind", "bibs", "text", "headline")
 
 _TEMPO_TEXTS = {
-    Why.TO_KEEP_THE_BREAK_ON_A_LEASH: "{team} take control of the bunch, {gap} behind the break",
-    Why.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in {bunch}",
-    Why.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
+    Reason.TO_KEEP_THE_BREAK_ON_A_LEASH: "{team} take control of the bunch, {gap} behind the break",
+    Reason.TO_THIN_OUT_THE_GROUP: "{team} lift the pace{where}; {count} are left in {bunch}",
+    Reason.TO_SPLIT_THE_RACE_IN_THE_WIND: "{team} put the bunch in the gutter in the crosswind",
 }
 _LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
 _SUMMIT_FINISH_M = 1000.0
@@ -33,30 +36,40 @@ _IN_SIGHT_S = 20.0
 _SMALL_BUNCH = 40  # fewer than this are the favourites' group
 
 
+def find_events(
+    scenario: Scenario, riders: Table[RiderState], rows: NDArray[np.void], sightings: NDArray[np.void]
+) -> list[Event]:
+    """List what the engine did and what the commentary saw, in the order of time."""
+    done = [
+        Event.of(
+            scenario,
+            first,
+            EventKind(first["kind"]),
+            parts["rider"],
+            riders["captain"],
+            first["gap_s"],
+            first["count"],
+        )
+        for parts in np.split(rows, np.flatnonzero(rows["opens"]))[1:]
+        for first in parts[:1]
+    ]
+    opening = next((event for event in done if event.kind == EventKind.SPRINT), None)
+    done = [event for event in done if event.kind != EventKind.SPRINT or event is opening]
+    return sorted([*done, *Commentary(scenario, riders).follow(sightings)], key=lambda event: event.time_s)
+
+
 def word_events(
-    scenario: Scenario, rows: NDArray[np.void], passed_s: Floats, results: pd.DataFrame
+    scenario: Scenario, events: list[Event], passed_s: Floats, results: pd.DataFrame
 ) -> pd.DataFrame:
-    """One row for each event, in the order of time."""
-    riders = scenario.field.riders
+    """Put events into words, with the lines crossed and the finish: a row for each, in the order of time."""
     official_gaps_s = results.set_index("bib")["gap_s"].dropna().to_dict()
     told, editor = [], Editor(scenario.course.distance_m, time_trial=scenario.time_trial)
-    for parts in np.split(rows, np.flatnonzero(rows["opens"]))[1:]:
-        first = parts[0]
-        event = Event(
-            time_s=float(first["time_s"]),
-            distance_m=float(np.clip(first["distance_m"], 0, scenario.course.distance_m)),
-            kind=Happening(first["kind"]),
-            why=Why(first["why"]),
-            riders=[riders[index] for index in parts["rider"]],
-            gap_s=float(first["gap_s"]),
-            count=int(first["count"]),
-            notable=[riders[index] for index in parts["rider"][parts["notable"]]],
-        )
-        if event.kind == Happening.FAVOURITE:  # as on the result sheet
+    for event in events:
+        if event.kind == EventKind.FAVOURITE:  # as on the result sheet
             event = replace(event, gap_s=official_gaps_s.get(event.riders[0].bib, event.gap_s))
         text = _sentence(event, _where(scenario, event.distance_m))
         kind, bibs = event.kind.name.lower(), [rider.bib for rider in event.riders]
-        if event.kind == Happening.ABANDON and bibs[0] in official_gaps_s:  # he fell in the last 3 km
+        if event.kind == EventKind.ABANDON and bibs[0] in official_gaps_s:  # he fell in the last 3 km
             kind, text = "placed_last", f"{_named(event.riders[0])} cannot go on, but keeps his group's time"
         told.append((event.time_s, event.distance_m, kind, bibs, text, editor.is_headline(event)))
     if scenario.time_trial:
@@ -88,65 +101,65 @@ def _sentence(event: Event, where: str) -> str:
     s, is_, has = ("s", "is", "has") if size == 1 else ("", "are", "have")
     bunch = "the bunch" if count >= _SMALL_BUNCH else "the favourites' group"
     match event.kind:
-        case Happening.ATTACK:
+        case EventKind.ATTACK:
             followers = listed([rider.name for rider in event.riders[1:]], 3)
             chased = f"; {followers} {'goes' if size == 2 else 'go'} with the move" if followers else ""
             behind = f", {gap} behind the lead" if event.gap_s >= _IN_SIGHT_S else ""
             return f"{_named(first)} attacks{where}{behind}{chased}"
-        case Happening.CLEAR if count:
+        case EventKind.CLEAR if count:
             return f"{who} ride{s} away from the favourites{where}, with {count} still ahead"
-        case Happening.CLEAR:
+        case EventKind.CLEAR:
             return f"{who} {is_} clear{where}, by {gap}"
-        case Happening.BREAK:
+        case EventKind.BREAK:
             return f"The bunch lets {'one rider' if size == 1 else f'a break of {size}'} go: {who}"
-        case Happening.JOIN if size >= count:
+        case EventKind.JOIN if size >= count:
             return f"{who} take{s} the lead{where}"
-        case Happening.JOIN:
+        case EventKind.JOIN:
             return f"{who} reach{'es' * (size == 1)} the front{where}, where there are now {count}"
-        case Happening.GAP:
+        case EventKind.GAP:
             return f"{who if size <= 3 else f'The {size} in front'} lead{s} {bunch} of {count} by {gap}"
-        case Happening.CHASE:
+        case EventKind.CHASE:
             return f"{first.team or first.name} take up the chase, {gap} behind"
-        case Happening.TEMPO:
-            return _TEMPO_TEXTS[event.why].format(
+        case EventKind.TEMPO:
+            return _TEMPO_TEXTS[event.reason].format(
                 team=first.team or first.name, gap=gap, where=where, count=count, bunch=bunch
             )
-        case Happening.CATCH:
+        case EventKind.CATCH:
             return f"{who} {is_} caught{where}" + ("" if count else "; nobody is left in front")
-        case Happening.SPLIT:
+        case EventKind.SPLIT:
             names = listed([rider.name for rider in event.notable], 3)
             caught_out = f" ({names} among them)" if names else ""
             left = f"{count} {'is' if count == 1 else 'are'} left"
             return f"The bunch splits{where}: {size} lose contact{caught_out}, and {left}"
-        case Happening.DROP:
+        case EventKind.DROP:
             return f"{who} {is_} dropped from the lead{where}"
-        case Happening.CRACK:
+        case EventKind.CRACK:
             return f"{who} {has} lost contact with {bunch}{where}"
-        case Happening.RETURN:
+        case EventKind.RETURN:
             return f"{who} {is_} back in {bunch}"
-        case Happening.GRUPPETTO:
+        case EventKind.GRUPPETTO:
             return f"A gruppetto of {count} has formed, {gap} down"
-        case Happening.CRASH:
+        case EventKind.CRASH:
             return f"Crash{where}: {who} {is_} down"
-        case Happening.PUNCTURE:
+        case EventKind.PUNCTURE:
             return f"{who} punctures{where}"
-        case Happening.ABANDON:
+        case EventKind.ABANDON:
             return f"{who} abandons"
-        case Happening.LAST_KM if event.gap_s:
+        case EventKind.LAST_KM if event.gap_s:
             return f"Flamme rouge: {who} lead{s} by {gap}"
-        case Happening.LAST_KM:
+        case EventKind.LAST_KM:
             return (
                 f"Flamme rouge: {who} leads a group of {count}"
                 if count > 1
                 else f"Flamme rouge: {who} is alone"
             )
-        case Happening.FAVOURITE:
+        case EventKind.FAVOURITE:
             return f"{who} is the first of the favourites home, {gap} down"
-        case Happening.HALT:
+        case EventKind.HALT:
             return f"The road is closed ahead{where}: the race is stopped for {gap}"
-        case Happening.RESTART:
+        case EventKind.RESTART:
             return "The road is open, and the race is restarted with its gaps"
-        case Happening.SPRINT:
+        case EventKind.SPRINT:
             return f"{who} opens the sprint"
 
 

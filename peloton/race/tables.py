@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.course.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
+from peloton.engine.params.catalogue import Params
+from peloton.engine.records import Table, table
+from peloton.engine.state import LANE_M, Cell, Outlook
 from peloton.physics import cornering
 from peloton.physics.air import (
     DRY_HUMIDITY_FRAC,
@@ -17,22 +20,10 @@ from peloton.physics.air import (
 )
 from peloton.physics.physiology import altitude_frac, heat_frac
 from peloton.physics.power import road_npkg
-from peloton.race.engine.layout import LANE_M, Cell, Outlook
-from peloton.race.engine.records import Table, table
-from peloton.race.engine.tuning import Tuning
 from peloton.race.terrain import Terrain, in_cells, moving_mean
 from peloton.race.weather import Conditions
 
-# Against dry asphalt; estimates
-_CRASHES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 5.0, Surface.GRAVEL: 5.0}
-_PUNCTURES = {Surface.ASPHALT: 1.0, Surface.COBBLES: 15.0, Surface.GRAVEL: 20.0}
-_WET_CRASHES, _WET_PUNCTURES = 2.2, 1.5
-
 _AIR_EVERY_CELLS = 50  # air changes slowly along the road
-_VERGE_M = 0.25  # kept between a rider's line and the edge
-_NARROWING_SEEN_M = 150.0
-_GALE_OVER_M = 2000.0
-_HEADWAY_S, _DESCENDING_HEADWAY_S = 0.03, 0.12
 
 
 def _next_line_m(lines_m: list[float], from_m: ArrayLike) -> Floats:
@@ -41,16 +32,23 @@ def _next_line_m(lines_m: list[float], from_m: ArrayLike) -> Floats:
 
 
 def road_tables(
-    course: Course, terrain: Terrain, conditions: Conditions, tuning: Tuning
+    course: Course, terrain: Terrain, conditions: Conditions, params: Params
 ) -> tuple[Table[Cell], Table[Outlook]]:
-    grid = course._grid
+    """Work out what a body feels in each cell of the road, and what a director reads there."""
+    grid, rules, mishaps = course._grid, params.road, params.mishaps
+    crash_factors = dict.fromkeys(Surface, mishaps.rough_crash_factor) | {Surface.ASPHALT: 1.0}
+    puncture_factors = {
+        Surface.ASPHALT: 1.0,
+        Surface.COBBLES: mishaps.cobbles_puncture_factor,
+        Surface.GRAVEL: mishaps.gravel_puncture_factor,
+    }
     wind_mps, wind_from_deg, start_c, rain = conditions._along(terrain.to_go_s[0] - terrain.to_go_s)
     height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
     crr, grip_frac, crashes, punctures = (
         np.array([factors[kind] for kind in Surface])[surface]
-        for factors in (CRR_FACTORS, GRIP_FACTORS, _CRASHES, _PUNCTURES)
+        for factors in (CRR_FACTORS, GRIP_FACTORS, crash_factors, puncture_factors)
     )
-    crr *= tuning.asphalt_crr * np.where(rain, WET_CRR_FACTOR, 1.0)
+    crr *= rules.asphalt_crr * np.where(rain, WET_CRR_FACTOR, 1.0)
     grip_frac *= np.where(rain, cornering.WET_GRIP_FRAC, cornering.DRY_GRIP_FRAC)
     headwind_mps, crosswind_mps = wind_on_road_mps(
         wind_mps, np.radians(wind_from_deg), in_cells(grid.heading_rad)
@@ -61,9 +59,10 @@ def road_tables(
     density = air_density_kgpm3(height_m[spots], spots_c, humidity_frac)
     air_frac = np.multiply([*map(altitude_frac, height_m[spots])], [*map(heat_frac, spots_c)])
     cells = np.arange(len(height_m))
-    edge_lane = ((in_cells(grid.width_m) / 2 - _VERGE_M) / LANE_M + 1e-6).astype(np.int32)
-    seen = round(_NARROWING_SEEN_M / grid.step_m)
-    descending = np.clip(-terrain.trend_frac / 0.05, 0, 1)
+    edge_lane = ((in_cells(grid.width_m) / 2 - rules.verge_m) / LANE_M + 1e-6).astype(np.int32)
+    seen = round(rules.narrowing_seen_m / grid.step_m)
+    descending = np.clip(-terrain.trend_frac / rules.descent_grade_frac, 0, 1)
+    ramp_frac = rules.pushing_factor * (terrain.grade_frac - terrain.trend_frac)
     road = {
         "road_npkg": road_npkg(terrain.grade_frac, crr),
         "headwind_mps": headwind_mps,
@@ -73,9 +72,9 @@ def road_tables(
             in_cells(grid.curvature_pm), terrain.grade_frac, grip_frac, grid.step_m
         ),
         "push_frac": 1
-        + np.clip(6 * terrain.trend_frac, -0.5, 0)
-        + np.clip(4 * (terrain.grade_frac - terrain.trend_frac), -0.1, 0.1),
-        "headway_s": _HEADWAY_S + (_DESCENDING_HEADWAY_S - _HEADWAY_S) * descending,
+        + np.clip(rules.easing_factor * terrain.trend_frac, -rules.most_easing_frac, 0)
+        + np.clip(ramp_frac, -rules.most_pushing_frac, rules.most_pushing_frac),
+        "headway_s": np.interp(descending, (0, 1), (rules.headway_s.start, rules.headway_s.end)),
         "edge_lane": edge_lane,
         "edge_lane_ahead": np.minimum.reduce(
             sliding_window_view(np.pad(edge_lane, (0, seen), "edge"), len(edge_lane))
@@ -91,15 +90,15 @@ def road_tables(
         "top_s": terrain.top_s,
         "rise_s": terrain.rise_s,
         "stakes": terrain.stakes,
-        "sting_to_go_m": terrain.sting_to_go_m,
+        "steep_to_go_m": terrain.steep_to_go_m,
         "next_sprint_m": _next_line_m([sprint.distance_m for sprint in course.sprints], cells_m),
         "next_summit_m": _next_line_m([climb.end_m for climb in course.climbs], cells_m),
-        "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(_GALE_OVER_M / grid.step_m)))
+        "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(rules.gale_over_m / grid.step_m)))
         * (1 - terrain.climbing_frac),
         "air_frac": np.interp(cells, spots, air_frac),
         "crash_risk": crashes
-        * np.where(rain, _WET_CRASHES, 1.0)
-        * (1 + descending - 0.8 * terrain.climbing_frac),
-        "puncture_risk": punctures * np.where(rain, _WET_PUNCTURES, 1.0),
+        * np.where(rain, mishaps.wet_crash_factor, 1.0)
+        * (1 + descending - mishaps.uphill_safer_frac * terrain.climbing_frac),
+        "puncture_risk": punctures * np.where(rain, mishaps.wet_puncture_factor, 1.0),
     }
     return table(Cell, len(height_m), road), table(Outlook, len(height_m), outlook)

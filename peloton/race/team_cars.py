@@ -7,8 +7,8 @@ from typing import Any
 
 from peloton.base.errors import InputError
 from peloton.base.wording import clock
+from peloton.engine.state import State
 from peloton.race.directors import Decide, Director, DirectorFile, blaming_director
-from peloton.race.engine.layout import State
 from peloton.race.order import Order
 from peloton.race.scenario import Scenario
 from peloton.race.view import view_of

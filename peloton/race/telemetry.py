@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
+from peloton.engine.enums import Task
+from peloton.engine.state import Model
 from peloton.physics.power import BICYCLE_KG
-from peloton.race.engine.codes import Task
-from peloton.race.engine.layout import Model
 from peloton.race.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def telemetry_frame(
         name: model.road[name].astype(np.float32)[samples["cell"]]
         for name in ("headwind_mps", "crosswind_mps", "air_density_kgpm3", "crr")
     }
-    usual_crr = model.tuning.asphalt_crr
+    usual_crr = model.params.road.asphalt_crr
     felt["crr"] *= (scenario.field._measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]
     own = ("time_s", "distance_m", "offset_m", "speed_mps", "power_w", "brake_w", "w_balance_j", "fuel_frac")
     return pd.DataFrame(

@@ -1,9 +1,9 @@
 """What a director reads from the road alone: where it rises, how much that matters, how long it takes.
 
-The *sting* of a stretch is the height that it gains beyond a gradient of 2.5%, up to which shelter still
-carries a heavy rider along. Cobbles and gravel sting as a rise does. The *toll* is what the whole
-course asks of a sprinter: the height gained beyond 4%, each rise counting for less the further it is from
-the line. Arrays have one value for each cell.
+The *steep gain* of a stretch is the height that it gains beyond an easy gradient, up to which shelter still
+carries a heavy rider along. Cobbles and gravel count as a rise does. The *sprinter's cost* is what the whole
+course asks of a heavy man: the height gained on steep roads, each rise counting for less the further it is
+from the line. Arrays have one value for each cell.
 """
 
 from dataclasses import dataclass
@@ -14,17 +14,10 @@ from numpy.typing import NDArray
 from peloton.base.geodesy import Floats
 from peloton.course.course import Course
 from peloton.course.surface import Surface
+from peloton.engine.params import tactics
 from peloton.physics import power
 from peloton.race.field import Field
 
-_EASY_GRADE_FRAC, _STEEP_GRADE_FRAC = 0.025, 0.04
-_ROUGH_GRADE_FRAC = 0.02  # what a rough surface is worth; this and the rest are estimates
-_TREND_M = 400.0  # the stretch over which a rider judges the slope
-_BREATHER_M = 500.0  # a rise goes on over a shorter flat
-_FREE_TOLL_M = 5.0  # of each rise, that momentum and W′ pay for
-_TELLING_STING_M = 45.0  # a rise of this much can decide a race, if it is near the finish
-_FORGIVING_M = 60_000.0  # what happens this far from the line counts 1/e as much
-_FORGIVING_STING_M = 900.0  # as does what happens before this much more sting
 _SUMMIT_FINISH_M, _SUMMIT_FINISH_GAIN_M = 3000.0, 100.0
 
 
@@ -37,8 +30,8 @@ class Terrain:
     top_s: Floats
     rise_s: Floats
     stakes: Floats
-    sting_to_go_m: Floats
-    toll_m: float
+    steep_to_go_m: Floats
+    sprinter_cost_m: float
     climbing_share: float  # the mean of `climbing_frac` over the time of the race
     longest_rise_s: float  # among those that can decide the race
     summit_finish: bool
@@ -54,31 +47,36 @@ def moving_mean(values: Floats, behind: int, ahead: int) -> Floats:
     return (sums[behind + ahead + 1 :] - sums[: len(values)]) / (behind + ahead + 1)
 
 
-def read_terrain(course: Course, field: Field) -> Terrain:
+def read_terrain(course: Course, field: Field, rules: tactics.Terrain) -> Terrain:
+    """Read a course as the directors of this field would."""
     grid, step_m = course._grid, course._grid.step_m
     grade_frac = np.pad(np.diff(grid.height_m) / step_m, 1)
-    reach = round(_TREND_M / step_m)
+    reach = round(rules.trend_m / step_m)
     trend_frac = moving_mean(grade_frac, reach // 4, reach - reach // 4)
     rough = in_cells(grid.surface) != Surface.ASPHALT
-    sting_m = step_m * (np.maximum(trend_frac - _EASY_GRADE_FRAC, 0) + _ROUGH_GRADE_FRAC * rough)
-    sting_to_go_m = _sum_to_go(sting_m)
+    steep_gain_m = step_m * (
+        np.maximum(trend_frac - rules.easy_grade_frac, 0) + rules.rough_grade_frac * rough
+    )
+    steep_to_go_m = _sum_to_go(steep_gain_m)
     to_go_m = course.distance_m - in_cells(grid.distance_m)
     speed_mps, climbing_frac = _median_rider_on(trend_frac, field)
     to_go_s = _sum_to_go(step_m / speed_mps)
 
-    rising = sting_m > 0
+    rising = steep_gain_m > 0
     for climb in course.climbs:
         rising[round(climb.start_m / step_m) + 1 : round(climb.end_m / step_m) + 1] = True
     top_s, rise_s, stakes = np.zeros((3, len(rising)))
-    steep_m = step_m * (np.maximum(trend_frac - _STEEP_GRADE_FRAC, 0) + _ROUGH_GRADE_FRAC * rough)
-    toll_m = 0.0
-    for foot, top in _stretches(rising, round(_BREATHER_M / step_m)):
+    costly_m = step_m * (np.maximum(trend_frac - rules.steep_grade_frac, 0) + rules.rough_grade_frac * rough)
+    sprinter_cost_m = 0.0
+    for foot, top in _stretches(rising, round(rules.breather_m / step_m)):
         top_s[foot:top] = to_go_s[foot:top] - to_go_s[top - 1] + 1.0
         rise_s[foot:top] = top_s[foot]
-        size = 1 - np.exp(-sting_m[foot:top].sum() / _TELLING_STING_M)
-        forgiven = to_go_m[top - 1] / _FORGIVING_M + sting_to_go_m[top - 1] / _FORGIVING_STING_M
+        size = 1 - np.exp(-steep_gain_m[foot:top].sum() / rules.telling_gain_m)
+        forgiven = to_go_m[top - 1] / rules.forgiving_m + steep_to_go_m[top - 1] / rules.forgiving_gain_m
         stakes[foot:top] = size * np.exp(-forgiven)
-        toll_m += max(steep_m[foot:top].sum() - _FREE_TOLL_M, 0) * np.exp(-to_go_m[top - 1] / _FORGIVING_M)
+        sprinter_cost_m += max(costly_m[foot:top].sum() - rules.free_gain_m, 0) * np.exp(
+            -to_go_m[top - 1] / rules.forgiving_m
+        )
     last_gain_m = grid.height_m[-1] - np.interp(
         course.distance_m - _SUMMIT_FINISH_M, grid.distance_m, grid.height_m
     )
@@ -90,8 +88,8 @@ def read_terrain(course: Course, field: Field) -> Terrain:
         top_s=top_s,
         rise_s=rise_s,
         stakes=stakes,
-        sting_to_go_m=sting_to_go_m,
-        toll_m=float(toll_m),
+        steep_to_go_m=steep_to_go_m,
+        sprinter_cost_m=float(sprinter_cost_m),
         climbing_share=float(np.average(climbing_frac, weights=1 / speed_mps)),
         longest_rise_s=float(rise_s[stakes > 0.3].max(initial=0.0)),
         summit_finish=bool(last_gain_m > _SUMMIT_FINISH_GAIN_M),

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
-from peloton.race.engine.codes import Status, Task
-from peloton.race.engine.layout import State
+from peloton.engine.enums import Priority, Status, Task
+from peloton.engine.state import State
 from peloton.race.weather import Conditions
 
 if TYPE_CHECKING:
     from peloton.race.scenario import Scenario
 
-_SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "commanded", "until_s", "until_m")
+_SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "priority", "until_s", "until_m")
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
             cp_w=seen["cp_w"][at],
             reserve_frac=seen["w_balance_j"][at] / rider.w_prime_j,
             task=Task(seen["task"][at]).name.lower(),
-            on_orders=seen["commanded"][at]
+            on_orders=seen["priority"][at] == Priority.USER
             and seen["until_s"][at] > time_s
             and seen["until_m"][at] > seen["distance_m"][at],
         )

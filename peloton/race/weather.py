@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError, require_range
 from peloton.base.geodesy import Floats
 from peloton.base.wording import COMPASS, KMH_PER_MPS
+from peloton.engine.random import Stream, uniforms
 from peloton.physics.air import LAPSE_CPM
-from peloton.race.engine.luck import Luck, uniforms
 
 # A summer afternoon in western Europe; estimates
 _WIND_SCALE_MPS = 4.0  # of a Rayleigh distribution, whose mean is then 3.5 m/s
@@ -120,7 +120,7 @@ class Conditions:
 
 def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Conditions:
     """Drawn values are rounded, so that giving them again repeats the race."""
-    for_direction, for_heat, for_wind, for_rain = uniforms(seed, np.arange(4), Luck.WEATHER).tolist()
+    for_direction, for_heat, for_wind, for_rain = uniforms(seed, np.arange(4), Stream.WEATHER).tolist()
     rain = bool(for_rain < (_RAINY_FRAC if weather.rain is None else weather.rain))
     usual_c = _SEA_LEVEL_C - LAPSE_CPM * start_height_m - _RAIN_COOLS_C * rain
     wind_mps, from_deg, temperature_c = weather.wind_mps, weather.wind_from_deg, weather.temperature_c

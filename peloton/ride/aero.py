@@ -98,7 +98,7 @@ class Stretches:
             np.hypot(north_mps, east_mps), np.arctan2(east_mps, north_mps), self._heading_rad
         )
         drag = unwrap(power.drag_kgpm)(self._density_kgpm3, values[CDA], 1.0)
-        load = power.Load(self._mass_kg, drag, headwind_mps, 0.0, crosswind_mps)
+        load = power.Load._make((self._mass_kg, drag, headwind_mps, 0.0, crosswind_mps))  # of arrays
         air_n = unwrap(power.air_n)(load, self._speed_mps)
         return self._total(air_n * self._speed_mps) / (self._mass_kg * power.GRAVITY_MPS2)
 

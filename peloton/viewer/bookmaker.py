@@ -52,7 +52,7 @@ class Bookmaker:
 
     def _start(self, scenario: Scenario, time_s: float) -> None:
         if self._race is None or self._race.scenario is not scenario or self._race.time_s > time_s + 1:
-            self._race = Race(scenario, seed=self._seed)
+            self._race = Race(scenario, seed=self._seed, story=False)
         while self._race.time_s < time_s and not (self._race.over or self._closed):
             self._race.advance(min(self._race.time_s + _STRIDE_S, time_s))
         self._live.start(self._race)

@@ -19,8 +19,11 @@ _TASKS = {
     "Attacking": (rgb("#f0402f"), ("attack", "bridge", "solo", "sprint")),
     "Marking": (rgb("#ff8fd0"), ("mark",)),
     "Pulling": (rgb("#ffc21f"), ("set_tempo", "chase", "work", "lead_out", "pace_climb", "time_trial")),
-    "Helping": (rgb("#35d0a0"), ("protect", "go_back")),
-    "Sitting in": (rgb("#dfe6f2"), ("sit_in", "sit_on")),
+    "Helping": (
+        rgb("#35d0a0"),
+        ("protect", "go_back", "ride_in_the_train", "fetch_bottles", "carry_bottles"),
+    ),
+    "Sitting in": (rgb("#dfe6f2"), ("sit_in", "sit_on", "wait_to_sprint", "hunt_points")),
     "Easing off": (rgb("#4d7dff"), ("sit_up", "gruppetto", "stop")),
 }
 _OTHER_TASK = rgb("#b9a8ff")

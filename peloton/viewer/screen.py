@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from peloton.race.engine.sight import SIGHT_M
+from peloton.engine.params.catalogue import usual_params
 from peloton.viewer import theme
 from peloton.viewer.broadcast import FRAME, Broadcast
 from peloton.viewer.graphics.colours import WHITE
@@ -154,7 +154,10 @@ class Screen:
             broadcast.moment,
             broadcast.rider if broadcast.featured is None else broadcast.featured,
         )
-        ahead_m, left_m = np.linspace(0, 1, 24)[:, None] ** 2 * SIGHT_M, moment.offset_m[rider]
+        ahead_m, left_m = (
+            np.linspace(0, 1, 24)[:, None] ** 2 * usual_params().sight.ahead_m,
+            moment.offset_m[rider],
+        )
         half_m = line.half_width_m[line.index(moment.distance_m[rider])]
         across_m = np.clip(left_m + 2 * ahead_m * [-1, 1], -half_m, half_m)
         rails, _ = line.at(moment.distance_m[rider] - riders.CENTRE_M + ahead_m, across_m)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from peloton import Race, Scenario, Weather
-from peloton.race.engine.codes import NOBODY, Duty, Status, Task, Why
+from peloton.engine.enums import NOBODY, Duty, Mishap, Reason, Status
+from peloton.engine.incidents.mishaps import strike
 from peloton.race.mid_race import RoadGroup, Situation
 from peloton.race.stoppages import Stoppage
 
@@ -28,9 +29,8 @@ def bunch_m(race):
 
 def wait_after_puncture_s(race, index):
     rider = race._state.riders[index]
-    rider["task"], rider["why"], rider["effort"], rider["stop_s"] = Task.SIT_UP, Why.WITH_A_PUNCTURE, 0.3, 8
-    rider["mishap_s"], rider["served_s"] = race.time_s, race.time_s + 150
-    rider["until_s"] = rider["until_m"] = np.inf
+    strike(race._model, race._state, rider, Mishap.PUNCTURE)
+    rider.stop_s = 8
     race.advance(race.time_s + 240)
     his = race.telemetry().query(f"bib == {rider['bib']}")
     assert his.speed_mps.iloc[-1] > 5
@@ -82,7 +82,7 @@ def test_bottles_cost_the_rider_who_fetches_them(flat):
     riders, carriers = race._state.riders, {}
     for _ in range(120):
         race.advance(race.time_s + 12)
-        for index in np.flatnonzero(riders["why"] == Why.WITH_BOTTLES_FOR_HIS_TEAM):
+        for index in np.flatnonzero(riders["reason"] == Reason.WITH_BOTTLES_FOR_HIS_TEAM):
             carriers.setdefault(riders["bib"][index], []).append((race.time_s, riders["place"][index]))
     steps = race.telemetry()
     extra_w = []

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from peloton import Order, Race, Scenario
-from peloton.race.engine.luck import Luck, uniforms
+from peloton.engine.random import Stream, uniforms
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_an_ordered_power_is_ridden():
 
 def test_luck_is_uniform_and_a_riders_own():
     bibs = np.arange(4000)
-    drawn = uniforms(7, bibs, Luck.FORM)
+    drawn = uniforms(7, bibs, Stream.FORM)
     assert stats.kstest(drawn, "uniform").pvalue > 0.01
-    assert abs(stats.pearsonr(drawn, uniforms(8, bibs, Luck.FORM)).statistic) < 0.05
-    assert uniforms(7, bibs[[17]], Luck.FORM) == drawn[17]
+    assert abs(stats.pearsonr(drawn, uniforms(8, bibs, Stream.FORM)).statistic) < 0.05
+    assert uniforms(7, bibs[[17]], Stream.FORM) == drawn[17]

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from peloton import Course, Order, Race, Scenario
+from peloton.engine.enums import EventKind
+from peloton.engine.incidents import mishaps
+from peloton.engine.records import table
+from peloton.engine.state import EventRow
 from peloton.race.circuit import circuit_of
-from peloton.race.engine import mishaps
-from peloton.race.engine.codes import Happening
-from peloton.race.engine.layout import EventRow
-from peloton.race.engine.records import table
 from peloton.race.rules import classify, same_times_s
 
 
@@ -63,9 +63,8 @@ def test_a_time_trial_is_ranked_by_time_taken_and_not_by_arrival():
 def test_a_pile_up_gives_nothing_to_riders_who_were_already_dropped():
     race = Race(Scenario.load("flat", last_km=2, riders=5))
     model, state = race._model, race._state
-    state = state._replace(riders=state.riders.view(np.recarray))
     state.order[:], state.riders["distance_m"] = range(5), [500, 498, 496, 300, 298]
-    mishaps._note_for_the_rule(model, state, SimpleNamespace(first=0, size=3), state.riders[1], 400.0)
+    mishaps._note_for_the_rule(model, state, SimpleNamespace(first=0, count=3), state.riders[1], 400.0)
     assert state.riders["rule_mishap"].tolist() == [0, 1, 1, 0, 0]
     assert state.riders["rule_company"].tolist() == [2, 2, 2, 0, 0]
 
@@ -89,7 +88,7 @@ def test_the_story_does_not_say_that_such_a_faller_abandons():
     race.advance(np.inf)
     riders = race._state.riders
     riders["rule_company"], riders["rule_mishap"][3], riders["finish_s"][3] = 0b10, 1, np.nan
-    race._event_rows.append(table(EventRow, 1, {"kind": Happening.ABANDON, "rider": 3, "opens": True}))
+    race._event_rows.append(table(EventRow, 1, {"kind": EventKind.ABANDON, "rider": 3, "opens": True}))
     result = race.run()
     assert result.events.query("kind in ('abandon', 'placed_last')")["kind"].tolist() == ["placed_last"]
     assert result.results.iloc[-1][["bib", "rank"]].tolist() == [4, 8]

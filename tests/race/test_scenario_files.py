@@ -254,4 +254,4 @@ def test_the_leader_of_the_standings_has_his_team_defend():
     for bib in (11, 41):
         race = Race(replace(scenario, standings={bib: 0, 1: 90}))
         team = race._state.riders["team"][race._state.riders["bib"] == bib].item()
-        assert np.flatnonzero(race._model.squads["defends"]).tolist() == [team]
+        assert np.flatnonzero(race._model.teams["defends"]).tolist() == [team]

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.geodesy import Floats
-from peloton.race.engine.layout import LANE_M
-from peloton.race.engine.sight import SIGHT_M
+from peloton.engine.params.catalogue import usual_params
+from peloton.engine.state import LANE_M
 from peloton.race.recording import Moment, Recording
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, faded, ramp
@@ -111,7 +111,7 @@ def draw_ring(drawing: Drawing, zoom: float, placed: Placed, rider: int | None, 
 def wheels_in_sight(moment: Moment, rider: int) -> list[int]:
     """Whom he sees: the nearest rider ahead in each lane."""
     ahead_m = moment.distance_m - moment.distance_m[rider]
-    near = np.flatnonzero(moment.on_road & (ahead_m > 0) & (ahead_m < SIGHT_M))
+    near = np.flatnonzero(moment.on_road & (ahead_m > 0) & (ahead_m < usual_params().sight.ahead_m))
     near = near[np.argsort(ahead_m[near])]
     return list(near[np.unique(np.rint(moment.offset_m[near] / LANE_M), return_index=True)[1]].tolist())
 

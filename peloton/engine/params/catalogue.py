@@ -1,0 +1,99 @@
+"""The record of all parameters. A race reads it as it runs, so that no change needs a recompile."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from numbers import Real
+from typing import get_type_hints
+
+import numpy as np
+
+from peloton.base.errors import InputError, require_range
+from peloton.engine.params import incidents, riding, tactics
+from peloton.engine.params.declaring import UNITS, Param, Span
+from peloton.engine.records import record
+
+Value = float | tuple[float, float]
+
+
+class Params:
+    clock: riding.Clock
+    body: riding.Body
+    position: riding.Position
+    road: riding.Road
+    following: riding.Following
+    sight: riding.Sight
+    steering: riding.Steering
+    lanes: riding.Lanes
+    terrain: tactics.Terrain
+    stakes: tactics.Stakes
+    wind: tactics.Wind
+    pacing: tactics.Pacing
+    wishes: tactics.Wishes
+    situation: tactics.Situation
+    plans: tactics.Plans
+    pace: tactics.Pace
+    primes: tactics.Primes
+    trials: tactics.Trials
+    radio: tactics.Radio
+    mishaps: incidents.Mishaps
+    convoy: incidents.Convoy
+    stoppages: incidents.Stoppages
+
+
+@cache
+def declared() -> dict[str, Param]:
+    """List every parameter by its full name, such as `pace.chase_effort`."""
+    return {
+        f"{group}.{name}": getattr(declaration, name)
+        for group, declaration in get_type_hints(Params).items()
+        for name in declaration.__annotations__
+    }
+
+
+def unit_of(name: str) -> str:
+    """Give the unit that the end of a parameter's name stands for."""
+    return UNITS[name[name.rindex("_") :]]
+
+
+@cache
+def usual_params() -> Params:
+    """Give the record as it is declared. It is shared, and must not be written."""
+    return make_params()
+
+
+def make_params(changes: Mapping[str, Value] = {}) -> Params:
+    """Make the record, with the values of `changes` in place of the declared ones."""
+    params = record(Params)
+    for name, declaration in declared().items():
+        group, field = name.split(".")
+        value = changes.get(name, declaration.value)
+        if isinstance(declaration.value, tuple):
+            start, end = np.ravel(value)
+            span: Span = getattr(getattr(params, group), field)
+            span.start, span.end, span.per_unit = start, end, 1.0 / (end - start)
+        else:
+            setattr(getattr(params, group), field, np.ravel(value)[0])
+    return params
+
+
+def check_params(changes: Mapping[str, Value]) -> None:
+    """Refuse a name that is no parameter, and a value outside its range."""
+    for name, value in changes.items():
+        _check(name, value)
+
+
+def _check(name: str, value: Value) -> None:
+    if name not in declared():
+        near = get_close_matches(name, declared(), 1)
+        raise InputError(f"there is no parameter {name!r}" + (f"; did you mean {near[0]}?" if near else ""))
+    declaration, (group, field) = declared()[name], name.split(".")
+    numbers = list(value) if isinstance(value, tuple | list) else [value]
+    if len(numbers) != np.size(declaration.value) or not all(isinstance(number, Real) for number in numbers):
+        raise InputError(f"the parameter {name} must be like {declaration.value}, not {value!r}")
+    for number in numbers:
+        require_range(f"the parameter {name}", number, declaration.low, declaration.high)
+        if get_type_hints(get_type_hints(Params)[group])[field] is int and number != round(number):
+            raise InputError(f"the parameter {name} must be a whole number, not {number}")
+    if len(set(numbers)) < len(numbers):
+        raise InputError(f"the two ends of the parameter {name} must differ")

@@ -1,0 +1,34 @@
+"""What pace a rider, or a group that shares the work, can keep up from here. All are efforts."""
+
+from peloton.base.kernel import inner_kernel
+from peloton.engine.params.declaring import along, blend, ramp
+from peloton.engine.rider import RiderState
+from peloton.engine.road import outlook_of
+from peloton.engine.state import Group, Model, Outlook
+
+
+@inner_kernel
+def solo_effort(model: Model, rider: RiderState) -> float:
+    """Give his best alone: W′ is spread over the climb that decides, or else over all that is left."""
+    rules, outlook = model.params.pacing, outlook_of(model, rider)
+    horizon_s = outlook.top_s if outlook.stakes > model.params.stakes.all_in_stakes else outlook.to_go_s
+    kept_j = rules.kept_back_frac * rider.w_prime_j * ramp(outlook.to_go_s, rules.kept_until_s)
+    steady_w = rider.cp_w * blend(1.0, rules.long_haul_frac, ramp(horizon_s, rules.long_haul_s))
+    return (steady_w + max(rider.w_balance_j - kept_j, 0.0) / (horizon_s + rules.overrun_s)) / rider.unit_w
+
+
+@inner_kernel
+def flat_out_effort(model: Model, group: Group, workers: int, outlook: Outlook) -> float:
+    """Give the pulls that leave each worker, over the whole rotation, just under his CP."""
+    rules = model.params.pacing
+    mean_frac = along(rules.in_the_line_frac, outlook.climbing_frac)
+    mean_frac += (1.0 - mean_frac) / max(min(workers, rules.useful_riders), 1)
+    last_push = rules.last_push_s / (outlook.to_go_s + rules.last_push_spread_s)
+    return rules.rotation_frac * group.strength / mean_frac + last_push
+
+
+@inner_kernel
+def short_rise_effort(model: Model, outlook: Outlook) -> float:
+    """Give what W′ adds to the effort on a rise that is soon over."""
+    rules = model.params.pacing
+    return rules.short_rise_s / (outlook.rise_s + rules.short_rise_spread_s)

@@ -1,0 +1,1 @@
+"""What the directors decide: who works, who attacks, who waits and who sprints."""
