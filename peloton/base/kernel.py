@@ -6,18 +6,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
 
+from peloton.base.inner_kernel import inner_kernel as inner_kernel
 from peloton.base.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False, "forceinline": True}
-
-
-def inner_kernel(function: Function) -> Function:
-    """A kernel that only other kernels call. It compiles sooner, and from Python it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:

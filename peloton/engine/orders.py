@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import NOBODY, Priority, Reason, Status, Task
+from peloton.engine.enums import Priority, Reason, Status, Task
 from peloton.engine.rider import RiderState
 from peloton.engine.state import Order, RaceState
 
@@ -63,15 +63,21 @@ def assign(rider: RiderState, priority: Priority, task: Task, reason: Reason, ef
 
 
 @inner_kernel
-def commit(
-    race: RaceState, rider: RiderState, task: Task, reason: Reason, for_s: float, until_m: float = math.inf
+def commit_until(
+    race: RaceState, rider: RiderState, task: Task, reason: Reason, for_s: float, until_m: float
 ) -> bool:
-    """Order a move, at his own pace, for a set time or up to a place. Returns whether he takes it."""
+    """Order a move as `commit` does, but one that also ends at a place."""
     open_to_orders(race, rider)
     if rider.status != Status.RACING or not _give(rider, Priority.MOVE, task, reason, 0.0):
         return False
     rider.until_s, rider.until_m = race.time_s + for_s, until_m
     return True
+
+
+@inner_kernel
+def commit(race: RaceState, rider: RiderState, task: Task, reason: Reason, for_s: float) -> bool:
+    """Order a move, at his own pace, for a set time. Returns whether he takes it."""
+    return commit_until(race, rider, task, reason, for_s, math.inf)
 
 
 @inner_kernel
@@ -110,6 +116,6 @@ def roll_out(rider: RiderState, effort: float) -> None:
 
 
 @inner_kernel
-def follow(rider: RiderState, mate: int = NOBODY) -> None:
+def follow(rider: RiderState, mate: int) -> None:
     """Tell him whose wheel to look for, if anybody's."""
     rider.mate = mate

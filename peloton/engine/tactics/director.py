@@ -3,7 +3,7 @@
 import math
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import Priority, Status, Task
+from peloton.engine.enums import NOBODY, Priority, Status, Task
 from peloton.engine.incidents.convoy import drive_convoy
 from peloton.engine.incidents.mishaps import strike_mishaps
 from peloton.engine.incidents.stoppages import hold_race
@@ -67,7 +67,7 @@ def direct(model: Model, state: State) -> None:
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
         open_to_orders(race, rider)
-        follow(rider)
+        follow(rider, NOBODY)
         rider.most_exposure = 1.0
     if model.day.team_trial:
         direct_team_trial(model, state)

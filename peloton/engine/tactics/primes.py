@@ -5,7 +5,7 @@ import math
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import NOBODY, Priority, Reason, Task
 from peloton.engine.groups import member
-from peloton.engine.orders import assign, commit, is_free, is_sheltering
+from peloton.engine.orders import assign, commit_until, is_free, is_sheltering
 from peloton.engine.params.declaring import along
 from peloton.engine.params.tactics import Primes
 from peloton.engine.rider import RiderState
@@ -45,7 +45,7 @@ def _go_for_the_line(rules: Primes, state: State, rider: RiderState, line_m: flo
     if to_line_s > along(rules.launch_s, rider.timing) or rider.place >= rules.in_the_hunt_places:
         assign(rider, Priority.POINTS, Task.HUNT_POINTS, Reason.TO_TAKE_THE_POINTS, rider.effort)
     else:
-        commit(race, rider, Task.SPRINT, Reason.TO_TAKE_THE_POINTS, 2.0 * rules.launch_s.end, line_m)
+        commit_until(race, rider, Task.SPRINT, Reason.TO_TAKE_THE_POINTS, 2.0 * rules.launch_s.end, line_m)
 
 
 @inner_kernel
