@@ -14,7 +14,7 @@ from timeit import repeat
 import numpy as np
 
 from peloton import RoadMap, from_to
-from peloton.course.maps.modes import Mode
+from peloton.maps.modes import Mode
 from peloton.routing.many.searches import Searches, gpu_is_present
 
 PATHS, PLACES = 10_000, (100, 1000)

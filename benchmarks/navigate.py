@@ -13,12 +13,12 @@ import time
 import numpy as np
 
 from peloton import RoadMap
-from peloton.base.geodesy import EARTH_RADIUS_M, apart_m
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Spot
-from peloton.course.maps.planner import Stop
-from peloton.course.maps.trace import Trace
-from peloton.formats.nmea import Fix
+from peloton.base.geometry import EARTH_RADIUS_M, apart_m
+from peloton.formats.tracks.nmea import Fix
+from peloton.maps.modes import Mode
+from peloton.maps.network import Spot
+from peloton.maps.planner import Stop
+from peloton.maps.trace import Trace
 from peloton.raceday.navigation.navigator import Navigator
 
 SPEED_MPS, SHORTEST_M, LONGEST_M = 12.0, 2000.0, 8000.0

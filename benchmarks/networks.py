@@ -3,9 +3,9 @@
 import numpy as np
 
 from peloton import RoadMap
-from peloton.base.geodesy import Plane
-from peloton.course.maps.atlas import Atlas
-from peloton.formats.osm import Extract, Way
+from peloton.base.geometry import Plane
+from peloton.formats.geo.osm import Extract, Way
+from peloton.maps.cache import Atlas
 
 SIDE, BLOCK_M = 50, 150.0
 STEPS = (1, 1j, -1, -1j)

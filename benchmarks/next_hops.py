@@ -13,7 +13,7 @@ import numpy as np
 from networks import KINDS, generated
 
 from peloton import RoadMap
-from peloton.course.maps.modes import Mode
+from peloton.maps.modes import Mode
 from peloton.routing.dissection import dissection_order
 from peloton.routing.hierarchy import hierarchy_within
 from peloton.routing.hops import QUESTION, Guide

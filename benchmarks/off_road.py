@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from peloton.formats.obstacles import read_map
+from peloton.formats.geo.obstacles import read_map
 from peloton.routing.grid import a_star
 
 a_star(np.ones((1, 1), dtype=bool), (0, 0), (0, 0))  # compiles it

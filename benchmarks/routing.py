@@ -19,7 +19,7 @@ import routingkit_cch as peer
 from scipy import sparse, spatial
 from scipy.sparse.csgraph import dijkstra
 
-from peloton.base.geodesy import Plane
+from peloton.base.geometry import Plane
 from peloton.routing.graph import Graph, indices
 from peloton.routing.hierarchy import build_hierarchy
 from peloton.routing.plain import PlainSearch

@@ -17,18 +17,18 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from peloton import RoadMap
-from peloton.course.editing.draft import place_text
-from peloton.course.editing.workshop import Workshop
-from peloton.formats.map_edits import Edit
-from peloton.raceday.traffic.commuters import Commuters
+from peloton.course.editing.session import Workshop
+from peloton.formats.geo.map_edits import Edit
+from peloton.maps.editing.draft import place_text
+from peloton.maps.kerb import Kerb
 from peloton.raceday.traffic.day import trips_on
 from peloton.raceday.traffic.demand import PERIOD_S
-from peloton.raceday.traffic.engine.layout import ARRIVED
-from peloton.raceday.traffic.kerb import Kerb
+from peloton.raceday.traffic.editor_traffic import Commuters
+from peloton.raceday.traffic.engine.state import ARRIVED
 from peloton.raceday.traffic.simulation import Simulation
+from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.maps.traffic import SIZE_PX, TrafficView
 from peloton.viewer.maps.window import MapWindow
-from peloton.viewer.opengl import open_window
 
 CARS, RUSH_S, FRAMES = 20_000, 300.0, 150
 

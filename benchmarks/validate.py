@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from stages import parse_arguments, print_table, race_stages, read_stages
 
-from peloton.base.wording import clock
+from peloton.base.text import clock
 from peloton.engine.tactics.sprint import BUNCH_SIZE
-from peloton.plots.style import FAINT_INK, quiet_axes, save_figure
+from peloton.plots.common.style import FAINT_INK, quiet_axes, save_figure
 
 FIGURE = Path(__file__).parents[1] / "docs/images/validation.png"
 KINDS = {

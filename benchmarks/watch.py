@@ -11,10 +11,10 @@ import time
 import numpy as np
 
 from peloton import Scenario
-from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.opengl import open_window
-from peloton.viewer.team_car import TeamCar
-from peloton.viewer.window import Viewer
+from peloton.viewer.graphics.opengl import open_window
+from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.team_car import TeamCar
+from peloton.viewer.race.window import Viewer
 
 FRAMES, SEEKS, STARTS = 100, 40, (0.1, 0.4, 0.7)
 SHOTS = {  # the rate, the width of the view, and whether a rider's card is open

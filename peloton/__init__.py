@@ -12,33 +12,33 @@ if TYPE_CHECKING:
     from peloton.analysis.attack import attack
     from peloton.analysis.batch import batch, odds
     from peloton.analysis.compare import compare
-    from peloton.analysis.navigation import navigate
     from peloton.analysis.odds_from_here import odds_from_here
-    from peloton.analysis.race_day import detour, roadbook, support
-    from peloton.analysis.spectators import spectators
     from peloton.analysis.sweep import sweep
     from peloton.analysis.tour import Tour, tour, tour_odds
-    from peloton.analysis.traffic import traffic
     from peloton.base.errors import InputError, NoAnswerError
     from peloton.course.course import Course
-    from peloton.course.maps.roadmap import RoadMap
-    from peloton.formats.athlete import Athlete
+    from peloton.formats.racing.rider_file import Athlete
+    from peloton.maps.roadmap import RoadMap
+    from peloton.plots.batch_report import write_report
     from peloton.plots.race import plot_race
-    from peloton.plots.report import write_report
-    from peloton.race.field import Field
-    from peloton.race.order import Order
+    from peloton.race.conditions.weather import Weather
+    from peloton.race.orders.order import Order
+    from peloton.race.output.result import Result
+    from peloton.race.pace import pace
     from peloton.race.parameters import parameters
-    from peloton.race.planning import pace
     from peloton.race.race import Race
-    from peloton.race.result import Result
-    from peloton.race.rider import Rider
+    from peloton.race.riders.field import Field
+    from peloton.race.riders.rider import Rider
     from peloton.race.scenario import Scenario
-    from peloton.race.weather import Weather
-    from peloton.raceday.from_to import from_to
-    from peloton.raceday.marshals import marshals
+    from peloton.raceday.api import detour, roadbook, support
+    from peloton.raceday.many_places.from_to import from_to
+    from peloton.raceday.many_places.marshals import marshals
+    from peloton.raceday.navigation.api import navigate
     from peloton.raceday.off_road.grid import Grid
-    from peloton.ride.fitting import fit_rider
-    from peloton.ride.replay import replay
+    from peloton.raceday.spectators.api import spectators
+    from peloton.raceday.traffic.api import traffic
+    from peloton.ride.fit.replay import replay
+    from peloton.ride.fit.rider import fit_rider
     from peloton.ride.ride import Ride
 
 __all__ = [
@@ -83,43 +83,43 @@ __all__ = [
 
 # Names load on first use, so that `peloton --help` does not wait for numba and pandas.
 _HOMES = {
-    "Athlete": "formats.athlete",
+    "Athlete": "formats.racing.rider_file",
     "Course": "course.course",
-    "Field": "race.field",
+    "Field": "race.riders.field",
     "Grid": "raceday.off_road.grid",
     "InputError": "base.errors",
     "NoAnswerError": "base.errors",
-    "Order": "race.order",
+    "Order": "race.orders.order",
     "Race": "race.race",
-    "Result": "race.result",
+    "Result": "race.output.result",
     "Ride": "ride.ride",
-    "Rider": "race.rider",
-    "RoadMap": "course.maps.roadmap",
+    "Rider": "race.riders.rider",
+    "RoadMap": "maps.roadmap",
     "Scenario": "race.scenario",
     "Tour": "analysis.tour",
-    "Weather": "race.weather",
+    "Weather": "race.conditions.weather",
     "attack": "analysis.attack",
     "batch": "analysis.batch",
     "compare": "analysis.compare",
-    "detour": "analysis.race_day",
-    "fit_rider": "ride.fitting",
-    "from_to": "raceday.from_to",
-    "marshals": "raceday.marshals",
-    "navigate": "analysis.navigation",
+    "detour": "raceday.api",
+    "fit_rider": "ride.fit.rider",
+    "from_to": "raceday.many_places.from_to",
+    "marshals": "raceday.many_places.marshals",
+    "navigate": "raceday.navigation.api",
     "odds": "analysis.batch",
     "odds_from_here": "analysis.odds_from_here",
-    "pace": "race.planning",
+    "pace": "race.pace",
     "parameters": "race.parameters",
     "plot_race": "plots.race",
-    "replay": "ride.replay",
-    "roadbook": "analysis.race_day",
-    "spectators": "analysis.spectators",
-    "support": "analysis.race_day",
+    "replay": "ride.fit.replay",
+    "roadbook": "raceday.api",
+    "spectators": "raceday.spectators.api",
+    "support": "raceday.api",
     "sweep": "analysis.sweep",
     "tour": "analysis.tour",
     "tour_odds": "analysis.tour",
-    "traffic": "analysis.traffic",
-    "write_report": "plots.report",
+    "traffic": "raceday.traffic.api",
+    "write_report": "plots.batch_report",
 }
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from peloton.base.geodesy import Plane
-from peloton.formats.gpx import write_gpx
-from peloton.formats.track import Track
+from peloton.base.geometry import Plane
+from peloton.formats.tracks.gpx import write_gpx
+from peloton.formats.tracks.track import Track
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from peloton.base.geodesy import along_m
+from peloton.base.geometry import along_m
 from peloton.cli.main import main
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -99,7 +99,7 @@ class Land:
 @pytest.fixture
 def land(tmp_path, tmp_path_factory, monkeypatch):
     """Maps that a test opens are cached apart from the user's."""
-    monkeypatch.setattr("peloton.course.maps.atlas.CACHE", tmp_path_factory.mktemp("maps"))
+    monkeypatch.setattr("peloton.maps.cache.CACHE", tmp_path_factory.mktemp("maps"))
     return Land(tmp_path)
 
 

@@ -52,7 +52,7 @@ COMMANDS = {
 @pytest.fixture
 def files(land, nmea_drive, monkeypatch):
     """A road up a hill with a way round its second kilometre, and a bus, a drive and a ride along it."""
-    monkeypatch.setattr("peloton.analysis.runner.user_cache_path", lambda name: land.folder / "cache")
+    monkeypatch.setattr("peloton.analysis.runs.runner.user_cache_path", lambda name: land.folder / "cache")
     monkeypatch.setattr("serial.tools.list_ports.comports", lambda: [ListPortInfo("COM3")])
     land.map(
         ([(0, 0), (1000, 0), (2000, 0), (4000, 0)], {"name": "High Street"}),

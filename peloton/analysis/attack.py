@@ -8,21 +8,21 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from peloton.analysis.checkpoints import Place, launch_places, name_of_place
 from peloton.analysis.compare import Paired
-from peloton.analysis.identity import Identity
 from peloton.analysis.intervals import ALPHA, Mean, chance_columns
 from peloton.analysis.odds import PLACINGS, placing_flags
-from peloton.analysis.places import Place, launch_places, name_of_place
-from peloton.analysis.runner import MOST_RUNS, Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import MOST_RUNS, Records, Workers, open_runner, require_runs
 from peloton.base.errors import InputError, require_range
-from peloton.base.wording import percent
+from peloton.base.text import percent
 from peloton.engine.enums import Status
 from peloton.engine.random import Stream, normals
-from peloton.race.field import Field
-from peloton.race.lookup import find_rider
-from peloton.race.order import Order
+from peloton.race.orders.order import Order
 from peloton.race.race import Race
-from peloton.race.rider import Rider, require_choice
+from peloton.race.riders.field import Field
+from peloton.race.riders.lookup import find_rider
+from peloton.race.riders.rider import Rider, require_choice
 from peloton.race.scenario import Scenario
 
 CONFIRMING_RUNS = 4  # times those of the search

@@ -11,16 +11,16 @@ from typing import Unpack
 
 import pandas as pd
 
-from peloton.analysis.identity import Identity
 from peloton.analysis.odds import Odds, Tally
-from peloton.analysis.runner import MOST_RUNS, Workers, open_runner, require_runs
-from peloton.analysis.setting import Setting
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
+from peloton.analysis.scenario_facts import Setting
 from peloton.analysis.stage_runs import StageRuns
-from peloton.analysis.stored import stored_label, stored_odds, stored_rows
+from peloton.analysis.stored_batch import stored_label, stored_odds, stored_rows
 from peloton.base.errors import InputError
-from peloton.base.writing import TABLES, begins_with, holds_batch, require_no_batch, require_output
-from peloton.formats.batch_file import BatchFile, open_batch_file, write_batch_file
-from peloton.formats.frames import write_frames
+from peloton.base.files import TABLES, begins_with, holds_batch, require_no_batch, require_output
+from peloton.formats.common.frames import write_frames
+from peloton.formats.racing.batch_file import BatchFile, open_batch_file, write_batch_file
 from peloton.race.scenario import Scenario
 
 _USUAL_RUNS = 100

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.analysis.identity import Identity
 from peloton.analysis.intervals import ALPHA, Mean, stand_out
 from peloton.analysis.odds import ENDINGS, best_of_teams, ending_flags, placing_flags
-from peloton.analysis.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns, in_field_order
-from peloton.race.lookup import find_rider
+from peloton.race.riders.lookup import find_rider
 from peloton.race.scenario import Scenario
 
 _MOST_CHANGED = 16  # riders; a change to more is a change to the field

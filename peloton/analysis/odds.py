@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.intervals import Spread, chance_columns
-from peloton.analysis.setting import Setting
-from peloton.base.wording import clock, later
+from peloton.analysis.scenario_facts import Setting
+from peloton.base.text import clock, later
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.scenario import Scenario
 

@@ -59,7 +59,7 @@ def finish_once(race: Race, run: int, stop: threading.Event) -> NDArray[np.intp]
 
 def odds_from_here(race: Race, *, runs: int = 100, jobs: int | None = None) -> pd.DataFrame:
     """Each rider's chances of the win and the podium, likeliest first. `race` itself stays where it is."""
-    from peloton.analysis.runner import MOST_RUNS, thread_count
+    from peloton.analysis.runs.runner import MOST_RUNS, thread_count
 
     require_range("the number of runs", runs, 1, MOST_RUNS)
     chances, stop, threads = Chances.unknown(race), threading.Event(), thread_count(jobs)

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.analysis.places import Place, checkpoints
-from peloton.analysis.runner import Records
-from peloton.base.geodesy import Floats
+from peloton.analysis.checkpoints import Place, checkpoints
+from peloton.analysis.runs.runner import Records
+from peloton.base.geometry import Floats
 from peloton.engine.tactics.sprint import BUNCH_SIZE
+from peloton.race.output.result import result_frame
 from peloton.race.race import Race
-from peloton.race.result import result_frame
 from peloton.race.scenario import Scenario
 
 _SHEET = {"rider": "<i4", "rank": "<f4", "status": "S10", "time_s": "<f8", "gap_s": "<f8", "from_break": "?"}

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats
-from peloton.race.field import Field
+from peloton.base.geometry import Floats
 from peloton.race.race import Race
+from peloton.race.riders.field import Field
 from peloton.race.rules import CLEMENCY_FRAC, is_sprint_stage
 from peloton.race.scenario import Scenario
-from peloton.race.start import marks_m
+from peloton.race.setup.start import marks_m
 
 # The scales of 2015 for points, and of 2019 for mountains
 FLAT_POINTS = (50, 30, 20, 18, 16, 14, 12, 10, 8, 7, 6, 5, 4, 3, 2)

@@ -9,15 +9,15 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from peloton.analysis.identity import Identity
 from peloton.analysis.intervals import Mean, chance_columns
 from peloton.analysis.odds import ENDINGS, ending_flags, placing_flags
-from peloton.analysis.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns, in_field_order
 from peloton.base.errors import InputError, require_range
-from peloton.race.field import Field
-from peloton.race.lookup import find_rider
-from peloton.race.rider import Rider
+from peloton.race.riders.field import Field
+from peloton.race.riders.lookup import find_rider
+from peloton.race.riders.rider import Rider
 from peloton.race.scenario import Scenario
 
 MOST_POINTS = 1000

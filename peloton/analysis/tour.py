@@ -10,28 +10,28 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from peloton.analysis.identity import Identity
 from peloton.analysis.intervals import chance_columns
 from peloton.analysis.odds import Placings
-from peloton.analysis.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
 from peloton.analysis.standings import Standings, stage_kind
 from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.wording import one_line
-from peloton.course.ground import File, Rasters
-from peloton.course.loading import bundled_courses, course_of_plan
+from peloton.base.text import one_line
+from peloton.course.load import bundled_courses, course_of_plan
 from peloton.course.surroundings import Surroundings
 from peloton.engine.random import Stream, normals, uniforms
-from peloton.formats.files import stem
-from peloton.formats.scenario_file import read_tour_file
-from peloton.race.directors import Director
-from peloton.race.field import Field
+from peloton.formats.common.files import stem
+from peloton.formats.racing.scenario_file import read_tour_file
+from peloton.maps.heights.ground import File, Rasters
+from peloton.race.load.scenario import field_source, stage_scenario, with_roles
+from peloton.race.orders.director_file import Director
+from peloton.race.output.result import Result
 from peloton.race.race import LARGEST_SEED, Race
-from peloton.race.result import Result
+from peloton.race.riders.field import Field
 from peloton.race.scenario import Scenario
-from peloton.race.scenario_loading import field_source, stage_scenario, with_roles
 
 if TYPE_CHECKING:
-    from peloton.course.maps.roadmap import RoadMap
+    from peloton.maps.roadmap import RoadMap
 
 MOST_STAGES = 99
 

@@ -1,1 +1,1 @@
-"""What every room needs: errors, safe writes, geodesy and the kernel decorator."""
+"""What every room needs: errors, safe writes, geometry, arrays, wording and the kernel decorator."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from peloton.base.wording import number
+from peloton.base.text import number
 
 
 class InputError(ValueError):

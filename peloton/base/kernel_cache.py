@@ -29,7 +29,8 @@ def _family(source: Path) -> Path:
     """The folder of a kernel; but the subfolders of one such as `raceday/traffic` belong to it."""
     if not source.is_relative_to(_PACKAGE):
         return source.parent
-    return _PACKAGE.joinpath(*source.parent.relative_to(_PACKAGE).parts[:2])
+    parts = source.parent.relative_to(_PACKAGE).parts
+    return _PACKAGE.joinpath(*parts[: 1 if parts[0] == "engine" else 2])
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]

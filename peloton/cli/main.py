@@ -13,30 +13,11 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.cli import (
-    attack,
-    batch,
-    compare,
-    course,
-    detour,
-    edit,
-    field,
-    from_to,
-    marshals,
-    navigate,
-    pace,
-    race,
-    ride,
-    roadbook,
-    route,
-    spectators,
-    speed,
-    support,
-    sweep,
-    tour,
-    traffic,
-    watch,
-)
+from peloton.cli.analysis import attack, batch, compare, sweep, tour
+from peloton.cli.course import course, edit, from_to, route
+from peloton.cli.race import field, race, watch
+from peloton.cli.raceday import detour, marshals, navigate, roadbook, spectators, support, traffic
+from peloton.cli.ride import pace, ride, speed
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -1,1 +1,1 @@
-"""The road that is raced."""
+"""The road that is raced. `Course` is the way in."""

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Plane
+from peloton.base.geometry import Plane
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.diversion import Diversion, KeptClosure, after_cut
 from peloton.course.grid import RoadGrid, grid_of_road
-from peloton.course.ground import File, Rasters
 from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
-from peloton.course.surface import Surface
 from peloton.course.surroundings import NOTHING, Surroundings
+from peloton.maps.heights.ground import File, Rasters
+from peloton.physics.surface import Surface
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from peloton.course.maps.roadmap import RoadMap
+    from peloton.maps.roadmap import RoadMap
 
 
 @dataclass(frozen=True)
@@ -63,14 +63,14 @@ class Course:
         `last_km` keeps at most that many kilometres before the finish. Rasters in `dem` give heights to a
         track that has none. `roadmap` puts it on real roads, and lets `source` be towns: `"Ordino > Pal"`.
         """
-        from peloton.course.loading import load_course
+        from peloton.course.load import load_course
 
         course = load_course(source, Surroundings.of(dem, roadmap))
         return course if last_km is None else course._last(last_km * 1000)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a saved course (`.course`), or export it as `.gpx`, `.geojson` or `.csv`, gzipped or not."""
-        from peloton.course.exporting import write_course
+        from peloton.course.export import write_course
 
         write_course(Path(path), self)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from peloton.base.errors import require_range
-from peloton.base.wording import listed, one_line
-from peloton.course.maps.modes import EVERYONE, Mode
+from peloton.base.text import listed, one_line
+from peloton.maps.modes import EVERYONE, Mode
 
 Position = tuple[float, float]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats, Plane
+from peloton.base.geometry import Floats, Plane
 from peloton.course.road import Road
 
 

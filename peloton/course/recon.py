@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
+from peloton.base.arrays import runs, smooth
 from peloton.base.errors import require_range
-from peloton.base.geodesy import Floats
-from peloton.base.wording import KMH_PER_MPS
+from peloton.base.geometry import Floats
+from peloton.base.text import KMH_PER_MPS
 from peloton.course.course import Course
 from peloton.course.grid import RoadGrid
-from peloton.course.smoothing import runs, smooth
 from peloton.physics import power
 from peloton.physics.cornering import DRY_GRIP_FRAC, GRIP_USED_FRAC, TOP_SPEED_MPS
 

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats, Plane, along_m, steps_m
-from peloton.course.bends import smooth_road
-from peloton.course.ground import road_heights
-from peloton.course.heights import clean_heights
-from peloton.course.positions import sound_positions
-from peloton.course.surface import Surface
+from peloton.base.geometry import Floats, Plane, along_m, steps_m
+from peloton.course.build.bends import smooth_road
+from peloton.course.build.positions import sound_positions
 from peloton.course.surroundings import NOTHING, Surroundings
-from peloton.formats.track import Track
+from peloton.formats.tracks.track import Track
+from peloton.maps.heights.clean import clean_heights
+from peloton.maps.heights.ground import road_heights
+from peloton.physics.surface import Surface
 
 STEP_M = 10.0
 SHORTEST_M, LONGEST_M = 100.0, 1_500_000.0  # Paris-Brest-Paris is 1,200 km
@@ -137,7 +137,7 @@ def road_of_track(track: Track, around: Surroundings = NOTHING) -> tuple[Road, l
     distance_m = along_m(line.lat_deg, line.lon_deg)
     require_length(distance_m[-1])
     if around.roadmap:
-        from peloton.course.maps.laying import onto_roads
+        from peloton.course.on_map import onto_roads
 
         line, distance_m, map_notes = onto_roads(around.roadmap, line.lat_deg, line.lon_deg)
         notes += map_notes

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import apart_m
+from peloton.base.geometry import apart_m
 from peloton.course.road import Road
 
 _LAP_MISS_M, _LAP_RISE_M = 200.0, 30.0  # how far a lap may end from its start, across and in height

@@ -8,18 +8,18 @@ from typing import Any, get_args
 import numpy as np
 
 from peloton.base.errors import InputError, require_range
-from peloton.base.geodesy import Floats
-from peloton.base.wording import one_line
+from peloton.base.geometry import Floats
+from peloton.base.text import one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark
 from peloton.course.diversion import Diversion, KeptClosure
-from peloton.course.heights import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
 from peloton.course.road import NARROWEST_M, WIDEST_M, Road, even_samples_m, require_length
 from peloton.course.route import Route
-from peloton.course.surface import Surface
-from peloton.formats.archive import Archive
-from peloton.formats.layout import Category, SurfaceName
-from peloton.formats.records import Checked, checked, require_version
+from peloton.formats.common.archive import Archive
+from peloton.formats.common.documents import Checked, checked, require_version
+from peloton.formats.racing.course_file import Category, SurfaceName
+from peloton.maps.heights.clean import HIGHEST_M, LOWEST_M, MAX_GRADE_FRAC
+from peloton.physics.surface import Surface
 
 KIND, VERSION = "course", 2
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats, Plane
-from peloton.course.ground import File, Rasters, raster_paths
+from peloton.base.geometry import Floats, Plane
+from peloton.maps.heights.ground import File, Rasters, raster_paths
 
 if TYPE_CHECKING:
-    from peloton.course.maps.roadmap import RoadMap
+    from peloton.maps.roadmap import RoadMap
 
 Box = tuple[float, float, float, float]  # west, east, south and north, in metres on a plane
 
@@ -54,7 +54,7 @@ class Surroundings:
         """A map that has rasters of its own lends them."""
         rasters = raster_paths(dem)
         if isinstance(roadmap, str | os.PathLike):
-            from peloton.course.maps.roadmap import RoadMap
+            from peloton.maps.roadmap import RoadMap
 
             roadmap = RoadMap.load(roadmap, dem=rasters)
         return cls(rasters or (roadmap._dem if roadmap else ()), roadmap)
@@ -69,7 +69,7 @@ class Surroundings:
             return None
         from scipy import ndimage
 
-        from peloton.formats.raster import read_ground
+        from peloton.formats.geo.raster import read_ground
 
         west_m, east_m, south_m, north_m = box
         cell_m = max(east_m - west_m, north_m - south_m) / pixels
@@ -93,7 +93,7 @@ class Surroundings:
         """The roads and paths that have a point in the box, the least important first."""
         if self.roadmap is None or not len(self.roadmap._network.roads):
             return []
-        from peloton.course.maps.tags import KINDS
+        from peloton.maps.tags import KINDS
 
         network = self.roadmap._network
         points_m = np.column_stack(plane.project(network.lat_deg, network.lon_deg))

@@ -8,17 +8,17 @@ from typing import cast
 
 import numpy as np
 
+from peloton.base.arrays import runs
 from peloton.base.errors import InputError
-from peloton.base.geodesy import apart_m
-from peloton.base.wording import listed
+from peloton.base.geometry import apart_m
+from peloton.base.text import listed
 from peloton.course.course import Course
 from peloton.course.diversion import KeptClosure
 from peloton.course.road import USUAL_WIDTH_M, Road
-from peloton.course.smoothing import runs
-from peloton.course.surface import Surface
-from peloton.formats.layout import Category, Layout, Line, Sector, Summit, SurfaceName
-from peloton.formats.records import checked
-from peloton.formats.track import Waypoint
+from peloton.formats.common.documents import checked
+from peloton.formats.racing.course_file import Category, Layout, Line, Sector, Summit, SurfaceName
+from peloton.formats.tracks.track import Waypoint
+from peloton.physics.surface import Surface
 
 MAX_MARKS = 1000
 _NEAR_M = 150.0  # a waypoint farther than this from the road is not on the course

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from peloton.base.errors import InputError, require_range
-from peloton.base.wording import KMH_PER_MPS
+from peloton.base.text import KMH_PER_MPS
 from peloton.physics import power
 
 

@@ -12,9 +12,9 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
-from peloton.course.surface import Surface
-from peloton.plots.basemap import HALO, draw_basemap
-from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes, shortened
+from peloton.physics.surface import Surface
+from peloton.plots.common.basemap import HALO, draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, RULE, quiet_axes, shortened
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
 _GRADE_COLOURS = {

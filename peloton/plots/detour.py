@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from peloton.analysis.race_day import Detour
-from peloton.base.geodesy import Floats, Plane
-from peloton.base.wording import clock, percent
+from peloton.base.geometry import Floats, Plane
+from peloton.base.text import clock, percent
 from peloton.course.course import Course
 from peloton.course.diversion import Diversion, longer
 from peloton.course.surroundings import Surroundings
-from peloton.plots.basemap import draw_basemap
-from peloton.plots.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.raceday.api import Detour
 
 _COURSE, _NEW, _CLOSED, _OTHER = "#2a6fdb", "#e07b00", "#d3222a", "#7a3fd6"
 _MARGIN_M, _LEAST_SPAN_M = 150.0, 25.0

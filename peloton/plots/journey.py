@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from peloton.base.geodesy import Plane, along_m
-from peloton.base.wording import clock
-from peloton.course.maps.journey import Journey
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.roadmap import RoadMap
+from peloton.base.geometry import Plane, along_m
+from peloton.base.text import clock
 from peloton.course.surroundings import Surroundings
-from peloton.plots.basemap import draw_basemap
-from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
+from peloton.maps.journey import Journey
+from peloton.maps.modes import Mode
+from peloton.maps.roadmap import RoadMap
+from peloton.plots.common.basemap import draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
 
 _ROUTE, _START, _CLOSED = "#2a6fdb", "#1b8a3c", "#d3222a"
 

@@ -14,9 +14,9 @@ from matplotlib.ticker import (
 )
 
 from peloton.analysis.odds import Odds
-from peloton.analysis.setting import Profile
-from peloton.base.wording import clock
-from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
+from peloton.analysis.scenario_facts import Profile
+from peloton.base.text import clock
+from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
 
 ACCENT, GROUND = "#d3222a", "#dfe4ea"
 

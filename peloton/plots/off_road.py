@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from peloton.base.geodesy import Floats
-from peloton.base.wording import clock
-from peloton.plots.style import FAINT_INK, INK, RULE, plain_text
+from peloton.base.geometry import Floats
+from peloton.base.text import clock
+from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
 from peloton.raceday.off_road.answers import Reach, Walk
 from peloton.raceday.off_road.grid import Grid
 

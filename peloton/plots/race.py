@@ -5,11 +5,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from peloton.base.geodesy import Floats
-from peloton.base.wording import clock
-from peloton.plots.style import FAINT_INK, INK, RULE, quiet_axes, shortened
+from peloton.base.geometry import Floats
+from peloton.base.text import clock
+from peloton.plots.common.style import FAINT_INK, INK, RULE, quiet_axes, shortened
+from peloton.race.output.telemetry import recorded_parts
 from peloton.race.race import Race
-from peloton.race.telemetry import recorded_parts
 
 _SPOTS = 500
 _PODIUM_COLOURS = ("#d3222a", "#2a6fdb", "#1b8a3c")

@@ -6,15 +6,15 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from peloton.base.geodesy import Floats, Plane
-from peloton.base.wording import KMH_PER_MPS, clock, span
+from peloton.base.arrays import smooth
+from peloton.base.geometry import Floats, Plane
+from peloton.base.text import KMH_PER_MPS, clock, span
 from peloton.course.climbs import find_climbs
-from peloton.course.smoothing import smooth
 from peloton.course.surroundings import Surroundings
-from peloton.plots.basemap import draw_basemap
-from peloton.plots.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
-from peloton.plots.style import FAINT_INK, INK, quiet_axes
-from peloton.ride.replay import Replay
+from peloton.plots.common.basemap import draw_basemap
+from peloton.plots.common.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
+from peloton.plots.common.style import FAINT_INK, INK, quiet_axes
+from peloton.ride.fit.replay import Replay
 from peloton.ride.ride import Ride
 from peloton.ride.summary import PowerSummary
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from peloton.plots.pages import write_page
+from peloton.plots.common.pages import write_page
 from peloton.raceday.roadbook import RoadBook
 
 _ARROWS = {

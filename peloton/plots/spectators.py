@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import StrMethodFormatter
 
-from peloton.base.geodesy import Floats, Plane
-from peloton.base.wording import percent
+from peloton.base.geometry import Floats, Plane
+from peloton.base.text import percent
 from peloton.course.course import Course
-from peloton.plots.basemap import HALO, draw_basemap
-from peloton.plots.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import HALO, draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
 from peloton.raceday.spectators.day import Day
 from peloton.raceday.spectators.report import FATES, Report
 

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from peloton.course.course import Course
-from peloton.plots.basemap import HALO, draw_basemap
-from peloton.plots.style import FAINT_INK, INK, shortened
+from peloton.plots.common.basemap import HALO, draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, shortened
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.support import SupportPlan
 

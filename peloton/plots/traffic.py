@@ -6,11 +6,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 
-from peloton.base.geodesy import Floats
-from peloton.base.wording import clock, span
+from peloton.base.geometry import Floats
+from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
-from peloton.plots.basemap import HALO, draw_basemap
-from peloton.plots.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import HALO, draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.simulation import HOUR_S, Simulation
 

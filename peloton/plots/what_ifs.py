@@ -6,11 +6,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from peloton.analysis.attack import AttackPlan
-from peloton.analysis.setting import Profile
+from peloton.analysis.scenario_facts import Profile
 from peloton.analysis.sweep import Setting
+from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
 from peloton.plots.odds import ACCENT, clock_ticks, over_a_profile, share_ticks
-from peloton.plots.style import FAINT_INK, INK, plain_text, quiet_axes
-from peloton.race.rider import Rider
+from peloton.race.riders.rider import Rider
 
 _OF_THE_RACE = {
     "winner_time_s": "Winning time",

@@ -1,1 +1,1 @@
-"""Fields, scenarios, the engine and its results."""
+"""A scenario, one race of it, and what comes of that race."""

@@ -15,17 +15,17 @@ from peloton.engine.enums import Pause
 from peloton.engine.records import table
 from peloton.engine.state import Sample, Sighting
 from peloton.race.circuit import circuit_of
-from peloton.race.order import Order, order_table
+from peloton.race.conditions.weather import Conditions, draw_conditions
+from peloton.race.director_calls import TeamCars
+from peloton.race.orders.order import Order, order_table
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
-from peloton.race.start import line_up, marks_m
-from peloton.race.team_cars import TeamCars
-from peloton.race.weather import Conditions, draw_conditions
+from peloton.race.setup.start import line_up, marks_m
 
 if TYPE_CHECKING:  # pandas loads slowly, and a race needs none until it is over
     import pandas as pd
 
-    from peloton.race.result import Result
+    from peloton.race.output.result import Result
 
 LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 
@@ -107,8 +107,8 @@ class Race:
 
     def run(self) -> "Result":
         """Race to the end."""
-        from peloton.race.result import Result, result_frame
-        from peloton.race.story import find_events, with_detours, word_events
+        from peloton.race.output.result import Result, result_frame
+        from peloton.race.output.story import find_events, with_detours, word_events
 
         results = result_frame(self.scenario.field, self._classify())
         rows, sightings = np.concatenate(self._event_rows), np.concatenate(self._sightings)
@@ -119,7 +119,7 @@ class Race:
 
     def telemetry(self) -> "pd.DataFrame":
         """One row for each rider and step so far."""
-        from peloton.race.telemetry import telemetry_frame
+        from peloton.race.output.telemetry import telemetry_frame
 
         if not len(self._state.samples):
             raise InputError("this race was not recorded; start it with record=True")

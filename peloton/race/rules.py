@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats
-from peloton.base.wording import KMH_PER_MPS
+from peloton.base.geometry import Floats
+from peloton.base.text import KMH_PER_MPS
 from peloton.engine.records import Table
 from peloton.engine.rider import RiderState
 from peloton.engine.state import Day
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.engine.tactics.trials import COUNTING_RIDER
-from peloton.race.terrain import Terrain
+from peloton.race.conditions.terrain import Terrain
 
 CLEMENCY_FRAC = 0.2  # of the starters: the jury does not send more than so many home together
 

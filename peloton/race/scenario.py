@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, Any
 
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
-from peloton.course.ground import File, Rasters
-from peloton.course.loading import scenario_file_of
+from peloton.course.load import scenario_file_of
 from peloton.engine.params.catalogue import Params, Value, check_params, make_params, usual_params
-from peloton.formats.athlete import Athlete
-from peloton.race.directors import Director, DirectorFile
-from peloton.race.field import Field
-from peloton.race.guests import with_guests
-from peloton.race.lookup import find_team
-from peloton.race.mid_race import Situation
-from peloton.race.order import Order
-from peloton.race.stoppages import Stoppage
-from peloton.race.terrain import Terrain, read_terrain
-from peloton.race.weather import Weather
+from peloton.formats.racing.rider_file import Athlete
+from peloton.maps.heights.ground import File, Rasters
+from peloton.race.conditions.mid_race import Situation
+from peloton.race.conditions.stoppages import Stoppage
+from peloton.race.conditions.terrain import Terrain, read_terrain
+from peloton.race.conditions.weather import Weather
+from peloton.race.orders.director_file import Director, DirectorFile
+from peloton.race.orders.order import Order
+from peloton.race.riders.field import Field
+from peloton.race.riders.guests import with_guests
+from peloton.race.riders.lookup import find_team
 
 if TYPE_CHECKING:
-    from peloton.course.maps.roadmap import RoadMap
+    from peloton.maps.roadmap import RoadMap
 
 _LONGEST_DEFICIT_S = 360_000.0
 
@@ -104,7 +104,7 @@ class Scenario:
         directors: Mapping[str, Director] = {},
     ) -> "Scenario":
         """Open a scenario file or any course. The options are the command line's, and override the file."""
-        from peloton.race.scenario_loading import scenario_of_file
+        from peloton.race.load.scenario import scenario_of_file
 
         written = scenario_file_of(source)
         course = Course.load(source, last_km=None if written else last_km, dem=dem, roadmap=roadmap)

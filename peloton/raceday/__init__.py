@@ -1,1 +1,1 @@
-"""Race day: the rolling closure, and all who must work round it. Passing times come here as data."""
+"""Race day: the rolling closure, and all who must work round it."""

@@ -4,8 +4,8 @@ import datetime
 import math
 from dataclasses import dataclass
 
-from peloton.base.wording import later
-from peloton.formats.closure_text import seconds_between
+from peloton.base.text import later
+from peloton.formats.racing.closure_text import seconds_between
 
 USUAL_START = datetime.time(12)
 

@@ -14,14 +14,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from peloton.base.geodesy import Floats
-from peloton.course.closures import ClosedRoad, along_edge
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network, Spot
-from peloton.course.maps.planner import Stop
-from peloton.course.maps.roadmap import RoadMap
-from peloton.course.maps.trace import Trace
-from peloton.raceday.rolling import RollingClosure
+from peloton.base.geometry import Floats
+from peloton.course.detour.closures import ClosedRoad, along_edge
+from peloton.maps.modes import Mode
+from peloton.maps.network import Network, Spot
+from peloton.maps.planner import Stop
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Trace
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.routing.clock import Arrivals, Slots, earliest_arrivals
 from peloton.routing.graph import Indices, indices
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from peloton.base.wording import listed
-from peloton.course.maps.directions import Direction, directions
-from peloton.course.maps.laying import Footprint
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network
-from peloton.course.maps.tags import KIND_CODES
-from peloton.course.maps.trace import Trace
+from peloton.base.text import listed
+from peloton.course.on_map import Footprint
+from peloton.maps.directions import Direction, directions
+from peloton.maps.modes import Mode
+from peloton.maps.network import Network
+from peloton.maps.tags import KIND_CODES
+from peloton.maps.trace import Trace
 from peloton.routing.graph import indices
 
 _ONE_JUNCTION_M = 25.0  # arms this close together are watched from one post

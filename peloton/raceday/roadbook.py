@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from peloton.base.writing import require_output
+from peloton.base.files import require_output
 from peloton.course.course import Course, Mark
 from peloton.course.diversion import length, longer
-from peloton.course.maps.laying import Footprint, footprint
-from peloton.course.maps.network import Network
-from peloton.formats.frames import write_frame
+from peloton.course.on_map import Footprint, footprint
+from peloton.formats.common.frames import write_frame
+from peloton.maps.network import Network
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.junctions import find_junctions
 from peloton.raceday.passing import Timetable

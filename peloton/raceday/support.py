@@ -10,21 +10,21 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError, require_range
-from peloton.base.geodesy import Floats
-from peloton.course.closures import ClosedRoad, along_edge, roadmap_of
+from peloton.base.geometry import Floats
 from peloton.course.course import Course, Mark
-from peloton.course.maps.directions import Direction, directions
-from peloton.course.maps.journey import Journey
-from peloton.course.maps.locating import NEAR_M, snap
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Spot
-from peloton.course.maps.places import Place
-from peloton.course.maps.roadmap import RoadMap
-from peloton.course.maps.trace import Trace
+from peloton.course.detour.closures import ClosedRoad, along_edge, roadmap_of
+from peloton.maps.directions import Direction, directions
+from peloton.maps.journey import Journey
+from peloton.maps.locate import NEAR_M, snap
+from peloton.maps.modes import Mode
+from peloton.maps.network import Spot
+from peloton.maps.places import Place
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Trace
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.driving import Drive, Driving
-from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.sharing import share_stops
+from peloton.raceday.rolling_closure import RollingClosure
+from peloton.raceday.stop_sharing import share_stops
 
 MOST_STOPS = 200
 ANOTHER_CAR = "it needs another car"

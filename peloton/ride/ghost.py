@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats, Plane
+from peloton.base.geometry import Floats, Plane
 from peloton.course.course import Course
 from peloton.ride.ride import Ride
-from peloton.ride.way import Way
+from peloton.ride.road import Way
 
 _STRIDE = 5  # of the course's samples, between the places at which the ride is looked for
 _NEAR_M = 60.0

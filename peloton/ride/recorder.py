@@ -4,9 +4,9 @@ import math
 import time
 from dataclasses import replace
 
-from peloton.base.geodesy import apart_m
-from peloton.formats.journal import Journal
-from peloton.formats.nmea import Fix, backdated, whole_days_s
+from peloton.base.geometry import apart_m
+from peloton.formats.tracks.gpx_append import Journal
+from peloton.formats.tracks.nmea import Fix, backdated, whole_days_s
 
 _STANDING_MPS = 0.5  # under this, a change of position is the receiver's drift
 

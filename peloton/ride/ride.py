@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.wording import one_line
-from peloton.formats.files import File, stem
-from peloton.formats.log import Log, Samples
-from peloton.formats.logs import read_log
-from peloton.formats.sports import is_other_sport
-from peloton.formats.times import EARLIEST_DATE_S
-from peloton.ride.cleaning import clean
+from peloton.base.text import one_line
+from peloton.formats.common.files import File, stem
+from peloton.formats.common.times import EARLIEST_DATE_S
+from peloton.formats.tracks.any_log import read_log
+from peloton.formats.tracks.device_log import Log, Samples
+from peloton.formats.tracks.sports import is_other_sport
+from peloton.ride.clean.log import clean
+from peloton.ride.road import Way, way_of_samples
 from peloton.ride.seconds import Seconds, by_seconds
-from peloton.ride.way import Way, way_of_samples
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,15 +5,15 @@ from inspect import unwrap
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
+from peloton.base.arrays import smooth
+from peloton.base.geometry import Floats
 from peloton.course.climbs import Climb, find_climbs
-from peloton.course.smoothing import smooth
-from peloton.formats.athlete import USUAL_CRR, Athlete
+from peloton.formats.racing.rider_file import USUAL_CRR, Athlete
 from peloton.physics import power
-from peloton.ride.bodies import cda_in_m2, usual_cda_m2
-from peloton.ride.cells import Air
-from peloton.ride.efforts import DURATIONS_S, Legs, balance_j, best_window, fit_legs
-from peloton.ride.part import Part, start_temperature_c
+from peloton.ride.fit.best_efforts import DURATIONS_S, Legs, balance_j, best_window, fit_legs
+from peloton.ride.fit.part import Part, start_temperature_c
+from peloton.ride.model.bodies import cda_in_m2, usual_cda_m2
+from peloton.ride.model.cells import Air
 from peloton.ride.ride import Ride
 
 _NORMALISING_S = 30

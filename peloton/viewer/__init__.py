@@ -1,1 +1,1 @@
-"""The window, screenshots and films. They draw a recording, and decide nothing about the race."""
+"""The windows, screenshots and films. They draw, and decide nothing."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from peloton.base.wording import clock
+from peloton.base.text import clock
 from peloton.course.climbs import Climb
-from peloton.race.recording import Starter
+from peloton.race.recorded.recording import Starter
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, palette, rgb
 
 INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.94), rgb("#2b3446"), rgb("#ffffff", 0.14)

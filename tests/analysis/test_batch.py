@@ -12,9 +12,9 @@ import pytest
 import peloton
 from peloton import InputError, Race, Weather
 from peloton.analysis import batch as batches
-from peloton.analysis import identity
-from peloton.analysis.journal import open_journal
-from peloton.formats.batch_file import open_batch_file
+from peloton.analysis.runs import identity
+from peloton.analysis.runs.journal import open_journal
+from peloton.formats.racing.batch_file import open_batch_file
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 import peloton
 from peloton import InputError
-from peloton.analysis import cluster
+from peloton.analysis.runs import cluster
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ import pytest
 
 import peloton
 from peloton import InputError
-from peloton.analysis import stored
-from peloton.formats.batch_file import open_batch_file, write_batch_file
+from peloton.analysis import stored_batch
+from peloton.formats.racing.batch_file import open_batch_file, write_batch_file
 
 VERSION_1 = Path(__file__).parent / "samples" / "version-1.parquet"
 TABLES = ("riders", "teams", "endings", "decisive_moves", "winning_times", "timetable")
@@ -33,7 +33,7 @@ def test_a_stored_batch_gives_the_odds_and_the_report_that_it_gave_when_raced(ra
 
 
 def test_another_engine_reads_it_and_says_that_the_seeds_are_not_its_own(raced, monkeypatch):
-    monkeypatch.setattr(stored, "engine_version", lambda: "newer")
+    monkeypatch.setattr(stored_batch, "engine_version", lambda: "newer")
     odds = peloton.odds(str(raced[0]))
     assert odds.riders.equals(raced[1].riders)
     assert "another version of the engine" in odds.notes[0]

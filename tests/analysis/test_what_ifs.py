@@ -9,8 +9,8 @@ from scipy import stats
 import peloton
 from peloton import Field, InputError, Order, Race, Scenario, Weather
 from peloton.analysis.attack import AttackRuns
+from peloton.analysis.checkpoints import Place
 from peloton.analysis.odds_from_here import LiveOdds, finish_once
-from peloton.analysis.places import Place
 
 
 def test_a_scenario_against_itself_differs_in_nothing(finale):

@@ -2,7 +2,7 @@ import numpy as np
 import pyproj
 import pytest
 
-from peloton.base.geodesy import EARTH_RADIUS_M, Plane, steps_m
+from peloton.base.geometry import EARTH_RADIUS_M, Plane, steps_m
 
 
 @pytest.mark.parametrize("origin", [(45.0, 3.0), (-16.8, 179.9), (78.2, 15.6)])

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from peloton.base.errors import InputError
-from peloton.base.writing import TABLES, require_output, whole_file
+from peloton.base.files import TABLES, require_output, whole_file
 
 
 def write(path, text="new"):

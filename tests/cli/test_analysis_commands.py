@@ -14,7 +14,7 @@ MARKUP = "<script>alert(1)</script> $x^$ & Co"
 @pytest.fixture
 def peloton(peloton_command, monkeypatch, tmp_path):
     """With journals kept apart from the user's."""
-    monkeypatch.setattr("peloton.analysis.runner.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("peloton.analysis.runs.runner.user_cache_path", lambda name: tmp_path / "cache")
     return peloton_command
 
 

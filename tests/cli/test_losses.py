@@ -20,7 +20,7 @@ VERSION_1 = Path(__file__).parents[1] / "analysis" / "samples" / "version-1.parq
 @pytest.fixture
 def peloton(peloton_command, monkeypatch, tmp_path):
     """With journals kept apart from the user's."""
-    monkeypatch.setattr("peloton.analysis.runner.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("peloton.analysis.runs.runner.user_cache_path", lambda name: tmp_path / "cache")
     return peloton_command
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from PIL import Image
 
-from peloton.formats.geojson import read_geojson
-from peloton.formats.gpx import read_gpx
+from peloton.formats.tracks.geojson import read_geojson
+from peloton.formats.tracks.gpx import read_gpx
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from peloton import RoadMap
-from peloton.base.geodesy import apart_m
+from peloton.base.geometry import apart_m
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import peloton
-from peloton.formats.premises import read_premises
+from peloton.formats.geo.osm_buildings import read_premises
 
 VILLAGE = Path(__file__).parents[1] / "course/editing/samples/village.osm"
 HEADER = "depart_s,from_lat,from_lon,to_lat,to_lon\n"

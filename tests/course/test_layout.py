@@ -3,7 +3,7 @@ import pytest
 
 from peloton.base.errors import InputError
 from peloton.course.course import Course
-from peloton.course.surface import Surface
+from peloton.physics.surface import Surface
 
 HILL = (5, 0), (3, 7), (3, -7), (4, 0)
 LAYOUT = """

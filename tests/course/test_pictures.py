@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from peloton import Course, InputError
-from peloton.formats.picture import read_picture
+from peloton.formats.common.picture import read_picture
 
 KM = np.linspace(0, 120, 600)
 HEIGHT_M = np.interp(KM, [0, 25, 40, 52, 70, 88, 104, 120], [300, 380, 1100, 500, 620, 1800, 700, 760])

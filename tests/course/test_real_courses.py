@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from peloton.course.course import Course
-from peloton.course.loading import bundled_courses
-from peloton.course.surface import Surface
+from peloton.course.load import bundled_courses
+from peloton.physics.surface import Surface
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT.parent / "shared" / "data"

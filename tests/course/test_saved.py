@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from peloton.base.errors import InputError
 from peloton.course.course import Course
 from peloton.course.saved import pack_course, unpack_course
-from peloton.course.surface import Surface
-from peloton.formats import archive
+from peloton.formats.common import archive
+from peloton.physics.surface import Surface
 
 VERSION_1 = Path(__file__).parent / "samples" / "version-1.course"
 

@@ -4,8 +4,8 @@ from datetime import datetime
 import pytest
 
 from peloton.base.errors import InputError
-from peloton.formats.gtfs import read_gtfs
-from peloton.formats.shuttles import read_shuttles
+from peloton.formats.transport.gtfs import read_gtfs
+from peloton.formats.transport.shuttles import read_shuttles
 
 TIMES = "trip_id,arrival_time,departure_time,stop_id,stop_sequence\n"
 FEED = {

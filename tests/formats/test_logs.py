@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton.base.errors import InputError
-from peloton.formats.logs import read_log
+from peloton.formats.tracks.any_log import read_log
 
 START_S = datetime(2024, 7, 13, 23, 59, 58, tzinfo=UTC).timestamp()
 ROWS = [(START_S + at, 45 + at / 1e4, -3.5, 1200.0 + at, 200.0 + at) for at in range(4)]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from peloton.formats.nmea import FixReader, backdated, read_nmea
+from peloton.formats.tracks.nmea import FixReader, backdated, read_nmea
 
 
 def sentences(*bodies):

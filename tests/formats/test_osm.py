@@ -5,8 +5,8 @@ import osmium
 import pytest
 
 from peloton import InputError
-from peloton.formats.osm import osm_file, read_osm
-from peloton.formats.premises import read_premises
+from peloton.formats.geo.osm import osm_file, read_osm
+from peloton.formats.geo.osm_buildings import read_premises
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import rasterio
 from rasterio.windows import Window
 
 from peloton import Course, InputError
-from peloton.formats.raster import read_ground
-from peloton.formats.raster_values import metres_per_unit, require_heights
+from peloton.formats.geo.raster import read_ground
+from peloton.formats.geo.raster_values import metres_per_unit, require_heights
 
 LAT, LON = np.array([45.001, 45.01]), np.array([3.002, 3.02])
 

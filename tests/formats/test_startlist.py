@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton.base.errors import InputError
-from peloton.formats.startlist import StartListRow, read_start_list, write_start_list
+from peloton.formats.racing.start_list import StartListRow, read_start_list, write_start_list
 
 
 def read(tmp_path, text, encoding="utf-8"):

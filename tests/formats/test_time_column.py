@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from peloton import InputError
-from peloton.formats.logs import read_log
+from peloton.formats.tracks.any_log import read_log
 
 NOON_S = 12 * 3600 + 55 * 60
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton.base.errors import InputError
-from peloton.formats.files import read_bytes
-from peloton.formats.geojson import read_geojson
-from peloton.formats.gpx import read_gpx, write_gpx
-from peloton.formats.profile import read_profile
-from peloton.formats.track import Track, Waypoint
+from peloton.formats.common.files import read_bytes
+from peloton.formats.tracks.geojson import read_geojson
+from peloton.formats.tracks.gpx import read_gpx, write_gpx
+from peloton.formats.tracks.profile_csv import read_profile
+from peloton.formats.tracks.track import Track, Waypoint
 
 READERS = {"gpx": read_gpx, "geojson": read_geojson, "csv": read_profile}
 POINTS = [(45.0, 3.5, 1200.5), (45.001, 3.5, 1210.0), (45.002, 3.501, 1215.0)]

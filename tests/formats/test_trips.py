@@ -1,7 +1,7 @@
 import pytest
 
 from peloton import InputError
-from peloton.formats.trips import read_trips
+from peloton.formats.transport.car_trips import read_trips
 
 HEADER = "depart_s,from_lat,from_lon,to_lat,to_lon\n"
 

@@ -5,8 +5,8 @@ import numpy as np
 from matplotlib.image import imread
 
 from peloton.course.course import Course
+from peloton.plots.common.style import save_figure
 from peloton.plots.course import course_figure
-from peloton.plots.style import save_figure
 
 
 def test_the_page_names_the_climbs_and_prints_a_title_as_it_is_written(tmp_path):

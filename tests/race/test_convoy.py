@@ -4,8 +4,8 @@ import pytest
 from peloton import Race, Scenario, Weather
 from peloton.engine.enums import NOBODY, Duty, Mishap, Reason, Status
 from peloton.engine.incidents.mishaps import strike
-from peloton.race.mid_race import RoadGroup, Situation
-from peloton.race.stoppages import Stoppage
+from peloton.race.conditions.mid_race import RoadGroup, Situation
+from peloton.race.conditions.stoppages import Stoppage
 
 CALM = Weather(wind_mps=0.0, wind_from_deg=0.0, temperature_c=20.0, rain=False)
 BREAK = (4, 14, 24)

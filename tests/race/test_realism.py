@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from peloton import Course, Order, Race, Scenario, Weather, batch
-from peloton.race.start import marks_m
+from peloton.race.setup.start import marks_m
 
 CALM = Weather(wind_mps=0, rain=False)
 

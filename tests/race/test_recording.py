@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton import InputError, Race, Scenario, Weather
-from peloton.formats.archive import read_archive, write_archive
-from peloton.race import recorder
-from peloton.race.groups import groups_at
-from peloton.race.recorder import record_race
-from peloton.race.recording import CHANNELS
-from peloton.race.saved import open_race, save_race
+from peloton.formats.common.archive import read_archive, write_archive
+from peloton.race.recorded import recorder
+from peloton.race.recorded.groups import groups_at
+from peloton.race.recorded.recorder import record_race
+from peloton.race.recorded.recording import CHANNELS
+from peloton.race.recorded.saved import open_race, save_race
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.race"
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton import Course, Field, InputError, Order, Race, Scenario, Weather
-from peloton.course.loading import bundled_courses
-from peloton.formats.athlete import Athlete
-from peloton.formats.durations import parse_duration_s
-from peloton.race.lookup import find_rider
-from peloton.race.order_text import parse_order
-from peloton.race.weather import draw_conditions
+from peloton.course.load import bundled_courses
+from peloton.formats.common.durations import parse_duration_s
+from peloton.formats.racing.rider_file import Athlete
+from peloton.race.conditions.weather import draw_conditions
+from peloton.race.orders.parse import parse_order
+from peloton.race.riders.lookup import find_rider
 
 RIDERS = "bib,name,team,mass_kg,role\n" + "".join(
     f"{10 * team + slot},{name},{club},70,{'leader' * (slot == 1)}\n"

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from peloton import Race, Scenario
-from peloton.formats.frames import write_frames
-from peloton.race import telemetry
+from peloton.formats.common.frames import write_frames
+from peloton.race.output import telemetry
 
 
 @pytest.mark.parametrize("course", ["flat", "time-trial"])

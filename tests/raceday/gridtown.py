@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from peloton import Course, RoadMap
-from peloton.base.geodesy import Plane, along_m
-from peloton.course.maps.atlas import Atlas
+from peloton.base.geometry import Plane, along_m
 from peloton.course.road import Centreline, road_of_line
 from peloton.course.route import Route
 from peloton.course.surroundings import Surroundings
-from peloton.formats.osm import Extract, Way
+from peloton.formats.geo.osm import Extract, Way
+from peloton.maps.cache import Atlas
 
 PLANE, BLOCK_M, SIDE = Plane(45.0, 5.0), 500.0, 7
 LOOP = [(1.5, 1), (5, 1), (5, 5), (1, 5), (1, 1), (1.5, 1)]  # 8 km, against the clock

@@ -6,7 +6,7 @@ import pytest
 import peloton
 from peloton import Course, Field, InputError, NoAnswerError, Scenario
 from peloton.course.course import Mark
-from peloton.formats.closure_text import ClosureText, parse_closure
+from peloton.formats.racing.closure_text import ClosureText, parse_closure
 
 from .gridtown import LOOP, course_through, line_of, place, town
 

@@ -8,23 +8,23 @@ import pytest
 
 import peloton
 from peloton import Course, InputError
-from peloton.course.closures import closed_road, closures_of, keeping
 from peloton.course.course import Mark
-from peloton.course.maps.laying import footprint
-from peloton.course.maps.locating import find_place, find_spot
-from peloton.course.maps.modes import Mode
+from peloton.course.detour.closures import closed_road, closures_of, keeping
+from peloton.course.on_map import footprint
 from peloton.course.saved import pack_course, unpack_course
-from peloton.formats.closure_text import parse_closure
-from peloton.formats.nmea import Fix
-from peloton.formats.trips import Trips
+from peloton.formats.racing.closure_text import parse_closure
+from peloton.formats.tracks.nmea import Fix
+from peloton.formats.transport.car_trips import Trips
+from peloton.maps.kerb import Kerb
+from peloton.maps.locate import find_place, find_spot
+from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.round_the_race import RaceDay
 from peloton.raceday.passing import Passing
-from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.support import plan_support
 from peloton.raceday.traffic.day import Traffic, closed_for_the_day
-from peloton.raceday.traffic.kerb import Kerb
 
 from .gridtown import blocks, course_through, degrees, line_of, place, town
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from peloton import RoadMap, navigate
-from peloton.base.geodesy import apart_m
-from peloton.formats.nmea import Fix
+from peloton.base.geometry import apart_m
+from peloton.formats.tracks.nmea import Fix
 from peloton.raceday.navigation.feeds import Seconds, each_second
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.tracking import State

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 from peloton import Course, Grid, InputError, NoAnswerError
-from peloton.base.geodesy import apart_m
+from peloton.base.geometry import apart_m
 from peloton.raceday.off_road.safety import clearance
 
 YARD = "type octile\nheight 3\nwidth 4\nmap\n.@..\n.T.@\n....\n"

@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from peloton import InputError, NoAnswerError, Race, Scenario
-from peloton.formats.gpx import read_gpx
-from peloton.race.recorder import record_race
-from peloton.race.saved import open_race, save_race
+from peloton.formats.tracks.gpx import read_gpx
+from peloton.race.recorded.recorder import record_race
+from peloton.race.recorded.saved import open_race, save_race
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.passing import Passing, Timetable
 from peloton.raceday.roadbook import make_roadbook
-from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.screen import Screen
+from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.screen import Screen
 
 from .gridtown import course_through, place, town, write_town
 

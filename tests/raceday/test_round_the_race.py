@@ -6,11 +6,11 @@ import math
 import numpy as np
 import pytest
 
-from peloton.formats.nmea import Fix
+from peloton.formats.tracks.nmea import Fix
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.round_the_race import RaceDay
 from peloton.raceday.passing import Passing
-from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 
 from .gridtown import BLOCK_M, blocks, course_through, degrees, place, town
 

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from peloton.course.closures import closed_road
 from peloton.course.course import Mark
-from peloton.course.maps.locating import find_place, find_spot
-from peloton.course.maps.modes import Mode
-from peloton.formats.closure_text import parse_closure
+from peloton.course.detour.closures import closed_road
+from peloton.formats.racing.closure_text import parse_closure
+from peloton.maps.locate import find_place, find_spot
+from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.passing import Passing
-from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.sharing import share_stops
+from peloton.raceday.rolling_closure import RollingClosure
+from peloton.raceday.stop_sharing import share_stops
 from peloton.raceday.support import plan_support
 
 from .gridtown import BLOCK_M, blocks, course_through, line_of, place, town

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton import InputError, Ride
-from peloton.formats.log import CHANNELS, log_of_segments
+from peloton.formats.tracks.device_log import CHANNELS, log_of_segments
 from peloton.ride.ride import ride_of_log
 from peloton.ride.summary import ridden_climbs, summarise_power
 

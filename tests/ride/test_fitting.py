@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from peloton import Athlete, InputError, Ride, fit_rider, replay
-from peloton.ride.fitting import merged
+from peloton.ride.fit.rider import merged
 from peloton.ride.summary import normalised_w, summarise_power
 
 

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
 from peloton import Course, InputError, Race, Ride, Scenario, Weather, pace
-from peloton.race.plan_racing import race_plan
-from peloton.race.weather import Hourly
-from peloton.ride.bodies import holdable_w, supposed_athlete
-from peloton.ride.cells import Air, Cells, cells_of_road
-from peloton.ride.exporting import save_fit_course, save_fit_workout
+from peloton.race.conditions.weather import Hourly
+from peloton.race.pacing_plan import race_plan
 from peloton.ride.ghost import ghost_on
-from peloton.ride.solo import Body, ride_solo
-from peloton.ride.trial import Trial
+from peloton.ride.model.bodies import holdable_w, supposed_athlete
+from peloton.ride.model.cells import Air, Cells, cells_of_road
+from peloton.ride.model.solo import Body, ride_solo
+from peloton.ride.model.time_trial import Trial
+from peloton.ride.pacing.export import save_fit_course, save_fit_workout
 
 
 @pytest.fixture

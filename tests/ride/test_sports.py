@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from peloton import Course, InputError, Ride, fit_rider, replay
-from peloton.formats.sports import is_other_sport, is_unaided
-from peloton.ride.shelf import survey
+from peloton.formats.tracks.sports import is_other_sport, is_unaided
+from peloton.ride.library import survey
 
 START_S = int(datetime(2024, 6, 1, 9, tzinfo=UTC).timestamp())
 LEGS = {"swimming": (1, 0), "transition": (2, 0), "cycling": (9, 200), "running": (4, 330)}  # m/s and W

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import dijkstra
 
-from peloton.formats.obstacles import read_map
+from peloton.formats.geo.obstacles import read_map
 from peloton.routing.grid import Hills, a_star, wavefront
 
 

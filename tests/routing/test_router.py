@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
-from peloton.base.geodesy import Plane
+from peloton.base.geometry import Plane
 from peloton.routing.graph import Graph, indices
 from peloton.routing.hierarchy import build_hierarchy
 from peloton.routing.plain import PlainSearch

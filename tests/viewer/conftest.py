@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageGrab
 
 from peloton import Scenario, Weather
-from peloton.viewer.team_car import TeamCar
+from peloton.viewer.race.team_car import TeamCar
 
 
 class Desktop:

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from peloton import Race, Scenario
-from peloton.race.recorder import record_race
-from peloton.race.recording import Event
+from peloton.race.recorded.recorder import record_race
+from peloton.race.recorded.recording import Event
 from peloton.ride.ghost import Ghost
-from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.director import QUIET_RATE, Director
-from peloton.viewer.finding import find
 from peloton.viewer.graphics.lettering import Lettering
-from peloton.viewer.overlays import OVERLAYS
-from peloton.viewer.screen import Screen
-from peloton.viewer.team_car import TeamCar
+from peloton.viewer.race.auto_camera import QUIET_RATE, Director
+from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.overlays import OVERLAYS
+from peloton.viewer.race.screen import Screen
+from peloton.viewer.race.search import find
+from peloton.viewer.race.team_car import TeamCar
 
 
 def hear_orders(broadcast, frame_s):

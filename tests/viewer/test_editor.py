@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from peloton import Course, RoadMap
-from peloton.base.geodesy import Plane
-from peloton.course.editing.workshop import Workshop
-from peloton.course.maps.modes import Mode
-from peloton.raceday.traffic.commuters import Commuters
-from peloton.raceday.traffic.engine.layout import DRIVING
+from peloton.base.geometry import Plane
+from peloton.course.editing.session import Workshop
+from peloton.maps.modes import Mode
+from peloton.raceday.traffic.editor_traffic import Commuters
+from peloton.raceday.traffic.engine.state import DRIVING
 from peloton.viewer import theme
 from peloton.viewer.editor.view import EditorView
+from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.maps.window import MapWindow
-from peloton.viewer.opengl import open_window
 
 METRES = 6000 / 1280  # in a pixel of an empty map
 WEST, EAST, NORTH = 400 + 400j, 1000 + 400j, 700 + 150j

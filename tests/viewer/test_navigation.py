@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from peloton import RoadMap
-from peloton.formats.nmea import Fix
+from peloton.formats.tracks.nmea import Fix
 from peloton.raceday.navigation.feeds import Replay
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.viewer import theme
+from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.maps.navigation import NavigationView
 from peloton.viewer.maps.window import MapWindow
-from peloton.viewer.opengl import open_window
 
 
 def test_a_driver_chooses_where_to_go_closes_a_road_and_loses_the_fix(desktop, land):

@@ -11,7 +11,7 @@ from peloton.course.surroundings import Surroundings
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.drawing import VERTEX, Box, Drawing
 from peloton.viewer.graphics.lettering import Lettering
-from peloton.viewer.scene.stage import Look, Stage
+from peloton.viewer.race.scene.stage import Look, Stage
 
 M_PER_DEG = 111_195
 # The course runs east along the equator. A street runs north from 500 m to 700 m away, 1,112 m along.

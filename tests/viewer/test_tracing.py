@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from peloton.viewer.tracing import Tracer
+from peloton.viewer.trace_picture import Tracer
 
 
 def test_clicks_in_the_window_become_pixels_of_the_picture(desktop, tmp_path):

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from peloton import Race
-from peloton.race.saved import open_race
+from peloton.race.recorded.saved import open_race
 from peloton.viewer import theme
-from peloton.viewer.broadcast import Broadcast
-from peloton.viewer.opengl import open_window
-from peloton.viewer.scene.riders import CENTRE_M
-from peloton.viewer.scene.road import PAVING
-from peloton.viewer.team_car import TeamCar
-from peloton.viewer.window import Viewer
+from peloton.viewer.graphics.opengl import open_window
+from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.scene.riders import CENTRE_M
+from peloton.viewer.race.scene.road import PAVING
+from peloton.viewer.race.team_car import TeamCar
+from peloton.viewer.race.window import Viewer
 
 PROFILE_Y, PROFILE_X = 690, (20, 1260)
 

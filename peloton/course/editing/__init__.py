@@ -1,1 +1,1 @@
-"""Changing a map's roads, and laying a course on them."""
+"""A course that is being drawn on a map, with the map's edits and their history."""

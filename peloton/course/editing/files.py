@@ -10,8 +10,8 @@ from typing import Any
 import tomli_w
 
 from peloton.base.errors import InputError
-from peloton.formats.files import write_bytes
-from peloton.formats.records import MAX_TOML_BYTES
+from peloton.formats.common.documents import MAX_TOML_BYTES
+from peloton.formats.common.files import write_bytes
 
 
 def beside_map(path: Path, kind: str) -> Path:

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.base.geodesy import apart_m
+from peloton.base.geometry import apart_m
 from peloton.course.course import Course
-from peloton.course.editing.draft import place_text
-from peloton.course.maps.roadmap import RoadMap
-from peloton.course.maps.through_places import through_places
-from peloton.course.maps.trace import Line as Way
-from peloton.formats.layout import Layout, Line
+from peloton.course.through_places import through_places
+from peloton.formats.racing.course_file import Layout, Line
+from peloton.maps.editing.draft import place_text
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Line as Way
 
 _SAME_PASS_M, _MOVED_M = 20.0, 300.0  # the second for a pin, whose own pass an edit may have moved
 _ASTRAY_M, _MOST_WAYPOINTS = 60.0, 60

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats
-from peloton.base.wording import KMH_PER_MPS
-from peloton.course.maps.costs import SIDEWAYS_FRAC
-from peloton.course.maps.directions import Direction, directions
-from peloton.course.maps.network import Network
-from peloton.course.maps.trace import Trace
-from peloton.course.smoothing import runs
+from peloton.base.arrays import runs
+from peloton.base.geometry import Floats
+from peloton.base.text import KMH_PER_MPS
+from peloton.maps.costs import SIDEWAYS_FRAC
+from peloton.maps.directions import Direction, directions
+from peloton.maps.network import Network
+from peloton.maps.trace import Trace
 from peloton.physics.power import GRAVITY_MPS2
 
 _BRAKING_MPS2, _GAINING_MPS2 = 1.5, 1.0  # gentle, for the bicycles on the roof; estimates

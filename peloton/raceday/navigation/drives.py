@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError
-from peloton.course.maps.locating import coverage, snap
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.places import Place
-from peloton.course.maps.roadmap import RoadMap
-from peloton.formats.nmea import Fix, read_fixes
+from peloton.formats.tracks.nmea import Fix, read_fixes
+from peloton.maps.locate import coverage, snap
+from peloton.maps.modes import Mode
+from peloton.maps.places import Place
+from peloton.maps.roadmap import RoadMap
 from peloton.raceday.navigation.navigator import Guidance
 from peloton.raceday.navigation.tracking import State
 

@@ -10,8 +10,8 @@ from itertools import islice
 from threading import Event
 from typing import Protocol
 
-from peloton.formats.nmea import Fix, whole_days_s
-from peloton.formats.receiver import Trouble, live_fixes
+from peloton.formats.tracks.nmea import Fix, whole_days_s
+from peloton.formats.tracks.receiver import Trouble, live_fixes
 
 _LONGEST_GAP_S = 1200  # the longest road tunnel takes this; after more, the receiver was switched off
 _LATE_S = 2.5  # a fix that lacks a sentence is given only when the next begins, so none is missed any sooner

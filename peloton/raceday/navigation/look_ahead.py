@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.course.maps.network import Spot
-from peloton.course.maps.planner import Planner, Stop
+from peloton.maps.network import Spot
+from peloton.maps.planner import Planner, Stop
 from peloton.raceday.navigation.tracking import edges_ahead, turned_round
 from peloton.routing.graph import Indices, indices
 from peloton.routing.many.searches import Searches

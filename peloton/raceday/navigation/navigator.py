@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from peloton.base.geodesy import apart_m
-from peloton.course.maps.locating import Where, find_place, find_spot, snap
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import SIGHT_M, Network, Spot
-from peloton.course.maps.places import Place
-from peloton.course.maps.planner import Stop
-from peloton.course.maps.roadmap import RoadMap
-from peloton.course.maps.trace import Line, Trace
-from peloton.formats.nmea import Fix
+from peloton.base.geometry import apart_m
+from peloton.formats.tracks.nmea import Fix
+from peloton.maps.locate import Where, find_place, find_spot, snap
+from peloton.maps.modes import Mode
+from peloton.maps.network import SIGHT_M, Network, Spot
+from peloton.maps.places import Place
+from peloton.maps.planner import Stop
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Line, Trace
 from peloton.raceday.navigation.actions import TURN_BACK, Action, Actions, with_a_wait
 from peloton.raceday.navigation.look_ahead import LookAhead, Way
 from peloton.raceday.navigation.round_the_race import RaceDay, RoundTheRace

@@ -7,18 +7,18 @@ from functools import partial
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
-from peloton.course.maps.costs import cost_of_turning
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Spot
-from peloton.course.maps.planner import Stop
-from peloton.course.maps.roadmap import RoadMap
-from peloton.formats.closure_text import seconds_between
-from peloton.formats.times import DAY_S, EARLIEST_DATE_S
+from peloton.base.geometry import Floats
+from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S
+from peloton.formats.racing.closure_text import seconds_between
+from peloton.maps.costs import cost_of_turning
+from peloton.maps.modes import Mode
+from peloton.maps.network import Spot
+from peloton.maps.planner import Stop
+from peloton.maps.roadmap import RoadMap
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.driving import Drive, Driving
 from peloton.raceday.navigation.look_ahead import LookAhead, Wait, Way
-from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.routing.graph import indices
 
 _FRESH_S = 10.0  # for so long a way is kept, while the car stays on one edge

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geodesy import apart_m
-from peloton.course.maps.atlas import Atlas
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network
-from peloton.course.maps.planner import Stop
-from peloton.formats.nmea import Fix
+from peloton.base.geometry import apart_m
+from peloton.formats.tracks.nmea import Fix
+from peloton.maps.cache import Atlas
+from peloton.maps.modes import Mode
+from peloton.maps.network import Network
+from peloton.maps.planner import Stop
 
 # All of these are estimates, tried on simulated drives with 4 to 10 m of noise.
 _REACH_M, _SCATTER_M, _MOST_GUESSES = 50.0, 7.0, 8

@@ -1,6 +1,6 @@
 """Guidance in the words that the terminal and the window share."""
 
-from peloton.base.wording import KMH_PER_MPS, clock, distance
+from peloton.base.text import KMH_PER_MPS, clock, distance
 from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.navigator import Guidance
 from peloton.raceday.navigation.tracking import State

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.base.geodesy import Floats
-from peloton.base.wording import clock, distance
-from peloton.course.maps.journey import save_line
-from peloton.course.maps.locating import Where
-from peloton.formats.track import Track
+from peloton.base.geometry import Floats
+from peloton.base.text import clock, distance
+from peloton.formats.tracks.track import Track
+from peloton.maps.journey import save_line
+from peloton.maps.locate import Where
 from peloton.raceday.off_road.places import spelled
 from peloton.routing.graph import Indices
 from peloton.routing.grid import Cell, Flood

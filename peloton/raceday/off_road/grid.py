@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from peloton.base.errors import InputError, NoAnswerError, require_range
-from peloton.base.geodesy import Floats
-from peloton.course.maps.locating import Where
-from peloton.course.walking import BEST_GRADE_FRAC, FASTEST_MPS, STEEPNESS, walking_mps
-from peloton.formats.files import extension
-from peloton.formats.obstacles import read_map, read_obstacle_picture
+from peloton.base.geometry import Floats
+from peloton.formats.common.files import extension
+from peloton.formats.geo.obstacles import read_map, read_obstacle_picture
+from peloton.maps.locate import Where
+from peloton.physics.walking import BEST_GRADE_FRAC, FASTEST_MPS, STEEPNESS, walking_mps
 from peloton.raceday.off_road.answers import Reach, Walk
 from peloton.raceday.off_road.places import cell_at, on_earth, points_of, spelled
 from peloton.raceday.off_road.safety import clearance, safest_path

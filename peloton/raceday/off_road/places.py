@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats
-from peloton.course.maps.locating import Where
-from peloton.course.maps.places import Place, position
+from peloton.base.geometry import Floats
+from peloton.maps.locate import Where
+from peloton.maps.places import Place, position
 from peloton.routing.graph import Indices
 from peloton.routing.grid import Cell
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Floats, Plane
-from peloton.course.maps.places import Place
-from peloton.formats.raster import finest_cell_m, read_ground
+from peloton.base.geometry import Floats, Plane
+from peloton.formats.geo.raster import finest_cell_m, read_ground
+from peloton.maps.places import Place
 
 _COARSEST_M = 30.0  # a coarser raster is interpolated to this
 _MARGIN_CELLS, _LEAST_MARGIN_M = 150, 500.0  # round the places, or as much as they are apart

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.journeys import Chooser, Journeys, Travellers
 from peloton.raceday.spectators.walking import walk_s
 

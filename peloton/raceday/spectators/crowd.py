@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError, require_range
-from peloton.formats.shuttles import CARGOES
+from peloton.formats.transport.shuttles import CARGOES
 
 MOST_TRAVELLERS = 500_000
 

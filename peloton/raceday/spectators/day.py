@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.geodesy import Floats
-from peloton.base.wording import listed
+from peloton.base.geometry import Floats
+from peloton.base.notes import counted, places
+from peloton.base.text import listed
 from peloton.course.course import Course
-from peloton.course.notes import counted, places
-from peloton.formats.gtfs import Ints, Service, read_gtfs
-from peloton.formats.gtfs_tables import feed_files
-from peloton.formats.shuttles import CARGOES, MAX_ROOM, Shuttle
+from peloton.formats.transport.gtfs import Ints, Service, read_gtfs
+from peloton.formats.transport.gtfs_tables import feed_files
+from peloton.formats.transport.shuttles import CARGOES, MAX_ROOM, Shuttle
 from peloton.raceday.passing import Passing
 from peloton.raceday.spectators.boarding import board
 from peloton.raceday.spectators.crowd import Demand, draw_travellers

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.transit import Transit
 
 ON_THE_ROAD = ("bus", "tram")

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints, spread
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints, spread
 from peloton.raceday.spectators.transit import Transit
 from peloton.raceday.spectators.walking import CHANGE_S, walk_s
 

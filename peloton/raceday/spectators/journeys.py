@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import require_range
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.search import BRANCH, search, sweep
 from peloton.raceday.spectators.walking import walk_s, within

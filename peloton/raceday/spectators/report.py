@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.boarding import Outcome
 from peloton.raceday.spectators.transit import Transit
 

@@ -7,9 +7,9 @@ bites. `weights` has a row for each leg: the cost of boarding it, and that of ea
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
+from peloton.base.geometry import Floats
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.formats.gtfs import Ints
+from peloton.formats.transport.gtfs import Ints
 
 BRANCH = np.dtype([("node", "i8"), ("previous", "i8"), ("leg", "i8"), ("stops", "i8"), ("cost", "f8")])
 

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.geodesy import Floats, Plane, apart_m, steps_m
-from peloton.base.wording import listed
+from peloton.base.geometry import Floats, Plane, apart_m, steps_m
+from peloton.base.text import listed
 from peloton.course.course import Course
-from peloton.formats.gtfs import MAX_CALLS, Ints, Service
-from peloton.formats.headings import plain_words
-from peloton.formats.shuttles import CARGOES, MAX_ROOM, Shuttle
-from peloton.formats.track import position_fault
+from peloton.formats.common.headings import plain_words
+from peloton.formats.tracks.track import position_fault
+from peloton.formats.transport.gtfs import MAX_CALLS, Ints, Service
+from peloton.formats.transport.shuttles import CARGOES, MAX_ROOM, Shuttle
 from peloton.raceday.spectators.walking import find_hubs
 
 # People a vehicle, seated and standing: round figures for common city stock.

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.base.geodesy import Floats
-from peloton.formats.gtfs import Ints
+from peloton.base.geometry import Floats
+from peloton.formats.transport.gtfs import Ints
 
 WALK_MPS = 1.1  # as the crow flies: 1.4 m/s along streets that are a quarter longer
 HUB_M = 200.0  # a guess at how far from a busy stop another still counts as the same place

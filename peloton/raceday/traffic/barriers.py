@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
-from peloton.course.maps.network import Records
-from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.traffic.engine.layout import Town
+from peloton.base.geometry import Floats
+from peloton.maps.network import Records
+from peloton.raceday.rolling_closure import RollingClosure
+from peloton.raceday.traffic.engine.state import Town
 from peloton.routing.graph import Indices, grouped, indices, ranges
 
 _WINDOW = np.dtype([("at", np.int32), ("closes_s", float), ("opens_s", float)])

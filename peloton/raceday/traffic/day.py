@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.errors import InputError
-from peloton.base.wording import clock
-from peloton.course.maps.locating import FAR_M, coverage
-from peloton.course.maps.network import Records
-from peloton.course.maps.roadmap import Closure, RoadMap
-from peloton.formats.premises import read_premises
-from peloton.formats.trips import Trips, read_trips
-from peloton.raceday.rolling import RollingClosure
+from peloton.base.text import clock
+from peloton.formats.geo.osm_buildings import read_premises
+from peloton.formats.transport.car_trips import Trips, read_trips
+from peloton.maps.kerb import Kerb
+from peloton.maps.locate import FAR_M, coverage
+from peloton.maps.network import Records
+from peloton.maps.roadmap import Closure, RoadMap
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips, period_of
-from peloton.raceday.traffic.engine.layout import ARRIVED, NO_ROUTE
-from peloton.raceday.traffic.kerb import Kerb
+from peloton.raceday.traffic.engine.state import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.raceday.traffic.streets import Streets
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from peloton.base.errors import InputError, require_range
-from peloton.base.geodesy import Floats
-from peloton.course.maps.network import Records
-from peloton.course.maps.tags import KINDS
-from peloton.formats.premises import PREMISES
-from peloton.formats.trips import MAX_TRIPS, Trips
-from peloton.raceday.rolling import RollingClosure
-from peloton.raceday.traffic.kerb import Kerb
+from peloton.base.geometry import Floats
+from peloton.formats.geo.osm_buildings import PREMISES
+from peloton.formats.transport.car_trips import MAX_TRIPS, Trips
+from peloton.maps.kerb import Kerb
+from peloton.maps.network import Records
+from peloton.maps.tags import KINDS
+from peloton.raceday.rolling_closure import RollingClosure
 
 PERIOD_S = 7200.0
 USUAL_PERIOD_S = (0.0, PERIOD_S)

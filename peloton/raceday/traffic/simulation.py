@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
+from peloton.base.geometry import Floats
 from peloton.base.kernel import announce_compilation
-from peloton.course.maps.locating import FAR_M
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Records
-from peloton.course.maps.roadmap import RoadMap
-from peloton.formats.trips import Trips
-from peloton.raceday.rolling import RollingClosure
+from peloton.formats.transport.car_trips import Trips
+from peloton.maps.kerb import Kerb, drivable
+from peloton.maps.locate import FAR_M
+from peloton.maps.modes import Mode
+from peloton.maps.network import Records
+from peloton.maps.roadmap import RoadMap
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.barriers import Barriers
-from peloton.raceday.traffic.engine import layout
+from peloton.raceday.traffic.engine import state
 from peloton.raceday.traffic.engine.driving import drive, unlock
-from peloton.raceday.traffic.engine.layout import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
 from peloton.raceday.traffic.engine.queues import count_delays, put_down, sight_cars
-from peloton.raceday.traffic.engine.ways import choose_ways
-from peloton.raceday.traffic.kerb import Kerb, drivable
-from peloton.raceday.traffic.news import NEWS_S, News
+from peloton.raceday.traffic.engine.rerouting import choose_ways
+from peloton.raceday.traffic.engine.state import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
+from peloton.raceday.traffic.traffic_news import NEWS_S, News
 from peloton.routing.graph import Indices, indices, ranges
 from peloton.routing.hops import QUESTION
 
@@ -62,7 +62,7 @@ class Simulation:
         edges, count = _edges(roadmap, street), len(trips.depart_s)
         cars, questions = _cars(kerb, trips, edges)
         self.town = Town(
-            np.zeros(1, layout.CLOCK),
+            np.zeros(1, state.CLOCK),
             *(edges, _turns(roadmap), cars, questions),
             np.full(len(edges), np.inf),
             *(np.empty(size, np.int32) for size in (len(edges), count, count, 0)),
@@ -118,7 +118,7 @@ class Simulation:
 
     def sightings(self, at_s: float) -> Records:
         """The cars on the road, at a moment of the step to come."""
-        sightings = np.empty(len(self.town.cars), layout.SIGHTING)
+        sightings = np.empty(len(self.town.cars), state.SIGHTING)
         occupied = indices(np.flatnonzero(self.town.wake_s < np.inf))
         return sightings[: sight_cars(self.town, occupied, at_s, sightings)]
 
@@ -177,12 +177,12 @@ class Simulation:
 
 def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
     network, time_s = roadmap._network, roadmap._planner(Mode.CAR).edge_cost
-    edges = np.zeros(len(time_s), layout.EDGE)
+    edges = np.zeros(len(time_s), state.EDGE)
     edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
     edges["time_s"] = np.where(time_s < np.inf, time_s, 0.0)
-    edges["lanes"] = network.roads["lanes"].ravel().clip(1, layout.MOST_LANES)
+    edges["lanes"] = network.roads["lanes"].ravel().clip(1, state.MOST_LANES)
     # However short, a road holds the cars that pass while one drives it, or it would be a false bottleneck.
-    in_lane = np.maximum(network.length_m / layout.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)
+    in_lane = np.maximum(network.length_m / state.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)
     edges["room"] = np.ceil(in_lane * edges["lanes"])
     edges["street"] = np.repeat(np.arange(len(network.roads)) if street is None else street, 2)
     edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = edges["driven_by"] = NOBODY
@@ -192,14 +192,14 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
 
 def _turns(roadmap: RoadMap) -> Records:
     graph = roadmap._network.graph
-    turns = np.zeros(len(graph.tail), layout.TURN)
+    turns = np.zeros(len(graph.tail), state.TURN)
     turns["before"], turns["after"] = graph.tail, graph.head
     turns["time_s"], turns["barred_until_s"] = roadmap._planner(Mode.CAR).turn_cost, -np.inf
     return turns
 
 
 def _cars(kerb: Kerb, trips: Trips, edges: Records) -> tuple[Records, Records]:
-    cars, questions = (np.zeros(len(trips.depart_s), dtype) for dtype in (layout.CAR, QUESTION))
+    cars, questions = (np.zeros(len(trips.depart_s), dtype) for dtype in (state.CAR, QUESTION))
     cars["depart_s"] = cars["ready_s"] = cars["counted_s"] = trips.depart_s
     cars["start_road"], cars["start_m"], start_off_m = kerb.nearest(trips.start)
     cars["goal_road"], cars["goal_m"], goal_off_m = kerb.nearest(trips.end)

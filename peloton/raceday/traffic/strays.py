@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peloton.base.geodesy import Floats
-from peloton.course.maps.network import Records
+from peloton.base.geometry import Floats
+from peloton.maps.network import Records
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.routing.graph import Indices, indices
 

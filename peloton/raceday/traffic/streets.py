@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.course.maps.roadmap import RoadMap
+from peloton.maps.roadmap import RoadMap
 from peloton.routing.graph import Indices, indices
 
 _SETTLEMENTS = ("city", "town", "village", "suburb")

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geodesy import Plane
-from peloton.base.wording import listed
-from peloton.course.editing.workshop import Workshop
-from peloton.course.maps.network import Spot
-from peloton.course.maps.roadmap import RoadMap
-from peloton.course.maps.trace import Line
-from peloton.formats.map_edits import MAX_POINTS, Edit
-from peloton.raceday.traffic.commuters import Commuters
+from peloton.base.geometry import Plane
+from peloton.base.text import listed
+from peloton.course.editing.session import Workshop
+from peloton.formats.geo.map_edits import MAX_POINTS, Edit
+from peloton.maps.network import Spot
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Line
+from peloton.raceday.traffic.editor_traffic import Commuters
 from peloton.viewer.editor.handles import Handle, dropped, fresh_handle, handles_of, without
 from peloton.viewer.editor.pointing import REACH, place_of_spot, road_of_drag, spot_under
 from peloton.viewer.maps.traffic import TrafficLayer

@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from peloton.base.errors import InputError
+from peloton.course.editing.session import Workshop
 from peloton.course.editing.sketch import Pin, Sketch, nearest_m, position_at
-from peloton.course.editing.workshop import Workshop
-from peloton.course.maps.locating import find_place
-from peloton.course.maps.modes import Mode
-from peloton.formats.layout import Line
+from peloton.formats.racing.course_file import Line
+from peloton.maps.locate import find_place
+from peloton.maps.modes import Mode
 from peloton.viewer.editor.pointing import REACH, place_of_spot, spot_under
 from peloton.viewer.maps.view import MapView
 

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from peloton.course.editing.pieces import compass_point
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.tags import KINDS
-from peloton.formats.map_edits import Direction, Edit
+from peloton.formats.geo.map_edits import Direction, Edit
+from peloton.maps.editing.pieces import compass_point
+from peloton.maps.modes import Mode
+from peloton.maps.tags import KINDS
 from peloton.viewer import theme
 from peloton.viewer.editor.editor import TOOLS, Editor
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
 from peloton.viewer.maps.traffic import PANEL_WIDTH
-from peloton.viewer.panels.parts import FOOT_HEIGHT, MARGIN, key
-from peloton.viewer.panels.profile import draw_bands, draw_outline
+from peloton.viewer.race.panels.parts import FOOT_HEIGHT, MARGIN, key
+from peloton.viewer.race.panels.profile import draw_bands, draw_outline
 
 BAR_HEIGHT = 58
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from peloton.course.editing.draft import place_text
-from peloton.course.maps.modes import EVERYONE, Mode
-from peloton.course.maps.network import Spot
+from peloton.maps.editing.draft import place_text
+from peloton.maps.modes import EVERYONE, Mode
+from peloton.maps.network import Spot
 from peloton.viewer.graphics.drawing import Points
 from peloton.viewer.maps.view import MapView
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.course.maps.trace import Line
+from peloton.maps.trace import Line
 from peloton.viewer import theme
 from peloton.viewer.editor.editor import Editor
 from peloton.viewer.editor.handles import Handle
@@ -12,7 +12,7 @@ from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
 from peloton.viewer.graphics.drawing import MIDDLE, Drawing
 from peloton.viewer.maps.streets import draw_strokes
 from peloton.viewer.maps.view import GROUND
-from peloton.viewer.panels.parts import FOOT_HEIGHT
+from peloton.viewer.race.panels.parts import FOOT_HEIGHT
 
 _DRAWN, _DRAWN_UNDER_CARS = rgb("#e8c98a"), rgb("#8a7648")
 _BARBS = (-5 + 4j, -5 - 4j)

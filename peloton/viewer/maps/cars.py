@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geodesy import Floats
+from peloton.base.geometry import Floats
 from peloton.base.kernel import kernel
-from peloton.course.maps.network import Records
+from peloton.maps.network import Records
 from peloton.routing.graph import Indices
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import rgb

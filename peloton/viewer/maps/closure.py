@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import Colour, rgb
 from peloton.viewer.graphics.drawing import Drawing

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.wording import KMH_PER_MPS
-from peloton.course.maps.roadmap import Closure
+from peloton.base.text import KMH_PER_MPS
+from peloton.maps.roadmap import Closure
 from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.feeds import Feed
 from peloton.raceday.navigation.navigator import Navigator
@@ -20,7 +20,7 @@ from peloton.viewer.graphics.colours import WHITE, Colour, faded
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing, Points
 from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.view import MapView
-from peloton.viewer.panels.parts import MARGIN, arrow, key, wrapped
+from peloton.viewer.race.panels.parts import MARGIN, arrow, key, wrapped
 
 _FOLLOWING_M, _AHEAD_SHARE = 900.0, 0.2  # across the window; of its width, that the view leads the car by
 _GLIDE_S, _LEAP_M = 0.5, 300.0  # the car glides to each fix, unless that is farther than this

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.geodesy import Floats, Plane
-from peloton.course.maps.modes import Mode
-from peloton.course.maps.network import Network
-from peloton.course.maps.tags import KIND_CODES
+from peloton.base.geometry import Floats, Plane
+from peloton.maps.modes import Mode
+from peloton.maps.network import Network
+from peloton.maps.tags import KIND_CODES
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import palette
 from peloton.viewer.graphics.drawing import QUAD, Box, Drawing, Points

@@ -4,22 +4,22 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from peloton.base.wording import clock
-from peloton.course.maps.roadmap import RoadMap
-from peloton.raceday.traffic.engine.layout import STEP_S
-from peloton.raceday.traffic.playing import Playback
+from peloton.base.text import clock
+from peloton.maps.roadmap import RoadMap
+from peloton.raceday.traffic.engine.state import STEP_S
+from peloton.raceday.traffic.playback import Playback
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.raceday.traffic.strays import Strays
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
+from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.maps.cars import HELD, MOVING, draw_cars
 from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.streets import Streets
 from peloton.viewer.maps.view import MapView
 from peloton.viewer.maps.window import MapWindow, save_picture
-from peloton.viewer.opengl import open_window
-from peloton.viewer.panels.parts import MARGIN, key
+from peloton.viewer.race.panels.parts import MARGIN, key
 
 SIZE_PX = (1280, 720)
 PANEL_WIDTH = 208

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from peloton.base.geodesy import Plane
-from peloton.course.maps.roadmap import RoadMap
+from peloton.base.geometry import Plane
 from peloton.course.surroundings import Surroundings
+from peloton.maps.roadmap import RoadMap
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, rgb

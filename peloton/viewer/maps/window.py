@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from peloton.base.writing import whole_file
+from peloton.base.files import whole_file
 from peloton.viewer.graphics.drawing import Box
+from peloton.viewer.graphics.opengl import Surface, is_software, open_window
+from peloton.viewer.graphics.window import Shell
 from peloton.viewer.maps.view import Look, MapView
-from peloton.viewer.opengl import Surface, is_software, open_window
-from peloton.viewer.shell import Shell
 
 _NO_SHEET = np.zeros((1, 1, 4), np.uint8)
 _RESTED = 15  # frames

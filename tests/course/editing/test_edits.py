@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from peloton import Course, InputError, NoAnswerError, RoadMap
 from peloton.course.editing import files
-from peloton.course.editing.draft import Draft
-from peloton.course.editing.edited import Edited, base_atlas
+from peloton.course.editing.session import Workshop
 from peloton.course.editing.sketch import Pin
-from peloton.course.editing.workshop import Workshop
-from peloton.course.maps.modes import Mode
-from peloton.formats.layout import Line
-from peloton.formats.map_edits import Edit, read_map_edits
+from peloton.formats.geo.map_edits import Edit, read_map_edits
+from peloton.formats.racing.course_file import Line
+from peloton.maps.editing.draft import Draft
+from peloton.maps.editing.edited_map import Edited, base_atlas
+from peloton.maps.modes import Mode
 from peloton.routing.plain import PlainSearch
 
 SAMPLES = Path(__file__).parent / "samples"

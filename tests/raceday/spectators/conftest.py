@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from peloton.base.geodesy import Plane
-from peloton.formats.gtfs import Service
+from peloton.base.geometry import Plane
+from peloton.formats.transport.gtfs import Service
 from peloton.raceday.spectators.transit import Transit
 
 PLANE = Plane(45.0, 3.0)

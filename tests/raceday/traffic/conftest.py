@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from peloton import RoadMap
-from peloton.base.geodesy import Plane
-from peloton.course.maps.atlas import Atlas
-from peloton.formats.osm import Extract, Way
-from peloton.formats.trips import Trips
-from peloton.raceday.traffic.kerb import Kerb
+from peloton.base.geometry import Plane
+from peloton.formats.geo.osm import Extract, Way
+from peloton.formats.transport.car_trips import Trips
+from peloton.maps.cache import Atlas
+from peloton.maps.kerb import Kerb
 from peloton.raceday.traffic.simulation import Simulation
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from peloton.course.editing.draft import place_text
-from peloton.course.editing.workshop import Workshop
-from peloton.formats.map_edits import Edit
-from peloton.raceday.traffic.commuters import Commuters
-from peloton.raceday.traffic.engine.layout import ARRIVED
-from peloton.raceday.traffic.playing import Playback
+from peloton.course.editing.session import Workshop
+from peloton.formats.geo.map_edits import Edit
+from peloton.maps.editing.draft import place_text
+from peloton.raceday.traffic.editor_traffic import Commuters
+from peloton.raceday.traffic.engine.state import ARRIVED
+from peloton.raceday.traffic.playback import Playback
 
 
 @pytest.fixture

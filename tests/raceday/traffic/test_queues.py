@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton.raceday.traffic import simulation as stepping
-from peloton.raceday.traffic.engine.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, SPACING_M
+from peloton.raceday.traffic.engine.state import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, SPACING_M
 
 ONE_WAY = {"oneway": "yes"}
 

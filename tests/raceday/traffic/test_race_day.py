@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from peloton.course.maps.laying import Footprint
-from peloton.course.maps.trace import Trace
-from peloton.formats.premises import PREMISES
+from peloton.course.on_map import Footprint
+from peloton.formats.geo.osm_buildings import PREMISES
+from peloton.maps.kerb import Kerb
+from peloton.maps.trace import Trace
 from peloton.raceday.passing import Passing
-from peloton.raceday.rolling import RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.day import Traffic, trips_on
 from peloton.raceday.traffic.demand import draw_trips
-from peloton.raceday.traffic.kerb import Kerb
 
 COURSE = [(1000 * km, 1000 * km + 1000, {"name": "Course"}) for km in range(9)]
 CROSSING = [(5000 - 500j, 5000, {"name": "South Street"}), (5000, 5000 + 500j)]

@@ -6,7 +6,6 @@ A car that needs the way is put in `Town.asking`, and goes on in the same step o
 import math
 
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.raceday.traffic.engine.layout import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
 from peloton.raceday.traffic.engine.queues import (
     along_edge_m,
     count_delay,
@@ -15,7 +14,8 @@ from peloton.raceday.traffic.engine.queues import (
     list_edge,
     queue_reach_m,
 )
-from peloton.raceday.traffic.engine.ways import knows_the_way
+from peloton.raceday.traffic.engine.rerouting import knows_the_way
+from peloton.raceday.traffic.engine.state import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
 from peloton.routing.graph import Indices, wide
 
 

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.course.maps.network import Records
-from peloton.raceday.traffic.engine.layout import DRIVING, NOBODY, SPACING_M, Town
+from peloton.maps.network import Records
+from peloton.raceday.traffic.engine.state import DRIVING, NOBODY, SPACING_M, Town
 from peloton.routing.graph import Indices, wide
 
 

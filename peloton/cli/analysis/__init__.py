@@ -1,0 +1,1 @@
+"""The commands that race many times: batch, compare, sweep, attack and tour."""

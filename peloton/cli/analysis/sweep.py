@@ -1,0 +1,118 @@
+"""`peloton sweep`: how the race changes with one or two settings."""
+
+import math
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from peloton.base.errors import InputError
+from peloton.base.files import PICTURES, TABLES
+from peloton.base.text import clock
+from peloton.cli.options.course import CourseSource
+from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.options.groups import with_option_groups
+from peloton.cli.options.race import RaceOptions
+from peloton.cli.options.workers import WorkerOptions, chance
+from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CHANCES = {
+    "bunch_sprint": "Bunch sprint",
+    "small_group": "Small group",
+    "solo": "Solo",
+    "break_stays_away": "Break stays away",
+    "win": "Win",
+    "podium": "Podium",
+    "top_ten": "Top ten",
+}
+
+
+@with_option_groups
+def sweep(
+    course: CourseSource,
+    *,
+    vary: Annotated[
+        list[str],
+        Option(
+            metavar="SETTING=VALUES",
+            help="Such as wind_mps=0:12:3 (from, to, step) or Morgassi.mass_kg=64,68,72. Once or twice.",
+            show_default=False,
+        ),
+    ],
+    runs: Annotated[int, Option(metavar="N", help="How many races at each point.")] = 50,
+    rider: Annotated[str | None, Option(metavar="NAME", help="Follow this rider's chances.")] = None,
+    outputs: Annotated[Outputs, output_option("the table (.csv, .parquet) or a picture")] = None,
+    race: RaceOptions,
+    workers: WorkerOptions,
+    as_json: Json = False,
+) -> None:
+    """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
+    from peloton.analysis.sweep import Setting, followed_rider
+    from peloton.analysis.sweep import sweep as run_sweep
+    from peloton.plots.what_ifs import sweep_figure
+
+    require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
+    if len(grid := dict(map(parse_values, vary))) < len(vary):
+        raise InputError("--vary names a setting twice; list all of its values in one")
+    scenario = race.load(course)
+    settings = [Setting.named(name, scenario.field) for name in grid]
+    followed = followed_rider(scenario.field, settings, rider)
+    varied, weather = {setting.key for setting in settings}, scenario.weather
+    if (
+        "wind_mps" in varied
+        and "wind_from_deg" not in varied
+        and weather.wind_from_deg is None is weather.hourly
+    ):
+        print_notes(
+            ["the wind comes from another side in each race; fix it with --wind 0@W, or vary wind_from_deg"]
+        )
+    with workers.working() as how:
+        points = run_sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
+        write_outputs(
+            outputs,
+            table=points,
+            figure=lambda: sweep_figure(points, scenario.course.name, settings, followed),
+        )
+    if as_json:
+        print_json(
+            {"runs": runs, "seed": race.seed, "bib": followed and followed.bib, "points": json_rows(points)}
+        )
+    else:
+        whose = f"; the chances, place and gap are {followed.name}'s" if followed else ""
+        print(f"{scenario.course.name}: {runs} races at each point, 95% intervals in brackets{whose}\n")
+        _print_points(points, [setting.label for setting in settings])
+
+
+def parse_values(text: str) -> tuple[str, list[float]]:
+    from peloton.analysis.sweep import MOST_POINTS
+
+    name, _, values = text.rpartition("=")
+    try:
+        if name and ":" not in values:
+            return name, [float(value) for value in values.split(",")]
+        first, last, step = (float(value.replace(",", ".")) for value in values.split(":"))
+        if name and 0 <= (steps := (last - first) / step) < MOST_POINTS:
+            return name, [round(first + step * count, 10) for count in range(math.floor(steps + 1e-9) + 1)]
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise InputError(
+        f"--vary takes SETTING=FROM:TO:STEP or SETTING=A,B,C with up to {MOST_POINTS} values, not {text!r}"
+    )
+
+
+def _print_points(points: "pd.DataFrame", labels: list[str]) -> None:
+    chances = [name for name in _CHANCES if f"{name}_probability" in points]
+    headings = [*labels, "Winning time", *(_CHANCES[name] for name in chances)]
+    headings += ["Mean place", "Mean gap"] * ("rank" in points)
+    rows = []
+    for row in points.itertuples(index=False):
+        cells = [*(f"{value:g}" for value in row[: len(labels)]), _time(row.winner_time_s)]
+        cells += [chance(row, name) for name in chances]
+        rows.append(cells + ([f"{row.rank:.1f}", _time(row.gap_s)] if "rank" in points else []))
+    print_table([f">{heading}" for heading in headings], rows)
+
+
+def _time(time_s: float) -> str:
+    return "" if math.isnan(time_s) else clock(time_s)

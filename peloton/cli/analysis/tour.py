@@ -1,0 +1,162 @@
+"""`peloton tour`: a stage race and its classifications, or the odds for them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.files import TABLES
+from peloton.base.text import clock
+from peloton.cli.analysis.batch import print_placings
+from peloton.cli.options import race as options
+from peloton.cli.options.course import Dem, LastKm, MapFile
+from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.options.groups import with_option_groups
+from peloton.cli.options.workers import WorkerOptions, chance
+from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
+from peloton.cli.race.race import print_result
+
+if TYPE_CHECKING:
+    from peloton.analysis.tour import TourOdds, TourResult
+
+_OVERALL_SHOWN, _OTHERS_SHOWN = 10, 5
+_LEAVING = {
+    "abandoned": "abandoned",
+    "over_limit": "outside the time limit",
+    "did_not_start": "did not start",
+}
+
+
+@with_option_groups
+def tour(
+    file: Annotated[str, Argument(metavar="FILE", help="A tour file, or one-week.", show_default=False)],
+    *,
+    runs: Annotated[int | None, Option(metavar="N", help="Race it N times, and give the odds.")] = None,
+    stage: Annotated[int | None, Option(metavar="N", help="Tell the story of this stage too.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE.race", help="Save that stage, for `peloton watch` to open.")
+    ] = None,
+    outputs: Annotated[Outputs, output_option("the standings, or the odds (.csv, .parquet)")] = None,
+    full: Annotated[bool, Option("--full", help="Print every rider.")] = False,
+    last_km: LastKm = None,
+    dem: Dem = None,
+    map_file: MapFile = None,
+    seed: options.Seed = 1,
+    field: options.FieldSource = None,
+    riders: options.Riders = None,
+    director: options.Directors = None,
+    workers: WorkerOptions,
+    as_json: Json = False,
+) -> None:
+    """Race a stage race: the stages, the overall standings, points, mountains and teams."""
+    from peloton.analysis import tour as tours
+    from peloton.race.race import Race
+    from peloton.race.recorded.recorder import record_race
+    from peloton.race.recorded.saved import EXTENSION, save_race
+
+    require_outputs(
+        (outputs, TABLES), (save, (EXTENSION,)), reading=[file, field], batch=outputs if runs else None
+    )
+    if (stage is not None and runs is not None) or (save and stage is None):
+        raise InputError("--stage is for a single tour, without --runs; and --save needs it")
+    directors = options.parse_directors(director)
+    race = tours.Tour.load(
+        file, last_km=last_km, dem=dem, roadmap=map_file, field=field, riders=riders, directors=directors
+    )
+    print_notes(
+        dict.fromkeys(
+            note for day in race.stages for note in (*day.field.notes, *day.course.notes, *day.notes)
+        )
+    )
+    require_range("--stage", 1 if stage is None else stage, 1, len(race.stages))
+    found: TourResult | TourOdds
+    with workers.working() as how:
+        found = (
+            tours.tour(race, seed=seed)
+            if runs is None
+            else tours.tour_odds(race, runs=runs, seed=seed, **how)
+        )
+        write_outputs(outputs, table=found.riders if isinstance(found, tours.TourOdds) else found.standings)
+        days = found.results[stage - 1 : stage] if stage and isinstance(found, tours.TourResult) else ()
+        write_outputs(
+            save, other=lambda path: save_race(path, record_race(Race(days[0].scenario, seed=days[0].seed)))
+        )
+    facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
+    if isinstance(found, tours.TourOdds):
+        if as_json:
+            print_json(facts | {"runs": runs, "riders": json_rows(found.riders)})
+        else:
+            _print_odds(found, full)
+    elif as_json:
+        sheets = ({"results": json_rows(result.results)} for result in found.results)
+        stages = [day | sheet for day, sheet in zip(json_rows(found.stages), sheets, strict=True)]
+        print_json(facts | {"stages": stages, "standings": json_rows(found.standings)})
+    else:
+        for day in days:
+            print_result(day, full)
+            print()
+        _print_stages(found)
+        _print_standings(found, full)
+
+
+def _print_odds(odds: "TourOdds", full: bool) -> None:
+    print(f"{odds.tour.name}: the overall standings in {odds.runs} tours; 95% intervals in brackets\n")
+    print_placings(odds.riders, odds.teams, full)
+    for jersey in ("points", "mountains"):
+        hopefuls = odds.riders[odds.riders[f"{jersey}_probability"] > 0]
+        best = hopefuls.nlargest(len(hopefuls) if full else _OTHERS_SHOWN, f"{jersey}_probability")
+        if len(best):
+            print()
+            rows = [(row.name, row.team, chance(row, jersey)) for row in best.itertuples()]
+            print_table([jersey.title(), "Team", ">Win"], rows)
+
+
+def _print_stages(result: "TourResult") -> None:
+    print(f"{result.tour.name}: {result.stages['distance_m'].sum() / 1000:,.0f} km; seed {result.seed}\n")
+    rows = [
+        (
+            day.stage,
+            day.course,
+            f"{day.distance_m / 1000:.0f}",
+            day.kind,
+            day.winner + " (break)" * day.from_break,
+            clock(day.winner_time_s),
+            day.leader,
+        )
+        for day in result.stages.dropna(subset="winner_time_s").itertuples()
+    ]
+    print_table([">", "Stage", ">km", "", "Winner", ">Time", "Overall leader"], rows)
+
+
+def _print_standings(result: "TourResult", full: bool) -> None:
+    everyone = len(result.standings)
+    home, left = (result.standings[result.standings["rank"].isna() == gone] for gone in (False, True))
+    tables = {
+        "Overall": [
+            (row.rank, row.name, row.team, _time(row.rank, row.time_s, row.gap_s))
+            for row in home.head(everyone if full else _OVERALL_SHOWN).itertuples()
+        ]
+    }
+    shown = everyone if full else _OTHERS_SHOWN
+    for title, column in (("Points", "points"), ("Mountains", "mountain_points")):
+        best = home[home[column] > 0].sort_values(column, ascending=False, kind="stable").head(shown)
+        tables[title] = [
+            (at, r.name, r.team, getattr(r, column)) for at, r in enumerate(best.itertuples(), 1)
+        ]
+    tables["Teams"] = [
+        (row.rank, row.team, "", _time(row.rank, row.time_s, row.gap_s))
+        for row in result.teams.head(shown).itertuples()
+    ]
+    tables[f"Left the race: {len(left)}"] = [
+        ("", row.name, row.team, f"stage {row.left_on_stage}, {_LEAVING[row.status]}")
+        for row in left.head(2 * shown).itertuples()
+    ]
+    for title, rows in tables.items():
+        if rows:
+            print()
+            print_table([">", title, "", ">"], rows)
+
+
+def _time(rank: int, time_s: float, gap_s: float) -> str:
+    return clock(time_s) if rank == 1 else f"+{clock(gap_s)}" if gap_s else "s.t."

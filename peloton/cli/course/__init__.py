@@ -1,0 +1,1 @@
+"""The commands for courses and maps: course, route, from-to and edit."""

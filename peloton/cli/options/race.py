@@ -1,0 +1,134 @@
+"""What every command that races accepts, and the scenario that it makes."""
+
+import shlex
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from peloton.base.errors import InputError
+from peloton.cli.options.course import Dem, LastKm, MapFile
+from peloton.cli.options.wind import WIND_HELP, parse_wind
+from peloton.cli.output import print_notes
+
+if TYPE_CHECKING:
+    from peloton.race.scenario import Scenario
+
+_PANEL = "Race"
+
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same race.", rich_help_panel=_PANEL)]
+FieldSource = Annotated[
+    str | None,
+    Option(
+        "--field",
+        metavar="FIELD",
+        help="worldtour (the default), women, club, or a CSV start list.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Riders = Annotated[
+    int | None,
+    Option(
+        metavar="N", help="How many start; a start list is cut or filled up to it.", rich_help_panel=_PANEL
+    ),
+]
+Guests = Annotated[
+    list[str] | None,
+    Option(
+        "--guest",
+        metavar="RIDER.toml",
+        help="A rider file joins the field; repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Wind = Annotated[
+    str | None,
+    Option(metavar="MPS@DEGREES", help=WIND_HELP, rich_help_panel=_PANEL),
+]
+Temperature = Annotated[float | None, Option(metavar="C", help="At the start.", rich_help_panel=_PANEL)]
+Rain = Annotated[
+    bool | None,
+    Option("--rain/--dry", help="Weather that is not given is drawn from the seed.", rich_help_panel=_PANEL),
+]
+Itt = Annotated[bool, Option("--itt", help="Race it as an individual time trial.", rich_help_panel=_PANEL)]
+OneDay = Annotated[
+    bool,
+    Option("--one-day", help="Race it as a one-day classic, not as a stage.", rich_help_panel=_PANEL),
+]
+Directors = Annotated[
+    list[str] | None,
+    Option(
+        "--director",
+        metavar="TEAM=FILE.py",
+        help="Give a team the function `director` of a Python file, or FILE.py:NAME; repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class RaceOptions:
+    last_km: LastKm = None
+    dem: Dem = None
+    map: MapFile = None
+    seed: Seed = 1
+    field: FieldSource = None
+    riders: Riders = None
+    guest: Guests = None
+    wind: Wind = None
+    temperature: Temperature = None
+    rain: Rain = None
+    itt: Itt = False
+    one_day: OneDay = False
+    director: Directors = None
+
+    @property
+    def files(self) -> list[object]:
+        """What may be a file that is read."""
+        return [self.field, self.map, *(self.dem or ()), *(self.guest or ())]
+
+    def load(self, course: str) -> "Scenario":
+        """Load it, and say what was mended or guessed on the way."""
+        from peloton.race.conditions.weather import Weather
+        from peloton.race.scenario import Scenario
+
+        wind_mps, from_deg = (None, None) if self.wind is None else parse_wind(self.wind)
+        scenario = Scenario.load(
+            course,
+            last_km=self.last_km,
+            dem=self.dem,
+            roadmap=self.map,
+            field=self.field,
+            riders=self.riders,
+            guests=self.guest or (),
+            weather=Weather(
+                wind_mps=wind_mps, wind_from_deg=from_deg, temperature_c=self.temperature, rain=self.rain
+            ),
+            time_trial=self.itt,
+            one_day=self.one_day,
+            directors=parse_directors(self.director),
+        )
+        print_notes([*scenario.course.notes, *scenario.field.notes, *scenario.notes])
+        return scenario
+
+    def command(self, name: str, course: str) -> str:
+        """The line that runs another command on the same scenario, but for the seed."""
+        words = ["peloton", name, course]
+        for key, given in vars(self).items():
+            flag = "--" + key.replace("_", "-")
+            if isinstance(given, bool):
+                words += [flag] if given else ["--dry"] * (key == "rain")
+            elif given is not None and key != "seed":
+                for value in given if isinstance(given, list) else [given]:
+                    words += [flag, str(value).removesuffix(".0")]
+        return shlex.join(words)
+
+
+def parse_directors(texts: list[str] | None) -> dict[str, str]:
+    directors = {}
+    for text in texts or ():
+        team, _, file = map(str.strip, text.partition("="))
+        if not (team and file) or team in directors:
+            raise InputError(f"--director takes TEAM=FILE.py, once for each team, not {text!r}")
+        directors[team] = file
+    return directors

@@ -1,0 +1,43 @@
+"""What the race-day commands share."""
+
+import datetime
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from peloton.cli.output import print_notes
+
+if TYPE_CHECKING:
+    from peloton.race.scenario import Scenario
+
+_PANEL = "Race day"
+
+CLOSURE_HELP = (
+    "LAT,LON, a street, 'km 33-35' or 'within 300 m of PLACE'; then, if need be, 'for cars' and "
+    "'from 13:00 until 15:00'; repeatable."
+)
+
+Close = Annotated[list[str] | None, Option(metavar="PLACE", help=CLOSURE_HELP, rich_help_panel=_PANEL)]
+Start = Annotated[
+    str | None,
+    Option(metavar="HH:MM", help="The start; by default the scenario's, or noon.", rich_help_panel=_PANEL),
+]
+Days = Annotated[
+    int,
+    Option("--runs", metavar="N", help="Races from which passing times are taken.", rich_help_panel=_PANEL),
+]
+Before = Annotated[
+    float, Option(metavar="MIN", help="Roads close this long before the first rider.", rich_help_panel=_PANEL)
+]
+After = Annotated[
+    float, Option(metavar="MIN", help="And reopen this long after the last.", rich_help_panel=_PANEL)
+]
+
+
+def start_of(scenario: "Scenario", text: str | None, *, matters: bool = True) -> datetime.time:
+    from peloton.formats.racing.closure_text import parse_time_of_day
+    from peloton.raceday.clocks import USUAL_START
+
+    if text is None and scenario.start_time is None and matters:
+        print_notes([f"the start is taken to be at {USUAL_START:%H:%M}; give another with --start"])
+    return (scenario.start_time or USUAL_START) if text is None else parse_time_of_day(text)

@@ -1,0 +1,66 @@
+"""What the commands about real rides and riders share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from peloton.base.errors import InputError
+from peloton.cli.output import print_notes
+
+if TYPE_CHECKING:
+    from peloton.ride.library import Shelf
+    from peloton.ride.ride import Ride
+
+
+class Position(StrEnum):
+    road = "road"
+    tt = "tt"
+
+
+RideFile = Annotated[
+    Path,
+    Argument(
+        metavar="FILE",
+        help="A FIT, GPX, TCX, KML, KMZ, NMEA or CSV file, gzipped or not.",
+        show_default=False,
+    ),
+]
+Sources = Annotated[
+    list[Path],
+    Argument(metavar="FILE", help="Ride files, folders, mounted devices or zip exports.", show_default=False),
+]
+RiderFile = Annotated[
+    Path | None, Option("--rider", metavar="RIDER.toml", help="As `peloton ride fit` writes it.")
+]
+Mass = Annotated[float | None, Option(metavar="KG", help="Rider, bicycle, clothes and bottles.")]
+Ftp = Annotated[
+    float | None, Option(metavar="W", help="The best power for an hour, in place of a rider file.")
+]
+FromKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride before this kilometre.")]
+ToKm = Annotated[float | None, Option(metavar="N", help="Leave out the ride after this kilometre.")]
+
+
+def load_ride(path: Path) -> "Ride":
+    """Load it, and say what was mended or dropped."""
+    from peloton.ride.library import is_collection
+    from peloton.ride.ride import Ride
+
+    if is_collection(path):
+        raise InputError(f"{path}: holds many files; name one ride, or list them with `peloton ride import`")
+    ride = Ride.load(path)
+    print_notes(ride.notes)
+    return ride
+
+
+def survey_sources(sources: list[Path]) -> "Shelf":
+    """With the name of each file passing by on a terminal."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from peloton.base.text import one_line
+    from peloton.ride.library import survey
+
+    with Console(stderr=True).status("Reading") as status:
+        return survey(sources, lambda file: status.update(Text(f"Reading {one_line(file.name)}")))

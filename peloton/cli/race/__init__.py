@@ -1,0 +1,1 @@
+"""The commands for one race: race, watch and field."""

@@ -1,0 +1,127 @@
+"""`peloton race`: one race, its story and its result sheet."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import peloton
+from peloton.base.files import PICTURES, TABLES
+from peloton.base.text import clock
+from peloton.cli.options.course import CourseSource
+from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.options.groups import with_option_groups
+from peloton.cli.options.race import RaceOptions
+from peloton.cli.output import Json, json_rows, print_json, print_table
+
+if TYPE_CHECKING:
+    from peloton.race.output.result import Result
+
+
+@with_option_groups
+def race(
+    course: CourseSource,
+    *,
+    options: RaceOptions,
+    telemetry: Annotated[
+        Path | None, Option(metavar="FILE.parquet", help="Write every rider's every step.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE.race", help="Save the race, for `peloton watch` to open.")
+    ] = None,
+    outputs: Annotated[
+        Outputs, output_option("the result sheet (.csv, .parquet) or a picture of the gaps")
+    ] = None,
+    full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Race once, and print the story and the result sheet."""
+    from peloton.race.race import Race
+
+    require_outputs(
+        (outputs, TABLES + PICTURES),
+        (telemetry, TABLES),
+        (save, (".race",)),
+        reading=[course, *options.files],
+    )
+    scenario = options.load(course)
+    drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
+    running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
+    if telemetry:
+        from peloton.formats.common.frames import write_frames
+        from peloton.race.output.telemetry import telemetry_parts
+
+        write_outputs(telemetry, other=lambda path: write_frames(path, telemetry_parts(running, keep=drawn)))
+    # The engine frees the GIL, and takes as long as pandas does to load.
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(import_module, "pandas")
+        running.advance(math.inf)
+    result = running.run()
+    write_outputs(outputs, table=result.results, figure=lambda: peloton.plot_race(running))
+    if save:
+        from peloton.race.recorded.recorder import record_race
+        from peloton.race.recorded.saved import save_race
+
+        write_outputs(
+            save, other=lambda path: save_race(path, record_race(Race(scenario, seed=running.seed)))
+        )
+    if as_json:
+        print_json(
+            {
+                "course": scenario.course.name,
+                "seed": options.seed,
+                "weather": asdict(result.weather),
+                "distance_m": scenario.course.distance_m,
+                "winner_time_s": result.winner_time_s,
+                "results": json_rows(result.results),
+                "events": json_rows(result.events),
+            }
+        )
+    else:
+        print_result(result, full)
+        print("This is one way the day could go: another --seed gives another, and `peloton batch` the odds.")
+
+
+def print_result(result: "Result", full: bool) -> None:
+    _print_story(result, full)
+    _print_sheet(result, full)
+
+
+def _print_story(result: "Result", full: bool) -> None:
+    course = result.scenario.course
+    print(f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing")
+    print(f"{len(result.results)} riders; {result.weather}; seed {result.seed}\n")
+    events = result.events if full else result.events[result.events["headline"]]
+    rows = [
+        (clock(event.time_s // 1), f"{(course.distance_m - event.distance_m) / 1000:.1f}", event.text)
+        for event in events.itertuples()
+    ]
+    print_table([">Time", ">km left", ""], rows)
+
+
+def _print_sheet(result: "Result", full: bool) -> None:
+    """Unless `full`: the first twenty, the last home, and all who were not classified. Guests always show."""
+    from peloton.race.riders.guests import GUESTS
+
+    rows, last_gap_s = [], None
+    classified = int((result.results["status"] == "finished").sum())
+    for row in result.results.itertuples():
+        if row.status != "finished":
+            place, time = ("DNF", "") if row.status == "abandoned" else ("OTL", f"+{clock(row.gap_s)}")
+        elif not full and 20 < row.rank < classified and row.team != GUESTS:
+            continue
+        elif row.rank == 1:
+            place, time = "1", clock(row.time_s)
+        else:
+            together = row.gap_s == last_gap_s and (full or row.rank <= 21)
+            place, time = str(row.rank), "s.t." if together else f"+{clock(row.gap_s)}"
+        last_gap_s = row.gap_s
+        rows.append((place, row.bib, row.name, row.team, row.type, time, "break" * row.from_break))
+    print()
+    print_table([">", ">Bib", "Rider", "Team", "Type", ">Time", ""], rows)
+    if len(rows) < len(result.results):
+        print(f"\n{classified} classified. --full prints every rider and every event.")

@@ -1,0 +1,1 @@
+"""The commands for organisers: roadbook, detour, support, navigate, marshals, traffic, spectators."""

@@ -1,0 +1,1 @@
+"""The commands for riders: ride, pace and speed."""

@@ -1,0 +1,1 @@
+"""From a raw track or a picture to a course."""

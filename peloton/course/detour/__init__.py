@@ -1,0 +1,1 @@
+"""Ways round closed roads, each as a new course."""

@@ -1,0 +1,83 @@
+"""Ways round closed roads, each as a new course with what it changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from peloton.base.errors import require_range
+from peloton.course.course import Course
+from peloton.course.detour.bypasses import Bypass, ways_round
+from peloton.course.detour.closures import ClosedRoad, Occupied, blocks_of, closures_of, keeping, roadmap_of
+from peloton.course.detour.splice import MarkChange, Splice
+from peloton.course.diversion import length
+from peloton.course.on_map import Footprint
+from peloton.maps.modes import Mode
+from peloton.maps.network import Network
+from peloton.physics.surface import Surface
+
+LEAST_WIDTH_M = 4.0  # a team car can still pass a rider; an estimate
+
+_WORTH_SAYING_M = 30.0
+_NARROW_M, _STEEP_FRAC = 5.0, 0.12
+
+
+@dataclass(frozen=True, eq=False)
+class WayRound:
+    """`kept_frac` is of the old course. `warnings` are what to look at before sending a race this way."""
+
+    course: Course
+    kept_frac: float
+    marks: list[MarkChange]
+    warnings: list[str]
+
+
+def find_ways_round(
+    course: Course,
+    under: Footprint,
+    closures: Sequence[ClosedRoad],
+    *,
+    occupied: Occupied | None = None,
+    most: int = 1,
+    least_width_m: float = LEAST_WIDTH_M,
+) -> list[WayRound]:
+    """The best first, and none if no closure stops the riders. Raises `NoAnswerError` if there is no way."""
+    require_range("the least width", least_width_m, 2, 14, "m")
+    roadmap, ways = roadmap_of(course), []
+    for_riders = [closure for closure in closures if closure.modes & Mode.BIKE]
+    if not (blocks := blocks_of(roadmap._network, under, for_riders, occupied)):
+        return []
+    every = [*closures, *closures_of(course, roadmap, None)]
+    for_the_race = [closure for closure in every if closure.modes & (Mode.BIKE | Mode.CAR)]
+    for bypasses in islice(ways_round(roadmap, under, for_the_race, blocks, least_width_m), most):
+        splice = Splice(course, under, bypasses)
+        diverted, marks = splice.diverted()
+        given_up_m = sum(under.from_m[one.rejoins] - under.to_m[one.leaves] for one in bypasses)
+        warnings = _warnings(roadmap._network, under, bypasses) + _steepness(splice)
+        ways.append(
+            WayRound(keeping(diverted, closures), float(1 - given_up_m / course.distance_m), marks, warnings)
+        )
+    return ways
+
+
+def _warnings(network: Network, under: Footprint, bypasses: list[Bypass]) -> list[str]:
+    edges = np.setdiff1d(np.concatenate([bypass.edges for bypass in bypasses]), under.trace.edges)
+    roads = network.roads[edges // 2]
+    kinds = {
+        f"narrower than {_NARROW_M:g} m": roads["width_m"] < _NARROW_M,
+        "against a one-way street": network.modes[edges] & Mode.CAR == 0,
+        "on cobbles": roads["surface"] == Surface.COBBLES,
+        "in a tunnel": roads["tunnel"],
+    }
+    lengths_m = {words: roads["length_m"][chosen].sum() for words, chosen in kinds.items()}
+    return [
+        f"{length(length_m)} {words}" for words, length_m in lengths_m.items() if length_m > _WORTH_SAYING_M
+    ]
+
+
+def _steepness(splice: Splice) -> list[str]:
+    if not splice.course._surroundings.dem:
+        return ["its heights are a guess without --dem"]
+    steepest_frac = max(np.abs(np.diff(road.height_m)).max() / road.distance_m[1] for road in splice.roads)
+    return [f"gradients up to {steepest_frac:.0%}"] if steepest_frac > _STEEP_FRAC else []

@@ -1,1 +1,0 @@
-"""The route graph of a map, and journeys on it."""

@@ -1,0 +1,1 @@
+"""What all readers share: bytes, zips, XML, CSV tables, checked documents, numbers and times."""

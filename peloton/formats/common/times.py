@@ -1,0 +1,116 @@
+"""Dates and times of day as devices, people and spreadsheets write them."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.geometry import Floats
+
+DAY_S = 86_400.0
+EARLIEST_DATE_S = 7e8  # 1992. A smaller time counts from some start of its own, and tells no date.
+ROLLOVER_S = 1024 * 7 * DAY_S  # GPS counts weeks in ten bits
+ROLLOVER_NOTE = "moved the date by 1,024 weeks, as the receiver's count of GPS weeks had rolled over"
+
+_BELIEVED_S = datetime(2010, 1, 1, tzinfo=UTC).timestamp()  # no later date is taken to have rolled back
+_RELEASED_S = datetime(2027, 1, 1, tzinfo=UTC).timestamp()  # a computer that says earlier has lost its clock
+_ZONES_H = {"wet": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3}
+_ZONES_H |= {"edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
+_CLOCK = re.compile(
+    r"(?<![\d:])(?P<h>\d{1,3})[:h](?P<m>\d\d?)(?::(?P<s>\d\d?(?:[.,]\d+)?))?(?![\d:]|[.,]\d)"
+    r"\s*(?:(?P<half>[ap])(?:\.?\s?m\.?)?(?![a-z]))?"
+    rf"\s*(?:z|utc|gmt|uhr|(?P<zone>{'|'.join(_ZONES_H)})\b)?"
+    r"\s*(?:(?P<zone_h>[+-]\d\d?):?(?P<zone_m>\d\d)?)?",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"\d{4}")
+_DOTTED = re.compile(r"\d+\.\s?\d+\.")
+_MOST_DATES = 1000
+_MOST_UNREAD_FRAC = 0.02  # more than this is not damage, but a spelling that is not known
+
+
+def read_times(texts: list[str], notes: list[str], error: Callable[[int, str], InputError]) -> Floats:
+    """Seconds since 1970, taking a time with no zone as UTC; or since a midnight, if there is no date.
+
+    `12:55` is hours and minutes. A blank is NaN. `error` makes the exception for the text at an index.
+    """
+    with suppress(ValueError, OverflowError):
+        return np.array([_iso_s(text) if text else np.nan for text in texts])
+    clocks = [_CLOCK.search(text[:80]) for text in texts]
+    dates = [
+        (text[: clock.start()] + " " + text[clock.end() :]).strip(" ,Tt") if clock else ""
+        for text, clock in zip(texts, clocks, strict=True)
+    ]
+    days = list(dict.fromkeys(filter(None, dates)))
+    midnights_s = _midnights_s(days[:_MOST_DATES], notes) if days else {"": 0.0}
+    time_s = np.array(
+        [
+            _clock_s(clock) + midnights_s.get(date, np.nan) if clock else np.nan
+            for clock, date in zip(clocks, dates, strict=True)
+        ]
+    )
+    unread = [at for at in np.flatnonzero(np.isnan(time_s)).tolist() if texts[at]]
+    if len(unread) > max(1, _MOST_UNREAD_FRAC * len(texts)) or len(unread) == len(texts):
+        hint = "write it as 2024-07-13 14:05:09, or as 1:05:09"
+        raise error(unread[0], f"{texts[unread[0]][:40]!r} is not a time; {hint}")
+    if unread:
+        notes.append(f"ignored {len(unread)} of the times, such as {texts[unread[0]][:40]!r}, as unreadable")
+    return time_s if days else unwrapped_s(time_s, DAY_S)
+
+
+def unwrapped_s(time_s: Floats, period_s: float) -> Floats:
+    """Times that go on where their clock starts again: at midnight, or on the hour."""
+    known, time_s = ~np.isnan(time_s), time_s.copy()
+    if known.any() and time_s[known].max() <= period_s:
+        time_s[known] = np.unwrap(time_s[known], discont=0.75 * period_s, period=period_s)
+    return time_s
+
+
+def unrolled_s(time_s: Floats) -> tuple[Floats, bool]:
+    """A receiver's dates, put right where its count of weeks has rolled over; and whether any had."""
+    now_s = max(time.time(), _RELEASED_S) + DAY_S
+    behind = (time_s > EARLIEST_DATE_S) & (time_s < min(_BELIEVED_S, now_s - ROLLOVER_S))
+    ahead = (time_s > now_s + ROLLOVER_S / 2) & (time_s < now_s + ROLLOVER_S)
+    return time_s + ROLLOVER_S * (behind.astype(float) - ahead), bool((behind | ahead).any())
+
+
+def _iso_s(text: str) -> float:
+    if ":" not in text and "T" not in text:
+        raise ValueError("a date alone")
+    moment = datetime.fromisoformat(text)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _clock_s(clock: re.Match[str]) -> float:
+    hours = int(clock["h"])
+    if clock["half"]:
+        hours = hours % 12 + 12 * (clock["half"] in "pP")
+    zone = clock["zone_h"] or f"{_ZONES_H.get((clock['zone'] or '').lower(), 0):+}"
+    zone_s = 3600 * int(zone) + 60 * int(zone[0] + (clock["zone_m"] or "0"))
+    return 3600 * hours + 60 * int(clock["m"]) + float((clock["s"] or "0").replace(",", ".")) - zone_s
+
+
+def _midnights_s(days: list[str], notes: list[str]) -> dict[str, float]:
+    """Where the day and the month could be either way round, the reading that makes the ride shorter."""
+    readings = [np.array([_midnight_s(day, day_first) for day in days]) for day_first in (True, False)]
+    spans_s = [np.ptp(known) if (known := reading[~np.isnan(reading)]).size else 0 for reading in readings]
+    chosen = readings[int(np.argmin(spans_s))]
+    if spans_s[0] == spans_s[1] and not np.array_equal(readings[0], readings[1], equal_nan=True):
+        notes.append(f"the ride is left undated: {days[0][:20]} could have the day or the month first")
+        chosen = chosen - np.nanmin(chosen)
+    return dict(zip(days, chosen.tolist(), strict=True))
+
+
+def _midnight_s(text: str, day_first: bool) -> float:
+    from dateutil.parser import parse
+
+    day_first = bool(_DOTTED.match(text)) or (day_first and not _YEAR_FIRST.match(text))
+    try:
+        day = parse(text[:40], dayfirst=day_first, default=datetime(1970, 1, 1), ignoretz=True)
+    except (ValueError, OverflowError):
+        return np.nan
+    return float(day.replace(tzinfo=UTC).timestamp())

@@ -1,0 +1,1 @@
+"""Maps and what lies on them: OpenStreetMap, height rasters, obstacle grids, edits and places."""

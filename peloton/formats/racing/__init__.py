@@ -1,0 +1,1 @@
+"""The files that describe a race: courses, riders, start lists, scenarios, forecasts and batches."""

@@ -1,0 +1,97 @@
+"""A rider file: a real rider's numbers, in TOML."""
+
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.text import one_line
+from peloton.formats.common.documents import Checked, checked, read_toml
+from peloton.formats.common.files import stem, write_bytes
+
+VERSION = 1
+USUAL_CRR, USUAL_HANDLING = 0.0045, 0.8  # estimates for an amateur, on ordinary asphalt and in a race
+
+Position = Literal["road", "tt"]
+
+_PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--guest`. Any number may be edited.\n"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RideDay(Checked):
+    """What was fitted for one ride alone. `ride` is its start, which a replay knows it by.
+
+    The wind is at 10 m. `mass_frac` is the mass that the climbs bore out, as a share of the stated one;
+    `handling` is that day's, traffic and all; and `height_lag_m` is how far the altimeter trailed the road.
+    """
+
+    ride: str
+    position: Position = "road"
+    wind_mps: float = 0.0
+    wind_from_deg: float = 0.0
+    wind_sd_mps: float = 0.0
+    mass_frac: float = 1.0
+    handling: float | None = None
+    height_lag_m: float = 0.0
+
+    def __post_init__(self) -> None:
+        require_range("wind_mps", self.wind_mps, 0, 30, "m/s")
+        require_range("wind_from_deg", self.wind_from_deg, 0, 360)
+        require_range("mass_frac", self.mass_frac, 0.5, 2)
+        require_range("handling", 1 if self.handling is None else self.handling, 0.3, 1.2)
+        require_range("height_lag_m", self.height_lag_m, -500, 500, "m")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Athlete(Checked):
+    """A real rider. `total_mass_kg` includes the bicycle.
+
+    `cda_m2` is the drag area on a road bicycle and `tt_cda_m2` in a time-trial position; one is enough.
+    `handling` is the speed through bends and down hills, where a professional's is 1. `uncertainty` holds
+    one standard deviation for each number that was fitted.
+    """
+
+    name: str = "You"
+    total_mass_kg: float
+    cp_w: float
+    w_prime_j: float
+    peak_w: float
+    cda_m2: float | None = None
+    tt_cda_m2: float | None = None
+    crr: float = USUAL_CRR
+    handling: float = USUAL_HANDLING
+    uncertainty: dict[str, float] = field(default_factory=dict)
+    rides: tuple[RideDay, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", one_line(self.name))
+        require_range("total_mass_kg", self.total_mass_kg, 32, 207, "kg")
+        require_range("cp_w", self.cp_w, 30, 600, "W")
+        require_range("w_prime_j", self.w_prime_j, 3000, 60_000, "J")
+        require_range("peak_w", self.peak_w, round(1.2 * self.cp_w), 2700, "W at this CP")
+        if self.cda_m2 is None and self.tt_cda_m2 is None:
+            raise InputError("`cda_m2` is missing; add it, or `tt_cda_m2`")
+        for key in ("cda_m2", "tt_cda_m2"):
+            if (cda_m2 := getattr(self, key)) is not None:
+                require_range(key, cda_m2, 0.15, 0.7, "m²")
+        require_range("crr", self.crr, 0.001, 0.03)
+        require_range("handling", self.handling, 0.3, 1.2)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Athlete":
+        """Open a rider file."""
+        document = {
+            key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()
+        }
+        try:
+            return checked(cls, {"name": stem(Path(path))} | document)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a rider file."""
+        import tomli_w
+
+        document = {key: value for key, value in asdict(self).items() if value not in (None, {}, ())}
+        write_bytes(Path(path), (_PREAMBLE + tomli_w.dumps({"version": VERSION} | document)).encode())

@@ -1,0 +1,168 @@
+"""Scenario and tour files as they are written. Whether their names and numbers fit is decided elsewhere."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from peloton.base.errors import InputError
+from peloton.formats.common.documents import Checked, checked, read_toml
+from peloton.formats.racing.course_file import Layout
+
+VERSION = 1
+
+Record = TypeVar("Record")
+
+_YES_OR_NO = ("time_trial", "team_trial", "one_day", "mishaps", "form", "rain", "rest_day_before")
+_LISTS = (
+    "guests",
+    "orders",
+    "helpers",
+    "free",
+    "teams",
+    "groups",
+    "closures",
+    "stages",
+)  # one entry may stand without its list
+_DEEPEST = 5
+
+
+@dataclass(frozen=True)
+class WeatherTable(Checked):
+    """Each is a number or a pair of them; `rain` is true, false or a chance."""
+
+    wind_mps: Any = None
+    wind_kmh: Any = None
+    wind_from_deg: Any = None
+    temperature_c: Any = None
+    rain: Any = None
+    forecast: str | None = None
+
+
+@dataclass(frozen=True)
+class TeamPlan(Checked):
+    """Riders are named or given by their bibs."""
+
+    name: str
+    leader: Any = None
+    sprinter: Any = None
+    helpers: tuple[Any, ...] = ()
+    free: tuple[Any, ...] = ()
+    orders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GroupTable(Checked):
+    riders: tuple[Any, ...]
+    lead: Any = None
+    behind: Any = None
+
+
+@dataclass(frozen=True)
+class SituationTable(Checked):
+    km_to_go: float
+    elapsed: Any = None
+    groups: tuple[GroupTable, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClosureTable(Checked):
+    """It closes `after` so much racing. The race goes round it, unless told for how long to `stop`."""
+
+    road: str
+    after: Any = None
+    stop: Any = None
+
+
+@dataclass(frozen=True)
+class StagePlan(Checked):
+    """What a scenario and a stage of a tour both say."""
+
+    course: str
+    name: str = ""
+    last_km: float | None = None
+    start: Any = None
+    time_trial: bool = False
+    team_trial: bool = False
+    weather: WeatherTable | None = None
+    teams: tuple[TeamPlan, ...] = ()
+    closures: tuple[ClosureTable, ...] = ()
+
+
+@dataclass(frozen=True)
+class ScenarioFile(StagePlan):
+    one_day: bool = False
+    mishaps: bool = True
+    form: bool = True
+    parameters: dict[str, dict[str, Any]] | None = None  # by group, and then by name
+    field: str = "worldtour"
+    riders: int | None = None
+    guests: tuple[str, ...] = ()
+    standings: dict[str, Any] | None = None
+    situation: SituationTable | None = None
+
+
+@dataclass(frozen=True)
+class TourStage(StagePlan):
+    rest_day_before: bool = False
+
+
+@dataclass(frozen=True)
+class TourFile(Checked):
+    stages: tuple[TourStage, ...]
+    name: str = ""
+    field: str = "worldtour"
+    riders: int | None = None
+    bonuses_s: tuple[int, ...] = (10, 6, 4)
+    sprint_bonuses_s: tuple[int, ...] = ()
+    teams: tuple[TeamPlan, ...] = ()
+
+
+def read_scenario_file(path: Path) -> ScenarioFile | None:
+    """None for a TOML file that is rather a course file."""
+    document = read_toml(path, VERSION)
+    keys = {key.lower() for key in document}
+    if "stages" in keys:
+        raise InputError(f"{path}: is a stage race; run it with `peloton tour`")
+    telling = {field.name for field in fields(ScenarioFile)} - {field.name for field in fields(Layout)}
+    return _as_record(path, ScenarioFile, document) if keys & telling and "track" not in keys else None
+
+
+def read_tour_file(path: Path) -> TourFile:
+    if path.suffix.lower() != ".toml":
+        raise InputError(
+            f"{path}: a tour is a .toml file with a [[stages]] table for each stage; `peloton race` races one"
+        )
+    document = read_toml(path, VERSION)
+    if {key.lower() for key in document} & {"course", "track"}:
+        raise InputError(f"{path}: is a single stage; a tour has a [[stages]] table for each of its stages")
+    return _as_record(path, TourFile, document)
+
+
+def _as_record(path: Path, record_type: type[Record], document: dict[str, Any]) -> Record:
+    try:
+        return checked(record_type, _respelled(document, 0))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _respelled(value: Any, depth: int) -> Any:
+    """Keys in any letter case. Those of the standings are names, and stay as they are."""
+    if depth > _DEEPEST or not isinstance(value, list | dict):
+        return value
+    if isinstance(value, list):
+        return [_respelled(entry, depth + 1) for entry in value]
+    table = {}
+    for written, entry in value.items():
+        key = written.lower().replace("-", "_")
+        if key in table:
+            raise InputError(f"`{key}` is given twice; remove one")
+        if isinstance(entry, bool) and key not in _YES_OR_NO:
+            raise InputError(f"`{key}` cannot be true or false; give its value")
+        if key in ("director", "directors"):
+            raise InputError(
+                "a scenario file never runs code; give the director with --director TEAM=FILE.py"
+            )
+        if key in _LISTS and not isinstance(entry, list):
+            entry = [entry]
+        table[key] = entry if key == "standings" else _respelled(entry, depth + 1)
+    return table

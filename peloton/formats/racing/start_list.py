@@ -1,0 +1,200 @@
+"""Start lists as CSV files. This reads what a file says; whether it makes a field is decided elsewhere."""
+
+import math
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from peloton.base.errors import InputError
+from peloton.base.folding import folded
+from peloton.base.geometry import Floats
+from peloton.base.text import listed
+from peloton.formats.common.headings import Column, plain_words
+from peloton.formats.common.numbers import tidy
+from peloton.formats.common.table import Table, is_summary, read_table, write_table
+
+_KG_PER_LB = 0.45359237
+_MASS = {"kg": 1.0, "kgs": 1.0, "kilograms": 1.0, "lb": _KG_PER_LB, "lbs": _KG_PER_LB, "pounds": _KG_PER_LB}
+_POWER = {"w": 1.0, "watt": 1.0, "watts": 1.0, "kw": 1000.0}
+_ENERGY = {"j": 1.0, "joules": 1.0, "kj": 1000.0}
+_RATING = {"0100": 1.0, "100": 1.0, "rating": 1.0}
+
+# Weights with no unit. In between, a heavy rider in kilograms cannot be told from a light one in pounds.
+_MEDIAN_KG_BELOW, _HEAVIEST_KG = 100.0, 120.0
+_MEDIAN_LB_ABOVE, _LIGHTEST_LB = 120.0, 95.0
+
+_UNKNOWN = re.compile(r"[\W_]*|n\W?a\.?|#\S*[!?]|#n/?[av]|tb[acd]|unknown")
+_REMARK = re.compile(
+    r"(?i)(source|notes?|total|(last )?updated|exported|printed)(:| on ).*|\d+ (riders|starters)"
+)
+_NO_TEAM = re.compile(
+    r"0|(no|without) (team|club)|unattached|unaffiliated|independent|individual|privateer|private( member)?"
+    r"|solo|individuel(le)?|independant|sans (club|equipe)|vereinslos|ohne (team|verein)|individueel"
+)
+
+_COLUMNS = (
+    Column("bib", ("bib", "bibnumber", "bibno", "racenumber", "dossard", "number", "no", "nr")),
+    Column("name", ("name", "ridername", "fullname", "rider", "cyclist", "athlete", "coureur", "nom")),
+    Column("team", ("team", "teamname", "club", "squad", "equipe")),
+    Column("type", ("type", "ridertype", "speciality", "specialty")),
+    Column("role", ("role", "teamrole")),
+    Column("level", ("level",)),
+    Column(
+        "mass_kg",
+        ("mass", "weight", "bodymass", "bodyweight", "riderweight", "poids", "gewicht", "peso", *_MASS),
+        _MASS,
+    ),
+    Column("cp_w", ("cp", "criticalpower", "ftp", "threshold", "thresholdpower"), _POWER),
+    Column("w_prime_j", ("wprime", "awc", "frc"), _ENERGY),
+    Column("peak_w", ("peak", "peakpower", "pmax", "maxpower", "sprintpower"), _POWER),
+    Column("cda_m2", ("cda", "dragarea"), {"m2": 1.0, "cm2": 1e-4}),
+    Column("climbing", ("climbing", "climb", "climber", "mountain", "mountains"), _RATING),
+    Column("sprinting", ("sprinting", "sprint", "sprinter", "sprints"), _RATING),
+    Column(
+        "time_trial",
+        ("timetrial", "timetrials", "timetrialling", "timetrialing", "timetrialist", "tt", "itt"),
+        _RATING,
+    ),
+)
+_NAME_PARTS = (
+    Column("first_name", ("firstname", "givenname", "forename", "prenom")),
+    Column("last_name", ("lastname", "surname", "familyname")),
+)
+
+
+@dataclass(frozen=True)
+class StartListRow:
+    """One rider, with None for what is blank. `line` is where he stands in the file, for messages."""
+
+    line: int
+    name: str
+    bib: int | None = None
+    team: str | None = None
+    type: str | None = None
+    role: str | None = None
+    level: str | None = None
+    mass_kg: float | None = None
+    cp_w: float | None = None
+    w_prime_j: float | None = None
+    peak_w: float | None = None
+    cda_m2: float | None = None
+    climbing: float | None = None
+    sprinting: float | None = None
+    time_trial: float | None = None
+
+
+def read_start_list(path: str | os.PathLike[str]) -> tuple[list[StartListRow], list[str]]:
+    """The riders, and notes on what was left out or guessed."""
+    table = read_table(
+        Path(path),
+        _COLUMNS + _NAME_PARTS,
+        lambda keys: bool(keys & {"name", "last_name"}),
+        "a column `name`, such as name,team,climbing,sprinting,time_trial, and then a row for each rider",
+    )
+    notes = list(table.notes)
+    table = _without_summaries(table, notes)
+    columns = {
+        column.key: _values(table, column.key, notes)
+        for column in _COLUMNS
+        if column.key in table.headings and column.key != "name"
+    }
+    rows = [
+        StartListRow(table.rows[row][0], name, **{key: values[row] for key, values in columns.items()})
+        for row, name in enumerate(_names(table))
+    ]
+    if table.unknown:
+        known = ", ".join(column.key for column in _COLUMNS)
+        notes.append(f"ignored {listed([*map(repr, table.unknown)], 10)}; a start list's columns are {known}")
+    return rows, notes
+
+
+def write_start_list(path: str | os.PathLike[str], rows: Iterable[StartListRow]) -> None:
+    keys = [column.key for column in _COLUMNS]
+    write_table(Path(path), keys, ([getattr(row, key) for key in keys] for row in rows))
+
+
+def _without_summaries(table: Table, notes: list[str]) -> Table:
+    """A sheet may have a row of averages above its riders or under each team, and a remark at its foot."""
+    named = zip(table.rows, _full_names(table), strict=True)
+    lines = {line for (line, _), name in named if is_summary(name) or _REMARK.fullmatch(name)}
+    if lines:
+        notes.append(f"left out the totals or remarks on line {listed([*map(str, sorted(lines))])}")
+    return replace(table, rows=[row for row in table.rows if row[0] not in lines])
+
+
+def _full_names(table: Table) -> list[str]:
+    """From one column, or from a first name and a surname (either of which may be headed `name`)."""
+    keys = [key for key in ("first_name", "name", "last_name") if key in table.headings]
+    parts = zip(*map(table.texts, ["name"] if len(keys) == 3 else keys), strict=True)
+    return [" ".join(filter(None, words)) for words in parts]
+
+
+def _names(table: Table) -> list[str]:
+    names = _full_names(table)
+    for row, name in enumerate(names):
+        if name != "Na" and _UNKNOWN.fullmatch(folded(name)):
+            raise table.error(row, "the rider has no name; give one or remove the row")
+    return names
+
+
+def _values(table: Table, key: str, notes: list[str]) -> list[Any]:
+    if key == "bib":
+        return _bibs(table)
+    if key == "team":
+        return _teams(table)
+    if key in ("type", "role", "level"):
+        return [None if _is_unknown(text) else folded(text) for text in table.texts(key)]
+    numbers = _masses_kg(table, notes) if key == "mass_kg" else table.numbers(key)
+    return [None if math.isnan(number) else number for number in numbers.tolist()]
+
+
+def _is_unknown(text: str) -> bool:
+    """Whether a cell only says that it is blank, as `-`, `n/a`, `?` and a spreadsheet's `#REF!` do."""
+    return not tidy(text) or bool(_UNKNOWN.fullmatch(folded(text)))
+
+
+def _bibs(table: Table) -> list[int | None]:
+    bibs: list[int | None] = []
+    for row, text in enumerate(table.texts("bib")):
+        if _is_unknown(text):
+            bibs.append(None)
+        elif whole := re.fullmatch(r"#?(\d{1,9}|[1-9]\d{0,2}[.,]\d{3})(?:[.,]0{0,2})?", tidy(text)):
+            bibs.append(int(re.sub("[.,]", "", whole[1])))
+        else:
+            raise table.error(row, f"the bib must be a whole number, not {text[:40]!r}")
+    return bibs
+
+
+def _teams(table: Table) -> list[str | None]:
+    """Each team as it is first spelled, whatever the case, accents and punctuation; but A+ is not A."""
+    spellings: dict[object, str] = {}
+    return [
+        None
+        if _is_unknown(text) or _NO_TEAM.fullmatch(" ".join(plain_words(text)))
+        else spellings.setdefault((*plain_words(text), text.endswith("+"), text.endswith("-")), text)
+        for text in table.texts("team")
+    ]
+
+
+def _masses_kg(table: Table, notes: list[str]) -> Floats:
+    """Weights with no unit are taken as kilograms or pounds only where they cannot be the other."""
+    heading, weights = table.headings["mass_kg"], table.numbers("mass_kg")
+    known = weights[~np.isnan(weights)]
+    if (
+        heading.unit
+        or not known.size
+        or (np.median(known) < _MEDIAN_KG_BELOW and known.max() <= _HEAVIEST_KG)
+    ):
+        return weights
+    if np.median(known) > _MEDIAN_LB_ABOVE and known.min() >= _LIGHTEST_LB:
+        notes.append(f"took {heading.text!r} to be in pounds, as its heading gives no unit")
+        return weights * _KG_PER_LB
+    raise InputError(
+        f"{table.path}: weights from {known.min():g} to {known.max():g} could be kilograms or pounds; "
+        f"give all in one unit, and head the column `{heading.text} (kg)` or `{heading.text} (lb)`"
+    )

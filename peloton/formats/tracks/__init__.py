@@ -1,0 +1,1 @@
+"""Tracks, profiles and devices' logs: GPX, FIT, TCX, KML, GeoJSON, NMEA and CSV."""

@@ -1,0 +1,60 @@
+"""Garmin's Training Center XML: activities and courses."""
+
+import numpy as np
+from lxml import etree
+
+from peloton.formats.common.files import File
+from peloton.formats.common.xml import Document, local_name, text_of
+from peloton.formats.tracks.device_log import Log, log_of_segments, on_earth
+from peloton.formats.tracks.track import Waypoint
+
+_PLACE = {"latitudedegrees": "lat_deg", "longitudedegrees": "lon_deg"}
+_CHANNELS = _PLACE | {
+    "time": "time_s",
+    "altitudemeters": "height_m",
+    "distancemeters": "distance_m",
+    "speed": "speed_mps",
+    "watts": "power_w",
+    "heartratebpm": "heart_rate_bpm",
+    "cadence": "cadence_rpm",
+}
+
+
+def read_tcx(path: File) -> Log:
+    document = Document(path, "TCX", "trainingcenterdatabase", salvage=True)
+    root = document.root
+    course = root.find("{*}Courses/{*}Course")
+    recorded = [
+        track for track in root.iter("{*}Track") if next(track.iterancestors("{*}Course"), None) is None
+    ]
+    planned = course is not None and not recorded
+    tracks = list(root.iter("{*}Track")) if planned else recorded
+    return log_of_segments(
+        path,
+        [document.channels(document.whole(track.iter("{*}Trackpoint")), _CHANNELS) for track in tracks],
+        name=text_of(course, "{*}Name") if planned else "",
+        sport=list(map(_sport, tracks)),
+        planned=planned,
+        waypoints=_waypoints(document),
+        notes=document.notes,
+    )
+
+
+def _sport(track: etree._Element) -> str:
+    """In a multisport session, the track of a transition lies outside every activity."""
+    holder = next(track.iterancestors("{*}Activity", "{*}Transition"), None)
+    if holder is None:
+        return ""
+    return str(holder.get("Sport", "")) if (tag := local_name(holder.tag)) == "activity" else tag
+
+
+def _waypoints(document: Document) -> list[Waypoint]:
+    points = document.whole(document.root.iter("{*}CoursePoint"))
+    places = document.channels(points, _PLACE)
+    lat_deg, lon_deg = (places.get(channel, np.zeros(len(points))) for channel in _PLACE.values())
+    return [
+        Waypoint(
+            text_of(points[at], "{*}Name"), text_of(points[at], "{*}PointType"), lat_deg[at], lon_deg[at]
+        )
+        for at in np.flatnonzero(on_earth(lat_deg, lon_deg))
+    ]

@@ -1,0 +1,1 @@
+"""How the public travels: GTFS timetables, shuttles and car trips."""

@@ -1,0 +1,84 @@
+"""A network from the ways of a map: cut at junctions, and joined by the turns that the rules allow."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geometry import Floats, steps_m
+from peloton.formats.geo.osm import Extract
+from peloton.maps.barriers import with_barriers
+from peloton.maps.network import ROAD, ROAD_GAP_M, STEP_M, TURN, Network, Records
+from peloton.maps.restrictions import ban_turns
+from peloton.maps.tags import road_name, road_traits
+from peloton.routing.graph import Indices, grouped, indices, ranges
+
+_LEAST_STEP_M = 0.01  # so that no road is free, and no next hop can circle
+_MOST_PARTS = 200  # of one straight; only a stray node makes a longer one
+_MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
+
+
+def survey(extract: Extract) -> Network:
+    names = {"": 0}
+    ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
+    ways = with_barriers(ways, extract.barriers)
+    rows = [
+        (*traits, 0, 0, way.id, names.setdefault(road_name(way.tags), len(names))) for way, traits in ways
+    ]
+    nodes = np.concatenate([np.empty(0, np.int64), *(way.nodes for way, _ in ways)])
+    lat_deg = np.concatenate([[], *(way.lat_deg for way, _ in ways)])
+    lon_deg = np.concatenate([[], *(way.lon_deg for way, _ in ways)])
+    way_of_point = np.repeat(np.arange(len(ways)), [len(way.nodes) for way, _ in ways])
+
+    _, node, uses = np.unique(nodes, return_inverse=True, return_counts=True)
+    at_end = (np.diff(way_of_point, prepend=-1) != 0) | (np.diff(way_of_point, append=-1) != 0)
+    cuts = np.flatnonzero(at_end | (uses[node] > 1))
+    within = way_of_point[cuts[:-1]] == way_of_point[cuts[1:]]
+    starts, stops = cuts[:-1][within], cuts[1:][within]
+    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops)
+    first_point = indices(np.searchsorted(road_of_point, np.arange(len(starts) + 1)))
+    position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
+
+    roads = np.array(rows, dtype=ROAD)[way_of_point[starts]]
+    junction_ids, junctions = np.unique(np.column_stack([nodes[starts], nodes[stops]]), return_inverse=True)
+    roads["junctions"] = junctions
+    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
+    network = Network(roads, np.empty(0, TURN), tuple(names), first_point, lat_deg, lon_deg, position_m)
+    if ways:
+        network = replace(network, turns=_turns(network, junction_ids))
+        ban_turns(network, junction_ids, extract.restrictions)
+    return network
+
+
+def _points(
+    lat_deg: Floats, lon_deg: Floats, starts: NDArray[np.intp], stops: NDArray[np.intp]
+) -> tuple[Indices, Floats, Floats]:
+    """Each point's road and position. A long straight gets points of its own, to carry its heights."""
+    drawn, road = ranges(starts, stops + 1)
+    east_deg = (np.diff(lon_deg[drawn], append=0) + 180) % 360 - 180
+    north_deg = np.diff(lat_deg[drawn], append=0)
+    parts, straight = np.ones(len(drawn), int), np.flatnonzero(np.diff(road) == 0)
+    parts[straight] = np.ceil(steps_m(lat_deg[drawn], lon_deg[drawn])[straight] / STEP_M).clip(1, _MOST_PARTS)
+    part, at = ranges(np.zeros_like(parts), parts)
+    share = part / parts[at]
+    return road[at], lat_deg[drawn[at]] + share * north_deg[at], lon_deg[drawn[at]] + share * east_deg[at]
+
+
+def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Floats:
+    """A network's `position_m`."""
+    step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
+    return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))[: len(lat_deg)]
+
+
+def _turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
+    """Every turn, by rising `before`: also the U-turns, and those against a one-way street."""
+    first, leaving = grouped(network.tail, len(junction_ids))
+    if (crowd := np.diff(first)).max(initial=0) > _MOST_AT_A_JUNCTION:
+        node = junction_ids[crowd.argmax()]
+        raise InputError(f"node {node} joins over {_MOST_AT_A_JUNCTION} roads; remove the ways that repeat")
+    places, before = ranges(first[network.head], first[network.head + 1])
+    turns = np.zeros(len(places), TURN)
+    turns["before"], turns["after"] = before, leaving[places]
+    turns["deg"] = network.turn_deg(before, leaving[places]) if len(turns) else 0
+    return turns

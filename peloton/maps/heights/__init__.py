@@ -1,0 +1,1 @@
+"""Heights along roads: read from rasters, and cleaned."""

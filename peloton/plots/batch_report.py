@@ -1,0 +1,43 @@
+"""A batch as one page that needs no other file, no script and no network."""
+
+import base64
+import io
+import os
+import warnings
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from peloton.analysis.odds import ENDINGS, PLACINGS, Odds, timetable_lines
+from peloton.base.files import PAGES, require_output
+from peloton.base.text import KMH_PER_MPS
+from peloton.plots.common.pages import write_page
+from peloton.plots.odds import moves_figure, winning_times_figure
+
+
+def write_report(odds: Odds, path: str | os.PathLike[str], *, watch_command: str = "") -> None:
+    """Write `odds` as an HTML page. `watch_command` is shown as the way to watch the race of a seed."""
+    require_output(Path(path), PAGES)
+    distance_m = odds._setting.distance_m
+    write_page(
+        Path(path),
+        "report.html",
+        odds=odds,
+        setting=odds._setting,
+        endings=ENDINGS,
+        placings=PLACINGS,
+        speed_kmh=distance_m and distance_m / odds.winner_time_s["median"] * KMH_PER_MPS,
+        timetable=timetable_lines(odds),
+        moves_picture=_embedded(moves_figure(odds)) if len(odds.decisive_moves) else None,
+        times_picture=_embedded(winning_times_figure(odds)) if len(odds.winning_times) else None,
+        watch_command=watch_command,
+    )
+
+
+def _embedded(figure: Figure) -> str:
+    drawing = io.BytesIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # the browser draws the letters
+        figure.savefig(drawing, format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode()

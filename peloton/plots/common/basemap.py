@@ -1,0 +1,88 @@
+"""What every map has under it: shaded ground, roads, towns, a scale and a north arrow. Axes are in km."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patheffects import withStroke
+
+from peloton.base.geometry import Floats, Plane
+from peloton.course.surroundings import Box, Relief, Street, Surroundings
+from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
+
+HALO = [withStroke(linewidth=2.5, foreground="white")]
+
+_TINTS = LinearSegmentedColormap.from_list("ground", ["#dbe8cf", "#eeedd5", "#e8dcc6", "#f7f5f2"])
+_LEAST_RELIEF_M = 600.0  # the tints span at least this, so that a plain stays green
+_MAIN = dict.fromkeys(("motorway", "trunk", "primary"), 1.1) | dict.fromkeys(("secondary", "tertiary"), 0.7)
+_PATHS = ("track", "path", "bridleway", "footway", "steps", "service", "cycleway", "pedestrian")
+_PATHS_UP_TO_M, _LANES_UP_TO_M = 6000.0, 80_000.0  # across the map
+_MOST_TOWNS = 14
+
+
+def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundings) -> None:
+    """Frame the points, which lie on `plane`, and draw beneath them whatever is known."""
+    frame = axes.get_position().transformed(axes.figure.transSubfigure)
+    shape = np.array([frame.width, frame.height])
+    half_km = 0.62 * shape * max(float((np.ptp(points_km, axis=0) / shape).max()), 0.1 / shape.min())
+    middle_km = (points_km.min(axis=0) + points_km.max(axis=0)) / 2
+    (west_km, south_km), (east_km, north_km) = middle_km - half_km, middle_km + half_km
+    box = (1000 * west_km, 1000 * east_km, 1000 * south_km, 1000 * north_km)
+    if relief := around.relief(plane, box):
+        _draw_relief(axes, relief)
+    if around.roadmap:
+        _draw_streets(axes, around.streets(plane, box), box)
+        _draw_towns(axes, around.towns(plane, box), box)
+        credit = "© OpenStreetMap contributors"
+        axes.text(0.99, 0.012, credit, size=6, color=FAINT_INK, ha="right", transform=axes.transAxes)
+    axes.set(xticks=[], yticks=[], facecolor="#f6f7f4", xlim=(west_km, east_km), ylim=(south_km, north_km))
+    axes.spines[:].set_color(RULE)
+    _draw_scale(axes, east_km - west_km)
+
+
+def _draw_relief(axes: Axes, relief: Relief) -> None:
+    above_m = relief.height_m - np.nanmin(relief.height_m)
+    colours = _TINTS(above_m / max(np.nanmax(above_m), _LEAST_RELIEF_M))
+    colours[..., :3] *= np.minimum(0.64 + 0.44 * np.nan_to_num(relief.light), 1)[..., None]
+    west_km, east_km, south_km, north_km = np.array(relief.box) / 1000
+    axes.imshow(colours, origin="lower", extent=(west_km, east_km, south_km, north_km), aspect="auto")
+
+
+def _draw_streets(axes: Axes, streets: list[Street], box: Box) -> None:
+    across_m = box[1] - box[0]
+    shown = [
+        street
+        for street in streets
+        if street.kind in _MAIN or across_m < (_PATHS_UP_TO_M if street.kind in _PATHS else _LANES_UP_TO_M)
+    ]
+    lines = LineCollection(
+        [street.points_m / 1000 for street in shown],
+        linewidths=[_MAIN.get(street.kind, 0.25 if street.kind in _PATHS else 0.45) for street in shown],
+        colors=[(0.47, 0.49, 0.53, 0.25 if street.tunnel else 0.7) for street in shown],
+        zorder=1,
+    )
+    axes.add_collection(lines)
+
+
+def _draw_towns(axes: Axes, towns: list[tuple[str, float, float]], box: Box) -> None:
+    """The largest, as far as their names keep clear of one another and of the frame."""
+    taken: list[tuple[float, float]] = []
+    for name, east_m, north_m in towns:
+        x, y = (east_m - box[0]) / (box[1] - box[0]), (north_m - box[2]) / (box[3] - box[2])
+        clear = all(abs(x - other_x) > 0.16 or abs(y - other_y) > 0.06 for other_x, other_y in taken)
+        if clear and 0.02 < x < 0.86 and 0.1 < y < 0.95 and len(taken) < _MOST_TOWNS:
+            taken.append((x, y))
+            label = f"   {plain_text(name[:24])}"
+            axes.text(
+                east_m / 1000, north_m / 1000, label, size=7.5, color=INK, path_effects=HALO, va="center"
+            )
+
+
+def _draw_scale(axes: Axes, across_km: float) -> None:
+    decade_km = 10.0 ** math.floor(math.log10(across_km / 5))
+    bar_km = max(step * decade_km for step in (1, 2, 5) if step * decade_km <= across_km / 5)
+    axes.plot([0.03, 0.03 + bar_km / across_km], [0.04, 0.04], color=INK, transform=axes.transAxes)
+    axes.text(0.03, 0.06, f"{bar_km:g} km", size=8, color=INK, transform=axes.transAxes)
+    axes.text(0.97, 0.96, "▲\nN", size=9, color=INK, ha="center", va="top", transform=axes.transAxes)

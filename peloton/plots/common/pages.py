@@ -1,0 +1,22 @@
+"""Pages from the templates in this folder. Whatever a user wrote stays text."""
+
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from peloton.base.text import clock, percent, percent_range
+from peloton.formats.common.files import write_bytes
+
+
+def write_page(path: Path, template: str, **values: object) -> None:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {"percent": percent, "percent_range": percent_range, "clock": clock}
+    pages.tests["given"] = pd.notna
+    write_bytes(path, pages.get_template(template).render(values).encode(errors="replace"))

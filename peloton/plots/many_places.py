@@ -1,0 +1,63 @@
+"""Many places: the tree of roads that links them, and the table of times between them."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from peloton.base.geometry import Plane
+from peloton.base.text import distance
+from peloton.course.surroundings import Surroundings
+from peloton.maps.roadmap import RoadMap
+from peloton.plots.common.basemap import HALO, draw_basemap
+from peloton.plots.common.style import FAINT_INK, INK, plain_text
+from peloton.raceday.many_places.marshals import PostTree
+
+_TREE, _POST = "#2a6fdb", "#f28c1b"
+_MOST_NAMED, _MOST_FIGURED = 40, 20
+
+
+def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
+    """An A4 page on its side."""
+    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
+    figure.text(
+        0.06, 0.945, f"The roads that link {len(tree.posts)} posts", size=20, weight="bold", color=INK
+    )
+    figure.text(0.06, 0.912, f"{distance(tree.road_m)} of road", size=11, color=FAINT_INK)
+    axes = figure.add_axes((0.06, 0.05, 0.90, 0.84))
+    posts = tree.posts[["lat", "lon"]].to_numpy()
+    plane = Plane(*posts[0])
+    posts_km, *lines_km = (np.column_stack(plane.project(*line.T)) / 1000 for line in (posts, *tree.lines))
+    for colour, width in (("white", 4.6), (_TREE, 2.6)):
+        axes.add_collection(LineCollection(lines_km, colors=colour, linewidths=width, capstyle="round"))
+    axes.plot(*posts_km.T, "o", color=_POST, markeredgecolor="white", markersize=10, zorder=5)
+    draw_basemap(axes, plane, np.vstack([posts_km, *lines_km]), Surroundings(roadmap._dem, roadmap))
+    if len(posts) <= _MOST_NAMED:
+        names = [plain_text(name[:24]) for name in tree.posts["name"]]
+        for label in [label for label in axes.texts if label.get_text().strip() in names]:
+            label.remove()  # a town that is a post is named once
+        for name, at_km in zip(names, posts_km, strict=True):
+            lettering = {"size": 9, "weight": "bold", "color": INK, "path_effects": HALO, "zorder": 6}
+            axes.annotate(name, at_km, (7, 6), textcoords="offset points").set(**lettering)
+    return figure
+
+
+def table_figure(table: pd.DataFrame) -> Figure:
+    """Minutes as colours, from the place of each row to that of each column. No route is blank."""
+    starts, ends = table["from"].unique(), table["to"].unique()
+    minutes = table["time_s"].to_numpy().reshape(len(starts), len(ends)) / 60
+    figure = Figure(figsize=(9.5, 8.27), facecolor="white", layout="constrained")
+    axes = figure.add_subplot(xlabel="to", ylabel="from")
+    axes.set_title("Minutes from place to place", size=16, weight="bold", color=INK, loc="left")
+    shown = axes.imshow(minutes, cmap="YlGnBu", vmin=0, interpolation="nearest")
+    figure.colorbar(shown, shrink=0.6, label="minutes")
+    if max(minutes.shape) <= _MOST_NAMED:
+        axes.set_yticks(range(len(starts)), [plain_text(name[:24]) for name in starts], size=9)
+        axes.set_xticks(range(len(ends)), [plain_text(name[:24]) for name in ends], size=9, rotation=90)
+    if max(minutes.shape) <= _MOST_FIGURED:
+        for (row, column), value in np.ndenumerate(minutes):
+            colour = "white" if value > 0.55 * shown.get_clim()[1] else INK
+            text = "–" if np.isnan(value) else f"{value:.0f}"
+            axes.text(column, row, text, size=9, color=colour, ha="center", va="center")
+    axes.spines[:].set_visible(False)
+    return figure

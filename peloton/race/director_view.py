@@ -1,0 +1,124 @@
+"""What a team car knows: its own riders' legs, and of the others what television shows."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.course.climbs import Climb
+from peloton.course.course import Course
+from peloton.engine.enums import Priority, Status, Task
+from peloton.engine.state import State
+from peloton.race.conditions.weather import Conditions
+
+if TYPE_CHECKING:
+    from peloton.race.scenario import Scenario
+
+_SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "priority", "until_s", "until_m")
+
+
+@dataclass(frozen=True)
+class GroupView:
+    """Riders who are together, from front to back. `behind_s` is the gap to the head of the race."""
+
+    bibs: tuple[int, ...]
+    behind_s: float
+    to_go_m: float
+
+
+@dataclass(frozen=True)
+class RiderView:
+    """`reserve_frac` is what is left of W′, and `on_orders` says whether an order from the car is running."""
+
+    bib: int
+    name: str
+    role: str | None
+    group: GroupView
+    distance_m: float
+    to_go_m: float
+    speed_mps: float
+    cp_w: float
+    reserve_frac: float
+    task: str
+    on_orders: bool
+
+
+@dataclass(frozen=True)
+class RaceView:
+    """One moment of a race. `riders` are those of `team` who are still racing, in the order of the field.
+
+    `groups` run from front to back, and `bunch` is the one with most of the favourites. `climbs` are those
+    whose top the team's first rider has yet to pass.
+    """
+
+    scenario: "Scenario"
+    team: str
+    time_s: float
+    weather: Conditions
+    riders: tuple[RiderView, ...]
+    groups: tuple[GroupView, ...]
+    bunch: GroupView
+    climbs: tuple[Climb, ...]
+
+
+def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) -> RaceView | None:
+    """None if the team has nobody on the road."""
+    riders, course, time_s = state.riders, scenario.course, float(state.race.time_s)
+    racing = riders["status"] == Status.RACING
+    own = np.flatnonzero(racing & (scenario.field._columns["team"] == team)).tolist()
+    if not own:
+        return None
+    groups, bunch = _groups(state, racing, course)
+    seen = {name: riders[name][own].tolist() for name in _SEEN}
+    views = [
+        RiderView(
+            bib=rider.bib,
+            name=rider.name,
+            role=rider.role,
+            group=groups[seen["group"][at]],
+            distance_m=seen["distance_m"][at],
+            to_go_m=course.distance_m - seen["distance_m"][at],
+            speed_mps=seen["speed_mps"][at],
+            cp_w=seen["cp_w"][at],
+            reserve_frac=seen["w_balance_j"][at] / rider.w_prime_j,
+            task=Task(seen["task"][at]).name.lower(),
+            on_orders=seen["priority"][at] == Priority.USER
+            and seen["until_s"][at] > time_s
+            and seen["until_m"][at] > seen["distance_m"][at],
+        )
+        for at, rider in enumerate(scenario.field.riders[index] for index in own)
+    ]
+    first_m = max(view.distance_m for view in views)
+    return RaceView(
+        scenario=scenario,
+        team=team,
+        time_s=time_s,
+        weather=weather._at(time_s),
+        riders=tuple(views),
+        groups=tuple(groups.values()),
+        bunch=bunch,
+        climbs=tuple(climb for climb in course.climbs if climb.end_m > first_m),
+    )
+
+
+def _groups(
+    state: State, racing: NDArray[np.bool_], course: Course
+) -> tuple[dict[int, GroupView], GroupView]:
+    """By the engine's numbers; and the bunch. The engine's own gaps date from its directors' last look."""
+    race, on_road = state.race, state.order[: state.race.on_road]
+    time_s, lead_cell, undecided = float(race.time_s), int(race.lead_cell), race.winner_s > race.time_s
+    on_road = on_road[racing[on_road]]
+    numbers, bibs, distances_m, contenders = (
+        state.riders[name][on_road].tolist() for name in ("group", "bib", "distance_m", "contender")
+    )
+    firsts = [at for at, number in enumerate(numbers) if not at or number != numbers[at - 1]]
+    groups, weights = {}, {}
+    for first, end in pairwise([*firsts, len(numbers)]):
+        number, cell = numbers[first], max(round(distances_m[first] / course._grid.step_m) + 1, 0)
+        leads = (number == 0 and undecided) or cell >= lead_cell
+        behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
+        groups[number] = GroupView(tuple(bibs[first:end]), behind_s, course.distance_m - distances_m[first])
+        weights[number] = (sum(contenders[first:end]), end - first)
+    return groups, groups[max(weights, key=weights.__getitem__)]

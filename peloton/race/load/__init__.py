@@ -1,0 +1,1 @@
+"""From scenario files and forecasts to a `Scenario`."""

@@ -1,0 +1,249 @@
+"""From what a scenario file says to a Scenario: names become bibs, sentences orders, and gaps seconds."""
+
+import datetime
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from peloton.base.errors import InputError, blaming
+from peloton.base.text import KMH_PER_MPS, later
+from peloton.course.course import Course
+from peloton.formats.common.durations import is_same_time, parse_duration_s
+from peloton.formats.common.files import beside, read_text
+from peloton.formats.racing.scenario_file import (
+    ScenarioFile,
+    SituationTable,
+    StagePlan,
+    TeamPlan,
+    WeatherTable,
+)
+from peloton.race.conditions.mid_race import RoadGroup, Situation
+from peloton.race.conditions.weather import Span, Weather
+from peloton.race.load.forecast import forecast_for
+from peloton.race.orders.order import Order
+from peloton.race.orders.parse import parse_order
+from peloton.race.riders.field import Field
+from peloton.race.riders.guests import with_guests
+from peloton.race.riders.invented import FIELD_SIZES
+from peloton.race.riders.lookup import find_rider, find_team
+from peloton.race.scenario import Scenario
+
+MOST_ORDERS = 5000
+
+_FAST_MPS = 17.0
+
+
+def scenario_of_file(
+    path: Path,
+    written: ScenarioFile,
+    course: Course,
+    *,
+    last_km: float | None,
+    field: str | os.PathLike[str] | None,
+    riders: int | None,
+) -> Scenario:
+    """`course` is the file's own. The keywords override the file, whose kilometres keep their places."""
+    read_text(path, notes=(notes := list[str]()))
+    with blaming(path):
+        starters = Field.load(
+            field or field_source(path, written.field), riders=written.riders if riders is None else riders
+        )
+        guests = (beside(path, name) for name in written.guests)
+        starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
+        scenario = stage_scenario(path, written, course, starters, last_km=last_km)
+        with blaming("[standings]"):
+            scenario = scenario._with(
+                standings=_standings(written.standings or {}, starters),
+                one_day=written.one_day,
+                notes=(*(f"{path.name}: {note}" for note in notes), *scenario.notes),
+            )
+        groups = (written.parameters or {}).items()
+        parameters = {f"{group}.{name}": value for group, values in groups for name, value in values.items()}
+        scenario = scenario._with(mishaps=written.mishaps, form=written.form, parameters=parameters)
+        if written.situation is None:
+            return scenario
+        with blaming("[situation]"):
+            return _joined(scenario, _situation(written.situation, starters))
+
+
+def field_source(path: Path, name: str) -> str | Path:
+    return name if name.lower() in FIELD_SIZES else beside(path, name)
+
+
+def stage_scenario(
+    path: Path, plan: StagePlan, course: Course, field: Field, *, last_km: float | None = None
+) -> Scenario:
+    field = with_roles(field, plan.teams)
+    start, table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
+    scenario = Scenario(course, field=field, time_trial=plan.time_trial, team_trial=plan.team_trial)
+    with blaming("[weather]"):
+        weather = _weather(table)
+        if table.forecast is not None:
+            if start is None:
+                raise InputError(
+                    "a forecast needs the time of the start, such as `start = 2026-07-14T13:00:00`"
+                )
+            hourly, notes = forecast_for(beside(path, table.forecast), start, course, scenario._terrain)
+            weather = replace(weather, hourly=hourly)
+    scenario = scenario._with(
+        weather=weather,
+        start_time=start
+        and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
+        notes=tuple(notes),
+    )
+    if plan.closures:
+        from peloton.race.load.closures import with_closures
+
+        scenario = with_closures(scenario, plan.closures)
+    orders: list[Order] = []
+    for team in plan.teams:
+        for text in team.orders:
+            orders += parse_order(text, find_team(field, team.name), field, scenario.course)
+            if len(orders) > MOST_ORDERS:
+                raise InputError(f"has over {MOST_ORDERS:,} orders to riders; remove some")
+    scenario = scenario._with(orders=orders)
+    return scenario if last_km is None else _last(scenario, last_km * 1000)
+
+
+def with_roles(field: Field, plans: Sequence[TeamPlan]) -> Field:
+    """A team that names its leader or its sprinter has no other."""
+    roles: dict[int, str] = {}
+    teams, taken = set[str](), set[tuple[str, str | None]]()
+    for plan in plans:
+        if (team := find_team(field, plan.name)) in teams:
+            raise InputError(f"{team} has two plans; join them")
+        teams.add(team)
+        named = [(who, "helper") for who in plan.helpers] + [(who, "free") for who in plan.free]
+        named += [(who, role) for role in ("sprinter", "leader") if (who := getattr(plan, role)) is not None]
+        for who, role in named:
+            with blaming(f"the {role} of {team}"):
+                rider = find_rider(field, who, team=team)
+                if roles.setdefault(rider.bib, role) != role and roles[rider.bib] != "sprinter":
+                    raise InputError(f"{rider.name} has the role {roles[rider.bib]} too; give him one")
+            if role in ("leader", "sprinter"):
+                taken.add((team, role))
+    riders = (
+        replace(rider, role=roles.get(rider.bib))
+        if rider.bib in roles or (rider.team, rider.role) in taken
+        else rider
+        for rider in field.riders
+    )
+    return replace(field, riders=tuple(riders))
+
+
+def _last(scenario: Scenario, length_m: float) -> Scenario:
+    """Only the end of the race, with the orders and the hours that belong to it."""
+    course = scenario.course._last(length_m)
+    cut_m, to_go_s = scenario.course.distance_m - course.distance_m, scenario._terrain.to_go_s
+    cut_s = float(round(to_go_s[0] - to_go_s[round(cut_m / scenario.course._grid.step_m) + 1]))
+    kept = [order for order in scenario.orders if _ends_m(order) > cut_m]
+    orders = [
+        replace(
+            order,
+            at_m=order.at_m and max(order.at_m - cut_m, 0.0),
+            until_m=order.until_m and order.until_m - cut_m,
+            at_s=order.at_s and max(order.at_s - cut_s, 0.0),
+        )
+        for order in kept
+    ]
+    weather, start, lost = scenario.weather, scenario.start_time, len(scenario.orders) - len(kept)
+    if weather.hourly:
+        hourly = replace(weather.hourly, elapsed_s=tuple(at_s - cut_s for at_s in weather.hourly.elapsed_s))
+        weather = replace(weather, hourly=hourly)
+    notes = [f"left out the orders that end before the last {length_m / 1000:g} km"] * bool(lost)
+    return scenario._with(
+        course=course,
+        stoppages=tuple(
+            stop._later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m
+        ),
+        orders=orders,
+        weather=weather,
+        start_time=start and later(start, cut_s),
+        notes=(*scenario.notes, *notes),
+    )
+
+
+def _joined(scenario: Scenario, situation: Situation) -> Scenario:
+    """Without the orders for road that every rider has behind him, which would all be given at once."""
+    leads_s = [0.0, *(group.lead_s for group in situation.groups)]
+    tail_m = scenario.course.distance_m - situation.to_go_m - _FAST_MPS * (max(leads_s) - min(leads_s))
+    orders = [order for order in scenario.orders if _ends_m(order) > tail_m]
+    notes = ["left out the orders that end before the race is joined"] * (len(orders) < len(scenario.orders))
+    return scenario._with(situation=situation, orders=orders, notes=(*scenario.notes, *notes))
+
+
+def _ends_m(order: Order) -> float:
+    return order.until_m or (float("inf") if order.at_m is None else order.at_m + 1)
+
+
+def _start(written: object) -> datetime.datetime | datetime.time | None:
+    if written is None or isinstance(written, datetime.datetime | datetime.time):
+        return written
+    text = str(written).strip()
+    try:
+        if clock := re.fullmatch(r"(\d\d?)[:hH](\d\d)(?::(\d\d))?", text):
+            hour, minute, second = map(int, clock.groups("0"))
+            return datetime.time(hour, minute, second)
+        if ":" in text:
+            return datetime.datetime.fromisoformat(text)
+    except ValueError:
+        pass
+    raise InputError(f'`start` must be a time such as "13:10" or 2026-07-14T13:10:00, not {text!r:.40}')
+
+
+def _weather(table: WeatherTable) -> Weather:
+    if table.wind_mps is not None and table.wind_kmh is not None:
+        raise InputError("give `wind_mps` or `wind_kmh`, not both")
+    if not isinstance(table.rain, bool | int | float | None):
+        raise InputError(f"`rain` must be true, false or a chance from 0 to 1, not {table.rain!r:.40}")
+    wind_mps = _span("wind_kmh", table.wind_kmh, 1 / KMH_PER_MPS)
+    return Weather(
+        wind_mps=_span("wind_mps", table.wind_mps) if wind_mps is None else wind_mps,
+        wind_from_deg=_span("wind_from_deg", table.wind_from_deg),
+        temperature_c=_span("temperature_c", table.temperature_c),
+        rain=table.rain,
+    )
+
+
+def _span(key: str, written: Any, factor: float = 1.0) -> Span | None:
+    if written is None:
+        return None
+    ends = written if isinstance(written, list) else [written]
+    if len(ends) not in (1, 2) or not all(type(end) in (int, float) and abs(end) < 1e9 for end in ends):
+        raise InputError(f"`{key}` must be a number, or a range such as [3, 8], not {written!r:.40}")
+    return (ends[0] * factor, ends[1] * factor) if len(ends) == 2 else float(ends[0] * factor)
+
+
+def _standings(table: dict[str, Any], field: Field) -> dict[int, float]:
+    """`others` is the deficit of all who are not named, and `s.t.` that of the line above."""
+    deficits_s, others_s, deficit_s = {}, None, 0.0
+    for who, written in table.items():
+        with blaming(who[:60]):
+            deficit_s = deficit_s if is_same_time(written) else parse_duration_s(written)
+        if who.lower() == "others":
+            others_s = deficit_s
+        elif (rider := find_rider(field, who)).bib in deficits_s:
+            raise InputError(f"{rider.name} is there twice; remove one")
+        else:
+            deficits_s[rider.bib] = deficit_s
+    if table and 0 not in deficits_s.values() and others_s != 0:
+        raise InputError('nobody leads; give each rider\'s gap to the leader, and the leader "0:00"')
+    rest = {} if others_s is None else dict.fromkeys((rider.bib for rider in field.riders), others_s)
+    return rest | deficits_s
+
+
+def _situation(table: SituationTable, field: Field) -> Situation:
+    groups = []
+    for number, group in enumerate(table.groups, 1):
+        with blaming(f"group no. {number}"):
+            if (group.lead is None) == (group.behind is None):
+                raise InputError("give either its `lead` on the bunch, or how far `behind` the bunch it is")
+            lead_s = -parse_duration_s(group.behind) if group.lead is None else parse_duration_s(group.lead)
+            if not group.riders:
+                raise InputError("has no riders; name some")
+            groups.append(RoadGroup(tuple(find_rider(field, who).bib for who in group.riders), lead_s))
+    elapsed_s = None if table.elapsed is None else parse_duration_s(table.elapsed)
+    return Situation(1000 * table.km_to_go, tuple(groups), elapsed_s)

@@ -1,0 +1,1 @@
+"""What a race comes to: its result, its story and its telemetry."""

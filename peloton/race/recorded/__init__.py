@@ -1,0 +1,1 @@
+"""A race kept step by step, to watch or to save."""

@@ -1,0 +1,40 @@
+"""Notes where the cars are at each of the directors' looks, while a race is being recorded."""
+
+import numpy as np
+
+from peloton.engine.enums import NOBODY
+from peloton.race.race import Race
+from peloton.race.recorded.convoy_track import ConvoyTrack
+
+_LEAST_APART_S = 4.0
+
+
+class ConvoyLog:
+    def __init__(self, race: Race, earlier: ConvoyTrack | None) -> None:
+        """For a race that is under way, `earlier` supplies the looks that it has behind it."""
+        self._race, before = race, earlier or ConvoyTrack()
+        looks = zip(before.time_s.tolist(), before.distance_m, strict=True)
+        self._places_m = {time_s: cars_m for time_s, cars_m in looks if time_s < race.time_s}
+
+    def advance(self, until_s: float) -> None:
+        """Race on, a look at a time, and leave its samples in one piece."""
+        race = self._race
+        while race.time_s < until_s and not race.over:
+            clock, cars_m = race._state.race, race._state.cars["distance_m"]
+            race.advance(
+                min(max(clock.next_look_s + 1, race.time_s + _LEAST_APART_S), until_s)
+                if len(cars_m)
+                else until_s
+            )
+            if len(cars_m) and cars_m[0] > -np.inf:
+                self._places_m[float(clock.last_look_s)] = cars_m.copy()
+        if race._samples:  # joined as bytes, which is many times faster than field by field
+            row = race._samples[0].dtype
+            race._samples[:] = [np.concatenate([part.view(np.uint8) for part in race._samples]).view(row)]
+
+    def track(self) -> ConvoyTrack:
+        if not self._places_m:
+            return ConvoyTrack()
+        team = self._race._state.cars["team"]
+        rider = np.where(team == NOBODY, NOBODY, self._race._model.teams["leader"][team]).astype(np.int32)
+        return ConvoyTrack(rider, np.array([*self._places_m]), np.array([*self._places_m.values()]))

@@ -1,0 +1,121 @@
+"""Run a race, and keep it as a `Recording`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geometry import Floats
+from peloton.engine.enums import Reason, Task
+from peloton.engine.records import table
+from peloton.engine.state import Sample
+from peloton.physics.air import LAPSE_CPM, WIND_SHARE
+from peloton.race.race import Race
+from peloton.race.recorded.convoy_log import ConvoyLog
+from peloton.race.recorded.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
+
+_BLOCK_CELLS = 1 << 15  # the engine's samples are packed while they are still in the processor's cache
+
+_Channels = dict[str, NDArray[Any]]
+
+
+def record_race(race: Race, earlier: Recording | None = None) -> Recording:
+    """Race to the end. For a race that is under way, `earlier` supplies the steps that it has behind it."""
+    riders = len(race.scenario.field.riders)
+    block_s = max(_BLOCK_CELLS // riders, 8)
+    race._state = race._state._replace(samples=table(Sample, (block_s + 1) * riders))
+    times_s: list[Floats] = []
+    blocks: list[_Channels] = []
+    if earlier is not None:
+        kept = int(earlier.time_s.searchsorted(race.time_s, side="right"))
+        times_s.append(earlier.time_s[:kept])
+        blocks.append({name: channel[:kept] for name, channel in earlier.channels.items()})
+    cells = riders * sum(map(len, times_s))
+    convoy = ConvoyLog(race, earlier.convoy if earlier else None)
+    while not race.over:
+        convoy.advance(race.time_s + block_s)
+        for samples in filter(len, race._samples):
+            time_s, block = _pack(samples, race._state.riders["w_prime_j"])
+            times_s.append(time_s)
+            blocks.append(block)
+            cells += riders * len(time_s)
+        race._samples.clear()
+        if cells > MOST_CELLS:
+            raise InputError(
+                f"this race is too large to record: its riders times its seconds pass "
+                f"{MOST_CELLS / 1e6:.0f} million; race fewer riders or only the last km"
+            )
+    channels = {name: np.concatenate([block[name] for block in blocks]) for name in CHANNELS}
+    np.maximum.accumulate(
+        channels["distance_m"], out=channels["distance_m"]
+    )  # he stays where he left the road
+    return replace(_described(race, np.concatenate(times_s), channels, earlier), convoy=convoy.track())
+
+
+def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channels]:
+    """The steps that these samples hold, and a block of each channel."""
+    opens = np.append(True, np.diff(samples["time_s"]) > 0)
+    time_s, rider = samples["time_s"][opens], samples["rider"]
+    cell = (np.cumsum(opens) - 1) * len(w_prime_j) + rider
+    derived = {
+        "w_balance_frac": np.clip(samples["w_balance_j"] / w_prime_j[rider], 0, 1),
+        "group": samples["group"] + 1,
+        "why": samples["reason"],
+    }
+    block = {}
+    for name, (unit, dtype) in CHANNELS.items():
+        values = derived[name] if name in derived else samples[name]
+        absent = -(2**24) if name == "distance_m" else 0
+        block[name] = np.full((len(time_s), len(w_prime_j)), absent, dtype)
+        block[name].ravel()[cell] = values if unit == 1 else np.rint(values * (1 / unit)).astype(dtype)
+    return time_s, block
+
+
+def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recording | None) -> Recording:
+    result, scenario = race.run(), race.scenario
+    sheet = result.results[["bib", "rank", "status", "time_s", "gap_s"]]
+    return Recording(
+        course=scenario.course,
+        seed=race.seed,
+        time_trial=scenario.time_trial,
+        riders=_starters(race) if earlier is None else earlier.riders,
+        events=tuple(
+            Event(row.time_s, row.distance_m, row.kind, tuple(map(int, row.bibs)), row.text, row.headline)
+            for row in result.events.itertuples()
+        ),
+        sheet=tuple(
+            Placing(**row) for row in sheet.astype(object).where(sheet.notna(), None).to_dict("records")
+        ),
+        tasks=tuple(task.name.lower() for task in Task),
+        reasons=tuple(reason.name.lower() for reason in Reason),
+        time_s=time_s,
+        channels=channels,
+        weather=_weather(race),
+    )
+
+
+def _weather(race: Race) -> dict[str, Floats]:
+    grid, to_go_s, road = race.scenario.course._grid, race.scenario._terrain.to_go_s, race._model.road
+    _, _, start_c, rain = race.weather._along((to_go_s[0] - to_go_s)[1:])
+    felt_mps = road["headwind_mps"][1:] - 1j * road["crosswind_mps"][1:]
+    north_east_mps = -felt_mps / WIND_SHARE * np.exp(1j * grid.heading_rad)
+    return {
+        "wind_east_mps": north_east_mps.imag,
+        "wind_north_mps": north_east_mps.real,
+        "temperature_c": start_c - LAPSE_CPM * (grid.height_m - grid.height_m[0]),
+        "rain": rain.astype(float),
+    }
+
+
+def _starters(race: Race) -> tuple[Starter, ...]:
+    """The riders as they stood on the start line, before the day cost some of them their standing."""
+    lined_up = Race(race.scenario, seed=race.seed)._state.riders
+    leader = np.isin(np.arange(len(lined_up)), race._model.teams["leader"])
+    columns = (lined_up["start_s"], lined_up["contender"], lined_up["captain"], leader)
+    plans = zip(*(column.tolist() for column in columns), strict=True)
+    return tuple(
+        Starter(rider.bib, rider.name, rider.team, rider.type, float(rider.mass_kg), float(rider.cp_w), *plan)
+        for rider, plan in zip(race.scenario.field.riders, plans, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Who starts: riders, fields, invented teams and guests."""

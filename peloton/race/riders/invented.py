@@ -1,0 +1,97 @@
+"""The bundled fields: invented riders in teams that are built, like real ones, round a purpose."""
+
+from collections.abc import Iterator
+from itertools import cycle, islice
+from random import Random
+from statistics import NormalDist
+
+from peloton.race.riders.invented_names import rider_names, team_names
+from peloton.race.riders.rider import Rider, suppose_body
+
+FIELD_SIZES = {"worldtour": 176, "women": 154, "club": 60}
+
+TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
+# The lower the level, the more riders differ
+_SPREADS = {"worldtour": 1.0, "women": 1.4, "elite": 1.4, "club": 2.0}
+_SQUADS = {
+    "overall": (
+        "allrounder",
+        "climber",
+        "rouleur",
+        "climber",
+        "puncheur",
+        "rouleur",
+        "allrounder",
+        "climber",
+    ),
+    "mountains": (
+        "climber",
+        "allrounder",
+        "rouleur",
+        "puncheur",
+        "climber",
+        "sprinter",
+        "rouleur",
+        "allrounder",
+    ),
+    "sprint": ("sprinter", "rouleur", "puncheur", "sprinter", "rouleur", "climber", "allrounder", "rouleur"),
+    "classics": (
+        "puncheur",
+        "rouleur",
+        "climber",
+        "sprinter",
+        "puncheur",
+        "allrounder",
+        "rouleur",
+        "climber",
+    ),
+}
+# Each team's purpose, and its leader's class: how much more of what counts he has than a usual rider
+_TEAMS = (
+    ("overall", 0.165), ("overall", 0.150), ("sprint", 0.105), ("classics", 0.080), ("mountains", 0.090),
+    ("sprint", 0.090), ("overall", 0.120), ("classics", 0.070), ("sprint", 0.080), ("mountains", 0.070),
+    ("overall", 0.102), ("sprint", 0.070), ("classics", 0.060), ("mountains", 0.058), ("sprint", 0.060),
+    ("overall", 0.088), ("classics", 0.050), ("sprint", 0.050), ("mountains", 0.048), ("classics", 0.040),
+    ("mountains", 0.040), ("sprint", 0.035),
+)  # fmt: skip
+_HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best climbing helpers
+
+
+def invent_riders(level: str, count: int) -> tuple[Rider, ...]:
+    """The same riders on every call. A larger field starts with the smaller one."""
+    return tuple(islice(endless_riders(level), count))
+
+
+def endless_riders(level: str) -> Iterator[Rider]:
+    random = Random(level)
+    names = rider_names(random, women=level == "women")
+
+    def scatter(sd: float) -> float:
+        return 1 + sd * NormalDist().inv_cdf(0.02 + 0.96 * random.random())
+
+    for number, (team, (purpose, leader_class)) in enumerate(zip(team_names(), cycle(_TEAMS))):
+        for slot, rider_type in enumerate(_SQUADS[purpose][: TEAM_SIZES[level]]):
+            usual_kg = suppose_body(rider_type, level)["mass_kg"]
+            body = suppose_body(rider_type, level, mass_kg=usual_kg * scatter(0.045 if slot else 0.015))
+            engine, kick = (scatter(sd * _SPREADS[level] if slot else 0.004) for sd in (0.026, 0.04))
+            if slot == 0 and purpose == "sprint":
+                kick, engine = kick + leader_class, engine + 0.01
+            elif slot == 0 and purpose == "classics":
+                kick, engine = kick + leader_class, engine + 0.6 * leader_class
+            elif slot == 0:
+                kick, engine = kick + 0.3 * leader_class, engine + leader_class
+            elif purpose == "overall" and rider_type in ("climber", "allrounder"):
+                engine += _HELPERS_SHARE * leader_class
+            elif rider_type == "sprinter":
+                kick -= 0.05
+            yield Rider(
+                bib=10 * number + slot + 1,
+                name=next(names),
+                team=team,
+                type=rider_type,
+                mass_kg=body["mass_kg"],
+                cp_w=round(body["cp_w"] * engine),
+                w_prime_j=round(body["w_prime_j"] * kick * scatter(0.04), -2),
+                peak_w=round(body["peak_w"] * kick),
+                cda_m2=round(body["cda_m2"] * scatter(0.025 if slot else 0.01), 3),
+            )

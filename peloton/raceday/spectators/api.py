@@ -1,0 +1,73 @@
+"""Whether a crowd, its mail and its goods reach the roadside by public transport before the race does."""
+
+import datetime
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from peloton.analysis.runs.runner import Workers
+from peloton.base.errors import InputError
+from peloton.course.course import Course
+from peloton.formats.transport.shuttles import read_shuttles
+from peloton.maps.heights.ground import File
+from peloton.maps.locate import Where
+from peloton.race.scenario import Scenario
+from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, require_window
+from peloton.raceday.spectators.crowd import Demand
+from peloton.raceday.spectators.day import Day, Supply, simulate_day, viewing_points
+from peloton.raceday.spectators.journeys import Rules
+from peloton.raceday.timetable import RUNS, timetable
+
+
+def spectators(
+    scenario: Scenario | Course,
+    gtfs: File | Sequence[File],
+    *,
+    start_time: datetime.datetime,
+    people: int,
+    mail: int = 0,
+    goods: int = 0,
+    depot: Where | None = None,
+    at_m: Sequence[float] = (),
+    earliest_s: float = Demand.earliest_s,
+    latest_s: float = Demand.latest_s,
+    shuttles: File | None = None,
+    capacity: int | None = None,
+    carry: Mapping[str, Mapping[str, int]] | None = None,
+    simplest: bool = False,
+    walk_m: float = Rules.walk_m,
+    max_transfers: int = Rules.transfers,
+    max_stops: int = Rules.stops,
+    effort: int = Rules.effort,
+    before_s: float = BEFORE_S,
+    after_s: float = AFTER_S,
+    runs: int = RUNS,
+    seed: int = 1,
+    **workers: Unpack[Workers],
+) -> Day:
+    """Send `people` from the stops of GTFS feeds to viewing points `at_m` along the course, or at every km.
+
+    `start_time` is the date and the feeds' local time. People set off from `earliest_s` until `latest_s`
+    before the start. `carry` gives a line or a mode other room, as `{"rail": {"people": 900, "mail": 40}}`.
+    """
+    require_window(before_s, after_s)
+    if not isinstance(start_time, datetime.datetime):
+        raise InputError(
+            f"timetables need a date and a time; give start_time as a datetime, not {start_time!r:.40}"
+        )
+    if depot is not None and not isinstance(depot, str):
+        depot = "{:.7f},{:.7f}".format(*depot)
+    demand = Demand(people, mail, goods, depot, earliest_s, latest_s)
+    rules = Rules(simplest, walk_m, max_transfers, max_stops, effort)
+    feeds = [Path(feed) for feed in ([gtfs] if isinstance(gtfs, str | os.PathLike) else gtfs)]
+    added, notes = read_shuttles(Path(shuttles)) if shuttles else ([], [])
+    supply = Supply(feeds, added, capacity, carry)
+    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
+    points = viewing_points(scenario.course, at_m)
+    passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
+    day = simulate_day(
+        scenario.course, passing, start_time, points, supply, demand, rules, before_s, after_s, seed
+    )
+    return replace(day, notes=(*notes, *day.notes))

@@ -1,0 +1,55 @@
+"""When the first and the last rider pass each point, on fast, usual and slow days of a batch."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Unpack
+
+import numpy as np
+
+from peloton.analysis.odds import PACES
+from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
+from peloton.base.geometry import Floats
+from peloton.race.passing_times import passing_times_s
+from peloton.race.race import Race
+from peloton.race.scenario import Scenario
+from peloton.raceday.passing import Passing, Timetable
+
+RUNS = 12
+
+_SPACING_M = 100.0
+
+
+@dataclass(frozen=True)
+class _PassingRuns:
+    scenario: Scenario
+    seed: int
+
+    @cached_property
+    def distance_m(self) -> Floats:
+        length_m = self.scenario.course.distance_m
+        return np.linspace(0, length_m, math.ceil(length_m / _SPACING_M) + 1)
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        return np.dtype([("passed_s", "<f4", (2, len(self.distance_m)))])
+
+    def __call__(self, run: int) -> Records:
+        record = np.zeros(1, self.dtype)
+        record["passed_s"] = passing_times_s(
+            Race(self.scenario, seed=self.seed + run, story=False), self.distance_m
+        )
+        return record
+
+
+def timetable(
+    scenario: Scenario, *, runs: int = RUNS, seed: int = 1, **workers: Unpack[Workers]
+) -> Timetable:
+    """From the races of `seed` on, with the same shares of days for fast and slow as a batch reports."""
+    require_runs(runs, seed)
+    job = _PassingRuns(scenario, seed)
+    with open_runner(Identity.of(("passing", scenario), seed), runs, **workers) as runner:
+        passed_s = np.concatenate([part["passed_s"] for part in runner.race(job, range(runs))])
+    days = np.quantile(passed_s.astype(float), sorted(PACES.values()), axis=0)
+    return Timetable(*(Passing(job.distance_m, first_s, last_s) for first_s, last_s in days))

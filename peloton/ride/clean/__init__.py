@@ -1,0 +1,1 @@
+"""A device's log, mended: its times, its positions and its distance."""

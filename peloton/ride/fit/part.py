@@ -1,0 +1,74 @@
+"""The part of a ride that is fitted or replayed, and what both need to know about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.errors import InputError
+from peloton.base.geometry import Floats
+from peloton.physics.air import LAPSE_CPM
+from peloton.ride.model.cells import MILD_C
+from peloton.ride.ride import Ride
+from peloton.ride.road import Way
+
+_SHORTEST_M = 200.0
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    ride: Ride
+    start_m: float
+    end_m: float
+
+    @classmethod
+    def of(cls, ride: Ride, from_km: float | None, to_km: float | None) -> "Part":
+        """All of the ride unless told otherwise. An end past the ride's is the ride's."""
+        length_m = ride.distance_m or 0.0
+        start_m, end_m = 1000 * (from_km or 0.0), length_m if to_km is None else min(1000 * to_km, length_m)
+        if (from_km or to_km is not None) and not 0 <= start_m <= end_m - _SHORTEST_M:
+            raise InputError(
+                f"{ride._source}: is {length_m / 1000:.1f} km long; "
+                f"--from-km and --to-km must mark at least {_SHORTEST_M:g} m of that"
+            )
+        return cls(ride, start_m, end_m)
+
+    @property
+    def seconds(self) -> NDArray[np.bool_]:
+        """Which of the ride's seconds are in it."""
+        middle_m = self.ride._seconds.middle_m
+        return (middle_m >= self.start_m) & (middle_m <= self.end_m)
+
+    @property
+    def lack(self) -> str:
+        """What keeps physics from being run on this ride, if anything."""
+        if self.ride._other_sport:
+            return self.ride._other_sport
+        if not self.ride._metered:
+            return "has no measured power"
+        if self.ride._way is None:
+            return "covers no distance"
+        return "" if self.ride._way.has_heights else "has no heights"
+
+    @property
+    def way(self) -> Way:
+        assert self.ride._way is not None
+        return self.ride._way
+
+
+def ride_key(ride: Ride) -> str:
+    """What a rider file knows a ride by, whatever file it comes in."""
+    if ride.started:
+        return ride.started.strftime("%Y-%m-%d %H:%M:%S UTC")
+    return f"{(ride.distance_m or 0) / 1000:.1f} km in {ride.elapsed_s:.0f} s"
+
+
+def start_temperature_c(ride: Ride) -> float:
+    """From the device's thermometer over the whole ride, for it leaves the house warm."""
+    if not ride._has("temperature_c") or ride._way is None:
+        return MILD_C
+    road = ride._way.road
+    above_m: Floats = (
+        np.interp(ride._samples["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
+    )
+    return float(np.clip(np.nanmedian(ride._samples["temperature_c"] + LAPSE_CPM * above_m), -20, 50))

@@ -1,0 +1,235 @@
+"""A rider, learnt from rides."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from peloton.base.errors import InputError, require_range
+from peloton.base.text import listed
+from peloton.formats.racing.rider_file import USUAL_CRR, USUAL_HANDLING, Athlete, Position, RideDay
+from peloton.formats.tracks.sports import is_unaided
+from peloton.ride.fit.aero import CDA, CRR, EAST, LAG, MASS, NORTH, Estimate, Stretches, estimate
+from peloton.ride.fit.best_efforts import Effort, Legs, fit_legs
+from peloton.ride.fit.part import Part, ride_key
+from peloton.ride.fit.replay import Rerun
+from peloton.ride.model.bodies import usual_cda_m2
+from peloton.ride.ride import Ride
+
+# The priors' standard deviations, in the order of the unknowns; estimates. CdA's is a share of it.
+_CDA_SD_FRAC, _CRR_SD, _MASS_SD_FRAC, _WIND_SD_MPS = 0.2, 0.0014, 0.06, 2.0
+_LAG_M, _LAG_SD_M = 20.0, 30.0
+_UNSEEN_SD_FRAC = 0.03  # of CdA: the power meter and the air's density
+_DAY_SD = np.array([0.012, 0.0005])  # of CdA and Crr from ride to ride: clothes, posture, tyres and roads
+_TOLD_FRAC = 0.6  # an unknown whose prior has not narrowed to this share is mostly that prior
+_GROUP_CDA_FRAC, _GROUP_SHELTERED_FRAC = 0.68, 0.25
+_MASS_DOUBT_FRAC = 0.1
+_HANDLINGS = np.arange(0.4, 1.11, 0.025)
+_DAY_HANDLING, _HANDLING_SD = 0.65, 0.15  # on an open road
+_RACE_HANDLING = 0.7  # the least that is supposed on a closed one
+_BLOCK_CELLS, _MISFIT_SD_FRAC = 20, 0.03
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The rider, the efforts that set CP, W′ and peak power, and what the rides could not tell."""
+
+    athlete: Athlete
+    efforts: tuple[Effort, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Outing:
+    part: Part
+    stretches: Stretches
+    alone: Estimate
+    in_a_group: bool
+
+
+def fit_rider(
+    rides: Iterable[Ride],
+    *,
+    total_mass_kg: float,
+    position: Position = "road",
+    from_km: float | None = None,
+    to_km: float | None = None,
+) -> Fit:
+    """Fit one rider, in one position, to these rides or to the same part of each."""
+    require_range("the mass", total_mass_kg, 32, 207, "kg with the bicycle")
+    if position not in ("road", "tt"):
+        raise InputError(f"the position must be road or tt, not {position!r}")
+    rides = list(rides)
+    others = [f"{ride._source}: {ride._other_sport}" for ride in rides if ride._other_sport]
+    if others and len(others) == len(rides):
+        raise InputError(f"{others[0]}; name a ride")
+    parts = [Part.of(ride, from_km, to_km) for ride in rides if not ride._other_sport]
+    legs = fit_legs([part for part in parts if part.ride._metered])
+    sources = listed([part.ride._source for part in parts]) or "no ride was given"
+    if legs is None:
+        raise InputError(
+            f"{sources}: no two minutes of measured power; without a meter, use `peloton pace --ftp`"
+        )
+    if not 30 <= legs.cp_w <= 600:
+        raise InputError(f"{sources}: the power suggests a CP of {legs.cp_w:.0f} W; check the meter")
+    prior = _prior(total_mass_kg, position)
+    outings, warnings = _outings(parts, total_mass_kg, prior)
+    pooled = _pooled([each for each in outings if not each.in_a_group] or outings, prior)
+    athlete = _athlete(total_mass_kg, position, legs, pooled)
+    days = tuple(_day(outing, athlete, position, prior) for outing in outings)
+    if days:
+        athlete = replace(
+            athlete, rides=days, handling=max(_RACE_HANDLING, *(day.handling or 0 for day in days))
+        )
+    warnings += _doubts(athlete, outings, pooled, prior)
+    return Fit(athlete, legs.efforts, (*(f"left out {other}" for other in others), *warnings, *legs.warnings))
+
+
+def _prior(total_mass_kg: float, position: Position) -> Estimate:
+    cda_m2 = usual_cda_m2(total_mass_kg, position)
+    sds = np.array([_CDA_SD_FRAC * cda_m2, _CRR_SD, _MASS_SD_FRAC, _WIND_SD_MPS, _WIND_SD_MPS, _LAG_SD_M])
+    return Estimate(np.array([cda_m2, USUAL_CRR, 1.0, 0.0, 0.0, _LAG_M]), np.diag(sds**-2))
+
+
+def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[list[_Outing], list[str]]:
+    """The rides that say something about drag, each fitted alone."""
+    outings: list[_Outing] = []
+    unfit: dict[str, list[str]] = {}
+    for part in parts:
+        lack = part.lack or ("" if is_unaided(part.ride._sport) else "is virtual, indoors or motor-assisted")
+        if not lack and not (stretches := Stretches(part, total_mass_kg)).enough:
+            lack = "has too little steady pedalling"
+        if lack:
+            unfit.setdefault(lack, []).append(part.ride.name)
+            continue
+        alone = estimate(stretches, prior)
+        slippery = alone.values[CDA] < _GROUP_CDA_FRAC * prior.values[CDA]
+        sheltered = stretches.sheltered_frac(alone.values) > _GROUP_SHELTERED_FRAC
+        outings.append(_Outing(part, stretches, alone, bool(slippery or sheltered)))
+    return outings, [f"CdA leaves out a ride that {lack}: {listed(names)}" for lack, names in unfit.items()]
+
+
+def _pooled(outings: list[_Outing], prior: Estimate) -> Estimate:
+    """CdA and Crr from all rides: what each adds to the prior, allowing for how days differ."""
+    both = np.ix_([CDA, CRR], [CDA, CRR])
+    precision = prior.precision[both].copy()
+    pull = precision @ prior.values[:2]
+    for outing in outings:
+        own = np.linalg.inv(np.linalg.inv(outing.alone.precision)[both])
+        told, told_pull = (
+            own - prior.precision[both],
+            own @ outing.alone.values[:2] - prior.precision[both] @ prior.values[:2],
+        )
+        blur = np.linalg.inv(np.eye(2) + told @ np.diag(_DAY_SD**2) * (len(outings) > 1))
+        precision, pull = precision + blur @ told, pull + blur @ told_pull
+    return Estimate(np.linalg.solve(precision, pull).astype(float), precision)
+
+
+def _athlete(total_mass_kg: float, position: Position, legs: Legs, pooled: Estimate) -> Athlete:
+    cda_m2, crr = (
+        round(float(value), digits)
+        for value, digits in zip(np.clip(pooled.values, [0.15, 0.001], [0.7, 0.03]), (4, 5), strict=True)
+    )
+    cda_sd_m2 = math.hypot(pooled.sds[CDA], _UNSEEN_SD_FRAC * cda_m2)
+    sds = legs.sds | {"tt_cda_m2" if position == "tt" else "cda_m2": cda_sd_m2, "crr": pooled.sds[CRR]}
+    return Athlete(
+        total_mass_kg=total_mass_kg,
+        cp_w=round(legs.cp_w),
+        w_prime_j=round(legs.w_prime_j / 100) * 100,
+        peak_w=round(legs.peak_w),
+        cda_m2=cda_m2 if position == "road" else None,
+        tt_cda_m2=cda_m2 if position == "tt" else None,
+        crr=crr,
+        handling=USUAL_HANDLING,
+        uncertainty={key: float(f"{sd:.2g}") for key, sd in sds.items()},
+    )
+
+
+def _day(outing: _Outing, athlete: Athlete, position: Position, prior: Estimate) -> RideDay:
+    """What is left to explain on one ride, once CdA and Crr are settled."""
+    values, precision = prior.values.copy(), prior.precision.copy()
+    values[[CDA, CRR]] = athlete.cda_m2 or athlete.tt_cda_m2, athlete.crr
+    precision[[CDA, CRR], [CDA, CRR]] *= 1e8
+    values = estimate(outing.stretches, Estimate(values, precision)).values
+    day = RideDay(
+        ride=ride_key(outing.part.ride),
+        position=position,
+        wind_mps=round(min(math.hypot(values[NORTH], values[EAST]), 30.0), 2),
+        wind_from_deg=round(math.degrees(math.atan2(values[EAST], values[NORTH])) % 360),
+        wind_sd_mps=round(float(outing.alone.sds[[NORTH, EAST]].max()), 2),
+        mass_frac=round(min(max(float(values[MASS]), 0.5), 2.0), 3),
+        height_lag_m=round(min(max(values[LAG], -500), 500)),
+    )
+    return replace(day, handling=_handling(outing.part, day, athlete))
+
+
+def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
+    """The caution in bends and on descents with which a replay best matches each 200 m of the part."""
+    rerun, road_m, seconds = Rerun(part, day), part.way.road.distance_m, part.ride._seconds
+    inside = (road_m[:-1] >= part.start_m) & (road_m[1:] <= part.end_m)
+    actual_s = np.diff(np.interp(road_m, seconds.distance_m, seconds.moving_s))[inside]
+    blocks = np.arange(0, len(actual_s), _BLOCK_CELLS)
+
+    def cost(handling: float) -> float:
+        misses_s = np.add.reduceat(rerun.run(athlete, handling).time_s[inside] - actual_s, blocks)
+        misfit_frac = np.abs(misses_s).sum() / actual_s.sum()
+        return float(
+            misfit_frac * len(blocks) ** 0.5 / _MISFIT_SD_FRAC
+            + 0.5 * ((handling - _DAY_HANDLING) / _HANDLING_SD) ** 2
+        )
+
+    return round(float(min(_HANDLINGS, key=cost)), 3)
+
+
+def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: Estimate) -> list[str]:
+    if not outings:
+        return ["CdA and Crr are usual values, not yours; fit an outdoor ride with power and heights"]
+    doubts = []
+    if groups := [each.part.ride.name for each in outings if each.in_a_group]:
+        effect = (
+            "so CdA may be too low; fit a ride done alone"
+            if len(groups) == len(outings)
+            else "left out of CdA"
+        )
+        doubts.append(f"drag was very low or uneven, as on a group ride ({listed(groups)}), {effect}")
+    narrowed_frac = pooled.sds / prior.sds[:2]
+    if narrowed_frac[CDA] > _TOLD_FRAC:
+        doubts.append(
+            "the riding says little about CdA, which leans on a usual value; add fast riding on the flat"
+        )
+    if narrowed_frac[CRR] > _TOLD_FRAC:
+        doubts.append(f"the riding cannot separate Crr from CdA, so Crr leans on a usual {USUAL_CRR}")
+    if not all(each.part.way.road.located for each in outings):
+        doubts.append(
+            "a ride with no positions shows only its mean headwind, which is noted as from the north"
+        )
+    mass_frac = float(np.median([day.mass_frac for day in athlete.rides]))
+    if abs(mass_frac - 1) > _MASS_DOUBT_FRAC:
+        doubts.append(
+            f"the climbs were ridden as if by {mass_frac * athlete.total_mass_kg:.0f} kg: "
+            "check that the mass includes "
+            "the bicycle, clothes and bottles, and calibrate the meter"
+        )
+    return doubts
+
+
+def merged(old: Athlete, new: Athlete) -> tuple[Athlete, list[str]]:
+    """A new fit, with what only an old one knows: the other position, other rides, and harder efforts."""
+    kept: dict[str, Any] = {}
+    notes = []
+    for key in ("cda_m2", "tt_cda_m2"):
+        if getattr(old, key) is not None and (getattr(new, key) is None or not new.rides):
+            kept[key] = getattr(old, key)
+    if kept and not new.rides:
+        kept |= {"crr": old.crr, "handling": old.handling}
+    vaguer = new.uncertainty["cp_w"] / new.cp_w > 1.5 * old.uncertainty.get("cp_w", 0.0) / old.cp_w
+    if new.cp_w < old.cp_w and vaguer:
+        kept |= {key: getattr(old, key) for key in ("cp_w", "w_prime_j", "peak_w")}
+    if kept:
+        notes.append(f"kept {listed(list(kept), 7)} from the rider file, as these rides tell less about that")
+    uncertainty = {key: sd for key, sd in new.uncertainty.items() if key not in kept}
+    uncertainty |= {key: sd for key, sd in old.uncertainty.items() if key in kept}
+    days = {day.ride: day for day in (*old.rides, *new.rides)}
+    return replace(new, name=old.name, uncertainty=uncertainty, rides=tuple(days.values()), **kept), notes

@@ -1,0 +1,209 @@
+"""The rides in files, folders, mounted devices and zip exports: each one once."""
+
+import os
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+from peloton.base.errors import InputError
+from peloton.formats.common.files import (
+    MAX_FILE_BYTES,
+    File,
+    OtherKindError,
+    TooLargeError,
+    extension,
+    read_bytes,
+    write_bytes,
+)
+from peloton.formats.common.zips import files_in_zip, room_bytes, too_swollen
+from peloton.formats.tracks.any_log import READERS, read_log
+from peloton.formats.tracks.device_log import CHANNELS
+from peloton.ride.ride import Ride, ride_of_log
+
+MAX_NESTING = 3  # of zips; Garmin's export has 2
+
+_SAME_START = timedelta(minutes=5)
+_SAME_FRAC = 0.05  # two recordings of one ride agree on its length within this
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A ride in brief, so that thousands take no room. `load` reads it again."""
+
+    file: File
+    name: str
+    started: datetime | None
+    distance_m: float | None
+    elapsed_s: float | None
+    mean_power_w: float | None
+    notes: tuple[str, ...]
+    channels: int
+
+    @property
+    def is_dated(self) -> bool:
+        """A date in the future is a wrong clock."""
+        return self.started is not None and self.started < datetime.now(UTC) + timedelta(days=1)
+
+    def load(self) -> Ride:
+        return ride_of_log(self.file, read_log(self.file))
+
+    def is_same_ride(self, other: "Entry") -> bool:
+        def close(one: float | None, another: float | None) -> bool:
+            return bool(one and another and abs(one - another) < _SAME_FRAC * one)
+
+        if self.started and other.started:
+            together = abs(self.started - other.started) < _SAME_START
+            alike = close(self.distance_m, other.distance_m) or close(self.elapsed_s, other.elapsed_s)
+            return self.started == other.started or (together and alike)
+        figures = [(each.distance_m, each.elapsed_s, each.mean_power_w) for each in (self, other)]
+        return figures[0] == figures[1]
+
+
+@dataclass
+class Shelf:
+    """`duplicates` pairs each file that was skipped with a file that has the same ride."""
+
+    entries: list[Entry] = field(default_factory=list)
+    duplicates: list[tuple[File, File]] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)  # sound files that are not rides
+
+    def add(self, entry: Entry) -> None:
+        """Of two files with one ride, keep that with more of the ride, and then more channels."""
+        twin = next((at for at, other in enumerate(self.entries) if entry.is_same_ride(other)), None)
+        if twin is None:
+            self.entries.append(entry)
+            return
+        other = self.entries[twin]
+        longer_frac = (entry.elapsed_s or 1) / (other.elapsed_s or 1) - 1
+        if longer_frac > 0 if abs(longer_frac) > _SAME_FRAC else entry.channels > other.channels:
+            self.entries[twin], entry, other = entry, other, entry
+        self.duplicates.append((entry.file, other.file))
+
+
+def is_collection(path: Path) -> bool:
+    return path.is_dir() or extension(path) == ".zip"
+
+
+def survey(sources: Iterable[Path], on_file: Callable[[File], None] = lambda file: None) -> Shelf:
+    """Read them all, oldest first. An unreadable source is an error; such a file within one is listed."""
+    shelf = Shelf()
+    for source in sources:
+        if not is_collection(source):
+            _shelve(shelf, source)
+            continue
+        for file in _Finder(shelf).files(source):
+            on_file(file)
+            try:
+                _shelve(shelf, file)
+            except InputError as error:
+                (shelf.others if isinstance(error, OtherKindError) else shelf.unreadable).append(str(error))
+    shelf.entries.sort(key=lambda entry: entry.started.timestamp() if entry.started else 0)
+    return shelf
+
+
+def _shelve(shelf: Shelf, file: File) -> None:
+    ride = ride_of_log(file, log := read_log(file))
+    if ride._other_sport or log.planned:
+        shelf.others.append(f"{file}: {ride._other_sport or 'is a route to follow, not a ride'}")
+    else:
+        shelf.add(_entry(file, ride))
+
+
+def _entry(file: File, ride: Ride) -> Entry:
+    channels = 3 * bool(ride.started) + sum(
+        ride._has(channel) * (5 if channel == "power_w" else 1)
+        for channel in CHANNELS
+        if channel in ride._samples
+    )
+    return Entry(
+        file,
+        ride.name,
+        ride.started,
+        ride.distance_m,
+        ride.elapsed_s,
+        ride.mean_power_w,
+        ride.notes,
+        channels,
+    )
+
+
+class _Finder:
+    """Walks folders and zips. All that comes out of one zip, at any depth, is charged to its size."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf, self._room_bytes = shelf, 0
+
+    def files(self, source: Path) -> Iterator[File]:
+        if not source.is_dir():
+            yield from self._in_outer_zip(source)
+            return
+        for folder, folders, names in os.walk(source, onerror=self._cannot_list):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+                try:
+                    if extension(path) == ".zip" and path.is_file():
+                        yield from self._in_outer_zip(path)
+                    elif extension(path) in READERS and path.is_file():
+                        yield path
+                except InputError as error:
+                    self._shelf.unreadable.append(str(error))
+
+    def _cannot_list(self, error: OSError) -> None:
+        self._shelf.unreadable.append(f"{error.filename}: cannot be read: {error.strerror}")
+
+    def _in_outer_zip(self, path: Path) -> Iterator[File]:
+        files = files_in_zip(path)
+        self._room_bytes = room_bytes(path.stat().st_size)
+        for file in self._in_zip(files, 1):
+            if self._room_bytes < 0:
+                break
+            yield file
+        if self._room_bytes < 0:
+            raise too_swollen(path)
+
+    def _in_zip(self, files: list[zipfile.Path], depth: int) -> Iterator[File]:
+        for file in files:
+            if self._room_bytes < 0 or extension(file) not in (*READERS, ".zip"):
+                continue
+            try:
+                self._room_bytes -= file.root.getinfo(file.at).file_size
+                if file.name.lower().endswith(".gz"):
+                    self._room_bytes -= len(read_bytes(file))
+                if extension(file) != ".zip":
+                    yield file
+                elif depth == MAX_NESTING:
+                    raise InputError(f"{file}: lies over {MAX_NESTING} zips deep; unpack it")
+                else:
+                    yield from self._in_zip(files_in_zip(file), depth + 1)
+            except InputError as error:
+                self._room_bytes -= MAX_FILE_BYTES * isinstance(error, TooLargeError)
+                self._shelf.unreadable.append(str(error))
+
+
+def recent(entries: list[Entry], weeks: float) -> list[Entry]:
+    """Those within so many weeks of the newest. Rides with no date count only if none has one."""
+    starts = [entry.started for entry in entries if entry.started and entry.is_dated]
+    if not starts:
+        return entries
+    first = max(starts) - timedelta(weeks=weeks)
+    return [entry for entry in entries if entry.started and entry.is_dated and entry.started > first]
+
+
+def copy_into(folder: Path, entries: Iterable[Entry]) -> list[Path]:
+    """Copy the files as they are, named by date, unless the folder has the ride. Nothing is overwritten."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from error
+    there, copies = survey([folder]).entries, []
+    for entry in entries:
+        if not any(entry.is_same_ride(other) for other in there):
+            stamp = f"{entry.started:%Y-%m-%d-%H%M}" if entry.started else "undated"
+            names = (f"{stamp}{f'-{number}' * (number > 1)}{extension(entry.file)}" for number in count(1))
+            copies.append(next(folder / name for name in names if not os.path.lexists(folder / name)))
+            write_bytes(copies[-1], read_bytes(entry.file))
+    return copies

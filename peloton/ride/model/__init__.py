@@ -1,0 +1,1 @@
+"""One rider alone on a road: the physics under fitting, replay and pacing."""

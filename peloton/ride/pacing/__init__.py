@@ -1,0 +1,1 @@
+"""The fastest way to ride a course alone."""

@@ -1,0 +1,208 @@
+"""The fastest way for one rider to spend their power on a course."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.arrays import runs
+from peloton.base.errors import InputError, require_range
+from peloton.base.geometry import Floats
+from peloton.course.course import Course
+from peloton.formats.racing.rider_file import Athlete, Position
+from peloton.physics.physiology import altitude_frac, heat_frac
+from peloton.ride.model.cells import Air, Cells, cells_of_road
+from peloton.ride.model.solo import Body, Run
+from peloton.ride.model.time_trial import Trial
+from peloton.ride.pacing.segments import cut_segments
+
+MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
+
+_USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
+_ALIKE_FRAC = 0.02  # of CP
+_SPELL_S = 600.0  # a forecast is taken as steady for so long
+_TURN_RADIUS_M = 12.0
+_ROLLING_FRAC = 0.006  # of its length, that a stretch both gains and loses
+
+
+@dataclass(frozen=True)
+class Segment:
+    """`power_w` is held wherever the road lets the rider pedal. `headwind_mps` is the mean, as it is felt."""
+
+    start_m: float
+    end_m: float
+    power_w: float
+    time_s: float
+    grade_frac: float
+    ascent_m: float
+    headwind_mps: float
+    w_balance_j: float  # at the end
+
+    @property
+    def terrain(self) -> str:
+        """A word or two for a card."""
+        slopes = {0.065: "steep climb", 0.03: "climb", 0.01: "false flat", -0.01: "flat", -0.03: "downhill"}
+        slope = next((word for least, word in slopes.items() if self.grade_frac > least), "descent")
+        length_m = self.end_m - self.start_m
+        if self.ascent_m / length_m - max(self.grade_frac, 0) > _ROLLING_FRAC and abs(self.grade_frac) < 0.03:
+            slope = "rolling"
+        windy = abs(self.headwind_mps) > 1 and abs(self.grade_frac) < 0.03
+        return slope + (", headwind" if self.headwind_mps > 0 else ", tailwind") * windy
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`even_time_s` is the time at `even_power_w`, the best power that can be held throughout.
+
+    `worth_s` is the time that `one_kg` less, `ten_w` more of CP, or a `hundredth_m2` less of CdA would save.
+    `turns_m` are the dead turns and hairpins, and `notes` say what was supposed.
+    """
+
+    segments: tuple[Segment, ...]
+    time_s: float
+    mean_power_w: float
+    normalised_power_w: float
+    even_power_w: float
+    even_time_s: float
+    worth_s: dict[str, float]
+    turns_m: tuple[float, ...]
+    course: Course = field(repr=False)
+    athlete: Athlete = field(repr=False)
+    position: Position = field(repr=False)
+    _airs: dict[float, Air] = field(repr=False)  # by the time into the ride
+    _run: Run = field(repr=False)
+    _w_balance_j: Floats = field(repr=False)
+    notes: tuple[str, ...] = ()
+
+
+def fastest_plan(
+    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air], segments: int | None
+) -> Plan:
+    """A plan of at most `segments` powers. `air_at` gives the weather at a time into the ride."""
+    require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
+    if position not in ("road", "tt"):
+        raise InputError(f"the position must be road or tt, not {position!r}")
+    whole, airs = _through_the_day(course, athlete, position, air_at)
+    even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
+    if not whole.is_possible(even_w):
+        raise InputError(
+            f"{course.name} is too steep or too windy for a CP of {athlete.cp_w:.0f} W, even at a crawl"
+        )
+    even_s = whole.run(even_w).time_s
+    most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
+    trial = replace(whole, firsts=cut_segments(whole.cells, whole.body, even_s, most))
+    trial, powers_w = _simplified(trial, trial.fastest(np.repeat(even_w, len(trial.firsts))))
+    if trial.run(powers_w).time_s.sum() >= even_s.sum():
+        trial, powers_w = whole, even_w
+    run = trial.run(powers_w)
+    w_balance_j = athlete.w_prime_j * trial.reserves(run.time_s, run.power_w, trial.air_frac)[0]
+    return Plan(
+        segments=_segments(course, trial, powers_w, run, w_balance_j),
+        time_s=float(run.time_s.sum()),
+        mean_power_w=float(np.average(run.power_w, weights=run.time_s)),
+        normalised_power_w=float(np.average(run.power_w**4, weights=run.time_s) ** 0.25),
+        even_power_w=float(even_w[0]),
+        even_time_s=float(even_s.sum()),
+        worth_s=_worth_s(trial, powers_w),
+        turns_m=_turns_m(course),
+        course=course,
+        athlete=athlete,
+        position=position,
+        _airs=airs,
+        _run=run,
+        _w_balance_j=w_balance_j,
+    )
+
+
+def _through_the_day(
+    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air]
+) -> tuple[Trial, dict[float, Air]]:
+    """The course as one segment, each part in the weather of the time when an even effort reaches it."""
+
+    def all_day(air: Air) -> Trial:
+        road, heading_rad = course._route.road, course._grid.heading_rad
+        cells = cells_of_road(road, heading_rad, air, athlete.crr, athlete.handling)
+        return Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
+
+    trial, airs, spell_s = all_day(air_at(0.0)), {0.0: air_at(0.0)}, 0.0
+    even_w = trial.hardest(np.array([float(athlete.cp_w)]))
+    clock_s = np.cumsum(trial.run(even_w).time_s)
+    while spell_s < clock_s[-1]:
+        middle_s, before = spell_s + _SPELL_S / 2, airs[max(airs)]
+        airs[middle_s] = air_at(middle_s)
+        if airs[middle_s] != before:
+            trial = _spliced(trial, all_day(airs[middle_s]), int(np.searchsorted(clock_s, spell_s)))
+            clock_s = np.cumsum(trial.run(even_w).time_s)
+        spell_s += _SPELL_S
+    return trial, airs
+
+
+def _spliced(before: Trial, after: Trial, cell: int) -> Trial:
+    """The road of one trial up to a cell, and of another from there on."""
+
+    def column(early: Any, late: Any) -> Any:
+        return np.append(early[:cell], late[cell:]) if np.ndim(early) else early
+
+    cells = Cells(*map(column, before.cells, after.cells))
+    return replace(before, cells=cells, air_frac=column(before.air_frac, after.air_frac))
+
+
+def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
+    """In whole watts, and with neighbours merged whose powers nobody could tell apart on the road."""
+    time_s, firsts = np.add.reduceat(trial.run(powers_w).time_s, trial.firsts), trial.firsts
+    while len(firsts) > 1 and (steps_w := np.abs(np.diff(powers_w))).min() < _ALIKE_FRAC * trial.athlete.cp_w:
+        at = int(np.argmin(steps_w))
+        pair = slice(at, at + 2)
+        powers_w[at], time_s[at] = np.average(powers_w[pair], weights=time_s[pair]), time_s[pair].sum()
+        firsts = np.delete(firsts, at + 1)
+        powers_w, time_s = np.delete(powers_w, at + 1), np.delete(time_s, at + 1)
+    simple = replace(trial, firsts=firsts)
+    return simple, np.floor(simple.fastest(powers_w) if len(firsts) < len(trial.firsts) else powers_w)
+
+
+def _air_frac(course: Course, air: Air) -> Floats:
+    height_m = course._grid.height_m
+    levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
+    left_frac = [
+        altitude_frac(level_m) * heat_frac(level_c)
+        for level_m, level_c in zip(levels_m, air.temperatures_c(levels_m), strict=True)
+    ]
+    return np.asarray(np.interp(height_m[:-1], levels_m[1:], left_frac[1:]))
+
+
+def _segments(
+    course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
+) -> tuple[Segment, ...]:
+    edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
+    at_m = course._grid.distance_m[edges]
+    columns = (
+        at_m[:-1],
+        at_m[1:],
+        powers_w,
+        np.add.reduceat(run.time_s, trial.firsts),
+        np.diff(course._grid.height_m[edges]) / np.diff(at_m),
+        np.add.reduceat(np.diff(course._grid.height_m).clip(0), trial.firsts),
+        np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
+        w_balance_j[edges[1:] - 1],
+    )
+    return tuple(Segment(*row) for row in np.transpose(columns).tolist())
+
+
+def _worth_s(trial: Trial, powers_w: Floats) -> dict[str, float]:
+    """The plan keeps its shape, and is ridden as hard as each change allows."""
+    mass_kg, cda_m2, upright_cda_m2 = trial.body
+    changed = {
+        "": trial,
+        "one_kg": replace(trial, body=Body(mass_kg - 1, cda_m2, upright_cda_m2)),
+        "ten_w": trial.with_cp(10.0),
+        "hundredth_m2": replace(trial, body=Body(mass_kg, cda_m2 - 0.01, upright_cda_m2 - 0.01)),
+    }
+    times_s = {key: float(each.run(each.hardest(powers_w)).time_s.sum()) for key, each in changed.items()}
+    return {key: times_s[""] - time_s for key, time_s in times_s.items() if key}
+
+
+def _turns_m(course: Course) -> tuple[float, ...]:
+    tight = runs(np.abs(course._grid.curvature_pm) > 1 / _TURN_RADIUS_M)
+    return tuple(float(course._grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)

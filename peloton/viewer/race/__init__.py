@@ -1,0 +1,1 @@
+"""The window on a race, shown as television would show it."""

@@ -1,0 +1,275 @@
+"""What is being watched: the moment, the pace, the subject and the open panels. It needs no window."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.race.recorded.groups import Group, groups_at, members
+from peloton.race.recorded.recording import Moment, Recording
+from peloton.ride.ghost import Ghost
+from peloton.viewer import theme
+from peloton.viewer.graphics.drawing import Box
+from peloton.viewer.race.auto_camera import Director, Shot
+from peloton.viewer.race.follow_camera import CLOSEST_M, Cameraman
+from peloton.viewer.race.framing import (
+    CLOSE_UP_M,
+    RIDER_VIEW_M,
+    behind_the_head_m,
+    group_view_m,
+    rider_for,
+    survey_view_m,
+)
+from peloton.viewer.race.ghost import Sighting, sighting
+from peloton.viewer.race.live_odds import Bookmaker
+from peloton.viewer.race.overlays import OVERLAYS
+from peloton.viewer.race.scene.stage import Stage
+from peloton.viewer.race.team_car import CALLS, TeamCar, objection
+
+RATES = (1, 2, 5, 10, 30, 60, 120, 300, 600)
+FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that the panels are laid out in
+
+_NOTICE_S, _REGROUP_S = 4.0, 0.2
+
+
+class Broadcast:
+    """`rate`, `subject` and `width_m` are the viewer's own choices; None leaves each to the director.
+
+    With `dwell` he stays close to the front. A saved race has no `team_car`.
+    `revision` counts changes that the panels should show at once.
+    """
+
+    def __init__(
+        self, recording: Recording, team_car: TeamCar | None = None, ghost: Ghost | None = None
+    ) -> None:
+        self.ghost = ghost
+        self.bookmaker: Bookmaker | None = None
+        self.recording, self.team_car, self.director = recording, team_car, Director(recording)
+        self.stage = Stage(recording.course)
+        self.cameraman = Cameraman(self.stage.line, FRAME)
+        self.kits = theme.kits(recording.riders)
+        self.paused, self.dwell, self.overlay = False, False, "teams"
+        self.rate: float | None = None
+        self.subject: int | str | None = None
+        self.width_m: float | None = None
+        self.selected: int | None = None
+        self.team: str | None = None
+        self.dialog: str | None = None
+        self.typed, self.scroll, self.notice, self.revision = "", 0, "", 0
+        self.watched_s = self._grouped_s = self._notice_s = 0.0
+        self._sheet_is_due = False
+        self.seek(0.0)
+
+    @property
+    def time_s(self) -> float:
+        return self.moment.time_s
+
+    @property
+    def pace(self) -> float:
+        """Seconds of race for each second of watching, when not paused."""
+        return 1.0 if self.awaiting_order else self.rate or self.shot.rate
+
+    @property
+    def awaiting_order(self) -> bool:
+        return self.team_car is not None and self.team_car.heard_s < math.inf
+
+    @property
+    def featured(self) -> int | None:
+        """The rider whose figures are shown."""
+        if (
+            self.selected is None
+            and self.subject is None
+            and self.shot.alone
+            and self.moment.on_road[self.rider]
+        ):
+            return self.rider
+        return self.selected
+
+    @property
+    def weather(self) -> dict[str, float]:
+        """Where the camera is."""
+        return self.recording.weather_at(self.cameraman.along_m)
+
+    @property
+    def wind_mps(self) -> complex:
+        """As a direction on the ground."""
+        weather = self.weather
+        return complex(weather["wind_east_mps"], -weather["wind_north_mps"])
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """As they were a blink ago at most."""
+        return groups_at(self.recording, self.moment)
+
+    @property
+    def group(self) -> Group | None:
+        """The one that the camera is with."""
+        if self.subject == "ghost":
+            return None
+        return next((group for group in self.groups if self.rider in group.riders), None)
+
+    @property
+    def decided_s(self) -> float:
+        return self.director.shots[-1].start_s
+
+    @property
+    def sighting(self) -> Sighting | None:
+        return sighting(self.ghost, self.recording, self.time_s, self.rider) if self.ghost else None
+
+    def play(self, elapsed_s: float) -> None:
+        """Let so much of the viewer's own time pass."""
+        if self.team_car and (recording := self.team_car.news()):
+            self.recording, self.director = recording, Director(recording)
+            self.revision += 1
+        self._notice_s -= elapsed_s
+        if self.notice and self._notice_s <= 0:
+            self.say("")
+        before = self.moment
+        self.watched_s += 0.0 if self.paused else elapsed_s
+        self._go_to(self.time_s + (0.0 if self.paused else self.pace * elapsed_s))
+        self._aim(before, elapsed_s)
+        if self.bookmaker and self.team_car and self.time_s < self.decided_s:
+            self.bookmaker.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
+
+    def seek(self, time_s: float) -> None:
+        self._go_to(time_s)
+        self.settle()
+
+    def seek_distance(self, distance_m: float) -> None:
+        """Go to when the head of the race was there; or the rider followed, if chosen or in a time trial."""
+        own = isinstance(self.subject, int) or self.recording.time_trial
+        if self.recording.time_trial and not isinstance(self.subject, int):
+            self.select(self.rider)
+        self.seek(self.recording.passing_s(distance_m, self.rider if own else None))
+
+    def settle(self) -> None:
+        """Put the camera at once where it is heading."""
+        self._go_to(self.time_s)
+        self._regroup()
+        self._aim(self.moment, math.inf)
+        self.revision += 1
+
+    def select(self, rider: int) -> None:
+        self.selected = self.subject = rider
+        self.cameraman.recentre()
+
+    def follow(self, group: Group) -> None:
+        """Stay with the front or the favourites, whoever they come to be; or else with its first rider."""
+        self.selected, leads = None, rider_for("front", self.recording, self.moment) in group.riders
+        self.subject = "favourites" if group.main else "front" if leads else int(group.riders[0])
+        if self.recording.time_trial:
+            self.select(int(group.riders[0]))
+        self.cameraman.recentre()
+
+    def follow_ghost(self) -> None:
+        if self.ghost:
+            self.selected, self.subject = None, "ghost"
+            self.cameraman.recentre()
+
+    def toggle_odds(self) -> None:
+        if self.team_car is None:
+            self.say("A saved race is a replay, and has no odds")
+        elif self.bookmaker:
+            self.bookmaker.close()
+            self.bookmaker = None
+        else:
+            self.bookmaker = Bookmaker(self.team_car.seed)
+
+    def leave_to_director(self) -> None:
+        self.rate = self.subject = self.width_m = self.selected = None
+        self.cameraman.recentre()
+
+    def change_rate(self, steps: int) -> None:
+        faster = [rate for rate in RATES if rate > self.pace]
+        slower = [rate for rate in RATES if rate < self.pace]
+        self.rate = min(faster, default=RATES[-1]) if steps > 0 else max(slower, default=RATES[0])
+
+    def zoom(self, factor: float) -> None:
+        width_m = (self.width_m or self.cameraman.width_m) / factor
+        self.width_m = min(max(width_m, CLOSEST_M), self.cameraman.whole_course_m)
+
+    def toggle_whole_course(self) -> None:
+        whole_m = self.cameraman.whole_course_m
+        self.width_m = None if self.width_m == whole_m else whole_m
+        self.cameraman.recentre()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        self._regroup()
+
+    def next_overlay(self) -> None:
+        names = [*OVERLAYS]
+        self.overlay = names[(names.index(self.overlay) + 1) % len(names)]
+
+    def pick_team(self, rider: int | None) -> None:
+        """Get into the car of this rider's team, or out of the car."""
+        self.team, self.dialog = None if rider is None else self.recording.riders[rider].team, None
+        if rider is not None:
+            self.select(rider)
+
+    def toggle(self, dialog: str) -> None:
+        self.dialog, self.typed, self.scroll = None if self.dialog == dialog else dialog, "", 0
+
+    def say(self, notice: str) -> None:
+        self.notice, self._notice_s = notice, _NOTICE_S
+        self.revision += 1
+
+    def order(self, task: str) -> None:
+        """Give the featured rider one of the team car's calls."""
+        rider = self.featured
+        if self.team_car is None:
+            self.say("A saved race is a replay, and takes no orders")
+        elif rider is None:
+            self.say("Click a rider first, or press T for the team car")
+        elif refusal := objection(self.recording, self.moment, rider, task):
+            self.say(f"{self.recording.riders[rider].name} {refusal}")
+        else:
+            starter = self.recording.riders[rider]
+            self.team_car.call(self.recording, self.time_s, starter.bib, task)
+            self.select(rider)
+            self.paused, self.rate = False, min(self.rate or 2.0, 5.0)
+            self.say(f"{starter.team or 'Team'} car to {starter.name}: {CALLS[task].lower()}!")
+
+    def _go_to(self, time_s: float) -> None:
+        first_s, last_s = self.recording.time_s[[0, -1]].tolist()
+        time_s = min(max(time_s, first_s), last_s, self.team_car.heard_s if self.team_car else math.inf)
+        self.moment: Moment = self.recording.moment(time_s)
+        self.shot: Shot = (self.director.dwelling if self.dwell else self.director.shot_at)(time_s)
+        if abs(self.watched_s - self._grouped_s) > _REGROUP_S:
+            self._regroup()
+        due = time_s >= self.director.result_s
+        if due != self._sheet_is_due and self.dialog == (None if due else "result"):
+            self.toggle("result")
+            self.revision += 1
+        self._sheet_is_due = due
+
+    def _regroup(self) -> None:
+        self._grouped_s = self.watched_s
+        vars(self).pop("groups", None)
+
+    def _aim(self, before: Moment, elapsed_s: float) -> None:
+        recording, moment = self.recording, self.moment
+        subject = self.shot.subject if self.subject is None else self.subject
+        shown = rider_for(self.shot.subject if subject == "ghost" else subject, recording, moment)
+        self.rider: int = self.subject if isinstance(self.subject, int) else shown
+        self.company: NDArray[np.intp] = members(recording, moment, self.rider)
+        alone = self.featured == self.rider
+        framed = [self.rider] if alone or (self.width_m or math.inf) < CLOSE_UP_M else self.company
+        head_m, spread_m = float(moment.distance_m[framed].max()), float(np.ptp(moment.distance_m[framed]))
+        moved_m = float((moment.distance_m - before.distance_m)[framed].mean())
+        left_m = float(moment.offset_m[self.rider])
+        if subject == "ghost" and self.ghost:
+            head_m, spread_m = sighting(self.ghost, recording, moment.time_s, self.rider).distance_m, 0.0
+            moved_m = head_m - sighting(self.ghost, recording, before.time_s, self.rider).distance_m
+            left_m = 0.0
+        if subject == "finish":
+            head_m, spread_m, moved_m = recording.course.distance_m + 8, 40.0, 0.0
+        to_go_m = recording.course.distance_m - head_m
+        width_m = RIDER_VIEW_M if alone else group_view_m(spread_m, to_go_m)
+        if not self.paused and subject != "finish":
+            width_m = max(width_m, survey_view_m(recording, moment, self.rider, self.pace))
+        width_m = min(self.width_m or width_m, self.cameraman.whole_course_m)
+        seen_m = width_m if elapsed_s == math.inf else self.cameraman.width_m
+        wanted_m = head_m - behind_the_head_m(spread_m, to_go_m, seen_m)
+        self.cameraman.follow(wanted_m, left_m, moved_m, width_m, elapsed_s)

@@ -1,0 +1,83 @@
+"""Keeps a subject in the frame: follows it along the road, turns so that it rides to the right, and zooms."""
+
+import cmath
+import math
+
+import numpy as np
+
+from peloton.viewer.graphics.camera import Camera
+from peloton.viewer.graphics.colours import ramp
+from peloton.viewer.graphics.drawing import Box
+from peloton.viewer.race.scene.centreline import Centreline
+
+CLOSEST_M = 2.5
+
+_ANCHOR = 0.5 + 0.5j  # of the frame: the middle of what the panels leave open
+_OPEN_SHARE = 0.52  # of the frame's height
+_PAN_S, _ZOOM_S, _TURN_S = 0.55, 0.22, 0.45
+_ON_HIS_LINE_M = (30.0, 14.0)  # widths of view over which he leaves the middle of the road for the rider
+_NORTH_UP_M = 9000.0
+_TOWED_M = 200.0  # a view dragged further than this from its subject stays where it is put
+_SPREAD = np.linspace(-0.45, 0.45, 7)  # of the view's width, the stretch of road that he frames
+
+
+class Cameraman:
+    """`along_m` is the spot of the course that he is trained on."""
+
+    def __init__(self, line: Centreline, frame: Box) -> None:
+        self._line, self.frame = line, frame
+        self.along_m, self.width_m, self._angle_rad = 0.0, 60.0, 0.0
+        self._left_m, self._dragged_m = 0.0, 0j
+        self._parked: complex | None = None
+        self.camera = self._aimed(0j)
+
+    @property
+    def whole_course_m(self) -> float:
+        """The width of the view that holds the whole course."""
+        tall_m = self._line.span.imag * self.frame.width / (_OPEN_SHARE * self.frame.height)
+        return max(1.3 * self._line.span.real, tall_m, 1500.0)
+
+    def follow(
+        self, wanted_m: float, left_m: float, moved_m: float, width_m: float, elapsed_s: float
+    ) -> None:
+        """The subject has `moved_m`. One that is far out of the frame is cut to; an infinite time settles."""
+        self.width_m *= (width_m / self.width_m) ** _eased(elapsed_s, _ZOOM_S)
+        self.along_m += moved_m
+        cut = abs(wanted_m - self.along_m) > 1.5 * self.width_m + 30
+        self.along_m += (wanted_m - self.along_m) * (1.0 if cut else _eased(elapsed_s, _PAN_S))
+        road, ahead = self._line.at(self.along_m + _SPREAD * min(self.width_m, 4000))
+        whole = ramp(math.log(self.width_m / self.whole_course_m), -1.4, 0)
+        if self._parked is None:
+            north_up = self.width_m > min(_NORTH_UP_M, 0.7 * self.whole_course_m)
+            heading_rad = 0.0 if north_up else cmath.phase(road[-1] - road[0])
+            slowness_s = _TURN_S * (1 if north_up else 1 + 9 * ramp(self.width_m, 100, 1000))
+            turn_rad = math.remainder(heading_rad - self._angle_rad, math.tau)
+            self._angle_rad += turn_rad * (1.0 if cut else _eased(elapsed_s, slowness_s))
+        self._left_m += (left_m - self._left_m) * (1.0 if cut else _eased(elapsed_s, _ZOOM_S / 2))
+        aside = -1j * ahead[3] * self._left_m * ramp(self.width_m, *_ON_HIS_LINE_M)
+        focus = complex((road[1:-1].mean() + road[3]) / 2 + aside)
+        self.camera = self._aimed(focus + whole * (self._line.middle - focus))
+
+    def drag(self, by: complex) -> None:
+        camera = self.camera
+        if self._parked is None and abs(self._dragged_m - by / camera.zoom) < _TOWED_M:
+            self._dragged_m -= by / camera.zoom
+        else:
+            self._parked = (camera.focus if self._parked is None else self._parked) - by / (
+                camera.zoom * camera.turn
+            )
+
+    def recentre(self) -> None:
+        self._dragged_m, self._parked = 0j, None
+
+    def _aimed(self, subject: complex) -> Camera:
+        anchor = complex(self.frame.width * _ANCHOR.real, self.frame.height * _ANCHOR.imag)
+        towed = subject + self._dragged_m * cmath.rect(1, self._angle_rad)
+        return Camera(
+            self.frame, anchor, towed if self._parked is None else self._parked, self.width_m, self._angle_rad
+        )
+
+
+def _eased(elapsed_s: float, slowness_s: float) -> float:
+    """The share of the way to a target that is covered in this time."""
+    return 1 - math.exp(-elapsed_s / slowness_s)

@@ -1,0 +1,69 @@
+"""Kilometres to go and the race clock, with the speed, the gradient and the wind where the camera is."""
+
+import cmath
+import math
+
+import numpy as np
+
+from peloton.base.text import KMH_PER_MPS, clock
+from peloton.viewer import theme
+from peloton.viewer.graphics.colours import WHITE
+from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
+from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.panels.parts import CLOCK_WIDTH, MARGIN, TOP_HEIGHT, arrow
+
+_CALM_MPS = 0.5
+_PACEMAKERS = 3  # a group's speed is that of its first few
+
+
+def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    recording, moment, rider = broadcast.recording, broadcast.moment, broadcast.rider
+    course, box = recording.course, drawing.plate(Box(MARGIN, MARGIN, CLOCK_WIDTH, TOP_HEIGHT), theme.PANEL)
+    head_m = moment.distance_m[rider] if recording.time_trial else moment.distance_m.max()
+    left_m = min(course.distance_m - head_m, course.distance_m)
+    badge = box._replace(width=168, height=48)
+    drawing.box(badge, theme.YELLOW if left_m >= 1000 or left_m <= 0 else theme.RED)
+    ink = theme.INK if left_m >= 1000 or left_m <= 0 else WHITE
+    if left_m <= 0:
+        drawing.text(badge.centre.real, badge.centre.imag, "FINISH", 28, ink, bold=True, align=MIDDLE)
+    else:
+        figure, unit = (
+            (f"{left_m / 1000:.1f}", "KM") if left_m >= 1000 else (f"{math.ceil(left_m / 10) * 10:.0f}", "M")
+        )
+        drawing.text(badge.right - 58, badge.y + 24, figure, 34, ink, bold=True, align=RIGHT)
+        drawing.text(badge.right - 51, badge.y + 17, unit, 13, ink, bold=True)
+        drawing.text(badge.right - 51, badge.y + 32, "TO GO", 12, ink, bold=True)
+    time_s = moment.time_s
+    if recording.time_trial:
+        time_s = max(min(time_s, recording.finish_s[rider]) - recording.riders[rider].start_s, 0)
+    drawing.text(
+        (badge.right + box.right) / 2, box.y + 24, clock(math.floor(time_s)), 26, bold=True, align=MIDDLE
+    )
+
+    grid = course._grid
+    timed = broadcast.company[np.argsort(-moment.distance_m[broadcast.company])[:_PACEMAKERS]]
+    speed_mps = float(np.median(moment.speed_mps[rider if broadcast.featured == rider else timed]))
+    here_m = float(moment.distance_m[rider])
+    if broadcast.subject == "ghost" and (ghost := broadcast.sighting):
+        here_m, speed_mps = ghost.distance_m, ghost.speed_mps
+    at = int(np.clip(here_m / grid.step_m, 0, len(grid.distance_m) - 1))
+    near = slice(max(at - 3, 0), at + 4)
+    wind = broadcast.wind_mps / complex(broadcast.stage.line.at(here_m)[1])
+    readings = (
+        (12, f"{speed_mps * KMH_PER_MPS:.0f} km/h", "SPEED"),
+        (98, f"{round(grid.grade_frac[near].mean(), 3) + 0:.1%}".replace("-", "−"), "GRADIENT"),
+        (208, f"{abs(wind) * KMH_PER_MPS:.0f} km/h", _wind_name(wind)),
+    )
+    for x, value, caption in readings:
+        drawing.text(box.x + x, box.y + 65, value, 17, bold=True)
+        drawing.text(box.x + x, box.y + 83, caption, 10, theme.FAINT, bold=True)
+    if abs(wind) >= _CALM_MPS:
+        arrow(drawing, complex(box.x + 186, box.y + 72), 12 * wind / abs(wind), theme.YELLOW)
+
+
+def _wind_name(wind: complex) -> str:
+    """Of a wind that blows toward `wind`, for riders who go to the right."""
+    if abs(wind) < _CALM_MPS:
+        return "CALM"
+    angle_deg = abs(math.degrees(cmath.phase(wind)))
+    return "TAILWIND" if angle_deg < 40 else "HEADWIND" if angle_deg > 140 else "CROSSWIND"
