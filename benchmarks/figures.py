@@ -45,7 +45,7 @@ def sprint_figures(rows: pd.DataFrame) -> Iterator[tuple[str, float]]:
 def stage_figures(scenario: peloton.Scenario, kind: str, seed: int) -> Iterator[tuple[str, float]]:
     race = peloton.Race(scenario, seed=seed, record=True)
     result, kind = race.run(), kind.replace("summit_finish", "mountain")
-    riders, events, rows = race._state.riders, result.events, winner_rows(race, result)
+    riders, events, rows = race.state.riders, result.events, winner_rows(race, result)
     yield f"Mean power, {kind}, W", np.nanmean(riders["work_j"] / riders["finish_s"])
     told = np.concatenate(race._event_rows)
     checks_s = told["gap_s"][np.isin(told["time_s"], events.query("kind == 'gap'")["time_s"])]

@@ -23,7 +23,7 @@ STILL = peloton.Weather(wind_mps=0, temperature_c=24, rain=False)
 def log_time(scenario: peloton.Scenario, seed: int, **values: float) -> float:
     usual_day = replace(scenario, weather=STILL, parameters={"plans.mood_sd_frac": 0, **values})
     race = peloton.Race(usual_day, seed=seed, story=False)
-    return np.log(race._classify()["time_s"][0])
+    return np.log(race.classify()["time_s"][0])
 
 
 def slopes(scenario: peloton.Scenario, seed: int) -> np.ndarray:

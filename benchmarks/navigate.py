@@ -25,8 +25,8 @@ SPEED_MPS, SHORTEST_M, LONGEST_M = 12.0, 2000.0, 8000.0
 
 
 def random_trip(roadmap, draw):
-    network, planner = roadmap._network, roadmap._planner(Mode.CAR)
-    roads = np.flatnonzero(roadmap._atlas.joined & Mode.CAR)
+    network, planner = roadmap.network, roadmap.planner(Mode.CAR)
+    roads = np.flatnonzero(roadmap.atlas.joined & Mode.CAR)
     while True:
         ends = [Spot(road, network.length_m[2 * road] / 2) for road in draw.choice(roads, 2).tolist()]
         trace = planner.trace(ends)
@@ -40,7 +40,7 @@ def turns_back(trace):
 
 def with_a_wrong_turn(roadmap, trace, end, draw):
     """The drive, and the distance at which it leaves the route."""
-    network, planner = roadmap._network, roadmap._planner(Mode.CAR)
+    network, planner = roadmap.network, roadmap.planner(Mode.CAR)
     for at in draw.permutation(np.arange(2, len(trace.edges) - 1)):
         for wrong in network.leaving(network.head[trace.edges[at - 1]]).tolist():
             other = wrong not in (trace.edges[at], trace.edges[at - 1] ^ 1) and network.length_m[wrong] > 60
@@ -68,7 +68,7 @@ def drive(network, trace, noise_m, draw):
 
 def main(path, drives="40", noise_m="4"):
     roadmap, draw = RoadMap.load(path), np.random.default_rng(1)
-    network, off_m, fix_s, new_route_s, noticed_s = roadmap._network, [], [], [], []
+    network, off_m, fix_s, new_route_s, noticed_s = roadmap.network, [], [], [], []
     false_alarms = faithful_m = arrivals = waits = 0
     for number in range(int(drives)):
         trace, end = random_trip(roadmap, draw)

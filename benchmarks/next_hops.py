@@ -61,10 +61,10 @@ def at_once(guide, starts, goals):
 
 
 def measure(name, roadmap):
-    network, random = roadmap._network, np.random.default_rng(1)
-    graph, planner = network.graph, roadmap._planner(Mode.CAR)
+    network, random = roadmap.network, np.random.default_rng(1)
+    graph, planner = network.graph, roadmap.planner(Mode.CAR)
     weights = planner.router.shortcuts.weight
-    edges = np.flatnonzero(np.isfinite(planner.edge_cost) & (roadmap._atlas.joined.repeat(2) & Mode.CAR > 0))
+    edges = np.flatnonzero(np.isfinite(planner.edge_cost) & (roadmap.atlas.joined.repeat(2) & Mode.CAR > 0))
     starts, goals = random.choice(edges, (2, 2 * CARS))
     costs = planner.router.next_hops(starts, goals)[0]
     starts, goals = (ends[(costs > 0) & (costs < np.inf)][:CARS] for ends in (starts, goals))

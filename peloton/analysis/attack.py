@@ -86,23 +86,23 @@ class AttackRuns:
     def scenario_of(self, run: int) -> Scenario:
         """With the strength that the other teams' riders turn out to have."""
         field, legs = self.scenario.field, self.scenario.legs
-        own, bibs = field.riders[self.rider], field._columns["bib"]
-        ours = (field._columns["team"] == own.team) if own.team else bibs == own.bib
+        own, bibs = field.riders[self.rider], field.columns["bib"]
+        ours = (field.columns["team"] == own.team) if own.team else bibs == own.bib
         doubt = self.uncertainty_frac * normals(_DOUBT_SEEDS + self.seed + run, bibs, Stream.FORM) * ~ours
         given = np.array([legs.get(bib, 1.0) for bib in bibs.tolist()])
         factors = np.clip(given * (1 + doubt), 0.5, 1.5)
-        return self.scenario._with(legs=dict(zip(bibs.tolist(), factors.tolist(), strict=True)))
+        return self.scenario.changed(legs=dict(zip(bibs.tolist(), factors.tolist(), strict=True)))
 
     def _short_m(self, race: Race, place: Place) -> float:
-        return float(place.distance_m - _FORK_BEFORE_M - race._state.riders["distance_m"][self.rider])
+        return float(place.distance_m - _FORK_BEFORE_M - race.state.riders["distance_m"][self.rider])
 
     def _is_racing(self, race: Race) -> bool:
-        return race._state.riders["status"][self.rider] in (Status.WAITING, Status.RACING)
+        return race.state.riders["status"][self.rider] in (Status.WAITING, Status.RACING)
 
     def _rank(self, race: Race) -> float:
         while self._is_racing(race):
             race.advance(race.time_s + _STRIDE_S)
-        finish_s = race._state.riders["finish_s"]
+        finish_s = race.state.riders["finish_s"]
         return float((finish_s <= finish_s[self.rider]).sum()) or np.nan
 
 
@@ -132,7 +132,7 @@ def attack(
     index = scenario.field.riders.index(found)
     if found.role in (None, "helper"):
         riders = [replace(one, role="leader") if one is found else one for one in scenario.field.riders]
-        scenario = scenario._with(field=Field(tuple(riders)))
+        scenario = scenario.changed(field=Field(tuple(riders)))
     search = AttackRuns(scenario, seed, index, _places(scenario, at_m), uncertainty_frac)
     identity = Identity.of(("attack", search, runs, goal), seed)
     with open_runner(identity, (1 + CONFIRMING_RUNS) * runs, **workers) as runner:
@@ -168,7 +168,7 @@ def attack(
 
 
 def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ...]:
-    course, from_m = scenario.course, scenario._from_m
+    course, from_m = scenario.course, scenario.from_m
     if at_m is None:
         return tuple(launch_places(course, from_m))
     distances_m = sorted(set(at_m))

@@ -78,7 +78,7 @@ def launch_places(course: Course, from_m: float) -> list[Place]:
             climb.start_m,
             *(m for km in _BEFORE_TOP_KM if (m := climb.end_m - 1000 * km) > climb.start_m),
         ]
-    spots_m += [start_m for start_m, _, _ in course._route.road.rough_sectors()][-_LAST_CLIMBS:]
+    spots_m += [start_m for start_m, _, _ in course.route.road.rough_sectors()][-_LAST_CLIMBS:]
     spots_m += [end_m - 1000 * km for km in _LAUNCH_TO_GO_KM]
     kept_m: list[float] = []
     for spot_m in spots_m:
@@ -94,7 +94,7 @@ def name_of_place(course: Course, distance_m: float) -> str:
             return f"{climb_name(climb)}, at the foot"
         if climb.start_m < distance_m < climb.end_m:
             return f"{climb_name(climb)}, {(climb.end_m - distance_m) / 1000:.1f} km from the top"
-    for start_m, end_m, surface in course._route.road.rough_sectors():
+    for start_m, end_m, surface in course.route.road.rough_sectors():
         if start_m - _AT_M <= distance_m < end_m:
             return f"on the {surface.word}"
     return f"{round((course.distance_m - distance_m) / 1000, 1):g} km to go"

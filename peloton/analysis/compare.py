@@ -86,7 +86,7 @@ def compare(
                 pairs[key].add(ours[key], theirs[key])
                 same &= np.array_equal(ours[key], theirs[key], equal_nan=True)
 
-    who = pd.DataFrame({name: b.field._columns[name][in_b] for name in ("bib", "name", "team")})
+    who = pd.DataFrame({name: b.field.columns[name][in_b] for name in ("bib", "name", "team")})
     changed = np.array(
         [_part(a, at_a) != _part(b, at_b) for at_a, at_b in zip(in_a, in_b, strict=True)], bool
     )
@@ -142,7 +142,7 @@ def _measures(
 ) -> dict[tuple[str, str], NDArray[Any]]:
     """Each has a row for each run. A rider who is not classified counts as last, and has no gap."""
     ranks = in_field_order(records, "rank")
-    names, best = best_of_teams(scenario.field._columns["team"], ranks)
+    names, best = best_of_teams(scenario.field.columns["team"], ranks)
     measures = {("race", "winner_time_s"): records["time_s"][:, :1]}
     if not scenario.time_trial:
         flags = ending_flags(records["gap_s"], records["from_break"])

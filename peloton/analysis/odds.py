@@ -52,12 +52,12 @@ class Odds:
     timetable: pd.DataFrame
     winner_time_s: dict[str, float]
     notes: tuple[str, ...]
-    _setting: Setting
+    setting: Setting
 
 
 def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
     """The km, the km to go, the place and three times: of the day if the start is known, or of the race."""
-    length_m, start = odds._setting.distance_m, odds._setting.start_time
+    length_m, start = odds.setting.distance_m, odds.setting.start_time
 
     def when(time_s: float) -> str:
         return (
@@ -184,7 +184,7 @@ class Tally:
             timetable=pd.DataFrame(self._places, columns=["distance_m", "place"]).assign(**times),
             winner_time_s={pace[:-2]: self._winner_s.quantile_s(share) for pace, share in PACES.items()},
             notes=notes,
-            _setting=self._setting,
+            setting=self._setting,
         )
 
 

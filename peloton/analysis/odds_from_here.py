@@ -46,13 +46,13 @@ class Chances:
 def finish_once(race: Race, run: int, stop: threading.Event) -> NDArray[np.intp] | None:
     """The first three of one copy, as indices into the field; None if `stop` was set on the way."""
     twin = race.fork(seed=_FORK_SEEDS + run, record=False)
-    finish_s = twin._state.riders["finish_s"]
+    finish_s = twin.state.riders["finish_s"]
     while not twin.over and (twin.scenario.time_trial or np.isfinite(finish_s).sum() < _PODIUM):
         if stop.is_set():
             return None
         twin.advance(twin.time_s + _STRIDE_S)
     if twin.over:
-        sheet = twin._classify()
+        sheet = twin.classify()
         return np.asarray(sheet["rider"][sheet["rank"] <= _PODIUM])
     return np.argsort(finish_s, kind="stable")[:_PODIUM]
 
@@ -71,7 +71,7 @@ def odds_from_here(race: Race, *, runs: int = 100, jobs: int | None = None) -> p
                     chances = chances.plus(podium)
         finally:
             stop.set()
-    columns = {name: race.scenario.field._columns[name] for name in ("bib", "name", "team")}
+    columns = {name: race.scenario.field.columns[name] for name in ("bib", "name", "team")}
     columns |= chance_columns("win", chances.wins, runs) | chance_columns("podium", chances.podiums, runs)
     best_first = ["win_probability", "podium_probability"]
     return pd.DataFrame(columns).sort_values(best_first, ascending=False, kind="stable", ignore_index=True)

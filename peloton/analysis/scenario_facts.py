@@ -25,11 +25,11 @@ class Profile:
 
     @classmethod
     def of(cls, course: Course, from_m: float) -> "Profile":
-        ahead = np.flatnonzero(course._grid.distance_m >= from_m)
+        ahead = np.flatnonzero(course.grid.distance_m >= from_m)
         ahead = ahead[:: len(ahead) // _MOST_POINTS + 1]
         return cls(
-            course._grid.distance_m[ahead].tolist(),
-            course._grid.height_m[ahead].round(1).tolist(),
+            course.grid.distance_m[ahead].tolist(),
+            course.grid.height_m[ahead].round(1).tolist(),
             [
                 Place(climb.end_m, climb.name)
                 for climb in course.climbs
@@ -58,12 +58,12 @@ class Setting(Checked):
         return cls(
             name=course.name,
             distance_m=course.distance_m,
-            profile=Profile.of(course, scenario._from_m),
+            profile=Profile.of(course, scenario.from_m),
             start_time=scenario.start_time,
             time_trial=bool(scenario.time_trial),
             mid_race=bool(scenario.situation),
             facts=tuple(_facts(scenario)),
-            checkpoints=tuple(checkpoints(course, scenario._from_m)),
+            checkpoints=tuple(checkpoints(course, scenario.from_m)),
             stretches=tuple(stretches(course)),
         )
 

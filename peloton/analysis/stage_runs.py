@@ -32,7 +32,7 @@ class StageRuns:
 
     @cached_property
     def checkpoints(self) -> list[Place]:
-        return checkpoints(self.scenario.course, self.scenario._from_m)
+        return checkpoints(self.scenario.course, self.scenario.from_m)
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
@@ -43,7 +43,7 @@ class StageRuns:
 
     def __call__(self, run: int) -> Records:
         race = Race(self.scenario, seed=self.seed + run, story=False)
-        sheet, record = race._classify(), np.zeros(1, self.dtype)
+        sheet, record = race.classify(), np.zeros(1, self.dtype)
         for name in _SHEET:
             record[name] = sheet[name]
         for name in _DAY:
@@ -70,9 +70,9 @@ class StageRuns:
         return frame.assign(passing_s=pd.array(passing, "string"))
 
     def _passing_s(self, race: Race) -> Floats:
-        step_m, finish_s = self.scenario.course._grid.step_m, race._state.riders["finish_s"]
+        step_m, finish_s = self.scenario.course.grid.step_m, race.state.riders["finish_s"]
         cells = np.array([round(place.distance_m / step_m) + 1 for place in self.checkpoints[:-1]], int)
-        passed_s = np.where(cells < race._state.race.lead_cell, race._state.lead_time_s[cells], np.nan)
+        passed_s = np.where(cells < race.state.race.lead_cell, race.state.lead_time_s[cells], np.nan)
         return np.array([*passed_s, np.fmin.reduce(finish_s), np.fmax.reduce(finish_s)])
 
 
@@ -91,7 +91,7 @@ def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:
     beaten = close if together > 1 and close < BUNCH_SIZE else together
     if race.scenario.time_trial or together >= BUNCH_SIZE or beaten >= np.isfinite(sheet["gap_s"]).sum():
         return np.nan
-    riders, ranked = race._state.riders, sheet["rider"]
+    riders, ranked = race.state.riders, sheet["rider"]
     arrived_m = 0.0 if sheet["from_break"][0] else riders["behind_leaders_m"][ranked[0]]
     left_m = float(max(riders["with_leaders_m"][ranked[beaten]], arrived_m))
-    return left_m if left_m >= race.scenario._from_m else np.nan
+    return left_m if left_m >= race.scenario.from_m else np.nan

@@ -36,7 +36,7 @@ def stage_kind(scenario: Scenario) -> str:
         return "team time trial" if scenario.team_trial else "time trial"
     if any(climb.category in ("HC", "1") for climb in scenario.course.climbs):
         return "mountain"
-    return "flat" if is_sprint_stage(scenario._terrain) else "hilly"
+    return "flat" if is_sprint_stage(scenario.terrain) else "hilly"
 
 
 class Standings:
@@ -52,7 +52,7 @@ class Standings:
             (5, count), int
         )
         self._status = np.full(count, "finished", object)
-        self._team_s = dict.fromkeys(filter(None, field._columns["team"].tolist()), 0.0)
+        self._team_s = dict.fromkeys(filter(None, field.columns["team"].tolist()), 0.0)
         self._team_places: dict[str, list[int]] = {team: [] for team in self._team_s}
 
     @property
@@ -106,8 +106,8 @@ class Standings:
         self.points[riders[reprieved]] = self.mountain_points[riders[reprieved]] = 0
         out = (status != "finished") & ~reprieved
         self.withdraw(riders[out], stage, status[out])
-        self._add_team_times(self.field._columns["team"][riders[~out]], np.floor(sheet["time_s"][~out]))
-        bodies = race._state.riders
+        self._add_team_times(self.field.columns["team"][riders[~out]], np.floor(sheet["time_s"][~out]))
+        bodies = race.state.riders
         self.rest()
         self.fatigue_frac[starters] += _FATIGUE_PER_JPKG * bodies["work_j"] / bodies["body_kg"]
 
@@ -117,7 +117,7 @@ class Standings:
         order = np.append(overall, left[self._left_on[left] > 0])
         rank = np.where(np.arange(len(order)) < len(overall), np.arange(1, len(order) + 1), np.nan)
         time_s = np.where(np.isnan(rank), np.nan, self.time_s[order])
-        columns = {name: self.field._columns[name][order] for name in ("bib", "name", "team", "type")}
+        columns = {name: self.field.columns[name][order] for name in ("bib", "name", "team", "type")}
         columns |= {
             "rank": rank,
             "status": self._status[order],
@@ -135,7 +135,7 @@ class Standings:
         Ties go by first places in the day's team results, then second places, and so on; and then by the
         best rider overall (UCI 2.6.016).
         """
-        overall = self.field._columns["team"][self.overall()].tolist()
+        overall = self.field.columns["team"][self.overall()].tolist()
         order = sorted(
             (team for team in dict.fromkeys(overall) if team in self._team_s),
             key=lambda team: (self._team_s[team], sorted(self._team_places[team])),
@@ -145,7 +145,7 @@ class Standings:
 
     def _award_on_the_way(self, race: Race, starters: NDArray[np.intp], home: NDArray[np.intp]) -> None:
         course = race.scenario.course
-        passed_s = dict(zip(marks_m(course), race._state.passed_s, strict=False))
+        passed_s = dict(zip(marks_m(course), race.state.passed_s, strict=False))
 
         def over(line_m: float) -> NDArray[np.intp]:
             if line_m not in passed_s:

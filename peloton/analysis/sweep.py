@@ -69,14 +69,14 @@ class Setting:
             riders = [
                 replace(one, **change) if one.bib == self.rider.bib else one for one in scenario.field.riders
             ]
-            return scenario._with(field=Field(tuple(riders)))
+            return scenario.changed(field=Field(tuple(riders)))
         if self.key in _OF_THE_WEATHER:
-            return scenario._with(weather=replace(scenario.weather, **change))
+            return scenario.changed(weather=replace(scenario.weather, **change))
         if not (scenario.situation and scenario.situation.groups):
             raise InputError("lead_s can be varied only in a scenario whose [situation] has a group")
         require_range("lead_s", value, 0, 7200, "s")
         first, *others = sorted(scenario.situation.groups, key=lambda group: -group.lead_s)
-        return scenario._with(
+        return scenario.changed(
             situation=replace(scenario.situation, groups=(replace(first, **change), *others))
         )
 

@@ -55,7 +55,7 @@ class Tour:
         require_range("the number of stages", len(self.stages), 1, MOST_STAGES)
         for bonus_s in (*self.bonuses_s, *self.sprint_bonuses_s):
             require_range("a bonus", min(max(bonus_s, -1), 1000), 0, 120, "s")
-        if len({stage.field._columns["bib"].tobytes() for stage in self.stages}) > 1:
+        if len({stage.field.columns["bib"].tobytes() for stage in self.stages}) > 1:
             raise InputError("every stage of a tour must have the same riders")
 
     @classmethod
@@ -92,10 +92,10 @@ class Tour:
                             path, plan, course_of_plan(path, plan, around), starters, last_km=last_km
                         )
                     )
-        directors = stages[0]._with(directors=directors).directors
+        directors = stages[0].changed(directors=directors).directors
         with blaming(path):
             return cls(
-                tuple(stage._with(directors=directors) for stage in stages),
+                tuple(stage.changed(directors=directors) for stage in stages),
                 name=one_line(written.name) or stem(path),
                 bonuses_s=written.bonuses_s,
                 sprint_bonuses_s=written.sprint_bonuses_s,
@@ -136,7 +136,7 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
     """Race every stage once."""
     require_range("the seed", seed, 0, LARGEST_SEED)
     standings, results, days = _start(tour), [], []
-    names = standings.field._columns["name"]
+    names = standings.field.columns["name"]
     for number, race in enumerate(_ride(tour, seed, standings), 1):
         results.append(result := race.run())
         winner, course = result.results.iloc[0], race.scenario.course
@@ -165,7 +165,7 @@ def tour_odds(tour: Tour, *, runs: int, seed: int = 1, **workers: Unpack[Workers
     """Race the whole tour many times. Run k is the tour of `seed + k`."""
     require_runs(runs, seed)
     field = tour.stages[0].field
-    placings, totals = Placings(field._columns), np.zeros((4, len(field.riders)), int)
+    placings, totals = Placings(field.columns), np.zeros((4, len(field.riders)), int)
     with open_runner(Identity.of(tour, seed), runs, **workers) as runner:
         for records in runner.race(TourRuns(tour, seed), range(runs)):
             placings.add(records["rank"], seed + placings.runs + np.arange(len(records)))
@@ -207,7 +207,7 @@ def _start(tour: Tour) -> Standings:
 def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[Race]:
     """Each stage once it has been raced and added to `standings`."""
     bibs, first_seed = (
-        standings.field._columns["bib"],
+        standings.field.columns["bib"],
         seed * (MOST_STAGES + 1) % (LARGEST_SEED - MOST_STAGES),
     )
     shape = 1 + _SHAPE_SD * normals(first_seed, bibs, Stream.FORM)
@@ -224,7 +224,7 @@ def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[Race]:
             zip(bibs[racing].tolist(), (shape * (1 - standings.fatigue_frac))[racing].tolist(), strict=True)
         )
         deficits_s = standings.time_s[racing] - standings.time_s[racing].min()
-        today = stage._with(
+        today = stage.changed(
             **({} if len(racing) == len(bibs) else {"field": Field(tuple(riders))}),
             orders=[order for order in stage.orders if order.bib in legs],
             directors={
@@ -234,5 +234,5 @@ def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[Race]:
             standings=dict(zip(legs, deficits_s.tolist(), strict=True)) if number > 1 else {},
         )
         race = Race(today, seed=first_seed + number)
-        standings.add_stage(number, race, race._classify())
+        standings.add_stage(number, race, race.classify())
         yield race

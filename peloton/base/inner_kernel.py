@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from numba.core import codegen, compiler, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
+from numba.core.types.misc import VarArg, unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -64,11 +65,11 @@ def inner_kernel(function: Function) -> Function:
         key = function
 
         def generic(self, arguments: tuple[Any, ...], _keywords: object) -> Any:
-            return _compiled(function, tuple(map(types.unliteral, arguments))).signature
+            return _compiled(function, tuple(map(unliteral, arguments))).signature
 
     infer_global(function, types.Function(Typing))
 
-    @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    @lower_builtin(function, VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         callee = _compiled(function, signature.args)
         context.add_linking_libs([callee.library])

@@ -20,13 +20,13 @@ def source_hash(folder: Path) -> str:
     """A digest of the kernels in `folder` and its subfolders, and of all that they may call."""
     physics, own = (sorted(where.rglob("*.py")) for where in (_PACKAGE / "physics", folder))
     digest = hashlib.sha256()
-    for path in (_PACKAGE / "base" / "kernel.py", *physics, *own):
+    for path in (*sorted(_PACKAGE.glob("base/*kernel.py")), *physics, *own):
         digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
 
 
 def _family(source: Path) -> Path:
-    """The folder of a kernel; but the subfolders of one such as `raceday/traffic` belong to it."""
+    """The folder of a kernel; but the subfolders of `engine`, or of a room's folder, belong to it."""
     if not source.is_relative_to(_PACKAGE):
         return source.parent
     parts = source.parent.relative_to(_PACKAGE).parts

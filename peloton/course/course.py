@@ -38,16 +38,16 @@ class Course:
     """A path along roads, with its climbs, sprints and feed zones. Get one from `Course.load`."""
 
     name: str
-    _route: Route = field(repr=False)
+    route: Route = field(repr=False)
     climbs: tuple[Climb, ...] = ()
     sprints: tuple[Mark, ...] = ()
     feeds: tuple[Mark, ...] = ()
     time_trial: bool = False
     notes: tuple[str, ...] = ()
     one_day: bool = False
-    _surroundings: Surroundings = field(default=NOTHING, repr=False)
-    _diversions: tuple[Diversion, ...] = field(default=(), repr=False)
-    _closures: tuple[KeptClosure, ...] = field(default=(), repr=False)
+    surroundings: Surroundings = field(default=NOTHING, repr=False)
+    diversions: tuple[Diversion, ...] = field(default=(), repr=False)
+    closures: tuple[KeptClosure, ...] = field(default=(), repr=False)
 
     @classmethod
     def load(
@@ -66,7 +66,7 @@ class Course:
         from peloton.course.load import load_course
 
         course = load_course(source, Surroundings.of(dem, roadmap))
-        return course if last_km is None else course._last(last_km * 1000)
+        return course if last_km is None else course.last_part(last_km * 1000)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a saved course (`.course`), or export it as `.gpx`, `.geojson` or `.csv`, gzipped or not."""
@@ -76,17 +76,17 @@ class Course:
 
     @property
     def distance_m(self) -> float:
-        return self._route.road.length_m
+        return self.route.road.length_m
 
     @property
     def ascent_m(self) -> float:
-        return float(np.maximum(np.diff(self._route.road.height_m), 0).sum())
+        return float(np.maximum(np.diff(self.route.road.height_m), 0).sum())
 
     def samples(self) -> "pd.DataFrame":
         """A row every few metres from start to finish. A profile has NaN for its positions."""
         import pandas as pd
 
-        road, grid = self._route.road, self._grid
+        road, grid = self.route.road, self.grid
         names = ("height_m", "grade_frac", "heading_rad", "curvature_pm", "width_m")
         return pd.DataFrame(
             {"distance_m": road.distance_m, "lat": road.lat_deg, "lon": road.lon_deg}
@@ -95,16 +95,16 @@ class Course:
         )
 
     @cached_property
-    def _grid(self) -> RoadGrid:
-        return grid_of_road(self._route.road)
+    def grid(self) -> RoadGrid:
+        return grid_of_road(self.route.road)
 
     @property
-    def _plane(self) -> Plane:
-        """The one on which `_grid` has its east and north."""
-        road = self._route.road
+    def plane(self) -> Plane:
+        """The one on which `grid` has its east and north."""
+        road = self.route.road
         return Plane(float(road.lat_deg[0]), float(road.lon_deg[0]))
 
-    def _last(self, length_m: float) -> "Course":
+    def last_part(self, length_m: float) -> "Course":
         if not length_m >= SHORTEST_M:
             raise InputError(
                 f"the last km to keep must be {SHORTEST_M / 1000:g} or more, not {length_m / 1000:g}"
@@ -112,7 +112,7 @@ class Course:
         cut_m = self.distance_m - length_m
         if cut_m <= 0:
             return self
-        route = replace(self._route, start_m=self._route.start_m + cut_m)
+        route = replace(self.route, start_m=self.route.start_m + cut_m)
         climbs = tuple(
             replace(climb, start_m=climb.start_m - cut_m, end_m=climb.end_m - cut_m)
             if climb.start_m >= cut_m
@@ -124,7 +124,5 @@ class Course:
             tuple(Mark(mark.name, mark.distance_m - cut_m) for mark in marks if mark.distance_m > cut_m)
             for marks in (self.sprints, self.feeds)
         )
-        diversions = after_cut(self._diversions, cut_m)
-        return replace(
-            self, _route=route, climbs=climbs, sprints=sprints, feeds=feeds, _diversions=diversions
-        )
+        diversions = after_cut(self.diversions, cut_m)
+        return replace(self, route=route, climbs=climbs, sprints=sprints, feeds=feeds, diversions=diversions)

@@ -22,7 +22,7 @@ _MAP_WRITERS = {".gpx": write_gpx, ".geojson": write_geojson}
 
 
 def write_course(path: Path, course: Course) -> None:
-    road, ending = course._route.road, extension(path)
+    road, ending = course.route.road, extension(path)
     if ending in SAVED_EXTENSIONS:
         write_archive(path, KIND, VERSION, pack_course(course))
     elif ending == ".csv":
@@ -40,7 +40,7 @@ def write_recon(path: Path, course: Course, report: "Recon") -> None:
     """The course with a waypoint where each finding starts, and at each of the last kilometres."""
     if extension(path) not in _MAP_WRITERS:
         raise InputError(f"{path}: the name must end in .gpx or .geojson")
-    road = course._route.road
+    road = course.route.road
     marks = [(one.start_m, one.text, f"Recon {one.kind}") for one in report.findings]
     marks += [
         (
@@ -58,7 +58,7 @@ def write_recon(path: Path, course: Course, report: "Recon") -> None:
 
 
 def _write_line(path: Path, course: Course, waypoints: tuple[Waypoint, ...]) -> None:
-    road = course._route.road
+    road = course.route.road
     if not road.located:
         raise InputError(f"{path}: {course.name} is a profile with no positions; write it as .csv or .course")
     track = Track(road.height_m, road.lat_deg, road.lon_deg, name=course.name, waypoints=waypoints)

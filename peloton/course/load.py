@@ -78,7 +78,7 @@ def load_course(source: str | os.PathLike[str], around: Surroundings = NOTHING) 
     if isinstance(source, str) and _NEXT.search(source) and extension(path) not in _EXTENSIONS:
         return course_of_layout(Layout(places=tuple(_NEXT.split(source.strip()))), Path("course"), around)
     if extension(path) in SAVED_EXTENSIONS:
-        return replace(unpack_course(path, read_archive(path, KIND, VERSION)), _surroundings=around)
+        return replace(unpack_course(path, read_archive(path, KIND, VERSION)), surroundings=around)
     if extension(path) == ".toml":
         return _course_of_file(path, around)
     if extension(path) in _TRACK_EXTENSIONS:
@@ -115,7 +115,7 @@ def course_of_layout(layout: Layout, origin: Path, around: Surroundings = NOTHIN
     layout = replace(layout, name=layout.name or name or stem(origin))
     with blaming(origin):
         course = build_course(road, signs, layout, notes + sign_notes)
-    course = replace(course, _surroundings=around, _closures=closures)
+    course = replace(course, surroundings=around, closures=closures)
     if around.roadmap and road.located:
         from peloton.course.on_map import name_climbs
 
@@ -141,6 +141,6 @@ def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road
     from peloton.course.through_places import through_places
 
     trace, stops = through_places(around.roadmap, places)
-    road, notes = road_of_trace(around.roadmap._network, trace, around.dem)
+    road, notes = road_of_trace(around.roadmap.network, trace, around.dem)
     name = f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else ""
-    return road, name, notes + HeadOn(around.roadmap._network, trace).notes()
+    return road, name, notes + HeadOn(around.roadmap.network, trace).notes()

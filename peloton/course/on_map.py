@@ -37,7 +37,7 @@ class Footprint:
 
 
 def footprint(roadmap: RoadMap, course: Course) -> Footprint:
-    road = course._route.road
+    road = course.route.road
     if not road.located:
         raise InputError(f"{course.name} is a profile with no positions, so it is on no map")
     matches = _matches(roadmap, road.lat_deg, road.lon_deg)
@@ -69,7 +69,7 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
     stops = [*(match.fixes[0] for match in matches), len(lat_deg)]
     parts = [Centreline.plain(lat_deg[: stops[0]], lon_deg[: stops[0]])]
     for match, start, stop in zip(matches, starts[1:], stops[1:], strict=True):
-        parts.append(centreline_of_trace(roadmap._network, match.trace))
+        parts.append(centreline_of_trace(roadmap.network, match.trace))
         parts.append(Centreline.plain(lat_deg[start:stop], lon_deg[start:stop]))
     line = Centreline(*map(np.concatenate, zip(*parts, strict=True)))
     line_m = along_m(line.lat_deg, line.lon_deg)
@@ -87,7 +87,7 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
 
 def name_climbs(roadmap: RoadMap, course: Course) -> Course:
     """Climbs that have no name take that of a pass at the top, or else of a village."""
-    road, nearest = course._route.road, roadmap._atlas.gazetteer.nearest
+    road, nearest = course.route.road, roadmap.atlas.gazetteer.nearest
 
     def named(climb: Climb) -> Climb:
         top = round(climb.end_m / road.distance_m[1])
@@ -99,10 +99,10 @@ def name_climbs(roadmap: RoadMap, course: Course) -> Course:
 
 
 def _matches(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
-    matches, track_m = match_track(roadmap._atlas, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
+    matches, track_m = match_track(roadmap.atlas, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
     if sum(np.ptp(track_m[match.fixes]) for match in matches) <= _LEAST_SHARE * track_m[-1]:
         raise InputError(
             f"the course follows no road of the map: it needs {area(lat_deg, lon_deg)}, "
-            f"and {coverage(roadmap._network)}"
+            f"and {coverage(roadmap.network)}"
         )
     return matches

@@ -65,7 +65,7 @@ class Recon:
 
 def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
     """`wind` is the speed at 10 m, and the bearing in degrees that it comes from."""
-    grid, blowing = course._grid, None
+    grid, blowing = course.grid, None
     if wind is not None:
         require_range("the wind", wind[0], 0, 40, "m/s")
         require_range("the direction of the wind", wind[1], 0, 360, "degrees")
@@ -73,7 +73,7 @@ def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
     findings = [*_climbs(course), *_narrowings(course), *_bends(grid)]
     findings += [
         Finding("surface", start_m, end_m, f"{surface.word.title()} for {_length(end_m - start_m)}")
-        for start_m, end_m, surface in course._route.road.rough_sectors()
+        for start_m, end_m, surface in course.route.road.rough_sectors()
     ]
     findings += [Finding("sprint", mark.distance_m, mark.distance_m, mark.name) for mark in course.sprints]
     findings += [Finding("feed", mark.distance_m, mark.distance_m, mark.name) for mark in course.feeds]
@@ -92,7 +92,7 @@ def _length(length_m: float) -> str:
 
 
 def _climbs(course: Course) -> list[Finding]:
-    grid, findings = course._grid, []
+    grid, findings = course.grid, []
     for climb in course.climbs:
         ramp_m = min(_RAMP_M, climb.end_m - climb.start_m)
         feet_m = np.arange(climb.start_m, climb.end_m - ramp_m + 1, grid.step_m)
@@ -107,7 +107,7 @@ def _climbs(course: Course) -> list[Finding]:
 
 
 def _narrowings(course: Course) -> list[Finding]:
-    stretches, findings = course._route.road.stretches("width_m"), []
+    stretches, findings = course.route.road.stretches("width_m"), []
     for at, ((_, _, before_m), (start_m, _, width_m)) in enumerate(pairwise(stretches), 1):
         if width_m <= _NARROW_M and before_m - width_m >= _NARROWER_M:
             end_m = next(

@@ -56,7 +56,7 @@ class _Document(Checked):
 
 def pack_course(course: Course) -> Archive:
     """The key `course` and the columns `course/...`, to which a larger archive may add its own."""
-    road = course._route.road
+    road = course.route.road
     surfaces = [
         {"start_m": start_m, "surface": Surface(int(code)).word}
         for start_m, _, code in road.stretches("surface")
@@ -70,8 +70,8 @@ def pack_course(course: Course) -> Archive:
         "surfaces": surfaces,
         **{key: [*map(asdict, getattr(course, key))] for key in ("climbs", "sprints", "feeds")},
         "notes": list(course.notes),
-        "diversions": [*map(asdict, course._diversions)],
-        "closures": [*map(asdict, course._closures)],
+        "diversions": [*map(asdict, course.diversions)],
+        "closures": [*map(asdict, course.closures)],
     }
     return Archive({KIND: document}, {f"{KIND}/{name}": getattr(road, name) for name in _COLUMN_RANGES})
 
@@ -96,7 +96,7 @@ def unpack_course(path: Path, archive: Archive) -> Course:
     notes = tuple(map(one_line, saved.notes))
     course = Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
     diversions = tuple(one.tidied() for one in saved.diversions)
-    return replace(course, one_day=saved.one_day, _diversions=diversions, _closures=closures)
+    return replace(course, one_day=saved.one_day, diversions=diversions, closures=closures)
 
 
 def _closures(saved: _Document) -> tuple[KeptClosure, ...]:

@@ -57,7 +57,7 @@ class Surroundings:
             from peloton.maps.roadmap import RoadMap
 
             roadmap = RoadMap.load(roadmap, dem=rasters)
-        return cls(rasters or (roadmap._dem if roadmap else ()), roadmap)
+        return cls(rasters or (roadmap.dem if roadmap else ()), roadmap)
 
     def __reduce__(self) -> tuple[type["Surroundings"], tuple[()]]:
         """A course that is sent to another process to be raced has no use for a whole map."""
@@ -91,11 +91,11 @@ class Surroundings:
 
     def streets(self, plane: Plane, box: Box) -> list[Street]:
         """The roads and paths that have a point in the box, the least important first."""
-        if self.roadmap is None or not len(self.roadmap._network.roads):
+        if self.roadmap is None or not len(self.roadmap.network.roads):
             return []
         from peloton.maps.tags import KINDS
 
-        network = self.roadmap._network
+        network = self.roadmap.network
         points_m = np.column_stack(plane.project(network.lat_deg, network.lon_deg))
         seen = np.unique(network.road_of_point[_within(points_m, box)])
         seen = seen[np.argsort(network.roads["kind"][seen], kind="stable")[::-1]]
@@ -109,7 +109,7 @@ class Surroundings:
 
     def towns(self, plane: Plane, box: Box) -> list[tuple[str, float, float]]:
         """Name, east and north of the settlements in the box, the largest first."""
-        known = self.roadmap._atlas.gazetteer.places if self.roadmap else ()
+        known = self.roadmap.atlas.gazetteer.places if self.roadmap else ()
         towns = [place for kind in _SETTLEMENTS for place in known if place.kind == kind]
         lat_deg, lon_deg = np.array([(town.lat_deg, town.lon_deg) for town in towns]).reshape(-1, 2).T
         points_m = np.column_stack(plane.project(lat_deg, lon_deg))

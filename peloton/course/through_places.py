@@ -35,9 +35,9 @@ def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, li
     """The way, and the places as they were found."""
     if not 2 <= len(wheres) <= MAX_PLACES:
         raise InputError(f"a course needs from 2 to {MAX_PLACES} places, not {len(wheres)}")
-    stops = [find_place(roadmap._atlas, where) for where in wheres]
-    spots = [find_spot(roadmap._atlas, stop, Mode.BIKE) for stop in stops]
-    planner = roadmap._planner(Mode.BIKE, "race")
+    stops = [find_place(roadmap.atlas, where) for where in wheres]
+    spots = [find_spot(roadmap.atlas, stop, Mode.BIKE) for stop in stops]
+    planner = roadmap.planner(Mode.BIKE, "race")
     if trace := planner.trace(spots):
         return _Itinerary(planner, stops, spots).untangled(trace), stops
     at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)

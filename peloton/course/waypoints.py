@@ -113,7 +113,7 @@ def layout_of_signs(signs: list[Sign], zero_m: float, length_m: float) -> tuple[
 
 def waypoints_of_course(course: Course) -> tuple[Waypoint, ...]:
     """Waypoints that `read_signs` reads back. Each states its kilometre, in case the road passes twice."""
-    road = course._route.road
+    road = course.route.road
     marks = [(mark.distance_m, "Sprint", mark.name) for mark in course.sprints]
     marks += [(mark.distance_m, "Feed", mark.name) for mark in course.feeds]
     marks += [(climb.end_m, f"Climb cat {climb.category}", climb.name or "") for climb in course.climbs]
@@ -128,7 +128,7 @@ def waypoints_of_course(course: Course) -> tuple[Waypoint, ...]:
         at = round(at_m / road.distance_m[1])
         position = float(road.lat_deg[at]), float(road.lon_deg[at])
         waypoints.append(Waypoint(name or kind, kind, *position, f"km {at_m / 1000:.2f}"))
-    for closure in (closure for closure in course._closures if closure.stretches):
+    for closure in (closure for closure in course.closures if closure.stretches):
         lat_deg, lon_deg, *_ = closure.stretches[len(closure.stretches) // 2]
         waypoints.append(Waypoint(closure.name, _CLOSED, lat_deg, lon_deg, json.dumps(asdict(closure))))
     return tuple(waypoints)

@@ -17,7 +17,7 @@ _NOWHERE_M = 1e9  # for the far side of the Earth, which has no place on the pla
 
 def drivable(roadmap: RoadMap) -> NDArray[np.bool_]:
     """By edge, whether a car may use it. A road that is closed anywhere is closed all along."""
-    planner = roadmap._planner(Mode.CAR)
+    planner = roadmap.planner(Mode.CAR)
     return np.asarray(np.isfinite(planner.edge_cost) & ~planner._shut)
 
 
@@ -25,11 +25,11 @@ class Kerb:
     """`roads` are those of the main network, but for tunnels and motorways if there are others."""
 
     def __init__(self, roadmap: RoadMap) -> None:
-        self.network: Network = roadmap._network
+        self.network: Network = roadmap.network
         roads = self.network.roads
         usable = drivable(roadmap).reshape(-1, 2).any(axis=1)
         for wish in (
-            roadmap._atlas.joined & Mode.CAR > 0,
+            roadmap.atlas.joined & Mode.CAR > 0,
             ~roads["tunnel"] & (roads["kind"] != KIND_CODES["motorway"]),
         ):
             usable = usable & wish if (usable & wish).any() else usable

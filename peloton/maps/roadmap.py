@@ -30,8 +30,8 @@ class Closure:
     """What `RoadMap.close` shut."""
 
     name: str
-    _spans: tuple[Span, ...]
-    _modes: Mode = EVERYONE
+    spans: tuple[Span, ...]
+    modes: Mode = EVERYONE
 
 
 class RoadMap:
@@ -41,9 +41,9 @@ class RoadMap:
     """
 
     def __init__(self, atlas: Atlas, dem: tuple[Path, ...] = (), source: Path | None = None) -> None:
-        self._atlas, self._network, self._dem, self._source = atlas, atlas.network, dem, source
-        self._closures: list[Closure] = []
-        self._slowness = np.ones(len(self._network.modes))  # by edge
+        self.atlas, self.network, self.dem, self._source = atlas, atlas.network, dem, source
+        self.closures: list[Closure] = []
+        self.slowness = np.ones(len(self.network.modes))  # by edge
         self._planners: dict[tuple[Mode, Cost, Cyclist], Planner] = {}
 
     @classmethod
@@ -74,19 +74,18 @@ class RoadMap:
         asked, cyclist = Mode.parse(mode), Cyclist(power_w, mass_kg)
         if cost not in get_args(Cost):
             raise InputError(f"the cost must be one of {', '.join(get_args(Cost))}, not {cost!r}")
-        if cost == "climbing" and not self._dem:
+        if cost == "climbing" and not self.dem:
             raise InputError("the route with the least climbing needs heights; give a raster with --dem")
         places = [
-            find_place(self._atlas, where)
-            for where in (start, *([via] if isinstance(via, str) else via), end)
+            find_place(self.atlas, where) for where in (start, *([via] if isinstance(via, str) else via), end)
         ]
         for place in places:
-            find_spot(self._atlas, place, EVERYONE)
+            find_spot(self.atlas, place, EVERYONE)
         if journey := self._journey(places, asked, cost, cyclist):
             return journey
         message = f"no route {asked.phrase} from {places[0].name} to {places[-1].name}"
         message += " through the via-points" * (len(places) > 2) + " that keeps off what is closed" * bool(
-            self._closures
+            self.closures
         )
         for onward in _ONWARD.get(asked, (Mode.FOOT,)):
             if offer := self._journey(places, asked | onward, cost, cyclist):
@@ -96,48 +95,48 @@ class RoadMap:
     def close(self, place: Where, *, mode: str | None = None) -> Closure:
         """Shut the road nearest a place, or all of a named street, both ways; for everyone unless `mode`."""
         modes = Mode.parse(mode) if mode else EVERYONE
-        name, spans = find_spans(self._atlas, place, modes)
+        name, spans = find_spans(self.atlas, place, modes)
         return self._enforce(Closure(name, spans, modes))
 
     def reopen(self, closure: Closure) -> None:
-        self._closures.remove(closure)
+        self.closures.remove(closure)
         self._tell_planners(closure)
 
     def slow(self, place: Where, factor: float) -> None:
         """Make the road nearest a place, or a named street, take `factor` times its usual time."""
         require_range("the factor", factor, 1, 1000)
         edges = [
-            2 * road + back for road, _, _ in find_spans(self._atlas, place, EVERYONE)[1] for back in (0, 1)
+            2 * road + back for road, _, _ in find_spans(self.atlas, place, EVERYONE)[1] for back in (0, 1)
         ]
         for (_, cost, _), planner in self._planners.items():
             if cost == "time":
-                planner.set_costs(edges, planner.edge_cost[edges] / self._slowness[edges] * factor)
-        self._slowness[edges] = factor
+                planner.set_costs(edges, planner.edge_cost[edges] / self.slowness[edges] * factor)
+        self.slowness[edges] = factor
 
     @cached_property
     def _height_m(self) -> Floats:
         """By point of the network; level without a raster."""
-        if not self._dem:
-            return np.zeros(len(self._network.position_m))
+        if not self.dem:
+            return np.zeros(len(self.network.position_m))
         from peloton.maps.heights.whole_map import level_roads
 
-        return level_roads(self._network, self._dem)
+        return level_roads(self.network, self.dem)
 
-    def _costs(self, cyclist: Cyclist = AMATEUR) -> Costs:
-        return Costs(self._network, self._height_m, cyclist)
+    def costs(self, cyclist: Cyclist = AMATEUR) -> Costs:
+        return Costs(self.network, self._height_m, cyclist)
 
-    def _planner(self, mode: Mode, cost: Cost = "time", cyclist: Cyclist = AMATEUR) -> Planner:
+    def planner(self, mode: Mode, cost: Cost = "time", cyclist: Cyclist = AMATEUR) -> Planner:
         """The map's own planner, which follows every closure."""
         if (mode, cost, cyclist) not in self._planners:
-            costs = self._costs(cyclist)
-            edge_cost = costs.of_edges(mode, cost) * (self._slowness if cost == "time" else 1.0)
-            planner = Planner(self._atlas, edge_cost, costs.of_turns(mode, cost), costs.tolls(mode, cost))
-            planner.block(self._blocks(mode, self._closures))
+            costs = self.costs(cyclist)
+            edge_cost = costs.of_edges(mode, cost) * (self.slowness if cost == "time" else 1.0)
+            planner = Planner(self.atlas, edge_cost, costs.of_turns(mode, cost), costs.tolls(mode, cost))
+            planner.block(self._blocks(mode, self.closures))
             self._planners[mode, cost, cyclist] = planner
         return self._planners[mode, cost, cyclist]
 
     def _enforce(self, closure: Closure) -> Closure:
-        self._closures.append(closure)
+        self.closures.append(closure)
         self._tell_planners(closure)
         return closure
 
@@ -147,19 +146,19 @@ class RoadMap:
 
     def _blocks(self, mode: Mode, changed: list[Closure]) -> dict[int, list[tuple[float, float]]]:
         """What is shut now, on the roads of these closures. A union passes where any of its modes may."""
-        blocks: dict[int, list[tuple[float, float]]] = {span[0]: [] for one in changed for span in one._spans}
-        for closure in self._closures:
-            spared = mode & ~closure._modes
-            for road, from_m, to_m in closure._spans:
-                if road in blocks and not (self._network.roads["modes"][road] & spared).any():
+        blocks: dict[int, list[tuple[float, float]]] = {span[0]: [] for one in changed for span in one.spans}
+        for closure in self.closures:
+            spared = mode & ~closure.modes
+            for road, from_m, to_m in closure.spans:
+                if road in blocks and not (self.network.roads["modes"][road] & spared).any():
                     blocks[road].append((from_m, to_m))
         return blocks
 
     def _journey(self, places: list[Place], mode: Mode, cost: Cost, cyclist: Cyclist) -> Journey | None:
-        snapped = [found for place in places if (found := snap(self._atlas, place, mode))]
+        snapped = [found for place in places if (found := snap(self.atlas, place, mode))]
         if len(snapped) < len(places):
             return None
-        trace = self._planner(mode, cost, cyclist).trace([spot for spot, _ in snapped])
+        trace = self.planner(mode, cost, cyclist).trace([spot for spot, _ in snapped])
         if trace is None:
             return None
         notes = [
@@ -169,9 +168,9 @@ class RoadMap:
         ]
         return self._describe(trace, mode, f"{places[0].name} to {places[-1].name}", cyclist, notes)
 
-    def _notes_on_time(self, mode: Mode) -> list[str]:
+    def notes_on_time(self, mode: Mode) -> list[str]:
         return (
-            [] if self._dem or Mode.CAR in mode else ["the time is for level roads; give heights with --dem"]
+            [] if self.dem or Mode.CAR in mode else ["the time is for level roads; give heights with --dem"]
         )
 
     def _describe(
@@ -182,7 +181,7 @@ class RoadMap:
         cyclist: Cyclist = AMATEUR,
         notes: Sequence[str] = (),
     ) -> Journey:
-        network, costs = self._network, self._costs(cyclist)
+        network, costs = self.network, self.costs(cyclist)
         line, layers = trace.line(network), costs.layers(mode)
         for layer in list(mode)[1:]:
             if length_m := trace.length_m[layers[trace.edges] == layer].sum():
@@ -194,18 +193,18 @@ class RoadMap:
             notes = [*notes, f"{tunnel_m / 1000:.1f} km are in tunnels; see that you may use them"]
         turns_s = cost_of_turning(mode, "time", network.turn_deg(trace.edges[:-1], trace.edges[1:]))
         height_m = None
-        if self._dem:
-            ground_m(self._dem, line.lat_deg, line.lon_deg)  # refuses a route that leaves the rasters
+        if self.dem:
+            ground_m(self.dem, line.lat_deg, line.lon_deg)  # refuses a route that leaves the rasters
             height_m = np.interp(line.position_m, network.position_m, self._height_m)
         return Journey(
             name=name,
             mode=mode.word,
             distance_m=float(line.distance_m[-1]),
-            time_s=trace.total(network, costs.time_s(mode) * self._slowness) + float(turns_s.sum()),
+            time_s=trace.total(network, costs.time_s(mode) * self.slowness) + float(turns_s.sum()),
             ascent_m=None if height_m is None else float(np.maximum(np.diff(height_m), 0).sum()),
             points=np.column_stack([line.lat_deg, line.lon_deg]),
             height_m=height_m,
             directions=directions(network, trace, layers),
-            notes=(*notes, *self._notes_on_time(mode)),
+            notes=(*notes, *self.notes_on_time(mode)),
             _trace=trace,
         )

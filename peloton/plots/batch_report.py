@@ -19,12 +19,12 @@ from peloton.plots.odds import moves_figure, winning_times_figure
 def write_report(odds: Odds, path: str | os.PathLike[str], *, watch_command: str = "") -> None:
     """Write `odds` as an HTML page. `watch_command` is shown as the way to watch the race of a seed."""
     require_output(Path(path), PAGES)
-    distance_m = odds._setting.distance_m
+    distance_m = odds.setting.distance_m
     write_page(
         Path(path),
         "report.html",
         odds=odds,
-        setting=odds._setting,
+        setting=odds.setting,
         endings=ENDINGS,
         placings=PLACINGS,
         speed_kmh=distance_m and distance_m / odds.winner_time_s["median"] * KMH_PER_MPS,

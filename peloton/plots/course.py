@@ -42,12 +42,12 @@ class _Flag:
 def course_figure(course: Course) -> Figure:
     """An A4 page on its side."""
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
-    grid = course._grid
+    grid = course.grid
     figure.text(0.06, 0.945, shortened(course.name, 60), size=20, weight="bold", color=INK)
     facts = f"{course.distance_m / 1000:.1f} km   ·   {course.ascent_m:,.0f} m of ascent"
     facts += f"   ·   highest point {grid.height_m.max():,.0f} m" + "   ·   time trial" * course.time_trial
     figure.text(0.06, 0.912, facts, size=11, color=FAINT_INK)
-    flags, located = _flags(course), course._route.road.located
+    flags, located = _flags(course), course.route.road.located
     if located:
         _draw_map(figure.add_axes((0.06, 0.51, 0.50 if course.climbs else 0.90, 0.38)), course, flags)
     _draw_climbs(figure.add_axes((0.60 if located else 0.06, 0.51, 0.36, 0.38)), course.climbs)
@@ -69,7 +69,7 @@ def _flags(course: Course) -> list[_Flag]:
     """What is marked on the map and the profile: on a crowded course, the hardest climbs and the sprints."""
     flags = []
     for climb in _hardest(course.climbs, _MOST_LABELS):
-        top_m = np.interp(climb.end_m, course._grid.distance_m, course._grid.height_m)
+        top_m = np.interp(climb.end_m, course.grid.distance_m, course.grid.height_m)
         label = f"{shortened(climb.name, 22)}\n{top_m:,.0f} m" if climb.name else f"{top_m:,.0f} m"
         flags.append(_Flag(climb.end_m, climb.category, _CLIMB, label))
     flags += [_Flag(mark.distance_m, "S", _SPRINT, shortened(mark.name, 22)) for mark in course.sprints]
@@ -91,14 +91,14 @@ def _badge(axes: Axes, x: float, y: float, text: str, colour: str) -> None:
 
 def _slices(course: Course) -> list[tuple[slice, str]]:
     """The grid in short runs, each with the colour of its mean gradient."""
-    grid, colours = course._grid, list(_GRADE_COLOURS.values())
+    grid, colours = course.grid, list(_GRADE_COLOURS.values())
     edges = np.unique(np.linspace(0, len(grid.height_m) - 1, _SLICES + 1).round().astype(int))
     bands = np.digitize(np.diff(grid.height_m[edges]) / np.diff(grid.distance_m[edges]), _GRADE_EDGES_FRAC)
     return [(slice(edges[at], edges[at + 1] + 1), colours[band]) for at, band in enumerate(bands)]
 
 
 def _draw_profile(axes: Axes, course: Course, flags: list[_Flag]) -> None:
-    km, height_m = course._grid.distance_m / 1000, course._grid.height_m
+    km, height_m = course.grid.distance_m / 1000, course.grid.height_m
     relief_m = max(float(np.ptp(height_m)), 40 * math.sqrt(km[-1]))  # so that a flat stage looks flat
     base_m = height_m.min() - 0.1 * relief_m
     span_m = 1.1 * relief_m / _PROFILE_SHARE
@@ -109,7 +109,7 @@ def _draw_profile(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     ]
     axes.add_collection(PolyCollection(outlines, color=[colour for _, colour in slices], linewidth=0.4))
     axes.plot(km, height_m, color=INK, linewidth=1.1)
-    for start_m, end_m, surface in course._route.road.rough_sectors():
+    for start_m, end_m, surface in course.route.road.rough_sectors():
         axes.axvspan(start_m / 1000, end_m / 1000, 0, 0.03, color=_SURFACE_COLOURS[surface])
 
     badge_m = base_m + (_PROFILE_SHARE + 0.07) * span_m
@@ -143,15 +143,14 @@ def _spread(wanted: list[float], gap: float, end: float) -> list[float]:
 
 
 def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
-    grid = course._grid
+    grid = course.grid
     points_km = np.column_stack([grid.east_m, grid.north_m]) / 1000
     extent_km = float(np.ptp(points_km, axis=0).max())
     axes.plot(*points_km.T, color="white", linewidth=3.8, solid_capstyle="round")
     axes.plot(*points_km.T, color=_ROAD, linewidth=2.2, solid_capstyle="round")
     parts = [(climb.start_m, climb.end_m, _CLIMB) for climb in course.climbs]
     parts += [
-        (start_m, end_m, _SURFACE_COLOURS[kind])
-        for start_m, end_m, kind in course._route.road.rough_sectors()
+        (start_m, end_m, _SURFACE_COLOURS[kind]) for start_m, end_m, kind in course.route.road.rough_sectors()
     ]
     lines = [
         points_km[round(start_m / grid.step_m) : round(end_m / grid.step_m) + 1]
@@ -184,7 +183,7 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
             path_effects=HALO,
             zorder=7,
         )
-    draw_basemap(axes, course._plane, points_km, course._surroundings)
+    draw_basemap(axes, course.plane, points_km, course.surroundings)
 
 
 def _draw_climbs(axes: Axes, climbs: tuple[Climb, ...]) -> None:

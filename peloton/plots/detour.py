@@ -25,15 +25,15 @@ def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) 
     """An A4 page on its side. `way` is the one that is taken of `ways`, or None if none is needed."""
     figure, plane, new = (
         Figure(figsize=(11.69, 8.27), facecolor="white"),
-        old._plane,
+        old.plane,
         way.course if way else old,
     )
     figure.text(0.05, 0.945, shortened(f"{old.name}: detour", 60), size=20, weight="bold", color=INK)
     figure.text(0.05, 0.912, _facts(way), size=11, color=FAINT_INK)
-    parts = new._diversions
+    parts = new.diversions
     whole = figure.add_axes((0.05, 0.05, 0.3, 0.29) if parts else (0.05, 0.05, 0.91, 0.83))
     _draw_course(whole, new, parts, 1.4)
-    draw_basemap(whole, plane, _points_km(new), Surroundings(old._surroundings.dem))
+    draw_basemap(whole, plane, _points_km(new), Surroundings(old.surroundings.dem))
     if not parts:
         return figure
     near = [part for part in parts if _closed_km(plane, [part, parts[0]]).std(axis=0).max() < 2]
@@ -45,7 +45,7 @@ def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) 
     _draw_course(before, old, (), 2.6)
     _draw_course(after, new, parts, 2.6)
     for number, other in enumerate(ways, 1):
-        for part in other.course._diversions[:1] if other is not way else ():
+        for part in other.course.diversions[:1] if other is not way else ():
             line_km = _points_km(other.course, part.start_m, part.end_m)
             after.plot(
                 *line_km.T, color=_OTHER, linewidth=1.3, dashes=(number, 1.5), label=f"way {number}", zorder=2
@@ -63,7 +63,7 @@ def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) 
             )
         axes.plot(*_closed_km(plane, parts).T, "X", color=_CLOSED, **mark)
         axes.set_title(title, loc="left", weight="bold", color=INK)
-        draw_basemap(axes, plane, framed_km, old._surroundings)
+        draw_basemap(axes, plane, framed_km, old.surroundings)
         axes.legend(loc="upper left", fontsize=8)
     _draw_profiles(figure.add_axes((0.42, 0.07, 0.54, 0.26)), old, new)
     return figure
@@ -82,7 +82,7 @@ def _facts(way: Detour | None) -> str:
 
 
 def _points_km(course: Course, from_m: float = 0.0, to_m: float = np.inf) -> Floats:
-    grid = course._grid
+    grid = course.grid
     return (
         np.column_stack([grid.east_m, grid.north_m])[
             (grid.distance_m >= from_m - 5) & (grid.distance_m <= to_m + 5)
@@ -111,12 +111,12 @@ def _draw_course(axes: Axes, course: Course, parts: Sequence[Diversion], width: 
 
 def _draw_profiles(axes: Axes, old: Course, new: Course) -> None:
     """Round the first detour, with as much road again on either side."""
-    part = new._diversions[0]
+    part = new.diversions[0]
     reach_m = max(part.was_m, part.end_m - part.start_m, 500)
     for course, colour, label in ((old, _COURSE, "before"), (new, _NEW, "after")):
-        shown = np.abs(course._grid.distance_m - part.start_m - reach_m / 2) < 1.5 * reach_m
+        shown = np.abs(course.grid.distance_m - part.start_m - reach_m / 2) < 1.5 * reach_m
         axes.plot(
-            course._grid.distance_m[shown] / 1000, course._grid.height_m[shown], color=colour, label=label
+            course.grid.distance_m[shown] / 1000, course.grid.height_m[shown], color=colour, label=label
         )
     low_m, high_m = axes.get_ylim()
     axes.set_ylim(min(low_m, high_m - _LEAST_SPAN_M), max(high_m, low_m + _LEAST_SPAN_M))

@@ -38,11 +38,11 @@ def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
     mark: dict[str, Any] = {"markeredgecolor": "white", "markersize": 11, "zorder": 5}
     axes.plot(*points_km[0], "o", color=_START, label="start", **mark)
     axes.plot(*points_km[-1], "s", color=INK, label="end", **mark)
-    if spans := [span for closure in roadmap._closures for span in closure._spans]:
+    if spans := [span for closure in roadmap.closures for span in closure.spans]:
         roads, from_m, to_m = map(np.array, zip(*spans, strict=True))
-        closed_m = plane.project(*roadmap._network.locate(2 * roads, (from_m + to_m) / 2))
+        closed_m = plane.project(*roadmap.network.locate(2 * roads, (from_m + to_m) / 2))
         axes.plot(*np.array(closed_m) / 1000, "X", color=_CLOSED, label="closed", **mark)
-    draw_basemap(axes, plane, points_km, Surroundings(roadmap._dem, roadmap))
+    draw_basemap(axes, plane, points_km, Surroundings(roadmap.dem, roadmap))
     axes.legend(loc="upper left", fontsize=9)
 
     if journey.height_m is not None:

@@ -31,7 +31,7 @@ def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
     for colour, width in (("white", 4.6), (_TREE, 2.6)):
         axes.add_collection(LineCollection(lines_km, colors=colour, linewidths=width, capstyle="round"))
     axes.plot(*posts_km.T, "o", color=_POST, markeredgecolor="white", markersize=10, zorder=5)
-    draw_basemap(axes, plane, np.vstack([posts_km, *lines_km]), Surroundings(roadmap._dem, roadmap))
+    draw_basemap(axes, plane, np.vstack([posts_km, *lines_km]), Surroundings(roadmap.dem, roadmap))
     if len(posts) <= _MOST_NAMED:
         names = [plain_text(name[:24]) for name in tree.posts["name"]]
         for label in [label for label in axes.texts if label.get_text().strip() in names]:

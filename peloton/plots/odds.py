@@ -68,7 +68,7 @@ def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figu
 
 
 def moves_figure(odds: Odds) -> Figure:
-    if profile := odds._setting.profile:
+    if profile := odds.setting.profile:
         figure, axes = over_a_profile(profile, (9.6, 3.8))
     else:
         figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")

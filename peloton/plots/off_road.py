@@ -50,7 +50,7 @@ def grid_figure(
         if grid._cut and not reach:
             _frame(axes, walk, grid.passable.shape)
     if grid._cut:
-        origin = walk._cells[0] if walk else next(iter(reach._posts)) if reach else (0, 0)
+        origin = walk._cells[0] if walk else next(iter(reach.posts)) if reach else (0, 0)
         _mark_kilometres(axes, origin[0], origin[1], grid.cell_m, "the start" if walk else "the first post")
     axes.set_anchor("C")
     axes.spines[:].set_color(RULE)
@@ -73,12 +73,12 @@ def _mark_kilometres(axes: Axes, row: int, column: int, cell_m: float, origin: s
 
 
 def _draw_times(axes: Axes, reach: Reach) -> None:
-    edges_s = [0, *reach._bands_s]
+    edges_s = [0, *reach.bands_s]
     times_s = np.where(np.isfinite(reach.time_s), reach.time_s, np.nan)
     shown = axes.imshow(times_s, cmap="RdYlGn_r", norm=BoundaryNorm(edges_s, 256), interpolation="nearest")
     bar = axes.figure.colorbar(shown, ax=axes, shrink=0.6, pad=0.02, label="time on foot")
     bar.set_ticks(edges_s, labels=[clock(time_s) for time_s in edges_s])
-    rows, columns = np.transpose(list(reach._posts))
+    rows, columns = np.transpose(list(reach.posts))
     axes.plot(columns, rows, "P", color=_AID, label="aid post", **_MARK)
 
 

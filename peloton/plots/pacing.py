@@ -22,7 +22,7 @@ def _colours(plan: Plan) -> list[str]:
 
 
 def plan_figure(plan: Plan) -> Figure:
-    grid, length_m = plan.course._grid, plan.course.distance_m
+    grid, length_m = plan.course.grid, plan.course.distance_m
     facts = [
         f"{length_m / 1000:.1f} km in {clock(plan.time_s)}",
         f"{KMH_PER_MPS * length_m / plan.time_s:.1f} km/h",

@@ -20,7 +20,7 @@ _TICKS_S = np.array([0, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200])
 def plot_race(race: Race) -> Figure:
     """Finish a race that was started with `record=True`, and draw its gaps. A line is a rider."""
     result, course = race.run(), race.scenario.course
-    spots_m = np.linspace(race.scenario._from_m, course.distance_m, _SPOTS)[1:]
+    spots_m = np.linspace(race.scenario.from_m, course.distance_m, _SPOTS)[1:]
     gaps_s = _gaps_s(race, spots_m)
 
     figure = Figure(figsize=(11.69, 6.5), layout="constrained", facecolor="white")
@@ -39,7 +39,7 @@ def plot_race(race: Race) -> Figure:
     behind = "the best time" if race.scenario.time_trial else "the head of the race"
     gaps.set_ylabel(f"behind {behind}", color=FAINT_INK)
 
-    height_m = np.interp(spots_m, course._grid.distance_m, course._grid.height_m)
+    height_m = np.interp(spots_m, course.grid.distance_m, course.grid.height_m)
     profile.fill_between(spots_m / 1000, height_m, height_m.min() - 20, color=RULE)
     profile.set_ylim(height_m.min() - 20, max(height_m.max(), height_m.min() + 300))
     profile.set_xlim(spots_m[0] / 1000, spots_m[-1] / 1000)

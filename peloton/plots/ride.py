@@ -24,7 +24,7 @@ _POINTS = 500  # across a strip; anything finer is smoothed away
 def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
     """The map and the power curve, and under them whatever was recorded, along the distance or the time."""
     figure = new_page(ride.name, _facts(ride, power))
-    way = ride._way
+    way = ride.way
     located = way is not None and way.road.located
     curved = power is not None and len(power.curve_w) > 1
     lines, has_heights = _lines(ride, power), ride.ascent_m is not None
@@ -49,8 +49,8 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
             on = (way.road.distance_m >= climb.start_m) & (way.road.distance_m <= climb.end_m)
             axes[0].plot(way.road.distance_m[on] / 1000, way.road.height_m[on], color=RED, linewidth=1.8)
     for strip, (title, colour, values) in zip(axes[has_heights:], lines, strict=False):
-        at = ride._seconds.middle_m / 1000 if way else np.arange(len(values)) / 60
-        shown = ride._seconds.moving if way else np.ones(len(values), dtype=bool)
+        at = ride.seconds.middle_m / 1000 if way else np.arange(len(values)) / 60
+        shown = ride.seconds.moving if way else np.ones(len(values), dtype=bool)
         if shown.any():
             strip.plot(
                 at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1
@@ -74,8 +74,8 @@ def _lines(ride: Ride, power: PowerSummary | None) -> list[tuple[str, str, Float
     """Each with a value for every second."""
     if not ride.elapsed_s:
         return []
-    seconds, lines = ride._seconds, []
-    if ride._way:
+    seconds, lines = ride.seconds, []
+    if ride.way:
         lines.append(("Speed, km/h", BLUE, KMH_PER_MPS * seconds.speed_mps))
     if power:
         lines.append(("Estimated power, W" if power.estimated else "Power, W", RED, power.power_w))
@@ -88,8 +88,8 @@ def _lines(ride: Ride, power: PowerSummary | None) -> list[tuple[str, str, Float
 
 
 def _draw_map(axes: Axes, ride: Ride) -> None:
-    assert ride._way is not None
-    road, points_km = ride._way.road, np.column_stack([ride._way.east_m, ride._way.north_m]) / 1000
+    assert ride.way is not None
+    road, points_km = ride.way.road, np.column_stack([ride.way.east_m, ride.way.north_m]) / 1000
     axes.plot(*points_km.T, color="#78848f", linewidth=1.8)
     climbs = [
         points_km[(road.distance_m >= each.start_m) & (road.distance_m <= each.end_m)]
@@ -133,8 +133,8 @@ def replay_figure(replay: Replay) -> Figure:
     ]
     figure = new_page(f"Replay: {replay._ride.name}", facts)
     heights, speeds, gaps = strips(figure, 3, top=0.86, unit="km")
-    assert replay._ride._way is not None
-    road, distance_m = replay._ride._way.road, replay._distance_m
+    assert replay._ride.way is not None
+    road, distance_m = replay._ride.way.road, replay._distance_m
     draw_heights(heights, distance_m, np.interp(distance_m, road.distance_m, road.height_m))
     edges_m = np.linspace(distance_m[0], distance_m[-1], min(_POINTS, len(distance_m) // 5 + 2))
     for name, colour, time_s in (("ridden", INK, replay._actual_s), ("predicted", RED, replay._predicted_s)):

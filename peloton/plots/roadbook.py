@@ -24,7 +24,7 @@ def write_roadbook(path: Path, book: RoadBook) -> None:
         arrow=[_arrow(row.text) if row.kind == "turn" else "" for row in rows.itertuples()],
         enters=rows["town"].where(rows["town"] != rows["town"].mask(rows["town"] == "").ffill().shift(), ""),
         diverted=[
-            any(one.start_m - 1 <= at_m <= one.end_m + 1 for one in book.course._diversions)
+            any(one.start_m - 1 <= at_m <= one.end_m + 1 for one in book.course.diversions)
             for at_m in book.rows["distance_m"]
         ],
     )

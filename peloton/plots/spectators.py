@@ -27,7 +27,7 @@ _STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the to
 
 def spectators_figure(course: Course, day: Day, start: datetime) -> Figure:
     """An A4 page, of the people, or of the supplies if no people travel."""
-    cargo, report = next(told for told in day._reports.items() if len(told[1].travellers))
+    cargo, report = next(told for told in day.reports.items() if len(told[1].travellers))
     count, figure = len(report.travellers), Figure(figsize=(8.27, 11.69), facecolor="white")
     figure.text(0.08, 0.958, shortened(course.name, 44), size=18, weight="bold", color=INK)
     what = cargo if cargo == "people" else f"consignments of {cargo}"
@@ -44,7 +44,7 @@ def _km(plane: Plane, table: pd.DataFrame, prefix: str = "") -> Floats:
 
 
 def _draw_map(axes: Axes, course: Course, report: Report) -> None:
-    plane, hops, stops = course._plane, report.hops.sort_values("carried"), report.stops
+    plane, hops, stops = course.plane, report.hops.sort_values("carried"), report.stops
     carried, most = hops["carried"].to_numpy(), int(hops["carried"].to_numpy().max(initial=1))
     lines = LineCollection(
         list(np.stack([_km(plane, hops, "from_"), _km(plane, hops, "to_")], axis=1)),
@@ -69,12 +69,12 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
             axes.scatter(east_km, north_km, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
             label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
             key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
-    course_km = np.column_stack([course._grid.east_m, course._grid.north_m]) / 1000
+    course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
     axes.plot(*course_km.T, color=INK, linewidth=2.4, path_effects=HALO, zorder=4)
     points_km, every = _km(plane, report.points), -(-len(report.points) // _MOST_LABELS)
     axes.plot(*points_km.T, "o", color="white", markeredgecolor=INK, markersize=4.5, zorder=5)
     town_km = np.percentile(stops_km, [_STRAY_PCT, 100 - _STRAY_PCT], axis=0)
-    draw_basemap(axes, plane, np.vstack([course_km, town_km]), course._surroundings)
+    draw_basemap(axes, plane, np.vstack([course_km, town_km]), course.surroundings)
     labelled, apart_km = list[Floats](), np.ptp(axes.get_xlim()) / 30
     for point_km, distance_m in zip(points_km[::every], report.points["distance_m"][::every], strict=True):
         if all(np.linalg.norm(point_km - other_km) > apart_km for other_km in labelled):

@@ -15,7 +15,7 @@ _CARS = ("#2a6fdb", "#1b8a3c", "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")
 
 def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure:
     """An A4 page on its side."""
-    figure, grid, plane = Figure(figsize=(11.69, 8.27), facecolor="white"), course._grid, course._plane
+    figure, grid, plane = Figure(figsize=(11.69, 8.27), facecolor="white"), course.grid, course.plane
     figure.text(0.05, 0.945, shortened(f"{course.name}: support cars", 60), size=20, weight="bold", color=INK)
     facts = f"Start at {clock.start:%H:%M}   ·   arrival at each stop, and minutes in hand on a fast day"
     figure.text(0.05, 0.912, facts, size=11, color=FAINT_INK)
@@ -64,6 +64,6 @@ def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure
             path_effects=HALO,
             zorder=7,
         )
-    draw_basemap(axes, plane, np.concatenate(lines_km), course._surroundings)
+    draw_basemap(axes, plane, np.concatenate(lines_km), course.surroundings)
     axes.legend(loc="upper left", fontsize=9)
     return figure

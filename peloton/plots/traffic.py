@@ -25,22 +25,22 @@ _LEADERS = 22 * np.exp(2j * np.pi * np.arange(12) / 12)  # points, from a spot t
 def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
     """An A4 page on its side."""
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
-    title = "How long drivers wait" + " on race day" * bool(traffic._usual)
+    title = "How long drivers wait" + " on race day" * bool(traffic.usual)
     figure.text(0.04, 0.945, title, size=20, weight="bold", color=INK)
     facts = [f"{traffic.cars:,} cars", f"the mean trip takes {clock(traffic.mean_trip_s or 0)}"]
     if traffic.mean_delay_s is not None:
         facts.append(f"the race adds {clock(max(traffic.mean_delay_s, 0))} of that")
     figure.text(0.04, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
 
-    days = {"Without the race": traffic._usual, "With the race": traffic._day}
-    days = days if traffic._usual else {"": traffic._day}
+    days = {"Without the race": traffic.usual, "With the race": traffic._day}
+    days = days if traffic.usual else {"": traffic._day}
     width = 0.93 / len(days)
     for column, (name, day) in enumerate(days.items()):
         assert day
         axes = figure.add_axes((0.04 + column * width, 0.33, width - 0.01, 0.54))
         axes.set_title(name, loc="left", size=11, color=INK)
         lines = _draw_waits(axes, day)
-        draw_basemap(axes, day.roadmap._network.plane, _frame_km(traffic), around)
+        draw_basemap(axes, day.roadmap.network.plane, _frame_km(traffic), around)
     _number_worst(axes, traffic)
     bar = figure.colorbar(lines, figure.add_axes((0.66, 0.93, 0.30, 0.014)), orientation="horizontal")
     bar.set_ticks(_WAITS_S, labels=[span(wait_s) for wait_s in _WAITS_S], size=8)
@@ -52,7 +52,7 @@ def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
 
 def _frame_km(traffic: Traffic) -> Floats:
     """The course and where most cars start; the farthest few are left out."""
-    network, closure = traffic._day.roadmap._network, traffic._day.closure
+    network, closure = traffic._day.roadmap.network, traffic._day.closure
     ends = np.concatenate([traffic._day.trips.start, traffic._day.trips.end])
     ends = ends[np.tile(traffic.trips["trip_s"].notna() | (not traffic.arrived), 2)]
     points_km = np.quantile(np.column_stack(network.plane.project(*ends.T)), [0.02, 0.98], axis=0) / 1000
@@ -61,13 +61,13 @@ def _frame_km(traffic: Traffic) -> Floats:
 
 def _course_km(day: Simulation) -> Floats:
     assert day.closure
-    network = day.roadmap._network
+    network = day.roadmap.network
     line = day.closure.footprint.trace.line(network)
     return np.column_stack(network.plane.project(line.lat_deg, line.lon_deg)) / 1000
 
 
 def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
-    network = day.roadmap._network
+    network = day.roadmap.network
     if day.closure:
         axes.plot(*_course_km(day).T, color=_COURSE, linewidth=1.3, label="the course")
         axes.legend(loc="upper left", fontsize=8)
@@ -90,8 +90,8 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
 
 
 def _number_worst(axes: Axes, traffic: Traffic) -> None:
-    worst = traffic._by_street.query("delay_s > 0").head(_WORST)
-    east_m, north_m = traffic._day.roadmap._network.plane.project(worst["lat"], worst["lon"])
+    worst = traffic.by_street.query("delay_s > 0").head(_WORST)
+    east_m, north_m = traffic._day.roadmap.network.plane.project(worst["lat"], worst["lon"])
     points_km = np.column_stack([east_m, north_m]) / 1000
     axes.apply_aspect()
     spots = axes.transData.transform(points_km) @ [1, 1j] * 72 / axes.figure.dpi
@@ -114,9 +114,9 @@ def _number_worst(axes: Axes, traffic: Traffic) -> None:
 
 
 def _draw_worst(axes: Axes, traffic: Traffic) -> None:
-    worst = traffic._by_street.query("delay_s > 0").head(_WORST)
+    worst = traffic.by_street.query("delay_s > 0").head(_WORST)
     places = np.arange(len(worst))
-    axes.barh(places, worst["delay_s"] / HOUR_S, 0.7, color=_RACE if traffic._usual else _USUAL)
+    axes.barh(places, worst["delay_s"] / HOUR_S, 0.7, color=_RACE if traffic.usual else _USUAL)
     axes.barh(places, worst["delay_without_race_s"] / HOUR_S, 0.35, color=_USUAL)
     names = (", ".join(filter(None, pair)) for pair in zip(worst["road"], worst["near"], strict=True))
     axes.set_yticks(places, [f"{shortened(name, 40)}  {number}" for number, name in enumerate(names, 1)])
@@ -128,7 +128,7 @@ def _draw_worst(axes: Axes, traffic: Traffic) -> None:
 
 def _draw_hours(axes: Axes, traffic: Traffic) -> None:
     hours = traffic.roads.groupby("hour")[["delay_s", "delay_without_race_s"]].sum() / HOUR_S
-    if traffic._usual:
+    if traffic.usual:
         axes.bar(
             hours.index + 0.3, hours["delay_without_race_s"], 0.4, color=_USUAL, label="without the race"
         )

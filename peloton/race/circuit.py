@@ -21,7 +21,7 @@ class Circuit(NamedTuple):
 @lru_cache(maxsize=32)
 def circuit_of(course: Course) -> Circuit | None:
     """The laps that a course ends with, whether they were counted in its file or only ridden in its track."""
-    roads, grid = course._route.roads, course._grid
+    roads, grid = course.route.roads, course.grid
     if (laps := sum(road is roads[-1] for road in roads)) > 1:
         lap_m = roads[-1].length_m
         return Circuit(course.distance_m - laps * lap_m, course.distance_m - lap_m)

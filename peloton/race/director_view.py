@@ -67,7 +67,7 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
     """None if the team has nobody on the road."""
     riders, course, time_s = state.riders, scenario.course, float(state.race.time_s)
     racing = riders["status"] == Status.RACING
-    own = np.flatnonzero(racing & (scenario.field._columns["team"] == team)).tolist()
+    own = np.flatnonzero(racing & (scenario.field.columns["team"] == team)).tolist()
     if not own:
         return None
     groups, bunch = _groups(state, racing, course)
@@ -116,7 +116,7 @@ def _groups(
     firsts = [at for at, number in enumerate(numbers) if not at or number != numbers[at - 1]]
     groups, weights = {}, {}
     for first, end in pairwise([*firsts, len(numbers)]):
-        number, cell = numbers[first], max(round(distances_m[first] / course._grid.step_m) + 1, 0)
+        number, cell = numbers[first], max(round(distances_m[first] / course.grid.step_m) + 1, 0)
         leads = (number == 0 and undecided) or cell >= lead_cell
         behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
         groups[number] = GroupView(tuple(bibs[first:end]), behind_s, course.distance_m - distances_m[first])

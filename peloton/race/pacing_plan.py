@@ -29,14 +29,14 @@ def race_plan(plan: Plan) -> float:
     scenario = Scenario(
         plan.course, field=Field((rider,)), time_trial=True, orders=orders, mishaps=False, form=False
     )
-    race = Race(scenario._with(weather=_as_met(plan, scenario)))
+    race = Race(scenario.changed(weather=_as_met(plan, scenario)))
     race.advance(math.inf)
-    return float(race._state.riders["finish_s"][0])
+    return float(race.state.riders["finish_s"][0])
 
 
 def _as_met(plan: Plan, scenario: Scenario) -> Weather:
     """The plan's weather at the same places: the engine lays a forecast along the road at its own pace."""
-    weather, to_go_s = weather_of(plan), scenario._terrain.to_go_s
+    weather, to_go_s = weather_of(plan), scenario.terrain.to_go_s
     if weather.hourly is None:
         return weather
     planned_s = np.append(0.0, np.cumsum(plan._run.time_s))

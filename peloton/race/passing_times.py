@@ -11,7 +11,7 @@ _GLANCE_S = 15.0
 
 def passing_times_s(race: Race, distance_m: Floats) -> Floats:
     """Race to the end. One row of race times is the first rider's, and the other the last rider's."""
-    riders, glances = race._state.riders, []
+    riders, glances = race.state.riders, []
     while not race.over:
         at_m = riders["distance_m"]
         glances.append(

@@ -48,8 +48,8 @@ class Race:
     ) -> None:
         require_range("the seed", seed, 0, LARGEST_SEED)
         self.scenario, self.seed = scenario, seed
-        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course._grid.height_m[0]))
-        self._model, self._state = line_up(scenario, self.weather, seed)
+        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course.grid.height_m[0]))
+        self.model, self.state = line_up(scenario, self.weather, seed)
         self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
         self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None
         self._event_rows: list[NDArray[np.void]] = []
@@ -57,19 +57,19 @@ class Race:
         self._samples: list[NDArray[np.void]] = []
         self._over = False
         if story:
-            self._state = self._state._replace(sightings=table(Sighting, _LOOKS * len(scenario.field.riders)))
+            self.state = self.state._replace(sightings=table(Sighting, _LOOKS * len(scenario.field.riders)))
         if record:
-            if (rows := scenario._terrain.to_go_s[0] * len(scenario.field.riders)) > _MOST_SAMPLES:
+            if (rows := scenario.terrain.to_go_s[0] * len(scenario.field.riders)) > _MOST_SAMPLES:
                 raise InputError(
                     f"recording this race would take {rows / 1e6:.0f} million rows, and the limit is "
                     f"{_MOST_SAMPLES / 1e6:.0f} million; race fewer riders or only the last km"
                 )
-            self._state = self._state._replace(samples=table(Sample, _SAMPLE_ROWS))
+            self.state = self.state._replace(samples=table(Sample, _SAMPLE_ROWS))
 
     @property
     def time_s(self) -> float:
         """The race clock."""
-        return float(self._state.race.time_s)
+        return float(self.state.race.time_s)
 
     @property
     def over(self) -> bool:
@@ -79,7 +79,7 @@ class Race:
         """Race on until the clock reaches `until_s`. Where a race stops and goes on makes no difference."""
         while self._cars and self._cars.next_call_s < until_s and not self._over:
             self._ride(self._cars.next_call_s)
-            self._add_orders(self._cars.call(self._state, self.weather, self.seed))
+            self._add_orders(self._cars.call(self.state, self.weather, self.seed))
         self._ride(until_s)
 
     def give(self, order: Order) -> None:
@@ -87,7 +87,7 @@ class Race:
         if order.at_m is None and order.at_gap_s is None:
             order = replace(order, at_s=max(order.at_s or 0.0, self.time_s))
         self._add_orders([order])
-        self.scenario = self.scenario._with(orders=(*self.scenario.orders, order))
+        self.scenario = self.scenario.changed(orders=(*self.scenario.orders, order))
 
     def fork(self, *, seed: int | None = None, record: bool = True) -> "Race":
         """A copy that goes on by itself. A `seed` redraws the luck to come, not weather, form or plans.
@@ -95,14 +95,14 @@ class Race:
         The copy of a recorded race is recorded too, unless `record` is false.
         """
         twin = copy.copy(self)
-        state = self._state if record else self._state._replace(samples=table(Sample, 0))
-        twin._state = copy.deepcopy(state)
+        state = self.state if record else self.state._replace(samples=table(Sample, 0))
+        twin.state = copy.deepcopy(state)
         twin._event_rows, twin._samples = list(self._event_rows), list(self._samples) if record else []
         twin._sightings = list(self._sightings)
         twin._cars = self._cars and self._cars.fork()
         if seed is not None:
             require_range("the seed", seed, 0, LARGEST_SEED)
-            twin._state.race.seed = np.uint64(seed)
+            twin.state.race.seed = np.uint64(seed)
         return twin
 
     def run(self) -> "Result":
@@ -110,27 +110,27 @@ class Race:
         from peloton.race.output.result import Result, result_frame
         from peloton.race.output.story import find_events, with_detours, word_events
 
-        results = result_frame(self.scenario.field, self._classify())
+        results = result_frame(self.scenario.field, self.classify())
         rows, sightings = np.concatenate(self._event_rows), np.concatenate(self._sightings)
-        found = find_events(self.scenario, self._state.riders, rows, sightings)
-        events = word_events(self.scenario, found, self._state.passed_s, results)
-        events = with_detours(events, self.scenario.course, self._state.lead_time_s)
+        found = find_events(self.scenario, self.state.riders, rows, sightings)
+        events = word_events(self.scenario, found, self.state.passed_s, results)
+        events = with_detours(events, self.scenario.course, self.state.lead_time_s)
         return Result(self.scenario, self.seed, self.weather, results, events)
 
     def telemetry(self) -> "pd.DataFrame":
         """One row for each rider and step so far."""
         from peloton.race.output.telemetry import telemetry_frame
 
-        if not len(self._state.samples):
+        if not len(self.state.samples):
             raise InputError("this race was not recorded; start it with record=True")
-        samples = np.concatenate([self._state.samples[:0], *self._samples])
-        return telemetry_frame(samples, self.scenario, self._model, self._state.riders["finish_s"])
+        samples = np.concatenate([self.state.samples[:0], *self._samples])
+        return telemetry_frame(samples, self.scenario, self.model, self.state.riders["finish_s"])
 
     def _ride(self, until_s: float) -> None:
-        state, pause = self._state, Pause.BUFFER_FULL
+        state, pause = self.state, Pause.BUFFER_FULL
         while pause == Pause.BUFFER_FULL:
             with np.errstate(all="ignore"):  # as plain Python the engine wraps integers, as it does compiled
-                pause = step.advance(self._model, state, self._orders, float(until_s))
+                pause = step.advance(self.model, state, self._orders, float(until_s))
             self._event_rows.append(state.events[: state.race.event_rows].copy())
             self._samples.append(state.samples[: state.race.sample_rows].copy())
             self._sightings.append(state.sightings[: state.race.sighting_rows].copy())
@@ -140,23 +140,23 @@ class Race:
     def _add_orders(self, orders: list[Order]) -> None:
         """Those already given are dropped, since the engine looks through the table at every step."""
         if orders:
-            waiting = (*compress(self._waiting, ~self._state.given), *orders)
+            waiting = (*compress(self._waiting, ~self.state.given), *orders)
             self._orders, self._waiting = order_table(waiting, self.scenario.field), waiting
-            self._state = self._state._replace(given=np.zeros(len(waiting), np.bool_))
+            self.state = self.state._replace(given=np.zeros(len(waiting), np.bool_))
 
-    def _classify(self) -> dict[str, NDArray[Any]]:
+    def classify(self) -> dict[str, NDArray[Any]]:
         """Race to the end, and give the result as bare columns."""
         self.advance(math.inf)
-        return classify(self._state.riders, self._model.day, self.scenario._terrain, self._lapped())
+        return classify(self.state.riders, self.model.day, self.scenario.terrain, self._lapped())
 
     def _lapped(self) -> NDArray[np.bool_]:
         """Who had not begun his last lap when the winner came in (UCI 2.3.044).
 
         On a stage that only ends with some laps, all ride the whole distance and are timed (UCI 2.6.008).
         """
-        course, day, finish_s = self.scenario.course, self._model.day, self._state.riders["finish_s"]
+        course, day, finish_s = self.scenario.course, self.model.day, self.state.riders["finish_s"]
         circuit = None if day.time_trial else circuit_of(course)
         if not circuit or circuit.bell_m <= 0 or (circuit.from_m > course.distance_m / 2 and not day.one_day):
             return np.zeros(len(finish_s), np.bool_)
-        bell_s = self._state.passed_s[marks_m(course).index(circuit.bell_m)]
+        bell_s = self.state.passed_s[marks_m(course).index(circuit.bell_m)]
         return np.asarray(bell_s > np.fmin.reduce(finish_s))

@@ -85,7 +85,7 @@ class Scenario:
         if self.situation and self.time_trial:
             raise InputError("a time trial cannot start from a situation on the road")
         if self.situation:
-            self.situation._require_fits(self.course, self._terrain, bibs)
+            self.situation._require_fits(self.course, self.terrain, bibs)
 
     @classmethod
     def load(
@@ -112,7 +112,7 @@ class Scenario:
             scenario = scenario_of_file(*written, course, last_km=last_km, field=field, riders=riders)
         else:
             scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
-        return scenario._with(
+        return scenario.changed(
             field=with_guests(scenario.field, guests, alone=time_trial or scenario.time_trial),
             weather=(weather or Weather())._over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
@@ -127,21 +127,21 @@ class Scenario:
         return make_params(self.parameters) if self.parameters else usual_params()
 
     @cached_property
-    def _terrain(self) -> Terrain:
+    def terrain(self) -> Terrain:
         return read_terrain(self.course, self.field, self.params.terrain)
 
     @property
-    def _is_one_day(self) -> bool:
+    def is_one_day(self) -> bool:
         return (self.one_day or self.course.one_day) and not self.standings
 
     @property
-    def _from_m(self) -> float:
+    def from_m(self) -> float:
         """Where the head of the race is when the simulation starts."""
         return self.course.distance_m - self.situation.to_go_m if self.situation else 0.0
 
-    def _with(self, **changes: Any) -> "Scenario":
+    def changed(self, **changes: Any) -> "Scenario":
         """As `dataclasses.replace`, without reading the same road again."""
         changed = replace(self, **changes)
-        if "_terrain" in vars(self) and not changes.keys() & {"course", "field", "parameters"}:
-            vars(changed)["_terrain"] = self._terrain
+        if "terrain" in vars(self) and not changes.keys() & {"course", "field", "parameters"}:
+            vars(changed)["terrain"] = self.terrain
         return changed

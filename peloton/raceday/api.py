@@ -88,7 +88,7 @@ def detour(
     old, roadmap = scenario.course, roadmap_of(scenario.course)
     under = footprint(roadmap, old)
     closures, notes = _closures(old, under, close, clock), []
-    met = [closure for closure in closures if blocks_of(roadmap._network, under, [closure])]
+    met = [closure for closure in closures if blocks_of(roadmap.network, under, [closure])]
     timed = any(not closure.all_day for closure in met)
     occupied = timetable(scenario, runs=runs, seed=seed, **workers).any_day.between if timed else None
     for closure in closures:
@@ -97,7 +97,7 @@ def detour(
         elif not closure.modes & Mode.BIKE:
             cars = ", but the cars cannot follow them there" * bool(closure.modes & Mode.CAR)
             notes.append(f"the closure of {closure.name} does not stop the riders{cars}")
-        elif not blocks_of(roadmap._network, under, [closure], occupied):
+        elif not blocks_of(roadmap.network, under, [closure], occupied):
             notes.append(f"the closure of {closure.name} does not touch the course while the race is there")
     ways = find_ways_round(old, under, closures, occupied=occupied, most=alternatives, least_width_m=width_m)
     detours = (
@@ -106,8 +106,8 @@ def detour(
             extra_m=way.course.distance_m - old.distance_m,
             extra_ascent_m=way.course.ascent_m - old.ascent_m,
             extra_s=float(
-                scenario._with(course=way.course, situation=None)._terrain.to_go_s[0]
-                - scenario._terrain.to_go_s[0]
+                scenario.changed(course=way.course, situation=None).terrain.to_go_s[0]
+                - scenario.terrain.to_go_s[0]
             ),
             kept_frac=way.kept_frac,
             changes=tuple(changes_of(way.course)),
@@ -147,12 +147,12 @@ def support(
     named = stops_m if isinstance(stops_m, Mapping) else dict.fromkeys(stops_m, "")
     stops = [Mark(name, float(at_m)) for at_m, name in named.items()] or list(course.feeds)
     require_stops(course, stops)
-    spot = find_spot(roadmap._atlas, find_place(roadmap._atlas, base), Mode.CAR)
+    spot = find_spot(roadmap.atlas, find_place(roadmap.atlas, base), Mode.CAR)
     under = footprint(roadmap, course)
     closures = _closures(course, under, close, clock)
     closures += closures_of(course, roadmap, clock.start)
     passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
-    rolling = RollingClosure(roadmap._network, under, passing, before_s, after_s)
+    rolling = RollingClosure(roadmap.network, under, passing, before_s, after_s)
     return plan_support(course, rolling, spot, stops, clock, cars=cars, leave_s=leave_s, closures=closures)
 
 
@@ -170,7 +170,7 @@ def roadbook(
     require_window(before_s, after_s)
     scenario, clock = _day(scenario, start_time)
     course = scenario.course
-    places = [place for place in checkpoints(course, 0.0) if place.name or not course._surroundings.roadmap]
+    places = [place for place in checkpoints(course, 0.0) if place.name or not course.surroundings.roadmap]
     landmarks = [Mark(place.name, place.distance_m) for place in places]
     days = timetable(scenario, runs=runs, seed=seed, **workers)
     return make_roadbook(course, days, landmarks, clock, before_s, after_s)

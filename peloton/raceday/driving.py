@@ -80,12 +80,12 @@ class Driving:
     def __init__(
         self, roadmap: RoadMap, rolling: RollingClosure, closures: Iterable[ClosedRoad] = ()
     ) -> None:
-        costs, self.network = roadmap._costs(), roadmap._network
-        self.edge_s = costs.of_edges(Mode.CAR, "time") * roadmap._slowness
+        costs, self.network = roadmap.costs(), roadmap.network
+        self.edge_s = costs.of_edges(Mode.CAR, "time") * roadmap.slowness
         self.turn_s = costs.of_turns(Mode.CAR, "time").astype(float)
         self._shut: dict[int, list[_Shut]] = defaultdict(list)
         self._shut_for_the_race(rolling)
-        on_the_map = (ClosedRoad(one.name, one._spans, one._modes) for one in roadmap._closures)
+        on_the_map = (ClosedRoad(one.name, one.spans, one.modes) for one in roadmap.closures)
         for closure in (one for one in (*closures, *rolling.closed, *on_the_map) if one.modes & Mode.CAR):
             for road, from_m, to_m in closure.spans:
                 hours_s = np.full(2, closure.from_s), np.full(2, closure.until_s)

@@ -75,13 +75,13 @@ def make_roadbook(
     after_s: float,
 ) -> RoadBook:
     """Without a map under the course it has only the landmarks."""
-    roadmap, road = course._surroundings.roadmap, course._route.road
+    roadmap, road = course.surroundings.roadmap, course.route.road
     lines = [_line(0.0, "landmark", "Start"), *(_line(m.distance_m, "landmark", m.name) for m in landmarks)]
     lines += [
         _line(from_m, "hazard", f"{kind.word.capitalize()}, {length(to_m - from_m)}")
         for from_m, to_m, kind in road.rough_sectors()
     ]
-    for one in course._diversions:
+    for one in course.diversions:
         lines += [
             _line(max(one.start_m, 0), "detour", "Detour starts"),
             _line(one.end_m, "detour", "Detour ends"),
@@ -89,14 +89,14 @@ def make_roadbook(
     stretches = [("The course", 0.0, course.distance_m)]
     if roadmap and road.located:
         under = footprint(roadmap, course)
-        lines += _on_the_map(roadmap._network, under)
-        stretches = _named_stretches(roadmap._network, under)
+        lines += _on_the_map(roadmap.network, under)
+        stretches = _named_stretches(roadmap.network, under)
     rows = pd.DataFrame(lines).sort_values("distance_m", kind="stable", ignore_index=True)
     at_m, widest = rows["distance_m"].to_numpy(), days.any_day
     lat_deg, lon_deg = (
         np.interp(at_m, road.distance_m, axis).round(6) for axis in (road.lat_deg, road.lon_deg)
     )
-    nearest = roadmap and roadmap._atlas.gazetteer.nearest
+    nearest = roadmap and roadmap.atlas.gazetteer.nearest
     towns = [nearest and nearest(*spot, _TOWN_M, _SETTLEMENTS) for spot in zip(lat_deg, lon_deg, strict=True)]
     rows.insert(1, "to_go_m", np.maximum(course.distance_m - at_m, 0))
     rows = rows.assign(
@@ -119,13 +119,13 @@ def make_roadbook(
 
 def changes_of(course: Course) -> Iterator[str]:
     """What each detour has changed, and what they come to."""
-    for one in course._diversions:
+    for one in course.diversions:
         yield " ".join([one.text, *(f"{effect[:1].upper()}{effect[1:]}." for effect in one.effects)])
-    extra_m = sum(one.extra_m for one in course._diversions)
+    extra_m = sum(one.extra_m for one in course.diversions)
     if abs(extra_m) > 5:
         yield (
             f"The course is {longer(extra_m)}, now {course.distance_m / 1000:.1f} km. From km "
-            f"{course._diversions[0].end_m / 1000:.1f} on, the old kilometres and times no longer hold."
+            f"{course.diversions[0].end_m / 1000:.1f} on, the old kilometres and times no longer hold."
         )
 
 

@@ -60,7 +60,7 @@ class RollingClosure:
         start: datetime.time | None = None,
     ) -> "RollingClosure":
         closed = tuple(closures_of(course, roadmap, start))
-        return cls(roadmap._network, footprint(roadmap, course), passing, before_s, after_s, closed)
+        return cls(roadmap.network, footprint(roadmap, course), passing, before_s, after_s, closed)
 
     @property
     def closed_to_cars(self) -> list[ClosedRoad]:

@@ -141,17 +141,17 @@ def plan_support(
 
 def _parking(roadmap: RoadMap, course: Course, rolling: RollingClosure, distance_m: float) -> Spot | None:
     """The spot on the course, or on a road beside it if no car may drive there."""
-    network, roads = roadmap._network, rolling.roads
+    network, roads = roadmap.network, rolling.roads
     here = roads[(roads["from_m"] <= distance_m) & (distance_m <= roads["to_m"])]
     for edge, start_m, end_m, from_m, to_m, _, _ in here.tolist():
-        if roadmap._atlas.joined[edge // 2] & Mode.CAR:
+        if roadmap.atlas.joined[edge // 2] & Mode.CAR:
             along_m = float(np.interp(distance_m, (from_m, to_m), (start_m, end_m)))
             return Spot(edge // 2, along_edge(network, edge, along_m, along_m)[0])
-    road = course._route.road
+    road = course.route.road
     lat_deg, lon_deg = (
         float(np.interp(distance_m, road.distance_m, at)) for at in (road.lat_deg, road.lon_deg)
     )
-    found = snap(roadmap._atlas, Place("", "", lat_deg, lon_deg), Mode.CAR)
+    found = snap(roadmap.atlas, Place("", "", lat_deg, lon_deg), Mode.CAR)
     return found[0] if found and found[1] < NEAR_M else None
 
 
@@ -166,7 +166,7 @@ def _why_not(spot: Spot | None, from_base_s: float, first_s: float, clock: DayCl
 
 
 def _car(roadmap: RoadMap, name: str, legs: list[tuple[Drive, str]], clock: DayClock) -> SupportCar:
-    network, layers = roadmap._network, roadmap._costs().layers(Mode.CAR)
+    network, layers = roadmap.network, roadmap.costs().layers(Mode.CAR)
     steps, driven_m = list[tuple[float, Direction]](), 0.0
     for drive, stop in legs:
         trace, leg = drive.trace, list[tuple[float, Direction]]()

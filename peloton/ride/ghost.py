@@ -31,11 +31,11 @@ class Ghost:
 
 def ghost_on(ride: Ride, course: Course) -> Ghost:
     """The ride's last full pass along the course. If either has no positions, the two start together."""
-    seconds, way = ride._seconds, ride._way
+    seconds, way = ride.seconds, ride.way
     if way is None:
         raise InputError(f"{ride._source}: covers no distance, so it cannot be a ghost")
     notes = []
-    if way.road.located and course._route.road.located:
+    if way.road.located and course.route.road.located:
         course_m, ride_m = _common_places(way, course)
         if np.ptp(course_m) < _LEAST_SHARE * min(course.distance_m, way.road.length_m):
             raise InputError(f"{ride._source}: does not follow {course.name}; name a ride on the same roads")
@@ -65,7 +65,7 @@ def ghost_on(ride: Ride, course: Course) -> Ghost:
 
 def _common_places(way: Way, course: Course) -> tuple[Floats, Floats]:
     """Distances along the course and along the ride that are the same place, for the best pass."""
-    road = course._route.road
+    road = course.route.road
     places = np.unique(np.append(np.arange(0, len(road.distance_m), _STRIDE), len(road.distance_m) - 1))
     course_m, passes_m = road.distance_m[places], _passes_m(way, course, places)
     firsts = [at for at, passes in enumerate(passes_m) if passes.size][:_FIRST_PLACES]
@@ -80,7 +80,7 @@ def _common_places(way: Way, course: Course) -> tuple[Floats, Floats]:
 
 def _passes_m(way: Way, course: Course, places: NDArray[np.intp]) -> list[Floats]:
     """For each place, the ride's distance each time that it came by in the same direction."""
-    road, ridden = course._route.road, way.road
+    road, ridden = course.route.road, way.road
     plane = Plane(road.lat_deg[0], road.lon_deg[0])
     ride_points = np.transpose(plane.project(ridden.lat_deg, ridden.lon_deg))
     course_points = np.transpose(plane.project(road.lat_deg, road.lon_deg))

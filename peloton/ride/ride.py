@@ -65,13 +65,13 @@ class Ride:
 
     @property
     def moving_s(self) -> float | None:
-        return float(self._seconds.moving.sum()) if self.elapsed_s else self.elapsed_s
+        return float(self.seconds.moving.sum()) if self.elapsed_s else self.elapsed_s
 
     @property
     def ascent_m(self) -> float | None:
-        if self._way is None or not self._way.has_heights:
+        if self.way is None or not self.way.has_heights:
             return None
-        return float(np.maximum(np.diff(self._way.road.height_m), 0).sum())
+        return float(np.maximum(np.diff(self.way.road.height_m), 0).sum())
 
     @property
     def mean_power_w(self) -> float | None:
@@ -79,7 +79,7 @@ class Ride:
         if not self._has("power_w"):
             return None
         if self._metered:
-            return float(self._seconds.power_w[self._seconds.metered].mean())
+            return float(self.seconds.power_w[self.seconds.metered].mean())
         return float(np.nanmean(self._samples["power_w"]))
 
     def samples(self) -> "pd.DataFrame":
@@ -98,10 +98,10 @@ class Ride:
 
     @property
     def _metered(self) -> bool:
-        return bool(self.elapsed_s) and self._has("power_w") and bool(self._seconds.metered.any())
+        return bool(self.elapsed_s) and self._has("power_w") and bool(self.seconds.metered.any())
 
     @cached_property
-    def _seconds(self) -> Seconds:
+    def seconds(self) -> Seconds:
         if not self.elapsed_s:
             raise InputError(
                 f"{self._source}: has no times; name a ride that was recorded, not a planned route"
@@ -112,7 +112,7 @@ class Ride:
             raise InputError(f"{self._source}: {error}") from error
 
     @cached_property
-    def _way(self) -> Way | None:
+    def way(self) -> Way | None:
         return way_of_samples(self._samples)
 
 

@@ -45,9 +45,9 @@ def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -
     if ride._other_sport:
         return None
     if ride._metered:
-        power_w, counted = np.nan_to_num(ride._seconds.power_w), ride._seconds.metered
+        power_w, counted = np.nan_to_num(ride.seconds.power_w), ride.seconds.metered
     elif ride.moving_s and ride.ascent_m is not None and (ride.distance_m or 0) > _LEAST_ESTIMATE_M:
-        power_w, counted = _estimated_w(ride, athlete, total_mass_kg), ride._seconds.moving
+        power_w, counted = _estimated_w(ride, athlete, total_mass_kg), ride.seconds.moving
     else:
         return None
     shortest_s = 1 if ride._metered else _SHORTEST_ESTIMATE_S
@@ -79,8 +79,8 @@ def normalised_w(power_w: Floats) -> float | None:
 
 def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
     """What the speed took, alone and in calm air. Whatever would be negative was braking."""
-    assert ride._way is not None
-    seconds, road = ride._seconds, ride._way.road
+    assert ride.way is not None
+    seconds, road = ride.seconds, ride.way.road
     cda_m2, crr = (
         (cda_in_m2(athlete, "road"), athlete.crr) if athlete else (usual_cda_m2(mass_kg, "road"), USUAL_CRR)
     )
@@ -103,11 +103,11 @@ def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
 def ridden_climbs(ride: Ride, summary: PowerSummary | None) -> list[tuple[Climb, float | None, float | None]]:
     """Each climb with its moving time and mean power."""
     climbs: list[tuple[Climb, float | None, float | None]] = []
-    for climb in find_climbs(ride._way.road) if ride._way else ():
+    for climb in find_climbs(ride.way.road) if ride.way else ():
         time_s = power_w = None
         if ride.elapsed_s:
-            start, stop = np.searchsorted(ride._seconds.distance_m, [climb.start_m, climb.end_m])
-            moving = ride._seconds.moving[start:stop]
+            start, stop = np.searchsorted(ride.seconds.distance_m, [climb.start_m, climb.end_m])
+            moving = ride.seconds.moving[start:stop]
             time_s = float(moving.sum())
             power_w = float(summary.power_w[start:stop][moving].mean()) if summary and time_s else None
         climbs.append((climb, time_s, power_w))

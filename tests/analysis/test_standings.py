@@ -17,9 +17,9 @@ def standings_after(*stages):
     standings = Standings(stages[0][0].field, (), ())
     for number, (scenario, finish_s) in enumerate(stages, 1):
         race = Race(scenario)
-        riders = race._state.riders
+        riders = race.state.riders
         riders["finish_s"] = riders["start_s"] + finish_s
-        sheet = classify(riders, race._model.day, scenario._terrain, np.zeros(len(riders), bool))
+        sheet = classify(riders, race.model.day, scenario.terrain, np.zeros(len(riders), bool))
         standings.add_stage(number, race, sheet)
     return standings
 
@@ -37,7 +37,7 @@ def test_a_group_that_is_reprieved_loses_its_points(road):
 
 
 def test_a_team_time_trial_breaks_no_tie(road):
-    trial = road._with(team_trial=True), np.where(np.arange(16) < 8, 150.1, 150.9)
+    trial = road.changed(team_trial=True), np.where(np.arange(16) < 8, 150.1, 150.9)
     assert standings_after(trial, (road, bunch(15))).overall()[0] == 15
 
 

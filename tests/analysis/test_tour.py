@@ -59,15 +59,15 @@ def test_points_and_mountains_follow_the_order_over_each_line():
 def test_a_team_trial_starts_teams_together_and_times_them_together(result):
     day = result.results[0]
     assert (day.results.groupby("team")["time_s"].head(4).groupby(day.results["team"]).nunique() == 1).all()
-    starts_s = pd.Series(Race(day.scenario)._state.riders["start_s"], day.scenario.field._columns["team"])
+    starts_s = pd.Series(Race(day.scenario).state.riders["start_s"], day.scenario.field.columns["team"])
     assert sorted(starts_s.groupby(level=0).unique().explode()) == [0, 300, 600, 900]
     assert result.stages["winner"][0] == day.results["team"][0]
 
 
 def test_a_time_trial_starts_in_reverse_order_of_the_standings(result):
     scenario = result.results[4].scenario
-    order = Race(scenario)._state.riders["start_s"].argsort()
-    deficits_s = [scenario.standings[bib] for bib in scenario.field._columns["bib"][order]]
+    order = Race(scenario).state.riders["start_s"].argsort()
+    deficits_s = [scenario.standings[bib] for bib in scenario.field.columns["bib"][order]]
     assert deficits_s == sorted(deficits_s, reverse=True)
     assert deficits_s[0] > deficits_s[-1] == 0
 

@@ -28,7 +28,7 @@ def test_any_points_give_a_sound_course_or_a_refusal(tmp_path_factory, origin, m
     except InputError as error:
         assert "any.geojson" in str(error)
         return
-    grid = course._grid
+    grid = course.grid
     assert all(np.isfinite(column).all() for column in vars(grid).values())
     assert np.abs(grid.grade_frac).max() < 0.3
     assert np.abs(grid.curvature_pm).max() < 1 / 5

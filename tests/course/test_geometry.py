@@ -5,7 +5,7 @@ from peloton.course.course import Course
 
 
 def tightest_radius_m(course):
-    return 1 / np.abs(course._grid.curvature_pm).max()
+    return 1 / np.abs(course.grid.curvature_pm).max()
 
 
 def u_bend(radius_m):
@@ -18,7 +18,7 @@ def u_bend(radius_m):
 @pytest.mark.parametrize("radius_m", [30, 100, 300])
 def test_a_bend_reads_its_own_radius_and_is_positive_to_the_right(gpx_file, radius_m):
     course = Course.load(gpx_file(*u_bend(radius_m)))
-    grid = course._grid
+    grid = course.grid
     assert 1 / grid.curvature_pm[len(grid.distance_m) // 2] == pytest.approx(radius_m, rel=0.05)
     assert grid.curvature_pm.sum() * grid.step_m == pytest.approx(np.pi, rel=0.03)
     assert grid.heading_rad[-1] == pytest.approx(np.pi, abs=0.01)
@@ -35,7 +35,7 @@ def test_a_square_corner_is_a_town_corner_unless_the_track_is_sparse(gpx_file, s
     course = Course.load(gpx_file(np.maximum(along_m - 2000, 0), np.minimum(along_m, 2000)))
     assert least_m < tightest_radius_m(course) < most_m
     assert course.distance_m == pytest.approx(4000, abs=5)
-    assert np.hypot(np.diff(course._grid.east_m), np.diff(course._grid.north_m)).min() > 8
+    assert np.hypot(np.diff(course.grid.east_m), np.diff(course.grid.north_m)).min() > 8
 
 
 def test_gps_jitter_makes_no_corners(gpx_file):
@@ -74,7 +74,7 @@ def test_the_dead_turn_of_an_out_and_back_course_stays(gpx_file):
 
 def test_a_profile_is_a_straight_road_north(tmp_path):
     (tmp_path / "hill.csv").write_text("km,height_m\n3,0\n4.234,50\n")
-    grid = Course.load(tmp_path / "hill.csv")._grid
+    grid = Course.load(tmp_path / "hill.csv").grid
     assert grid.north_m[-1] == grid.distance_m[-1] == pytest.approx(1234)
     np.testing.assert_allclose(np.diff(grid.distance_m), grid.step_m)
     assert not (grid.east_m.any() or grid.heading_rad.any() or grid.curvature_pm.any())

@@ -11,7 +11,7 @@ SLOPE_M = 500 + 0.03 * NORTH_M
 @pytest.mark.parametrize(("km", "grade_pct"), [(0.8, 15), (0.3, 20), (0.5, 25)])
 def test_a_real_wall_stays_a_wall(hill_file, km, grade_pct):
     course = Course.load(hill_file((3, 0), (km, grade_pct), (3, 0)))
-    assert course._grid.grade_frac.max() == pytest.approx(grade_pct / 100, rel=0.02)
+    assert course.grid.grade_frac.max() == pytest.approx(grade_pct / 100, rel=0.02)
     assert course.notes == ()
 
 
@@ -20,7 +20,7 @@ def test_noise_is_not_climbing(gpx_file, noise_m):
     height_m = 500 + np.random.default_rng(1).normal(0, noise_m, len(NORTH_M))
     course = Course.load(gpx_file(0, NORTH_M, height_m))
     assert course.ascent_m < 0.1 * np.maximum(np.diff(height_m), 0).sum()
-    assert np.abs(course._grid.grade_frac).max() < 0.03 + noise_m / 200
+    assert np.abs(course.grid.grade_frac).max() < 0.03 + noise_m / 200
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_tunnel_does_not_go_over_its_hill(gpx_file):
 
 def test_a_step_in_the_heights_is_eased(gpx_file):
     course = Course.load(gpx_file(0, NORTH_M, SLOPE_M + 150 * (NORTH_M > 5000)))
-    assert course._grid.grade_frac.max() < 0.3
+    assert course.grid.grade_frac.max() < 0.3
     assert "eased 1 ramp" in course.notes[0]
 
 
@@ -74,7 +74,7 @@ def test_kilometres_headed_as_metres_are_refused(tmp_path):
 )
 def test_zeros_for_missing_heights_are_no_climbs(gpx_file, zeros, true_m):
     course = Course.load(gpx_file(0, NORTH_M, np.where(zeros, 0, true_m)))
-    assert course._grid.height_m == pytest.approx(true_m)
+    assert course.grid.height_m == pytest.approx(true_m)
 
 
 @pytest.mark.parametrize("step", [1, 5, 25])
@@ -82,19 +82,19 @@ def test_zeros_for_missing_heights_are_no_climbs(gpx_file, zeros, true_m):
 def test_a_coast_road_stays_at_sea_level(gpx_file, step, grade_frac):
     height_m = grade_frac * np.maximum(1000 - np.abs(NORTH_M - 5000), 0)
     course = Course.load(gpx_file(0, NORTH_M[::step], height_m[::step]))
-    assert course._grid.height_m[[0, 300, -1]] == pytest.approx(0, abs=0.1)
+    assert course.grid.height_m[[0, 300, -1]] == pytest.approx(0, abs=0.1)
     assert course.notes == ()
 
 
 def test_a_spike_does_not_lift_a_coast_road(gpx_file):
-    assert Course.load(gpx_file(0, NORTH_M, 400.0 * (NORTH_M == 5000)))._grid.height_m == pytest.approx(0)
+    assert Course.load(gpx_file(0, NORTH_M, 400.0 * (NORTH_M == 5000))).grid.height_m == pytest.approx(0)
 
 
 def test_a_raster_gives_the_hill_that_a_track_has_no_heights_for(gpx_file, land):
     north_m = NORTH_M[NORTH_M <= 4800]
     dem = land.raster(lambda _, north_m: 100 + np.maximum(20 - 0.1 * np.abs(north_m - 2000), 0))
     course = Course.load(gpx_file(0, north_m, np.where(abs(north_m - 2000) < 220, 0, 150)), dem=dem)
-    assert course._grid.height_m[[0, 200]] == pytest.approx([150, 168], abs=3)
+    assert course.grid.height_m[[0, 200]] == pytest.approx([150, 168], abs=3)
 
 
 def test_half_a_stage_without_heights_is_not_guessed(gpx_file):

@@ -44,9 +44,9 @@ def assert_is_the_laid_out_hill(course):
     (climb,) = course.climbs
     assert climb.name == "Col de Test"
     assert (climb.start_m, climb.end_m) == pytest.approx((4000, 7000), abs=50)
-    cobbled = course._grid.surface == Surface.COBBLES
-    assert course._grid.distance_m[cobbled][[0, -1]] == pytest.approx([10_000, 11_000], abs=15)
-    np.testing.assert_array_equal(course._grid.width_m, np.where(cobbled, 4, 7))
+    cobbled = course.grid.surface == Surface.COBBLES
+    assert course.grid.distance_m[cobbled][[0, -1]] == pytest.approx([10_000, 11_000], abs=15)
+    np.testing.assert_array_equal(course.grid.width_m, np.where(cobbled, 4, 7))
 
 
 def test_a_course_file_lays_out_a_track(hill_file):
@@ -104,8 +104,8 @@ def test_a_finishing_circuit_repeats_its_road_and_marks(lollipop):
     course = load_layout(lollipop(), text)
     assert course.distance_m == pytest.approx(14_000, abs=10)
     assert [km for _, km in marks_km(course.feeds + course.sprints)] == [1, 3, 7, 11, 10]
-    assert course._grid.curvature_pm.sum() * course._grid.step_m == pytest.approx(6 * np.pi, rel=0.01)
-    assert np.hypot(np.diff(course._grid.east_m), np.diff(course._grid.north_m)).max() < 10.5
+    assert course.grid.curvature_pm.sum() * course.grid.step_m == pytest.approx(6 * np.pi, rel=0.01)
+    assert np.hypot(np.diff(course.grid.east_m), np.diff(course.grid.north_m)).max() < 10.5
 
 
 def test_a_waypoint_gives_the_laps(lollipop):

@@ -43,15 +43,15 @@ def hill(land):
 
 
 def at_km(course, column, *kilometres):
-    return getattr(course._grid, column)[
-        np.searchsorted(course._grid.distance_m, np.array(kilometres) * 1000)
+    return getattr(course.grid, column)[
+        np.searchsorted(course.grid.distance_m, np.array(kilometres) * 1000)
     ].tolist()
 
 
 def test_a_sparse_track_gets_its_bends_widths_and_surfaces(valley, gpx_file):
     course = Course.load(gpx_file(np.arange(0, 4001, 400), 3), roadmap=valley)
     assert course.distance_m == pytest.approx(LENGTH_M, rel=0.002)
-    assert np.abs(course._grid.curvature_pm).max() > 1 / 40
+    assert np.abs(course.grid.curvature_pm).max() > 1 / 40
     assert at_km(course, "width_m", 0.2, 1.5, 3) == [9, 4.5, 6.5]
     assert at_km(course, "surface", 0.2, 1.5, 3) == [Surface.ASPHALT, Surface.COBBLES, Surface.ASPHALT]
     assert not course.notes
@@ -61,7 +61,7 @@ def test_a_noisy_track_keeps_off_the_pavement_and_the_side_road(valley, gpx_file
     noise_m = np.random.default_rng(1).normal(0, 5, (2, 100))
     course = Course.load(gpx_file(np.linspace(0, 1000, 100) + noise_m[0], 3 + noise_m[1]), roadmap=valley)
     assert course.distance_m == pytest.approx(1000, abs=15)
-    assert set(course._grid.width_m) == {9}
+    assert set(course.grid.width_m) == {9}
 
 
 def test_a_dead_turn_in_the_middle_of_a_road_is_kept(valley, gpx_file):
@@ -109,7 +109,7 @@ def test_a_course_file_names_its_own_map_and_raster(valley, hill, tmp_path):
     (tmp_path / "stage.toml").write_text(text)
     course = Course.load(tmp_path / "stage.toml")
     assert course.distance_m == pytest.approx(4 * LENGTH_M, rel=0.001)
-    assert len(pickle.dumps(course._surroundings)) < 100
+    assert len(pickle.dumps(course.surroundings)) < 100
 
 
 def test_towns_that_no_road_joins_have_no_course(valley, hill):
@@ -123,7 +123,7 @@ def test_a_footprint_lists_each_pass_over_a_road(valley, hill):
     roadmap = RoadMap.load(valley, dem=hill)
     course = Course.load("Aval -> Amont -> Aval", roadmap=roadmap)
     passes = footprint(roadmap, course)
-    in_tunnel = roadmap._network.roads["tunnel"][passes.trace.edges // 2]
+    in_tunnel = roadmap.network.roads["tunnel"][passes.trace.edges // 2]
     assert passes.from_m[in_tunnel] == pytest.approx([LENGTH_M - 2000, LENGTH_M + 1000], abs=20)
     assert passes.trace.edges[in_tunnel][0] == passes.trace.edges[in_tunnel][1] ^ 1
 

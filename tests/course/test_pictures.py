@@ -36,7 +36,7 @@ def load(folder, picture, more=""):
 def test_a_profile_is_traced_among_its_labels(tmp_path, name):
     draw(tmp_path / name, name[:-4])
     course = load(tmp_path, name)
-    errors_m = np.interp(KM * 1000, course._grid.distance_m, course._grid.height_m) - HEIGHT_M
+    errors_m = np.interp(KM * 1000, course.grid.distance_m, course.grid.height_m) - HEIGHT_M
     assert course.distance_m == 120_000
     assert np.sqrt(np.mean(errors_m**2)) < 40
     assert course.ascent_m == pytest.approx(2160, rel=0.06)
@@ -46,8 +46,8 @@ def test_an_outline_of_the_map_gives_headings_and_a_place(tmp_path):
     draw(tmp_path / "profile.png", "yellow")
     course = load(tmp_path, "profile.png", "outline = [[10, 310], [10, 10], [110, 10]]\nstart = [43, 1]")
     assert course.distance_m == pytest.approx(120_000, rel=0.002)
-    assert (course._grid.east_m[-1], course._grid.north_m[-1]) == pytest.approx((30_000, 90_000), rel=0.005)
-    assert course._route.road.lat_deg[0] == pytest.approx(43)
+    assert (course.grid.east_m[-1], course.grid.north_m[-1]) == pytest.approx((30_000, 90_000), rel=0.005)
+    assert course.route.road.lat_deg[0] == pytest.approx(43)
 
 
 def test_what_shows_no_profile_is_refused(tmp_path):

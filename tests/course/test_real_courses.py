@@ -23,7 +23,7 @@ def test_tour_stages_have_their_published_length_and_ascent():
     for stage in stages:
         course = Course.load(DATA / "races" / stage["file"])
         assert course.distance_m / 1000 == pytest.approx(float(stage["track_km"]), rel=0.005)
-        assert np.abs(course._grid.grade_frac).max() < 0.23
+        assert np.abs(course.grid.grade_frac).max() < 0.23
         errors.append(abs(course.ascent_m / float(stage["ascent_m"]) - 1))
     assert np.median(errors) < 0.05
 
@@ -49,11 +49,11 @@ def test_the_bundled_courses_are_what_their_names_say():
     assert not any(course.notes for course in courses.values())
     assert all(climb.name for course in courses.values() for climb in course.climbs)
     assert courses["flat"].climbs == ()
-    assert Surface.COBBLES in courses["classic"]._grid.surface
+    assert Surface.COBBLES in courses["classic"].grid.surface
     mountain = courses["mountain"]
     assert mountain.climbs[-1].end_m == pytest.approx(mountain.distance_m, abs=20)
-    assert np.sum(np.diff(np.abs(mountain._grid.curvature_pm) > 1 / 17)) / 2 > 15  # hairpins
-    assert abs(complex(courses["circuit"]._grid.east_m[-1], courses["circuit"]._grid.north_m[-1])) < 1
+    assert np.sum(np.diff(np.abs(mountain.grid.curvature_pm) > 1 / 17)) / 2 > 15  # hairpins
+    assert abs(complex(courses["circuit"].grid.east_m[-1], courses["circuit"].grid.north_m[-1])) < 1
 
 
 def test_the_script_draws_the_bundled_courses(tmp_path):

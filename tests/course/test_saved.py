@@ -20,7 +20,7 @@ VERSION_1 = Path(__file__).parent / "samples" / "version-1.course"
 def assert_same(first, second):
     for key in ("name", "climbs", "sprints", "feeds", "time_trial", "one_day", "notes"):
         assert getattr(first, key) == getattr(second, key)
-    np.testing.assert_equal(vars(first._grid), vars(second._grid))
+    np.testing.assert_equal(vars(first.grid), vars(second.grid))
 
 
 def changed_sample(path, member, content):
@@ -55,7 +55,7 @@ def test_version_1_opens():
     course = Course.load(VERSION_1)
     assert (course.name, course.climbs[0].name, course.sprints[0].distance_m) == ("Sample", "Wall", 800)
     assert (course.distance_m, course.ascent_m) == pytest.approx((1001, 50), abs=1)
-    assert (course._grid.surface[65], course._grid.width_m[65]) == (Surface.GRAVEL, 4)
+    assert (course.grid.surface[65], course.grid.width_m[65]) == (Surface.GRAVEL, 4)
 
 
 @pytest.mark.parametrize(

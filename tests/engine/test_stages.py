@@ -24,7 +24,7 @@ from peloton.engine.state import Order
 def line():
     """Four riders in single file on a flat road, the last of them a hundred metres off the back."""
     race = Race(Scenario.load("flat", last_km=10, riders=4, weather=Weather(wind_mps=0)))
-    model, state = race._model, race._state
+    model, state = race.model, race.state
     state.riders["distance_m"], state.riders["speed_mps"] = [1000, 997.5, 995, 895], 12
     state.riders["lane"] = state.riders["offset_m"] = 0
     update_road_list(model, state)

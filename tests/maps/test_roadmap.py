@@ -141,11 +141,11 @@ def test_a_start_beside_an_island_of_road_takes_the_network(land, length_m):
 
 def test_next_hops_lead_to_the_goal_and_follow_a_closure(block, land):
     roadmap = block()
-    router, edge_after = roadmap._planner(Mode.CAR).router, roadmap._network.graph.head
+    router, edge_after = roadmap.planner(Mode.CAR).router, roadmap.network.graph.head
     assert edge_after[router.next_hops([0, 2], 6)[1]].tolist() == [2, 6]
     roadmap.close(land.at(500, 0))
     assert edge_after[router.next_hops(0, 6)[1]].tolist() == [4]
-    assert roadmap._planner(Mode.CAR, "length").costs_to(Spot(3, 100.0))[0] == metres(1900)
+    assert roadmap.planner(Mode.CAR, "length").costs_to(Spot(3, 100.0))[0] == metres(1900)
 
 
 def test_a_bicycle_takes_the_time_that_the_physics_gives(block, land):

@@ -13,7 +13,7 @@ def laid(roadmap, *places):
     """The length of the course, the length that it rides both ways, and its notes."""
     trace = through_places(roadmap, places)[0]
     both_ways_m = trace.length_m[np.isin(trace.edges, trace.edges ^ 1)].sum() / 2
-    return round(trace.distance_m[-1], -1), round(both_ways_m, -1), HeadOn(roadmap._network, trace).notes()
+    return round(trace.distance_m[-1], -1), round(both_ways_m, -1), HeadOn(roadmap.network, trace).notes()
 
 
 def town(east_m, north_m):
@@ -56,6 +56,6 @@ def test_a_loop_starts_on_its_circuit_and_not_down_a_street_of_the_town(land):
 )
 def test_andorran_courses_never_ride_a_road_both_ways(shared_data, places):
     roadmap = RoadMap.load(shared_data / "roads/andorra/andorra-2025.osm.pbf")
-    costs = roadmap._planner(Mode.BIKE, "race").edge_cost.copy()
+    costs = roadmap.planner(Mode.BIKE, "race").edge_cost.copy()
     assert laid(roadmap, *places.split(" > "))[1:] == (0, [])
-    assert np.array_equal(roadmap._planner(Mode.BIKE, "race").edge_cost, costs)
+    assert np.array_equal(roadmap.planner(Mode.BIKE, "race").edge_cost, costs)

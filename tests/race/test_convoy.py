@@ -19,17 +19,17 @@ def flat():
 def joined(scenario, lead_s, to_go_km=60, seed=1, **changes):
     bibs = tuple(scenario.field.riders[index].bib for index in BREAK)
     situation = Situation(1000 * to_go_km, (RoadGroup(bibs, lead_s),))
-    return Race(scenario._with(situation=situation, **changes), seed=seed, record=True)
+    return Race(scenario.changed(situation=situation, **changes), seed=seed, record=True)
 
 
 def bunch_m(race):
-    riders = race._state.riders
-    return riders["distance_m"][riders["group"] == race._state.race.bunch]
+    riders = race.state.riders
+    return riders["distance_m"][riders["group"] == race.state.race.bunch]
 
 
 def wait_after_puncture_s(race, index):
-    rider = race._state.riders[index]
-    strike(race._model, race._state, rider, Mishap.PUNCTURE)
+    rider = race.state.riders[index]
+    strike(race.model, race.state, rider, Mishap.PUNCTURE)
     rider.stop_s = 8
     race.advance(race.time_s + 240)
     his = race.telemetry().query(f"bib == {rider['bib']}")
@@ -42,7 +42,7 @@ def test_first_cars_follow_the_bunch_in_the_order_of_the_standings(flat):
     standings = {bib: 10.0 * place for place, bib in enumerate(reversed(leaders.values()))}
     race = joined(flat, 20, standings=standings)
     race.advance(race.time_s + 1)
-    cars = race._state.cars[:]
+    cars = race.state.cars[:]
     first = cars[(cars["duty"] == Duty.BUNCH) & (cars["team"] != NOBODY)]
     assert [list(leaders)[team] for team in first["team"]] == list(reversed(leaders))
     assert (np.diff(first["distance_m"]) < -5).all()
@@ -53,19 +53,20 @@ def test_first_cars_follow_the_bunch_in_the_order_of_the_standings(flat):
 def test_cars_are_let_through_to_the_break_as_the_gap_allows(flat, lead_s, team_cars, neutral_cars):
     race = joined(flat, lead_s)
     race.advance(race.time_s + 13)
-    ahead = race._state.cars["team"][race._state.cars["distance_m"] > bunch_m(race).max()]
+    ahead = race.state.cars["team"][race.state.cars["distance_m"] > bunch_m(race).max()]
     assert ((ahead != NOBODY).sum(), (ahead == NOBODY).sum()) == (team_cars, neutral_cars)
 
 
 def test_cars_neither_reverse_nor_outrun_a_car(flat):
-    race, places_m = joined(flat, 90, to_go_km=25), []
-    while not race._state.race.finale:
+    race, places_m, looks_s = joined(flat, 90, to_go_km=25), [], []
+    while not race.state.race.finale:
         race.advance(race.time_s + 12)
-        places_m.append(race._state.cars["distance_m"].copy())
-    speeds_mps = np.diff(places_m, axis=0) / 12
+        looks_s.append(race.state.race.last_look_s)
+        places_m.append(race.state.cars["distance_m"].copy())
+    speeds_mps = np.diff(places_m, axis=0) / np.diff(looks_s)[:, None]
     assert speeds_mps.min() == 0
     assert 12 < speeds_mps.max() < 30
-    assert not race._state.cars["let_through"].any()  # the break is caught, or nearly
+    assert not race.state.cars["let_through"].any()  # the break is caught, or nearly
 
 
 def test_a_wheel_comes_later_where_no_car_is_allowed(flat):
@@ -79,7 +80,7 @@ def test_a_wheel_comes_later_where_no_car_is_allowed(flat):
 
 def test_bottles_cost_the_rider_who_fetches_them(flat):
     race = joined(flat, 240, to_go_km=68)
-    riders, carriers = race._state.riders, {}
+    riders, carriers = race.state.riders, {}
     for _ in range(120):
         race.advance(race.time_s + 12)
         for index in np.flatnonzero(riders["reason"] == Reason.WITH_BOTTLES_FOR_HIS_TEAM):
@@ -96,7 +97,7 @@ def test_bottles_cost_the_rider_who_fetches_them(flat):
 
 def test_a_stopped_race_restarts_with_its_gaps(flat):
     race = joined(flat, 150, stoppages=(Stoppage(43_000, for_s=600),))
-    state = race._state
+    state = race.state
     while not state.race.halted:
         race.advance(race.time_s + 1)
     gap_s = state.groups["behind_s"][state.race.bunch]

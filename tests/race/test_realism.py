@@ -71,10 +71,10 @@ def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
     for seed in (1, 2):
         race = Race(scenario, seed=seed)
         race.advance(9000)
-        passed_s = race._state.passed_s[marks_m(scenario.course).index(line_m)]
+        passed_s = race.state.passed_s[marks_m(scenario.course).index(line_m)]
         over = np.argsort(passed_s)
         first_of_the_bunch = over[passed_s[over] > np.nanmedian(passed_s) - 20][:3]
-        assert race._state.riders["sprinter"][first_of_the_bunch].all()
+        assert race.state.riders["sprinter"][first_of_the_bunch].all()
 
 
 def test_a_one_day_race_goes_to_a_favourite_where_a_stage_would_often_go_to_the_break():
@@ -136,6 +136,6 @@ def test_an_order_that_waits_for_a_gap_comes_when_the_break_has_it(tmp_path):
         'course = "flat"\n[[teams]]\nname = "Borealis"\norders = ["work at 333 W when the gap passes 2:00"]'
     )
     race = Race(Scenario.load(path, weather=CALM))
-    while not race._state.given.any():
+    while not race.state.given.any():
         race.advance(race.time_s + 10)
-    assert 100 < race._state.groups[race._state.race.bunch]["behind_s"] < 130
+    assert 100 < race.state.groups[race.state.race.bunch]["behind_s"] < 130

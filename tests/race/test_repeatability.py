@@ -14,7 +14,7 @@ def scenario():
 
 def to_the_bit(race):
     race.run()
-    return pd.DataFrame(race._state.riders)
+    return pd.DataFrame(race.state.riders)
 
 
 def test_plain_chunked_copied_and_recorded_races_are_the_same_to_the_bit(scenario):
@@ -44,7 +44,7 @@ def test_an_order_given_live_repeats_from_the_scenario(scenario):
 
 def test_an_ordered_power_is_ridden():
     order = Order(1, "time_trial", power_w=300, until_m=1e6)
-    alone = Scenario.load("time-trial", last_km=5, riders=1)._with(orders=(order,))
+    alone = Scenario.load("time-trial", last_km=5, riders=1).changed(orders=(order,))
     race = Race(alone, record=True)
     race.run()
     assert race.telemetry()["power_w"].median() == pytest.approx(300)

@@ -15,10 +15,10 @@ from peloton.race.rules import classify, same_times_s
 def sheet(course, finish_s, lapped=False, **columns):
     """Official results for riders who crossed the line at these times."""
     race = Race(Scenario.load(course, riders=len(finish_s)))
-    riders = race._state.riders
+    riders = race.state.riders
     for name, column in {"finish_s": riders["start_s"] + finish_s, **columns}.items():
         riders[name] = column
-    return classify(riders, race._model.day, race.scenario._terrain, np.full(len(riders), lapped))
+    return classify(riders, race.model.day, race.scenario.terrain, np.full(len(riders), lapped))
 
 
 def test_a_new_time_starts_at_a_gap_of_a_second_between_wheels():
@@ -62,7 +62,7 @@ def test_a_time_trial_is_ranked_by_time_taken_and_not_by_arrival():
 
 def test_a_pile_up_gives_nothing_to_riders_who_were_already_dropped():
     race = Race(Scenario.load("flat", last_km=2, riders=5))
-    model, state = race._model, race._state
+    model, state = race.model, race.state
     state.order[:], state.riders["distance_m"] = range(5), [500, 498, 496, 300, 298]
     mishaps._note_for_the_rule(model, state, SimpleNamespace(first=0, count=3), state.riders[1], 400.0)
     assert state.riders["rule_mishap"].tolist() == [0, 1, 1, 0, 0]
@@ -86,7 +86,7 @@ def test_a_faller_who_cannot_finish_is_placed_last_with_his_groups_time():
 def test_the_story_does_not_say_that_such_a_faller_abandons():
     race = Race(Scenario.load("flat", last_km=2, riders=8))
     race.advance(np.inf)
-    riders = race._state.riders
+    riders = race.state.riders
     riders["rule_company"], riders["rule_mishap"][3], riders["finish_s"][3] = 0b10, 1, np.nan
     race._event_rows.append(table(EventRow, 1, {"kind": EventKind.ABANDON, "rider": 3, "opens": True}))
     result = race.run()

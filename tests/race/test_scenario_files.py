@@ -233,7 +233,7 @@ def test_a_race_joined_midway_has_its_gaps_and_tired_legs(load):
     groups = 'groups = [{riders = [2, "Gee"], lead = "2:10"}, {riders = [4], behind = 40}]'
     race = Race(load(f'[situation]\nkm_to_go = 12\nelapsed = "25:00"\n{groups}'), record=True)
     assert race.time_s == 1500
-    assert (race._state.riders["work_j"] > 1500 * 150).all()
+    assert (race.state.riders["work_j"] > 1500 * 150).all()
     result = race.run()
     steps = race.telemetry()
     passed_s = steps[steps["distance_m"] > 18_050].groupby("bib")["time_s"].min()
@@ -253,5 +253,5 @@ def test_the_leader_of_the_standings_has_his_team_defend():
     scenario = Scenario.load("flat", last_km=5, riders=48)
     for bib in (11, 41):
         race = Race(replace(scenario, standings={bib: 0, 1: 90}))
-        team = race._state.riders["team"][race._state.riders["bib"] == bib].item()
-        assert np.flatnonzero(race._model.teams["defends"]).tolist() == [team]
+        team = race.state.riders["team"][race.state.riders["bib"] == bib].item()
+        assert np.flatnonzero(race.model.teams["defends"]).tolist() == [team]

@@ -73,8 +73,8 @@ def course_through(roadmap, corners=LOOP, laps=1, **marks):
     level = distance_m, np.full(len(points), 100.0)
     road, _ = road_of_line(Centreline.plain(*degrees(points)), (), level)
     route = Route.with_laps(road, 0, laps) if laps > 1 else Route.along(road)
-    return replace(Course("Grid", route, **marks), _surroundings=Surroundings((), roadmap))
+    return replace(Course("Grid", route, **marks), surroundings=Surroundings((), roadmap))
 
 
 def line_of(course):
-    return blocks(course._route.road.lat_deg, course._route.road.lon_deg)
+    return blocks(course.route.road.lat_deg, course.route.road.lon_deg)

@@ -50,7 +50,7 @@ def test_no_way_runs_against_the_race(roadmap):
 def test_every_lap_goes_round_and_none_is_lost(roadmap):
     course = course_through(roadmap, laps=3)
     way = peloton.detour(course, "km 9").ways[0]
-    assert (passes(way.course, 3.5, 1), passes(way.course, 3, 5), len(way.course._diversions)) == (0, 3, 3)
+    assert (passes(way.course, 3.5, 1), passes(way.course, 3, 5), len(way.course.diversions)) == (0, 3, 3)
 
 
 def test_only_the_laps_within_its_hours_go_round(roadmap):
@@ -59,7 +59,7 @@ def test_only_the_laps_within_its_hours_go_round(roadmap):
     )
     found = peloton.detour(scenario, [f"{SHUT} from 13:08 until 13:18", "km 5 until 12:30"], runs=1)
     assert passes(found.ways[0].course, 3.5, 1) == 2
-    assert [one.start_m // 8000 for one in found.ways[0].course._diversions] == [1]
+    assert [one.start_m // 8000 for one in found.ways[0].course.diversions] == [1]
     assert "while the race is there" in found.notes[0]
 
 
@@ -106,8 +106,8 @@ def test_a_spur_that_is_closed_is_left_out(roadmap):
 def test_a_saved_course_remembers_its_detour(roadmap, tmp_path):
     new = peloton.detour(course_through(roadmap, LOOP), SHUT).ways[0].course
     new.save(tmp_path / "new.course")
-    assert Course.load(tmp_path / "new.course")._diversions == new._diversions != ()
-    assert Course.load(tmp_path / "new.course", last_km=2)._diversions == ()
+    assert Course.load(tmp_path / "new.course").diversions == new.diversions != ()
+    assert Course.load(tmp_path / "new.course", last_km=2).diversions == ()
 
 
 @pytest.mark.parametrize(

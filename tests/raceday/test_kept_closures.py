@@ -55,7 +55,7 @@ def rolling(roadmap, course):
 
 
 def supported(roadmap, course, base, stop_m):
-    spot = find_spot(roadmap._atlas, find_place(roadmap._atlas, place(*base)), Mode.CAR)
+    spot = find_spot(roadmap.atlas, find_place(roadmap.atlas, place(*base)), Mode.CAR)
     return plan_support(course, rolling(roadmap, course), spot, [Mark("", stop_m)], DayClock(), cars=1)
 
 
@@ -77,9 +77,9 @@ def driven(roadmap, course, depart_s, to=(4.5, 0)):
 def test_a_support_car_keeps_off_the_road_that_a_saved_detour_closed(roadmap, diverted, tmp_path, name):
     diverted.save(tmp_path / name)
     course = Course.load(tmp_path / name, roadmap=roadmap)
-    assert course._closures == diverted._closures and not course.notes
-    stop_m = course._grid.distance_m[np.abs(line_of(course) - (5 + 1.5j)).argmin()]
-    for one, least, most in ((course, 0.19, 0.21), (replace(course, _closures=()), 0, 0.15)):
+    assert course.closures == diverted.closures and not course.notes
+    stop_m = course.grid.distance_m[np.abs(line_of(course) - (5 + 1.5j)).argmin()]
+    for one, least, most in ((course, 0.19, 0.21), (replace(course, closures=()), 0, 0.15)):
         track = supported(roadmap, one, (3.3, 1), stop_m).cars[0].track
         assert least <= np.abs(blocks(track[:, 0], track[:, 1]) - (3.5 + 1j)).min() < most
 
@@ -121,7 +121,7 @@ def test_a_second_detour_keeps_off_the_road_that_the_first_closed(diverted):
     assert ways
     for way in ways:
         assert np.abs(line_of(way.course) - (3.5 + 1j)).min() > 0.4
-        assert len(way.course._closures) == 2
+        assert len(way.course.closures) == 2
 
 
 def test_the_navigator_goes_round_a_road_that_the_course_keeps_closed(roadmap):
@@ -136,7 +136,7 @@ def test_traffic_goes_round_it_on_both_days_and_leaves_the_map_as_it_was(roadmap
         trips = driven(roadmap, closing(roadmap, text), [0, 2000])
         assert trips["distance_m"].tolist() == pytest.approx(lengths_m, abs=5)
         assert trips["delay_s"].tolist() == pytest.approx([0, 0], abs=1)
-    assert not roadmap._closures
+    assert not roadmap.closures
 
 
 def test_on_race_day_no_car_cuts_through_a_street_for_residents():

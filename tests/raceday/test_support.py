@@ -33,7 +33,7 @@ def races():
 
 def planned(race, base, stops_m, cars=1, close=()):
     course, rolling = race
-    atlas = course._surroundings.roadmap._atlas
+    atlas = course.surroundings.roadmap.atlas
     closures = [closed_road(parse_closure(text), course, rolling.footprint, USUAL_START) for text in close]
     spot, stops = find_spot(atlas, find_place(atlas, place(*base)), Mode.CAR), [Mark("", m) for m in stops_m]
     return plan_support(course, rolling, spot, stops, DayClock(), cars=cars, closures=closures)
@@ -42,7 +42,7 @@ def planned(race, base, stops_m, cars=1, close=()):
 def replay(course, car):
     """From positions and times alone: the moments at which a moving car is on a closed part of the course."""
     at, time_s = blocks(car.track[:, 0], car.track[:, 1]) * BLOCK_M, car.track[:, 2]
-    road, course_m = line_of(course) * BLOCK_M, course._grid.distance_m
+    road, course_m = line_of(course) * BLOCK_M, course.grid.distance_m
     closes_s, opens_s = course_m / FIRST_MPS - BEFORE_S, course_m / LAST_MPS + AFTER_S
     offences = []
     for (start, from_s), (end, to_s) in pairwise(zip(at, time_s, strict=True)):
@@ -73,7 +73,7 @@ def test_no_car_is_ever_on_a_closed_road(races, laps, base, shares):
             *(np.interp([stop.arrives_s, ahead_s, behind_s], track[:, 2], axis) for axis in track.T[:2])
         )
         assert (
-            np.abs(there - line_of(course)[round(stop.distance_m / course._grid.step_m)]).max() * BLOCK_M < 45
+            np.abs(there - line_of(course)[round(stop.distance_m / course.grid.step_m)]).max() * BLOCK_M < 45
         )
 
 

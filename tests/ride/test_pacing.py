@@ -68,7 +68,7 @@ def test_hills_are_ridden_harder_within_both_limits(road, athlete):
 
 def test_no_plan_on_a_grid_beats_the_one_found(road, athlete):
     course = road((2, 7), (2, -4), (3, 0))
-    cells = cells_of_road(course._route.road, course._grid.heading_rad, Air(), athlete.crr, athlete.handling)
+    cells = cells_of_road(course.route.road, course.grid.heading_rad, Air(), athlete.crr, athlete.handling)
     trial = Trial(athlete, Body.of(athlete, "road"), cells, np.ones(700), np.array([0, 200, 400]))
     shapes = itertools.product([1.0], np.linspace(0.3, 1, 15), np.linspace(0.6, 1.1, 15))
     best_s = min(trial.run(trial.hardest(300 * np.array(shape))).time_s.sum() for shape in shapes)

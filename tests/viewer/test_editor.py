@@ -75,7 +75,7 @@ def user(desktop, tmp_path):
 
 
 def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
-    lengths_m = sorted(user.workshop.roadmap._network.roads["length_m"])
+    lengths_m = sorted(user.workshop.roadmap.network.roads["length_m"])
     assert lengths_m == pytest.approx(np.array([60, 100, 600, 2 * abs(NORTH - WEST)]) * METRES, rel=0.02)
     tarmac = user.desktop.pixels()[400, 700]
     assert tarmac.sum() > 500
@@ -84,7 +84,7 @@ def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
     user.click(700 + 403j)
     for label in ("3", "To W", "Bike"):
         user.press(label)
-    road = user.workshop.roadmap._network.roads[user.editor.selected]
+    road = user.workshop.roadmap.network.roads[user.editor.selected]
     assert (road["lanes"].tolist(), road["modes"].tolist()) == ([0, 3], [Mode.FOOT, 15 - Mode.BIKE])
     user.do("key", "Delete")
     assert not user.sees(tarmac, 600 + 400j)
@@ -191,5 +191,5 @@ def test_the_command_opens_an_empty_map_that_can_be_drawn_on_saved_and_left(desk
             assert "give new.toml as the map" in editor.communicate(timeout=30)[0]
         finally:
             editor.kill()
-    length_m = RoadMap.load(tmp_path / "new.toml")._network.roads["length_m"].sum()
+    length_m = RoadMap.load(tmp_path / "new.toml").network.roads["length_m"].sum()
     assert length_m == pytest.approx(2 * abs(NORTH - WEST) * METRES, rel=0.01)

@@ -36,7 +36,7 @@ def stage(tmp_path_factory):
     with rasterio.open(folder / "dem.tif", "w", "GTiff", 200, 160, 1, dtype="float32", **where) as file:
         file.write(heights_m, 1)
     around = Surroundings.of([folder / "dem.tif"], folder / "map.osm")
-    return Stage(replace(Course.load(folder / "road.geojson"), _surroundings=around))
+    return Stage(replace(Course.load(folder / "road.geojson"), surroundings=around))
 
 
 def test_the_land_has_the_rasters_heights_and_is_lit_from_the_north_west(stage):

@@ -72,7 +72,7 @@ def _parts(thing: object, depth: int) -> Iterator[bytes]:
 def _contents(thing: object) -> list[object] | None:
     match thing:
         case Course():
-            return [thing._grid, thing.climbs, thing.sprints, thing.feeds, thing.time_trial, thing.one_day]
+            return [thing.grid, thing.climbs, thing.sprints, thing.feeds, thing.time_trial, thing.one_day]
         case tuple() | list():
             return list(thing)
         case set() | frozenset():

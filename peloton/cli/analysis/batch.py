@@ -78,7 +78,7 @@ def batch(
         tables = ("riders", "teams", "endings", "decisive_moves", "timetable")
         winner_time_s = {pace: time_s if time_s >= 0 else None for pace, time_s in odds.winner_time_s.items()}
         facts = {
-            "course": odds._setting.name,
+            "course": odds.setting.name,
             "runs": odds.runs,
             "seed": odds.seed,
             "winner_time_s": winner_time_s,
@@ -119,9 +119,9 @@ def _seed(seed: object) -> str:
 def _print_odds(odds: "Odds", full: bool) -> None:
     from peloton.analysis.odds import ENDINGS, timetable_lines
 
-    distance_m = odds._setting.distance_m
+    distance_m = odds.setting.distance_m
     length = f"{distance_m / 1000:.1f} km, " if distance_m else ""
-    print(f"{odds._setting.name}: {length}{odds.runs} races; 95% intervals in brackets\n")
+    print(f"{odds.setting.name}: {length}{odds.runs} races; 95% intervals in brackets\n")
     print_placings(odds.riders, odds.teams, full)
     if len(odds.endings):
         rows = [(ENDINGS[row.ending], chance(row), _seed(row.seed)) for row in odds.endings.itertuples()]

@@ -59,7 +59,7 @@ def compare(
             "or try a setting with `peloton sweep`, as in --vary wind_mps=0,8"
         )
     first, second = race.load(a), race.load(b)
-    second = second._with(directors={**second.directors, **parse_directors(director_b)})
+    second = second.changed(directors={**second.directors, **parse_directors(director_b)})
     with workers.working() as how:
         found = run_both(first, second, runs=runs, seed=race.seed, riders=rider or (), **how)
         whole = pd.concat([found.race, found.teams, found.riders])[found.riders.columns]

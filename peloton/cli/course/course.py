@@ -79,7 +79,7 @@ def build(
     if dem or map_file:
         raise InputError("a picture gives the heights and the road; leave out --dem and --map")
     course = _traced(source, (length_km, lowest, highest), map_picture, start)
-    _write(course if last_km is None else course._last(1000 * last_km), output, as_json)
+    _write(course if last_km is None else course.last_part(1000 * last_km), output, as_json)
 
 
 @app.command()
@@ -195,7 +195,7 @@ def _report(course: "Course", output: Path, as_json: bool) -> None:
 
 
 def _facts(course: "Course") -> dict[str, Any]:
-    grid = course._grid
+    grid = course.grid
     return {
         "name": course.name,
         "distance_m": course.distance_m,
@@ -210,7 +210,7 @@ def _facts(course: "Course") -> dict[str, Any]:
         "feeds": [*map(asdict, course.feeds)],
         "sectors": [
             {"surface": surface.word, "start_m": start_m, "end_m": end_m}
-            for start_m, end_m, surface in course._route.road.rough_sectors()
+            for start_m, end_m, surface in course.route.road.rough_sectors()
         ],
         "notes": course.notes,
     }

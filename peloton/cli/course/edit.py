@@ -51,7 +51,7 @@ def edit(
     empty = not len(workshop.edited.origin)
     if empty and dem and not at:
         raise InputError("say where on the raster the empty map lies, with --at LAT,LON")
-    place = find_place(workshop.roadmap._atlas, at or _NOWHERE)
+    place = find_place(workshop.roadmap.atlas, at or _NOWHERE)
     view = EditorView(
         workshop, Commuters(workshop, cars, seed), Plane(place.lat_deg, place.lon_deg) if empty else None
     )

@@ -109,7 +109,7 @@ def _facts(grid: "Grid", walk: "Walk | None", reach: "Reach | None") -> dict[str
     facts = {key: walk and getattr(walk, key) for key in figures}
     facts |= {"points": walk and walk.points.round(7).tolist(), "cell_m": grid.cell_m}
     if reach:
-        within = [{"time_s": time_s, "within_frac": reach.frac_within(time_s)} for time_s in reach._bands_s]
+        within = [{"time_s": time_s, "within_frac": reach.frac_within(time_s)} for time_s in reach.bands_s]
         facts |= {"within": within, "cut_off_frac": reach.cut_off_frac}
     return facts
 
@@ -118,6 +118,6 @@ def _print(walk: "Walk | None", reach: "Reach | None") -> None:
     if walk:
         console().print(f"{walk.name} on foot: {', '.join(walk._facts)}" + "\n" * bool(reach))
     if reach:
-        rows = [(clock(time_s), percent(reach.frac_within(time_s))) for time_s in reach._bands_s]
+        rows = [(clock(time_s), percent(reach.frac_within(time_s))) for time_s in reach.bands_s]
         rows += [("no way", percent(reach.cut_off_frac))] * (reach.cut_off_frac > 0)
         print_table([">to an aid post within", ">of the open ground"], rows)

@@ -42,7 +42,7 @@ def recon(
         never_read(output)
     blowing = None if wind is None else parse_wind(wind)
     course = load_course(source, last_km, dem, map_file)
-    if not course._route.road.located:
+    if not course.route.road.located:
         print_notes(["a profile has no bends, and is taken to run north"])
     report = look_at(course, blowing)
     if output:

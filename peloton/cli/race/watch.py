@@ -144,7 +144,7 @@ def _open_saved(path: Path, options: RaceOptions) -> "Recording | None":
     if options != RaceOptions(dem=options.dem, map=options.map):
         raise InputError(f"{path}: a saved race has been ridden already; leave out the race options")
     recording = open_race(path)
-    course = replace(recording.course, _surroundings=Surroundings.of(options.dem, options.map))
+    course = replace(recording.course, surroundings=Surroundings.of(options.dem, options.map))
     return replace(recording, course=course)
 
 

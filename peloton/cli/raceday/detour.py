@@ -97,7 +97,7 @@ def _figure(old: "Course", way: "Detour | None", ways: "tuple[Detour, ...]") -> 
 def _points(course: "Course") -> list[list[float]]:
     import numpy as np
 
-    road = course._route.road
+    road = course.route.road
     return list(np.column_stack([road.lat_deg, road.lon_deg]).round(7).tolist())
 
 
@@ -109,7 +109,7 @@ def _facts(way: "Detour") -> dict[str, Any]:
         "marks": json_rows(way.marks),
         "diversions": [
             {name: getattr(one, name) for name in ("closure", "start_m", "end_m", "was_m", "via")}
-            for one in way.course._diversions
+            for one in way.course.diversions
         ],
     }
 
@@ -127,7 +127,7 @@ def _print(way: "Detour", ways: "tuple[Detour, ...]") -> None:
                 f"{one.extra_ascent_m:+z,.0f} m",
                 f"{'-' if one.extra_s <= -0.5 else '+'}{clock(abs(one.extra_s))}",
                 percent(one.kept_frac),
-                listed([*dict.fromkeys(name for part in one.course._diversions for name in part.via)], 3),
+                listed([*dict.fromkeys(name for part in one.course.diversions for name in part.via)], 3),
                 "; ".join(one.warnings),
             ]
             for number, one in enumerate(ways, 1)

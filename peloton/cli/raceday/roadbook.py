@@ -37,7 +37,7 @@ def roadbook(
     require_outputs((outputs, (".html", ".csv")), reading=[course, *options.files])
     scenario = options.load(course)
     start_time = start_of(scenario, start)
-    if not scenario.course._surroundings.roadmap:
+    if not scenario.course.surroundings.roadmap:
         print_notes(["junctions and marshals need the roads; give an OpenStreetMap extract with --map"])
     with workers.working() as working:
         if close:
@@ -51,7 +51,7 @@ def roadbook(
                 **working,
             )
             print_notes(found.notes)
-            scenario = scenario._with(course=found.ways[0].course) if found.ways else scenario
+            scenario = scenario.changed(course=found.ways[0].course) if found.ways else scenario
         book = api.roadbook(
             scenario,
             before_s=60 * before,

@@ -121,7 +121,7 @@ def spectators(
             **working,
         )
     print_notes(day.notes)
-    travellers = pd.concat([report.travellers for report in day._reports.values()])
+    travellers = pd.concat([report.travellers for report in day.reports.values()])
     write_outputs(outputs, table=travellers, figure=lambda: spectators_figure(scenario.course, day, begins))
     if as_json:
         print_json(day_facts(day))

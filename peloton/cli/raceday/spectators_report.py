@@ -18,7 +18,7 @@ _FEW = 8
 
 def day_facts(day: "Day") -> dict[str, Any]:
     """The people's report, with those of mail and goods inside it."""
-    facts = {cargo: (len(report.travellers), _facts(report)) for cargo, report in day._reports.items()}
+    facts = {cargo: (len(report.travellers), _facts(report)) for cargo, report in day.reports.items()}
     people, rest = facts.pop("people")
     others = {cargo: {"consignments": count, **more} for cargo, (count, more) in facts.items()}
     return {"people": people, **rest, "mail": others.get("mail"), "goods": others.get("goods")}
@@ -36,7 +36,7 @@ def _facts(report: "Report") -> dict[str, Any]:
 
 
 def print_day(day: "Day", start: datetime, full: bool) -> None:
-    told = [(cargo, report) for cargo, report in day._reports.items() if len(report.travellers)]
+    told = [(cargo, report) for cargo, report in day.reports.items() if len(report.travellers)]
     for number, (cargo, report) in enumerate(told):
         count, fates = len(report.travellers), report.fates
         what = "people" if cargo == "people" else f"consignments of {cargo}"

@@ -166,7 +166,7 @@ def _print_summary(day: "Traffic") -> None:
 
 
 def _print_roads(day: "Traffic") -> None:
-    worst = day._by_street.query(f"delay_s >= {_LISTED_S}").head(_WORST)
+    worst = day.by_street.query(f"delay_s >= {_LISTED_S}").head(_WORST)
     if worst.empty:
         return
     by_hour = day._by_hour.set_index(["street", "hour"])[["delay_s", "delay_without_race_s"]] / 3600
@@ -177,12 +177,12 @@ def _print_roads(day: "Traffic") -> None:
         if (street, hour) not in by_hour.index:
             return ""
         raced_h, usual_h = by_hour.loc[street, hour]
-        return f"{raced_h:.1f}" + f" ({usual_h:.1f})" * bool(day._usual)
+        return f"{raced_h:.1f}" + f" ({usual_h:.1f})" * bool(day.usual)
 
     def mean(delay_s: float, cars: int) -> str:
         return clock(delay_s / max(cars, 1))
 
-    remark = "; in brackets, without the race" * bool(day._usual)
+    remark = "; in brackets, without the race" * bool(day.usual)
     console().print(
         f"\nWaits on the worst roads, and the hours that all their cars lose in each hour{remark}:\n"
     )
@@ -192,7 +192,7 @@ def _print_roads(day: "Traffic") -> None:
             [
                 *(row.road, row.near, f"{row.cars:,}"),
                 mean(row.delay_s, row.cars)
-                + f" ({mean(row.delay_without_race_s, row.cars_without_race)})" * bool(day._usual),
+                + f" ({mean(row.delay_without_race_s, row.cars_without_race)})" * bool(day.usual),
                 clock(row.longest_s),
                 *(lost(row.Index, hour) for hour in hours),
             ]

@@ -90,7 +90,7 @@ def _read(
     if ftp is not None:
         athlete = supposed_athlete(ftp, mass_kg, "road")
     ride = load_ride(file)
-    print_notes(ride._way.notes if ride._way else ())
+    print_notes(ride.way.notes if ride.way else ())
     power = summarise_power(ride, athlete, mass_kg)
     if power and power.estimated:
         hint = "; give your own by --mass or --rider" * (mass is None and not rider)
@@ -131,7 +131,7 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
             asdict(climb) | {"time_s": time_s, "power_w": power_w}
             for climb, time_s, power_w in ridden_climbs(ride, power)
         ],
-        "notes": ride.notes + (ride._way.notes if ride._way else ()),
+        "notes": ride.notes + (ride.way.notes if ride.way else ()),
     }
 
 

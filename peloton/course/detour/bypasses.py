@@ -47,10 +47,10 @@ def ways_round(
     least_width_m: float,
 ) -> Iterator[list[Bypass]]:
     """Ways round all of the blocks: the best, and then others that differ from it and from one another."""
-    network = roadmap._network
+    network = roadmap.network
     turn_deg = network.turns["deg"]
     turn_cost = np.where(turn_deg == 180, np.inf, cost_of_turning(Mode.BIKE, "race", turn_deg))
-    planner = Planner(roadmap._atlas, _edge_costs(roadmap, under, closures, least_width_m), turn_cost)
+    planner = Planner(roadmap.atlas, _edge_costs(roadmap, under, closures, least_width_m), turn_cost)
     offered: list[Indices] = []
     for _ in range(_ROUNDS):
         try:
@@ -75,7 +75,7 @@ def _edge_costs(
     roadmap: RoadMap, under: Footprint, closures: Sequence[ClosedRoad], least_width_m: float
 ) -> Floats:
     """A new road must take road bicycles and the convoy. It may be one-way, since it will be closed."""
-    network, raced = roadmap._network, under.trace.edges
+    network, raced = roadmap.network, under.trace.edges
     roads, both = network.roads, Mode.BIKE | Mode.CAR
     fit = ((roads["modes"][:, 0] | roads["modes"][:, 1]) & both == both) & (roads["width_m"] >= least_width_m)
     fit &= ~(roads["pushed"] & Mode.BIKE).all(axis=1)

@@ -59,9 +59,9 @@ class Block(NamedTuple):
 
 
 def roadmap_of(course: Course) -> RoadMap:
-    if course._surroundings.roadmap is None:
+    if course.surroundings.roadmap is None:
         raise InputError("this needs the roads round the course; give an OpenStreetMap extract with --map")
-    return course._surroundings.roadmap
+    return course.surroundings.roadmap
 
 
 def closed_road(
@@ -71,7 +71,7 @@ def closed_road(
     roadmap, modes = roadmap_of(course), Mode.parse(text.modes) if text.modes else EVERYONE
     if text.stretch_m:
         require_on_course(text, course)
-        name, spans = _stretch(roadmap._network, under, text.place, *text.stretch_m)
+        name, spans = _stretch(roadmap.network, under, text.place, *text.stretch_m)
     elif text.radius_m is not None:
         name, spans = _area(roadmap, text.place, text.radius_m)
     else:
@@ -81,14 +81,14 @@ def closed_road(
 
 def keeping(course: Course, closures: Iterable[ClosedRoad]) -> Course:
     """The course, which from now on takes these closures with it to every command and file."""
-    kept = (_kept(roadmap_of(course)._network, closure) for closure in closures)
-    return replace(course, _closures=tuple(dict.fromkeys((*course._closures, *kept))))
+    kept = (_kept(roadmap_of(course).network, closure) for closure in closures)
+    return replace(course, closures=tuple(dict.fromkeys((*course.closures, *kept))))
 
 
 def closures_of(course: Course, roadmap: RoadMap, start: datetime.time | None) -> list[ClosedRoad]:
     """Those that a course keeps, on this map, for a race that starts at this time of day if that is known."""
     closures = []
-    for kept in course._closures:
+    for kept in course.closures:
         later_s = (
             0.0 if start is None or kept.start_s is None else seconds_between(_MIDNIGHT, start) - kept.start_s
         )
@@ -114,8 +114,8 @@ def _kept(network: Network, closure: ClosedRoad) -> KeptClosure:
 
 def _spans_at(roadmap: RoadMap, stretch: ShutStretch) -> list[Span]:
     """Several, where the middle is a junction within one way. Without its way, a carriageway comes first."""
-    near = roadmap._atlas.index.near(stretch.lat_deg, stretch.lon_deg, _MOVED_M)
-    roads = roadmap._network.roads[near.road]
+    near = roadmap.atlas.index.near(stretch.lat_deg, stretch.lon_deg, _MOVED_M)
+    roads = roadmap.network.roads[near.road]
     own, driven = roads["way"] == stretch.way, (roads["modes"] & Mode.CAR).any(axis=1)
     off_m = np.where(own if own.any() else driven | ~driven.any(), near.off_m, np.inf)
     found = off_m < off_m.min(initial=np.inf) + 0.01
@@ -180,8 +180,8 @@ def _stretch(
 
 def _area(roadmap: RoadMap, where: str, radius_m: float) -> tuple[str, tuple[Span, ...]]:
     require_range("the radius of a closed area", radius_m, 1, _WIDEST_AREA_M, "m")
-    place, length_m = find_place(roadmap._atlas, where), roadmap._network.roads["length_m"]
-    near = roadmap._atlas.index.near(place.lat_deg, place.lon_deg, radius_m, every_pass=True)
+    place, length_m = find_place(roadmap.atlas, where), roadmap.network.roads["length_m"]
+    near = roadmap.atlas.index.near(place.lat_deg, place.lon_deg, radius_m, every_pass=True)
     half_m = np.sqrt(radius_m**2 - near.off_m**2)
     from_m, to_m = (
         np.maximum(near.along_m - half_m, 0),
@@ -195,7 +195,7 @@ def _point_or_street(
     roadmap: RoadMap, under: Footprint, where: str, modes: Mode
 ) -> tuple[str, tuple[Span, ...]]:
     """A point means the carriageway, not the pavement or the cycle path that may be a metre nearer."""
-    atlas, network = roadmap._atlas, roadmap._network
+    atlas, network = roadmap.atlas, roadmap.network
     name, spans = find_spans(atlas, where, modes)
     road, along_m, end_m = spans[0]
     if along_m != end_m:

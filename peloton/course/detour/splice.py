@@ -69,7 +69,7 @@ class Splice:
 
     @cached_property
     def route(self) -> Route:
-        old = self.course._route.road
+        old = self.course.route.road
         kept_m = np.reshape([0, *self.was_m.ravel(), old.length_m], (-1, 2))
         kept = [[old.section(*ends_m)] if ends_m[1] - ends_m[0] > 0.01 else [] for ends_m in kept_m]
         return Route(
@@ -87,24 +87,24 @@ class Splice:
         changes = [change for change in (*sprints, *feeds, *summits) if change.change]
         earlier = [
             one.moved(self._shift_m(one.start_m))
-            for one in course._diversions
+            for one in course.diversions
             if not ((self._junctions_m[:, 0] <= one.start_m) & (one.end_m <= self._junctions_m[:, 1])).any()
         ]
         added = [self._diversion(at, changes) for at in range(len(self.bypasses))]
         diverted = replace(
             course,
-            _route=self.route,
+            route=self.route,
             climbs=climbs,
             sprints=_marks(sprints),
             feeds=_marks(feeds),
             notes=(),
-            _diversions=tuple(sorted([*earlier, *added], key=lambda one: one.start_m)),
+            diversions=tuple(sorted([*earlier, *added], key=lambda one: one.start_m)),
         )
         return diverted, sorted(changes, key=lambda change: change.was_m or change.now_m or 0.0)
 
     @property
     def _network(self) -> Network:
-        return roadmap_of(self.course)._network
+        return roadmap_of(self.course).network
 
     @cached_property
     def _junctions_m(self) -> Floats:
@@ -114,7 +114,7 @@ class Splice:
 
     def _new_road(self, at: int) -> Road:
         """Its heights meet the course's at both ends. Without rasters it keeps one gradient."""
-        old, edges, dem = self.course._route.road, self.bypasses[at].edges, self.course._surroundings.dem
+        old, edges, dem = self.course.route.road, self.bypasses[at].edges, self.course.surroundings.dem
         (from_m, to_m), (leave_m, rejoin_m) = self.was_m[at], self._junctions_m[at]
         parts = [
             _line_of(old, from_m, max(leave_m - _CLEAR_M, from_m)),
@@ -145,7 +145,7 @@ class Splice:
             now_m = min(was_m + shift_m, self.route.road.length_m)
             return MarkChange(kind, name, "shifted" if abs(shift_m) > 5 else "", was_m, now_m)
         road = self.roads[inside[0]]
-        off_m = apart_m(road.lat_deg, road.lon_deg, *_position(self.course._route.road, was_m))
+        off_m = apart_m(road.lat_deg, road.lon_deg, *_position(self.course.route.road, was_m))
         if off_m.min() > _MOVES_M:
             return MarkChange(kind, name, "lost", was_m, None)
         now_m = float(self.now_m[inside[0], 0] + road.distance_m[off_m.argmin()])
@@ -178,7 +178,7 @@ class Splice:
     def _diversion(self, at: int, changes: list[MarkChange]) -> Diversion:
         bypass, old, (leave_m, rejoin_m) = (
             self.bypasses[at],
-            self.course._route.road,
+            self.course.route.road,
             self._junctions_m[at].tolist(),
         )
         start_m, end_m = (self.now_m[at] + self._junctions_m[at] - self.was_m[at]).tolist()

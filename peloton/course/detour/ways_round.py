@@ -46,7 +46,7 @@ def find_ways_round(
     require_range("the least width", least_width_m, 2, 14, "m")
     roadmap, ways = roadmap_of(course), []
     for_riders = [closure for closure in closures if closure.modes & Mode.BIKE]
-    if not (blocks := blocks_of(roadmap._network, under, for_riders, occupied)):
+    if not (blocks := blocks_of(roadmap.network, under, for_riders, occupied)):
         return []
     every = [*closures, *closures_of(course, roadmap, None)]
     for_the_race = [closure for closure in every if closure.modes & (Mode.BIKE | Mode.CAR)]
@@ -54,7 +54,7 @@ def find_ways_round(
         splice = Splice(course, under, bypasses)
         diverted, marks = splice.diverted()
         given_up_m = sum(under.from_m[one.rejoins] - under.to_m[one.leaves] for one in bypasses)
-        warnings = _warnings(roadmap._network, under, bypasses) + _steepness(splice)
+        warnings = _warnings(roadmap.network, under, bypasses) + _steepness(splice)
         ways.append(
             WayRound(keeping(diverted, closures), float(1 - given_up_m / course.distance_m), marks, warnings)
         )
@@ -77,7 +77,7 @@ def _warnings(network: Network, under: Footprint, bypasses: list[Bypass]) -> lis
 
 
 def _steepness(splice: Splice) -> list[str]:
-    if not splice.course._surroundings.dem:
+    if not splice.course.surroundings.dem:
         return ["its heights are a guess without --dem"]
     steepest_frac = max(np.abs(np.diff(road.height_m)).max() / road.distance_m[1] for road in splice.roads)
     return [f"gradients up to {steepest_frac:.0%}"] if steepest_frac > _STEEP_FRAC else []

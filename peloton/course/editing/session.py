@@ -87,7 +87,7 @@ class Workshop:
     def try_way(self, places: tuple[str, ...]) -> Line | None:
         """The way that other waypoints would give."""
         try:
-            return through_places(self.roadmap, places)[0].line(self.roadmap._network)
+            return through_places(self.roadmap, places)[0].line(self.roadmap.network)
         except (InputError, NoAnswerError):
             return None
 
@@ -114,7 +114,7 @@ class Workshop:
         if not listed or layout.track:
             self.course_file = Kept(new_course_file(path, self.edits_file.path) if source else path)
             course = Course.load(source or path, dem=self.dem)
-            if not course._route.road.located:
+            if not course.route.road.located:
                 raise InputError(f"{path}: is a profile with no positions, so it is on no map")
             with blaming(path):
                 return sketch_of_course(self._uncut(edits), course)
@@ -124,7 +124,7 @@ class Workshop:
             return Sketch(layout)
         uncut = self._uncut(edits)
         with blaming(path):
-            way = self.try_way(layout.places) or through_places(uncut, layout.places)[0].line(uncut._network)
+            way = self.try_way(layout.places) or through_places(uncut, layout.places)[0].line(uncut.network)
         return pinned(layout, way)
 
     def _uncut(self, edits: tuple[Edit, ...]) -> RoadMap:
@@ -156,8 +156,8 @@ class Workshop:
         try:
             if self._road is None and len(sketch.layout.places) > 1:
                 self.trace = through_places(self.roadmap, sketch.layout.places)[0]
-                self.way = self.trace.line(self.roadmap._network)
-                self._road = road_of_trace(self.roadmap._network, self.trace, self.dem)[0]
+                self.way = self.trace.line(self.roadmap.network)
+                self._road = road_of_trace(self.roadmap.network, self.trace, self.dem)[0]
             if self._road is not None:
                 self.course = name_climbs(
                     self.roadmap, build_course(self._road, [], sketch.laid(self.way), [])

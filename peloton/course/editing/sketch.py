@@ -84,7 +84,7 @@ def pinned(layout: Layout, way: Way) -> Sketch:
 
 def sketch_of_course(roadmap: RoadMap, course: Course) -> Sketch:
     """As few waypoints as keep the route to a course: each is put where the route so far strays farthest."""
-    road, network = course._route.road, roadmap._network
+    road, network = course.route.road, roadmap.network
     wanted = np.column_stack(network.plane.project(road.lat_deg, road.lon_deg))
     chosen = np.linspace(0, len(wanted) - 1, 4).astype(int).tolist()
     while True:

@@ -69,14 +69,14 @@ def abreast_places(places: NDArray[np.intp], edge_lane: int) -> tuple[Floats, ND
 def _head_times_s(situation: Situation, course: Course, terrain: Terrain) -> tuple[Floats, float]:
     """When the head of the race is supposed to reach each cell, and the race clock now."""
     usual_s = np.maximum(terrain.to_go_s[1] - terrain.to_go_s, 0)
-    so_far_s = np.interp(course.distance_m - situation.to_go_m, in_cells(course._grid.distance_m), usual_s)
+    so_far_s = np.interp(course.distance_m - situation.to_go_m, in_cells(course.grid.distance_m), usual_s)
     now_s = float(round(so_far_s if situation.elapsed_s is None else situation.elapsed_s))
     return usual_s * now_s / so_far_s, now_s
 
 
 def join_race(situation: Situation, course: Course, terrain: Terrain, model: Model, state: State) -> None:
     """Move a state from the start line to the situation, with the work that it took to get there."""
-    race, riders, cells_m = state.race, state.riders, in_cells(course._grid.distance_m)
+    race, riders, cells_m = state.race, state.riders, in_cells(course.grid.distance_m)
     head_s, now_s = _head_times_s(situation, course, terrain)
     lead_s = np.zeros(len(riders))
     for group in situation.groups:
@@ -91,7 +91,7 @@ def join_race(situation: Situation, course: Course, terrain: Terrain, model: Mod
         under = slice(max(cell - 1 - len(members) // 8, 0), cell + 1)
         edge_lane = 0 if len(members) <= _IN_ONE_LINE else int(model.road["edge_lane"][under].min())
         back_m, lane = abreast_places(np.arange(len(members)), edge_lane)
-        speed_mps = course._grid.step_m / (terrain.to_go_s[cell - 1] - terrain.to_go_s[cell])
+        speed_mps = course.grid.step_m / (terrain.to_go_s[cell - 1] - terrain.to_go_s[cell])
         riders["distance_m"][members], room_m = front_m - back_m, front_m - back_m[-1] - _BETWEEN_GROUPS_M
         riders["speed_mps"][members] = min(speed_mps, model.road["limit_mps"][under].min())
         riders["lane"][members], riders["offset_m"][members] = lane, lane * LANE_M

@@ -49,7 +49,7 @@ def moving_mean(values: Floats, behind: int, ahead: int) -> Floats:
 
 def read_terrain(course: Course, field: Field, rules: tactics.Terrain) -> Terrain:
     """Read a course as the directors of this field would."""
-    grid, step_m = course._grid, course._grid.step_m
+    grid, step_m = course.grid, course.grid.step_m
     grade_frac = np.pad(np.diff(grid.height_m) / step_m, 1)
     reach = round(rules.trend_m / step_m)
     trend_frac = moving_mean(grade_frac, reach // 4, reach - reach // 4)
@@ -102,7 +102,7 @@ def _sum_to_go(values: Floats) -> Floats:
 
 def _median_rider_on(grade_frac: Floats, field: Field) -> tuple[Floats, Floats]:
     """His speed at a racing pace, and how far weight rather than air holds him back."""
-    mass_kg, cp_w, cda_m2 = (float(np.median(field._columns[key])) for key in ("mass_kg", "cp_w", "cda_m2"))
+    mass_kg, cp_w, cda_m2 = (float(np.median(field.columns[key])) for key in ("mass_kg", "cp_w", "cda_m2"))
     mass_kg += power.BICYCLE_KG
     grades = np.linspace(-0.1, 0.3, 81)
     loads = [

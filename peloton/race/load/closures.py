@@ -47,7 +47,7 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
     stoppages = [stop for text, stop in read if text.stretch_m and stop.for_s < math.inf]
     mapped = [(text, stop) for text, stop in read if stop not in stoppages]
     if not mapped:
-        return scenario._with(stoppages=tuple(stoppages))
+        return scenario.changed(stoppages=tuple(stoppages))
     roadmap, notes = roadmap_of(course), []
     under, shut, detoured = footprint(roadmap, course), list[ClosedRoad](), list[ClosedRoad]()
     timed = any(stop.from_s > 0 or stop.until_s < math.inf for _, stop in mapped)
@@ -55,7 +55,7 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
     for text, stop in mapped:
         road = closed_road(text, course, under, scenario.start_time)
         road = replace(road, from_s=stop.from_s or -math.inf, until_s=stop.until_s)
-        blocks = blocks_of(roadmap._network, under, [road], occupied)
+        blocks = blocks_of(roadmap.network, under, [road], occupied)
         if not blocks:
             notes.append(f"the closure of {road.name} does not touch the race")
         if stop.for_s == math.inf:
@@ -74,9 +74,9 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
         stoppages += [replace(stop, distance_m=block.from_m, from_s=0.0) for block in blocks[:1]]
     ways = find_ways_round(course, under, detoured, occupied=occupied)
     diverted = keeping(replace(ways[0].course, notes=course.notes) if ways else course, shut)
-    notes += [one.text for one in diverted._diversions] if ways else []
+    notes += [one.text for one in diverted.diversions] if ways else []
     moved = tuple(replace(stop, distance_m=_now_m(course, diverted, stop.distance_m)) for stop in stoppages)
-    return scenario._with(course=diverted, stoppages=moved, notes=(*scenario.notes, *notes))
+    return scenario.changed(course=diverted, stoppages=moved, notes=(*scenario.notes, *notes))
 
 
 def _read(scenario: Scenario, table: ClosureTable) -> tuple[ClosureText, Stoppage]:
@@ -102,7 +102,7 @@ def _read(scenario: Scenario, table: ClosureTable) -> tuple[ClosureText, Stoppag
 
 def _head_of_the_race(scenario: Scenario) -> Occupied:
     """Those behind the leaders are let through a road that closes after the leaders have passed."""
-    distance_m = scenario.course._grid.distance_m
+    distance_m = scenario.course.grid.distance_m
     first_s, _ = passing_times_s(Race(scenario), distance_m)
     return lambda from_m, _: (at_s := float(np.interp(from_m, distance_m, first_s)), at_s + 1)
 
@@ -110,7 +110,7 @@ def _head_of_the_race(scenario: Scenario) -> Occupied:
 def _now_m(old: Course, new: Course, was_m: float) -> float:
     """Where a spot of the old course lies on the new. One that is given up goes to the end of its detour."""
     now_m = was_m
-    for one in new._diversions:
-        if one.given_up not in [earlier.given_up for earlier in old._diversions] and now_m > one.start_m:
+    for one in new.diversions:
+        if one.given_up not in [earlier.given_up for earlier in old.diversions] and now_m > one.start_m:
             now_m = max(now_m + one.extra_m, one.end_m)
     return now_m

@@ -58,7 +58,7 @@ def forecast_for(
                 f"{path}: lacks a value for {places[0].times[blank[0]]:%Y-%m-%d %H:%M}; save it again"
             )
     if "temperature_c" in series:
-        above_m = np.nan_to_num([place.height_m - course._grid.height_m[0] for place in nearest])
+        above_m = np.nan_to_num([place.height_m - course.grid.height_m[0] for place in nearest])
         series["temperature_c"] += LAPSE_CPM * above_m
     rain = tuple((series.pop("rain_mmph", np.zeros(0)).round(3) >= _WET_MMPH).tolist())
     try:
@@ -81,6 +81,6 @@ def _as_moment(path: Path, start: datetime | time, place: PlaceForecast) -> date
 
 def _away_m(places: list[PlaceForecast], course: Course, samples: np.ndarray) -> Floats:
     """From each place to each of some samples of the road; 0 where either has no position."""
-    road = course._route.road
+    road = course.route.road
     lat_deg, lon_deg = road.lat_deg[samples], road.lon_deg[samples]
     return np.nan_to_num([apart_m(place.lat_deg, place.lon_deg, lat_deg, lon_deg) for place in places])

@@ -55,14 +55,14 @@ def scenario_of_file(
         starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
         with blaming("[standings]"):
-            scenario = scenario._with(
+            scenario = scenario.changed(
                 standings=_standings(written.standings or {}, starters),
                 one_day=written.one_day,
                 notes=(*(f"{path.name}: {note}" for note in notes), *scenario.notes),
             )
         groups = (written.parameters or {}).items()
         parameters = {f"{group}.{name}": value for group, values in groups for name, value in values.items()}
-        scenario = scenario._with(mishaps=written.mishaps, form=written.form, parameters=parameters)
+        scenario = scenario.changed(mishaps=written.mishaps, form=written.form, parameters=parameters)
         if written.situation is None:
             return scenario
         with blaming("[situation]"):
@@ -86,9 +86,9 @@ def stage_scenario(
                 raise InputError(
                     "a forecast needs the time of the start, such as `start = 2026-07-14T13:00:00`"
                 )
-            hourly, notes = forecast_for(beside(path, table.forecast), start, course, scenario._terrain)
+            hourly, notes = forecast_for(beside(path, table.forecast), start, course, scenario.terrain)
             weather = replace(weather, hourly=hourly)
-    scenario = scenario._with(
+    scenario = scenario.changed(
         weather=weather,
         start_time=start
         and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
@@ -104,7 +104,7 @@ def stage_scenario(
             orders += parse_order(text, find_team(field, team.name), field, scenario.course)
             if len(orders) > MOST_ORDERS:
                 raise InputError(f"has over {MOST_ORDERS:,} orders to riders; remove some")
-    scenario = scenario._with(orders=orders)
+    scenario = scenario.changed(orders=orders)
     return scenario if last_km is None else _last(scenario, last_km * 1000)
 
 
@@ -136,9 +136,9 @@ def with_roles(field: Field, plans: Sequence[TeamPlan]) -> Field:
 
 def _last(scenario: Scenario, length_m: float) -> Scenario:
     """Only the end of the race, with the orders and the hours that belong to it."""
-    course = scenario.course._last(length_m)
-    cut_m, to_go_s = scenario.course.distance_m - course.distance_m, scenario._terrain.to_go_s
-    cut_s = float(round(to_go_s[0] - to_go_s[round(cut_m / scenario.course._grid.step_m) + 1]))
+    course = scenario.course.last_part(length_m)
+    cut_m, to_go_s = scenario.course.distance_m - course.distance_m, scenario.terrain.to_go_s
+    cut_s = float(round(to_go_s[0] - to_go_s[round(cut_m / scenario.course.grid.step_m) + 1]))
     kept = [order for order in scenario.orders if _ends_m(order) > cut_m]
     orders = [
         replace(
@@ -154,7 +154,7 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
         hourly = replace(weather.hourly, elapsed_s=tuple(at_s - cut_s for at_s in weather.hourly.elapsed_s))
         weather = replace(weather, hourly=hourly)
     notes = [f"left out the orders that end before the last {length_m / 1000:g} km"] * bool(lost)
-    return scenario._with(
+    return scenario.changed(
         course=course,
         stoppages=tuple(
             stop._later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m
@@ -172,7 +172,7 @@ def _joined(scenario: Scenario, situation: Situation) -> Scenario:
     tail_m = scenario.course.distance_m - situation.to_go_m - _FAST_MPS * (max(leads_s) - min(leads_s))
     orders = [order for order in scenario.orders if _ends_m(order) > tail_m]
     notes = ["left out the orders that end before the race is joined"] * (len(orders) < len(scenario.orders))
-    return scenario._with(situation=situation, orders=orders, notes=(*scenario.notes, *notes))
+    return scenario.changed(situation=situation, orders=orders, notes=(*scenario.notes, *notes))
 
 
 def _ends_m(order: Order) -> float:

@@ -58,7 +58,7 @@ class Commentary:
         self._told_zone = _starting_zones(scenario)
         self._zone, self._zone_since_s = self._told_zone.copy(), np.zeros(len(riders))
         self._told_reason, self._told_reason_s = Reason.TO_SAVE_HIS_LEGS, -math.inf
-        self._told_gap_m = scenario.course.distance_m - scenario._from_m
+        self._told_gap_m = scenario.course.distance_m - scenario.from_m
         self._told: set[EventKind] = set()
         self._leading = self._bunch_size = 0
 
@@ -204,7 +204,7 @@ class Commentary:
 def _starting_zones(scenario: Scenario) -> NDArray[np.int64]:
     lead_s = np.zeros(len(scenario.field.riders))
     for group in scenario.situation.groups if scenario.situation else ():
-        lead_s[np.isin(scenario.field._columns["bib"], group.bibs)] = group.lead_s
+        lead_s[np.isin(scenario.field.columns["bib"], group.bibs)] = group.lead_s
     zones = [(lead_s > 0) & (lead_s == lead_s.max()), lead_s > 0, lead_s < 0]
     return np.select(zones, [Zone.LEAD, Zone.CHASE, Zone.BEHIND], Zone.BUNCH)
 

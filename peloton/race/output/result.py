@@ -30,6 +30,6 @@ class Result:
 
 def result_frame(field: Field, sheet: dict[str, NDArray[Any]]) -> pd.DataFrame:
     """Result rows, from the columns that the commissaires give for one race or several."""
-    who = {name: field._columns[name][sheet["rider"]] for name in ("bib", "name", "team", "type")}
+    who = {name: field.columns[name][sheet["rider"]] for name in ("bib", "name", "team", "type")}
     shown = {name: column for name, column in sheet.items() if name not in ("rider", "reprieved")}
     return pd.DataFrame(who | shown).astype({"rank": "Int64"})

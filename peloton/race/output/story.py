@@ -238,8 +238,8 @@ def with_detours(events: pd.DataFrame, course: Course, lead_time_s: Floats) -> p
             f"The race is sent round {one.closure}: {longer(one.extra_m)}",
             True,
         )
-        for one in course._diversions
-        if lead_time_s[cell := max(round(one.start_m / course._grid.step_m), 0) + 1] > 0
+        for one in course.diversions
+        if lead_time_s[cell := max(round(one.start_m / course.grid.step_m), 0) + 1] > 0
     ]
     if not told:
         return events

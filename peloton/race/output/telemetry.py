@@ -31,16 +31,16 @@ def telemetry_parts(race: "Race", *, keep: bool = False) -> Iterator[pd.DataFram
         samples = np.concatenate(race._samples[given:])
         if not keep:
             race._samples.clear()
-        yield telemetry_frame(samples, race.scenario, race._model, race._state.riders["finish_s"], after_s)
+        yield telemetry_frame(samples, race.scenario, race.model, race.state.riders["finish_s"], after_s)
 
 
 def recorded_parts(race: "Race") -> Iterator[pd.DataFrame]:
     """The telemetry that a race has kept, a part at a time, for a caller that wants only some columns."""
-    if not len(race._state.samples):
+    if not len(race.state.samples):
         raise InputError("this race was not recorded; start it with record=True")
     after_s = 0.0
     for samples in filter(len, race._samples):
-        yield telemetry_frame(samples, race.scenario, race._model, race._state.riders["finish_s"], after_s)
+        yield telemetry_frame(samples, race.scenario, race.model, race.state.riders["finish_s"], after_s)
         after_s = samples["time_s"][-1]
 
 
@@ -54,13 +54,13 @@ def telemetry_frame(
     step_s = np.diff(times_s := np.unique(samples["time_s"]), prepend=after_s).clip(max=1.0)
     began_s = samples["time_s"] - step_s[np.searchsorted(times_s, samples["time_s"])]
     samples = samples[~(began_s >= finish_s[samples["rider"]])]
-    field, grid, rider = scenario.field._columns, scenario.course._grid, samples["rider"]
+    field, grid, rider = scenario.field.columns, scenario.course.grid, samples["rider"]
     felt = {
         name: model.road[name].astype(np.float32)[samples["cell"]]
         for name in ("headwind_mps", "crosswind_mps", "air_density_kgpm3", "crr")
     }
     usual_crr = model.params.road.asphalt_crr
-    felt["crr"] *= (scenario.field._measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]
+    felt["crr"] *= (scenario.field.measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]
     own = ("time_s", "distance_m", "offset_m", "speed_mps", "power_w", "brake_w", "w_balance_j", "fuel_frac")
     return pd.DataFrame(
         {

@@ -20,7 +20,7 @@ class ConvoyLog:
         """Race on, a look at a time, and leave its samples in one piece."""
         race = self._race
         while race.time_s < until_s and not race.over:
-            clock, cars_m = race._state.race, race._state.cars["distance_m"]
+            clock, cars_m = race.state.race, race.state.cars["distance_m"]
             race.advance(
                 min(max(clock.next_look_s + 1, race.time_s + _LEAST_APART_S), until_s)
                 if len(cars_m)
@@ -35,6 +35,6 @@ class ConvoyLog:
     def track(self) -> ConvoyTrack:
         if not self._places_m:
             return ConvoyTrack()
-        team = self._race._state.cars["team"]
-        rider = np.where(team == NOBODY, NOBODY, self._race._model.teams["leader"][team]).astype(np.int32)
+        team = self._race.state.cars["team"]
+        rider = np.where(team == NOBODY, NOBODY, self._race.model.teams["leader"][team]).astype(np.int32)
         return ConvoyTrack(rider, np.array([*self._places_m]), np.array([*self._places_m.values()]))

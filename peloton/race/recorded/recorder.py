@@ -25,7 +25,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     """Race to the end. For a race that is under way, `earlier` supplies the steps that it has behind it."""
     riders = len(race.scenario.field.riders)
     block_s = max(_BLOCK_CELLS // riders, 8)
-    race._state = race._state._replace(samples=table(Sample, (block_s + 1) * riders))
+    race.state = race.state._replace(samples=table(Sample, (block_s + 1) * riders))
     times_s: list[Floats] = []
     blocks: list[_Channels] = []
     if earlier is not None:
@@ -37,7 +37,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     while not race.over:
         convoy.advance(race.time_s + block_s)
         for samples in filter(len, race._samples):
-            time_s, block = _pack(samples, race._state.riders["w_prime_j"])
+            time_s, block = _pack(samples, race.state.riders["w_prime_j"])
             times_s.append(time_s)
             blocks.append(block)
             cells += riders * len(time_s)
@@ -97,7 +97,7 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
 
 
 def _weather(race: Race) -> dict[str, Floats]:
-    grid, to_go_s, road = race.scenario.course._grid, race.scenario._terrain.to_go_s, race._model.road
+    grid, to_go_s, road = race.scenario.course.grid, race.scenario.terrain.to_go_s, race.model.road
     _, _, start_c, rain = race.weather._along((to_go_s[0] - to_go_s)[1:])
     felt_mps = road["headwind_mps"][1:] - 1j * road["crosswind_mps"][1:]
     north_east_mps = -felt_mps / WIND_SHARE * np.exp(1j * grid.heading_rad)
@@ -111,8 +111,8 @@ def _weather(race: Race) -> dict[str, Floats]:
 
 def _starters(race: Race) -> tuple[Starter, ...]:
     """The riders as they stood on the start line, before the day cost some of them their standing."""
-    lined_up = Race(race.scenario, seed=race.seed)._state.riders
-    leader = np.isin(np.arange(len(lined_up)), race._model.teams["leader"])
+    lined_up = Race(race.scenario, seed=race.seed).state.riders
+    leader = np.isin(np.arange(len(lined_up)), race.model.teams["leader"])
     columns = (lined_up["start_s"], lined_up["contender"], lined_up["captain"], leader)
     plans = zip(*(column.tolist() for column in columns), strict=True)
     return tuple(

@@ -134,7 +134,7 @@ class Recording:
         return np.asarray(self.channels[channel][frames, riders] * float(CHANNELS[channel].unit))
 
     def weather_at(self, distance_m: float) -> dict[str, float]:
-        grid = self.course._grid
+        grid = self.course.grid
         at = min(max(round(distance_m / grid.step_m), 0), len(grid.distance_m) - 1)
         return {name: float(column[at]) for name, column in self.weather.items()}
 

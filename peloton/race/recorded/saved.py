@@ -116,7 +116,7 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
     }
     if fault := next((fault for fault, found in faults.items() if found), None):
         raise InputError(fault)
-    samples = len(course._grid.distance_m)
+    samples = len(course.grid.distance_m)
     return Recording(
         course=course,
         seed=saved.seed,

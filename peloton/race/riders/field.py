@@ -96,9 +96,9 @@ class Field:
         rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
         write_start_list(path, rows)
 
-    def _measured(self, name: str, usual: ArrayLike) -> NDArray[np.float64]:
+    def measured(self, name: str, usual: ArrayLike) -> NDArray[np.float64]:
         """A column that only some riders have, with `usual` for the others."""
-        values = self._columns[name].astype(float)
+        values = self.columns[name].astype(float)
         return np.where(np.isnan(values), usual, values)
 
     @cached_property
@@ -106,7 +106,7 @@ class Field:
         return RiderIndex(self.riders)
 
     @cached_property
-    def _columns(self) -> dict[str, NDArray[Any]]:
+    def columns(self) -> dict[str, NDArray[Any]]:
         return {
             column.name: np.array([getattr(rider, column.name) for rider in self.riders])
             for column in fields(Rider)

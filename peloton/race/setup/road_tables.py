@@ -35,7 +35,7 @@ def road_tables(
     course: Course, terrain: Terrain, conditions: Conditions, params: Params
 ) -> tuple[Table[Cell], Table[Outlook]]:
     """Work out what a body feels in each cell of the road, and what a director reads there."""
-    grid, rules, mishaps = course._grid, params.road, params.mishaps
+    grid, rules, mishaps = course.grid, params.road, params.mishaps
     crash_factors = dict.fromkeys(Surface, mishaps.rough_crash_factor) | {Surface.ASPHALT: 1.0}
     puncture_factors = {
         Surface.ASPHALT: 1.0,

@@ -52,13 +52,13 @@ def marks_m(course: Course) -> list[float]:
 
 def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Model, State]:
     """Build the engine's model of a race, and its state before the first step, with nothing being logged."""
-    course, field, terrain, params = scenario.course, scenario.field, scenario._terrain, scenario.params
+    course, field, terrain, params = scenario.course, scenario.field, scenario.terrain, scenario.params
     plans = make_plans(
         field,
         terrain,
         time_trial=scenario.time_trial,
         team_trial=scenario.team_trial,
-        one_day=scenario._is_one_day,
+        one_day=scenario.is_one_day,
         deficits_s=_deficits_s(scenario),
         seed=seed,
         params=params,
@@ -67,16 +67,16 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
     day = record(
         Day,
         distance_m=course.distance_m,
-        cells_pm=1 / course._grid.step_m,
+        cells_pm=1 / course.grid.step_m,
         time_trial=scenario.time_trial,
         mishaps=scenario.mishaps,
         summit_finish=terrain.summit_finish,
         limit_frac=time_limit_frac(
             terrain, course.distance_m / terrain.to_go_s[0], time_trial=scenario.time_trial
         ),
-        cp_w=np.median(field._columns["cp_w"]),
-        mass_kg=np.median(field._columns["mass_kg"]) + BICYCLE_KG,
-        cda_m2=np.median(field._columns["cda_m2"]),
+        cp_w=np.median(field.columns["cp_w"]),
+        mass_kg=np.median(field.columns["mass_kg"]) + BICYCLE_KG,
+        cda_m2=np.median(field.columns["cda_m2"]),
         **plans.day,
     )
     lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
@@ -117,8 +117,8 @@ def _deficits_s(scenario: Scenario) -> Floats | None:
 
 def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     """The riders with their form on the day."""
-    body, bib = scenario.field._columns, scenario.field._columns["bib"]
-    measured, params, varies = scenario.field._measured, scenario.params, scenario.form
+    body, bib = scenario.field.columns, scenario.field.columns["bib"]
+    measured, params, varies = scenario.field.measured, scenario.params, scenario.form
     bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
     form = (
         1
@@ -151,7 +151,7 @@ def _start_places(
     scenario: Scenario, plans: Plans, seed: int, edge_lane: int
 ) -> tuple[NDArray[np.int32], dict[str, Any]]:
     """Riders in the order in which they start, and where and when each does. The keen ones push forward."""
-    lot = uniforms(seed, scenario.field._columns["bib"], Stream.GRID)
+    lot = uniforms(seed, scenario.field.columns["bib"], Stream.GRID)
     if scenario.time_trial:
         deficits_s = _deficits_s(scenario)
         order = np.lexsort((lot, -(plans.riders["deficit_s"] if deficits_s is None else deficits_s)))

@@ -118,7 +118,7 @@ def make_plans(
 
     In a one-day race the contenders are those whom the road suits.
     """
-    body, count, team = field._columns, len(field.riders), _team_numbers(field)
+    body, count, team = field.columns, len(field.riders), _team_numbers(field)
     bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
     day = _plan_day(terrain, count, seed, params, one_day) | {"team_trial": team_trial, "one_day": one_day}
     climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)

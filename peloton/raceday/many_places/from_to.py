@@ -51,7 +51,7 @@ def from_to(
     asked = Mode.parse(mode)
     starts, notes = find_sites(roadmap, places, asked)
     ends, end_notes = (starts, []) if to is None else find_sites(roadmap, to, asked)
-    meter = _Meter(roadmap, asked, roadmap._planner(asked, cost))
+    meter = _Meter(roadmap, asked, roadmap.planner(asked, cost))
     searches = Searches(meter.planner.router, meter.tallies(), device=device, threads=jobs)
     best = _by_searches(searches, meter.departures(starts), meter.arrivals(ends), (len(starts), len(ends)))
     meter.allow_short_cuts(starts, ends, best)
@@ -60,7 +60,7 @@ def from_to(
     table = pd.DataFrame({"distance_m": distance_m, "time_s": time_s}, pairs.set_names(["from", "to"]))
     table = table.reset_index()
     table.attrs["device"] = "gpu" if searches.device == "gpu" else "cpu"
-    table.attrs["notes"] = (*notes, *end_notes, *roadmap._notes_on_time(asked))
+    table.attrs["notes"] = (*notes, *end_notes, *roadmap.notes_on_time(asked))
     return table
 
 
@@ -90,7 +90,7 @@ class _Meter:
 
     def __init__(self, roadmap: RoadMap, mode: Mode, planner: Planner) -> None:
         self.planner, self.network = planner, planner.network
-        self._edge_s = roadmap._costs().time_s(mode) * roadmap._slowness
+        self._edge_s = roadmap.costs().time_s(mode) * roadmap.slowness
         self._turn_s = cost_of_turning(mode, "time", self.network.turns["deg"].astype(float))
 
     def tallies(self) -> list[Floats]:

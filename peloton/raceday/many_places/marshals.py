@@ -52,7 +52,7 @@ class _Pieces(NamedTuple):
 
 def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
     """Posts are a list, a mapping from names, or a CSV or GPX file. A one-way street links both ways."""
-    network, asked = roadmap._network, Mode.parse(mode)
+    network, asked = roadmap.network, Mode.parse(mode)
     sites, notes = find_sites(roadmap, posts, asked)
     junctions = int(network.tail.max()) + 1
     pieces = _cut(roadmap, asked, sites, junctions)
@@ -90,7 +90,7 @@ def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
 
 
 def _cut(roadmap: RoadMap, mode: Mode, sites: list[Site], junctions: int) -> _Pieces:
-    roads = roadmap._network.roads
+    roads = roadmap.network.roads
     usable = np.flatnonzero((roads["modes"] & mode).any(axis=1))
     road = np.concatenate([usable, [site.spot.road for site in sites], usable])
     along_m = np.concatenate([0 * usable, [site.spot.along_m for site in sites], roads["length_m"][usable]])
@@ -100,7 +100,7 @@ def _cut(roadmap: RoadMap, mode: Mode, sites: list[Site], junctions: int) -> _Pi
     order = np.lexsort((along_m, road))
     before, after = (side[np.diff(road[order]) == 0] for side in (order[:-1], order[1:]))
     kept, cut_roads = np.ones(len(before), dtype=bool), road[before]
-    for shut, spans_m in roadmap._blocks(mode, roadmap._closures).items():
+    for shut, spans_m in roadmap._blocks(mode, roadmap.closures).items():
         on = slice(*np.searchsorted(cut_roads, [shut, shut + 1]))
         for from_m, to_m in spans_m:
             kept[on] &= (along_m[after[on]] < from_m) | (to_m < along_m[before[on]])

@@ -27,10 +27,10 @@ def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:
     places = [Place("", "", fix.lat_deg, fix.lon_deg) for fix in fixes if not fix.lost]
     if not places:
         raise InputError(f"{path}: the receiver never had a fix; record under an open sky")
-    if not any(snap(roadmap._atlas, place, Mode.CAR) for place in places[:: len(places) // _TRIED_FIXES + 1]):
+    if not any(snap(roadmap.atlas, place, Mode.CAR) for place in places[:: len(places) // _TRIED_FIXES + 1]):
         raise InputError(
             f"{path}: the drive, from {places[0].lat_deg:.4f},{places[0].lon_deg:.4f}, is near no road "
-            f"of the map; {coverage(roadmap._network)}"
+            f"of the map; {coverage(roadmap.network)}"
         )
     return fixes, notes
 

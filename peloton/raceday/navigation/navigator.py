@@ -75,8 +75,8 @@ class Navigator:
     """Give it a fix a second, lost ones too. Call `refresh` when a road of the map is closed or reopened."""
 
     def __init__(self, roadmap: RoadMap, destination: Where | None = None) -> None:
-        self.roadmap, self._network = roadmap, roadmap._network
-        self.guidance, self._tracker = Guidance(0.0, State.WAITING), Tracker(roadmap._atlas)
+        self.roadmap, self._network = roadmap, roadmap.network
+        self.guidance, self._tracker = Guidance(0.0, State.WAITING), Tracker(roadmap.atlas)
         self.destination: Place | None = None
         self.race: RaceDay | None = None
         self.plan: Plan | None = None
@@ -87,8 +87,8 @@ class Navigator:
             self.go_to(destination)
 
     def go_to(self, destination: Where) -> None:
-        place = find_place(self.roadmap._atlas, destination)
-        self._spot, self.destination = find_spot(self.roadmap._atlas, place, Mode.CAR), place
+        place = find_place(self.roadmap.atlas, destination)
+        self._spot, self.destination = find_spot(self.roadmap.atlas, place, Mode.CAR), place
         self.refresh()
 
     def avoid(self, race: RaceDay) -> None:
@@ -101,7 +101,7 @@ class Navigator:
             self.look_ahead = (
                 RoundTheRace(self.roadmap, self._spot, self.race)
                 if self.race
-                else LookAhead(self.roadmap._planner(Mode.CAR), self._spot)
+                else LookAhead(self.roadmap.planner(Mode.CAR), self._spot)
             )
             self._wrong_turns_s.clear()
             self.guidance = self._guide(self._located(self.guidance.time_s), was_there=False)
@@ -179,7 +179,7 @@ class Navigator:
 
     def _way_back(self, lat: float, lon: float, look_ahead: LookAhead) -> Stop | None:
         """For a car off the roads, the nearest spot on them, facing the better way."""
-        snapped = snap(self.roadmap._atlas, Place("", "", lat, lon), Mode.CAR)
+        snapped = snap(self.roadmap.atlas, Place("", "", lat, lon), Mode.CAR)
         if snapped is None:
             return None
         drawn = Stop(2 * snapped[0].road, snapped[0].along_m)

@@ -44,7 +44,7 @@ class RoundTheRace(LookAhead):
     """Where the race may be in the way, the search is against the clock."""
 
     def __init__(self, roadmap: RoadMap, destination: Spot, race: RaceDay) -> None:
-        super().__init__(roadmap._planner(Mode.CAR), destination)
+        super().__init__(roadmap.planner(Mode.CAR), destination)
         self._destination, self._clock = destination, DayClock(race.start)
         self._driving = Driving(roadmap, race.closure)
         self._closes_s, self._opens_s = _hours_s(race.closure)

@@ -66,12 +66,12 @@ class Reach:
 
     time_s: Floats = field(repr=False)
     notes: tuple[str, ...]
-    _grid: "Grid" = field(repr=False)
+    grid: "Grid" = field(repr=False)
     _flood: Flood = field(repr=False)
-    _posts: dict[Cell, str] = field(repr=False)
+    posts: dict[Cell, str] = field(repr=False)
 
     @property
-    def _bands_s(self) -> list[int]:
+    def bands_s(self) -> list[int]:
         """Up to ten round times at even steps, of which the last takes in the farthest cell."""
         longest_s = max(self.time_s[np.isfinite(self.time_s)].max(), 1)
         hours_s = 3600 * math.ceil(longest_s / _BANDS / 3600)
@@ -81,17 +81,17 @@ class Reach:
     @property
     def cut_off_frac(self) -> float:
         """Of the open ground, what has no way to any post."""
-        return float(np.mean(np.isinf(self.time_s[self._grid.passable])))
+        return float(np.mean(np.isinf(self.time_s[self.grid.passable])))
 
     def frac_within(self, time_s: float) -> float:
         """Of the open ground."""
-        return float(np.mean(self.time_s[self._grid.passable] <= time_s))
+        return float(np.mean(self.time_s[self.grid.passable] <= time_s))
 
     def route(self, start: Where) -> Walk:
         """The quickest way to any post. Raises `NoAnswerError` if there is none."""
         notes: list[str] = []
-        cells = self._flood.path(self._grid._cell(start, notes))
+        cells = self._flood.path(self.grid._cell(start, notes))
         if not len(cells):
-            raise NoAnswerError(f"no way from {spelled(start)} to an aid post {self._grid._limits}")
-        post = self._posts[cells[-1, 0], cells[-1, 1]]
-        return self._grid._walk(cells, f"{spelled(start)} to the aid post at {post}", notes)
+            raise NoAnswerError(f"no way from {spelled(start)} to an aid post {self.grid._limits}")
+        post = self.posts[cells[-1, 0], cells[-1, 1]]
+        return self.grid._walk(cells, f"{spelled(start)} to the aid post at {post}", notes)

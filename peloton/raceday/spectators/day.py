@@ -61,17 +61,17 @@ class Day:
     goods: Report | None = None
 
     @property
-    def _reports(self) -> dict[str, Report]:
+    def reports(self) -> dict[str, Report]:
         return {cargo: report for cargo in CARGOES if (report := getattr(self, cargo))}
 
 
 def viewing_points(course: Course, distances_m: Sequence[float] = ()) -> pd.DataFrame:
     """At the distances given, or else at every kilometre."""
-    if not course._route.road.located:
+    if not course.route.road.located:
         raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
     at_m = np.unique(distances_m) if len(distances_m) else np.arange(0, course.distance_m + 1, 1000.0)
     require_range("the number of viewing points", len(at_m), 1, MOST_POINTS)
-    lat_deg, lon_deg = course._plane.locate(*on_course_m(course, at_m).T)
+    lat_deg, lon_deg = course.plane.locate(*on_course_m(course, at_m).T)
     return pd.DataFrame({"distance_m": at_m, "lat": lat_deg, "lon": lon_deg})
 
 
@@ -93,7 +93,7 @@ def simulate_day(
     notes = [note for feed in feeds for note in feed.notes]
     if len(zones := sorted({feed.zone for feed in feeds} - {""})) > 1:
         notes.append(f"the feeds keep the times of {listed(zones)}, which are taken to be the same")
-    if closed := [closure.name for closure in course._closures]:
+    if closed := [closure.name for closure in course.closures]:
         notes.append(
             f"vehicles keep their times round {listed(closed)}, as no feed says how they are diverted"
         )
@@ -125,7 +125,7 @@ def _transit(
     require_size(feeds, supply.shuttles)
     start_s = (start - start.replace(hour=0, minute=0, second=0)).total_seconds()
     shuttles = [shuttle_service(shuttle, find, start_s) for shuttle in supply.shuttles]
-    transit = Transit.of([*feeds, *shuttles], course._plane, supply.capacity).carrying(supply.rooms or {})
+    transit = Transit.of([*feeds, *shuttles], course.plane, supply.capacity).carrying(supply.rooms or {})
     if not demand.depot:
         return transit
     with blaming("the depot"):

@@ -103,7 +103,7 @@ class Finder:
                 raise InputError(fault[1])
             return place[0, 0], place[1, 0]
         if found := re.fullmatch(r"km ?(\d{1,4}(?:[.,]\d+)?)", text.strip().lower()):
-            place = np.array(self._course._plane.locate(*on_course_m(self._course, [_km_m(found[1])]).T))
+            place = np.array(self._course.plane.locate(*on_course_m(self._course, [_km_m(found[1])]).T))
             return place[0, 0], place[1, 0]
         named = self._stops[self._names == " ".join(plain_words(text))]
         stops = named if len(named) else self._stops[self._stops["id"] == text.strip()]
@@ -123,7 +123,7 @@ def on_course_m(course: Course, distances_m: Sequence[float] | Floats) -> Floats
         require_range(
             "a kilometre of the course", distance_m / 1000, 0, round(course.distance_m / 1000 + 0.05, 1)
         )
-    grid = course._grid
+    grid = course.grid
     return np.column_stack(
         [np.interp(distances_m, grid.distance_m, axis) for axis in (grid.east_m, grid.north_m)]
     )

@@ -93,7 +93,7 @@ class Traffic:
     """What `peloton.traffic` found. With a race, the figures are those of race day."""
 
     _day: Simulation = field(repr=False)
-    _usual: Simulation | None = field(repr=False)  # without the race, if there is one
+    usual: Simulation | None = field(repr=False)  # without the race, if there is one
     _streets: Streets = field(repr=False)
 
     @classmethod
@@ -127,7 +127,7 @@ class Traffic:
     @property
     def mean_delay_s(self) -> float | None:
         """What the race adds to a trip, in waits and longer ways; None without a race."""
-        return float(self.trips["delay_s"].mean()) if self._usual and self.arrived else None
+        return float(self.trips["delay_s"].mean()) if self.usual and self.arrived else None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -138,7 +138,7 @@ class Traffic:
         """A row for each, in the order given. `queued_s` is the time lost against its own way when empty."""
         cars, trips = self._day.town.cars, self._day.trips
         trip_s = cars["arrived_s"] - cars["depart_s"]
-        usual_s = self._usual.town.cars["arrived_s"] - cars["depart_s"] if self._usual else np.nan
+        usual_s = self.usual.town.cars["arrived_s"] - cars["depart_s"] if self.usual else np.nan
         ends = dict(
             zip(("from_lat", "from_lon", "to_lat", "to_lon"), [*trips.start.T, *trips.end.T], strict=True)
         )
@@ -162,8 +162,8 @@ class Traffic:
 
     @cached_property
     def _by_hour(self) -> pd.DataFrame:
-        network, streets, keys = self._day.roadmap._network, self._streets, ["street", "hour"]
-        days = [_tallies(day, streets) for day in (self._day, self._usual) if day]
+        network, streets, keys = self._day.roadmap.network, self._streets, ["street", "hour"]
+        days = [_tallies(day, streets) for day in (self._day, self.usual) if day]
         rows, *usual = (day.groupby(keys).agg(_TALLIES) for day in days)
         without = ["cars_without_race", "delay_without_race_s", "longest_without_race_s"]
         if usual:
@@ -182,7 +182,7 @@ class Traffic:
         return rows.iloc[np.lexsort((rows["hour"], rows["street"], -total_s))].reset_index(drop=True)
 
     @cached_property
-    def _by_street(self) -> pd.DataFrame:
+    def by_street(self) -> pd.DataFrame:
         """The same for the whole day, in the same order."""
         ways = dict.fromkeys(("road", "near", "lat", "lon"), "first") | _TALLIES
         ways |= dict.fromkeys(("cars_without_race", "delay_without_race_s"), "sum")

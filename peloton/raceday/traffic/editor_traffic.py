@@ -42,12 +42,10 @@ class Commuters:
         """
         workshop, roadmap = self._workshop, self._workshop.roadmap
         edited, self._edited, self.strays = self._edited, workshop.edited, None
-        if not len(roadmap._network.roads) or not (usable := drivable(roadmap)).any():
+        if not len(roadmap.network.roads) or not (usable := drivable(roadmap)).any():
             return None
         kerb = Kerb(roadmap)
-        suiting = np.clip(
-            _CARS_PKM * roadmap._network.length_m[usable].sum() / 2000, _FEWEST_CARS, _MOST_CARS
-        )
+        suiting = np.clip(_CARS_PKM * roadmap.network.length_m[usable].sum() / 2000, _FEWEST_CARS, _MOST_CARS)
         cars = len(old.town.cars) if old else self._cars or int(round(suiting, -2))
         trips = draw_trips(kerb, cars, self._seed, self._premises)
         if old is None:
@@ -55,13 +53,13 @@ class Commuters:
         return self._carried_over(old, edited, kerb, trips)
 
     def _carried_over(self, old: Simulation, was: Edited, kerb: Kerb, drawn: Trips) -> Simulation:
-        roadmap, network = self._workshop.roadmap, old.roadmap._network
+        roadmap, network = self._workshop.roadmap, old.roadmap.network
         follow = partial(self._workshop.edited.follow, was)
         gone = drawn.depart_s <= old.now_s
         depart_s = np.where(gone, old.trips.depart_s, drawn.depart_s)
         start, end = np.where(gone[:, None], (old.trips.start, old.trips.end), (drawn.start, drawn.end))
         # The last entry answers for edge -1. A closed road can still be driven off.
-        allowed = np.append(np.isfinite(roadmap._planner(Mode.CAR).edge_cost), False)
+        allowed = np.append(np.isfinite(roadmap.planner(Mode.CAR).edge_cost), False)
         sightings = old.sightings(old.now_s)
         edges, along_m = follow(sightings["edge"], sightings["along_m"])
         every = indices(np.flatnonzero(old.town.edges["drivable"]))
@@ -87,4 +85,4 @@ class Commuters:
             return None
         at_m = trace.distance_m
         passing = Passing.steady(at_m[-1], FIRST_KMH / 3.6, LAST_KMH / 3.6)
-        return RollingClosure(self._workshop.roadmap._network, Footprint(trace, at_m[:-1], at_m[1:]), passing)
+        return RollingClosure(self._workshop.roadmap.network, Footprint(trace, at_m[:-1], at_m[1:]), passing)

@@ -176,7 +176,7 @@ class Simulation:
 
 
 def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
-    network, time_s = roadmap._network, roadmap._planner(Mode.CAR).edge_cost
+    network, time_s = roadmap.network, roadmap.planner(Mode.CAR).edge_cost
     edges = np.zeros(len(time_s), state.EDGE)
     edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
     edges["time_s"] = np.where(time_s < np.inf, time_s, 0.0)
@@ -191,10 +191,10 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
 
 
 def _turns(roadmap: RoadMap) -> Records:
-    graph = roadmap._network.graph
+    graph = roadmap.network.graph
     turns = np.zeros(len(graph.tail), state.TURN)
     turns["before"], turns["after"] = graph.tail, graph.head
-    turns["time_s"], turns["barred_until_s"] = roadmap._planner(Mode.CAR).turn_cost, -np.inf
+    turns["time_s"], turns["barred_until_s"] = roadmap.planner(Mode.CAR).turn_cost, -np.inf
     return turns
 
 

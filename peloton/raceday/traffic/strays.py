@@ -26,7 +26,7 @@ class Strays:
 
         One that has none behind it either is cut off, and its exit is -1.
         """
-        network, sightings = old.roadmap._network, sightings.copy()
+        network, sightings = old.roadmap.network, sightings.copy()
         exit_at = np.full(network.tail.max() + 1, -1)
         exit_at[network.tail[kept]] = kept
         edge, along_m = sightings["edge"], sightings["along_m"]

@@ -21,9 +21,9 @@ class Streets:
 
     @classmethod
     def of(cls, roadmap: RoadMap) -> "Streets":
-        network = roadmap._network
+        network = roadmap.network
         roads, edges = network.roads, 2 * np.arange(len(network.roads))
-        towns = [place for place in roadmap._atlas.gazetteer.places if place.kind in _SETTLEMENTS]
+        towns = [place for place in roadmap.atlas.gazetteer.places if place.kind in _SETTLEMENTS]
         town = np.zeros(len(roads), int)
         if towns:
             known = network.plane.project(*np.array([(one.lat_deg, one.lon_deg) for one in towns]).T)

@@ -20,10 +20,10 @@ _MOST_REPAIRS = 1500  # turns; weighing afresh is quicker than repairing more
 
 class News:
     def __init__(self, roadmap: RoadMap) -> None:
-        self._graph, planner = roadmap._network.graph, roadmap._planner(Mode.CAR)
+        self._graph, planner = roadmap.network.graph, roadmap.planner(Mode.CAR)
         self._usual_s = planner.router.shortcuts.weight.copy()
         open_to_cars = np.isfinite(self._usual_s + planner.edge_cost[self._graph.tail])
-        hierarchy = hierarchy_within(self._graph, roadmap._atlas.order, open_to_cars)
+        hierarchy = hierarchy_within(self._graph, roadmap.atlas.order, open_to_cars)
         self.guide = Guide(self._graph, Router(hierarchy, self._usual_s))
         self._toll_s = planner.toll(self._graph.tail, self._graph.head)
         self._jam_s, self._told_s = np.zeros((2, self._graph.nodes))

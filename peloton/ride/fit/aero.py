@@ -52,7 +52,7 @@ class Stretches:
     """The seconds of a part in which the rider pedalled, each with the number of its stretch."""
 
     def __init__(self, part: Part, total_mass_kg: float) -> None:
-        seconds, self._road = part.ride._seconds, part.way.road
+        seconds, self._road = part.ride.seconds, part.way.road
         self._mass_kg = total_mass_kg
         speed_mps = smooth(seconds.speed_mps, _SPEED_SIGMA_S)
         pedalling = (

@@ -80,7 +80,7 @@ def balance_j(power_w: Floats, cp_w: float, w_prime_j: float) -> Floats:
 
 def _efforts_in(part: Part) -> list[Effort]:
     """A pause, or a silence of the meter, counts as no power."""
-    ride, seconds, rows = part.ride, part.ride._seconds, np.flatnonzero(part.seconds)
+    ride, seconds, rows = part.ride, part.ride.seconds, np.flatnonzero(part.seconds)
     power_w, efforts = np.nan_to_num(seconds.power_w[rows]), []
     for duration_s in (each for each in DURATIONS_S if each <= len(rows)):
         start, mean_w = best_window(power_w, duration_s)
@@ -117,7 +117,7 @@ def fit_legs(parts: list[Part]) -> Legs | None:
     cp_sd_frac, w_prime_sd_frac = _DOUBTFUL_SD_FRAC if doubt else _LEAST_SD_FRAC
     cp_sd_w, w_prime_sd_j = max(cp_sd_w, cp_sd_frac * cp_w), max(w_prime_sd_j, w_prime_sd_frac * w_prime_j)
     for part in parts:
-        power_w = np.nan_to_num(part.ride._seconds.power_w[part.seconds])
+        power_w = np.nan_to_num(part.ride.seconds.power_w[part.seconds])
         while balance_j(power_w, cp_w, w_prime_j).min() < -_OVERDRAFT_FRAC * w_prime_j:
             cp_w, w_prime_j = (
                 cp_w + _RAISE_SDS * cp_sd_w,

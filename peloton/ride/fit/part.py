@@ -36,7 +36,7 @@ class Part:
     @property
     def seconds(self) -> NDArray[np.bool_]:
         """Which of the ride's seconds are in it."""
-        middle_m = self.ride._seconds.middle_m
+        middle_m = self.ride.seconds.middle_m
         return (middle_m >= self.start_m) & (middle_m <= self.end_m)
 
     @property
@@ -46,14 +46,14 @@ class Part:
             return self.ride._other_sport
         if not self.ride._metered:
             return "has no measured power"
-        if self.ride._way is None:
+        if self.ride.way is None:
             return "covers no distance"
-        return "" if self.ride._way.has_heights else "has no heights"
+        return "" if self.ride.way.has_heights else "has no heights"
 
     @property
     def way(self) -> Way:
-        assert self.ride._way is not None
-        return self.ride._way
+        assert self.ride.way is not None
+        return self.ride.way
 
 
 def ride_key(ride: Ride) -> str:
@@ -65,9 +65,9 @@ def ride_key(ride: Ride) -> str:
 
 def start_temperature_c(ride: Ride) -> float:
     """From the device's thermometer over the whole ride, for it leaves the house warm."""
-    if not ride._has("temperature_c") or ride._way is None:
+    if not ride._has("temperature_c") or ride.way is None:
         return MILD_C
-    road = ride._way.road
+    road = ride.way.road
     above_m: Floats = (
         np.interp(ride._samples["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
     )

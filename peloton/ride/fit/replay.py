@@ -57,7 +57,7 @@ def replay(
     rerun = Rerun(part, day)
     if rerun.guessed_m > 100:
         notes.append(f"no power for {rerun.guessed_m / 1000:.1f} km; took the ride's usual for the slope")
-    road_m, seconds = part.way.road.distance_m, ride._seconds
+    road_m, seconds = part.way.road.distance_m, ride.seconds
     distance_m = np.concatenate(
         [[part.start_m], road_m[(road_m > part.start_m) & (road_m < part.end_m)], [part.end_m]]
     )
@@ -95,7 +95,7 @@ class Rerun:
         )
 
     def _stop_cells(self, part: Part) -> NDArray[np.intp]:
-        seconds, road_m = part.ride._seconds, self._road.distance_m
+        seconds, road_m = part.ride.seconds, self._road.distance_m
         stops_m = [
             seconds.distance_m[start] for start, stop in runs(~seconds.moving) if stop - start >= _STOP_S
         ]
@@ -104,7 +104,7 @@ class Rerun:
 
     def _cell_power_w(self, part: Part) -> Floats:
         """The mean over each cell's length, and not over its time, which would tell the speed."""
-        seconds, road_m = part.ride._seconds, self._road.distance_m
+        seconds, road_m = part.ride.seconds, self._road.distance_m
         heard_m = np.where(np.isnan(seconds.power_w), 0.0, seconds.speed_mps)
         watt_metres, metres = (
             np.diff(np.interp(road_m, seconds.distance_m, np.append(0.0, np.cumsum(column))))

@@ -167,7 +167,7 @@ def _day(outing: _Outing, athlete: Athlete, position: Position, prior: Estimate)
 
 def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
     """The caution in bends and on descents with which a replay best matches each 200 m of the part."""
-    rerun, road_m, seconds = Rerun(part, day), part.way.road.distance_m, part.ride._seconds
+    rerun, road_m, seconds = Rerun(part, day), part.way.road.distance_m, part.ride.seconds
     inside = (road_m[:-1] >= part.start_m) & (road_m[1:] <= part.end_m)
     actual_s = np.diff(np.interp(road_m, seconds.distance_m, seconds.moving_s))[inside]
     blocks = np.arange(0, len(actual_s), _BLOCK_CELLS)

@@ -12,7 +12,7 @@ _EVERY_CELLS, _EVERY_RAD = 20, 0.15  # a point is kept after so much road, or so
 
 
 def save_fit_course(path: Path, plan: Plan) -> None:
-    road = plan.course._route.road
+    road = plan.course.route.road
     if not road.located:
         raise InputError(
             f"{path}: {plan.course.name} is a profile with no positions; write a workout instead"

@@ -122,7 +122,7 @@ def _through_the_day(
     """The course as one segment, each part in the weather of the time when an even effort reaches it."""
 
     def all_day(air: Air) -> Trial:
-        road, heading_rad = course._route.road, course._grid.heading_rad
+        road, heading_rad = course.route.road, course.grid.heading_rad
         cells = cells_of_road(road, heading_rad, air, athlete.crr, athlete.handling)
         return Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
 
@@ -163,7 +163,7 @@ def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
 
 
 def _air_frac(course: Course, air: Air) -> Floats:
-    height_m = course._grid.height_m
+    height_m = course.grid.height_m
     levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
     left_frac = [
         altitude_frac(level_m) * heat_frac(level_c)
@@ -176,14 +176,14 @@ def _segments(
     course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
 ) -> tuple[Segment, ...]:
     edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
-    at_m = course._grid.distance_m[edges]
+    at_m = course.grid.distance_m[edges]
     columns = (
         at_m[:-1],
         at_m[1:],
         powers_w,
         np.add.reduceat(run.time_s, trial.firsts),
-        np.diff(course._grid.height_m[edges]) / np.diff(at_m),
-        np.add.reduceat(np.diff(course._grid.height_m).clip(0), trial.firsts),
+        np.diff(course.grid.height_m[edges]) / np.diff(at_m),
+        np.add.reduceat(np.diff(course.grid.height_m).clip(0), trial.firsts),
         np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
         w_balance_j[edges[1:] - 1],
     )
@@ -204,5 +204,5 @@ def _worth_s(trial: Trial, powers_w: Floats) -> dict[str, float]:
 
 
 def _turns_m(course: Course) -> tuple[float, ...]:
-    tight = runs(np.abs(course._grid.curvature_pm) > 1 / _TURN_RADIUS_M)
-    return tuple(float(course._grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)
+    tight = runs(np.abs(course.grid.curvature_pm) > 1 / _TURN_RADIUS_M)
+    return tuple(float(course.grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)

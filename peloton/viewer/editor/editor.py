@@ -72,7 +72,7 @@ class Editor(MapView):
         self.tool, self.selected, self.stroke, self.held, self.trial = tool, None, [], None, None
 
     def change_road(self, road: int, edit: Edit) -> None:
-        middle = Spot(road, float(self.roadmap._network.length_m[2 * road]) / 2)
+        middle = Spot(road, float(self.roadmap.network.length_m[2 * road]) / 2)
         with self._changing():
             self.workshop.edit(replace(edit, at=place_of_spot(self, middle)))
             self.selected = self.selected if edit.action != "delete" else None

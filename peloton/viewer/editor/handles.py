@@ -33,7 +33,7 @@ def handles_of(view: MapView, workshop: Workshop) -> list[Handle]:
     sketch, way, handles = workshop.state.sketch, workshop.way, []
     for number, text in enumerate(sketch.layout.places):
         try:
-            place = find_place(workshop.roadmap._atlas, text)
+            place = find_place(workshop.roadmap.atlas, text)
         except InputError:  # the course's trouble names it
             continue
         handles.append(Handle("waypoint", number, complex(view.ground(place.lat_deg, place.lon_deg))))

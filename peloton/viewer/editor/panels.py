@@ -76,7 +76,7 @@ def _draw_course(drawing: Drawing, editor: Editor) -> None:
         draw_bands(drawing, course, frame)
         draw_outline(drawing, course, frame)
         facts = [f"{course.distance_m / 1000:.1f} km"]
-        low_m, high_m = course._grid.height_m.min(), course._grid.height_m.max()
+        low_m, high_m = course.grid.height_m.min(), course.grid.height_m.max()
         heights = f"{course.ascent_m:,.0f} m of ascent, between {low_m:,.0f} and {high_m:,.0f} m"
         facts.append(heights if workshop.dem else "drawn level: give heights with --dem")
         for name, marks in (("sprint", course.sprints), ("feed zone", course.feeds)):
@@ -93,7 +93,7 @@ def _draw_course(drawing: Drawing, editor: Editor) -> None:
 
 
 def _draw_road_card(drawing: Drawing, editor: Editor, road: int) -> None:
-    network = editor.roadmap._network
+    network = editor.roadmap.network
     record, half_m = network.roads[road], network.length_m[2 * road] / 2
     box = drawing.plate(Box(MARGIN, BAR_HEIGHT + MARGIN, _CARD_WIDTH, 186), theme.PANEL)
     left, closed = box.x + 12, bool(editor.workshop.edited.closed[road])

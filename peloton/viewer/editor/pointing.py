@@ -16,25 +16,25 @@ _STRAIGHT = 3.0  # points by which a hand may stray from a straight line
 
 def spot_under(view: MapView, point: complex, modes: Mode = EVERYONE, reach: float = REACH) -> Spot | None:
     """On the nearest road that is drawn at this zoom; with `modes`, one that is open to them."""
-    network = view.roadmap._network
+    network = view.roadmap.network
     if not len(network.roads):
         return None
-    near = view.roadmap._atlas.index.near(*view.position(point), min(reach / view.camera.zoom, _FARTHEST_M))
+    near = view.roadmap.atlas.index.near(*view.position(point), min(reach / view.camera.zoom, _FARTHEST_M))
     fit = view.streets.shown(view.camera)[near.road]
     if modes != EVERYONE:
-        fit &= view.roadmap._atlas.joined[near.road] & modes > 0
+        fit &= view.roadmap.atlas.joined[near.road] & modes > 0
     return near.spot(int(fit.argmax())) if fit.any() else None
 
 
 def place_of_spot(view: MapView, spot: Spot) -> str:
-    return place_text(*map(float, view.roadmap._network.locate(2 * spot.road, spot.along_m)))
+    return place_text(*map(float, view.roadmap.network.locate(2 * spot.road, spot.along_m)))
 
 
 def snapped(view: MapView, point: complex) -> complex | None:
     """The junction within reach of a point of the screen, or else the nearest point of a road."""
     if (spot := spot_under(view, point)) is None:
         return None
-    along_m = [0.0, view.roadmap._network.length_m[2 * spot.road], spot.along_m]
+    along_m = [0.0, view.roadmap.network.length_m[2 * spot.road], spot.along_m]
     *ends, nearest = view.camera.to_screen(view.streets.locate([2 * spot.road] * 3, along_m)[0]).tolist()
     end = min(ends, key=lambda end: abs(end - point))
     return complex(end if abs(end - point) < REACH else nearest)

@@ -24,7 +24,7 @@ class EditorView(Editor):
     head, foot = BAR_HEIGHT, FOOT_HEIGHT
 
     def draw_still(self, drawing: Drawing) -> None:
-        workshop, roads, camera = self.workshop, self.roadmap._network.roads, self.camera
+        workshop, roads, camera = self.workshop, self.roadmap.network.roads, self.camera
         if workshop.way:
             self._draw_way(drawing, workshop.way, 8, faded(theme.BLUE, 0.8))
         drawn = _DRAWN_UNDER_CARS if self.dimmed else _DRAWN
@@ -78,7 +78,7 @@ class EditorView(Editor):
         self.draw_path(drawing, self.ground(way.lat_deg, way.lon_deg), width, colour)
 
     def _draw_road(self, drawing: Drawing, road: int, colour: Colour) -> None:
-        points = self.streets.points[slice(*self.roadmap._network.first_point[road : road + 2])]
+        points = self.streets.points[slice(*self.roadmap.network.first_point[road : road + 2])]
         self.draw_path(drawing, points, float(self.streets.width(self.camera, road)) + 5, colour)
 
     def _draw_handle(self, drawing: Drawing, handle: Handle, point: complex) -> None:

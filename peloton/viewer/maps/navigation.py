@@ -84,10 +84,10 @@ class NavigationView(MapView):
             route = self.ground(np.append(lat, line.lat_deg[left]), np.append(lon, line.lon_deg[left]))
             self.draw_path(drawing, route, 7, theme.BLUE)
         if plan:
-            goal = self.camera.to_screen(complex(self.ground(*self.roadmap._network.locate(*plan.goal))))
+            goal = self.camera.to_screen(complex(self.ground(*self.roadmap.network.locate(*plan.goal))))
             for radius, colour in ((11, theme.INK), (9, theme.YELLOW), (3, theme.INK)):
                 drawing.disc(goal, radius, colour)
-        for closure in self.roadmap._closures:
+        for closure in self.roadmap.closures:
             for at in self._marks(closure):
                 for slant in (7 + 7j, 7 - 7j):
                     drawing.stroke(at - slant, at + slant, 4.5, theme.RED)
@@ -178,7 +178,7 @@ class NavigationView(MapView):
             super().type(letter)
 
     def _close_or_reopen(self, point: complex) -> None:
-        near = (one for one in self.roadmap._closures if np.abs(self._marks(one) - point).min() < _PICK)
+        near = (one for one in self.roadmap.closures if np.abs(self._marks(one) - point).min() < _PICK)
         if closure := next(near, None):
             self.roadmap.reopen(closure)
             self._say(f"Reopened {closure.name}")
@@ -189,9 +189,9 @@ class NavigationView(MapView):
 
     def _marks(self, closure: Closure) -> Points:
         """On the screen, the middle of each stretch that is shut."""
-        roads, from_m, to_m = map(np.array, zip(*closure._spans, strict=True))
+        roads, from_m, to_m = map(np.array, zip(*closure.spans, strict=True))
         return self.camera.to_screen(
-            self.ground(*self.roadmap._network.locate(2 * roads, (from_m + to_m) / 2))
+            self.ground(*self.roadmap.network.locate(2 * roads, (from_m + to_m) / 2))
         )
 
     def _say(self, notice: str) -> None:

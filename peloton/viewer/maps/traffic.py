@@ -101,7 +101,7 @@ class TrafficView(MapView):
     dimmed = True
 
     def __init__(self, simulation: Simulation, dem: tuple[Path, ...] = ()) -> None:
-        super().__init__(RoadMap(simulation.roadmap._atlas, dem), "Traffic")
+        super().__init__(RoadMap(simulation.roadmap.atlas, dem), "Traffic")
         self.traffic = TrafficLayer(self, simulation)
 
     def play(self, elapsed_s: float) -> None:

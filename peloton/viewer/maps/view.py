@@ -48,7 +48,7 @@ class MapView:
     dimmed = False  # the roads, so that cars stand out
 
     def __init__(self, roadmap: RoadMap, title: str, plane: Plane | None = None) -> None:
-        self.title, self.plane = title, plane or roadmap._network.plane
+        self.title, self.plane = title, plane or roadmap.network.plane
         self.lettering, self.open = Lettering(), True
         self.pointer: complex | None = None
         self.camera = Camera(_FRAME, _FRAME.centre, 0j, _BLANK_M)
@@ -57,7 +57,7 @@ class MapView:
         self._labelled: tuple[Look, Drawing] | None = None
         self.show_roads(roadmap)
         self.fit(self.streets.extent)
-        self._shade_ground(Surroundings(roadmap._dem))
+        self._shade_ground(Surroundings(roadmap.dem))
         self.resize(round(_FRAME.width), round(_FRAME.height))
         self._over: list[Drawing] = []
 
@@ -86,7 +86,7 @@ class MapView:
         """A press and a release at one point of the screen, off any button."""
 
     def show_roads(self, roadmap: RoadMap) -> None:
-        self.roadmap, self.streets = roadmap, Streets(roadmap._network, self.plane)
+        self.roadmap, self.streets = roadmap, Streets(roadmap.network, self.plane)
         self._towns = Surroundings((), roadmap).towns(self.plane, (-_WIDEST_M, _WIDEST_M) * 2)
         self.redraw()
 

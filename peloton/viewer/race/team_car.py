@@ -39,7 +39,7 @@ class TeamCar:
         at_s = math.ceil(time_s) + _RADIO_S
         kept = tuple(order for order in self.orders if (order.at_s or 0) <= at_s)
         self.orders = (*kept, Order(bib, task, at_s=at_s, for_s=_LASTS_S[task]))
-        self.scenario = self._scenario._with(orders=self._scenario.orders + self.orders)
+        self.scenario = self._scenario.changed(orders=self._scenario.orders + self.orders)
         self.heard_s = min(self.heard_s, at_s)
         if self._rerun:
             self._rerun.cancel()

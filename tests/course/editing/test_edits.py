@@ -45,8 +45,8 @@ def test_version_1_opens_as_a_map():
     for journey in (roadmap.route(TOP, WEST, mode="car"), roadmap.route(WEST, TOP, mode="bike")):
         assert journey.distance_m == pytest.approx(BLOCK_M[0] + 3 * BLOCK_M[1], abs=3)
     assert roadmap.route(TOP, WEST, mode="foot").distance_m == pytest.approx(there.distance_m)
-    assert roadmap._network.lat_deg.min() == pytest.approx(47.0)
-    assert roadmap._network.roads["lanes"].max() == 2
+    assert roadmap.network.lat_deg.min() == pytest.approx(47.0)
+    assert roadmap.network.roads["lanes"].max() == 2
     with pytest.raises(NoAnswerError):
         roadmap.route(WEST, EAST, mode="car")
 
@@ -85,7 +85,7 @@ def test_after_any_drawing_roads_join_up_routes_are_exact_and_spots_keep_their_p
     edges = np.arange(len(network.tail))
     starts = np.column_stack(network.locate(edges, 0.0))
     assert all(np.ptp(starts[network.tail == junction], axis=0).max() < 1e-4 for junction in network.tail)
-    planner = after.roadmap((), None)._planner(Mode.CAR)
+    planner = after.roadmap((), None).planner(Mode.CAR)
     plain = PlainSearch(network.graph, planner.router.shortcuts.weight)
     for start, goal in random.choice(edges, (10, 2)):
         assert planner.router.path(start, goal)[0] == pytest.approx(plain.path(start, goal)[0])
@@ -152,7 +152,7 @@ def test_edits_made_one_by_one_give_the_map_that_their_file_does(workshop):
         workshop.edit(edit)
         workshop.save()
         loaded = RoadMap.load(workshop.edits_file.path)
-        one, other = (each._planner(Mode.CAR).router.shortcuts.weight for each in (loaded, workshop.roadmap))
+        one, other = (each.planner(Mode.CAR).router.shortcuts.weight for each in (loaded, workshop.roadmap))
         assert one == pytest.approx(other, rel=1e-4)
 
 
@@ -231,4 +231,4 @@ def test_an_edit_or_an_undo_applies_no_earlier_edit_again_and_an_undone_join_lea
     workshop.edit(later[1])
     assert applied == [*short, *later]
     afresh = village(*short, later[1]).atlas.network.roads
-    assert (workshop.roadmap._network.roads["junctions"] == afresh["junctions"]).all()
+    assert (workshop.roadmap.network.roads["junctions"] == afresh["junctions"]).all()

@@ -26,7 +26,7 @@ def workshop(tmp_path, place):
 
 def spots(roadmap, sightings):
     """By car, in metres."""
-    lat_deg, lon_deg = roadmap._network.locate(sightings["edge"], sightings["along_m"])
+    lat_deg, lon_deg = roadmap.network.locate(sightings["edge"], sightings["along_m"])
     return dict(zip(sightings["car"].tolist(), 75_900 * lon_deg + 111_200j * lat_deg, strict=True))
 
 

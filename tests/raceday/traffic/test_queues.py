@@ -121,7 +121,7 @@ def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(
     kinds = [{}, {}, ONE_WAY, {"oneway": "-1"}, lanes(2)]
     land = land_of(*((*link, kinds[random.integers(5)]) for link in links))
     start, end = random.uniform(0, 120, (2, 400, 2)) @ [1, 1j]
-    simulation, network = land.simulation(random.uniform(0, 60, 400), start, end), land.roadmap._network
+    simulation, network = land.simulation(random.uniform(0, 60, 400), start, end), land.roadmap.network
     cars, edges = simulation.town.cars, simulation.town.edges
     driven, circling = [[] for _ in cars], []
     while not simulation.over and simulation.now_s < 5000:
@@ -146,7 +146,7 @@ def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(
 def told(land_of):
     """How far a car drives round a triangle, given the waits that it is told of on its two other sides."""
     land = land_of((-3000, 0), (0, 3000), (3000, 3000j), (-3000, 3000j), (3000j, 4000j))
-    road_after = land.roadmap._network.graph.head // 2
+    road_after = land.roadmap.network.graph.head // 2
 
     def drive(news):
         simulation = land.simulation(0, 10, 3500j)

@@ -18,11 +18,11 @@ SOUTH, NORTH = 5000 - 300j, 5000 + 300j
 
 
 def closure_on(land, before_s=100, start_s=0):
-    trace = Trace.along(land.roadmap._network, 2 * np.arange(9), 0, 1000)
+    trace = Trace.along(land.roadmap.network, 2 * np.arange(9), 0, 1000)
     times_s = start_s + np.array([0, 900.0])
     passing = Passing(np.array([0, 9000.0]), times_s, times_s)
     at_m = trace.distance_m
-    return RollingClosure(land.roadmap._network, Footprint(trace, at_m[:-1], at_m[1:]), passing, before_s, 50)
+    return RollingClosure(land.roadmap.network, Footprint(trace, at_m[:-1], at_m[1:]), passing, before_s, 50)
 
 
 def test_a_car_crosses_before_or_after_the_race_and_waits_in_between(land_of):

@@ -40,7 +40,7 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         (badge.right + box.right) / 2, box.y + 24, clock(math.floor(time_s)), 26, bold=True, align=MIDDLE
     )
 
-    grid = course._grid
+    grid = course.grid
     timed = broadcast.company[np.argsort(-moment.distance_m[broadcast.company])[:_PACEMAKERS]]
     speed_mps = float(np.median(moment.speed_mps[rider if broadcast.featured == rider else timed]))
     here_m = float(moment.distance_m[rider])

@@ -25,9 +25,9 @@ class _Chart:
         self.box = Box(
             MARGIN + 6, frame.bottom - FOOT_HEIGHT + 52, frame.width - 2 * MARGIN - 12, FOOT_HEIGHT - 68
         )
-        self._grid, self._length_m = course._grid, course.distance_m
-        self._low_m = float(course._grid.height_m.min())
-        self._relief_m = max(float(np.ptp(course._grid.height_m)), 22 * math.sqrt(course.distance_m / 1000))
+        self._grid, self._length_m = course.grid, course.distance_m
+        self._low_m = float(course.grid.height_m.min())
+        self._relief_m = max(float(np.ptp(course.grid.height_m)), 22 * math.sqrt(course.distance_m / 1000))
 
     def x(self, distance_m: float) -> float:
         return self.box.x + self.box.width * min(max(distance_m / self._length_m, 0), 1)
@@ -82,7 +82,7 @@ def draw_outline(drawing: Drawing, course: Course, frame: Box) -> None:
     box, (_, skyline) = chart.box, chart.skyline()
     crest = np.stack([skyline - 1.2j, skyline + 0.5j], axis=1)  # a fringe, which hides the steps of the edge
     drawing.ribbon(crest, [faded(theme.SOFT, 0), theme.SOFT])
-    for start_m, end_m, _ in course._route.road.rough_sectors():
+    for start_m, end_m, _ in course.route.road.rough_sectors():
         drawing.box(Box(chart.x(start_m), box.bottom - 3, chart.x(end_m) - chart.x(start_m), 5), _ROUGH)
 
     step_m = next(

@@ -24,7 +24,7 @@ class Centreline:
     """
 
     def __init__(self, course: Course) -> None:
-        grid = course._grid
+        grid = course.grid
         coarse = grid.east_m - 1j * grid.north_m
         run_on = np.arange(1, _RUN_ON_STEPS + 1)
         before, after = (

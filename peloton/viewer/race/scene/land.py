@@ -33,9 +33,9 @@ class Land:
         self._height_m, away_m = self._made_up_heights(line)
         inside = np.clip(1.8 * (0.98 - away_m / margin_m), 0, 1)
         if (
-            course._surroundings.dem
-            and course._route.road.located
-            and (relief := course._surroundings.relief(course._plane, self.bounds, _CELLS))
+            course.surroundings.dem
+            and course.route.road.located
+            and (relief := course.surroundings.relief(course.plane, self.bounds, _CELLS))
         ):
             known = ~np.isnan(relief.height_m[::-1])
             self._height_m = np.where(known, relief.height_m[::-1], self._height_m).astype(np.float32)

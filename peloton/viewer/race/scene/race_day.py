@@ -38,8 +38,8 @@ class RaceDay:
         rider = recording.convoy.rider
         self._paint = np.where(rider[:, None, None] < 0, [_NEUTRAL, WHITE], kits[rider, :2]).astype(np.uint8)
         self._given_up = []
-        for one in course._diversions:
-            east_m, north_m = course._plane.project(*np.transpose([*one.given_up, one.closed_at]))
+        for one in course.diversions:
+            east_m, north_m = course.plane.project(*np.transpose([*one.given_up, one.closed_at]))
             self._given_up.append(east_m - 1j * north_m)
         halts, restarts = (
             [e.time_s for e in recording.events if e.kind == kind] for kind in ("halt", "restart")
@@ -51,7 +51,7 @@ class RaceDay:
 
     def draw(self, road: Drawing, labels: Drawing, camera: Camera, moment: Moment, taken: list[Box]) -> None:
         head_m = self.recording.head_m[moment.frame]
-        for one, old in zip(self.recording.course._diversions, self._given_up, strict=True):
+        for one, old in zip(self.recording.course.diversions, self._given_up, strict=True):
             if not self._line.repeats[self._line.index(one.start_m)] or head_m > one.start_m - 3000:
                 self._draw_detour(road, labels, camera, one.start_m, one.end_m, old, taken)
         for from_s, to_s, at_m in self._halts:

@@ -43,9 +43,9 @@ class _Pieces(NamedTuple):
 
 class SideRoads:
     def __init__(self, course: Course, bounds: Bounds) -> None:
-        around = course._surroundings
-        streets = [street for street in around.streets(course._plane, bounds)[::-1] if not street.tunnel]
-        towns = around.towns(course._plane, bounds)
+        around = course.surroundings
+        streets = [street for street in around.streets(course.plane, bounds)[::-1] if not street.tunnel]
+        towns = around.towns(course.plane, bounds)
         self._town_names = [name for name, _, _ in towns]
         self._towns = np.array([complex(east_m, -north_m) for _, east_m, north_m in towns], complex)
         ranks = {kind: rank for rank, kinds in enumerate(_RANKS) for kind in kinds}

@@ -43,7 +43,7 @@ class Stage:
         self.land = Land(course, self.line)
         self.streets = (
             SideRoads(course, self.land.bounds)
-            if course._surroundings.roadmap and course._route.road.located
+            if course.surroundings.roadmap and course.route.road.located
             else None
         )
         self.signs = Signs(course, self.line)
