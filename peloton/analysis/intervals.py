@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 ALPHA = 0.05
 _Z = 1.959963984540054  # the normal quantile that leaves ALPHA / 2 in each tail

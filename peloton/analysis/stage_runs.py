@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from peloton.analysis.checkpoints import Place, checkpoints
 from peloton.analysis.runs.runner import Records
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.output.result import result_frame
 from peloton.race.race import Race

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.race.race import Race
 from peloton.race.riders.field import Field
 from peloton.race.rules import CLEMENCY_FRAC, is_sprint_stage

@@ -1,4 +1,4 @@
-"""Filters for evenly spaced samples."""
+"""The kinds of array in use, and filters for evenly spaced samples."""
 
 import math
 
@@ -6,7 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Points = NDArray[np.complex128]  # places on a plane, each one complex number
 
 
 def smooth(values: Floats, sigma_samples: float) -> Floats:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from peloton.base.errors import InputError
 
+FilePath = str | os.PathLike[str]
+
 TABLES = (".csv", ".parquet")
 PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 PAGES = (".html", ".htm")
@@ -59,7 +61,7 @@ def begins_with(path: Path, beginning: Path) -> bool:
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str], *, extending: bool = False) -> Iterator[Path]:
+def whole_file(path: FilePath, *, extending: bool = False) -> Iterator[Path]:
     """Yield a draft with the same extension, which becomes `path` only if the block succeeds.
 
     A file that is replaced keeps its links and its mode. A finished batch gives way only to a draft that

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from peloton.base.arrays import Floats, Points
 
 EARTH_RADIUS_M = 6_371_000.0  # the mean radius, as GPS software uses it; within 0.5% of the ellipsoid
 
@@ -25,6 +25,18 @@ def steps_m(lat_deg: Floats, lon_deg: Floats) -> Floats:
 def along_m(lat_deg: Floats, lon_deg: Floats) -> Floats:
     """The distance along a line to each of its points."""
     return np.append(0.0, np.cumsum(steps_m(lat_deg, lon_deg)))
+
+
+def nearest_on_segments(
+    point: complex | Points, start: complex | Points, ahead: complex | Points
+) -> tuple[Floats, Floats]:
+    """Where segments come nearest a point: the share of the way along each, and the distance from there.
+
+    A segment runs from `start` to `start + ahead`. The three arguments broadcast against each other.
+    """
+    off = np.subtract(point, start)
+    share = np.clip((off * np.conj(ahead)).real / np.maximum(np.abs(ahead) ** 2, 1e-30), 0, 1)
+    return share, np.abs(off - share * ahead)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
-"""Quantities as a person reads them."""
+"""Quantities, lists and names as a person reads them."""
 
 import datetime
 import math
 import re
+import unicodedata
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -65,3 +67,39 @@ def span(time_s: float) -> str:
     if time_s < 60:
         return f"{time_s:g} s"
     return f"{time_s / 60:g} min" if time_s < 3600 else f"{time_s / 3600:g} h"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 point` or `3 points`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def at_km(distances_m: Iterable[float]) -> str:
+    """`km 2.0, 14.5 and 80.1`, and a count for the rest of a long list."""
+    return "km " + listed(list(dict.fromkeys(f"{distance_m / 1000:.1f}" for distance_m in distances_m)))
+
+
+def area(lat_deg: Collection[float], lon_deg: Collection[float]) -> str:
+    """`latitudes 42.45 to 42.57 and longitudes 1.44 to 1.61`, rounded outward."""
+    lats, lons = (
+        f"{math.floor(min(axis) * 100) / 100:.2f} to {math.ceil(max(axis) * 100) / 100:.2f}"
+        for axis in (lat_deg, lon_deg)
+    )
+    return f"latitudes {lats} and longitudes {lons}"
+
+
+def compass_point(bearing_deg: float) -> str:
+    """The nearest of the eight points of the compass, such as `north-east`."""
+    return COMPASS[round(bearing_deg / 45) % len(COMPASS)]
+
+
+def fold(text: str) -> str:
+    """A name as a plain keyboard types it, in lower case: `Michał Værum` is `michal vaerum`. Signs stay."""
+    if text.isascii():
+        return text.lower()
+    from anyascii import anyascii
+
+    parts = unicodedata.normalize("NFKC", text)
+    return "".join(
+        anyascii(part) if unicodedata.category(part)[0] in "LM" else part for part in parts
+    ).lower()

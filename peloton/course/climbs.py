@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.road import Road
 
 _CATEGORY_SCORES = {"HC": 600.0, "1": 320.0, "2": 150.0, "3": 70.0, "4": 0.0}

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 from peloton.course.road import Road
 
 

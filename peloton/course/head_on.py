@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from peloton.base.geometry import Floats
-from peloton.base.notes import places
+from peloton.base.arrays import Floats
+from peloton.base.text import at_km
 from peloton.maps.network import Network
 from peloton.maps.trace import Trace
 from peloton.routing.graph import Indices, indices
@@ -47,7 +47,7 @@ class HeadOn:
     def notes(self) -> list[str]:
         if not self.meetings:
             return []
-        where = places([float(self._from_m[meeting.back[0]]) for meeting in self.meetings])
+        where = at_km([float(self._from_m[meeting.back[0]]) for meeting in self.meetings])
         return [
             f"from {where} the course comes back along {max(self.length_m / 1000, 0.1):.1f} km of its own "
             "road, where riders can meet head-on; name a place on another road to avoid that"

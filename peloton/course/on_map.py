@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, along_m
-from peloton.base.notes import area, places
+from peloton.base.geometry import along_m
+from peloton.base.text import area, at_km
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.course.road import Centreline, Road, road_of_line
@@ -81,7 +82,7 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
     ends_m = np.concatenate([[0], *(at_m[[0, -1]] for at_m in fixes_m), line_m[-1:]]).reshape(-1, 2)
     gaps_m = ends_m[np.ptp(ends_m, axis=1) > _NOTED_GAP_M]
     note = f"{np.diff(gaps_m).sum() / 1000:.1f} km follow no road of the map and are kept as drawn"
-    notes = [f"{note}, from {places(gaps_m[:, 0])}"] if len(gaps_m) else []
+    notes = [f"{note}, from {at_km(gaps_m[:, 0])}"] if len(gaps_m) else []
     return line, np.interp(track_m, track_m[fixes], known_m), notes
 
 

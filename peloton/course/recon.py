@@ -7,9 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from peloton.base.arrays import runs, smooth
+from peloton.base.arrays import Floats, runs, smooth
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.base.text import KMH_PER_MPS
 from peloton.course.course import Course
 from peloton.course.grid import RoadGrid

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, Plane, along_m, steps_m
+from peloton.base.geometry import Plane, along_m, steps_m
 from peloton.course.build.bends import smooth_road
 from peloton.course.build.positions import sound_positions
 from peloton.course.surroundings import NOTHING, Surroundings

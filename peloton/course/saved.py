@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.base.text import one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, steps_m
+from peloton.base.geometry import steps_m
 from peloton.formats.geo.osm import Extract
 from peloton.maps.barriers import with_barriers
 from peloton.maps.network import ROAD, ROAD_GAP_M, STEP_M, TURN, Network, Records

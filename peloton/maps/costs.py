@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.tags import KIND_CODES

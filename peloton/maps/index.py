@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import EARTH_RADIUS_M, Floats
+from peloton.base.arrays import Floats
+from peloton.base.geometry import EARTH_RADIUS_M
 from peloton.maps.network import STEP_M, Network, Spot
 from peloton.routing.graph import Indices, indices, ranges
 

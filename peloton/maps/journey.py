@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import extension
 from peloton.formats.tracks.track import Track, Waypoint
 from peloton.maps.directions import Direction

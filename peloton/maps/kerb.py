@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.roadmap import RoadMap

@@ -3,7 +3,7 @@
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.notes import area
+from peloton.base.text import area
 from peloton.maps.cache import Atlas
 from peloton.maps.modes import EVERYONE, Mode
 from peloton.maps.network import Network, Spot

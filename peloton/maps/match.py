@@ -9,7 +9,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from peloton.base.geometry import Floats, along_m
+from peloton.base.arrays import Floats
+from peloton.base.geometry import along_m
 from peloton.maps.cache import Atlas
 from peloton.maps.modes import Mode
 from peloton.maps.planner import Planner, Stop

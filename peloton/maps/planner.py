@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.cache import Atlas
 from peloton.maps.network import Spot
 from peloton.maps.trace import Trace

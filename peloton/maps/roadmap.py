@@ -8,8 +8,8 @@ from typing import get_args
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.maps.cache import Atlas, load_atlas
 from peloton.maps.costs import AMATEUR, Cost, Costs, Cyclist, cost_of_turning
 from peloton.maps.directions import directions

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.network import Network
 from peloton.routing.graph import Indices, indices, ranges
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 DRY_HUMIDITY_FRAC, WET_HUMIDITY_FRAC = 0.5, 0.95  # estimates
 LAPSE_CPM = 0.0065  # the fall in temperature for each metre climbed, International Standard Atmosphere

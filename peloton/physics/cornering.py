@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.physics.power import GRAVITY_MPS2
 
 DRY_GRIP_FRAC = 0.9  # Zignoli (2021)

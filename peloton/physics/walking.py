@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 FASTEST_MPS, BEST_GRADE_FRAC, STEEPNESS = 6 / 3.6, -0.05, 3.5
 

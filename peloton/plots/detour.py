@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 from peloton.base.text import clock, percent
 from peloton.course.course import Course
 from peloton.course.diversion import Diversion, longer

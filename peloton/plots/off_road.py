@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import clock
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
 from peloton.raceday.off_road.answers import Reach, Walk

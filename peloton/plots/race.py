@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import clock
 from peloton.plots.common.style import FAINT_INK, INK, RULE, quiet_axes, shortened
 from peloton.race.output.telemetry import recorded_parts

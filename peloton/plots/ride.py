@@ -6,8 +6,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from peloton.base.arrays import smooth
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats, smooth
+from peloton.base.geometry import Plane
 from peloton.base.text import KMH_PER_MPS, clock, span
 from peloton.course.climbs import find_climbs
 from peloton.course.surroundings import Surroundings

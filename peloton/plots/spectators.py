@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import StrMethodFormatter
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 from peloton.base.text import percent
 from peloton.course.course import Course
 from peloton.plots.common.basemap import HALO, draw_basemap

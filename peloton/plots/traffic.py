@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
 from peloton.plots.common.basemap import HALO, draw_basemap

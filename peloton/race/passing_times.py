@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.engine.enums import Status
 from peloton.race.race import Race
 

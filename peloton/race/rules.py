@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import KMH_PER_MPS
 from peloton.engine.records import Table
 from peloton.engine.rider import RiderState

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 
 from peloton.base.text import later
-from peloton.formats.racing.closure_text import seconds_between
+from peloton.formats.common.times import seconds_between
 
 USUAL_START = datetime.time(12)
 

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.detour.closures import ClosedRoad, along_edge
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network, Spot

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.course.course import Course
 from peloton.course.detour.closures import ClosedRoad, closures_of
 from peloton.course.on_map import Footprint, footprint

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 _AMPLE_S = 1800.0  # a margin beyond this is no safer
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.course.course import Course, Mark
 from peloton.course.detour.closures import ClosedRoad, along_edge, roadmap_of
 from peloton.maps.directions import Direction, directions

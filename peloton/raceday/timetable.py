@@ -10,7 +10,7 @@ import numpy as np
 from peloton.analysis.odds import PACES
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.race.passing_times import passing_times_s
 from peloton.race.race import Race
 from peloton.race.scenario import Scenario

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, Plane
+from peloton.base.geometry import Plane
 from peloton.course.course import Course
 from peloton.ride.ride import Ride
 from peloton.ride.road import Way

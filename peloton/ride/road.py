@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, Plane
+from peloton.base.geometry import Plane
 from peloton.course.build.bends import smooth_road
 from peloton.course.road import SHORTEST_M, USUAL_WIDTH_M, Road, even_samples_m
 from peloton.formats.tracks.device_log import Samples

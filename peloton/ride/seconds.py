@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import runs, smooth
+from peloton.base.arrays import Floats, runs, smooth
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.tracks.device_log import Samples
 
 MAX_SECONDS = 3_000_000  # five weeks without a rest

@@ -5,8 +5,7 @@ from inspect import unwrap
 
 import numpy as np
 
-from peloton.base.arrays import smooth
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats, smooth
 from peloton.course.climbs import Climb, find_climbs
 from peloton.formats.racing.rider_file import USUAL_CRR, Athlete
 from peloton.physics import power

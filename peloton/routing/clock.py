@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.routing.graph import Graph, Indices, indices, wide
 from peloton.routing.heap import Heap, empty_heap, pop, push

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 Indices = NDArray[np.int32]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.routing.graph import Indices, indices, wide
 from peloton.routing.heap import Heap, empty_heap, pop, push

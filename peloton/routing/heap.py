@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel
 from peloton.routing.graph import Indices, wide
 

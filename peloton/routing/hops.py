@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.routing.graph import Graph, Indices, wide
 from peloton.routing.hierarchy import Hierarchy

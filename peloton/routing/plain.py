@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.routing.graph import Graph, Indices, wide
 from peloton.routing.heap import Heap, empty_heap, pop, push

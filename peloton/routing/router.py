@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.routing import queries
 from peloton.routing.graph import Indices, indices
 from peloton.routing.heap import empty_heap

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel, kernel
 from peloton.routing.graph import Indices, wide
 from peloton.routing.heap import Heap, pop, push

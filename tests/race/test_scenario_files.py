@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from peloton import Course, Field, InputError, Order, Race, Scenario, Weather
 from peloton.course.load import bundled_courses
-from peloton.formats.common.durations import parse_duration_s
+from peloton.formats.common.times import parse_duration_s
 from peloton.formats.racing.rider_file import Athlete
 from peloton.race.conditions.weather import draw_conditions
 from peloton.race.orders.parse import parse_order

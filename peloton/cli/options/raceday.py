@@ -35,7 +35,7 @@ After = Annotated[
 
 
 def start_of(scenario: "Scenario", text: str | None, *, matters: bool = True) -> datetime.time:
-    from peloton.formats.racing.closure_text import parse_time_of_day
+    from peloton.formats.common.times import parse_time_of_day
     from peloton.raceday.clocks import USUAL_START
 
     if text is None and scenario.start_time is None and matters:

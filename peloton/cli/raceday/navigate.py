@@ -139,7 +139,7 @@ def navigate(
 
 
 def _time_with_zone(text: str) -> datetime.time:
-    from peloton.formats.racing.closure_text import parse_time_of_day
+    from peloton.formats.common.times import parse_time_of_day
 
     if found := re.fullmatch(r"(.+?) ?(?:UTC)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", text.strip()):
         ahead = int(f"{found[2]}1") * datetime.timedelta(hours=int(found[3]), minutes=int(found[4] or 0))

@@ -47,7 +47,7 @@ def support(
     as_json: Json = False,
 ) -> None:
     """Plan support cars round the rolling closure. Needs --map."""
-    from peloton.formats.racing.closure_text import parse_time_of_day
+    from peloton.formats.common.times import parse_time_of_day
     from peloton.raceday import api
     from peloton.raceday.clocks import DayClock
 

@@ -20,7 +20,7 @@ def import_rides(
     as_json: Json = False,
 ) -> None:
     """List every ride once, say what could not be read, and copy the new ones."""
-    from peloton.base.notes import counted
+    from peloton.base.text import counted
     from peloton.ride.library import copy_into
 
     shelf = survey_sources(sources)

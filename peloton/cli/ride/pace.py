@@ -157,7 +157,7 @@ def _write(
 
 
 def _print_plan(plan: "Plan", raced_s: float | None) -> None:
-    from peloton.base.notes import places
+    from peloton.base.text import at_km
     from peloton.race.conditions.weather import Conditions
     from peloton.race.pace import weather_of
     from peloton.ride.model.bodies import cda_in_m2
@@ -201,7 +201,7 @@ def _print_plan(plan: "Plan", raced_s: float | None) -> None:
     if raced_s:
         print(f"Ridden in the race engine, it takes {clock(raced_s)}.")
     if plan.turns_m:
-        print(f"Brake for a dead turn or hairpin at {places(plan.turns_m)}.")
+        print(f"Brake for a dead turn or hairpin at {at_km(plan.turns_m)}.")
     worth_s = plan.worth_s
     print(
         f"Here 1 kg less is worth {worth_s['one_kg']:z.0f} s, 10 W more {worth_s['ten_w']:z.0f} s, "

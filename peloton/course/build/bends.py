@@ -6,8 +6,7 @@ Points of the plane are complex numbers, north + i east, so that an angle is a c
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import smooth
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats, smooth
 
 Points = NDArray[np.complex128]
 

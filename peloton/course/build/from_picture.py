@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from peloton.base.arrays import smooth
+from peloton.base.arrays import Floats, smooth
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats, Plane
+from peloton.base.geometry import Plane
 from peloton.course.road import LONGEST_M, SHORTEST_M
 from peloton.formats.common.picture import read_picture
 from peloton.formats.racing.course_file import Layout, Picture

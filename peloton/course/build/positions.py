@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import running_median, runs
-from peloton.base.geometry import EARTH_RADIUS_M, Floats, along_m, apart_m, steps_m
-from peloton.base.notes import counted, places
+from peloton.base.arrays import Floats, running_median, runs
+from peloton.base.geometry import EARTH_RADIUS_M, along_m, apart_m, steps_m
+from peloton.base.text import at_km, counted
 
 _LEAST_STEP_M = 6.0  # about the scatter of a GPS fix
 _JUMP_M, _JUMP_STEPS = 60.0, 8.0  # a jump is this long, and this many times the steps round it
@@ -29,12 +29,12 @@ def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp],
     distance_m = along_m(lat_deg[kept], lon_deg[kept])
     notes = []
     if dropped.size:
-        where = places(np.interp(dropped, kept, distance_m))
+        where = at_km(np.interp(dropped, kept, distance_m))
         notes.append(f"dropped {counted(len(dropped), 'point')} far off the road at {where}")
     spur = _spurs(lat_deg[kept], lon_deg[kept], distance_m)
     if spur.any():
         spurs = runs(spur)
-        where = places(distance_m[start] for start, _ in spurs)
+        where = at_km(distance_m[start] for start, _ in spurs)
         notes.append(f"cut off {counted(len(spurs), 'short spur')} into a side road at {where}")
         kept = kept[~spur]
         distance_m = along_m(lat_deg[kept], lon_deg[kept])
@@ -43,7 +43,7 @@ def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp],
     if gaps.any():
         notes.append(
             f"the road is taken as straight across {counted(int(gaps.sum()), 'gap')} "
-            f"of up to {step_m.max() / 1000:.1f} km at {places(distance_m[:-1][gaps])}"
+            f"of up to {step_m.max() / 1000:.1f} km at {at_km(distance_m[:-1][gaps])}"
         )
     return kept[np.append(True, step_m > 0)], notes
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import NoAnswerError
-from peloton.base.geometry import Floats
 from peloton.course.detour.closures import Block, ClosedRoad
 from peloton.course.on_map import Footprint
 from peloton.maps.costs import TUNNEL_FACTOR, cost_of_turning

@@ -12,7 +12,8 @@ from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
 from peloton.course.diversion import KeptClosure, ShutStretch
 from peloton.course.on_map import Footprint
-from peloton.formats.racing.closure_text import ClosureText, seconds_between
+from peloton.formats.common.times import seconds_between
+from peloton.formats.racing.closure_text import ClosureText
 from peloton.maps.locate import NEAR_M, Span, find_place, find_spans
 from peloton.maps.modes import EVERYONE, Mode
 from peloton.maps.network import Network

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats, along_m, apart_m
+from peloton.base.arrays import Floats
+from peloton.base.geometry import along_m, apart_m
 from peloton.course.climbs import Climb, find_climbs, foot_of_climb_m, measure_climb
 from peloton.course.course import Course, Mark
 from peloton.course.detour.bypasses import Bypass

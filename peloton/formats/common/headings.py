@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from peloton.base.folding import folded
+from peloton.base.text import fold
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Heading:
 def plain_words(text: str) -> list[str]:
     """The words of a text in lower case, without accents or punctuation."""
     text = re.sub(r"(?i)\bw\s*['′’`]", "w prime ", text).replace("#", " number ").replace("^", "")
-    return re.findall(r"[^\W_]+", folded(text))
+    return re.findall(r"[^\W_]+", fold(text))
 
 
 def match_heading(text: str, index: int, columns: Sequence[Column]) -> Heading | None:

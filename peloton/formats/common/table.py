@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.base.text import listed, one_line
 from peloton.formats.common.files import File, OtherKindError, open_to_write, read_text
 from peloton.formats.common.headings import Column, Heading, match_heading, plain_words

@@ -1,15 +1,15 @@
-"""Dates and times of day as devices, people and spreadsheets write them."""
+"""Dates, times of day and durations as devices, people and spreadsheets write them."""
 
 import re
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta, timezone
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
+from peloton.base.text import later, one_line
 
 DAY_S = 86_400.0
 EARLIEST_DATE_S = 7e8  # 1992. A smaller time counts from some start of its own, and tells no date.
@@ -31,6 +31,81 @@ _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d+\.\s?\d+\.")
 _MOST_DATES = 1000
 _MOST_UNREAD_FRAC = 0.02  # more than this is not damage, but a spelling that is not known
+
+_TYPED_CLOCK = re.compile(
+    r"(\d{1,3})(?:[:.h]([0-5]\d)|:([0-5]?\d):([0-5]?\d)) ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE
+)
+_TYPED_START = re.compile(
+    r"(?:(\d{4}-\d\d-\d\d)[t ])?(.+?) ?(?:(z|utc)|(?:utc)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?)?",
+    re.IGNORECASE,
+)
+
+_COLONS = r"\d{1,4}(?::[0-5]\d){1,2}"
+_UNITS_S = {
+    **dict.fromkeys(("hours", "hour", "h"), 3600),
+    **dict.fromkeys(("minutes", "minute", "mins", "min", "'", "′", "’"), 60),
+    **dict.fromkeys(("seconds", "second", "secs", "sec", "s", "''", '"', "″", "”"), 1),
+}
+_UNIT = "|".join(sorted(_UNITS_S, key=len, reverse=True))
+_AMOUNT = r"\d{1,6}(?:[.,]\d+)?"
+
+DURATION = rf"{_COLONS}|{_AMOUNT} ?(?:{_UNIT})(?: ?{_AMOUNT} ?(?:{_UNIT})){{0,2}}"
+
+
+def parse_clock_s(text: str) -> float:
+    """Seconds after midnight, from `13:05`, `13h05`, `13.05` or `1:05 pm`. `25:10:00` is on the next day."""
+    if not (found := _TYPED_CLOCK.fullmatch(text.strip())):
+        raise InputError(f"{text!r:.30} is no time of day; write it as 13:05")
+    hours = _hours(int(found[1]), found[5])
+    return 3600.0 * hours + 60 * int(found[2] or found[3]) + int(found[4] or 0)
+
+
+def parse_time_of_day(text: str) -> time:
+    """A time before midnight, in any spelling that `parse_clock_s` reads."""
+    if (time_s := parse_clock_s(text)) >= DAY_S:
+        raise InputError(f"{text!r:.30} is no time of day; write it as 13:05")
+    return later(time(0), time_s)
+
+
+def parse_start(text: str) -> datetime | time:
+    """A time of day with its date and its zone, if given: `13:05`, `13h05 UTC+2` or `2026-07-14T13:05`."""
+    with suppress(ValueError):
+        if found := _TYPED_START.fullmatch(one_line(text[:80])):
+            day, clock, utc, sign, hours, minutes = found.groups("")
+            ahead = timedelta(hours=int(sign + hours or 0), minutes=int(sign + (minutes or "0")))
+            start = parse_time_of_day(clock).replace(tzinfo=timezone(ahead) if utc or sign else None)
+            return datetime.combine(datetime.fromisoformat(day), start) if day else start
+    with suppress(ValueError):
+        if ":" in text:
+            return datetime.fromisoformat(text.strip())
+    raise InputError(f"{text!r:.40} is no time of day; write it as 13:05, or with a date as 2026-07-14T13:05")
+
+
+def seconds_between(start: time, end: time) -> float:
+    """From one time of day to another on the same day, so negative if the second is the earlier."""
+    return 3600.0 * (end.hour - start.hour) + 60.0 * (end.minute - start.minute) + end.second - start.second
+
+
+def is_same_time(written: object) -> bool:
+    """Whether a result sheet's cell says that a rider has the time of the one above."""
+    return re.sub(r"[.\s]", "", str(written).lower()) in ("st", "mt", "sametime", ",,", '"', "''", "〃")
+
+
+def parse_duration_s(written: object) -> float:
+    """Seconds, from `2:10`, `+1:02:10`, `2'10"`, `2 min 10 s`, or a whole number of seconds."""
+    if isinstance(written, time):
+        written = written.strftime("%H:%M:%S")
+    text = " ".join(str(written).lower().lstrip("+ ").split())
+    if re.fullmatch(rf"{_COLONS}|\d{{1,6}}", text):
+        return float(sum(int(part) * 60**power for power, part in enumerate(reversed(text.split(":")))))
+    if re.search(r"\d['′’] ?[0-5]\d$", text):
+        text += "s"
+    if not re.fullmatch(DURATION, text):
+        raise InputError(
+            f'{written!r:.30} is not a time; write it as "2:10" (minutes and seconds) or "1:02:10"'
+        )
+    parts = re.findall(rf"({_AMOUNT}) ?({_UNIT})", text)
+    return float(sum(float(amount.replace(",", ".")) * _UNITS_S[unit] for amount, unit in parts))
 
 
 def read_times(texts: list[str], notes: list[str], error: Callable[[int, str], InputError]) -> Floats:
@@ -72,7 +147,7 @@ def unwrapped_s(time_s: Floats, period_s: float) -> Floats:
 
 def unrolled_s(time_s: Floats) -> tuple[Floats, bool]:
     """A receiver's dates, put right where its count of weeks has rolled over; and whether any had."""
-    now_s = max(time.time(), _RELEASED_S) + DAY_S
+    now_s = max(datetime.now(UTC).timestamp(), _RELEASED_S) + DAY_S
     behind = (time_s > EARLIEST_DATE_S) & (time_s < min(_BELIEVED_S, now_s - ROLLOVER_S))
     ahead = (time_s > now_s + ROLLOVER_S / 2) & (time_s < now_s + ROLLOVER_S)
     return time_s + ROLLOVER_S * (behind.astype(float) - ahead), bool((behind | ahead).any())
@@ -85,10 +160,13 @@ def _iso_s(text: str) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
+def _hours(written: int, half: str | None) -> int:
+    """On the 24-hour clock, where `half` is the `a` of am or the `p` of pm."""
+    return written % 12 + 12 * (half in "pP") if half else written
+
+
 def _clock_s(clock: re.Match[str]) -> float:
-    hours = int(clock["h"])
-    if clock["half"]:
-        hours = hours % 12 + 12 * (clock["half"] in "pP")
+    hours = _hours(int(clock["h"]), clock["half"])
     zone = clock["zone_h"] or f"{_ZONES_H.get((clock['zone'] or '').lower(), 0):+}"
     zone_s = 3600 * int(zone) + 60 * int(zone[0] + (clock["zone_m"] or "0"))
     return 3600 * hours + 60 * int(clock["m"]) + float((clock["s"] or "0").replace(",", ".")) - zone_s

@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 from lxml import etree
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.base.text import one_line
 from peloton.formats.common.files import File, read_bytes
 from peloton.formats.common.times import read_times

@@ -13,8 +13,8 @@ import numpy as np
 import osmium
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import read_bytes
 
 MAX_POINTS = 20_000_000  # on roads and paths; Andorra has 160,000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import extension
 from peloton.formats.common.headings import Column
 from peloton.formats.common.table import Table, read_table

@@ -12,8 +12,9 @@ import rasterio
 from numpy.typing import NDArray
 from rasterio.windows import Window
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import EARTH_RADIUS_M, Floats
+from peloton.base.geometry import EARTH_RADIUS_M
 from peloton.formats.common.files import OtherKindError
 from peloton.formats.geo.raster_values import HIGHEST_M, LOWEST_M, metres_per_unit, require_heights
 from peloton.formats.geo.tiles import Tile, tiles_in

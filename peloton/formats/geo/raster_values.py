@@ -9,8 +9,8 @@ import pyproj
 from rasterio.enums import ColorInterp
 from rasterio.windows import Window
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import OtherKindError, stem
 
 LOWEST_M, HIGHEST_M = -450.0, 9000.0  # beyond these a value is a nodata mark that the file does not declare

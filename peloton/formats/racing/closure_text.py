@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from peloton.base.errors import InputError
 from peloton.base.text import one_line
+from peloton.formats.common.times import parse_time_of_day, seconds_between
 
 _LONGEST = 300  # characters
 _NUMBER = r"(\d{1,6}(?:[.,]\d+)?)"
@@ -68,18 +69,10 @@ def parse_closure(written: str) -> ClosureText:
     return ClosureText(text, None, None, modes, starts, ends)
 
 
-def parse_time_of_day(text: str) -> datetime.time:
-    found = re.fullmatch(r"([01]?\d|2[0-3])[:.hH]([0-5]\d)", text.strip())
-    if not found:
-        raise InputError(f"{text!r:.30} is no time of day; write it as 13:05")
-    return datetime.time(int(found[1]), int(found[2]))
-
-
-def seconds_between(start: datetime.time, time: datetime.time) -> float:
-    """On one day, so negative for a time before the start."""
-    return (
-        3600.0 * (time.hour - start.hour) + 60.0 * (time.minute - start.minute) + time.second - start.second
-    )
+def parse_km_m(text: str) -> float | None:
+    """Metres from the start, from `km 12,5`, `km12.5` or `12.5 km`. None for any other text."""
+    found = re.fullmatch(rf"km ?{_NUMBER}|{_NUMBER} ?km", one_line(text), re.I)
+    return 1000 * _number(found[1] or found[2]) if found else None
 
 
 def _number(text: str) -> float:

@@ -14,8 +14,8 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.base.text import SPEED_UNITS_MPS
 from peloton.formats.common.files import OtherKindError, read_text
 from peloton.formats.common.headings import Column, Heading, match_heading

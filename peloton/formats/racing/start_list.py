@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.folding import folded
-from peloton.base.geometry import Floats
-from peloton.base.text import listed
+from peloton.base.text import fold, listed
 from peloton.formats.common.headings import Column, plain_words
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table, is_summary, read_table, write_table
@@ -137,7 +136,7 @@ def _full_names(table: Table) -> list[str]:
 def _names(table: Table) -> list[str]:
     names = _full_names(table)
     for row, name in enumerate(names):
-        if name != "Na" and _UNKNOWN.fullmatch(folded(name)):
+        if name != "Na" and _UNKNOWN.fullmatch(fold(name)):
             raise table.error(row, "the rider has no name; give one or remove the row")
     return names
 
@@ -148,14 +147,14 @@ def _values(table: Table, key: str, notes: list[str]) -> list[Any]:
     if key == "team":
         return _teams(table)
     if key in ("type", "role", "level"):
-        return [None if _is_unknown(text) else folded(text) for text in table.texts(key)]
+        return [None if _is_unknown(text) else fold(text) for text in table.texts(key)]
     numbers = _masses_kg(table, notes) if key == "mass_kg" else table.numbers(key)
     return [None if math.isnan(number) else number for number in numbers.tolist()]
 
 
 def _is_unknown(text: str) -> bool:
     """Whether a cell only says that it is blank, as `-`, `n/a`, `?` and a spreadsheet's `#REF!` do."""
-    return not tidy(text) or bool(_UNKNOWN.fullmatch(folded(text)))
+    return not tidy(text) or bool(_UNKNOWN.fullmatch(fold(text)))
 
 
 def _bibs(table: Table) -> list[int | None]:

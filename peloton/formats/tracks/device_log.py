@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, steps_m
+from peloton.base.geometry import steps_m
 from peloton.formats.common.files import File
 from peloton.formats.tracks.join_pieces import end_to_end, in_time_order, unbroken
 from peloton.formats.tracks.pieces import Piece, length_m, points_m

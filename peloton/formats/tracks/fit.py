@@ -15,8 +15,8 @@ import numpy as np
 from fitdecode.types import BaseType, FieldDefinition
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.base.text import one_line
 from peloton.formats.common.files import File, OtherKindError, read_bytes
 from peloton.formats.common.times import ROLLOVER_NOTE, unrolled_s

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.base.text import one_line
 from peloton.formats.common.files import read_bytes, write_bytes
 from peloton.formats.common.times import read_times

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from lxml import etree
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import File, write_bytes
 from peloton.formats.common.xml import Document, text_of
 from peloton.formats.tracks.device_log import Log, log_of_segments, track_of_segments

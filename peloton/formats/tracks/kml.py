@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 from lxml import etree
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import File, extension, read_bytes
 from peloton.formats.common.headings import plain_words
 from peloton.formats.common.xml import Document, text_of

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import EARTH_RADIUS_M, Floats
+from peloton.base.arrays import Floats
+from peloton.base.geometry import EARTH_RADIUS_M
 
 # These are guesses, tried on the files of real devices and planners.
 TOUCH_M = 30.0  # two fixes of one place, or two recordings of one road, lie this near

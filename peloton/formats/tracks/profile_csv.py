@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.headings import Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.common.times import read_times

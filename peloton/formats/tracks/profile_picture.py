@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 
 Mask = NDArray[np.bool_]
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats, steps_m
+from peloton.base.arrays import Floats
+from peloton.base.geometry import steps_m
 from peloton.formats.common.files import File, OtherKindError
 from peloton.formats.common.headings import Column
 from peloton.formats.common.table import Table, read_table

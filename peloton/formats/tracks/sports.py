@@ -6,7 +6,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import listed
 from peloton.formats.common.headings import plain_words
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.headings import Column
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table

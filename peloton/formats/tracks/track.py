@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import File
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
-from peloton.formats.common.durations import parse_duration_s
 from peloton.formats.common.headings import Column
 from peloton.formats.common.table import Table, read_table
+from peloton.formats.common.times import parse_duration_s
 from peloton.formats.tracks.track import position_fault
 
 MAX_TRIPS = 200_000

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, along_m
+from peloton.base.geometry import along_m
 from peloton.base.text import listed, one_line
 from peloton.formats.common.times import DAY_S
 from peloton.formats.tracks.track import position_fault

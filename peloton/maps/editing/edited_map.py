@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, blaming
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import beside, extension
 from peloton.formats.geo.map_edits import Edit, read_map_edits
 from peloton.formats.geo.osm import Extract

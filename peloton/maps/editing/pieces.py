@@ -9,8 +9,8 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.geo.map_edits import Direction, Edit
 from peloton.maps.modes import Mode
 from peloton.maps.network import Records

@@ -7,11 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import runs
+from peloton.base.arrays import Floats, runs
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
-from peloton.base.notes import area, counted
-from peloton.base.text import listed
+from peloton.base.text import area, counted, listed
 from peloton.maps.heights.clean import clean_heights, without_false_zeros
 
 File = str | os.PathLike[str]

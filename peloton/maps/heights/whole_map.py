@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.geo.raster import read_ground
 from peloton.maps.heights.ground import outside
 from peloton.maps.network import Network

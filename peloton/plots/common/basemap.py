@@ -8,7 +8,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 from peloton.course.surroundings import Box, Relief, Street, Surroundings
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
 

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes, shortened
 
 RED, BLUE, GREEN = "#d3222a", "#2a6fdb", "#1b8a3c"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.base.text import KMH_PER_MPS, clock
 from peloton.course.course import Course
 from peloton.engine.random import Stream, uniforms

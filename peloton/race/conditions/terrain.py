@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.engine.params import tactics
 from peloton.physics import power

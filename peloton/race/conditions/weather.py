@@ -7,8 +7,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.base.text import COMPASS, KMH_PER_MPS
 from peloton.engine.random import Stream, uniforms
 from peloton.physics.air import LAPSE_CPM

@@ -24,7 +24,7 @@ from peloton.course.detour.closures import (
 )
 from peloton.course.detour.ways_round import find_ways_round
 from peloton.course.on_map import footprint
-from peloton.formats.common.durations import parse_duration_s
+from peloton.formats.common.times import parse_duration_s
 from peloton.formats.racing.closure_text import ClosureText, parse_closure
 from peloton.formats.racing.scenario_file import ClosureTable
 from peloton.maps.modes import Mode

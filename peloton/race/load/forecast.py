@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, apart_m
+from peloton.base.geometry import apart_m
 from peloton.course.course import Course
 from peloton.formats.racing.forecast import PlaceForecast, read_forecast
 from peloton.physics.air import LAPSE_CPM

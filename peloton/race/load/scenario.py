@@ -11,8 +11,8 @@ from typing import Any
 from peloton.base.errors import InputError, blaming
 from peloton.base.text import KMH_PER_MPS, later
 from peloton.course.course import Course
-from peloton.formats.common.durations import is_same_time, parse_duration_s
 from peloton.formats.common.files import beside, read_text
+from peloton.formats.common.times import is_same_time, parse_duration_s
 from peloton.formats.racing.scenario_file import (
     ScenarioFile,
     SituationTable,

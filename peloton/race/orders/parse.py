@@ -7,7 +7,7 @@ from typing import Any
 from peloton.base.errors import InputError, require_range
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
-from peloton.formats.common.durations import DURATION, parse_duration_s
+from peloton.formats.common.times import DURATION, parse_duration_s
 from peloton.race.orders.order import TASKS, Order
 from peloton.race.riders.field import Field
 from peloton.race.riders.lookup import find_name, find_rider

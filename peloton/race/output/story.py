@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.text import KMH_PER_MPS, clock, listed
 from peloton.course.climbs import Climb
 from peloton.course.course import Course

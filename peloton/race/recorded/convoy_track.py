@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 
 _MOST_CARS = 200
 _UNIT_M = 0.25

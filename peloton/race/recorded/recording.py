@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.race.recorded.convoy_track import ConvoyTrack
 

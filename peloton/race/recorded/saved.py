@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
 from peloton.base.files import require_output
-from peloton.base.geometry import Floats
 from peloton.base.text import one_line
 from peloton.course.course import Course
 from peloton.course.saved import pack_course, unpack_course

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from peloton.base.errors import InputError
-from peloton.base.folding import folded
-from peloton.base.text import listed
+from peloton.base.text import fold, listed
 from peloton.formats.common.headings import plain_words
 from peloton.race.riders.rider import Rider
 
@@ -72,7 +71,7 @@ def _matches(text: str, names: Sequence[str]) -> list[int]:
 
 
 def _hint(text: str, names: Sequence[str], plural: str) -> str:
-    spellings = {folded(part): name for name in names for part in (*name.split(), name)}
-    if close := difflib.get_close_matches(folded(text[:100]), spellings, n=1, cutoff=0.75):
+    spellings = {fold(part): name for name in names for part in (*name.split(), name)}
+    if close := difflib.get_close_matches(fold(text[:100]), spellings, n=1, cutoff=0.75):
         return f"did you mean {spellings[close[0]]}?"
     return f"the {plural} are {listed(list(names), 9)}" if names else f"there are no named {plural}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.engine.enums import NOBODY, Duty
 from peloton.engine.records import Table, table
 from peloton.engine.state import Car

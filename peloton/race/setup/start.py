@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.engine.log import EVENT_ROWS_A_RIDER
 from peloton.engine.random import Stream, normals, uniforms

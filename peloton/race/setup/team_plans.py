@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.engine.params.catalogue import Params
 from peloton.engine.random import Stream, normals, uniforms
 from peloton.engine.records import Table, table

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.maps.costs import cost_of_turning
 from peloton.maps.modes import Mode
 from peloton.maps.planner import Planner, Stop

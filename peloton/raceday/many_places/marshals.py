@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra, minimum_spanning_tree
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.modes import Mode
 from peloton.maps.roadmap import RoadMap
 from peloton.maps.trace import Trace

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import runs
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats, runs
 from peloton.base.text import KMH_PER_MPS
 from peloton.maps.costs import SIDEWAYS_FRAC
 from peloton.maps.directions import Direction, directions

@@ -7,9 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from peloton.base.geometry import Floats
-from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S
-from peloton.formats.racing.closure_text import seconds_between
+from peloton.base.arrays import Floats
+from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S, seconds_between
 from peloton.maps.costs import cost_of_turning
 from peloton.maps.modes import Mode
 from peloton.maps.network import Spot

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.base.geometry import Floats
 from peloton.base.text import clock, distance
 from peloton.formats.tracks.track import Track
 from peloton.maps.journey import save_line

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, NoAnswerError, require_range
-from peloton.base.geometry import Floats
 from peloton.formats.common.files import extension
 from peloton.formats.geo.obstacles import read_map, read_obstacle_picture
 from peloton.maps.locate import Where

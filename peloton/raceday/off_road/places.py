@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.maps.locate import Where
 from peloton.maps.places import Place, position
 from peloton.routing.graph import Indices

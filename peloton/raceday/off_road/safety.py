@@ -5,7 +5,7 @@ import bisect
 import numpy as np
 from scipy import ndimage
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.routing.graph import Indices
 from peloton.routing.grid import Cell, Mask, a_star
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats, Plane
+from peloton.base.geometry import Plane
 from peloton.formats.geo.raster import finest_cell_m, read_ground
 from peloton.maps.places import Place
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.journeys import Chooser, Journeys, Travellers
 from peloton.raceday.spectators.walking import walk_s

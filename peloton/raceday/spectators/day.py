@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.geometry import Floats
-from peloton.base.notes import counted, places
-from peloton.base.text import listed
+from peloton.base.text import at_km, counted, listed
 from peloton.course.course import Course
 from peloton.formats.transport.gtfs import Ints, Service, read_gtfs
 from peloton.formats.transport.gtfs_tables import feed_files
@@ -108,7 +107,7 @@ def simulate_day(
     served_m = transit.stops_m[np.unique(transit.calls["stop"])]
     points["stops"] = np.bincount(within(points_m, served_m, rules.walk_m)[0], minlength=len(points))
     if len(remote_m := points["distance_m"][points["stops"] == 0]):
-        notes.append(f"no vehicle stops within {rules.walk_m:g} m of {places(remote_m)}")
+        notes.append(f"no vehicle stops within {rules.walk_m:g} m of {at_km(remote_m)}")
     reports = {}
     for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
         drawn = draw_travellers(demand, cargo, len(homes), len(points), seed)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.transit import Transit
 

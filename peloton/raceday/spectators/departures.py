@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.transport.gtfs import Ints, spread
 from peloton.raceday.spectators.transit import Transit
 from peloton.raceday.spectators.walking import CHANGE_S, walk_s

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.search import BRANCH, search, sweep

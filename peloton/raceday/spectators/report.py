@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.boarding import Outcome
 from peloton.raceday.spectators.transit import Transit

@@ -7,7 +7,7 @@ bites. `weights` has a row for each leg: the cost of boarding it, and that of ea
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel, kernel
 from peloton.formats.transport.gtfs import Ints
 

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.geometry import Floats, Plane, apart_m, steps_m
+from peloton.base.geometry import Plane, apart_m, steps_m
 from peloton.base.text import listed
 from peloton.course.course import Course
 from peloton.formats.common.headings import plain_words

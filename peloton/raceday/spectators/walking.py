@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.formats.transport.gtfs import Ints
 
 WALK_MPS = 1.1  # as the crow flies: 1.4 m/s along streets that are a quarter longer

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.network import Records
 from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.engine.state import Town

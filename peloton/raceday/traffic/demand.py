@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.formats.geo.osm_buildings import PREMISES
 from peloton.formats.transport.car_trips import MAX_TRIPS, Trips
 from peloton.maps.kerb import Kerb

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import announce_compilation
 from peloton.formats.transport.car_trips import Trips
 from peloton.maps.kerb import Kerb, drivable

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.network import Records
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.routing.graph import Indices, indices

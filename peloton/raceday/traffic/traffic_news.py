@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.maps.modes import Mode
 from peloton.maps.roadmap import RoadMap
 from peloton.raceday.traffic.engine.state import DRIVING, HEADWAY_S, Town

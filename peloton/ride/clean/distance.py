@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import running_median, runs
-from peloton.base.geometry import Floats, apart_m, steps_m
-from peloton.base.notes import counted
+from peloton.base.arrays import Floats, running_median, runs
+from peloton.base.geometry import apart_m, steps_m
+from peloton.base.text import counted
 from peloton.formats.tracks.device_log import Samples
 from peloton.ride.clean.positions import FASTEST_MPS, SCATTER_M, possible
 

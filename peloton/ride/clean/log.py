@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from peloton.base.arrays import running_median
-from peloton.base.geometry import Floats, steps_m
-from peloton.base.notes import counted
+from peloton.base.arrays import Floats, running_median
+from peloton.base.geometry import steps_m
+from peloton.base.text import counted
 from peloton.formats.tracks.device_log import Log, Samples, on_earth
 from peloton.ride.clean.distance import measure_distance
 from peloton.ride.clean.positions import mend_positions

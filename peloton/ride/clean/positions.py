@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import running_median, runs, smooth
-from peloton.base.geometry import Floats, apart_m, steps_m
-from peloton.base.notes import counted
+from peloton.base.arrays import Floats, running_median, runs, smooth
+from peloton.base.geometry import apart_m, steps_m
+from peloton.base.text import counted
 from peloton.formats.tracks.device_log import Samples
 
 FASTEST_MPS, SCATTER_M = 45.0, 30.0  # nothing on a bicycle goes further in a step than these allow

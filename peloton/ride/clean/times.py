@@ -5,8 +5,9 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats, steps_m
-from peloton.base.notes import counted
+from peloton.base.arrays import Floats
+from peloton.base.geometry import steps_m
+from peloton.base.text import counted
 from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, ROLLOVER_S
 from peloton.formats.tracks.device_log import Samples
 

@@ -13,8 +13,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import running_median, runs, smooth
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats, running_median, runs, smooth
 from peloton.physics import power
 from peloton.physics.air import wind_on_road_mps
 from peloton.ride.fit.part import Part, start_temperature_c

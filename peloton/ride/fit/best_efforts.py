@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.physics.physiology import next_w_balance_j
 from peloton.ride.fit.part import Part
 from peloton.ride.model.bodies import holdable_w, usual_peak_w, usual_w_prime_j

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.physics.air import LAPSE_CPM
 from peloton.ride.model.cells import MILD_C
 from peloton.ride.ride import Ride

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import running_median, runs
+from peloton.base.arrays import Floats, running_median, runs
 from peloton.base.errors import InputError
-from peloton.base.geometry import Floats
 from peloton.formats.racing.rider_file import Athlete, RideDay
 from peloton.ride.fit.part import Part, ride_key, start_temperature_c
 from peloton.ride.model.cells import Air, cells_of_road

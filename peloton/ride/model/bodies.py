@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.formats.racing.rider_file import Athlete, Position
 
 USUAL_MASS_KG = 83.0  # with the bicycle

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
-from peloton.base.geometry import Floats
 from peloton.course.road import Road
 from peloton.physics import cornering
 from peloton.physics.air import (

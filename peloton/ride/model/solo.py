@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel, kernel
 from peloton.formats.racing.rider_file import Athlete, Position
 from peloton.physics.power import (

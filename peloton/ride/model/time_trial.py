@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.formats.racing.rider_file import Athlete
 from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w, next_w_balance_j

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import runs
+from peloton.base.arrays import Floats, runs
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.course.course import Course
 from peloton.formats.racing.rider_file import Athlete, Position
 from peloton.physics.physiology import altitude_frac, heat_frac

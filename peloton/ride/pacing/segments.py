@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.physics.power import GRAVITY_MPS2
 from peloton.ride.model.cells import Cells
 from peloton.ride.model.solo import Body

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from numba import cuda
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.routing.graph import Indices
 from peloton.routing.many.search import Batch, Tree, search
 

@@ -10,8 +10,8 @@ import numpy as np
 from numba.core.config import NUMBA_DEFAULT_NUM_THREADS
 from numpy.typing import ArrayLike
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.geometry import Floats
 from peloton.routing.graph import Indices, indices
 from peloton.routing.many.search import Batch, plant, search_some
 from peloton.routing.router import Router

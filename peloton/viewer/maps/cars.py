@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.maps.network import Records
 from peloton.routing.graph import Indices

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.tags import KIND_CODES

@@ -1,13 +1,13 @@
 """Riders and groups by what a viewer types."""
 
-from peloton.base.folding import folded
+from peloton.base.text import fold
 from peloton.race.recorded.groups import Group
 from peloton.viewer.race.broadcast import Broadcast
 
 
 def find(broadcast: Broadcast, typed: str) -> list[int | Group]:
     """Groups by title, and riders by bib, name or team, whatever the case and the accents; the best first."""
-    words = folded(typed).split()
+    words = fold(typed).split()
     if not words:
         return [*broadcast.groups]
     ranked: list[tuple[int, int | Group]] = []
@@ -16,11 +16,11 @@ def find(broadcast: Broadcast, typed: str) -> list[int | Group]:
         if _opens_words(words, group.title + others) and not broadcast.recording.time_trial:
             ranked.append((1, group))
     for index, rider in enumerate(broadcast.recording.riders):
-        if words in ([str(rider.bib)], folded(rider.name).split()):
+        if words in ([str(rider.bib)], fold(rider.name).split()):
             ranked.append((0, index))
         elif _opens_words(words, rider.name):
             ranked.append((2, index))
-        elif all(word in folded(f"{rider.bib} {rider.name} {rider.team}") for word in words):
+        elif all(word in fold(f"{rider.bib} {rider.name} {rider.team}") for word in words):
             ranked.append((3, index))
     return [found for _, found in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -34,4 +34,4 @@ def turn_to(broadcast: Broadcast, found: int | Group) -> None:
 
 
 def _opens_words(words: list[str], text: str) -> bool:
-    return all(any(part.startswith(word) for part in folded(text).split()) for word in words)
+    return all(any(part.startswith(word) for part in fold(text).split()) for word in words)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded, palette, rgb

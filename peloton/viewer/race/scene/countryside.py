@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, palette, ramp
 from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, palette
 from peloton.viewer.graphics.drawing import Drawing, Points, fan

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.race.recorded.recording import Moment, Recording
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera

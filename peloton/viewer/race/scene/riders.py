@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.engine.params.catalogue import usual_params
 from peloton.engine.state import LANE_M
 from peloton.race.recorded.recording import Moment, Recording

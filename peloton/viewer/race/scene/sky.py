@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import ramp
 from peloton.viewer.graphics.drawing import Drawing, Points

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peloton.base.geometry import Floats
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.drawing import Drawing, Points, joined
