@@ -13,7 +13,8 @@ from peloton.analysis.compare import Paired
 from peloton.analysis.intervals import ALPHA, Mean, chance_columns
 from peloton.analysis.odds import PLACINGS, placing_flags
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.runner import MOST_RUNS, Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.job import Records
+from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
 from peloton.base.errors import InputError, require_range
 from peloton.base.text import percent
 from peloton.engine.enums import Status
@@ -21,7 +22,6 @@ from peloton.engine.random import Stream, normals
 from peloton.race.orders.order import Order
 from peloton.race.race import Race
 from peloton.race.riders.field import Field
-from peloton.race.riders.lookup import find_rider
 from peloton.race.riders.rider import Rider, require_choice
 from peloton.race.scenario import Scenario
 
@@ -128,7 +128,7 @@ def attack(
     require_choice("goal", goal, tuple(PLACINGS))
     if scenario.time_trial:
         raise InputError("nobody attacks in a time trial; `peloton pace` plans one")
-    found = find_rider(scenario.field, rider)
+    found = scenario.field.find_rider(rider)
     index = scenario.field.riders.index(found)
     if found.role in (None, "helper"):
         riders = [replace(one, role="leader") if one is found else one for one in scenario.field.riders]

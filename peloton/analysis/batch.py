@@ -14,7 +14,7 @@ import pandas as pd
 from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
-from peloton.analysis.scenario_facts import Setting
+from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.analysis.stage_runs import StageRuns
 from peloton.analysis.stored_batch import stored_label, stored_odds, stored_rows
 from peloton.base.errors import InputError
@@ -63,7 +63,7 @@ def odds(
     """What the races of `batch`, with the same options, come to. Memory does not grow with `runs`."""
     if not isinstance(scenario, Scenario):
         return stored_odds(_stored(scenario, seed, output), runs)
-    tally = Tally(Setting.of(scenario))
+    tally = Tally(ScenarioFacts.of(scenario))
     _race(StageRuns(scenario, seed), runs, output, tally.add, workers)
     return tally.odds(scenario)
 
@@ -116,7 +116,7 @@ def _race(
         elif path.suffix.lower() == ".csv":
             write_frames(path, parts())
         else:
-            write_batch_file(path, stored_label(identity, Setting.of(job.scenario)), parts())
+            write_batch_file(path, stored_label(identity, ScenarioFacts.of(job.scenario)), parts())
 
 
 def _journal_of(path: Path) -> Path:

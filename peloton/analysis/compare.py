@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.analysis.intervals import ALPHA, Mean, stand_out
+from peloton.analysis.intervals import ALPHA, Mean, holm_significant
 from peloton.analysis.odds import ENDINGS, best_of_teams, ending_flags, placing_flags
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.job import Records
+from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns, in_field_order
-from peloton.race.riders.lookup import find_rider
 from peloton.race.scenario import Scenario
 
 _MOST_CHANGED = 16  # riders; a change to more is a change to the field
@@ -73,7 +73,7 @@ def compare(
 ) -> Comparison:
     """What changes from `a` to `b`. Riders are matched by name; `riders` names those of most interest."""
     require_runs(runs, seed)
-    asked = {find_rider(b.field, who).bib for who in ([riders] if isinstance(riders, str | int) else riders)}
+    asked = {b.field.find_rider(who).bib for who in ([riders] if isinstance(riders, str | int) else riders)}
     in_a, in_b = _same_riders(a, b)
     teams = sorted({rider.team for rider in a.field.riders} & {rider.team for rider in b.field.riders} - {""})
     pairs: dict[tuple[str, str], Paired] = defaultdict(Paired)
@@ -160,7 +160,7 @@ def _mark_noise(tables: dict[str, pd.DataFrame]) -> None:
     family = np.concatenate([table["focus"] * (1 + (kind == "race")) for kind, table in tables.items()])
     real, families = np.zeros(len(family), bool), np.unique(family)
     for one in families:
-        real[family == one] = stand_out(p_values[family == one], ALPHA / len(families))
+        real[family == one] = holm_significant(p_values[family == one], ALPHA / len(families))
     for table in tables.values():
         table["noise"], real = ~real[: len(table)], real[len(table) :]
 

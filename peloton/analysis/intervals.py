@@ -97,7 +97,7 @@ class Mean:
         )
 
 
-def stand_out(p_values: Floats, alpha: float) -> NDArray[np.bool_]:
+def holm_significant(p_values: Floats, alpha: float) -> NDArray[np.bool_]:
     """Which of many tests are more than chance, by Holm's (1979) rule, with a risk `alpha` of any error."""
     order = np.argsort(p_values, kind="stable")
     passed = np.zeros(len(order), bool)

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.intervals import Spread, chance_columns
-from peloton.analysis.scenario_facts import Setting
+from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.text import clock, later
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.scenario import Scenario
@@ -52,7 +52,7 @@ class Odds:
     timetable: pd.DataFrame
     winner_time_s: dict[str, float]
     notes: tuple[str, ...]
-    setting: Setting
+    setting: ScenarioFacts
 
 
 def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
@@ -131,7 +131,7 @@ class Placings:
 class Tally:
     """Counts result rows into `Odds`. It needs no scenario and no engine, and so serves any stored batch."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: ScenarioFacts) -> None:
         self._setting = setting
         self._placings: Placings | None = None
         self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(setting.stretches))

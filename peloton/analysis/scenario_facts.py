@@ -39,7 +39,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Setting(Checked):
+class ScenarioFacts(Checked):
     """A batch file of version 1 stores none, so the course may be unknown."""
 
     name: str
@@ -53,7 +53,7 @@ class Setting(Checked):
     stretches: tuple[Stretch, ...] = ()
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Setting":
+    def of(cls, scenario: Scenario) -> "ScenarioFacts":
         course = scenario.course
         return cls(
             name=course.name,

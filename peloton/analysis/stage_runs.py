@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.checkpoints import Place, checkpoints
-from peloton.analysis.runs.runner import Records
+from peloton.analysis.runs.job import Records
 from peloton.base.arrays import Floats
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.output.result import result_frame

@@ -9,14 +9,14 @@ import pandas as pd
 from peloton.analysis.checkpoints import Stretch
 from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.runs.identity import Identity, engine_version
-from peloton.analysis.scenario_facts import Setting
+from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.errors import InputError, blaming
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.formats.common.documents import checked
 from peloton.formats.racing.batch_file import BatchFile
 
 
-def stored_label(identity: Identity, setting: Setting) -> dict[str, object]:
+def stored_label(identity: Identity, setting: ScenarioFacts) -> dict[str, object]:
     """What is stored beside the rows: whose they are, and what their odds need of the scenario."""
     start_time = setting.start_time and setting.start_time.isoformat()
     return identity.document() | {"setting": asdict(setting) | {"start_time": start_time}}
@@ -42,7 +42,7 @@ def stored_odds(file: BatchFile, runs: int | None) -> Odds:
         notes.append("raced by another version of the engine, so its seeds give other races now")
     if "setting" in file.label:
         with blaming(f"{file.path}: is damaged"):
-            setting = checked(Setting, file.label["setting"])
+            setting = checked(ScenarioFacts, file.label["setting"])
     else:
         notes.append("stored without its course, so places have no names and the timetable is of the finish")
         setting = _setting_from_rows(file)
@@ -52,7 +52,7 @@ def stored_odds(file: BatchFile, runs: int | None) -> Odds:
     return tally.odds(None, tuple(notes))
 
 
-def _setting_from_rows(file: BatchFile) -> Setting:
+def _setting_from_rows(file: BatchFile) -> ScenarioFacts:
     """What the rows of version 1 tell by themselves.
 
     The stretches are the kilometres in which a race was decided. With no such place, no break and no bunch
@@ -64,7 +64,7 @@ def _setting_from_rows(file: BatchFile) -> Setting:
         decided_km.update(math.floor(max(at_m, 0) / 1000) for at_m in rows["decisive_m"].dropna().unique())
         together = (rows["gap_s"] == 0).groupby(rows["run"]).sum()
         in_a_bunch |= bool(rows["from_break"].any() or together.max() >= BUNCH_SIZE)
-    return Setting(
+    return ScenarioFacts(
         name=file.path.stem,
         time_trial=not (in_a_bunch or decided_km),
         stretches=tuple(

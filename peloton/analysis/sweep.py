@@ -12,11 +12,11 @@ import pandas as pd
 from peloton.analysis.intervals import Mean, chance_columns
 from peloton.analysis.odds import ENDINGS, ending_flags, placing_flags
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.job import Records
+from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns, in_field_order
 from peloton.base.errors import InputError, require_range
 from peloton.race.riders.field import Field
-from peloton.race.riders.lookup import find_rider
 from peloton.race.riders.rider import Rider
 from peloton.race.scenario import Scenario
 
@@ -39,19 +39,19 @@ _OF_A_RIDER = {
 
 
 @dataclass(frozen=True)
-class Setting:
+class Variable:
     """`wind_mps`, or `RIDER.mass_kg`. The unit may be left off."""
 
     key: str
     rider: Rider | None
 
     @classmethod
-    def named(cls, name: str, field: Field) -> "Setting":
+    def named(cls, name: str, field: Field) -> "Variable":
         who, _, written = name.strip().rpartition(".")
         written, keys = written.lower().replace("-", "_"), _OF_A_RIDER if who else _OF_THE_RACE
         for key in keys:
             if written in (key, key.rpartition("_")[0] or key):
-                return cls(key, find_rider(field, who) if who else None)
+                return cls(key, field.find_rider(who) if who else None)
         known = ", ".join([*_OF_THE_RACE, *(f"RIDER.{key}" for key in _OF_A_RIDER)])
         raise InputError(f"{name!r:.60} is not a setting that can be varied; they are {known}")
 
@@ -81,10 +81,10 @@ class Setting:
         )
 
 
-def followed_rider(field: Field, settings: list[Setting], rider: str | int | None) -> Rider | None:
+def followed_rider(field: Field, settings: list[Variable], rider: str | int | None) -> Rider | None:
     """The rider who was asked for, or else the first who is varied."""
     varied = (setting.rider for setting in settings if setting.rider)
-    return next(varied, None) if rider is None else find_rider(field, rider)
+    return next(varied, None) if rider is None else field.find_rider(rider)
 
 
 def sweep(
@@ -102,7 +102,7 @@ def sweep(
     `rider`, or of the one who is varied. Each comes with a 95% interval, in `..._low` and `..._high`.
     """
     require_runs(runs, seed)
-    settings = [Setting.named(name, scenario.field) for name in vary]
+    settings = [Variable.named(name, scenario.field) for name in vary]
     if not 1 <= len(set(settings)) == len(settings) <= 2:
         raise InputError("a sweep varies one setting, or two different ones")
     values = [dict.fromkeys(map(float, islice(values, MOST_POINTS + 1))) for values in vary.values()]

@@ -13,7 +13,8 @@ import pandas as pd
 from peloton.analysis.intervals import chance_columns
 from peloton.analysis.odds import Placings
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.runner import Records, Workers, open_runner, require_runs
+from peloton.analysis.runs.job import Records
+from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.standings import Standings, stage_kind
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.text import one_line

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from peloton.analysis.attack import AttackPlan
 from peloton.analysis.scenario_facts import Profile
-from peloton.analysis.sweep import Setting
+from peloton.analysis.sweep import Variable
 from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
 from peloton.plots.odds import ACCENT, clock_ticks, over_a_profile, share_ticks
 from peloton.race.riders.rider import Rider
@@ -25,7 +25,7 @@ _OF_THE_RIDER = {
 _MOST_IN_A_LEGEND = 12
 
 
-def sweep_figure(points: pd.DataFrame, title: str, settings: list[Setting], rider: Rider | None) -> Figure:
+def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rider: Rider | None) -> Figure:
     """The first setting runs across, and each value of the second has a line. Bands are 95% intervals."""
     panels = {column: heading for column, heading in _OF_THE_RACE.items() if column in points}
     if rider:

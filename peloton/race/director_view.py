@@ -95,7 +95,7 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
         scenario=scenario,
         team=team,
         time_s=time_s,
-        weather=weather._at(time_s),
+        weather=weather.at(time_s),
         riders=tuple(views),
         groups=tuple(groups.values()),
         bunch=bunch,

@@ -32,11 +32,11 @@ def pace(
     if position is None:
         position = "tt" if athlete.tt_cda_m2 and (course.time_trial or not athlete.cda_m2) else "road"
     if isinstance(course, Scenario):
-        weather, course = weather._over(course.weather), course.course
+        weather, course = weather.over(course.weather), course.course
     day = _expected(weather)
 
     def air_at(elapsed_s: float) -> Air:
-        now = day._at(elapsed_s)
+        now = day.at(elapsed_s)
         return Air(
             wind_mps=now.wind_mps,
             wind_from_deg=now.wind_from_deg,
@@ -53,10 +53,10 @@ def pace(
 
 def weather_of(plan: Plan) -> Weather:
     """The weather that a plan was made for."""
-    if len(set(plan._airs.values())) == 1:
-        return Weather(**asdict(plan._airs[0.0]))
-    wind_mps, from_deg, temperature_c, rain = zip(*map(astuple, plan._airs.values()), strict=True)
-    return Weather(hourly=Hourly(tuple(plan._airs), wind_mps, from_deg, temperature_c, rain))
+    if len(set(plan.airs.values())) == 1:
+        return Weather(**asdict(plan.airs[0.0]))
+    wind_mps, from_deg, temperature_c, rain = zip(*map(astuple, plan.airs.values()), strict=True)
+    return Weather(hourly=Hourly(tuple(plan.airs), wind_mps, from_deg, temperature_c, rain))
 
 
 def _expected(weather: Weather) -> Conditions:

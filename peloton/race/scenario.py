@@ -22,7 +22,6 @@ from peloton.race.orders.director_file import Director, DirectorFile
 from peloton.race.orders.order import Order
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import with_guests
-from peloton.race.riders.lookup import find_team
 
 if TYPE_CHECKING:
     from peloton.maps.roadmap import RoadMap
@@ -64,7 +63,7 @@ class Scenario:
 
     def __post_init__(self) -> None:
         directors = {
-            find_team(self.field, team): DirectorFile.read(os.fspath(given))
+            self.field.find_team(team): DirectorFile.read(os.fspath(given))
             if isinstance(given, str | os.PathLike)
             else given
             for team, given in self.directors.items()
@@ -85,7 +84,7 @@ class Scenario:
         if self.situation and self.time_trial:
             raise InputError("a time trial cannot start from a situation on the road")
         if self.situation:
-            self.situation._require_fits(self.course, self.terrain, bibs)
+            self.situation.require_fits(self.course, self.terrain, bibs)
 
     @classmethod
     def load(
@@ -114,7 +113,7 @@ class Scenario:
             scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
         return scenario.changed(
             field=with_guests(scenario.field, guests, alone=time_trial or scenario.time_trial),
-            weather=(weather or Weather())._over(scenario.weather),
+            weather=(weather or Weather()).over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
             team_trial=scenario.team_trial and not time_trial,
             one_day=one_day or scenario.one_day,

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from peloton.analysis.intervals import Mean, Spread, chance_columns, stand_out
+from peloton.analysis.intervals import Mean, Spread, chance_columns, holm_significant
 
 
 def mean_of(*parts):
@@ -47,7 +47,7 @@ def test_the_interval_of_a_change_holds_the_truth_about_nineteen_times_in_twenty
 
 
 def test_holms_rule_stops_at_the_first_test_that_fails():
-    assert stand_out(np.array([0.01, 0.04, 0.03, 0.005]), 0.05).tolist() == [True, False, False, True]
+    assert holm_significant(np.array([0.01, 0.04, 0.03, 0.005]), 0.05).tolist() == [True, False, False, True]
 
 
 def test_a_spread_has_the_quantiles_of_all_that_was_added():

@@ -4,7 +4,7 @@ from importlib.metadata import version
 import pandas as pd
 import pytest
 
-from peloton.cli.options.wind import parse_wind
+from peloton.cli.options.race import parse_wind
 
 SHORT = "circuit --last-km 10 --riders 32"
 

@@ -77,7 +77,7 @@ def load(tmp_path):
 )
 def test_the_weather_follows_the_forecast_however_it_was_saved(load, forecast, start):
     weather = Race(load(forecast, start)).weather
-    wind_mps, from_deg, temperature_c, rain = weather._along(np.array([0, 1800, 4500]))
+    wind_mps, from_deg, temperature_c, rain = weather.along(np.array([0, 1800, 4500]))
     assert wind_mps == pytest.approx([5, 7.5, 10])
     assert from_deg == pytest.approx([350, 10, 67.5])
     assert temperature_c == pytest.approx([20, 22.5, 26.25])
@@ -93,7 +93,7 @@ def test_riders_feel_the_wind_change(load):
 
 
 def test_a_flag_overrides_only_its_own_part(load):
-    later = Race(load(PLACE + HOURS, weather=Weather(wind_mps=1, wind_from_deg=90))).weather._at(3600)
+    later = Race(load(PLACE + HOURS, weather=Weather(wind_mps=1, wind_from_deg=90))).weather.at(3600)
     assert (later.wind_mps, later.wind_from_deg, later.temperature_c) == (1, 90, 25)
 
 
@@ -101,7 +101,7 @@ def test_of_several_places_the_nearest_counts_and_its_height_is_allowed_for(load
     hours = AS_JSON["hourly"] | {"windspeed_10m": [0] * 5}
     finish = AS_JSON | {"latitude": 45.6, "elevation": 1100.0, "hourly": hours}
     weather = Race(load(json.dumps([finish, AS_JSON]))).weather
-    assert (weather.wind_mps, weather._at(3600).wind_mps, weather._at(3600).temperature_c) == (5, 0, 31.5)
+    assert (weather.wind_mps, weather.at(3600).wind_mps, weather.at(3600).temperature_c) == (5, 0, 31.5)
 
 
 def test_a_forecast_in_gmt_or_for_another_place_is_pointed_out(load):

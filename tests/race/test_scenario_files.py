@@ -12,7 +12,6 @@ from peloton.formats.common.times import parse_duration_s
 from peloton.formats.racing.rider_file import Athlete
 from peloton.race.conditions.weather import draw_conditions
 from peloton.race.orders.parse import parse_order
-from peloton.race.riders.lookup import find_rider
 
 RIDERS = "bib,name,team,mass_kg,role\n" + "".join(
     f"{10 * team + slot},{name},{club},70,{'leader' * (slot == 1)}\n"
@@ -210,7 +209,7 @@ def test_a_whole_name_wins_over_a_longer_one(plain):
         replace(rider, name=name)
         for rider, name in zip(plain.field.riders, ("Jo Li", "Jo Li Wu"), strict=False)
     ]
-    assert find_rider(Field(riders), "li jo").bib == 1
+    assert Field(riders).find_rider("li jo").bib == 1
 
 
 def test_an_ordered_power_is_ridden(load):

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from peloton.analysis.runs.identity import engine_version
-from peloton.analysis.runs.runner import Finished, Job
+from peloton.analysis.runs.job import Finished, Job
 from peloton.base.errors import InputError
 from peloton.course.surroundings import Surroundings
 

@@ -2,39 +2,28 @@
 
 import logging
 import os
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Protocol, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.job import Finished, Job, Records
 from peloton.analysis.runs.journal import DamagedJournal, Journal, open_journal
 from peloton.base.errors import InputError, require_range
 from peloton.race.race import LARGEST_SEED
 
 MOST_RUNS = 1_000_000
 
-Records = NDArray[np.void]
-Finished = Generator[tuple[int, bytes], None, None]
-
 _RUNS_A_READ = 64
 _command: ContextVar[ExitStack | None] = ContextVar("command", default=None)
-
-
-class Job(Protocol):
-    """A pure function from the number of a run to one record."""
-
-    @property
-    def dtype(self) -> np.dtype[np.void]: ...
-    def __call__(self, run: int, /) -> Records: ...
 
 
 class Workers(TypedDict, total=False):

@@ -49,7 +49,7 @@ def sweep(
     as_json: Json = False,
 ) -> None:
     """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
-    from peloton.analysis.sweep import Setting, followed_rider
+    from peloton.analysis.sweep import Variable, followed_rider
     from peloton.analysis.sweep import sweep as run_sweep
     from peloton.plots.what_ifs import sweep_figure
 
@@ -57,7 +57,7 @@ def sweep(
     if len(grid := dict(map(parse_values, vary))) < len(vary):
         raise InputError("--vary names a setting twice; list all of its values in one")
     scenario = race.load(course)
-    settings = [Setting.named(name, scenario.field) for name in grid]
+    settings = [Variable.named(name, scenario.field) for name in grid]
     followed = followed_rider(scenario.field, settings, rider)
     varied, weather = {setting.key for setting in settings}, scenario.weather
     if (

@@ -8,9 +8,8 @@ from typer import Option
 
 from peloton.base.files import PICTURES, TABLES
 from peloton.base.text import clock
-from peloton.cli.options.course import Dem
+from peloton.cli.options.course import Close, Dem, MapSource, Travel, load_map, one_list
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
-from peloton.cli.options.places import Close, MapSource, Travel, load_map, one_list
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
 if TYPE_CHECKING:

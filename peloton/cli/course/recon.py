@@ -9,7 +9,7 @@ import typer
 from peloton.base.text import KMH_PER_MPS
 from peloton.cli.options.course import CourseSource, Dem, LastKm, MapFile, load_course
 from peloton.cli.options.files import never_read
-from peloton.cli.options.wind import WIND_HELP, parse_wind
+from peloton.cli.options.race import WIND_HELP, parse_wind
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ def recon(
     as_json: Json = False,
 ) -> None:
     """List the climbs, crosswinds, narrowings and dangerous bends, and describe the last 5 km."""
-    from peloton.course.export import write_recon
     from peloton.course.recon import recon as look_at
+    from peloton.course.recon import write_recon
 
     if output:
         never_read(output)

@@ -10,10 +10,9 @@ from peloton.base.errors import InputError
 from peloton.base.files import PICTURES
 from peloton.base.text import clock
 from peloton.cli.course.off_road import LINES, OffRoadOptions, is_grid, route_off_road
-from peloton.cli.options.course import Dem
+from peloton.cli.options.course import Close, Dem, load_map
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
-from peloton.cli.options.places import Close, load_map
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 
 if TYPE_CHECKING:

@@ -1,18 +1,20 @@
-"""What every command that takes a course accepts."""
+"""What every command that takes a course, or a map and places, accepts."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
+from peloton.base.errors import InputError
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
     from peloton.course.course import Course
+    from peloton.maps.roadmap import RoadMap
 
 CourseSource = Annotated[
     str,
-    typer.Argument(
+    Argument(
         metavar="COURSE",
         help="A bundled course (see `peloton course list`); a GPX, GeoJSON, CSV, TOML or .course file; "
         "or, with --map, towns: 'Ordino > Canillo > Encamp'.",
@@ -21,11 +23,11 @@ CourseSource = Annotated[
 ]
 LastKm = Annotated[
     float | None,
-    typer.Option("--last-km", metavar="N", help="Keep at most the last N km, to leave out a neutral start."),
+    Option("--last-km", metavar="N", help="Keep at most the last N km, to leave out a neutral start."),
 ]
 Dem = Annotated[
     list[Path] | None,
-    typer.Option(
+    Option(
         "--dem",
         metavar="FILE",
         help="Heights from a GeoTIFF, an SRTM tile, or a folder or zip of them; repeatable.",
@@ -33,8 +35,13 @@ Dem = Annotated[
 ]
 MapFile = Annotated[
     Path | None,
-    typer.Option("--map", metavar="FILE", help="Put the course on the roads of this OpenStreetMap extract."),
+    Option("--map", metavar="FILE", help="Put the course on the roads of this OpenStreetMap extract."),
 ]
+MapSource = Annotated[Path, Argument(metavar="MAP", help="An OpenStreetMap extract: .osm.pbf or .osm.")]
+Close = Annotated[
+    list[str] | None, Option(metavar="PLACE", help="Shut the nearest road, or a named street; repeatable.")
+]
+Travel = Annotated[str, Option("--mode", help="car, bike, gravel, foot, or a union such as car+foot.")]
 
 
 def load_course(
@@ -46,3 +53,20 @@ def load_course(
     course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
     print_notes(course.notes)
     return course
+
+
+def load_map(source: Path, dem: list[Path] | None, close: list[str] | None) -> "RoadMap":
+    from peloton.maps.roadmap import RoadMap
+
+    roadmap = RoadMap.load(source, dem=dem)
+    print_notes(f"closed {roadmap.close(place).name}" for place in close or ())
+    return roadmap
+
+
+def one_list(option: str, places: list[str] | None, file: Path | None) -> list[str] | Path:
+    """The places of `--post ...` or else the file of `--posts`, for an `option` of `--post`."""
+    if file and not places:
+        return file
+    if file or len(places or ()) < 2:
+        raise InputError(f"give either {option} PLACE twice or more, or {option}s FILE")
+    return places or []

@@ -1,19 +1,24 @@
 """What every command that races accepts, and the scenario that it makes."""
 
+import re
 import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from peloton.base.errors import InputError
+from peloton.base.text import SPEED_UNITS_MPS
 from peloton.cli.options.course import Dem, LastKm, MapFile
-from peloton.cli.options.wind import WIND_HELP, parse_wind
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
     from peloton.race.scenario import Scenario
 
+WIND_HELP = "At 10 m, and where it comes from: 6@270 or 22km/h@W; 0@0 is calm."
+
+_POINTS = ("n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw")
 _PANEL = "Race"
 
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same race.", rich_help_panel=_PANEL)]
@@ -132,3 +137,17 @@ def parse_directors(texts: list[str] | None) -> dict[str, str]:
             raise InputError(f"--director takes TEAM=FILE.py, once for each team, not {text!r}")
         directors[team] = file
     return directors
+
+
+def parse_wind(text: str) -> tuple[float, float]:
+    """Read `--wind` as a speed in m/s and the degrees from which it comes."""
+    plain = re.sub(r"(?<=[a-z])/|°", "", text.lower()).replace(",", ".")
+    if found := re.fullmatch(r"([^a-z@]+)([a-z]*) *@ *(\S+) *", plain):
+        speed, unit, side = found.groups()
+        with suppress(KeyError, ValueError):
+            from_deg = 22.5 * _POINTS.index(side) if side in _POINTS else float(side)
+            return float(speed) * SPEED_UNITS_MPS[unit or "ms"], from_deg
+    raise InputError(
+        f"--wind takes m/s and degrees, as 6@270 for a westerly, or km/h, mph or kn and a point of the "
+        f"compass, as 22km/h@W; not {text!r:.40}"
+    )

@@ -15,10 +15,9 @@ from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError, require_range
 from peloton.base.files import SCREENSHOTS
-from peloton.cli.options.course import Dem, LastKm
+from peloton.cli.options.course import Close, Dem, LastKm, MapSource, load_map
 from peloton.cli.options.files import require_outputs
 from peloton.cli.options.groups import with_option_groups
-from peloton.cli.options.places import Close, MapSource, load_map
 from peloton.cli.options.raceday import After, Before, Days
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, json_rows, print_json, print_notes
@@ -99,8 +98,7 @@ def navigate(
 ) -> None:
     """Guide a car to a place from live GPS or a log: turns, braking, and a new route after a wrong turn."""
     from peloton.formats.tracks.receiver import ports_in_words
-    from peloton.raceday.navigation.drives import read_drive
-    from peloton.raceday.navigation.feeds import Receiver, Replay, each_second
+    from peloton.raceday.navigation.feeds import Receiver, Replay, each_second, read_drive
     from peloton.raceday.navigation.navigator import Navigator
 
     if (port is None) == (log is None):
@@ -163,7 +161,7 @@ def _show(navigator: "Navigator", feed: "Feed", screenshot: Path | None) -> None
 def _tell(navigator: "Navigator", logged: Iterator["Fix"], live: "Feed | None", as_json: bool) -> None:
     """A log is told to its end; a receiver until the car arrives, or Ctrl-C."""
     from peloton.cli.raceday.navigate_screen import terminal_screen
-    from peloton.raceday.navigation.drives import guidance_table
+    from peloton.raceday.navigation.navigator import guidance_table
 
     assert navigator.destination
     moments: list[Guidance] = []

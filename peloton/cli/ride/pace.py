@@ -8,11 +8,11 @@ from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.files import PICTURES
-from peloton.base.text import KMH_PER_MPS, clock
+from peloton.base.text import KMH_PER_MPS, at_km, clock
 from peloton.cli.options.course import CourseSource, Dem, LastKm, MapFile, load_course
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.options.race import WIND_HELP, parse_wind
 from peloton.cli.options.ride import Ftp, Mass, Position, RiderFile
-from peloton.cli.options.wind import WIND_HELP, parse_wind
 from peloton.cli.output import Json, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def pace(
             {
                 "course": plan.course.name,
                 "distance_m": plan.course.distance_m,
-                "weather": asdict(plan._airs[0.0]),
+                "weather": asdict(plan.airs[0.0]),
                 **figures,
                 "raced_s": raced_s,
                 "plan": [*map(asdict, plan.segments)],
@@ -157,13 +157,12 @@ def _write(
 
 
 def _print_plan(plan: "Plan", raced_s: float | None) -> None:
-    from peloton.base.text import at_km
     from peloton.race.conditions.weather import Conditions
     from peloton.race.pace import weather_of
     from peloton.ride.model.bodies import cda_in_m2
 
     course, athlete = plan.course, plan.athlete
-    weather = Conditions(**asdict(plan._airs[0.0]), hourly=weather_of(plan).hourly)
+    weather = Conditions(**asdict(plan.airs[0.0]), hourly=weather_of(plan).hourly)
     print(
         f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {weather}"
     )

@@ -41,7 +41,7 @@ class Situation:
     groups: tuple[RoadGroup, ...] = ()
     elapsed_s: float | None = None
 
-    def _require_fits(self, course: Course, terrain: Terrain, bibs: set[int]) -> None:
+    def require_fits(self, course: Course, terrain: Terrain, bibs: set[int]) -> None:
         most_km = round((course.distance_m - _LEAST_TO_GO_M) / 1000, 1)
         require_range("the km to go", self.to_go_m / 1000, _LEAST_TO_GO_M / 1000, most_km)
         named = Counter(bib for group in self.groups for bib in group.bibs)

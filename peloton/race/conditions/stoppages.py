@@ -17,7 +17,8 @@ class Stoppage:
     from_s: float = 0.0
     until_s: float = math.inf
 
-    def _later(self, by_m: float, by_s: float) -> "Stoppage":
+    def moved(self, by_m: float, by_s: float) -> "Stoppage":
+        """The same stoppage, so much further along the road and later in the race."""
         return Stoppage(self.distance_m + by_m, self.for_s, self.from_s + by_s, self.until_s + by_s)
 
 

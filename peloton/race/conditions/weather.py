@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.text import COMPASS, KMH_PER_MPS
+from peloton.base.text import KMH_PER_MPS, compass_point
 from peloton.engine.random import Stream, uniforms
 from peloton.physics.air import LAPSE_CPM
 
@@ -69,7 +69,7 @@ class Weather:
             if len(ends) == 2:
                 object.__setattr__(self, key, tuple(ends))
 
-    def _over(self, other: "Weather") -> "Weather":
+    def over(self, other: "Weather") -> "Weather":
         """The other weather, with all that this one gives in its place."""
         return replace(other, **{key: value for key, value in vars(self).items() if value is not None})
 
@@ -85,12 +85,12 @@ class Conditions:
     hourly: Hourly | None = None
 
     def __str__(self) -> str:
-        point = COMPASS[round(self.wind_from_deg / 45) % 8]
+        point = compass_point(self.wind_from_deg)
         wind = f"wind {self.wind_mps * KMH_PER_MPS:.0f} km/h from the {point}" if self.wind_mps else "calm"
         later = " at the start, then as forecast" if self.hourly else ""
         return f"{self.temperature_c:.0f} °C, {'rain' if self.rain else 'dry'}, {wind}{later}"
 
-    def _along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+    def along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
         """Wind, its direction, the temperature at the start's height, and rain, at these race times."""
         hourly = self.hourly or Hourly(())
 
@@ -110,11 +110,11 @@ class Conditions:
         wind_mps = follow(hourly.wind_mps, self.wind_mps)
         return wind_mps, from_deg, follow(hourly.temperature_c, self.temperature_c), rain
 
-    def _at(self, elapsed_s: float) -> "Conditions":
+    def at(self, elapsed_s: float) -> "Conditions":
         """The weather at one moment."""
         if self.hourly is None:
             return self
-        wind_mps, from_deg, temperature_c, rain = (row.item() for row in self._along(np.array([elapsed_s])))
+        wind_mps, from_deg, temperature_c, rain = (row.item() for row in self.along(np.array([elapsed_s])))
         return Conditions(round(wind_mps, 1), round(from_deg, 0), round(temperature_c, 1), bool(rain))
 
 
@@ -138,7 +138,7 @@ def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Condi
         return drawn
     given = {key: () for key in (*_LIMITS, "rain") if getattr(weather, key) is not None}
     hourly = replace(weather.hourly, **given)
-    return replace(replace(drawn, hourly=hourly)._at(0.0), hourly=hourly)
+    return replace(replace(drawn, hourly=hourly).at(0.0), hourly=hourly)
 
 
 def _within(span: Span, chance: float) -> float:

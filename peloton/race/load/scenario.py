@@ -2,7 +2,6 @@
 
 import datetime
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from peloton.base.errors import InputError, blaming
 from peloton.base.text import KMH_PER_MPS, later
 from peloton.course.course import Course
 from peloton.formats.common.files import beside, read_text
-from peloton.formats.common.times import is_same_time, parse_duration_s
+from peloton.formats.common.times import is_same_time, parse_duration_s, parse_start
 from peloton.formats.racing.scenario_file import (
     ScenarioFile,
     SituationTable,
@@ -28,7 +27,6 @@ from peloton.race.orders.parse import parse_order
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import with_guests
 from peloton.race.riders.invented import FIELD_SIZES
-from peloton.race.riders.lookup import find_rider, find_team
 from peloton.race.scenario import Scenario
 
 MOST_ORDERS = 5000
@@ -101,7 +99,7 @@ def stage_scenario(
     orders: list[Order] = []
     for team in plan.teams:
         for text in team.orders:
-            orders += parse_order(text, find_team(field, team.name), field, scenario.course)
+            orders += parse_order(text, field.find_team(team.name), field, scenario.course)
             if len(orders) > MOST_ORDERS:
                 raise InputError(f"has over {MOST_ORDERS:,} orders to riders; remove some")
     scenario = scenario.changed(orders=orders)
@@ -113,14 +111,14 @@ def with_roles(field: Field, plans: Sequence[TeamPlan]) -> Field:
     roles: dict[int, str] = {}
     teams, taken = set[str](), set[tuple[str, str | None]]()
     for plan in plans:
-        if (team := find_team(field, plan.name)) in teams:
+        if (team := field.find_team(plan.name)) in teams:
             raise InputError(f"{team} has two plans; join them")
         teams.add(team)
         named = [(who, "helper") for who in plan.helpers] + [(who, "free") for who in plan.free]
         named += [(who, role) for role in ("sprinter", "leader") if (who := getattr(plan, role)) is not None]
         for who, role in named:
             with blaming(f"the {role} of {team}"):
-                rider = find_rider(field, who, team=team)
+                rider = field.find_rider(who, team=team)
                 if roles.setdefault(rider.bib, role) != role and roles[rider.bib] != "sprinter":
                     raise InputError(f"{rider.name} has the role {roles[rider.bib]} too; give him one")
             if role in ("leader", "sprinter"):
@@ -156,9 +154,7 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
     notes = [f"left out the orders that end before the last {length_m / 1000:g} km"] * bool(lost)
     return scenario.changed(
         course=course,
-        stoppages=tuple(
-            stop._later(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m
-        ),
+        stoppages=tuple(stop.moved(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m),
         orders=orders,
         weather=weather,
         start_time=start and later(start, cut_s),
@@ -182,16 +178,8 @@ def _ends_m(order: Order) -> float:
 def _start(written: object) -> datetime.datetime | datetime.time | None:
     if written is None or isinstance(written, datetime.datetime | datetime.time):
         return written
-    text = str(written).strip()
-    try:
-        if clock := re.fullmatch(r"(\d\d?)[:hH](\d\d)(?::(\d\d))?", text):
-            hour, minute, second = map(int, clock.groups("0"))
-            return datetime.time(hour, minute, second)
-        if ":" in text:
-            return datetime.datetime.fromisoformat(text)
-    except ValueError:
-        pass
-    raise InputError(f'`start` must be a time such as "13:10" or 2026-07-14T13:10:00, not {text!r:.40}')
+    with blaming("`start`"):
+        return parse_start(str(written))
 
 
 def _weather(table: WeatherTable) -> Weather:
@@ -225,7 +213,7 @@ def _standings(table: dict[str, Any], field: Field) -> dict[int, float]:
             deficit_s = deficit_s if is_same_time(written) else parse_duration_s(written)
         if who.lower() == "others":
             others_s = deficit_s
-        elif (rider := find_rider(field, who)).bib in deficits_s:
+        elif (rider := field.find_rider(who)).bib in deficits_s:
             raise InputError(f"{rider.name} is there twice; remove one")
         else:
             deficits_s[rider.bib] = deficit_s
@@ -244,6 +232,6 @@ def _situation(table: SituationTable, field: Field) -> Situation:
             lead_s = -parse_duration_s(group.behind) if group.lead is None else parse_duration_s(group.lead)
             if not group.riders:
                 raise InputError("has no riders; name some")
-            groups.append(RoadGroup(tuple(find_rider(field, who).bib for who in group.riders), lead_s))
+            groups.append(RoadGroup(tuple(field.find_rider(who).bib for who in group.riders), lead_s))
     elapsed_s = None if table.elapsed is None else parse_duration_s(table.elapsed)
     return Situation(1000 * table.km_to_go, tuple(groups), elapsed_s)

@@ -12,7 +12,6 @@ from typing import Any
 
 from peloton.base.errors import InputError
 from peloton.formats.common.files import read_text
-from peloton.race.director_view import RaceView
 from peloton.race.orders.order import Order
 
 _USUAL_NAME = "director"
@@ -48,7 +47,7 @@ class DirectorFile:
         return names[self.name]
 
 
-Decide = Callable[[RaceView], Order | Iterable[Order] | None]
+Decide = Callable[[Any], Order | Iterable[Order] | None]  # it is shown a `RaceView`
 Director = Decide | type | DirectorFile | str | os.PathLike[str]
 
 

@@ -10,7 +10,7 @@ from peloton.course.course import Course
 from peloton.formats.common.times import DURATION, parse_duration_s
 from peloton.race.orders.order import TASKS, Order
 from peloton.race.riders.field import Field
-from peloton.race.riders.lookup import find_name, find_rider
+from peloton.race.riders.lookup import find_name
 from peloton.race.riders.rider import Rider
 
 _VERBS = {
@@ -182,7 +182,7 @@ def _climb(words: str, course: Course) -> Climb:
 
 
 def _addressed(who: str | None, task: str, team: str, riders: Field) -> list[Rider]:
-    mates = riders._index.by_team[team]
+    mates = riders.riders_of(team)
     by_role = {role: [rider for rider in mates if rider.role == role] for role in ("leader", "sprinter")}
     by_role["helpers"] = [rider for rider in mates if rider.role in (None, "helper")]
     if not by_role["leader"]:  # by custom he wears the team's lowest number
@@ -198,5 +198,5 @@ def _addressed(who: str | None, task: str, team: str, riders: Field) -> list[Rid
         role = name.strip().lower().removeprefix("the ")
         if role in by_role and not by_role[role]:
             raise InputError(f"the team has no {role}; name one in its plan, or start the order with `NAME:`")
-        found += by_role.get(role) or [find_rider(riders, name, team=team)]
+        found += by_role.get(role) or [riders.find_rider(name, team=team)]
     return list(dict.fromkeys(found))

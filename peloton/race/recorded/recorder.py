@@ -98,7 +98,7 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
 
 def _weather(race: Race) -> dict[str, Floats]:
     grid, to_go_s, road = race.scenario.course.grid, race.scenario.terrain.to_go_s, race.model.road
-    _, _, start_c, rain = race.weather._along((to_go_s[0] - to_go_s)[1:])
+    _, _, start_c, rain = race.weather.along((to_go_s[0] - to_go_s)[1:])
     felt_mps = road["headwind_mps"][1:] - 1j * road["crosswind_mps"][1:]
     north_east_mps = -felt_mps / WIND_SHARE * np.exp(1j * grid.heading_rad)
     return {

@@ -15,9 +15,8 @@ from peloton.base.errors import InputError, require_range
 from peloton.base.text import listed
 from peloton.formats.common.headings import plain_words
 from peloton.formats.racing.start_list import StartListRow, read_start_list, write_start_list
-from peloton.race.riders.invented import FIELD_SIZES, invent_riders
-from peloton.race.riders.invented_helpers import invent_helpers
-from peloton.race.riders.lookup import RiderIndex
+from peloton.race.riders.invented import FIELD_SIZES, invent_helpers, invent_riders
+from peloton.race.riders.lookup import RiderIndex, find_name
 from peloton.race.riders.rider import (
     LEVELS,
     TYPES,
@@ -95,6 +94,19 @@ class Field:
         keys = ("bib", "name", "team", "type", "role", *_BODY)
         rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
         write_start_list(path, rows)
+
+    def find_rider(self, who: str | int, *, team: str | None = None) -> Rider:
+        """Find a rider by his bib, his name, or a part of it that is his alone; with `team`, in that team."""
+        return self._index.find(who, team)
+
+    def find_team(self, text: str) -> str:
+        """Give the full name of the one team that the text fits."""
+        teams = self._index.by_team
+        return text if text and text in teams else find_name(text, [*filter(None, teams)], "team")
+
+    def riders_of(self, team: str) -> list[Rider]:
+        """List the riders of the team that has this full name."""
+        return list(self._index.by_team[team])
 
     def measured(self, name: str, usual: ArrayLike) -> NDArray[np.float64]:
         """A column that only some riders have, with `usual` for the others."""

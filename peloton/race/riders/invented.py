@@ -1,7 +1,9 @@
-"""The bundled fields: invented riders in teams that are built, like real ones, round a purpose."""
+"""Invented riders: the bundled fields, whose teams each have a purpose, and helpers to fill a start list."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle, islice
+from dataclasses import replace
+from itertools import count, cycle, islice
 from random import Random
 from statistics import NormalDist
 
@@ -10,41 +12,14 @@ from peloton.race.riders.rider import Rider, suppose_body
 
 FIELD_SIZES = {"worldtour": 176, "women": 154, "club": 60}
 
-TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
+_TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
 # The lower the level, the more riders differ
 _SPREADS = {"worldtour": 1.0, "women": 1.4, "elite": 1.4, "club": 2.0}
-_SQUADS = {
-    "overall": (
-        "allrounder",
-        "climber",
-        "rouleur",
-        "climber",
-        "puncheur",
-        "rouleur",
-        "allrounder",
-        "climber",
-    ),
-    "mountains": (
-        "climber",
-        "allrounder",
-        "rouleur",
-        "puncheur",
-        "climber",
-        "sprinter",
-        "rouleur",
-        "allrounder",
-    ),
-    "sprint": ("sprinter", "rouleur", "puncheur", "sprinter", "rouleur", "climber", "allrounder", "rouleur"),
-    "classics": (
-        "puncheur",
-        "rouleur",
-        "climber",
-        "sprinter",
-        "puncheur",
-        "allrounder",
-        "rouleur",
-        "climber",
-    ),
+_LINE_UPS = {  # by the team's purpose, with its leader first
+    "overall": "allrounder climber rouleur climber puncheur rouleur allrounder climber",
+    "mountains": "climber allrounder rouleur puncheur climber sprinter rouleur allrounder",
+    "sprint": "sprinter rouleur puncheur sprinter rouleur climber allrounder rouleur",
+    "classics": "puncheur rouleur climber sprinter puncheur allrounder rouleur climber",
 }
 # Each team's purpose, and its leader's class: how much more of what counts he has than a usual rider
 _TEAMS = (
@@ -55,14 +30,15 @@ _TEAMS = (
     ("mountains", 0.040), ("sprint", 0.035),
 )  # fmt: skip
 _HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best climbing helpers
+_HELPERS_KICK_FRAC = 0.86  # of a usual sprinter's peak power for his drag
 
 
-def invent_riders(level: str, count: int) -> tuple[Rider, ...]:
+def invent_riders(level: str, number: int) -> tuple[Rider, ...]:
     """The same riders on every call. A larger field starts with the smaller one."""
-    return tuple(islice(endless_riders(level), count))
+    return tuple(islice(_endless_riders(level), number))
 
 
-def endless_riders(level: str) -> Iterator[Rider]:
+def _endless_riders(level: str) -> Iterator[Rider]:
     random = Random(level)
     names = rider_names(random, women=level == "women")
 
@@ -70,7 +46,7 @@ def endless_riders(level: str) -> Iterator[Rider]:
         return 1 + sd * NormalDist().inv_cdf(0.02 + 0.96 * random.random())
 
     for number, (team, (purpose, leader_class)) in enumerate(zip(team_names(), cycle(_TEAMS))):
-        for slot, rider_type in enumerate(_SQUADS[purpose][: TEAM_SIZES[level]]):
+        for slot, rider_type in enumerate(_LINE_UPS[purpose].split()[: _TEAM_SIZES[level]]):
             usual_kg = suppose_body(rider_type, level)["mass_kg"]
             body = suppose_body(rider_type, level, mass_kg=usual_kg * scatter(0.045 if slot else 0.015))
             engine, kick = (scatter(sd * _SPREADS[level] if slot else 0.004) for sd in (0.026, 0.04))
@@ -95,3 +71,33 @@ def endless_riders(level: str) -> Iterator[Rider]:
                 peak_w=round(body["peak_w"] * kick),
                 cda_m2=round(body["cda_m2"] * scatter(0.025 if slot else 0.01), 3),
             )
+
+
+def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[Rider, ...]:
+    """They fill the named teams, the smallest first, and then their own. None outclimbs a usual climber."""
+    names, bibs = {rider.name for rider in named}, {rider.bib for rider in named}
+    climber, sprinter = (suppose_body(rider_type, level) for rider_type in ("climber", "sprinter"))
+    helpers = (
+        rider
+        for rider in _endless_riders(level)
+        if rider.bib % 10 != 1  # a leader's
+        and rider.name not in names
+        and rider.cp_w / rider.mass_kg <= climber["cp_w"] / climber["mass_kg"]
+        and rider.peak_w / rider.cda_m2 <= _HELPERS_KICK_FRAC * sprinter["peak_w"] / sprinter["cda_m2"]
+    )
+    last_bibs = {rider.team: rider.bib for rider in sorted(named, key=lambda rider: rider.bib)}
+    made = []
+    for team, rider in islice(zip(_places(named, _TEAM_SIZES[level]), helpers, strict=False), number):
+        after = last_bibs.get(team) or 10 * (max(bibs) // 10 + 1)
+        last_bibs[team] = next(bib for bib in count(after + 1) if bib not in bibs)
+        bibs.add(last_bibs[team])
+        made.append(replace(rider, team=team, bib=last_bibs[team]))
+    return tuple(made)
+
+
+def _places(named: tuple[Rider, ...], team_size: int) -> Iterator[str]:
+    sizes = Counter(rider.team for rider in named if rider.team)
+    for size in range(1, team_size):
+        yield from (team for team in sizes if sizes[team] <= size)
+    for team in team_names():
+        yield from [team] * team_size * (team not in sizes)

@@ -3,15 +3,11 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from peloton.base.errors import InputError
 from peloton.base.text import fold, listed
 from peloton.formats.common.headings import plain_words
 from peloton.race.riders.rider import Rider
-
-if TYPE_CHECKING:
-    from peloton.race.riders.field import Field
 
 
 class RiderIndex:
@@ -26,31 +22,26 @@ class RiderIndex:
             for word in plain_words(rider.name):
                 self._bibs_by_word[word].add(bib)
 
-    def with_words(self, text: str) -> list[Rider]:
+    def find(self, who: str | int, team: str | None) -> Rider:
+        """Find the one rider whom a bib or some words fit, in `team` if that is given."""
+        text = str(who).strip()
+        if (wearer := self.by_bib.get(text.removeprefix("#"))) and team in (None, wearer.team):
+            return wearer
+        riders = [rider for rider in self._with_words(text) if team in (None, rider.team)]
+        found = [riders[at] for at in _matches(text, [rider.name for rider in riders])]
+        if len(found) > 1:
+            bibs = listed([f"{rider.name} (bib {rider.bib})" for rider in found])
+            raise InputError(f"{text!r} fits {bibs}; give the whole name or the bib")
+        if not found:
+            names = [rider.name for rider in self.by_bib.values() if team in (None, rider.team)]
+            whose = "the field" if team is None else team
+            raise InputError(f"{text!r:.60} is not a rider of {whose}; {_hint(text, names, 'riders')}")
+        return found[0]
+
+    def _with_words(self, text: str) -> list[Rider]:
         """Those whose names have every word of the text."""
         bibs = sorted((self._bibs_by_word.get(word, set()) for word in plain_words(text)), key=len)
         return [self.by_bib[bib] for bib in sorted(bibs[0].intersection(*bibs[1:]), key=int)] if bibs else []
-
-
-def find_rider(field: "Field", who: str | int, *, team: str | None = None) -> Rider:
-    """By his bib, his name, or a part of it that is his alone. With `team`, among that team's riders."""
-    text, index = str(who).strip(), field._index
-    if (wearer := index.by_bib.get(text.removeprefix("#"))) and team in (None, wearer.team):
-        return wearer
-    riders = [rider for rider in index.with_words(text) if team in (None, rider.team)]
-    found = [riders[at] for at in _matches(text, [rider.name for rider in riders])]
-    if len(found) > 1:
-        bibs = listed([f"{rider.name} (bib {rider.bib})" for rider in found])
-        raise InputError(f"{text!r} fits {bibs}; give the whole name or the bib")
-    if not found:
-        hint = _hint(text, [rider.name for rider in field.riders if team in (None, rider.team)], "riders")
-        raise InputError(f"{text!r:.60} is not a rider of {'the field' if team is None else team}; {hint}")
-    return found[0]
-
-
-def find_team(field: "Field", text: str) -> str:
-    teams = field._index.by_team
-    return text if text and text in teams else find_name(text, [*filter(None, teams)], "team")
 
 
 def find_name(text: str, names: Sequence[str], what: str) -> str:

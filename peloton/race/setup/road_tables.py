@@ -42,7 +42,7 @@ def road_tables(
         Surface.COBBLES: mishaps.cobbles_puncture_factor,
         Surface.GRAVEL: mishaps.gravel_puncture_factor,
     }
-    wind_mps, wind_from_deg, start_c, rain = conditions._along(terrain.to_go_s[0] - terrain.to_go_s)
+    wind_mps, wind_from_deg, start_c, rain = conditions.along(terrain.to_go_s[0] - terrain.to_go_s)
     height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
     crr, grip_frac, crashes, punctures = (
         np.array([factors[kind] for kind in Surface])[surface]
