@@ -23,7 +23,7 @@ PATHS, PLACES = 10_000, (100, 1000)
 def main(path: str, most_routes: str = "100000") -> None:
     roadmap, draw = RoadMap.load(path), np.random.default_rng(1)
     network, router = roadmap.network, roadmap.planner(Mode.CAR).router
-    edges = np.flatnonzero(np.repeat(roadmap.atlas.joined, 2) & network.modes & Mode.CAR)
+    edges = np.flatnonzero(np.repeat(roadmap.prepared.joined, 2) & network.modes & Mode.CAR)
     new = partial(Searches, router, [network.length_m[network.graph.head]])
     one, every = new(device="cpu", threads=1), new(device="cpu")
     devices = {"1 thread": one, f"{every.threads} threads": every}

@@ -26,7 +26,7 @@ SPEED_MPS, SHORTEST_M, LONGEST_M = 12.0, 2000.0, 8000.0
 
 def random_trip(roadmap, draw):
     network, planner = roadmap.network, roadmap.planner(Mode.CAR)
-    roads = np.flatnonzero(roadmap.atlas.joined & Mode.CAR)
+    roads = np.flatnonzero(roadmap.prepared.joined & Mode.CAR)
     while True:
         ends = [Spot(road, network.length_m[2 * road] / 2) for road in draw.choice(roads, 2).tolist()]
         trace = planner.trace(ends)

@@ -5,7 +5,7 @@ import numpy as np
 from peloton import RoadMap
 from peloton.base.geometry import Plane
 from peloton.formats.geo.osm import Extract, Way
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 
 SIDE, BLOCK_M = 50, 150.0
 STEPS = (1, 1j, -1, -1j)
@@ -85,4 +85,4 @@ def generated(kind, density, seed=1):
         Way(number, {"highway": "tertiary"}, ends, lat_deg[ends], lon_deg[ends])
         for number, ends in enumerate(numbers.reshape(-1, 2), 1)
     ]
-    return RoadMap(Atlas.of(Extract(ways)))
+    return RoadMap(PreparedMap.of(Extract(ways)))

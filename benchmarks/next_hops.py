@@ -64,7 +64,9 @@ def measure(name, roadmap):
     network, random = roadmap.network, np.random.default_rng(1)
     graph, planner = network.graph, roadmap.planner(Mode.CAR)
     weights = planner.router.shortcuts.weight
-    edges = np.flatnonzero(np.isfinite(planner.edge_cost) & (roadmap.atlas.joined.repeat(2) & Mode.CAR > 0))
+    edges = np.flatnonzero(
+        np.isfinite(planner.edge_cost) & (roadmap.prepared.joined.repeat(2) & Mode.CAR > 0)
+    )
     starts, goals = random.choice(edges, (2, 2 * CARS))
     costs = planner.router.next_hops(starts, goals)[0]
     starts, goals = (ends[(costs > 0) & (costs < np.inf)][:CARS] for ends in (starts, goals))
@@ -89,7 +91,7 @@ def measure(name, roadmap):
         router.reweigh(turns, weights[turns])
 
     astar_mb = megabytes(search._arcs, search._tree, search._heap) + searched.nbytes * FLEET / CARS / 1e6
-    hops_mb = megabytes(router.hierarchy, router.shortcuts, router._scratch)
+    hops_mb = megabytes(router.hierarchy, router.shortcuts, router.scratch)
     lengths_m = network.length_m[graph.head]
     return (
         *(name, f"{len(network.roads):,}", f"{len(searched) / CARS:.0f}", f"{ready_s:.2f} s"),

@@ -17,12 +17,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from peloton import RoadMap
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.formats.geo.map_edits import Edit
 from peloton.maps.editing.draft import place_text
-from peloton.maps.kerb import Kerb
-from peloton.raceday.traffic.day import trips_on
-from peloton.raceday.traffic.demand import PERIOD_S
+from peloton.raceday.traffic.demand import PERIOD_S, trips_on
 from peloton.raceday.traffic.editor_traffic import Commuters
 from peloton.raceday.traffic.engine.state import ARRIVED
 from peloton.raceday.traffic.simulation import Simulation
@@ -35,7 +33,7 @@ CARS, RUSH_S, FRAMES = 20_000, 300.0, 150
 
 def simulation_of(path, period_s):
     roadmap = RoadMap.load(path)
-    kerb = Kerb(roadmap)
+    kerb = roadmap.kerb()
     trips = trips_on(kerb, roadmap, CARS, None, 1)
     simulation = Simulation(roadmap, kerb, replace(trips, depart_s=trips.depart_s * period_s / PERIOD_S))
     simulation.run(1)
@@ -97,18 +95,18 @@ def window(path):
 
 def edit(path):
     with TemporaryDirectory() as folder:
-        workshop = Workshop(Path(path), edits=Path(folder, "map.edits.toml"))
-    commuters = Commuters(workshop, CARS, 1)
+        session = EditSession(Path(path), edits=Path(folder, "map.edits.toml"))
+    commuters = Commuters(session, CARS, 1)
     simulation = commuters.go_on(None)
     simulation.run(300)
     places = tuple(place_text(*position) for position in simulation.trips.start[:4])
     shut = place_text(*simulation.trips.start[9])
-    workshop.redraw(workshop.state.sketch.through(places))
+    session.redraw(session.state.sketch.through(places))
     for name, change in (
-        ("waypoint", lambda: workshop.redraw(workshop.state.sketch.through(places[::-1]))),
-        ("draw", lambda: workshop.edit(Edit("draw", points=places[:2]))),
-        ("lanes", lambda: workshop.edit(Edit("set", at=places[2], lanes=2))),
-        ("close", lambda: workshop.edit(Edit("close", at=shut))),
+        ("waypoint", lambda: session.redraw(session.state.sketch.through(places[::-1]))),
+        ("draw", lambda: session.edit(Edit("draw", points=places[:2]))),
+        ("lanes", lambda: session.edit(Edit("set", at=places[2], lanes=2))),
+        ("close", lambda: session.edit(Edit("close", at=shut))),
     ):
         start_s = time.perf_counter()
         change()

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from peloton.base.errors import InputError, blaming
 from peloton.base.text import one_line
 from peloton.course.build.from_track import build_course
+from peloton.course.build.road import road_of_track
 from peloton.course.course import Course
-from peloton.course.road import Road, road_of_track
+from peloton.course.road import Road
 from peloton.course.saved import KIND, VERSION, unpack_course
 from peloton.course.surroundings import NOTHING, Surroundings
 from peloton.course.waypoints import closures_of_waypoints, read_signs
@@ -22,9 +23,8 @@ from peloton.formats.racing.scenario_file import ScenarioFile, StagePlan, read_s
 from peloton.formats.tracks.any_log import read_logged_track
 from peloton.formats.tracks.geojson import read_geojson
 from peloton.formats.tracks.gpx import read_gpx
-from peloton.formats.tracks.itinerary import Itinerary, read_itinerary
 from peloton.formats.tracks.profile_csv import read_profile
-from peloton.formats.tracks.track import Track
+from peloton.formats.tracks.track import Itinerary, Track, read_itinerary
 
 if TYPE_CHECKING:
     from peloton.maps.locate import Where
@@ -117,7 +117,7 @@ def course_of_layout(layout: Layout, origin: Path, around: Surroundings = NOTHIN
         course = build_course(road, signs, layout, notes + sign_notes)
     course = replace(course, surroundings=around, closures=closures)
     if around.roadmap and road.located:
-        from peloton.course.on_map import name_climbs
+        from peloton.course.build.on_roads import name_climbs
 
         return name_climbs(around.roadmap, course)
     return course
@@ -134,11 +134,11 @@ def _read(path: Path, layout: Layout, around: Surroundings) -> Track | Itinerary
 
 
 def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road, str, list[str]]:
-    if around.roadmap is None or (around.roadmap._source and not around.dem):
+    if around.roadmap is None or (around.roadmap.source and not around.dem):
         raise InputError("a course through places needs roads and heights; give both --map and --dem")
-    from peloton.course.head_on import HeadOn
-    from peloton.course.on_map import road_of_trace
-    from peloton.course.through_places import through_places
+    from peloton.course.build.head_on import HeadOn
+    from peloton.course.build.line import road_of_trace
+    from peloton.course.build.through_places import through_places
 
     trace, stops = through_places(around.roadmap, places)
     road, notes = road_of_trace(around.roadmap.network, trace, around.dem)

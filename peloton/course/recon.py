@@ -3,15 +3,19 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from peloton.base.arrays import Floats, runs, smooth
-from peloton.base.errors import require_range
+from peloton.base.errors import InputError, require_range
 from peloton.base.text import KMH_PER_MPS
 from peloton.course.course import Course
+from peloton.course.export import MAP_WRITERS, write_line
 from peloton.course.grid import RoadGrid
+from peloton.formats.common.files import extension
+from peloton.formats.tracks.track import Waypoint
 from peloton.physics import power
 from peloton.physics.cornering import DRY_GRIP_FRAC, GRIP_USED_FRAC, TOP_SPEED_MPS
 
@@ -209,3 +213,24 @@ def _finale(grid: RoadGrid, corners_m: list[float], head_mps: Floats | None) -> 
             )
         )
     return tuple(kilometres)
+
+
+def write_recon(path: Path, course: Course, report: Recon) -> None:
+    """The course with a waypoint where each finding starts, and at each of the last kilometres."""
+    if extension(path) not in MAP_WRITERS:
+        raise InputError(f"{path}: the name must end in .gpx or .geojson")
+    road = course.route.road
+    marks = [(one.start_m, one.text, f"Recon {one.kind}") for one in report.findings]
+    marks += [
+        (
+            road.length_m - km.to_go_m,
+            f"{km.to_go_m / 1000:.2g} km to go, {km.grade_frac:z.1%}",
+            "Recon finale",
+        )
+        for km in report.finale
+    ]
+    waypoints = []
+    for at_m, text, kind in sorted(marks):
+        at = round(at_m / road.distance_m[1])
+        waypoints.append(Waypoint(text, kind, road.lat_deg[at], road.lon_deg[at], f"km {at_m / 1000:.2f}"))
+    write_line(path, course, tuple(waypoints))

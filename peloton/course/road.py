@@ -1,48 +1,17 @@
-"""One road, sampled evenly along its length, and how a raw track becomes one."""
+"""One road, sampled evenly along its length."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.base.geometry import Plane, along_m, steps_m
-from peloton.course.build.bends import smooth_road
-from peloton.course.build.positions import sound_positions
-from peloton.course.surroundings import NOTHING, Surroundings
-from peloton.formats.tracks.track import Track
-from peloton.maps.heights.clean import clean_heights
-from peloton.maps.heights.ground import road_heights
 from peloton.physics.surface import Surface
 
 STEP_M = 10.0
 SHORTEST_M, LONGEST_M = 100.0, 1_500_000.0  # Paris-Brest-Paris is 1,200 km
 USUAL_WIDTH_M, NARROWEST_M, WIDEST_M = 7.0, 3.0, 14.0
-
-_SAME_POINT_M = 0.01
-_BRIEF_WIDTH_M, _BRIEF_SURFACE_M = 100.0, 50.0  # a map changes these at every traffic island
-
-
-class Centreline(NamedTuple):
-    """The points of a road, and what it is like after each. `aloft` is on a bridge or in a tunnel."""
-
-    lat_deg: Floats
-    lon_deg: Floats
-    width_m: Floats
-    surface: NDArray[np.uint8]
-    aloft: NDArray[np.bool_]
-
-    @classmethod
-    def plain(cls, lat_deg: Floats, lon_deg: Floats) -> "Centreline":
-        """One of which nothing else is known."""
-        surface = np.full(len(lat_deg), Surface.ASPHALT, np.uint8)
-        return cls(
-            lat_deg, lon_deg, np.full(len(lat_deg), USUAL_WIDTH_M), surface, np.zeros(len(lat_deg), bool)
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,61 +87,3 @@ def require_length(length_m: float) -> None:
             f"is {length_m / 1000:,.0f} km long, over the limit of {LONGEST_M / 1000:,.0f} km; "
             "check its units and look for stray points, or split it into stages"
         )
-
-
-def road_of_track(track: Track, around: Surroundings = NOTHING) -> tuple[Road, list[str]]:
-    """The cleaned road, and notes on what was mended or dropped."""
-    if track.lat_deg is None or track.lon_deg is None:
-        assert track.distance_m is not None
-        distance_m = track.distance_m - track.distance_m[0]
-        require_length(distance_m[-1])
-        grid_m = even_samples_m(distance_m[-1])
-        height_m, notes = clean_heights(distance_m, track.height_m, grid_m)
-        if around.dem or around.roadmap:
-            notes.append("a profile has no positions, so the map and the rasters are not used")
-        line = Centreline.plain(*np.full((2, len(grid_m)), np.nan))
-        road = Road(grid_m, *line[:2], height_m, np.zeros_like(grid_m), line.width_m, line.surface)
-        return road, [*track.notes, *notes]
-    kept, notes = sound_positions(track.lat_deg, track.lon_deg)
-    line = Centreline.plain(track.lat_deg[kept], track.lon_deg[kept])
-    distance_m = along_m(line.lat_deg, line.lon_deg)
-    require_length(distance_m[-1])
-    if around.roadmap:
-        from peloton.course.on_map import onto_roads
-
-        line, distance_m, map_notes = onto_roads(around.roadmap, line.lat_deg, line.lon_deg)
-        notes += map_notes
-    road, height_notes = road_of_line(line, around.dem, (distance_m, track.height_m[kept]))
-    return road, [*track.notes, *notes, *height_notes]
-
-
-def road_of_line(
-    line: Centreline, dem: Sequence[Path], recorded: tuple[Floats, Floats] | None = None
-) -> tuple[Road, list[str]]:
-    """`recorded` are distances along the line and heights there. Where they are wanting, `dem` gives them."""
-    line = Centreline(
-        *(column[np.append(steps_m(line.lat_deg, line.lon_deg) > _SAME_POINT_M, True)] for column in line)
-    )
-    distance_m = along_m(line.lat_deg, line.lon_deg)
-    require_length(distance_m[-1])
-    grid_m = even_samples_m(distance_m[-1])
-    plane = Plane(line.lat_deg[0], line.lon_deg[0])
-    east_m, north_m, curvature_pm = smooth_road(
-        distance_m, *plane.project(line.lat_deg, line.lon_deg), grid_m
-    )
-    lat_deg, lon_deg = plane.locate(east_m, north_m)
-    behind = np.searchsorted(distance_m[:-1], grid_m, side="right") - 1
-    height_m, notes = road_heights(grid_m, lat_deg, lon_deg, line.aloft[behind], dem, recorded)
-    width_m = np.round(2 * _steady(line.width_m[behind], _BRIEF_WIDTH_M).clip(NARROWEST_M, WIDEST_M)) / 2
-    surface = _steady(line.surface[behind], _BRIEF_SURFACE_M)
-    return Road(grid_m, lat_deg, lon_deg, height_m, curvature_pm, width_m, surface), notes
-
-
-def _steady(column: NDArray[Any], brief_m: float) -> NDArray[Any]:
-    """A value that lasts less than `brief_m` gives way to the one before it."""
-    starts = np.append(0, np.flatnonzero(column[1:] != column[:-1]) + 1)
-    lasting = starts[np.diff(starts, append=len(column)) * STEP_M >= brief_m]
-    if not len(lasting):
-        return column
-    latest = np.searchsorted(lasting, np.arange(len(column)), side="right") - 1
-    return column.take(lasting[np.maximum(latest, 0)])

@@ -11,26 +11,12 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
 from peloton.maps.heights.ground import File, Rasters, raster_paths
+from peloton.maps.heights.relief import Box, Relief, read_relief
 
 if TYPE_CHECKING:
     from peloton.maps.roadmap import RoadMap
 
-Box = tuple[float, float, float, float]  # west, east, south and north, in metres on a plane
-
-_SUN = np.array([-0.5, 0.5, 0.5**0.5])  # east, north and up: in the north-west, 45° high, as on most maps
 _SETTLEMENTS = ("city", "town", "village")
-
-
-@dataclass(frozen=True, eq=False)
-class Relief:
-    """A picture that fills `box`, with its southern row first. Both arrays are NaN where nothing is known.
-
-    `light` runs from 0, on a slope that faces away from the sun, to 1; level ground has 0.71.
-    """
-
-    box: Box
-    height_m: Floats
-    light: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,29 +52,7 @@ class Surroundings:
 
     def relief(self, plane: Plane, box: Box, pixels: int = 700) -> Relief | None:
         """With `pixels` along the longer side."""
-        if not self.dem:
-            return None
-        from scipy import ndimage
-
-        from peloton.formats.geo.raster import read_ground
-
-        west_m, east_m, south_m, north_m = box
-        cell_m = max(east_m - west_m, north_m - south_m) / pixels
-        across_m, up_m = (
-            np.linspace(low_m, high_m, 2 * max(round((high_m - low_m) / cell_m), 2) + 1)[1::2]
-            for low_m, high_m in ((west_m, east_m), (south_m, north_m))
-        )
-        height_m, covered = read_ground(self.dem, *plane.locate(*np.meshgrid(across_m, up_m)))
-        void = np.isnan(height_m)
-        if void.all():
-            return None
-        nearest = ndimage.distance_transform_edt(void, return_distances=False, return_indices=True)
-        height_m = ndimage.gaussian_filter(height_m[tuple(nearest)], 1.0)
-        north_frac, east_frac = np.gradient(height_m, cell_m)
-        light = (_SUN[2] - _SUN[0] * east_frac - _SUN[1] * north_frac) / np.sqrt(
-            1 + east_frac**2 + north_frac**2
-        )
-        return Relief(box, np.where(covered, height_m, np.nan), np.where(covered, light.clip(0, 1), np.nan))
+        return read_relief(self.dem, plane, box, pixels) if self.dem else None
 
     def streets(self, plane: Plane, box: Box) -> list[Street]:
         """The roads and paths that have a point in the box, the least important first."""
@@ -110,7 +74,7 @@ class Surroundings:
 
     def towns(self, plane: Plane, box: Box) -> list[tuple[str, float, float]]:
         """Name, east and north of the settlements in the box, the largest first."""
-        known = self.roadmap.atlas.gazetteer.places if self.roadmap else ()
+        known = self.roadmap.prepared.gazetteer.places if self.roadmap else ()
         towns = [place for kind in _SETTLEMENTS for place in known if place.kind == kind]
         lat_deg, lon_deg = np.array([(town.lat_deg, town.lon_deg) for town in towns]).reshape(-1, 2).T
         points_m = np.column_stack(plane.project(lat_deg, lon_deg))

@@ -20,7 +20,7 @@ _MOST_PARTS = 200  # of one straight; only a stray node makes a longer one
 _MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
 
 
-def survey(extract: Extract) -> Network:
+def build_network(extract: Extract) -> Network:
     names = {"": 0}
     ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
     ways = with_barriers(ways, extract.barriers)
@@ -37,7 +37,7 @@ def survey(extract: Extract) -> Network:
     cuts = np.flatnonzero(at_end | (uses[node] > 1))
     within = way_of_point[cuts[:-1]] == way_of_point[cuts[1:]]
     starts, stops = cuts[:-1][within], cuts[1:][within]
-    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops)
+    road_of_point, lat_deg, lon_deg = road_points(lat_deg, lon_deg, starts, stops)
     first_point = indices(np.searchsorted(road_of_point, np.arange(len(starts) + 1)))
     position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
 
@@ -47,12 +47,12 @@ def survey(extract: Extract) -> Network:
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
     network = Network(roads, np.empty(0, TURN), tuple(names), first_point, lat_deg, lon_deg, position_m)
     if ways:
-        network = replace(network, turns=_turns(network, junction_ids))
+        network = replace(network, turns=all_turns(network, junction_ids))
         ban_turns(network, junction_ids, extract.restrictions)
     return network
 
 
-def _points(
+def road_points(
     lat_deg: Floats, lon_deg: Floats, starts: NDArray[np.intp], stops: NDArray[np.intp]
 ) -> tuple[Indices, Floats, Floats]:
     """Each point's road and position. A long straight gets points of its own, to carry its heights."""
@@ -72,7 +72,7 @@ def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Fl
     return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))[: len(lat_deg)]
 
 
-def _turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
+def all_turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
     """Every turn, by rising `before`: also the U-turns, and those against a one-way street."""
     first, leaving = grouped(network.tail, len(junction_ids))
     if (crowd := np.diff(first)).max(initial=0) > _MOST_AT_A_JUNCTION:

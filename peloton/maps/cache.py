@@ -32,7 +32,7 @@ _NETWORK_COLUMNS = ("roads", "turns", "first_point", "lat_deg", "lon_deg", "posi
 
 
 @dataclass(frozen=True, eq=False)
-class Atlas:
+class PreparedMap:
     """`joined` holds, by road, the modes that can go from it to much of the map and come back."""
 
     network: Network
@@ -42,12 +42,12 @@ class Atlas:
     order: Indices
 
     @classmethod
-    def of(cls, extract: "Extract") -> "Atlas":
-        from peloton.maps.build import survey
+    def of(cls, extract: "Extract") -> "PreparedMap":
+        from peloton.maps.build import build_network
 
-        network = survey(extract)
+        network = build_network(extract)
         gazetteer = Gazetteer(network, places_of(extract.landmarks))
-        return cls(network, RoadIndex.of(network), gazetteer, _joined(network), _order(network))
+        return cls(network, RoadIndex.of(network), gazetteer, joined_modes(network), edge_order(network))
 
     @cached_property
     def hierarchy(self) -> "Hierarchy":
@@ -56,7 +56,7 @@ class Atlas:
         return build_hierarchy(self.network.graph, self.order)
 
 
-def load_atlas(path: Path) -> Atlas:
+def load_prepared(path: Path) -> PreparedMap:
     """From the cache, if this content has been read by this code before."""
     cached = CACHE / f"{_digest(path)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), cached.open("rb") as file:
@@ -65,14 +65,14 @@ def load_atlas(path: Path) -> Atlas:
 
     extract = read_osm(path)
     try:
-        atlas = Atlas.of(extract)
+        prepared = PreparedMap.of(extract)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     with suppress(OSError, InputError):  # a map that cannot be cached still opens
         cached.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(cached) as draft:
-            np.savez(draft, **_packed(atlas))
-    return atlas
+            np.savez(draft, **_packed(prepared))
+    return prepared
 
 
 def _digest(path: Path) -> str:
@@ -87,28 +87,31 @@ def _digest(path: Path) -> str:
     return digest.hexdigest()[:24]
 
 
-def _packed(atlas: Atlas) -> dict[str, Any]:
-    words = {"names": atlas.network.names, "places": [astuple(place) for place in atlas.gazetteer.places]}
-    return {name: getattr(atlas.network, name) for name in _NETWORK_COLUMNS} | {
+def _packed(prepared: PreparedMap) -> dict[str, Any]:
+    words = {
+        "names": prepared.network.names,
+        "places": [astuple(place) for place in prepared.gazetteer.places],
+    }
+    return {name: getattr(prepared.network, name) for name in _NETWORK_COLUMNS} | {
         "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
-        "cells": atlas.index.cells,
-        "segments": atlas.index.segments,
-        "joined": atlas.joined,
-        "order": atlas.order,
+        "cells": prepared.index.cells,
+        "segments": prepared.index.segments,
+        "joined": prepared.joined,
+        "order": prepared.order,
     }
 
 
-def _unpacked(columns: Any) -> Atlas:
+def _unpacked(columns: Any) -> PreparedMap:
     words = json.loads(columns["words"].tobytes())
     network = Network(names=tuple(words["names"]), **{name: columns[name] for name in _NETWORK_COLUMNS})
     places = tuple(
         Place(name, kind, lat, lon, tuple(aliases)) for name, kind, lat, lon, aliases in words["places"]
     )
     index = RoadIndex(network, columns["cells"], columns["segments"])
-    return Atlas(network, index, Gazetteer(network, places), columns["joined"], columns["order"])
+    return PreparedMap(network, index, Gazetteer(network, places), columns["joined"], columns["order"])
 
 
-def _order(network: Network) -> Indices:
+def edge_order(network: Network) -> Indices:
     """Cells are cut between roads, which is half the work, and a road's two edges take neighbouring ranks."""
     from peloton.routing.dissection import dissection_order
 
@@ -118,7 +121,7 @@ def _order(network: Network) -> Indices:
     return indices(np.column_stack([2 * roads, 2 * roads + 1]).ravel())
 
 
-def _joined(network: Network) -> NDArray[np.uint8]:
+def joined_modes(network: Network) -> NDArray[np.uint8]:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 

@@ -9,11 +9,15 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import EARTH_RADIUS_M
+from peloton.maps.modes import Mode
 from peloton.maps.network import STEP_M, Network, Spot
+from peloton.maps.tags import KIND_CODES
 from peloton.routing.graph import Indices, indices, ranges
 
 _CELL_M = 50.0
 _ROW = 1 << 24  # cells in a row: more than go round the Earth
+_SAMPLE_M = 20.0
+_NOWHERE_M = 1e9  # for the far side of the Earth, which has no place on the plane
 
 
 class Nearby(NamedTuple):
@@ -79,3 +83,50 @@ class RoadIndex:
         rows = np.arange(south, north + 1) * _ROW
         places, _ = ranges(*np.searchsorted(self.cells, [rows + west, rows + east + 1]))
         return np.sort(self.segments[places])
+
+
+class Kerb:
+    """Where cars can stand, for finding the nearest spot to very many positions at once.
+
+    Get one from `RoadMap.kerb`. `roads` are those of the main network, but for tunnels and motorways if
+    there are others.
+    """
+
+    def __init__(self, network: Network, drivable: NDArray[np.bool_], joined: NDArray[np.uint8]) -> None:
+        from scipy.spatial import KDTree
+
+        self.network, roads = network, network.roads
+        usable = drivable.reshape(-1, 2).any(axis=1)
+        for wish in (
+            joined & Mode.CAR > 0,
+            ~roads["tunnel"] & (roads["kind"] != KIND_CODES["motorway"]),
+        ):
+            usable = usable & wish if (usable & wish).any() else usable
+        self.roads = indices(np.flatnonzero(usable))
+        counts = np.ceil(roads["length_m"][usable] / _SAMPLE_M).astype(int)
+        step, owner = ranges(np.zeros_like(counts), counts)
+        self._road = self.roads[owner]
+        step_m = roads["length_m"][self._road] / counts[owner]
+        self._from_m, self._step_m = step * step_m, step_m
+        self._start, end = (self._points(self._from_m + share * step_m) for share in (0, 1))
+        self._ahead = end - self._start
+        middles = self._start + self._ahead / 2
+        self._tree = KDTree(np.column_stack([middles.real, middles.imag]), balanced_tree=False)
+
+    def nearest(self, positions: Floats) -> tuple[Indices, Floats, Floats]:
+        """For rows of latitude and longitude: the road, how far along it, and how far off it."""
+        points = np.column_stack(self.network.plane.project(*positions.T))
+        points = np.nan_to_num(points, nan=_NOWHERE_M).clip(-_NOWHERE_M, _NOWHERE_M)
+        near = self._tree.query(points, k=[*range(1, min(self._tree.n, 3) + 1)])[1]
+        off, ahead = (points @ [1, 1j])[:, None] - self._start[near], self._ahead[near]
+        share = np.clip((off * ahead.conj()).real / np.maximum(np.abs(ahead) ** 2, 1e-9), 0, 1)
+        off_m = np.abs(off - share * ahead)
+        best = np.arange(len(points)), off_m.argmin(axis=1)
+        road, piece = self._road[near[best]], near[best]
+        along_m = self._from_m[piece] + share[best] * self._step_m[piece]
+        return road, np.minimum(along_m, self.network.roads["length_m"][road]), off_m[best]
+
+    def _points(self, along_m: Floats) -> NDArray[np.complex128]:
+        east_m, north_m = self.network.east_north_m
+        at_m = self.network.position_of(2 * self._road, along_m)
+        return np.asarray(np.interp(at_m, self.network.position_m, east_m + 1j * north_m))

@@ -11,7 +11,6 @@ from peloton.base.errors import InputError, NoAnswerError
 from peloton.formats.common.files import extension
 from peloton.formats.tracks.track import Track, Waypoint
 from peloton.maps.directions import Direction
-from peloton.maps.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,6 @@ class Journey:
     height_m: Floats | None = field(repr=False)
     directions: tuple[Direction, ...] = field(repr=False)
     notes: tuple[str, ...]
-    _trace: Trace = field(repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `.gpx` or `.geojson`, with a waypoint for each direction."""

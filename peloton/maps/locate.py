@@ -4,7 +4,7 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.text import area
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.modes import EVERYONE, Mode
 from peloton.maps.network import Network, Spot
 from peloton.maps.places import Place
@@ -20,34 +20,34 @@ _TUNNEL_FACTOR, _TUNNEL_M = 3.0, 500.0  # whoever stands near a tunnel is more l
 _RACE_FACTORS = np.array([kind.race_factor for kind in KINDS])
 
 
-def find_place(atlas: Atlas, where: Where) -> Place:
-    return atlas.gazetteer.find(where if isinstance(where, str) else "{:.8f},{:.8f}".format(*where))
+def find_place(prepared: PreparedMap, where: Where) -> Place:
+    return prepared.gazetteer.find(where if isinstance(where, str) else "{:.8f},{:.8f}".format(*where))
 
 
-def snap(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float] | None:
+def snap(prepared: PreparedMap, place: Place, mode: Mode) -> tuple[Spot, float] | None:
     """The spot and how far off it is: on a town's main road, and never on an island of roads."""
     for reach_m in (FAR_M,) if place.kind else (NEAR_M, FAR_M):
-        near = atlas.index.near(place.lat_deg, place.lon_deg, reach_m)
-        roads = atlas.network.roads[near.road]
+        near = prepared.index.near(place.lat_deg, place.lon_deg, reach_m)
+        roads = prepared.network.roads[near.road]
         score_m = near.off_m * np.where(roads["tunnel"], _TUNNEL_FACTOR, 1.0)
         if place.kind not in ("", "street"):
             score_m += _TUNNEL_M * roads["tunnel"]
             score_m += _MAIN_ROAD_M * _RACE_FACTORS[roads["kind"]] * (mode != Mode.FOOT)
-        score_m[atlas.joined[near.road] & mode == 0] = np.inf
+        score_m[prepared.joined[near.road] & mode == 0] = np.inf
         if score_m.min(initial=np.inf) < (np.inf if reach_m == FAR_M else reach_m):
             return near.spot(int(score_m.argmin())), float(near.off_m[score_m.argmin()])
     return None
 
 
-def find_spot(atlas: Atlas, place: Place, mode: Mode) -> Spot:
-    return snap_or_refuse(atlas, place, mode)[0]
+def find_spot(prepared: PreparedMap, place: Place, mode: Mode) -> Spot:
+    return snap_or_refuse(prepared, place, mode)[0]
 
 
-def snap_or_refuse(atlas: Atlas, place: Place, mode: Mode) -> tuple[Spot, float]:
+def snap_or_refuse(prepared: PreparedMap, place: Place, mode: Mode) -> tuple[Spot, float]:
     """As `snap`, but a place that is far from any road is refused."""
-    if snapped := snap(atlas, place, mode):
+    if snapped := snap(prepared, place, mode):
         return snapped
-    raise _too_far(atlas.network, place, FAR_M, mode)
+    raise _too_far(prepared.network, place, FAR_M, mode)
 
 
 def is_off_road(place: Place, off_m: float) -> bool:
@@ -55,16 +55,16 @@ def is_off_road(place: Place, off_m: float) -> bool:
     return off_m > NEAR_M * (5 if place.kind else 1)
 
 
-def find_spans(atlas: Atlas, where: Where, modes: Mode) -> tuple[str, tuple[Span, ...]]:
+def find_spans(prepared: PreparedMap, where: Where, modes: Mode) -> tuple[str, tuple[Span, ...]]:
     """All of a named street, or else one point of the nearest road that these modes use; and its name."""
-    network = atlas.network
-    if isinstance(where, str) and len(roads := atlas.gazetteer.street(where)):
+    network = prepared.network
+    if isinstance(where, str) and len(roads := prepared.gazetteer.street(where)):
         return where, tuple((road, 0.0, float(network.length_m[2 * road])) for road in roads.tolist())
-    place = find_place(atlas, where)
+    place = find_place(prepared, where)
     if place.kind:
-        spot = find_spot(atlas, place, modes)
+        spot = find_spot(prepared, place, modes)
     else:
-        near = atlas.index.near(place.lat_deg, place.lon_deg, NEAR_M)
+        near = prepared.index.near(place.lat_deg, place.lon_deg, NEAR_M)
         used = np.flatnonzero(network.roads["modes"][near.road].max(axis=1) & modes)
         if not len(used):
             raise _too_far(network, place, NEAR_M, modes)

@@ -11,7 +11,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import along_m
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.modes import Mode
 from peloton.maps.planner import Planner, Stop
 from peloton.maps.trace import Trace
@@ -44,15 +44,15 @@ class _Candidates:
     cost: Floats
 
 
-def match_track(atlas: Atlas, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
+def match_track(prepared: PreparedMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
     """The stretches in order. What lies between them follows no road of this map."""
-    network, track_m = atlas.network, along_m(lat_deg, lon_deg)
+    network, track_m = prepared.network, along_m(lat_deg, lon_deg)
     fixes = _spaced(track_m)
     unsuited = network.usual("race_factor") - 1
-    candidates = [_candidates(atlas, unsuited, lat_deg[fix], lon_deg[fix]) for fix in fixes]
+    candidates = [_candidates(prepared, unsuited, lat_deg[fix], lon_deg[fix]) for fix in fixes]
     unlawful = network.modes & (Mode.CAR | Mode.BIKE) == 0
     dearness = 1 + _DEARER_SHARE * np.repeat(unsuited, 2) + _UNLAWFUL_SHARE * unlawful
-    planner = Planner(atlas, network.length_m * dearness, _U_TURN_M * (network.turns["deg"] == 180))
+    planner = Planner(prepared, network.length_m * dearness, _U_TURN_M * (network.turns["deg"] == 180))
     chosen = _likeliest(planner, candidates, np.diff(track_m[fixes]))
     matches = []
     for on_map, steps in groupby(range(len(fixes)), key=lambda at: chosen[at] is not None):
@@ -70,12 +70,12 @@ def _spaced(track_m: Floats) -> Indices:
     return np.unique(indices([*fixes, len(track_m) - 1]))
 
 
-def _candidates(atlas: Atlas, unsuited: Floats, lat_deg: float, lon_deg: float) -> _Candidates:
-    near = atlas.index.near(lat_deg, lon_deg, _REACH_M, every_pass=True)
+def _candidates(prepared: PreparedMap, unsuited: Floats, lat_deg: float, lon_deg: float) -> _Candidates:
+    near = prepared.index.near(lat_deg, lon_deg, _REACH_M, every_pass=True)
     cost = 0.5 * (near.off_m / _SCATTER_M) ** 2 + _LESSER_ROAD * unsuited[near.road]
     best = np.argsort(cost, kind="stable")[:_MOST_ROADS]
     edges, ahead_m = 2 * near.road[best], near.along_m[best]
-    back_m = atlas.network.length_m[edges] - ahead_m
+    back_m = prepared.network.length_m[edges] - ahead_m
     return _Candidates(np.append(edges, edges + 1), np.append(ahead_m, back_m), np.tile(cost[best], 2))
 
 

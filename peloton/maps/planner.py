@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.network import Spot
 from peloton.maps.trace import Trace
 from peloton.routing.graph import Indices, indices
@@ -36,14 +36,14 @@ class Planner:
     """
 
     def __init__(
-        self, atlas: Atlas, edge_cost: Floats, turn_cost: Floats, tolls: Floats | None = None
+        self, prepared: PreparedMap, edge_cost: Floats, turn_cost: Floats, tolls: Floats | None = None
     ) -> None:
-        self.network = atlas.network
+        self.network = prepared.network
         self.edge_cost, self.turn_cost = np.array(edge_cost, dtype=float), turn_cost
         self._tolls = np.zeros(len(edge_cost)) if tolls is None else tolls
-        self._shut = np.zeros(len(edge_cost), dtype=bool)
+        self.shut = np.zeros(len(edge_cost), dtype=bool)
         self._blocks: dict[int, list[tuple[float, float]]] = {}
-        self.router = Router(atlas.hierarchy, self._weights(slice(None)))
+        self.router = Router(prepared.hierarchy, self._weights(slice(None)))
 
     def toll(self, before: Indices | int, after: Indices | int) -> Floats:
         """What turns into streets that are not for through traffic weigh on top of their cost.
@@ -68,7 +68,7 @@ class Planner:
             self._blocks[2 * road + 1] = [
                 (length_m - end_m, length_m - start_m) for start_m, end_m in spans_m
             ]
-            self._shut[2 * road : 2 * road + 2] = bool(spans_m)
+            self.shut[2 * road : 2 * road + 2] = bool(spans_m)
         self._repair(indices([2 * road + back for road in spans for back in (0, 1)]))
 
     def costs_to(self, spot: Spot) -> Floats:
@@ -113,9 +113,9 @@ class Planner:
         best = _Reached(math.inf, [])
         sources: dict[int, float] = {}
         for start, way in reached.items():
-            sources[start.edge] = way.cost + self._part(start, self.network.length_m[start.edge])
+            sources[start.edge] = way.cost + self.cost_along(start, self.network.length_m[start.edge])
             if start.edge == goal.edge and start.along_m <= goal.along_m:
-                cost = way.cost + self._part(start, goal.along_m)
+                cost = way.cost + self.cost_along(start, goal.along_m)
                 best = _Reached(cost, [*way.traces, self._piece(start, goal.along_m)])
         cost, turns, last = self.router.path_among(sources, self._approaches(goal))
         if cost >= best.cost:
@@ -131,10 +131,10 @@ class Planner:
         turns, _ = self.network.graph.arcs_into(indices(goal.edge))
         before = self.network.graph.tail[turns]
         costs = self.turn_cost[turns] + self.toll(before, goal.edge)
-        costs += self._part(Stop(goal.edge, 0.0), goal.along_m)
+        costs += self.cost_along(Stop(goal.edge, 0.0), goal.along_m)
         return dict(zip(before.tolist(), costs.tolist(), strict=True))
 
-    def _part(self, start: Stop, end_m: float) -> float:
+    def cost_along(self, start: Stop, end_m: float) -> float:
         if end_m <= start.along_m:
             return 0.0
         if any(
@@ -149,7 +149,7 @@ class Planner:
     def _weights(self, turns: Indices | slice) -> Floats:
         before, after = self.network.graph.tail[turns], self.network.graph.head[turns]
         weights = self.turn_cost[turns] + self.toll(before, after) + self.edge_cost[after]
-        return np.where(self._shut[after], np.inf, weights)
+        return np.where(self.shut[after], np.inf, weights)
 
     def _repair(self, edges: Indices) -> None:
         turns, _ = self.network.graph.arcs_into(edges)

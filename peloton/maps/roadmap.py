@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.maps.cache import Atlas, load_atlas
+from peloton.maps.cache import PreparedMap, load_prepared
 from peloton.maps.costs import AMATEUR, Cost, Costs, Cyclist, cost_of_turning
 from peloton.maps.directions import directions
 from peloton.maps.heights.ground import File, Rasters, ground_m, raster_paths
+from peloton.maps.index import Kerb
 from peloton.maps.journey import Journey, NoRouteError
 from peloton.maps.locate import Span, Where, find_place, find_spans, find_spot, is_off_road, snap
 from peloton.maps.modes import EVERYONE, Mode
@@ -40,8 +42,8 @@ class RoadMap:
     A place is a name on the map, `"LAT,LON"` or a pair of degrees.
     """
 
-    def __init__(self, atlas: Atlas, dem: tuple[Path, ...] = (), source: Path | None = None) -> None:
-        self.atlas, self.network, self.dem, self._source = atlas, atlas.network, dem, source
+    def __init__(self, prepared: PreparedMap, dem: tuple[Path, ...] = (), source: Path | None = None) -> None:
+        self.prepared, self.network, self.dem, self.source = prepared, prepared.network, dem, source
         self.closures: list[Closure] = []
         self.slowness = np.ones(len(self.network.modes))  # by edge
         self._planners: dict[tuple[Mode, Cost, Cyclist], Planner] = {}
@@ -53,7 +55,7 @@ class RoadMap:
             from peloton.maps.editing.edited_map import load_edited
 
             return load_edited(Path(path), raster_paths(dem))
-        return cls(load_atlas(Path(path)), raster_paths(dem), Path(path))
+        return cls(load_prepared(Path(path)), raster_paths(dem), Path(path))
 
     def route(
         self,
@@ -77,10 +79,11 @@ class RoadMap:
         if cost == "climbing" and not self.dem:
             raise InputError("the route with the least climbing needs heights; give a raster with --dem")
         places = [
-            find_place(self.atlas, where) for where in (start, *([via] if isinstance(via, str) else via), end)
+            find_place(self.prepared, where)
+            for where in (start, *([via] if isinstance(via, str) else via), end)
         ]
         for place in places:
-            find_spot(self.atlas, place, EVERYONE)
+            find_spot(self.prepared, place, EVERYONE)
         if journey := self._journey(places, asked, cost, cyclist):
             return journey
         message = f"no route {asked.phrase} from {places[0].name} to {places[-1].name}"
@@ -95,8 +98,8 @@ class RoadMap:
     def close(self, place: Where, *, mode: str | None = None) -> Closure:
         """Shut the road nearest a place, or all of a named street, both ways; for everyone unless `mode`."""
         modes = Mode.parse(mode) if mode else EVERYONE
-        name, spans = find_spans(self.atlas, place, modes)
-        return self._enforce(Closure(name, spans, modes))
+        name, spans = find_spans(self.prepared, place, modes)
+        return self.enforce(Closure(name, spans, modes))
 
     def reopen(self, closure: Closure) -> None:
         self.closures.remove(closure)
@@ -106,7 +109,7 @@ class RoadMap:
         """Make the road nearest a place, or a named street, take `factor` times its usual time."""
         require_range("the factor", factor, 1, 1000)
         edges = [
-            2 * road + back for road, _, _ in find_spans(self.atlas, place, EVERYONE)[1] for back in (0, 1)
+            2 * road + back for road, _, _ in find_spans(self.prepared, place, EVERYONE)[1] for back in (0, 1)
         ]
         for (_, cost, _), planner in self._planners.items():
             if cost == "time":
@@ -130,21 +133,30 @@ class RoadMap:
         if (mode, cost, cyclist) not in self._planners:
             costs = self.costs(cyclist)
             edge_cost = costs.of_edges(mode, cost) * (self.slowness if cost == "time" else 1.0)
-            planner = Planner(self.atlas, edge_cost, costs.of_turns(mode, cost), costs.tolls(mode, cost))
-            planner.block(self._blocks(mode, self.closures))
+            planner = Planner(self.prepared, edge_cost, costs.of_turns(mode, cost), costs.tolls(mode, cost))
+            planner.block(self.shut_spans(mode, self.closures))
             self._planners[mode, cost, cyclist] = planner
         return self._planners[mode, cost, cyclist]
 
-    def _enforce(self, closure: Closure) -> Closure:
+    def drivable(self) -> NDArray[np.bool_]:
+        """By edge, whether a car may use it. A road that is closed anywhere is closed all along."""
+        planner = self.planner(Mode.CAR)
+        return np.asarray(np.isfinite(planner.edge_cost) & ~planner.shut)
+
+    def kerb(self) -> Kerb:
+        """Index the roads on which a car can stand, with the closures that are now in force."""
+        return Kerb(self.network, self.drivable(), self.prepared.joined)
+
+    def enforce(self, closure: Closure) -> Closure:
         self.closures.append(closure)
         self._tell_planners(closure)
         return closure
 
     def _tell_planners(self, changed: Closure) -> None:
         for (mode, _, _), planner in self._planners.items():
-            planner.block(self._blocks(mode, [changed]))
+            planner.block(self.shut_spans(mode, [changed]))
 
-    def _blocks(self, mode: Mode, changed: list[Closure]) -> dict[int, list[tuple[float, float]]]:
+    def shut_spans(self, mode: Mode, changed: list[Closure]) -> dict[int, list[tuple[float, float]]]:
         """What is shut now, on the roads of these closures. A union passes where any of its modes may."""
         blocks: dict[int, list[tuple[float, float]]] = {span[0]: [] for one in changed for span in one.spans}
         for closure in self.closures:
@@ -155,7 +167,7 @@ class RoadMap:
         return blocks
 
     def _journey(self, places: list[Place], mode: Mode, cost: Cost, cyclist: Cyclist) -> Journey | None:
-        snapped = [found for place in places if (found := snap(self.atlas, place, mode))]
+        snapped = [found for place in places if (found := snap(self.prepared, place, mode))]
         if len(snapped) < len(places):
             return None
         trace = self.planner(mode, cost, cyclist).trace([spot for spot, _ in snapped])
@@ -206,5 +218,4 @@ class RoadMap:
             height_m=height_m,
             directions=directions(network, trace, layers),
             notes=(*notes, *self.notes_on_time(mode)),
-            _trace=trace,
         )

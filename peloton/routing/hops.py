@@ -37,13 +37,13 @@ class Guide:
         self.router, self._arcs = router, (*graph.entering, graph.tail)
         seeds = 2 + 2 * int(np.diff(graph.entering[0]).max(initial=0))
         self._seeds = np.empty(seeds, np.int32), np.empty(seeds), np.empty(seeds, np.int32)
-        self._answers = np.empty_like(router._scratch.path)
+        self._answers = np.empty_like(router.scratch.path)
 
     def answer(self, questions: NDArray[Any], asked: Indices) -> Indices:
         """Returns the arcs of all the answers, which hold until the next call."""
         router, used = self.router, 0
         while len(asked):
-            searching = router.hierarchy, router.shortcuts, router._scratch, *self._arcs, *self._seeds
+            searching = router.hierarchy, router.shortcuts, router.scratch, *self._arcs, *self._seeds
             done, used = _answer(*searching, questions, asked, self._answers, used)
             if len(asked := asked[done:]):
                 self._answers = np.tile(self._answers, 2)

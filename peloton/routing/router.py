@@ -21,15 +21,15 @@ class Router:
         self.hierarchy = hierarchy
         self.shortcuts = weigh_shortcuts(hierarchy, _checked(weights, len(hierarchy.arcs)))
         self._nodes = len(hierarchy.rank)
-        self._scratch, self._heap = queries.new_scratch(hierarchy), empty_heap(self._nodes)
+        self.scratch, self._heap = queries.new_scratch(hierarchy), empty_heap(self._nodes)
 
     def path(self, source: int, target: int) -> tuple[float, Indices]:
         """The least cost from one node to another, and the arcs of that path."""
         if not (0 <= source < self._nodes and 0 <= target < self._nodes):
             raise IndexError(f"nodes must be from 0 to {self._nodes - 1}")
-        arcs = self._scratch.path
+        arcs = self.scratch.path
         cost, length = queries.path_between(
-            self.hierarchy, self.shortcuts, self._scratch, int(source), int(target), len(arcs)
+            self.hierarchy, self.shortcuts, self.scratch, int(source), int(target), len(arcs)
         )
         return cost, arcs[:length].copy()
 
@@ -38,16 +38,16 @@ class Router:
         nodes = _within([*sources, *targets], self._nodes)
         costs = _checked([*sources.values(), *targets.values()], len(nodes))
         cost, length, end = queries.path_among(
-            self.hierarchy, self.shortcuts, self._scratch, nodes, costs, len(sources)
+            self.hierarchy, self.shortcuts, self.scratch, nodes, costs, len(sources)
         )
         target = next((node for node in targets if self.hierarchy.rank[node] == end), -1)
-        return cost, self._scratch.path[:length].copy(), target
+        return cost, self.scratch.path[:length].copy(), target
 
     def next_hops(self, sources: ArrayLike, targets: ArrayLike) -> tuple[Floats, Indices]:
         """For each pair of nodes, the least cost and the first arc: -1 at the target, or with no path."""
         starts, ends = (_within(nodes, self._nodes) for nodes in np.broadcast_arrays(sources, targets))
         costs, arcs = np.empty(len(starts)), np.empty_like(starts)
-        queries.first_arcs(self.hierarchy, self.shortcuts, self._scratch, starts, ends, costs, arcs)
+        queries.first_arcs(self.hierarchy, self.shortcuts, self.scratch, starts, ends, costs, arcs)
         return costs, arcs
 
     def costs_to(self, targets: dict[int, float]) -> Floats:

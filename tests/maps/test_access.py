@@ -7,7 +7,7 @@ import peloton
 from peloton import RoadMap
 from peloton.formats.geo.osm import Extract, Way
 from peloton.maps.access import stopped_by_barrier
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.modes import Mode
 from peloton.maps.tags import road_traits
 
@@ -90,7 +90,7 @@ def block(land):
             nodes = np.array([ids.setdefault(point, len(ids) + 1) for point in points])
             degrees = np.array([land.at(*point) for point in points]).T
             ways.append(Way(len(ways) + 1, {"highway": "tertiary"} | tags_of(tags), nodes, *degrees))
-        return RoadMap(Atlas.of(Extract(ways, barriers={1: tags_of(barrier)} if barrier else {})))
+        return RoadMap(PreparedMap.of(Extract(ways, barriers={1: tags_of(barrier)} if barrier else {})))
 
     return build
 

@@ -16,7 +16,7 @@ def find(land):
     ]
     streets = [([(east_m, 0), (east_m + 200, 0)], {"name": "Carrer Major"}) for east_m in (0, 200, 8800)]
     numbered = ([(400, 0), (8800, 0)], {"name": "Valley Road", "ref": "CG-2"})
-    gazetteer = RoadMap.load(land.map(*streets, numbered, places=places)).atlas.gazetteer
+    gazetteer = RoadMap.load(land.map(*streets, numbered, places=places)).prepared.gazetteer
     return lambda text: round((gazetteer.find(text).lon_deg - 3) / (land.at(1, 0)[1] - 3))
 
 

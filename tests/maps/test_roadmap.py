@@ -4,7 +4,7 @@ import pytest
 
 from peloton import InputError, NoAnswerError, RoadMap
 from peloton.formats.geo.osm import Extract
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.modes import Mode
 from peloton.maps.network import Spot
 from peloton.physics.calculator import steady_balance
@@ -192,7 +192,7 @@ def test_a_built_map_is_cached_by_its_content(land, length_m, monkeypatch):
     path = land.map(LEAD_IN, LONG_WAY, LEAD_OUT, places=[(WEST, {"place": "town", "name": "Aval"})])
     RoadMap.load(path)
     with monkeypatch.context() as patch:
-        patch.delattr(Atlas, "of")
+        patch.delattr(PreparedMap, "of")
         assert RoadMap.load(path).route("aval", "long lane", cost="length").distance_m == metres(900)
     from peloton.maps.cache import CACHE
 
@@ -208,7 +208,7 @@ def test_a_place_far_from_any_road_is_refused(block, land):
     with pytest.raises(InputError, match="over 100 m from any road"):
         block().close(land.at(500, 200))
     with pytest.raises(InputError, match="the map has no roads"):
-        RoadMap(Atlas.of(Extract())).route((45, 3), (45, 3))
+        RoadMap(PreparedMap.of(Extract())).route((45, 3), (45, 3))
 
 
 def test_routes_across_andorra_meet_independent_answers(shared_data, land):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from peloton import RoadMap
-from peloton.course.head_on import HeadOn
-from peloton.course.through_places import through_places
+from peloton.course.build.head_on import HeadOn
+from peloton.course.build.through_places import through_places
 from peloton.maps.modes import Mode
 
 MAIN_ROAD = ([(0, 0), (1500, 0), (2000, 0), (4000, 0)], {})

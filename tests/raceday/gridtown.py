@@ -7,11 +7,11 @@ import numpy as np
 
 from peloton import Course, RoadMap
 from peloton.base.geometry import Plane, along_m
-from peloton.course.road import Centreline, road_of_line
+from peloton.course.build.line import Centreline, road_of_line
 from peloton.course.route import Route
 from peloton.course.surroundings import Surroundings
 from peloton.formats.geo.osm import Extract, Way
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 
 PLANE, BLOCK_M, SIDE = Plane(45.0, 5.0), 500.0, 7
 LOOP = [(1.5, 1), (5, 1), (5, 5), (1, 5), (1, 1), (1.5, 1)]  # 8 km, against the clock
@@ -49,7 +49,7 @@ def streets(**tags):
 
 
 def town(**tags):
-    return RoadMap(Atlas.of(Extract(streets(**tags))))
+    return RoadMap(PreparedMap.of(Extract(streets(**tags))))
 
 
 def write_town(path):

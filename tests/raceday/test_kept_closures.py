@@ -15,7 +15,6 @@ from peloton.course.saved import pack_course, unpack_course
 from peloton.formats.racing.closure_text import parse_closure
 from peloton.formats.tracks.nmea import Fix
 from peloton.formats.transport.car_trips import Trips
-from peloton.maps.kerb import Kerb
 from peloton.maps.locate import find_place, find_spot
 from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
@@ -23,8 +22,10 @@ from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.round_the_race import RaceDay
 from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.support import plan_support
-from peloton.raceday.traffic.day import Traffic, closed_for_the_day
+from peloton.raceday.support.plan import plan_support
+from peloton.raceday.traffic.api import closed_for_the_day
+from peloton.raceday.traffic.day import Traffic
+from peloton.raceday.traffic.simulation import Simulation
 
 from .gridtown import blocks, course_through, degrees, line_of, place, town
 
@@ -55,7 +56,7 @@ def rolling(roadmap, course):
 
 
 def supported(roadmap, course, base, stop_m):
-    spot = find_spot(roadmap.atlas, find_place(roadmap.atlas, place(*base)), Mode.CAR)
+    spot = find_spot(roadmap.prepared, find_place(roadmap.prepared, place(*base)), Mode.CAR)
     return plan_support(course, rolling(roadmap, course), spot, [Mark("", stop_m)], DayClock(), cars=1)
 
 
@@ -70,7 +71,7 @@ def driven(roadmap, course, depart_s, to=(4.5, 0)):
     closure, ends = rolling(roadmap, course), np.transpose(degrees([(2.5, 0), to]))
     trips = Trips(np.array(depart_s, float), *(np.tile(end, (len(depart_s), 1)) for end in ends))
     with closed_for_the_day(roadmap, closure):
-        return Traffic._of(roadmap, Kerb(roadmap), trips, closure).trips
+        return Traffic.of(Simulation(roadmap, roadmap.kerb(), trips, closure)).trips
 
 
 @pytest.mark.parametrize("name", ["new.course", "new.gpx", "new.geojson"])

@@ -13,8 +13,8 @@ from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.stop_sharing import share_stops
-from peloton.raceday.support import plan_support
+from peloton.raceday.support.plan import plan_support
+from peloton.raceday.support.stop_sharing import share_stops
 
 from .gridtown import BLOCK_M, blocks, course_through, line_of, place, town
 
@@ -33,9 +33,12 @@ def races():
 
 def planned(race, base, stops_m, cars=1, close=()):
     course, rolling = race
-    atlas = course.surroundings.roadmap.atlas
+    prepared = course.surroundings.roadmap.prepared
     closures = [closed_road(parse_closure(text), course, rolling.footprint, USUAL_START) for text in close]
-    spot, stops = find_spot(atlas, find_place(atlas, place(*base)), Mode.CAR), [Mark("", m) for m in stops_m]
+    spot, stops = (
+        find_spot(prepared, find_place(prepared, place(*base)), Mode.CAR),
+        [Mark("", m) for m in stops_m],
+    )
     return plan_support(course, rolling, spot, stops, DayClock(), cars=cars, closures=closures)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from peloton import Course, RoadMap
 from peloton.base.geometry import Plane
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.maps.modes import Mode
 from peloton.raceday.traffic.editor_traffic import Commuters
 from peloton.raceday.traffic.engine.state import DRIVING
@@ -23,13 +23,13 @@ WEST, EAST, NORTH = 400 + 400j, 1000 + 400j, 700 + 150j
 
 
 class User:
-    def __init__(self, desktop, shell):
-        self.desktop, self.shell, self.editor, self.workshop = desktop, shell, shell.view, shell.view.workshop
+    def __init__(self, desktop, app):
+        self.desktop, self.app, self.editor, self.session = desktop, app, app.view, app.view.session
 
     def do(self, *words):
         self.desktop.do(*words)
         for _ in range(3):
-            self.shell.show_frame(0)
+            self.app.show_frame(0)
 
     def click(self, point):
         self.do(*moves(point), "click", 1)
@@ -41,7 +41,7 @@ class User:
 
     def press(self, label):
         """The button that bears a label."""
-        panels = self.editor._over[-1]
+        panels = self.editor.drawings[-1]
         x, y = panels._pens[panels.words.index(label)][:2]
         self.click(complex(x + 4, y))
 
@@ -62,10 +62,10 @@ def moves(*points):
 @pytest.fixture
 def user(desktop, tmp_path):
     """He has drawn a road from west to east, and a longer one by the north."""
-    workshop = Workshop(tmp_path / "town.toml")
+    session = EditSession(tmp_path / "town.toml")
     window = open_window(1280, 720, visible=True)
     window.set_location(0, 0)
-    view = EditorView(workshop, Commuters(workshop, 3000, 1), Plane(47.0, 2.0))
+    view = EditorView(session, Commuters(session, 3000, 1), Plane(47.0, 2.0))
     user = User(desktop, MapWindow(window, view))
     user.do("mousemove", 640, 300, "windowfocus", "--sync", window._window)
     user.drag(WEST - 60, EAST + 100)
@@ -75,7 +75,7 @@ def user(desktop, tmp_path):
 
 
 def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
-    lengths_m = sorted(user.workshop.roadmap.network.roads["length_m"])
+    lengths_m = sorted(user.session.roadmap.network.roads["length_m"])
     assert lengths_m == pytest.approx(np.array([60, 100, 600, 2 * abs(NORTH - WEST)]) * METRES, rel=0.02)
     tarmac = user.desktop.pixels()[400, 700]
     assert tarmac.sum() > 500
@@ -84,7 +84,7 @@ def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
     user.click(700 + 403j)
     for label in ("3", "To W", "Bike"):
         user.press(label)
-    road = user.workshop.roadmap.network.roads[user.editor.selected]
+    road = user.session.roadmap.network.roads[user.editor.selected]
     assert (road["lanes"].tolist(), road["modes"].tolist()) == ([0, 3], [Mode.FOOT, 15 - Mode.BIKE])
     user.do("key", "Delete")
     assert not user.sees(tarmac, 600 + 400j)
@@ -92,10 +92,10 @@ def test_roads_are_dragged_out_set_deleted_undone_and_saved(user, tmp_path):
     assert user.sees(tarmac, 600 + 400j)
 
     user.do("key", "q")
-    assert user.shell.open
+    assert user.app.open
     assert "unsaved" in user.text
     user.do("key", "ctrl+s", "key", "q")
-    assert not user.shell.open
+    assert not user.app.open
     ends, saved = (
         [user.editor.position(point) for point in (WEST, EAST)],
         RoadMap.load(tmp_path / "town.toml"),
@@ -143,7 +143,7 @@ def test_the_map_moves_with_the_right_button_and_zooms_about_the_pointer(user):
     user.do("click", 4)
     assert user.editor.position(NORTH + 100 + 50j) == pytest.approx(place, abs=1e-4)
     assert user.editor.camera.width_m < 5000
-    assert len(user.workshop.state.edits) == 2
+    assert len(user.session.state.edits) == 2
 
 
 def test_traffic_is_drawn_stays_where_it_is_through_an_edit_and_leaves_a_closed_road(user):

@@ -35,7 +35,7 @@ def edit(
     import numpy as np
 
     from peloton.base.geometry import Plane
-    from peloton.course.editing.session import Workshop
+    from peloton.course.editing.session import EditSession
     from peloton.formats.transport.car_trips import MAX_TRIPS
     from peloton.maps.heights.ground import raster_paths
     from peloton.maps.locate import find_place
@@ -47,13 +47,13 @@ def edit(
 
     require_range("--cars", 1 if cars is None else cars, 1, MAX_TRIPS)
     require_range("--seed", seed, 0, 2**63 - 1)
-    workshop = Workshop(source, edits=edits, course=course, dem=raster_paths(dem))
-    empty = not len(workshop.edited.origin)
+    session = EditSession(source, edits=edits, course=course, dem=raster_paths(dem))
+    empty = not len(session.edited.origin)
     if empty and dem and not at:
         raise InputError("say where on the raster the empty map lies, with --at LAT,LON")
-    place = find_place(workshop.roadmap.atlas, at or _NOWHERE)
+    place = find_place(session.roadmap.prepared, at or _NOWHERE)
     view = EditorView(
-        workshop, Commuters(workshop, cars, seed), Plane(place.lat_deg, place.lon_deg) if empty else None
+        session, Commuters(session, cars, seed), Plane(place.lat_deg, place.lon_deg) if empty else None
     )
     if at:
         view.fit(view.ground(place.lat_deg, place.lon_deg) + np.array([-2500, 2500]))
@@ -61,7 +61,7 @@ def edit(
         view.toggle_traffic()
     window = open_window(*SIZE_PX, visible=True, instead="edits can also be typed into their file")
     MapWindow(window, view).run()
-    if workshop.edits_file.path.exists():
-        print(f"To apply the edits, give {shlex.quote(str(workshop.edits_file.path))} as the map.")
-    if workshop.course_file.path.exists():
-        print(f"To race the course: {shlex.join(['peloton', 'race', str(workshop.course_file.path)])}")
+    if session.edits_file.path.exists():
+        print(f"To apply the edits, give {shlex.quote(str(session.edits_file.path))} as the map.")
+    if session.course_file.path.exists():
+        print(f"To race the course: {shlex.join(['peloton', 'race', str(session.course_file.path)])}")

@@ -15,8 +15,8 @@ from peloton.cli.output import console, print_json, print_notes, print_table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from peloton.raceday.off_road.answers import Reach, Walk
-    from peloton.raceday.off_road.grid import Grid
+    from peloton.raceday.off_road.grid import Grid, Reach
+    from peloton.raceday.off_road.walk import Walk
 
 _option = partial(Option, rich_help_panel="Off the road, on a raster, a picture or a .map file")
 _GRIDS = (".map", ".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".hgt", ".zip")
@@ -116,7 +116,7 @@ def _facts(grid: "Grid", walk: "Walk | None", reach: "Reach | None") -> dict[str
 
 def _print(walk: "Walk | None", reach: "Reach | None") -> None:
     if walk:
-        console().print(f"{walk.name} on foot: {', '.join(walk._facts)}" + "\n" * bool(reach))
+        console().print(f"{walk.name} on foot: {', '.join(walk.facts)}" + "\n" * bool(reach))
     if reach:
         rows = [(clock(time_s), percent(reach.frac_within(time_s))) for time_s in reach.bands_s]
         rows += [("no way", percent(reach.cut_off_frac))] * (reach.cut_off_frac > 0)

@@ -73,12 +73,10 @@ def traffic(
 ) -> None:
     """Drive cars over a map, and report how long a race makes them wait, by road and hour."""
     from peloton.course.surroundings import Surroundings
-    from peloton.maps.kerb import Kerb
     from peloton.maps.roadmap import RoadMap
     from peloton.race.scenario import Scenario
-    from peloton.raceday.traffic.api import closure_of_race
-    from peloton.raceday.traffic.day import Traffic, closed_for_the_day, trips_on
-    from peloton.raceday.traffic.simulation import Simulation
+    from peloton.raceday.traffic.api import traffic_simulation
+    from peloton.raceday.traffic.day import Traffic
 
     live = window or screenshot is not None
     if live and (outputs or each_trip or as_json):
@@ -106,21 +104,15 @@ def traffic(
     )
     print_notes([*scenario.course.notes, *scenario.field.notes] if scenario else ())
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
-    closure = closure_of_race(roadmap, scenario, seed, 60 * before, 60 * after) if scenario else None
-    print_notes(
-        f"closed {one.name}, as the course says" for one in (closure.closed_to_cars if closure else ())
-    )
-    with closed_for_the_day(roadmap, closure):
-        kerb = Kerb(roadmap)
-        wanted = trips_on(kerb, roadmap, cars, trips, seed, closure, whole_race=whole_race)
-        print_notes(wanted.notes)
+    with traffic_simulation(roadmap, cars, trips, scenario, seed, 60 * before, 60 * after, whole_race) as run:
+        closed = run.closure.closed_to_cars if run.closure else ()
+        print_notes([*(f"closed {one.name}, as the course says" for one in closed), *run.trips.notes])
         if live:
             from peloton.viewer.maps.traffic import show_traffic
 
-            at_s = None if at_min is None else 60 * at_min
-            show_traffic(Simulation(roadmap, kerb, wanted, closure), around.dem, at_s, screenshot)
+            show_traffic(run, around.dem, None if at_min is None else 60 * at_min, screenshot)
             return
-        day = Traffic._of(roadmap, kerb, wanted, closure)
+        day = Traffic.of(run)
     write_outputs(outputs, table=day.roads, figure=lambda: _figure(day, around))
     write_outputs(each_trip, table=day.trips)
     if as_json:
@@ -169,7 +161,7 @@ def _print_roads(day: "Traffic") -> None:
     worst = day.by_street.query(f"delay_s >= {_LISTED_S}").head(_WORST)
     if worst.empty:
         return
-    by_hour = day._by_hour.set_index(["street", "hour"])[["delay_s", "delay_without_race_s"]] / 3600
+    by_hour = day.by_hour.set_index(["street", "hour"])[["delay_s", "delay_without_race_s"]] / 3600
     lost_h = by_hour.loc[worst.index, "delay_s"].groupby("hour").sum()
     hours = sorted(lost_h[lost_h > 0].nlargest(_MOST_HOURS).index)
 

@@ -50,7 +50,7 @@ def ways_round(
     network = roadmap.network
     turn_deg = network.turns["deg"]
     turn_cost = np.where(turn_deg == 180, np.inf, cost_of_turning(Mode.BIKE, "race", turn_deg))
-    planner = Planner(roadmap.atlas, _edge_costs(roadmap, under, closures, least_width_m), turn_cost)
+    planner = Planner(roadmap.prepared, _edge_costs(roadmap, under, closures, least_width_m), turn_cost)
     offered: list[Indices] = []
     for _ in range(_ROUNDS):
         try:

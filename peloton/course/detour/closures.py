@@ -115,7 +115,7 @@ def _kept(network: Network, closure: ClosedRoad) -> KeptClosure:
 
 def _spans_at(roadmap: RoadMap, stretch: ShutStretch) -> list[Span]:
     """Several, where the middle is a junction within one way. Without its way, a carriageway comes first."""
-    near = roadmap.atlas.index.near(stretch.lat_deg, stretch.lon_deg, _MOVED_M)
+    near = roadmap.prepared.index.near(stretch.lat_deg, stretch.lon_deg, _MOVED_M)
     roads = roadmap.network.roads[near.road]
     own, driven = roads["way"] == stretch.way, (roads["modes"] & Mode.CAR).any(axis=1)
     off_m = np.where(own if own.any() else driven | ~driven.any(), near.off_m, np.inf)
@@ -181,8 +181,8 @@ def _stretch(
 
 def _area(roadmap: RoadMap, where: str, radius_m: float) -> tuple[str, tuple[Span, ...]]:
     require_range("the radius of a closed area", radius_m, 1, _WIDEST_AREA_M, "m")
-    place, length_m = find_place(roadmap.atlas, where), roadmap.network.roads["length_m"]
-    near = roadmap.atlas.index.near(place.lat_deg, place.lon_deg, radius_m, every_pass=True)
+    place, length_m = find_place(roadmap.prepared, where), roadmap.network.roads["length_m"]
+    near = roadmap.prepared.index.near(place.lat_deg, place.lon_deg, radius_m, every_pass=True)
     half_m = np.sqrt(radius_m**2 - near.off_m**2)
     from_m, to_m = (
         np.maximum(near.along_m - half_m, 0),
@@ -196,13 +196,13 @@ def _point_or_street(
     roadmap: RoadMap, under: Footprint, where: str, modes: Mode
 ) -> tuple[str, tuple[Span, ...]]:
     """A point means the carriageway, not the pavement or the cycle path that may be a metre nearer."""
-    atlas, network = roadmap.atlas, roadmap.network
-    name, spans = find_spans(atlas, where, modes)
+    prepared, network = roadmap.prepared, roadmap.network
+    name, spans = find_spans(prepared, where, modes)
     road, along_m, end_m = spans[0]
     if along_m != end_m:
         return name, spans
-    place = find_place(atlas, where)
-    near = atlas.index.near(place.lat_deg, place.lon_deg, NEAR_M / 4)
+    place = find_place(prepared, where)
+    near = prepared.index.near(place.lat_deg, place.lon_deg, NEAR_M / 4)
     driven = network.roads["modes"][near.road].max(axis=1) & Mode.CAR > 0
     if not place.kind and (found := np.flatnonzero(driven | np.isin(near.road, under.trace.edges // 2))).size:
         road, along_m = int(near.road[found[0]]), float(near.along_m[found[0]])

@@ -8,13 +8,14 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import along_m, apart_m
+from peloton.course.build.line import Centreline, centreline_of_trace, road_of_line
 from peloton.course.climbs import Climb, find_climbs, foot_of_climb_m, measure_climb
 from peloton.course.course import Course, Mark
 from peloton.course.detour.bypasses import Bypass
 from peloton.course.detour.closures import roadmap_of
 from peloton.course.diversion import Diversion, length
-from peloton.course.on_map import Footprint, centreline_of_trace
-from peloton.course.road import Centreline, Road, road_of_line
+from peloton.course.on_map import Footprint
+from peloton.course.road import Road
 from peloton.course.route import Route
 from peloton.maps.network import Network
 from peloton.maps.trace import Trace

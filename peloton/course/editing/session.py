@@ -5,19 +5,20 @@ from pathlib import Path
 
 from peloton.base.errors import InputError, NoAnswerError, blaming
 from peloton.course.build.from_track import build_course
+from peloton.course.build.line import road_of_trace
+from peloton.course.build.on_roads import name_climbs
+from peloton.course.build.through_places import through_places
 from peloton.course.course import Course
 from peloton.course.editing.files import Kept, beside_map, new_course_file
 from peloton.course.editing.sketch import Sketch, pinned, sketch_of_course
-from peloton.course.on_map import name_climbs, road_of_trace
 from peloton.course.road import Road
-from peloton.course.through_places import through_places
 from peloton.formats.common.files import beside, extension
 from peloton.formats.geo import map_edits
 from peloton.formats.geo.map_edits import MAX_EDITS, Edit, MapEdits, read_map_edits
 from peloton.formats.racing import course_file
 from peloton.formats.racing.course_file import Layout, read_layout
 from peloton.formats.racing.scenario_file import read_scenario_file
-from peloton.maps.editing.edited_map import Edited, base_atlas
+from peloton.maps.editing.edited_map import Edited, base_map
 from peloton.maps.roadmap import RoadMap
 from peloton.maps.trace import Line, Trace
 
@@ -28,7 +29,7 @@ class State:
     sketch: Sketch
 
 
-class Workshop:
+class EditSession:
     """`trace`, `way` and `course` are None for as long as there is none; `trouble` then says why.
 
     `source` is an extract or a file of edits, which need not exist yet. So with `course`, a course file;
@@ -50,7 +51,7 @@ class Workshop:
         path = self.edits_file.path
         written = read_map_edits(path) if path.exists() else MapEdits()
         self.source = (beside(path, written.map) if written.map else None) if own else source
-        self._base, self.dem = base_atlas(self.source), dem
+        self._base, self.dem = base_map(self.source), dem
         with blaming(path):
             self._use(Edited.of(self._base, written.edits))
         self._states, self._at = [State(written.edits, self._open_course(course, written.edits))], 0

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from peloton.base.geometry import apart_m
+from peloton.course.build.through_places import through_places
 from peloton.course.course import Course
-from peloton.course.through_places import through_places
 from peloton.formats.racing.course_file import Layout, Line
 from peloton.maps.editing.draft import place_text
 from peloton.maps.roadmap import RoadMap

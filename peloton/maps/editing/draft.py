@@ -9,7 +9,7 @@ from peloton.base.errors import InputError
 from peloton.base.geometry import Plane, apart_m
 from peloton.base.text import one_line
 from peloton.formats.geo.map_edits import Edit
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.editing.pieces import Line, Piece, crossings
 from peloton.maps.network import ROAD, Records
 from peloton.maps.places import position
@@ -41,7 +41,7 @@ def _at_grade(roads: Records) -> Records:
 class Draft:
     """The map is the roads of `base` that are not `lifted`, and the `pieces`."""
 
-    def __init__(self, base: Atlas) -> None:
+    def __init__(self, base: PreparedMap) -> None:
         network = base.network
         self.base, self.plane, self.names = base, network.plane, list(network.names)
         self.lifted = np.zeros(len(network.roads), bool)

@@ -12,8 +12,8 @@ from peloton.base.errors import InputError, blaming
 from peloton.formats.common.files import beside, extension
 from peloton.formats.geo.map_edits import Edit, read_map_edits
 from peloton.formats.geo.osm import Extract
-from peloton.maps.build import _points, _turns, end_to_end_m
-from peloton.maps.cache import Atlas, _joined, _order, load_atlas
+from peloton.maps.build import all_turns, end_to_end_m, road_points
+from peloton.maps.cache import PreparedMap, edge_order, joined_modes, load_prepared
 from peloton.maps.editing.draft import Draft
 from peloton.maps.index import RoadIndex
 from peloton.maps.network import TURN, Network, Records
@@ -33,14 +33,14 @@ class Edited:
     `drafts` are those after each of the last few edits, from which another edit or an undo goes on.
     """
 
-    atlas: Atlas
+    prepared: PreparedMap
     origin: Indices
     offset_m: Floats
     closed: NDArray[np.bool_]
     drafts: tuple[Draft, ...] = ()
 
     @classmethod
-    def of(cls, base: Atlas, edits: Sequence[Edit], last: "Edited | None" = None) -> "Edited":
+    def of(cls, base: PreparedMap, edits: Sequence[Edit], last: "Edited | None" = None) -> "Edited":
         """`last` has one edit more or one fewer, and spares the work that still holds."""
         if not edits:
             roads = len(base.network.roads)
@@ -55,28 +55,28 @@ class Edited:
         return replace(_assembled(draft, last), drafts=tuple(drafts[-_KEPT_DRAFTS:]))
 
     def roadmap(self, dem: tuple[Path, ...], source: Path | None) -> RoadMap:
-        roadmap, length_m = RoadMap(self.atlas, dem, source), self.atlas.network.roads["length_m"]
+        roadmap, length_m = RoadMap(self.prepared, dem, source), self.prepared.network.roads["length_m"]
         if spans := [(road, 0.0, float(length_m[road])) for road in np.flatnonzero(self.closed).tolist()]:
-            roadmap._enforce(Closure("the roads that were closed in the editor", tuple(spans)))
+            roadmap.enforce(Closure("the roads that were closed in the editor", tuple(spans)))
         return roadmap
 
     def follow(self, other: "Edited", edges: Indices, along_m: Floats) -> tuple[Indices, Floats]:
         """Where spots on another edit of the same map are on this one. The edge is -1 if its road is gone."""
         roads, back = np.divmod(edges, 2)
-        ahead_m = np.where(back, other.atlas.network.length_m[edges] - along_m, along_m)
+        ahead_m = np.where(back, other.prepared.network.length_m[edges] - along_m, along_m)
         origin, at_m = other.origin[roads], other.offset_m[roads] + ahead_m
         starts_m = self.origin * _APART_M + self.offset_m
         roads = np.maximum(np.searchsorted(starts_m, origin * _APART_M + at_m + 0.01 - 0.02 * back) - 1, 0)
-        at_m, length_m = at_m - self.offset_m[roads], self.atlas.network.roads["length_m"][roads]
+        at_m, length_m = at_m - self.offset_m[roads], self.prepared.network.roads["length_m"][roads]
         kept = (self.origin[roads] == origin) & (at_m > -1) & (at_m < length_m + 1)
         along_m = np.clip(np.where(back, length_m - at_m, at_m), 0, length_m)
         return indices(np.where(kept, 2 * roads + back, -1)), along_m
 
 
-def base_atlas(source: Path | None) -> Atlas:
+def base_map(source: Path | None) -> PreparedMap:
     if source and extension(source) == ".toml":
         raise InputError(f"`map` must name an OpenStreetMap extract, not {source.name}")
-    return load_atlas(source) if source else Atlas.of(Extract())
+    return load_prepared(source) if source else PreparedMap.of(Extract())
 
 
 def load_edited(path: Path, dem: tuple[Path, ...]) -> RoadMap:
@@ -84,7 +84,7 @@ def load_edited(path: Path, dem: tuple[Path, ...]) -> RoadMap:
     written = read_map_edits(path)
     with blaming(path):
         source = beside(path, written.map) if written.map else None
-        edited = Edited.of(base_atlas(source), written.edits)
+        edited = Edited.of(base_map(source), written.edits)
         if not len(edited.origin):
             raise InputError("has no roads; draw some with `peloton edit`")
     return edited.roadmap(dem, source)
@@ -98,27 +98,29 @@ def _assembled(draft: Draft, last: Edited | None) -> Edited:
     order = np.lexsort((offset_m, origin))
     origin, roads = origin[order], np.concatenate([base.roads[kept], *(one.record for one in pieces)])[order]
     if last and np.array_equal(last.origin, origin):
-        atlas = _refitted(last.atlas, roads, tuple(draft.names))
+        prepared = _refitted(last.prepared, roads, tuple(draft.names))
     else:
         network = _network(draft, roads, order, origin)
         gazetteer, ranked = (
             Gazetteer(network, draft.base.gazetteer.places),
             _ranked(draft.base, network, origin),
         )
-        atlas = Atlas(network, RoadIndex.of(network), gazetteer, _joined(network), ranked)
-    return Edited(atlas, origin, offset_m[order], closed[order])
+        prepared = PreparedMap(network, RoadIndex.of(network), gazetteer, joined_modes(network), ranked)
+    return Edited(prepared, origin, offset_m[order], closed[order])
 
 
-def _refitted(atlas: Atlas, roads: Records, names: tuple[str, ...]) -> Atlas:
+def _refitted(prepared: PreparedMap, roads: Records, names: tuple[str, ...]) -> PreparedMap:
     """The same roads with other lanes, modes or names. What rests on their shape alone is kept."""
-    old = atlas.network
+    old = prepared.network
     roads["junctions"], roads["length_m"] = old.roads["junctions"], old.roads["length_m"]
     if np.array_equal(roads, old.roads) and names == old.names:
-        return atlas
+        return prepared
     network = replace(old, roads=roads, names=names)
-    gazetteer = Gazetteer(network, atlas.gazetteer.places)
-    refitted = Atlas(network, replace(atlas.index, network=network), gazetteer, _joined(network), atlas.order)
-    vars(refitted)["hierarchy"] = atlas.hierarchy
+    gazetteer = Gazetteer(network, prepared.gazetteer.places)
+    refitted = PreparedMap(
+        network, replace(prepared.index, network=network), gazetteer, joined_modes(network), prepared.order
+    )
+    vars(refitted)["hierarchy"] = prepared.hierarchy
     return refitted
 
 
@@ -132,13 +134,13 @@ def _network(draft: Draft, roads: Records, order: NDArray[np.intp], origin: Indi
     lat_deg, lon_deg = map(
         np.append, (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag)
     )
-    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops - 1)
+    road_of_point, lat_deg, lon_deg = road_points(lat_deg, lon_deg, starts, stops - 1)
     first_point = indices(np.searchsorted(road_of_point, np.arange(len(roads) + 1)))
     position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
     roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
     junction_ids, roads["junctions"] = np.unique(roads["junctions"], return_inverse=True)
     network = Network(roads, np.empty(0, TURN), tuple(draft.names), first_point, lat_deg, lon_deg, position_m)
-    turns = _turns(network, junction_ids)
+    turns = all_turns(network, junction_ids)
     _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
     return replace(network, turns=turns)
 
@@ -152,9 +154,9 @@ def _keep_bans(base: Network, turns: Records, origin: Indices, junction: Indices
         turns["banned"][turn] = bans.get((before[turn], after[turn], junction[turn]), 0)
 
 
-def _ranked(base: Atlas, network: Network, origin: Indices) -> Indices:
+def _ranked(base: PreparedMap, network: Network, origin: Indices) -> Indices:
     roads = len(base.network.roads)
     if np.sum(origin >= roads) > _MOST_ON_TOP:
-        return _order(network)
+        return edge_order(network)
     rank = np.append(np.argsort(base.order)[::2], 2 * roads)[np.minimum(origin, roads)]
     return indices(np.argsort(rank.repeat(2), kind="stable"))

@@ -10,7 +10,8 @@ from matplotlib.patheffects import withStroke
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
-from peloton.course.surroundings import Box, Relief, Street, Surroundings
+from peloton.course.surroundings import Street, Surroundings
+from peloton.maps.heights.relief import Box, Relief
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
 
 HALO = [withStroke(linewidth=2.5, foreground="white")]

@@ -144,7 +144,7 @@ class _Meter:
     def _along(self, start: Stop, end_m: float) -> tuple[float, float, float]:
         length_m = end_m - start.along_m
         time_s = self._edge_s[start.edge] * length_m / self.network.length_m[start.edge]
-        return self.planner._part(start, end_m), length_m, time_s
+        return self.planner.cost_along(start, end_m), length_m, time_s
 
 
 def _ends(rows: list[tuple[int, int, float, float, float]]) -> _Ends:

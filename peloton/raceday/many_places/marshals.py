@@ -100,7 +100,7 @@ def _cut(roadmap: RoadMap, mode: Mode, sites: list[Site], junctions: int) -> _Pi
     order = np.lexsort((along_m, road))
     before, after = (side[np.diff(road[order]) == 0] for side in (order[:-1], order[1:]))
     kept, cut_roads = np.ones(len(before), dtype=bool), road[before]
-    for shut, spans_m in roadmap._blocks(mode, roadmap.closures).items():
+    for shut, spans_m in roadmap.shut_spans(mode, roadmap.closures).items():
         on = slice(*np.searchsorted(cut_roads, [shut, shut + 1]))
         for from_m, to_m in spans_m:
             kept[on] &= (along_m[after[on]] < from_m) | (to_m < along_m[before[on]])

@@ -45,10 +45,10 @@ def _find(roadmap: RoadMap, named: Sequence[tuple[Where, str]], mode: Mode) -> t
         raise InputError(f"give from 1 to {MOST_PLACES:,} places, not {len(named):,}")
     sites, far, seen = [], [], Counter[str]()
     for where, given in named:
-        place = find_place(roadmap.atlas, where)
+        place = find_place(roadmap.prepared, where)
         name = given or place.name
         seen[name] += 1
-        spot, off_m = snap_or_refuse(roadmap.atlas, place, mode)
+        spot, off_m = snap_or_refuse(roadmap.prepared, place, mode)
         sites.append(Site(name if seen[name] == 1 else f"{name} ({seen[name]})", spot))
         if is_off_road(place, off_m):
             far.append(f"{sites[-1].name} is {off_m:,.0f} m")

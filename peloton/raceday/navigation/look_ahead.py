@@ -69,12 +69,12 @@ class LookAhead:
 
     def _way_on(self, stop: Stop, within_s: float) -> Way | None:
         ways = [
-            Way(self._planner._part(stop, goal.along_m), indices(stop.edge), goal)
+            Way(self._planner.cost_along(stop, goal.along_m), indices(stop.edge), goal)
             for goal in self._goals
             if goal.edge == stop.edge and goal.along_m >= stop.along_m
         ]
         if onward := self._ready[stop.edge]:
-            to_end_s = self._planner._part(stop, float(self._network.length_m[stop.edge]))
+            to_end_s = self._planner.cost_along(stop, float(self._network.length_m[stop.edge]))
             ways.append(onward._replace(time_s=to_end_s + onward.time_s))
         return min((way for way in ways if way.time_s < within_s), key=lambda way: way.time_s, default=None)
 

@@ -1,10 +1,12 @@
 """The navigator: for each fix, where the car is, how far it has to go, and what to do next."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from peloton.base.geometry import apart_m
 from peloton.formats.tracks.nmea import Fix
@@ -22,6 +24,8 @@ from peloton.raceday.navigation.tracking import Intent, State, Tracker, turned_r
 
 _ARRIVED_M, _OVERSHOT_M, _SLIP_M = 25.0, 60.0, 50.0
 _DEFIANT_TURNS, _DEFIANT_S = 2, 120.0  # so many wrong turns in so long, and the driver has his own ideas
+_FIGURES = ("time_s", "lat", "lon", "heading_rad", "speed_mps", "remaining_m", "remaining_s", "race_time_s")
+_COLUMNS = (*_FIGURES, "road", "state", "dead_reckoning", "rerouted", "arrived", "actions")
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,14 @@ class Guidance:
     rerouted: bool = False
     arrived: bool = False
     actions: tuple[Action, ...] = ()
+
+
+def guidance_table(moments: Iterable[Guidance]) -> pd.DataFrame:
+    rows = [
+        asdict(now) | {"state": now.state.name.lower(), "dead_reckoning": now.state == State.RECKONING}
+        for now in moments
+    ]
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_FIGURES, np.float64))
 
 
 class Plan:
@@ -76,7 +88,7 @@ class Navigator:
 
     def __init__(self, roadmap: RoadMap, destination: Where | None = None) -> None:
         self.roadmap, self._network = roadmap, roadmap.network
-        self.guidance, self._tracker = Guidance(0.0, State.WAITING), Tracker(roadmap.atlas)
+        self.guidance, self._tracker = Guidance(0.0, State.WAITING), Tracker(roadmap.prepared)
         self.destination: Place | None = None
         self.race: RaceDay | None = None
         self.plan: Plan | None = None
@@ -87,8 +99,8 @@ class Navigator:
             self.go_to(destination)
 
     def go_to(self, destination: Where) -> None:
-        place = find_place(self.roadmap.atlas, destination)
-        self._spot, self.destination = find_spot(self.roadmap.atlas, place, Mode.CAR), place
+        place = find_place(self.roadmap.prepared, destination)
+        self._spot, self.destination = find_spot(self.roadmap.prepared, place, Mode.CAR), place
         self.refresh()
 
     def avoid(self, race: RaceDay) -> None:
@@ -179,7 +191,7 @@ class Navigator:
 
     def _way_back(self, lat: float, lon: float, look_ahead: LookAhead) -> Stop | None:
         """For a car off the roads, the nearest spot on them, facing the better way."""
-        snapped = snap(self.roadmap.atlas, Place("", "", lat, lon), Mode.CAR)
+        snapped = snap(self.roadmap.prepared, Place("", "", lat, lon), Mode.CAR)
         if snapped is None:
             return None
         drawn = Stop(2 * snapped[0].road, snapped[0].along_m)

@@ -14,7 +14,7 @@ import numpy as np
 
 from peloton.base.geometry import apart_m
 from peloton.formats.tracks.nmea import Fix
-from peloton.maps.cache import Atlas
+from peloton.maps.cache import PreparedMap
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.planner import Stop
@@ -68,8 +68,8 @@ def edges_ahead(network: Network, stop: Stop, within_m: float) -> dict[int, floa
 class Tracker:
     """`stop` is the best guess, or None off the roads, and `fix` is the last that had a position."""
 
-    def __init__(self, atlas: Atlas) -> None:
-        self._network, self._index = atlas.network, atlas.index
+    def __init__(self, prepared: PreparedMap) -> None:
+        self._network, self._index = prepared.network, prepared.index
         self.state, self.speed_mps = State.WAITING, 0.0
         self.fix: Fix | None = None
         self.without_fix_s = 0.0

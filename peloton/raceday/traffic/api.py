@@ -1,15 +1,19 @@
 """What a race does to the traffic of a map."""
 
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from peloton.course.course import Course
 from peloton.maps.heights.ground import File
-from peloton.maps.kerb import Kerb
-from peloton.maps.roadmap import RoadMap
+from peloton.maps.roadmap import Closure, RoadMap
 from peloton.race.scenario import Scenario
 from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure
-from peloton.raceday.timetable import timetable
-from peloton.raceday.traffic.day import Traffic, closed_for_the_day, trips_on
+from peloton.raceday.timetable import scenario_of, timetable
+from peloton.raceday.traffic.day import Traffic
+from peloton.raceday.traffic.demand import trips_on
+from peloton.raceday.traffic.simulation import Simulation
 
 
 def traffic(
@@ -28,18 +32,40 @@ def traffic(
     The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
     behind the last. Drawn cars set off in its first two hours, or with `whole_race` while any road is shut.
     """
-    closure = closure_of_race(roadmap, scenario, seed, before_s, after_s) if scenario else None
+    with traffic_simulation(
+        roadmap, cars, trips, scenario, seed, before_s, after_s, whole_race
+    ) as simulation:
+        return Traffic.of(simulation)
+
+
+@contextmanager
+def traffic_simulation(
+    roadmap: RoadMap,
+    cars: int | None,
+    trips: File | None,
+    scenario: Scenario | Course | None,
+    seed: int,
+    before_s: float,
+    after_s: float,
+    whole_race: bool,
+) -> Iterator[Simulation]:
+    """Set up the day that `traffic` drives, to be run or shown inside the `with` block."""
+    closure = None
+    if scenario:
+        race = scenario_of(scenario)
+        passing = timetable(race, runs=1, seed=seed).expected
+        closure = RollingClosure.of(roadmap, race.course, passing, before_s, after_s, race.start_time)
     with closed_for_the_day(roadmap, closure):
-        kerb = Kerb(roadmap)
-        wanted = trips_on(
-            kerb, roadmap, cars, None if trips is None else Path(trips), seed, closure, whole_race=whole_race
-        )
-        return Traffic._of(roadmap, kerb, wanted, closure)
+        kerb, file = roadmap.kerb(), None if trips is None else Path(trips)
+        wanted = trips_on(kerb, roadmap, cars, file, seed, closure, whole_race=whole_race)
+        yield Simulation(roadmap, kerb, wanted, closure)
 
 
-def closure_of_race(
-    roadmap: RoadMap, scenario: Scenario | Course, seed: int, before_s: float, after_s: float
-) -> RollingClosure:
-    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
-    passing = timetable(scenario, runs=1, seed=seed).expected
-    return RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s, scenario.start_time)
+@contextmanager
+def closed_for_the_day(roadmap: RoadMap, closure: RollingClosure | None) -> Iterator[None]:
+    """Shut the roads that a course keeps closed and that never reopen, as nobody would wait for those."""
+    with ExitStack() as stack:
+        for one in closure.closed_to_cars if closure else ():
+            if one.until_s == math.inf:
+                stack.callback(roadmap.reopen, roadmap.enforce(Closure(one.name, one.spans, one.modes)))
+        yield

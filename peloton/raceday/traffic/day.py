@@ -1,124 +1,78 @@
 """A day's traffic, with and without the race, and what the race costs its drivers."""
 
-import math
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
-from peloton.base.errors import InputError
-from peloton.base.text import clock
-from peloton.formats.geo.osm_buildings import read_premises
-from peloton.formats.transport.car_trips import Trips, read_trips
-from peloton.maps.kerb import Kerb
-from peloton.maps.locate import FAR_M, coverage
-from peloton.maps.network import Records
-from peloton.maps.roadmap import Closure, RoadMap
-from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.traffic.demand import NO_PREMISES, draw_trips, period_of
+from peloton.maps.roadmap import RoadMap
 from peloton.raceday.traffic.engine.state import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.simulation import Simulation
-from peloton.raceday.traffic.streets import Streets
+from peloton.routing.graph import Indices, indices
 
 _TALLIES = {"cars": "sum", "delay_s": "sum", "longest_s": "max"}
+_SETTLEMENTS = ("city", "town", "village", "suburb")
 
 
-def premises_of(roadmap: RoadMap) -> Records:
-    return read_premises(roadmap._source) if roadmap._source else NO_PREMISES
+@dataclass(frozen=True, eq=False)
+class Streets:
+    """`number` is by road; `name` and `near` are by street. A way with no name is a street of its own."""
 
+    number: Indices
+    name: list[str]
+    near: list[str]
 
-@contextmanager
-def closed_for_the_day(roadmap: RoadMap, closure: RollingClosure | None) -> Iterator[None]:
-    """Shut the roads that a course keeps closed and that never reopen, as nobody would wait for those."""
-    with ExitStack() as stack:
-        for one in closure.closed_to_cars if closure else ():
-            if one.until_s == math.inf:
-                stack.callback(roadmap.reopen, roadmap._enforce(Closure(one.name, one.spans, one.modes)))
-        yield
-
-
-def trips_on(
-    kerb: Kerb,
-    roadmap: RoadMap,
-    cars: int | None,
-    file: Path | None,
-    seed: int,
-    closure: RollingClosure | None = None,
-    *,
-    whole_race: bool = False,
-) -> Trips:
-    """Those of a file, or else so many drawn from the map, over two hours or the whole of a `closure`."""
-    if whole_race and not (closure and file is None):
-        raise InputError("--whole-race spreads drawn cars over a race; it needs --cars and --course")
-    if (cars is None) == (file is None):
-        raise InputError("give either a number of cars (--cars) or a file of trips (--trips)")
-    if not len(kerb.roads):
-        raise InputError("the map has no road that a car may use")
-    if file is None:
-        period_s = period_of(closure if whole_race else None)
-        drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), period_s)
-        return replace(drawn, notes=(_period_note(period_s, closure),)) if closure else drawn
-    trips = read_trips(file)
-    far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
-    if far.all():
-        raise InputError(
-            f"{file}: no trip has both ends within {FAR_M:,.0f} m of a road, and {coverage(kerb.network)}; "
-            "check whether latitude and longitude are swapped"
+    @classmethod
+    def of(cls, roadmap: RoadMap) -> "Streets":
+        network = roadmap.network
+        roads, edges = network.roads, 2 * np.arange(len(network.roads))
+        towns = [place for place in roadmap.prepared.gazetteer.places if place.kind in _SETTLEMENTS]
+        town = np.zeros(len(roads), int)
+        if towns:
+            known = network.plane.project(*np.array([(one.lat_deg, one.lon_deg) for one in towns]).T)
+            middles = network.plane.project(*network.locate(edges, roads["length_m"] / 2))
+            town = KDTree(np.column_stack(known)).query(np.column_stack(middles))[1]
+        keys = np.column_stack([roads["name"], town, np.where(roads["name"], 0, roads["way"])])
+        streets, number = np.unique(keys, axis=0, return_inverse=True)
+        return cls(
+            indices(number.ravel()),
+            [network.names[name] or "Unnamed road" for name in streets[:, 0].tolist()],
+            [towns[at].name if towns else "" for at in streets[:, 1].tolist()],
         )
-    note = (
-        f"{far.sum():,} of the trips, such as no. {far.argmax() + 1}, start or end over {FAR_M:,.0f} m "
-        "from any road, and count as having no route"
-    )
-    return Trips(trips.depart_s, trips.start, trips.end, trips.notes + (note,) * bool(far.any()))
-
-
-def _period_note(period_s: tuple[float, float], closure: RollingClosure) -> str:
-    (from_s, until_s), open_s = period_s, period_of(closure)[1]
-    note = f"the cars set off evenly over {clock(until_s - from_s)}, from {_race_time(from_s)}"
-    if open_s > until_s:
-        note += f", but roads are shut until {_race_time(open_s)}; --whole-race spreads them over all of it"
-    return note
-
-
-def _race_time(time_s: float) -> str:
-    return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start" if time_s else "the start"
 
 
 @dataclass(frozen=True, eq=False)
 class Traffic:
     """What `peloton.traffic` found. With a race, the figures are those of race day."""
 
-    _day: Simulation = field(repr=False)
+    day: Simulation = field(repr=False)
     usual: Simulation | None = field(repr=False)  # without the race, if there is one
     _streets: Streets = field(repr=False)
 
     @classmethod
-    def _of(cls, roadmap: RoadMap, kerb: Kerb, trips: Trips, closure: RollingClosure | None) -> "Traffic":
-        streets = Streets.of(roadmap)
-
-        def day(*, raced: bool) -> Simulation:
-            simulation = Simulation(roadmap, kerb, trips, closure, streets.number, raced=raced)
-            simulation.run()
-            simulation.close_hour()
-            return simulation
-
-        return cls(day(raced=True), day(raced=False) if closure else None, streets)
+    def of(cls, day: Simulation) -> "Traffic":
+        """Drive a day to its end and, if it has a race, the same trips without."""
+        streets = Streets.of(day.roadmap)
+        usual = (
+            Simulation(day.roadmap, day.kerb, day.trips, day.closure, raced=False) if day.closure else None
+        )
+        for simulation in filter(None, (day, usual)):
+            simulation.run_and_count(streets.number)
+        return cls(day, usual, streets)
 
     @property
     def cars(self) -> int:
-        return len(self._day.town.cars)
+        return len(self.day.town.cars)
 
     @property
     def arrived(self) -> int:
-        return int(np.sum(self._day.town.cars["status"] == ARRIVED))
+        return int(np.sum(self.day.town.cars["status"] == ARRIVED))
 
     @property
     def no_route(self) -> int:
-        return int(np.sum(self._day.town.cars["status"] == NO_ROUTE))
+        return int(np.sum(self.day.town.cars["status"] == NO_ROUTE))
 
     @property
     def mean_trip_s(self) -> float | None:
@@ -131,12 +85,12 @@ class Traffic:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self._day.trips.notes
+        return self.day.trips.notes
 
     @cached_property
     def trips(self) -> pd.DataFrame:
         """A row for each, in the order given. `queued_s` is the time lost against its own way when empty."""
-        cars, trips = self._day.town.cars, self._day.trips
+        cars, trips = self.day.town.cars, self.day.trips
         trip_s = cars["arrived_s"] - cars["depart_s"]
         usual_s = self.usual.town.cars["arrived_s"] - cars["depart_s"] if self.usual else np.nan
         ends = dict(
@@ -158,12 +112,12 @@ class Traffic:
         `delay_s` is lost by all its cars together, and `longest_s` by the unluckiest. `lat` and `lon` are
         where most of the street's time is lost.
         """
-        return self._by_hour.drop(columns="street")
+        return self.by_hour.drop(columns="street")
 
     @cached_property
-    def _by_hour(self) -> pd.DataFrame:
-        network, streets, keys = self._day.roadmap.network, self._streets, ["street", "hour"]
-        days = [_tallies(day, streets) for day in (self._day, self.usual) if day]
+    def by_hour(self) -> pd.DataFrame:
+        network, streets, keys = self.day.roadmap.network, self._streets, ["street", "hour"]
+        days = [_tallies(day, streets) for day in (self.day, self.usual) if day]
         rows, *usual = (day.groupby(keys).agg(_TALLIES) for day in days)
         without = ["cars_without_race", "delay_without_race_s", "longest_without_race_s"]
         if usual:
@@ -186,7 +140,7 @@ class Traffic:
         """The same for the whole day, in the same order."""
         ways = dict.fromkeys(("road", "near", "lat", "lon"), "first") | _TALLIES
         ways |= dict.fromkeys(("cars_without_race", "delay_without_race_s"), "sum")
-        return self._by_hour.groupby("street", sort=False).agg(ways)
+        return self.by_hour.groupby("street", sort=False).agg(ways)
 
 
 def _tallies(day: Simulation, streets: Streets) -> pd.DataFrame:

@@ -1,13 +1,19 @@
-"""Trips drawn from where people live and work on a map."""
+"""The trips of a day: read from a file, or drawn from where people live and work on a map."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.formats.geo.osm_buildings import PREMISES
-from peloton.formats.transport.car_trips import MAX_TRIPS, Trips
-from peloton.maps.kerb import Kerb
+from peloton.base.text import clock
+from peloton.formats.geo.osm_buildings import PREMISES, read_premises
+from peloton.formats.transport.car_trips import MAX_TRIPS, Trips, read_trips
+from peloton.maps.index import Kerb
+from peloton.maps.locate import FAR_M, coverage
 from peloton.maps.network import Records
+from peloton.maps.roadmap import RoadMap
 from peloton.maps.tags import KINDS
 from peloton.raceday.rolling_closure import RollingClosure
 
@@ -27,6 +33,57 @@ _STREET_SHARE = 0.2  # of the streets' estimate, that is kept beside the buildin
 _DOORSTEP_M = 300.0
 _COMMUTE_M = 8000.0  # each this much farther, a workplace is e times less likely
 _OFFERS = 8
+
+
+def premises_of(roadmap: RoadMap) -> Records:
+    return read_premises(roadmap.source) if roadmap.source else NO_PREMISES
+
+
+def trips_on(
+    kerb: Kerb,
+    roadmap: RoadMap,
+    cars: int | None,
+    file: Path | None,
+    seed: int,
+    closure: RollingClosure | None = None,
+    *,
+    whole_race: bool = False,
+) -> Trips:
+    """Those of a file, or else so many drawn from the map, over two hours or the whole of a `closure`."""
+    if whole_race and not (closure and file is None):
+        raise InputError("--whole-race spreads drawn cars over a race; it needs --cars and --course")
+    if (cars is None) == (file is None):
+        raise InputError("give either a number of cars (--cars) or a file of trips (--trips)")
+    if not len(kerb.roads):
+        raise InputError("the map has no road that a car may use")
+    if file is None:
+        period_s = period_of(closure if whole_race else None)
+        drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), period_s)
+        return replace(drawn, notes=(_period_note(period_s, closure),)) if closure else drawn
+    trips = read_trips(file)
+    far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
+    if far.all():
+        raise InputError(
+            f"{file}: no trip has both ends within {FAR_M:,.0f} m of a road, and {coverage(kerb.network)}; "
+            "check whether latitude and longitude are swapped"
+        )
+    note = (
+        f"{far.sum():,} of the trips, such as no. {far.argmax() + 1}, start or end over {FAR_M:,.0f} m "
+        "from any road, and count as having no route"
+    )
+    return Trips(trips.depart_s, trips.start, trips.end, trips.notes + (note,) * bool(far.any()))
+
+
+def _period_note(period_s: tuple[float, float], closure: RollingClosure) -> str:
+    (from_s, until_s), open_s = period_s, period_of(closure)[1]
+    note = f"the cars set off evenly over {clock(until_s - from_s)}, from {_race_time(from_s)}"
+    if open_s > until_s:
+        note += f", but roads are shut until {_race_time(open_s)}; --whole-race spreads them over all of it"
+    return note
+
+
+def _race_time(time_s: float) -> str:
+    return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start" if time_s else "the start"
 
 
 def period_of(closure: RollingClosure | None) -> tuple[float, float]:

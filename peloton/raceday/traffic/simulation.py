@@ -8,7 +8,7 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.base.kernel import announce_compilation
 from peloton.formats.transport.car_trips import Trips
-from peloton.maps.kerb import Kerb, drivable
+from peloton.maps.index import Kerb
 from peloton.maps.locate import FAR_M
 from peloton.maps.modes import Mode
 from peloton.maps.network import Records
@@ -20,7 +20,7 @@ from peloton.raceday.traffic.engine.driving import drive, unlock
 from peloton.raceday.traffic.engine.queues import count_delays, put_down, sight_cars
 from peloton.raceday.traffic.engine.rerouting import choose_ways
 from peloton.raceday.traffic.engine.state import DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, PARKED, STEP_S, Town
-from peloton.raceday.traffic.traffic_news import NEWS_S, News
+from peloton.raceday.traffic.news import NEWS_S, News
 from peloton.routing.graph import Indices, indices, ranges
 from peloton.routing.hops import QUESTION
 
@@ -52,23 +52,22 @@ class Simulation:
         kerb: Kerb,
         trips: Trips,
         closure: RollingClosure | None = None,
-        street: Indices | None = None,
         *,
         raced: bool = True,
     ) -> None:
-        self.roadmap, self.trips, self.closure = roadmap, trips, closure
+        self.roadmap, self.kerb, self.trips, self.closure = roadmap, kerb, trips, closure
         self.hours: list[Hour] = []
         self._hour, self._news_s = 0, 0.0
-        edges, count = _edges(roadmap, street), len(trips.depart_s)
+        edges, count = _edges(roadmap), len(trips.depart_s)
         cars, questions = _cars(kerb, trips, edges)
         self.town = Town(
-            np.zeros(1, state.CLOCK),
+            state.records(1, state.CLOCK),
             *(edges, _turns(roadmap), cars, questions),
             np.full(len(edges), np.inf),
             *(np.empty(size, np.int32) for size in (len(edges), count, count, 0)),
         )
         self._clock = self.town.clock[0]
-        self._news, self._barriers = News(roadmap), Barriers(closure, raced=raced) if closure else None
+        self.news, self._barriers = News(roadmap), Barriers(closure, raced=raced) if closure else None
         self._start(math.ceil(trips.depart_s.min()) - STEP_S)
 
     @property
@@ -88,15 +87,21 @@ class Simulation:
                 )
             self.step()
 
+    def run_and_count(self, street: Indices) -> None:
+        """Run to the end and fill `hours`. `street` numbers the roads; a car counts once on a street."""
+        self.town.edges["street"] = np.repeat(street, 2)
+        self.run()
+        self._close_hour()
+
     def step(self) -> None:
         town, clock = self.town, self._clock
         if self.now_s >= HOUR_S * (self._hour + 1):
-            self.close_hour()
+            self._close_hour()
         clock["now_s"] = now_s = self.now_s + STEP_S
         if self._barriers:
             self._barriers.set_up(town, now_s)
         if now_s >= self._news_s:
-            self._news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
+            self.news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
             self._news_s = (now_s // NEWS_S + 1) * NEWS_S
         self._send_off(now_s)
         woken = np.flatnonzero(town.wake_s <= now_s)
@@ -108,7 +113,7 @@ class Simulation:
             drive(town, due[:0])
         unlock(town, indices(np.flatnonzero(town.wake_s <= now_s)))
 
-    def close_hour(self) -> None:
+    def _close_hour(self) -> None:
         """Move the tallies to `hours`."""
         edges = self.town.edges
         count_delays(self.town)
@@ -118,7 +123,7 @@ class Simulation:
 
     def sightings(self, at_s: float) -> Records:
         """The cars on the road, at a moment of the step to come."""
-        sightings = np.empty(len(self.town.cars), state.SIGHTING)
+        sightings = state.records(len(self.town.cars), state.SIGHTING)
         occupied = indices(np.flatnonzero(self.town.wake_s < np.inf))
         return sightings[: sight_cars(self.town, occupied, at_s, sightings)]
 
@@ -144,7 +149,7 @@ class Simulation:
         """Ways that are done with are cleared out of the town when it has no room for the new ones."""
         town, cars = self.town, self.town.cars
         asking = town.asking[: self._clock["asking"]]
-        answers = self._news.guide.answer(town.questions, asking)
+        answers = self.news.guide.answer(town.questions, asking)
         wanted = len(answers) + cars["hop"][asking].sum()
         if self._clock["ways"] + wanted > len(town.ways):
             hops = np.where(cars["status"] > DRIVING, 0, cars["hops"])
@@ -175,16 +180,16 @@ class Simulation:
         self._departed += len(fresh)
 
 
-def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
+def _edges(roadmap: RoadMap) -> Records:
     network, time_s = roadmap.network, roadmap.planner(Mode.CAR).edge_cost
-    edges = np.zeros(len(time_s), state.EDGE)
-    edges["length_m"], edges["drivable"] = network.length_m, drivable(roadmap)
+    edges = state.records(len(time_s), state.EDGE)
+    edges["length_m"], edges["drivable"] = network.length_m, roadmap.drivable()
     edges["time_s"] = np.where(time_s < np.inf, time_s, 0.0)
     edges["lanes"] = network.roads["lanes"].ravel().clip(1, state.MOST_LANES)
     # However short, a road holds the cars that pass while one drives it, or it would be a false bottleneck.
     in_lane = np.maximum(network.length_m / state.SPACING_M, (edges["time_s"] + 2 * STEP_S) / HEADWAY_S)
     edges["room"] = np.ceil(in_lane * edges["lanes"])
-    edges["street"] = np.repeat(np.arange(len(network.roads)) if street is None else street, 2)
+    edges["street"] = np.arange(len(edges)) // 2
     edges["first"] = edges["last"] = edges["wanted"] = edges["seen"] = edges["driven_by"] = NOBODY
     edges["gate_s"] = edges["shut_until_s"] = edges["claimed_s"] = edges["refused_s"] = -np.inf
     return edges
@@ -192,14 +197,14 @@ def _edges(roadmap: RoadMap, street: Indices | None) -> Records:
 
 def _turns(roadmap: RoadMap) -> Records:
     graph = roadmap.network.graph
-    turns = np.zeros(len(graph.tail), state.TURN)
+    turns = state.records(len(graph.tail), state.TURN)
     turns["before"], turns["after"] = graph.tail, graph.head
     turns["time_s"], turns["barred_until_s"] = roadmap.planner(Mode.CAR).turn_cost, -np.inf
     return turns
 
 
 def _cars(kerb: Kerb, trips: Trips, edges: Records) -> tuple[Records, Records]:
-    cars, questions = (np.zeros(len(trips.depart_s), dtype) for dtype in (state.CAR, QUESTION))
+    cars, questions = (state.records(len(trips.depart_s), dtype) for dtype in (state.CAR, QUESTION))
     cars["depart_s"] = cars["ready_s"] = cars["counted_s"] = trips.depart_s
     cars["start_road"], cars["start_m"], start_off_m = kerb.nearest(trips.start)
     cars["goal_road"], cars["goal_m"], goal_off_m = kerb.nearest(trips.end)

@@ -6,18 +6,23 @@ in a fixed order, and so gives the same bits wherever it runs.
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
-from peloton.base.kernel import inner_kernel, kernel
+from peloton.base.kernel import Function, kernel
 from peloton.routing.graph import Indices, wide
 from peloton.routing.hierarchy import ROOT, Hierarchy
 from peloton.routing.shortcuts import PLAIN, Shortcuts
 
 _START = -1
+
+# `inner_kernel` compiles for the CPU alone. This compiles for whichever device the caller is on.
+_on_cpu_or_gpu = cast(Callable[[Function], Function], register_jitable(forceinline=True, _nrt=False))
 
 
 class Tree(NamedTuple):
@@ -75,7 +80,7 @@ def _add_up(
                     )
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def _relax(tree: Tree, rank: int, downward: int, reached: Floats, by_link: Indices) -> None:
     """Go up every link of a rank. `downward` is the offset of the shortcuts to use: 0, or all the links."""
     so_far = reached[tree.depth[rank]]
@@ -85,7 +90,7 @@ def _relax(tree: Tree, rank: int, downward: int, reached: Floats, by_link: Indic
             reached[depth], by_link[depth] = cost, link
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def _meet(tree: Tree, source: int, target: int, reached: Floats, by_link: Indices) -> tuple[float, int]:
     """Climb from both ends, the lower first. Returns the least cost and the depth of the top of its path."""
     for side, end in enumerate((source, target)):
@@ -109,7 +114,7 @@ def _meet(tree: Tree, source: int, target: int, reached: Floats, by_link: Indice
     return best, top
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def _unpack(tree: Tree, shortcut: int, paths: Indices, start: int) -> None:
     """Each arc is found by counting down through the parts, which needs no stack."""
     for place in range(tree.arcs[shortcut]):
@@ -123,7 +128,7 @@ def _unpack(tree: Tree, shortcut: int, paths: Indices, start: int) -> None:
         paths[start + place] = tree.parts[part, 0]
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def _follow(tree: Tree, by_link: Indices, downward: int, top: int, tallies: Floats) -> int:
     """Add up the tallies from the top of a path to one of its ends. Returns the number of arcs."""
     arcs, link = 0, by_link[top]
@@ -135,7 +140,7 @@ def _follow(tree: Tree, by_link: Indices, downward: int, top: int, tallies: Floa
     return arcs
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def _write(tree: Tree, by_link: Indices, top: int, paths: Indices, middle: int) -> None:
     """Write a path outward from its top, which belongs at `middle`."""
     link, place = by_link[0, top], middle
@@ -150,7 +155,7 @@ def _write(tree: Tree, by_link: Indices, top: int, paths: Indices, middle: int) 
         link = by_link[1, tree.depth[tree.low[link]]]
 
 
-@inner_kernel
+@_on_cpu_or_gpu
 def search(tree: Tree, batch: Batch, at: int, reached: Floats, by_link: Indices) -> None:
     """Answer search `at`. The last two are this thread's memory, by direction and depth."""
     cost, top = _meet(tree, batch.source[at], batch.target[at], reached, by_link)

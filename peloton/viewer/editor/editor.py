@@ -10,7 +10,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.geometry import Plane
 from peloton.base.text import listed
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.formats.geo.map_edits import MAX_POINTS, Edit
 from peloton.maps.network import Spot
 from peloton.maps.roadmap import RoadMap
@@ -20,6 +20,7 @@ from peloton.viewer.editor.handles import Handle, dropped, fresh_handle, handles
 from peloton.viewer.editor.pointing import REACH, place_of_spot, road_of_drag, spot_under
 from peloton.viewer.maps.traffic import TrafficLayer
 from peloton.viewer.maps.view import MapView
+from peloton.viewer.widgets import Notice
 
 
 class Tool(NamedTuple):
@@ -42,31 +43,30 @@ TOOLS = {
     "feed": Tool("f", "Feed zone", "Click the course."),
 }
 
-_NOTICE_S = 5.0
 _UNSAVED = "There are unsaved changes. Ctrl+S saves them; quit again to drop them"
 
 
 class Editor(MapView):
     """`stroke` is a road being drawn, on the ground; `held` a marker being moved, and `trial` its way."""
 
-    def __init__(self, workshop: Workshop, commuters: Commuters, plane: Plane | None = None) -> None:
-        self.workshop, self._commuters = workshop, commuters
-        super().__init__(RoadMap(workshop.edited.atlas, workshop.dem), workshop.edits_file.path.name, plane)
-        self.tool = "select" if len(workshop.edited.origin) else "draw"
+    def __init__(self, session: EditSession, commuters: Commuters, plane: Plane | None = None) -> None:
+        self.session, self._commuters = session, commuters
+        super().__init__(RoadMap(session.edited.prepared, session.dem), session.edits_file.path.name, plane)
+        self.tool = "select" if len(session.edited.origin) else "draw"
         self.selected: int | None = None
         self.traffic: TrafficLayer | None = None
-        self.wants_traffic, self.notice, self._notice_s = False, "", 0.0
+        self.wants_traffic, self.notice = False, Notice()
         self.stroke: list[complex] = []
         self.held: Handle | None = None
         self.trial: Line | None = None
         self._tried: complex | None = None
-        self._shown, self._trace = workshop.edited, workshop.trace
+        self._shown, self._trace = session.edited, session.trace
         self._follow()
-        if workshop.way:
-            self.fit(self.ground(workshop.way.lat_deg, workshop.way.lon_deg), 1.3)
+        if session.way:
+            self.fit(self.ground(session.way.lat_deg, session.way.lon_deg), 1.3)
 
     def say(self, text: str) -> None:
-        self.notice, self._notice_s = text[:1].upper() + text[1:], _NOTICE_S
+        self.notice.say(text[:1].upper() + text[1:])
 
     def choose(self, tool: str) -> None:
         self.tool, self.selected, self.stroke, self.held, self.trial = tool, None, [], None, None
@@ -74,20 +74,20 @@ class Editor(MapView):
     def change_road(self, road: int, edit: Edit) -> None:
         middle = Spot(road, float(self.roadmap.network.length_m[2 * road]) / 2)
         with self._changing():
-            self.workshop.edit(replace(edit, at=place_of_spot(self, middle)))
+            self.session.edit(replace(edit, at=place_of_spot(self, middle)))
             self.selected = self.selected if edit.action != "delete" else None
 
     def toggle_closed(self, road: int) -> None:
-        self.change_road(road, Edit("open" if self.workshop.edited.closed[road] else "close"))
+        self.change_road(road, Edit("open" if self.session.edited.closed[road] else "close"))
 
     def step(self, by: int) -> None:
         with self._changing():
             self.choose(self.tool)
-            self.workshop.step(by)
+            self.session.step(by)
 
     def save(self) -> None:
         with self._changing():
-            self.say(f"Saved {listed([path.name for path in self.workshop.save()])}")
+            self.say(f"Saved {listed([path.name for path in self.session.save()])}")
 
     def toggle_traffic(self) -> None:
         self.wants_traffic, self.traffic = not self.wants_traffic, None
@@ -103,13 +103,12 @@ class Editor(MapView):
         return nearest if nearest and away[nearest] < 1.2 * REACH else None
 
     def play(self, elapsed_s: float) -> None:
-        self._notice_s -= elapsed_s
-        self.notice = self.notice if self._notice_s > 0 else ""
+        self.notice.play(elapsed_s)
         if self.held and self.held.kind == "waypoint" and self.pointer not in (None, self._tried):
             self._tried = self.pointer
             with suppress(InputError):  # it is off the roads for now
-                sketch = dropped(self, self.workshop, self.held, self.pointer or 0j)
-                self.trial = self.workshop.try_way(sketch.layout.places)
+                sketch = dropped(self, self.session, self.held, self.pointer or 0j)
+                self.trial = self.session.try_way(sketch.layout.places)
         if self.traffic:
             self.traffic.play(elapsed_s)
             if self.traffic.playback.moment.over:
@@ -141,21 +140,21 @@ class Editor(MapView):
 
     def press(self, point: complex) -> None:
         super().press(point)
-        if self._held or self.tool in ("delete", "close"):
+        if self.last_press.button or self.tool in ("delete", "close"):
             return
         if self.tool == "draw":
             self.stroke = [self.camera.to_ground(point)]
             return
         self.held, self._tried = self.handle_at(point), point
         if self.held is None and self.tool == "waypoint":
-            pulled = fresh_handle(self, self.workshop, self.handles, "waypoint", point)
-            self.held = pulled if pulled.number < len(self.workshop.state.sketch.layout.places) else None
+            pulled = fresh_handle(self, self.session, self.handles, "waypoint", point)
+            self.held = pulled if pulled.number < len(self.session.state.sketch.layout.places) else None
 
     def drag(self, point: complex, by: complex) -> None:
         if self.stroke:
             self.stroke.append(self.camera.to_ground(point))
         elif self.held:
-            self._travel += abs(by)
+            self.last_press.move(point, by)
         else:
             super().drag(point, by)
 
@@ -166,9 +165,9 @@ class Editor(MapView):
             with self._changing():
                 if not 2 <= len(points) <= MAX_POINTS:
                     raise InputError("draw so winding a road in parts" if points else "drag to draw a road")
-                self.workshop.edit(Edit("draw", points=points))
-        elif held and self.dragged:
-            self._drop(held, self.pointer or self._pressed)
+                self.session.edit(Edit("draw", points=points))
+        elif held and self.last_press.dragged:
+            self._drop(held, self.pointer or self.last_press.point)
         else:
             super().release()
 
@@ -176,13 +175,13 @@ class Editor(MapView):
         spot, handle = spot_under(self, point), self.handle_at(point)
         match self.tool:
             case "waypoint":
-                places = self.workshop.state.sketch.layout.places
+                places = self.session.state.sketch.layout.places
                 self._drop(Handle("waypoint", len(places), 0j, fresh=True), point)
             case "sprint" | "feed" as kind:
-                self._drop(fresh_handle(self, self.workshop, self.handles, kind, point), point)
+                self._drop(fresh_handle(self, self.session, self.handles, kind, point), point)
             case "delete" if handle:
                 with self._changing():
-                    self.workshop.redraw(without(self.workshop.state.sketch, handle))
+                    self.session.redraw(without(self.session.state.sketch, handle))
             case "delete" if spot:
                 self.change_road(spot.road, Edit("delete"))
             case "close" if spot:
@@ -191,19 +190,19 @@ class Editor(MapView):
                 self.selected = spot.road if spot else None
 
     def close(self) -> None:
-        if self.workshop.unsaved and self.notice != _UNSAVED:
+        if self.session.unsaved and self.notice.text != _UNSAVED:
             self.say(_UNSAVED)
         else:
             super().close()
 
     def _drop(self, handle: Handle, point: complex) -> None:
         with self._changing():
-            self.workshop.redraw(dropped(self, self.workshop, handle, point))
+            self.session.redraw(dropped(self, self.session, handle, point))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """What is refused is said in the window, and all else follows the change."""
-        self.notice = ""
+        self.say("")
         try:
             yield
         except InputError as error:
@@ -211,13 +210,13 @@ class Editor(MapView):
         self._follow()
 
     def _follow(self) -> None:
-        workshop = self.workshop
-        if workshop.edited is not self._shown:
-            self.show_roads(workshop.roadmap)
-        if workshop.edited is not self._shown or workshop.trace is not self._trace:
-            self._shown, self._trace = workshop.edited, workshop.trace
+        session = self.session
+        if session.edited is not self._shown:
+            self.show_roads(session.roadmap)
+        if session.edited is not self._shown or session.trace is not self._trace:
+            self._shown, self._trace = session.edited, session.trace
             self._drive_on()
-        self.handles = handles_of(self, workshop)
+        self.handles = handles_of(self, session)
         self.redraw()
 
     def _drive_on(self) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.course.editing.sketch import Pin, Sketch, nearest_m, position_at
 from peloton.formats.racing.course_file import Line
 from peloton.maps.locate import find_place
@@ -29,11 +29,11 @@ class Handle:
     fresh: bool = False
 
 
-def handles_of(view: MapView, workshop: Workshop) -> list[Handle]:
-    sketch, way, handles = workshop.state.sketch, workshop.way, []
+def handles_of(view: MapView, session: EditSession) -> list[Handle]:
+    sketch, way, handles = session.state.sketch, session.way, []
     for number, text in enumerate(sketch.layout.places):
         try:
-            place = find_place(workshop.roadmap.atlas, text)
+            place = find_place(session.roadmap.prepared, text)
         except InputError:  # the course's trouble names it
             continue
         handles.append(Handle("waypoint", number, complex(view.ground(place.lat_deg, place.lon_deg))))
@@ -44,13 +44,13 @@ def handles_of(view: MapView, workshop: Workshop) -> list[Handle]:
 
 
 def fresh_handle(
-    view: MapView, workshop: Workshop, handles: list[Handle], kind: Kind, point: complex
+    view: MapView, session: EditSession, handles: list[Handle], kind: Kind, point: complex
 ) -> Handle:
     """A waypoint that is pulled from the route lies between two others; any other comes last."""
-    sketch, way, ground = workshop.state.sketch, workshop.way, view.camera.to_ground(point)
+    sketch, way, ground = session.state.sketch, session.way, view.camera.to_ground(point)
     if kind != "waypoint":
         return Handle(kind, len(sketch.pins), ground, fresh=True)
-    if way and (at_m := along_route_m(view, workshop, point, REACH)) is not None:
+    if way and (at_m := along_route_m(view, session, point, REACH)) is not None:
         passed_m = 0.0
         for handle in handles[1 : len(sketch.layout.places)]:
             passed_m = nearest_m(way, *view.position(view.camera.to_screen(handle.ground)), passed_m)
@@ -59,27 +59,27 @@ def fresh_handle(
     return Handle(kind, len(sketch.layout.places), ground, fresh=True)
 
 
-def along_route_m(view: MapView, workshop: Workshop, point: complex, reach: float) -> float | None:
-    if workshop.way is None:
+def along_route_m(view: MapView, session: EditSession, point: complex, reach: float) -> float | None:
+    if session.way is None:
         return None
-    at_m = nearest_m(workshop.way, *view.position(point))
-    on_route = view.camera.to_screen(view.ground(*position_at(workshop.way, at_m)))
+    at_m = nearest_m(session.way, *view.position(point))
+    on_route = view.camera.to_screen(view.ground(*position_at(session.way, at_m)))
     return at_m if np.abs(on_route - point) < reach else None
 
 
-def dropped(view: MapView, workshop: Workshop, handle: Handle, point: complex) -> Sketch:
+def dropped(view: MapView, session: EditSession, handle: Handle, point: complex) -> Sketch:
     """The sketch with a handle put down at a point of the screen."""
-    sketch, number = workshop.state.sketch, handle.number
+    sketch, number = session.state.sketch, handle.number
     after = number + (not handle.fresh)
     if handle.kind == "waypoint":
         if (spot := spot_under(view, point, Mode.BIKE, _GENEROUS)) is None:
             raise InputError("put a waypoint on a road that a bicycle may take")
         places = sketch.layout.places
         return sketch.through((*places[:number], place_of_spot(view, spot), *places[after:]))
-    if workshop.way is None or (at_m := along_route_m(view, workshop, point, _GENEROUS)) is None:
-        raise InputError("put it on the course" if workshop.way else "first lay a course with two waypoints")
+    if session.way is None or (at_m := along_route_m(view, session, point, _GENEROUS)) is None:
+        raise InputError("put it on the course" if session.way else "first lay a course with two waypoints")
     line = replace(Line(0) if handle.fresh else sketch.pins[number].line, km=round(at_m / 1000, 3))
-    pin = Pin(handle.kind, *position_at(workshop.way, at_m), line)
+    pin = Pin(handle.kind, *position_at(session.way, at_m), line)
     return replace(sketch, pins=(*sketch.pins[:number], pin, *sketch.pins[after:]))
 
 

@@ -19,10 +19,10 @@ def spot_under(view: MapView, point: complex, modes: Mode = EVERYONE, reach: flo
     network = view.roadmap.network
     if not len(network.roads):
         return None
-    near = view.roadmap.atlas.index.near(*view.position(point), min(reach / view.camera.zoom, _FARTHEST_M))
+    near = view.roadmap.prepared.index.near(*view.position(point), min(reach / view.camera.zoom, _FARTHEST_M))
     fit = view.streets.shown(view.camera)[near.road]
     if modes != EVERYONE:
-        fit &= view.roadmap.atlas.joined[near.road] & modes > 0
+        fit &= view.roadmap.prepared.joined[near.road] & modes > 0
     return near.spot(int(fit.argmax())) if fit.any() else None
 
 

@@ -12,7 +12,7 @@ from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
 from peloton.viewer.graphics.drawing import MIDDLE, Drawing
 from peloton.viewer.maps.streets import draw_strokes
 from peloton.viewer.maps.view import GROUND
-from peloton.viewer.race.panels.parts import FOOT_HEIGHT
+from peloton.viewer.profile import FOOT_HEIGHT
 
 _DRAWN, _DRAWN_UNDER_CARS = rgb("#e8c98a"), rgb("#8a7648")
 _BARBS = (-5 + 4j, -5 - 4j)
@@ -24,11 +24,11 @@ class EditorView(Editor):
     head, foot = BAR_HEIGHT, FOOT_HEIGHT
 
     def draw_still(self, drawing: Drawing) -> None:
-        workshop, roads, camera = self.workshop, self.roadmap.network.roads, self.camera
-        if workshop.way:
-            self._draw_way(drawing, workshop.way, 8, faded(theme.BLUE, 0.8))
+        session, roads, camera = self.session, self.roadmap.network.roads, self.camera
+        if session.way:
+            self._draw_way(drawing, session.way, 8, faded(theme.BLUE, 0.8))
         drawn = _DRAWN_UNDER_CARS if self.dimmed else _DRAWN
-        for chosen, colour in ((roads["way"] < 0, drawn), (workshop.edited.closed, theme.RED)):
+        for chosen, colour in ((roads["way"] < 0, drawn), (session.edited.closed, theme.RED)):
             start, end, road = self.streets.strokes(camera, chosen)
             lanes = roads["lanes"][road].max(axis=1)
             draw_strokes(
@@ -43,12 +43,12 @@ class EditorView(Editor):
         for barb in _BARBS:
             tips = camera.to_screen(middles)
             draw_strokes(drawing, tips, tips + ahead * barb, 1.3, theme.FAINT if self.dimmed else WHITE)
-        closed = np.flatnonzero(workshop.edited.closed)
+        closed = np.flatnonzero(session.edited.closed)
         for point in camera.to_screen(
             self.streets.locate(2 * closed, roads["length_m"][closed] / 2)[0]
         ).tolist():
             drawing.disc(point, 7, theme.RED)
-            drawing.text(point.real, point.imag, "×", 14, bold=True, align=MIDDLE)
+            drawing.label(point, "×", 14)
 
     def draw(self, drawing: Drawing) -> None:
         pointer = None if self.pointer is None or self.button_at(self.pointer) else self.pointer

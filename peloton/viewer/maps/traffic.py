@@ -6,10 +6,10 @@ from pathlib import Path
 
 from peloton.base.text import clock
 from peloton.maps.roadmap import RoadMap
+from peloton.raceday.traffic.editor_traffic import Strays
 from peloton.raceday.traffic.engine.state import STEP_S
 from peloton.raceday.traffic.playback import Playback
 from peloton.raceday.traffic.simulation import Simulation
-from peloton.raceday.traffic.strays import Strays
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
@@ -19,13 +19,13 @@ from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.streets import Streets
 from peloton.viewer.maps.view import MapView
 from peloton.viewer.maps.window import MapWindow, save_picture
-from peloton.viewer.race.panels.parts import MARGIN, key
+from peloton.viewer.widgets import MARGIN, draw_button
 
 SIZE_PX = (1280, 720)
 PANEL_WIDTH = 208
 
 _RATES = (1, 2, 5, 10, 30, 60, 120, 300)
-_POSTER_S = 2700.0  # after the first car
+_SCREENSHOT_S = 2700.0  # after the first car
 
 
 class TrafficLayer:
@@ -91,17 +91,17 @@ class TrafficLayer:
             drawing.text(x + 27, y + 51 + 19 * row, label, 12, theme.SOFT)
             drawing.text(box.right - 12, y + 51 + 19 * row, figure, 12, WHITE, align=RIGHT)
         top = box.bottom - 34
-        key(drawing, Box(x + 12, top, 62, 22), "Pause", partial(self.type, " "), lit=self.paused)
-        key(drawing, Box(x + 100, top, 22, 22), "−", partial(self.type, ","))
+        draw_button(drawing, Box(x + 12, top, 62, 22), "Pause", partial(self.type, " "), lit=self.paused)
+        draw_button(drawing, Box(x + 100, top, 22, 22), "−", partial(self.type, ","))
         drawing.text(x + 148, top + 11, f"{self.rate}×", 14, bold=True, align=MIDDLE)
-        key(drawing, Box(x + 174, top, 22, 22), "+", partial(self.type, "."))
+        draw_button(drawing, Box(x + 174, top, 22, 22), "+", partial(self.type, "."))
 
 
 class TrafficView(MapView):
     dimmed = True
 
     def __init__(self, simulation: Simulation, dem: tuple[Path, ...] = ()) -> None:
-        super().__init__(RoadMap(simulation.roadmap.atlas, dem), "Traffic")
+        super().__init__(RoadMap(simulation.roadmap.prepared, dem), "Traffic")
         self.traffic = TrafficLayer(self, simulation)
 
     def play(self, elapsed_s: float) -> None:
@@ -133,7 +133,7 @@ def show_traffic(
     )
     if at_s is None:
         first_s, last_s = simulation.now_s, simulation.trips.depart_s.max()
-        at_s = min(first_s + _POSTER_S, last_s + 60) if picture else first_s + STEP_S
+        at_s = min(first_s + _SCREENSHOT_S, last_s + 60) if picture else first_s + STEP_S
     simulation.run(at_s)
     view = TrafficView(simulation, dem)
     if picture:

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from peloton import Course, InputError, NoAnswerError, RoadMap
 from peloton.course.editing import files
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.course.editing.sketch import Pin
 from peloton.formats.geo.map_edits import Edit, read_map_edits
 from peloton.formats.racing.course_file import Line
 from peloton.maps.editing.draft import Draft
-from peloton.maps.editing.edited_map import Edited, base_atlas
+from peloton.maps.editing.edited_map import Edited, base_map
 from peloton.maps.modes import Mode
 from peloton.routing.plain import PlainSearch
 
@@ -25,7 +25,7 @@ BLOCK_M = 1112, 758  # a hundredth of a degree north, and east
 
 
 def village(*edits):
-    return Edited.of(base_atlas(SAMPLES / "village.osm"), edits)
+    return Edited.of(base_map(SAMPLES / "village.osm"), edits)
 
 
 def metres(edited, start, end, mode="car"):
@@ -33,8 +33,8 @@ def metres(edited, start, end, mode="car"):
 
 
 @pytest.fixture
-def workshop(tmp_path):
-    return Workshop(Path(shutil.copy(SAMPLES / "village.osm", tmp_path)))
+def session(tmp_path):
+    return EditSession(Path(shutil.copy(SAMPLES / "village.osm", tmp_path)))
 
 
 def test_version_1_opens_as_a_map():
@@ -54,7 +54,10 @@ def test_version_1_opens_as_a_map():
 def test_a_banned_turn_outlasts_the_cutting_of_its_road():
     spur = Edit("draw", points=("47.0,2.01", "46.99,2.01"))
     assert metres(village(spur), WEST, TOP) > metres(village(spur), WEST, TOP, "bike") + 1000
-    assert village(spur).atlas.network.turns["banned"].sum() == village().atlas.network.turns["banned"].sum()
+    assert (
+        village(spur).prepared.network.turns["banned"].sum()
+        == village().prepared.network.turns["banned"].sum()
+    )
 
 
 def test_a_road_that_is_opened_or_made_two_way_again_is_as_it_was():
@@ -69,7 +72,7 @@ def test_a_road_that_is_opened_or_made_two_way_again_is_as_it_was():
 def test_drawn_roads_meet_where_they_cross_each_other_or_themselves():
     across = Edit("draw", points=("47.0,2.0", "47.0,2.02"))
     loop = Edit("draw", points=("46.99,2.01", "47.02,2.01", "47.02,2.02", "47.01,2.02", "47.01,2.0"))
-    edited = Edited.of(base_atlas(None), [across, loop])
+    edited = Edited.of(base_map(None), [across, loop])
     assert len(edited.origin) == 6
     assert metres(edited, "47.0,2.0", "47.01,2.0") == pytest.approx(BLOCK_M[0] + 2 * BLOCK_M[1], abs=3)
 
@@ -81,7 +84,7 @@ def test_after_any_drawing_roads_join_up_routes_are_exact_and_spots_keep_their_p
     lines = random.uniform((46.995, 2.0), (47.015, 2.04), (4, 3, 2))
     edits = [Edit("draw", points=tuple(f"{lat:.6f},{lon:.6f}" for lat, lon in line)) for line in lines]
     before, after = village(*edits[:2]), village(*edits)
-    old, network = before.atlas.network, after.atlas.network
+    old, network = before.prepared.network, after.prepared.network
     edges = np.arange(len(network.tail))
     starts = np.column_stack(network.locate(edges, 0.0))
     assert all(np.ptp(starts[network.tail == junction], axis=0).max() < 1e-4 for junction in network.tail)
@@ -107,10 +110,10 @@ def test_after_any_drawing_roads_join_up_routes_are_exact_and_spots_keep_their_p
         ('action = "draw"\npoints = ["47.0,2.03", "47.0,2.03"]', "longer"),
     ],
 )
-def test_a_bad_edit_is_named(workshop, text, cause):
-    workshop.edits_file.path.write_text(f'map = "village.osm"\n[[edits]]\n{text}')
+def test_a_bad_edit_is_named(session, text, cause):
+    session.edits_file.path.write_text(f'map = "village.osm"\n[[edits]]\n{text}')
     with pytest.raises(InputError, match=f"village.edits.toml: .*{cause}"):
-        RoadMap.load(workshop.edits_file.path)
+        RoadMap.load(session.edits_file.path)
 
 
 def test_positions_and_modes_may_be_lists_and_directions_short(tmp_path):
@@ -123,25 +126,25 @@ def test_positions_and_modes_may_be_lists_and_directions_short(tmp_path):
     )
 
 
-def test_the_course_follows_edits_undo_and_redo_and_its_sprint_stays_put(workshop):
+def test_the_course_follows_edits_undo_and_redo_and_its_sprint_stays_put(session):
     sprint = Pin("sprint", 47.01, 2.007, Line(0))
-    workshop.redraw(replace(workshop.state.sketch.through((WEST, TOP)), pins=(sprint,)))
-    long_m = workshop.course.distance_m
-    workshop.edit(LINK)
-    assert workshop.course.distance_m == pytest.approx(long_m - 2 * BLOCK_M[1], abs=3)
-    assert workshop.course.distance_m - workshop.course.sprints[0].distance_m == pytest.approx(152, abs=3)
-    workshop.step(-1)
-    assert (workshop.course.distance_m, workshop.can_step(1)) == (long_m, True)
+    session.redraw(replace(session.state.sketch.through((WEST, TOP)), pins=(sprint,)))
+    long_m = session.course.distance_m
+    session.edit(LINK)
+    assert session.course.distance_m == pytest.approx(long_m - 2 * BLOCK_M[1], abs=3)
+    assert session.course.distance_m - session.course.sprints[0].distance_m == pytest.approx(152, abs=3)
+    session.step(-1)
+    assert (session.course.distance_m, session.can_step(1)) == (long_m, True)
     with pytest.raises(InputError):
-        workshop.edit(Edit("close", "47.005,2.005"))
-    workshop.step(1)
-    assert workshop.state.edits == (LINK,)
-    workshop.step(-1)
-    workshop.edit(Edit("close", "47.005,2.02"))
-    assert (workshop.course, workshop.can_step(1), "no route" in workshop.trouble) == (None, False, True)
+        session.edit(Edit("close", "47.005,2.005"))
+    session.step(1)
+    assert session.state.edits == (LINK,)
+    session.step(-1)
+    session.edit(Edit("close", "47.005,2.02"))
+    assert (session.course, session.can_step(1), "no route" in session.trouble) == (None, False, True)
 
 
-def test_edits_made_one_by_one_give_the_map_that_their_file_does(workshop):
+def test_edits_made_one_by_one_give_the_map_that_their_file_does(session):
     at = "47.005,2.01"
     for edit in (
         LINK,
@@ -149,21 +152,21 @@ def test_edits_made_one_by_one_give_the_map_that_their_file_does(workshop):
         Edit("close", EAST),
         Edit("delete", "47.01,2.015"),
     ):
-        workshop.edit(edit)
-        workshop.save()
-        loaded = RoadMap.load(workshop.edits_file.path)
-        one, other = (each.planner(Mode.CAR).router.shortcuts.weight for each in (loaded, workshop.roadmap))
+        session.edit(edit)
+        session.save()
+        loaded = RoadMap.load(session.edits_file.path)
+        one, other = (each.planner(Mode.CAR).router.shortcuts.weight for each in (loaded, session.roadmap))
         assert one == pytest.approx(other, rel=1e-4)
 
 
 def test_an_empty_map_is_saved_reopened_and_loaded_as_a_course(tmp_path):
-    workshop = Workshop(tmp_path / "new.toml")
-    workshop.edit(Edit("draw", points=("47.0,2.0", "47.0,2.04")))
+    session = EditSession(tmp_path / "new.toml")
+    session.edit(Edit("draw", points=("47.0,2.0", "47.0,2.04")))
     feed = Pin("feed", 47.0, 2.015, Line(0, "Café"))
-    workshop.redraw(replace(workshop.state.sketch.through((WEST, EAST)), pins=(feed,)))
-    assert [path.name for path in workshop.save()] == ["new.toml", "new.course.toml"]
-    assert not workshop.unsaved
-    for course in (Course.load(tmp_path / "new.course.toml"), Workshop(tmp_path / "new.toml").course):
+    session.redraw(replace(session.state.sketch.through((WEST, EAST)), pins=(feed,)))
+    assert [path.name for path in session.save()] == ["new.toml", "new.course.toml"]
+    assert not session.unsaved
+    for course in (Course.load(tmp_path / "new.course.toml"), EditSession(tmp_path / "new.toml").course):
         assert course.distance_m == pytest.approx(3.3 * BLOCK_M[1], abs=3)
         assert (course.feeds[0].name, course.feeds[0].distance_m) == ("Café", pytest.approx(758, abs=2))
 
@@ -175,35 +178,35 @@ def track(tmp_path):
     return str(tmp_path / "track.csv")
 
 
-def test_a_track_is_traced_with_waypoints(workshop, track):
-    traced = Workshop(workshop.source, course=track)
+def test_a_track_is_traced_with_waypoints(session, track):
+    traced = EditSession(session.source, course=track)
     assert traced.course.distance_m == pytest.approx(BLOCK_M[0] + 4 * BLOCK_M[1], rel=0.02)
 
 
-def test_a_traced_track_is_saved_under_its_own_name_and_over_no_other_course(workshop, track, tmp_path):
+def test_a_traced_track_is_saved_under_its_own_name_and_over_no_other_course(session, track, tmp_path):
     (tmp_path / "village.course.toml").write_text("# another")
-    names = [Workshop(workshop.source, course=track).save()[1].name for _ in range(2)]
+    names = [EditSession(session.source, course=track).save()[1].name for _ in range(2)]
     assert names == ["track.course.toml", "track-2.course.toml"]
     assert (tmp_path / "village.course.toml").read_text() == "# another"
 
 
-def test_a_track_that_the_edits_cut_opens_with_its_trouble(workshop, track):
-    workshop.edit(Edit("close", "47.005,2.02"))
-    workshop.save()
-    traced = Workshop(workshop.source, course=track)
+def test_a_track_that_the_edits_cut_opens_with_its_trouble(session, track):
+    session.edit(Edit("close", "47.005,2.02"))
+    session.save()
+    traced = EditSession(session.source, course=track)
     assert traced.course is None and "no route" in traced.trouble
 
 
-def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(workshop, monkeypatch):
-    path = workshop.edits_file.path
+def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(session, monkeypatch):
+    path = session.edits_file.path
     path.write_text("# typed meanwhile")
-    workshop.edit(LINK)
-    workshop.save()
-    workshop.edit(Edit("close", WEST))
-    workshop.save()
+    session.edit(LINK)
+    session.save()
+    session.edit(Edit("close", WEST))
+    session.save()
     assert Path(f"{path}.bak").read_text() == "# typed meanwhile"
     saved = path.read_bytes()
-    workshop.step(-1)
+    session.step(-1)
 
     def full(*_):
         raise OSError(28, "No space left on device")
@@ -211,12 +214,12 @@ def test_a_save_keeps_the_old_file_and_a_failed_one_changes_nothing(workshop, mo
     for name, place, fault in (("replace", Path, full), ("MAX_TOML_BYTES", files, 10)):
         with monkeypatch.context() as patch, pytest.raises(InputError):
             patch.setattr(place, name, fault)
-            workshop.save()
-        assert (path.read_bytes(), workshop.unsaved, len([*path.parent.iterdir()])) == (saved, True, 3)
+            session.save()
+        assert (path.read_bytes(), session.unsaved, len([*path.parent.iterdir()])) == (saved, True, 3)
 
 
 def test_an_edit_or_an_undo_applies_no_earlier_edit_again_and_an_undone_join_leaves_no_mark(
-    workshop, monkeypatch
+    session, monkeypatch
 ):
     applied, apply = [], Draft.apply
     monkeypatch.setattr(Draft, "apply", lambda draft, edit: (applied.append(edit), apply(draft, edit)))
@@ -226,9 +229,9 @@ def test_an_edit_or_an_undo_applies_no_earlier_edit_again_and_an_undone_join_lea
     )
     later = (Edit("draw", points=("47.006,2.01", "47.004,2.01")), Edit("delete", EAST))
     for edit in (*short, later[0]):
-        workshop.edit(edit)
-    workshop.step(-1)
-    workshop.edit(later[1])
+        session.edit(edit)
+    session.step(-1)
+    session.edit(later[1])
     assert applied == [*short, *later]
-    afresh = village(*short, later[1]).atlas.network.roads
-    assert (workshop.roadmap.network.roads["junctions"] == afresh["junctions"]).all()
+    afresh = village(*short, later[1]).prepared.network.roads
+    assert (session.roadmap.network.roads["junctions"] == afresh["junctions"]).all()

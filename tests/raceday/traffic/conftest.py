@@ -5,8 +5,7 @@ from peloton import RoadMap
 from peloton.base.geometry import Plane
 from peloton.formats.geo.osm import Extract, Way
 from peloton.formats.transport.car_trips import Trips
-from peloton.maps.cache import Atlas
-from peloton.maps.kerb import Kerb
+from peloton.maps.cache import PreparedMap
 from peloton.raceday.traffic.simulation import Simulation
 
 
@@ -21,7 +20,7 @@ class Land:
             nodes = np.array([numbers.setdefault(point, len(numbers)) for point in points])
             tags = {"highway": "primary", "maxspeed": "36", **tags}
             ways.append(Way(len(ways) + 1, tags, nodes, *self.degrees(points).T))
-        self.roadmap = RoadMap(Atlas.of(Extract(ways)))
+        self.roadmap = RoadMap(PreparedMap.of(Extract(ways)))
 
     @staticmethod
     def degrees(points):
@@ -33,7 +32,7 @@ class Land:
         return Trips(depart_s, self.degrees(start), self.degrees(end))
 
     def simulation(self, depart_s, start, end, closure=None):
-        return Simulation(self.roadmap, Kerb(self.roadmap), self.trips(depart_s, start, end), closure)
+        return Simulation(self.roadmap, self.roadmap.kerb(), self.trips(depart_s, start, end), closure)
 
     def drive(self, *trips):
         """Each car's time, and the cars."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from peloton.course.editing.session import Workshop
+from peloton.course.editing.session import EditSession
 from peloton.formats.geo.map_edits import Edit
 from peloton.maps.editing.draft import place_text
 from peloton.raceday.traffic.editor_traffic import Commuters
@@ -17,11 +17,11 @@ def place(land_of):
 
 
 @pytest.fixture
-def workshop(tmp_path, place):
-    workshop = Workshop(tmp_path / "town.toml")
+def session(tmp_path, place):
+    session = EditSession(tmp_path / "town.toml")
     for points in ((-900, 2900), (0, 1000 + 900j, 2000)):
-        workshop.edit(Edit("draw", points=tuple(map(place, points))))
-    return workshop
+        session.edit(Edit("draw", points=tuple(map(place, points))))
+    return session
 
 
 def spots(roadmap, sightings):
@@ -33,12 +33,12 @@ def spots(roadmap, sightings):
 @pytest.mark.parametrize(
     "edit", [{"action": "delete"}, {"action": "set", "modes": "bike"}, {"action": "set", "direction": "east"}]
 )
-def test_cars_drive_off_a_road_that_is_taken_from_them_and_none_jumps(workshop, place, edit):
-    commuters = Commuters(workshop, 3000, 1)
+def test_cars_drive_off_a_road_that_is_taken_from_them_and_none_jumps(session, place, edit):
+    commuters = Commuters(session, 3000, 1)
     old = commuters.go_on(None)
     old.run(400)
     last = spots(old.roadmap, old.sightings(400))
-    workshop.edit(Edit(**edit, at=place(1000)))
+    session.edit(Edit(**edit, at=place(1000)))
     simulation, strays = commuters.go_on(old), commuters.strays
     assert len(strays.sightings) > 3
     while simulation.now_s < 1200:
@@ -50,8 +50,8 @@ def test_cars_drive_off_a_road_that_is_taken_from_them_and_none_jumps(workshop, 
     assert (simulation.town.cars["status"][strays.sightings["car"]] == ARRIVED).all()
 
 
-def test_a_day_played_against_a_clock_is_the_same_day(workshop):
-    plain, playback = (Commuters(workshop, 3000, 1).go_on(None) for _ in range(2))
+def test_a_day_played_against_a_clock_is_the_same_day(session):
+    plain, playback = (Commuters(session, 3000, 1).go_on(None) for _ in range(2))
     playback = Playback(playback)
     while playback.moment.time_s < 300:
         playback.play(7.3)

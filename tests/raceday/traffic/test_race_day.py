@@ -5,12 +5,12 @@ import pytest
 
 from peloton.course.on_map import Footprint
 from peloton.formats.geo.osm_buildings import PREMISES
-from peloton.maps.kerb import Kerb
 from peloton.maps.trace import Trace
 from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.traffic.day import Traffic, trips_on
-from peloton.raceday.traffic.demand import draw_trips
+from peloton.raceday.traffic.day import Traffic
+from peloton.raceday.traffic.demand import draw_trips, trips_on
+from peloton.raceday.traffic.simulation import Simulation
 
 COURSE = [(1000 * km, 1000 * km + 1000, {"name": "Course"}) for km in range(9)]
 CROSSING = [(5000 - 500j, 5000, {"name": "South Street"}), (5000, 5000 + 500j)]
@@ -55,7 +55,7 @@ def test_no_car_enters_a_shut_road_and_one_behind_the_race_never_passes_it(land_
 def test_a_wait_is_reported_on_its_street_and_shared_between_its_hours(land_of):
     land = land_of(*COURSE, *CROSSING)
     trips = land.trips([3520, 9000], SOUTH, NORTH)
-    day = Traffic._of(land.roadmap, Kerb(land.roadmap), trips, closure_on(land, start_s=3100))
+    day = Traffic.of(Simulation(land.roadmap, land.roadmap.kerb(), trips, closure_on(land, start_s=3100)))
     assert (day.cars, day.arrived, day.no_route) == (2, 2, 0)
     assert day.trips["delay_s"].tolist() == pytest.approx([100, 0], abs=1.1)
     assert day.mean_delay_s == pytest.approx(50, abs=0.6)
@@ -70,14 +70,14 @@ def test_a_wait_is_reported_on_its_street_and_shared_between_its_hours(land_of):
 def test_drawn_trips_run_between_homes_and_jobs_evenly_over_two_hours(land_of):
     land = land_of(*COURSE)
     premises = np.array([(*land.degrees(500 + 20j), 900, 0), (*land.degrees(8500 - 20j), 0, 9000)], PREMISES)
-    trips = draw_trips(Kerb(land.roadmap), 400, 1, premises)
+    trips = draw_trips(land.roadmap.kerb(), 400, 1, premises)
     homes, jobs = (
         np.concatenate([a[::2], b[1::2]]) for a, b in ((trips.start, trips.end), (trips.end, trips.start))
     )
     assert np.mean(homes[:, 1] < land.degrees(1000)[1]) > 0.95
     assert np.mean(jobs[:, 1] > land.degrees(8000)[1]) > 0.95
     assert np.diff(trips.depart_s) == pytest.approx(18)
-    assert np.array_equal(trips.end, draw_trips(Kerb(land.roadmap), 400, 1, premises).end)
+    assert np.array_equal(trips.end, draw_trips(land.roadmap.kerb(), 400, 1, premises).end)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_drawn_trips_run_between_homes_and_jobs_evenly_over_two_hours(land_of):
 )
 def test_for_the_whole_race_trips_span_the_closure_and_at_least_two_hours(land_of, before_s, period_s, words):
     land = land_of(*COURSE)
-    wanted = Kerb(land.roadmap), land.roadmap, 100, None, 1, closure_on(land, before_s)
+    wanted = land.roadmap.kerb(), land.roadmap, 100, None, 1, closure_on(land, before_s)
     assert trips_on(*wanted).depart_s == pytest.approx(72 * np.arange(100))
     trips = trips_on(*wanted, whole_race=True)
     assert trips.depart_s == pytest.approx(np.arange(100) * period_s / 100 - before_s, abs=0.1)
@@ -95,5 +95,5 @@ def test_for_the_whole_race_trips_span_the_closure_and_at_least_two_hours(land_o
 def test_a_car_that_comes_back_to_a_street_counts_once(land_of):
     between = [(100 * at, 100 * at + 100, {"name": f"Street {at}"}) for at in range(1, 30)]
     land = land_of((0, 100, {"name": "High Street"}), *between, (3000, 3100, {"name": "High Street"}))
-    day = Traffic._of(land.roadmap, Kerb(land.roadmap), land.trips([0, 10, 20], 50, 3050), None)
+    day = Traffic.of(Simulation(land.roadmap, land.roadmap.kerb(), land.trips([0, 10, 20], 50, 3050), None))
     assert set(day.roads["cars"]) == {3}

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from peloton.base.arrays import Floats
 from peloton.course.course import Course
-from peloton.course.surroundings import Box as Bounds
+from peloton.maps.heights.relief import Box as Bounds
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
 from peloton.viewer.graphics.drawing import Drawing, Points
@@ -18,7 +18,6 @@ _MARGIN_M, _MARGIN_SHARE = 6000.0, 0.4
 _TINT_HEIGHTS_M = (0, 500, 1100, 1700, 2200, 2700, 3300)
 _TINTS = palette("#8fae62 #84a65c #6a9352 #80a35e #9aac78 #aaa897 #e9ebee")
 _RIDGES_M = (5200, 2300, 1000, 450)  # the spacings of made-up ridges
-_AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
 
 
 class Land:
@@ -70,7 +69,7 @@ class Land:
     def draw(self, drawing: Drawing, camera: Camera) -> None:
         side = self._side_m * camera.zoom * camera.turn
         centre = camera.to_screen(self._corner + self._side_m * (0.5 + 0.5j))
-        drawing.sprites(np.array([centre]), side, 1j * side, (0, 0, 1, 1), _AS_IT_IS)
+        drawing.image(centre, side)
 
     def _sample(self, raster: NDArray[np.float32], points: Points) -> Floats:
         cells = (points - self._corner) / self._cell_m

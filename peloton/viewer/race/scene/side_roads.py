@@ -10,14 +10,12 @@ from scipy.spatial import cKDTree
 
 from peloton.base.arrays import Floats
 from peloton.course.course import Course
-from peloton.course.surroundings import Box as Bounds
+from peloton.maps.heights.relief import Box as Bounds
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp
-from peloton.viewer.graphics.drawing import MIDDLE, QUAD, RIGHT, Box, Drawing, Points
+from peloton.viewer.graphics.drawing import QUAD, RIGHT, Box, Drawing, Points
 from peloton.viewer.race.scene.centreline import pairs
-
-CREDIT = "© OpenStreetMap contributors"
 
 # For each rank of road, its kinds; the rest are paths
 _RANKS = (
@@ -89,7 +87,9 @@ class SideRoads:
 
     def draw_names(self, drawing: Drawing, camera: Camera, taken: list[Box]) -> None:
         """The largest towns in view, where they cover nothing in `taken`; and whose map it is."""
-        drawing.text(camera.frame.right - 14, camera.frame.bottom - 5, CREDIT, 9, WHITE, align=RIGHT)
+        drawing.text(
+            camera.frame.right - 14, camera.frame.bottom - 5, theme.MAP_CREDIT, 9, WHITE, align=RIGHT
+        )
         points = camera.to_screen(self._towns)
         for at in np.flatnonzero(camera.sees(points, 0))[: _MOST_TOWNS * (camera.width_m > _TOWNS_FROM_M)]:
             name, point = self._town_names[at], points[at]
@@ -98,14 +98,11 @@ class SideRoads:
             if not any(map(box.overlaps, taken)):
                 taken.append(box)
                 for shift, ink in ((1, faded(theme.INK, 0.8)), (0, WHITE)):
-                    drawing.text(
-                        point.real + shift,
-                        point.imag + shift,
+                    drawing.label(
+                        point + shift * (1 + 1j),
                         name,
                         12,
                         ink,
-                        bold=True,
-                        align=MIDDLE,
                         room=200,
                     )
 

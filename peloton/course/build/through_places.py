@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geometry import apart_m
-from peloton.course.head_on import HeadOn, Meeting
+from peloton.course.build.head_on import HeadOn, Meeting
 from peloton.maps.journey import NoRouteError
 from peloton.maps.locate import NEAR_M, Where, find_place, find_spot
 from peloton.maps.modes import Mode
@@ -35,8 +35,8 @@ def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, li
     """The way, and the places as they were found."""
     if not 2 <= len(wheres) <= MAX_PLACES:
         raise InputError(f"a course needs from 2 to {MAX_PLACES} places, not {len(wheres)}")
-    stops = [find_place(roadmap.atlas, where) for where in wheres]
-    spots = [find_spot(roadmap.atlas, stop, Mode.BIKE) for stop in stops]
+    stops = [find_place(roadmap.prepared, where) for where in wheres]
+    spots = [find_spot(roadmap.prepared, stop, Mode.BIKE) for stop in stops]
     planner = roadmap.planner(Mode.BIKE, "race")
     if trace := planner.trace(spots):
         return _Itinerary(planner, stops, spots).untangled(trace), stops
