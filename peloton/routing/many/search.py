@@ -52,7 +52,10 @@ class Batch(NamedTuple):
 
 
 def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tallies: Floats) -> Tree:
-    """`tallies` has a row for each arc. The tree is a copy, which repairs of the shortcuts leave alone."""
+    """Gather what searches need from a router.
+
+    `tallies` has a row for each arc. The tree is a copy, which repairs of the shortcuts leave alone.
+    """
     cost, parts, depth = shortcuts.cost.copy(), shortcuts.parts.copy(), np.zeros_like(hierarchy.parent)
     arcs, sums = np.zeros(len(cost), np.int32), np.zeros((len(cost), tallies.shape[1]))
     _add_up(hierarchy.parent, parts, np.array(tallies, np.float64, order="C"), depth, arcs, sums)
