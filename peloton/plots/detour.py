@@ -16,7 +16,7 @@ from peloton.course.diversion import Diversion, longer
 from peloton.course.surroundings import Surroundings
 from peloton.plots.common.basemap import draw_basemap
 from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
-from peloton.raceday.api import Detour
+from peloton.raceday.detour import Detour
 
 _COURSE, _NEW, _CLOSED, _OTHER = "#2a6fdb", "#e07b00", "#d3222a", "#7a3fd6"
 _MARGIN_M, _LEAST_SPAN_M = 150.0, 25.0

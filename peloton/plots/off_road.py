@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 from peloton.base.arrays import Floats
 from peloton.base.text import clock
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
-from peloton.raceday.off_road.answers import Reach, Walk
-from peloton.raceday.off_road.grid import Grid
+from peloton.raceday.off_road.grid import Grid, Reach
+from peloton.raceday.off_road.walk import Walk
 
 _ROUTE, _START, _AID, _GROUND, _BLOCKED = "#1457d6", "#1b8a3c", "#d3222a", "#f6f7f4", "#3d4352"
 _MARK: dict[str, Any] = {"markeredgecolor": "white", "markersize": 12, "linestyle": "", "zorder": 5}
@@ -27,30 +27,30 @@ def grid_figure(
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     title = "Time on foot to the nearest aid post" if reach or not walk else walk.name
     figure.text(0.06, 0.945, plain_text(title[:64]), size=20, weight="bold", color=INK)
-    facts = [*(walk._facts if walk else ()), f"cells of {grid.cell_m:.3g} m"]
+    facts = [*(walk.facts if walk else ()), f"cells of {grid.cell_m:.3g} m"]
     figure.text(0.06, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
     axes = figure.add_axes((0.06, 0.1, 0.9, 0.79), facecolor=_GROUND)
     if reach:
         _draw_times(axes, reach)
     elif show_clearance:
-        room_m = np.where(grid.passable, grid.cell_m * grid._clearance, np.nan)
-        most_m = 1.5 * np.max(room_m[tuple(walk._cells.T)]) if walk else None
+        room_m = np.where(grid.passable, grid.cell_m * grid.clearance_cells, np.nan)
+        most_m = 1.5 * np.max(room_m[tuple(walk.cells.T)]) if walk else None
         shown = axes.imshow(room_m, cmap="YlGn", vmin=0, vmax=most_m, interpolation="nearest")
         figure.colorbar(shown, ax=axes, label="clearance, m", shrink=0.6, pad=0.02, extend="max")
-    if grid._cut:
-        _draw_relief(axes, grid._cut.height_m, grid.cell_m)
+    if grid.cut:
+        _draw_relief(axes, grid.cut.height_m, grid.cell_m)
     blocked = np.where(grid.passable, np.nan, 1.0)
     axes.imshow(
-        blocked, cmap=ListedColormap([_BLOCKED]), alpha=0.8 if grid._cut else 1, interpolation="nearest"
+        blocked, cmap=ListedColormap([_BLOCKED]), alpha=0.8 if grid.cut else 1, interpolation="nearest"
     )
-    words = f"over {grid._max_slope_deg:g}°, or no height" if grid._cut else "obstacle"
+    words = f"over {grid.max_slope_deg:g}°, or no height" if grid.cut else "obstacle"
     axes.plot([], [], "s", color=_BLOCKED, label=words, **_MARK)
     if walk:
         _draw_walk(axes, walk, ends=not reach)
-        if grid._cut and not reach:
+        if grid.cut and not reach:
             _frame(axes, walk, grid.passable.shape)
-    if grid._cut:
-        origin = walk._cells[0] if walk else next(iter(reach.posts)) if reach else (0, 0)
+    if grid.cut:
+        origin = walk.cells[0] if walk else next(iter(reach.posts)) if reach else (0, 0)
         _mark_kilometres(axes, origin[0], origin[1], grid.cell_m, "the start" if walk else "the first post")
     axes.set_anchor("C")
     axes.spines[:].set_color(RULE)
@@ -94,7 +94,7 @@ def _draw_relief(axes: Axes, height_m: Floats, cell_m: float) -> None:
 
 
 def _draw_walk(axes: Axes, walk: Walk, *, ends: bool) -> None:
-    rows, columns = walk._cells.T
+    rows, columns = walk.cells.T
     halo = [withStroke(linewidth=4.4, foreground="white")]
     axes.plot(columns, rows, color=_ROUTE, linewidth=2.4, path_effects=halo, zorder=4)
     axes.plot(columns[0], rows[0], "o", color=_START, label="start", **_MARK)
@@ -103,7 +103,7 @@ def _draw_walk(axes: Axes, walk: Walk, *, ends: bool) -> None:
 
 
 def _frame(axes: Axes, walk: Walk, shape: tuple[int, ...]) -> None:
-    low, high = walk._cells.min(axis=0), walk._cells.max(axis=0)
+    low, high = walk.cells.min(axis=0), walk.cells.max(axis=0)
     half = np.array([1, 1.4]) * (np.max((high - low) / [1, 1.4]) * 0.6 + _LEAST_MARGIN_CELLS)
     (top, left), (bottom, right) = (np.clip((low + high) / 2 + way * half, 0, shape) - 0.5 for way in (-1, 1))
     axes.set(xlim=(left, right), ylim=(bottom, top))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from peloton.plots.common.pages import write_page
-from peloton.raceday.roadbook import RoadBook
+from peloton.raceday.roadbook.book import RoadBook
 
 _ARROWS = {
     "sharp left": "↙",

@@ -7,7 +7,7 @@ from peloton.course.course import Course
 from peloton.plots.common.basemap import HALO, draw_basemap
 from peloton.plots.common.style import FAINT_INK, INK, shortened
 from peloton.raceday.clocks import DayClock
-from peloton.raceday.support import SupportPlan
+from peloton.raceday.support.plan import SupportPlan
 
 _COURSE, _MISSED = "#f2c230", "#d3222a"
 _CARS = ("#2a6fdb", "#1b8a3c", "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")

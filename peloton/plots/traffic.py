@@ -32,8 +32,8 @@ def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
         facts.append(f"the race adds {clock(max(traffic.mean_delay_s, 0))} of that")
     figure.text(0.04, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
 
-    days = {"Without the race": traffic.usual, "With the race": traffic._day}
-    days = days if traffic.usual else {"": traffic._day}
+    days = {"Without the race": traffic.usual, "With the race": traffic.day}
+    days = days if traffic.usual else {"": traffic.day}
     width = 0.93 / len(days)
     for column, (name, day) in enumerate(days.items()):
         assert day
@@ -52,11 +52,11 @@ def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
 
 def _frame_km(traffic: Traffic) -> Floats:
     """The course and where most cars start; the farthest few are left out."""
-    network, closure = traffic._day.roadmap.network, traffic._day.closure
-    ends = np.concatenate([traffic._day.trips.start, traffic._day.trips.end])
+    network, closure = traffic.day.roadmap.network, traffic.day.closure
+    ends = np.concatenate([traffic.day.trips.start, traffic.day.trips.end])
     ends = ends[np.tile(traffic.trips["trip_s"].notna() | (not traffic.arrived), 2)]
     points_km = np.quantile(np.column_stack(network.plane.project(*ends.T)), [0.02, 0.98], axis=0) / 1000
-    return np.concatenate([points_km, _course_km(traffic._day)]) if closure else points_km
+    return np.concatenate([points_km, _course_km(traffic.day)]) if closure else points_km
 
 
 def _course_km(day: Simulation) -> Floats:
@@ -91,7 +91,7 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
 
 def _number_worst(axes: Axes, traffic: Traffic) -> None:
     worst = traffic.by_street.query("delay_s > 0").head(_WORST)
-    east_m, north_m = traffic._day.roadmap.network.plane.project(worst["lat"], worst["lon"])
+    east_m, north_m = traffic.day.roadmap.network.plane.project(worst["lat"], worst["lon"])
     points_km = np.column_stack([east_m, north_m]) / 1000
     axes.apply_aspect()
     spots = axes.transData.transform(points_km) @ [1, 1j] * 72 / axes.figure.dpi

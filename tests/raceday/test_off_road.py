@@ -112,7 +112,7 @@ def test_the_time_to_an_aid_post_is_toblers_uphill_and_down(land):
     for start, grade_frac in ((below, 0.1), (above, -0.1)):
         walk = reach.route(start)
         assert walk.time_s == pytest.approx(1000 * math.exp(3.5 * abs(grade_frac + 0.05)), rel=0.01)
-        assert reach.time_s[tuple(walk._cells[0])] == pytest.approx(walk.time_s)
+        assert reach.time_s[tuple(walk.cells[0])] == pytest.approx(walk.time_s)
 
 
 def test_the_wavefront_leads_to_the_nearest_post_and_knows_what_is_cut_off():

@@ -11,7 +11,7 @@ from peloton.race.recorded.recorder import record_race
 from peloton.race.recorded.saved import open_race, save_race
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.passing import Passing, Timetable
-from peloton.raceday.roadbook import make_roadbook
+from peloton.raceday.roadbook.book import make_roadbook
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.screen import Screen
 

@@ -25,6 +25,8 @@ LINES = (".gpx", ".geojson")
 
 @dataclass(frozen=True)
 class OffRoadOptions:
+    """The options of `peloton route` for open ground."""
+
     safest: Annotated[
         bool, _option("--safest", help="Keep the greatest clearance from steep ground and obstacles.")
     ] = False
@@ -44,6 +46,7 @@ class OffRoadOptions:
 
 
 def is_grid(source: Path) -> bool:
+    """Whether a file is open ground, and not a map of roads."""
     return source.is_dir() or source.name.lower().removesuffix(".gz").endswith(_GRIDS)
 
 
@@ -57,6 +60,7 @@ def route_off_road(
     outputs: list[Path],
     as_json: bool,
 ) -> None:
+    """Find a way across open ground, and print and write it."""
     from peloton.raceday.off_road.grid import ENOUGH_M, Grid
 
     if options.aid and (end or via or shortest or options.safest):

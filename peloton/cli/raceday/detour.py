@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from peloton.course.course import Course
-    from peloton.raceday.api import Detour
+    from peloton.raceday.detour import Detour
 
 _COURSES = (".course", ".gpx", ".geojson", ".csv")
 _SHOWN = 3
@@ -40,7 +40,7 @@ def detour(
 ) -> None:
     """Find the way round closed roads that keeps most of the course. Needs --map."""
     from peloton.formats.racing.closure_text import parse_closure
-    from peloton.raceday import api
+    from peloton.raceday.detour import detour as find_detours
 
     require_outputs((outputs, _COURSES + PICTURES), reading=[course, *options.files])
     timed = any(text.starts or text.ends for text in [*map(parse_closure, close)])
@@ -48,7 +48,7 @@ def detour(
     start_time = start_of(scenario, start, matters=timed)
     try:
         with workers.working() as working:
-            found = api.detour(
+            found = find_detours(
                 scenario,
                 close,
                 alternatives=max(choose, _SHOWN),
@@ -65,7 +65,7 @@ def detour(
     if found.ways and choose > len(found.ways):
         raise InputError(f"--choose {choose}: only {len(found.ways)} found")
     way = found.ways[choose - 1] if found.ways else None
-    new = way.course if way else found._unchanged
+    new = way.course if way else found.unchanged
     write_outputs(outputs, figure=lambda: _figure(scenario.course, way, found.ways), other=new.save)
     if as_json:
         print_notes(found.notes)

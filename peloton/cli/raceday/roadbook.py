@@ -13,7 +13,7 @@ from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
-    from peloton.raceday.roadbook import RoadBook
+    from peloton.raceday.roadbook.book import RoadBook
 
 
 @with_option_groups
@@ -32,7 +32,8 @@ def roadbook(
 ) -> None:
     """Write the road book. With --map it has every junction, and with --close it takes the best detour."""
     from peloton.plots.roadbook import write_roadbook
-    from peloton.raceday import api
+    from peloton.raceday.detour import detour
+    from peloton.raceday.roadbook import api
 
     require_outputs((outputs, (".html", ".csv")), reading=[course, *options.files])
     scenario = options.load(course)
@@ -41,7 +42,7 @@ def roadbook(
         print_notes(["junctions and marshals need the roads; give an OpenStreetMap extract with --map"])
     with workers.working() as working:
         if close:
-            found = api.detour(
+            found = detour(
                 scenario,
                 close,
                 alternatives=1,
@@ -73,12 +74,12 @@ def roadbook(
 
 
 def _print(book: "RoadBook", full: bool) -> None:
-    from peloton.raceday.roadbook import TIMES
+    from peloton.raceday.roadbook.book import TIMES
 
     rows, posts = book.on_the_clock(book.rows), book.rows["marshals"]
     marshals = f"; {(posts > 0).sum()} posts for {posts.sum()} marshals" * bool(posts.any())
     title = (
-        f"{book.course.name}: {book.course.distance_m / 1000:.1f} km from {book._clock.start:%H:%M}{marshals}"
+        f"{book.course.name}: {book.course.distance_m / 1000:.1f} km from {book.clock.start:%H:%M}{marshals}"
     )
     console().print("\n".join([title, *book.changes, ""]))
     print_table(

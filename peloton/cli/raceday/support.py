@@ -21,7 +21,7 @@ from peloton.cli.output import Json, console, json_rows, print_json, print_notes
 if TYPE_CHECKING:
     from peloton.course.course import Course
     from peloton.raceday.clocks import DayClock
-    from peloton.raceday.support import SupportCar, SupportPlan
+    from peloton.raceday.support.plan import SupportCar, SupportPlan
 
 
 @with_option_groups
@@ -48,8 +48,8 @@ def support(
 ) -> None:
     """Plan support cars round the rolling closure. Needs --map."""
     from peloton.formats.common.times import parse_time_of_day
-    from peloton.raceday import api
     from peloton.raceday.clocks import DayClock
+    from peloton.raceday.support import api
 
     require_outputs((outputs, (".gpx", ".geojson", *PICTURES)), reading=[course, *options.files])
     stops_m, scenario = _stops_m(stop or ()), options.load(course)
@@ -117,7 +117,7 @@ def _facts(car: "SupportCar") -> dict[str, Any]:
 
 
 def _print(plan: "SupportPlan", day: "DayClock", full: bool) -> None:
-    from peloton.raceday.support import ANOTHER_CAR
+    from peloton.raceday.support.plan import ANOTHER_CAR
 
     served, cars = int(plan.stops["reachable"].sum()), len(plan.cars)
     by_cars = f", by {cars} car{'s' * (cars > 1)}" * bool(cars)

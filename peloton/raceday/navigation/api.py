@@ -8,22 +8,21 @@ import pandas as pd
 
 from peloton.analysis.runs.runner import Workers
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.course.course import Course
-from peloton.maps.heights.ground import File
 from peloton.maps.locate import Where
 from peloton.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
-from peloton.raceday.navigation.drives import guidance_table, read_drive
-from peloton.raceday.navigation.feeds import each_second
-from peloton.raceday.navigation.navigator import Navigator
+from peloton.raceday.navigation.feeds import each_second, read_drive
+from peloton.raceday.navigation.navigator import Navigator, guidance_table
 from peloton.raceday.navigation.round_the_race import RaceDay
 from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure, require_window
-from peloton.raceday.timetable import RUNS, timetable
+from peloton.raceday.timetable import RUNS, scenario_of, timetable
 
 
 def navigate(
     roadmap: RoadMap,
-    log: File,
+    log: FilePath,
     to: Where,
     *,
     scenario: Scenario | Course | None = None,
@@ -56,7 +55,7 @@ def race_day(
     **workers: Unpack[Workers],
 ) -> RaceDay:
     require_window(before_s, after_s)
-    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
+    scenario = scenario_of(scenario)
     if (start := start_time or scenario.start_time) is None:
         raise InputError("to keep off the race, the time of its start is needed; give it as --start 13:05")
     passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day

@@ -7,15 +7,22 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from threading import Event
 from typing import Protocol
 
-from peloton.formats.tracks.nmea import Fix, whole_days_s
+from peloton.base.errors import InputError
+from peloton.formats.tracks.nmea import Fix, read_fixes, whole_days_s
 from peloton.formats.tracks.receiver import Trouble, live_fixes
+from peloton.maps.locate import coverage, snap
+from peloton.maps.modes import Mode
+from peloton.maps.places import Place
+from peloton.maps.roadmap import RoadMap
 
 _LONGEST_GAP_S = 1200  # the longest road tunnel takes this; after more, the receiver was switched off
 _LATE_S = 2.5  # a fix that lacks a sentence is given only when the next begins, so none is missed any sooner
 _JITTER_S = 0.05
+_TRIED_FIXES = 200  # spread over a log, to see whether it is on the map at all
 
 
 class Feed(Protocol):
@@ -61,6 +68,22 @@ class Seconds:
         while self._given < last:
             self._given += 1
             yield Fix(float(self._given))
+
+
+def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:
+    """The fixes and the notes of a log, which must come near the map's roads."""
+    fixes, notes = read_fixes(path)
+    places = [Place("", "", fix.lat_deg, fix.lon_deg) for fix in fixes if not fix.lost]
+    if not places:
+        raise InputError(f"{path}: the receiver never had a fix; record under an open sky")
+    if not any(
+        snap(roadmap.prepared, place, Mode.CAR) for place in places[:: len(places) // _TRIED_FIXES + 1]
+    ):
+        raise InputError(
+            f"{path}: the drive, from {places[0].lat_deg:.4f},{places[0].lon_deg:.4f}, is near no road "
+            f"of the map; {coverage(roadmap.network)}"
+        )
+    return fixes, notes
 
 
 def each_second(fixes: Iterable[Fix]) -> Iterator[Fix]:

@@ -17,11 +17,11 @@ from peloton.formats.common.files import extension
 from peloton.formats.geo.obstacles import read_map, read_obstacle_picture
 from peloton.maps.locate import Where
 from peloton.physics.walking import BEST_GRADE_FRAC, FASTEST_MPS, STEEPNESS, walking_mps
-from peloton.raceday.off_road.answers import Reach, Walk
 from peloton.raceday.off_road.places import cell_at, on_earth, points_of, spelled
 from peloton.raceday.off_road.safety import clearance, safest_path
+from peloton.raceday.off_road.walk import Walk
 from peloton.routing.graph import Indices
-from peloton.routing.grid import Cell, Hills, Mask, a_star, wavefront
+from peloton.routing.grid import Cell, Flood, Hills, Mask, a_star, wavefront
 
 if TYPE_CHECKING:
     from peloton.raceday.off_road.slopes import Cut
@@ -32,6 +32,8 @@ ENOUGH_M = 200.0  # a guess at the clearance past which more is no safer
 
 _OFF_PATH_SHARE = 0.6  # of the speed on a path (Tobler 1993)
 _NUDGE_CELLS = 5  # how far a place on a raster may be moved to open ground
+_BANDS = 10
+_ROUND_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +45,8 @@ class Grid:
 
     passable: Mask = field(repr=False)
     cell_m: float = 1.0
-    _cut: "Cut | None" = field(default=None, repr=False)
-    _max_slope_deg: float = field(default=MAX_SLOPE_DEG, repr=False)
+    cut: "Cut | None" = field(default=None, repr=False)
+    max_slope_deg: float = field(default=MAX_SLOPE_DEG, repr=False)
 
     def __post_init__(self) -> None:
         require_range("the size of a cell", self.cell_m, 0.001, 10_000, "m")
@@ -100,71 +102,71 @@ class Grid:
             raise InputError(f"the cost must be time, length or danger, not {cost!r}")
         require_range("the clearance", clearance_m, 0.001, 100_000, "m")
         places, notes = [start, *([via] if isinstance(via, str) else via), end], list[str]()
-        stops, legs = [self._cell(where, notes) for where in places], list[Indices]()
+        stops, legs = [self.open_cell(where, notes) for where in places], list[Indices]()
         for ends, (here, there) in zip(pairwise(stops), pairwise(places), strict=True):
             if cost == "danger":
-                leg = safest_path(np.minimum(self._clearance, clearance_m / self.cell_m), *ends)
+                leg = safest_path(np.minimum(self.clearance_cells, clearance_m / self.cell_m), *ends)
             else:
-                leg = a_star(self.passable, *ends, self._hills if cost == "time" and self._cut else None)
+                leg = a_star(self.passable, *ends, self._hills if cost == "time" and self.cut else None)
             if not len(leg):
-                raise NoAnswerError(f"no way from {spelled(here)} to {spelled(there)} {self._limits}")
+                raise NoAnswerError(f"no way from {spelled(here)} to {spelled(there)} {self.limits_in_words}")
             legs.append(leg[bool(legs) :])
-        return self._walk(np.concatenate(legs), f"{spelled(start)} to {spelled(end)}", notes)
+        return self.walk_along(np.concatenate(legs), f"{spelled(start)} to {spelled(end)}", notes)
 
-    def reach(self, posts: Sequence[Where]) -> Reach:
+    def reach(self, posts: Sequence[Where]) -> "Reach":
         """The time on foot from everywhere to the nearest of some aid posts."""
         if isinstance(posts, str) or not len(posts):
             raise InputError("give a list of one or more aid posts")
         notes: list[str] = []
-        cells = {self._cell(where, notes): spelled(where) for where in posts}
+        cells = {self.open_cell(where, notes): spelled(where) for where in posts}
         flood = wavefront(self.passable, list(cells), self._hills)
         time_s = flood.cost * self.cell_m / (_OFF_PATH_SHARE * FASTEST_MPS)
         return Reach(time_s, tuple(notes), self, flood, cells)
 
     @cached_property
-    def _clearance(self) -> Floats:
+    def clearance_cells(self) -> Floats:
         return clearance(self.passable)
 
     @cached_property
     def _hills(self) -> Hills:
-        height = self._cut.height_m / self.cell_m if self._cut else np.zeros(self.passable.shape)
+        height = self.cut.height_m / self.cell_m if self.cut else np.zeros(self.passable.shape)
         return Hills(height, STEEPNESS, BEST_GRADE_FRAC)
 
     @property
-    def _limits(self) -> str:
-        if self._cut is None:
+    def limits_in_words(self) -> str:
+        if self.cut is None:
             return "that keeps off the obstacles"
         high_km, wide_km = np.array(self.passable.shape) * self.cell_m / 1000
         return (
-            f"on slopes up to {self._max_slope_deg:g}° in the {wide_km:.1f} by {high_km:.1f} km searched; "
+            f"on slopes up to {self.max_slope_deg:g}° in the {wide_km:.1f} by {high_km:.1f} km searched; "
             "try a greater --max-slope"
         )
 
-    def _cell(self, where: Where, notes: list[str]) -> Cell:
+    def open_cell(self, where: Where, notes: list[str]) -> Cell:
         """On a raster, whose slopes are rough, a place just off open ground is moved there, with a note."""
-        cell, (rows, columns) = cell_at(where, self._cut), self.passable.shape
-        slack = 1 if self._cut else 0
+        cell, (rows, columns) = cell_at(where, self.cut), self.passable.shape
+        slack = 1 if self.cut else 0
         if not (-slack <= cell[0] < rows + slack and -slack <= cell[1] < columns + slack):
-            extent = "" if self._cut else f", which runs from 0,0 at the top left to {columns - 1},{rows - 1}"
+            extent = "" if self.cut else f", which runs from 0,0 at the top left to {columns - 1},{rows - 1}"
             raise InputError(f"{spelled(where)} is outside the grid{extent}")
         cell = min(max(cell[0], 0), rows - 1), min(max(cell[1], 0), columns - 1)
         if self.passable[cell]:
             return cell
         others = np.argwhere(self.passable)
         apart = np.hypot(*(others - cell).T)
-        if self._cut is None:
+        if self.cut is None:
             hint = "the nearest open cell is {1},{0}".format(*others[apart.argmin()]) if len(apart) else ""
             raise InputError(f"{spelled(where)} is on an obstacle; {hint or 'the grid has no open cell'}")
-        ground = f"on ground that is steeper than {self._max_slope_deg:g}° or has no height"
+        ground = f"on ground that is steeper than {self.max_slope_deg:g}° or has no height"
         if apart.min(initial=math.inf) > _NUDGE_CELLS:
             raise InputError(f"{spelled(where)} is {ground}; move it, or give a greater --max-slope")
         notes.append(f"{spelled(where)} is {ground}; moved it {apart.min() * self.cell_m:.0f} m")
         row, column = others[apart.argmin()].tolist()
         return row, column
 
-    def _walk(self, cells: Indices, name: str, notes: list[str]) -> Walk:
+    def walk_along(self, cells: Indices, name: str, notes: list[str]) -> Walk:
         steps_m, at = self.cell_m * np.hypot(*np.diff(cells, axis=0).T), tuple(cells.T)
-        height_m = self._cut.height_m[at] if self._cut else None
+        height_m = self.cut.height_m[at] if self.cut else None
         rises_m = 0 * steps_m if height_m is None else np.diff(height_m)
         rows, columns = at
         brushed = np.r_[rows, rows[:-1], rows[1:]], np.r_[columns, columns[1:], columns[:-1]]  # by diagonals
@@ -173,10 +175,47 @@ class Grid:
             distance_m=float(steps_m.sum()),
             time_s=float(np.sum(steps_m / (_OFF_PATH_SHARE * walking_mps(rises_m / steps_m)))),
             ascent_m=None if height_m is None else float(rises_m.clip(0).sum()),
-            clearance_m=self.cell_m * float(self._clearance[brushed].min()),
-            mean_clearance_m=self.cell_m * float(self._clearance[at].mean()),
-            points=points_of(cells, self._cut),
+            clearance_m=self.cell_m * float(self.clearance_cells[brushed].min()),
+            mean_clearance_m=self.cell_m * float(self.clearance_cells[at].mean()),
+            points=points_of(cells, self.cut),
             height_m=height_m,
             notes=tuple(dict.fromkeys(notes)),
-            _cells=cells,
+            cells=cells,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """`time_s` is, by cell, the time on foot to the nearest post; infinite where there is no way to one."""
+
+    time_s: Floats = field(repr=False)
+    notes: tuple[str, ...]
+    grid: Grid = field(repr=False)
+    _flood: Flood = field(repr=False)
+    posts: dict[Cell, str] = field(repr=False)
+
+    @property
+    def bands_s(self) -> list[int]:
+        """Up to ten round times at even steps, of which the last takes in the farthest cell."""
+        longest_s = max(self.time_s[np.isfinite(self.time_s)].max(), 1)
+        hours_s = 3600 * math.ceil(longest_s / _BANDS / 3600)
+        step_s = next(step_s for step_s in (*_ROUND_S, hours_s) if _BANDS * step_s >= longest_s)
+        return list(range(step_s, math.ceil(longest_s) + step_s, step_s))
+
+    @property
+    def cut_off_frac(self) -> float:
+        """Of the open ground, what has no way to any post."""
+        return float(np.mean(np.isinf(self.time_s[self.grid.passable])))
+
+    def frac_within(self, time_s: float) -> float:
+        """Of the open ground."""
+        return float(np.mean(self.time_s[self.grid.passable] <= time_s))
+
+    def route(self, start: Where) -> Walk:
+        """The quickest way to any post. Raises `NoAnswerError` if there is none."""
+        notes: list[str] = []
+        cells = self._flood.path(self.grid.open_cell(start, notes))
+        if not len(cells):
+            raise NoAnswerError(f"no way from {spelled(start)} to an aid post {self.grid.limits_in_words}")
+        post = self.posts[cells[-1, 0], cells[-1, 1]]
+        return self.grid.walk_along(cells, f"{spelled(start)} to the aid post at {post}", notes)

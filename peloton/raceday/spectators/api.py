@@ -9,21 +9,20 @@ from typing import Unpack
 
 from peloton.analysis.runs.runner import Workers
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.course.course import Course
 from peloton.formats.transport.shuttles import read_shuttles
-from peloton.maps.heights.ground import File
 from peloton.maps.locate import Where
 from peloton.race.scenario import Scenario
 from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, require_window
-from peloton.raceday.spectators.crowd import Demand
-from peloton.raceday.spectators.day import Day, Supply, simulate_day, viewing_points
+from peloton.raceday.spectators.day import Day, Demand, Supply, simulate_day, viewing_points
 from peloton.raceday.spectators.journeys import Rules
-from peloton.raceday.timetable import RUNS, timetable
+from peloton.raceday.timetable import RUNS, scenario_of, timetable
 
 
 def spectators(
     scenario: Scenario | Course,
-    gtfs: File | Sequence[File],
+    gtfs: FilePath | Sequence[FilePath],
     *,
     start_time: datetime.datetime,
     people: int,
@@ -33,7 +32,7 @@ def spectators(
     at_m: Sequence[float] = (),
     earliest_s: float = Demand.earliest_s,
     latest_s: float = Demand.latest_s,
-    shuttles: File | None = None,
+    shuttles: FilePath | None = None,
     capacity: int | None = None,
     carry: Mapping[str, Mapping[str, int]] | None = None,
     simplest: bool = False,
@@ -64,7 +63,7 @@ def spectators(
     feeds = [Path(feed) for feed in ([gtfs] if isinstance(gtfs, str | os.PathLike) else gtfs)]
     added, notes = read_shuttles(Path(shuttles)) if shuttles else ([], [])
     supply = Supply(feeds, added, capacity, carry)
-    scenario = Scenario(scenario) if isinstance(scenario, Course) else scenario
+    scenario = scenario_of(scenario)
     points = viewing_points(scenario.course, at_m)
     passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
     day = simulate_day(

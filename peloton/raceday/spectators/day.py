@@ -9,16 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.text import at_km, counted, listed
 from peloton.course.course import Course
-from peloton.formats.transport.gtfs import Ints, Service, read_gtfs
+from peloton.formats.transport.gtfs import Service, read_gtfs
 from peloton.formats.transport.gtfs_tables import feed_files
 from peloton.formats.transport.shuttles import CARGOES, MAX_ROOM, Shuttle
 from peloton.raceday.passing import Passing
 from peloton.raceday.spectators.boarding import board
-from peloton.raceday.spectators.crowd import Demand, draw_travellers
 from peloton.raceday.spectators.delays import STEP_M, delayed
 from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.journeys import Chooser, Rules, Travellers
@@ -28,6 +27,31 @@ from peloton.raceday.spectators.walking import walk_s, within
 
 MOST_POINTS = 1000
 PATIENCE_S = 7200.0  # nobody takes a vehicle that sets out later than this after the race is over
+MOST_TRAVELLERS = 500_000
+
+
+@dataclass(frozen=True)
+class Demand:
+    """So many people, and consignments of mail and of goods, which leave from `depot` if there is one.
+
+    They set off from `earliest_s` until `latest_s` before the start. All that is at a depot is ready first.
+    """
+
+    people: int
+    mail: int = 0
+    goods: int = 0
+    depot: str | None = None
+    earliest_s: float = 10_800.0
+    latest_s: float = 3600.0
+
+    def __post_init__(self) -> None:
+        for cargo in CARGOES:
+            require_range(cargo, getattr(self, cargo), 0, MOST_TRAVELLERS)
+        if not self.people + self.mail + self.goods:
+            raise InputError("there is nobody and nothing to carry; give a number of people")
+        earliest_min, latest_min = self.earliest_s / 60, self.latest_s / 60
+        require_range("the earliest setting off", earliest_min, -1440, 1440, "min before the start")
+        require_range("the latest setting off", latest_min, -1440, earliest_min, "min before the start")
 
 
 @dataclass(frozen=True)
@@ -110,7 +134,7 @@ def simulate_day(
         notes.append(f"no vehicle stops within {rules.walk_m:g} m of {at_km(remote_m)}")
     reports = {}
     for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
-        drawn = draw_travellers(demand, cargo, len(homes), len(points), seed)
+        drawn = _draw_travellers(demand, cargo, len(homes), len(points), seed)
         if demand.depot and cargo != "people":
             drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=-demand.earliest_s)
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
@@ -163,3 +187,11 @@ def _carry(
     arrive_s[who] = departures.arrive_s[call] + walk_s(transit.stops_m[departures.stop[call]], goals_m[who])
     arrive_s[outcome.stranded >= 0] = np.nan
     return make_report(transit, hub, cargo, points, drawn.assign(arrive_s=arrive_s), outcome)
+
+
+def _draw_travellers(demand: Demand, cargo: str, stops: int, points: int, seed: int) -> pd.DataFrame:
+    """A `stop`, a `point` and a `depart_s` for each, all drawn evenly. Each cargo has its own draw."""
+    draw, count = np.random.default_rng([seed, CARGOES.index(cargo)]), getattr(demand, cargo)
+    stop, point = draw.integers(stops, size=count), draw.integers(points, size=count)
+    depart_s = draw.uniform(-demand.earliest_s, -demand.latest_s, count).round()
+    return pd.DataFrame({"stop": stop, "point": point, "depart_s": depart_s})

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from peloton.base.files import FilePath
 from peloton.course.course import Course
-from peloton.maps.heights.ground import File
 from peloton.maps.roadmap import Closure, RoadMap
 from peloton.race.scenario import Scenario
 from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure
@@ -20,7 +20,7 @@ def traffic(
     roadmap: RoadMap,
     *,
     cars: int | None = None,
-    trips: File | None = None,
+    trips: FilePath | None = None,
     scenario: Scenario | Course | None = None,
     seed: int = 1,
     before_s: float = BEFORE_S,
@@ -42,7 +42,7 @@ def traffic(
 def traffic_simulation(
     roadmap: RoadMap,
     cars: int | None,
-    trips: File | None,
+    trips: FilePath | None,
     scenario: Scenario | Course | None,
     seed: int,
     before_s: float,

@@ -91,12 +91,12 @@ class Simulation:
         """Run to the end and fill `hours`. `street` numbers the roads; a car counts once on a street."""
         self.town.edges["street"] = np.repeat(street, 2)
         self.run()
-        self._close_hour()
+        self.close_hour()
 
     def step(self) -> None:
         town, clock = self.town, self._clock
         if self.now_s >= HOUR_S * (self._hour + 1):
-            self._close_hour()
+            self.close_hour()
         clock["now_s"] = now_s = self.now_s + STEP_S
         if self._barriers:
             self._barriers.set_up(town, now_s)
@@ -113,7 +113,7 @@ class Simulation:
             drive(town, due[:0])
         unlock(town, indices(np.flatnonzero(town.wake_s <= now_s)))
 
-    def _close_hour(self) -> None:
+    def close_hour(self) -> None:
         """Move the tallies to `hours`."""
         edges = self.town.edges
         count_delays(self.town)

@@ -150,13 +150,13 @@ def told(land_of):
 
     def drive(news):
         simulation = land.simulation(0, 10, 3500j)
-        cars, update = simulation.town.cars, simulation._news.update
+        cars, update = simulation.town.cars, simulation.news.update
 
         def tell(town, _):
             near_s, far_s = news(simulation.now_s, cars["edge"][0])
             update(town, near_s * (road_after == 2) + far_s * (road_after == 3))
 
-        simulation._news.update = tell
+        simulation.news.update = tell
         simulation.run(20_000)
         assert cars["status"][0] == ARRIVED
         return cars["driven_m"][0]

@@ -111,6 +111,11 @@ SIGHTING = np.dtype(
 )
 
 
+def records(count: int, dtype: np.dtype[np.void]) -> Records:
+    """Make zeroed records whose fields read as attributes, in plain Python as in a kernel."""
+    return np.zeros(count, np.dtype((np.record, dtype)))
+
+
 class Town(NamedTuple):
     """`clock` is one record, which also counts the entries of the last four."""
 

@@ -1,0 +1,117 @@
+"""`peloton.detour`: the ways round closed roads, each as a new course."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import pandas as pd
+
+from peloton.analysis.runs.runner import Workers
+from peloton.base.errors import require_range
+from peloton.course.course import Course
+from peloton.course.detour.closures import (
+    MOST_CLOSURES,
+    ClosedRoad,
+    blocks_of,
+    closed_road,
+    keeping,
+    roadmap_of,
+)
+from peloton.course.detour.splice import MarkChange
+from peloton.course.detour.ways_round import LEAST_WIDTH_M, find_ways_round
+from peloton.course.on_map import Footprint, footprint
+from peloton.formats.racing.closure_text import parse_closure
+from peloton.maps.modes import Mode
+from peloton.race.scenario import Scenario
+from peloton.raceday.clocks import DayClock
+from peloton.raceday.roadbook.book import changes_of
+from peloton.raceday.timetable import RUNS, scenario_and_clock, timetable
+
+_MOST_ALTERNATIVES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Detour:
+    """A new `course`, and how it differs from the old one, of which it keeps `kept_frac`.
+
+    `extra_s` is for the field's median rider at racing pace. `marks` has a row for each sprint, feed and
+    climb that is `shifted` to another kilometre, `moved` to another road, `lost` or `new`.
+    """
+
+    course: Course
+    extra_m: float
+    extra_ascent_m: float
+    extra_s: float
+    kept_frac: float
+    changes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    marks: pd.DataFrame = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Detours:
+    """The best way comes first. `notes` name closures that miss the race; if all do, there are no `ways`."""
+
+    ways: tuple[Detour, ...]
+    notes: tuple[str, ...]
+    unchanged: Course = field(repr=False)
+
+
+def detour(
+    scenario: Scenario | Course,
+    close: str | Sequence[str],
+    *,
+    alternatives: int = 3,
+    width_m: float = LEAST_WIDTH_M,
+    start_time: datetime.time | None = None,
+    runs: int = RUNS,
+    seed: int = 1,
+    **workers: Unpack[Workers],
+) -> Detours:
+    """Ways round closures such as `"42.545,1.515"` or `"km 33-35 from 13:00 until 15:00"`.
+
+    The course must be on a map. Raises `NoAnswerError` if there is no way round.
+    """
+    require_range("the number of alternatives", alternatives, 1, _MOST_ALTERNATIVES)
+    scenario, clock = scenario_and_clock(scenario, start_time)
+    old, roadmap = scenario.course, roadmap_of(scenario.course)
+    under = footprint(roadmap, old)
+    closures, notes = parse_closures(old, under, close, clock), []
+    met = [closure for closure in closures if blocks_of(roadmap.network, under, [closure])]
+    timed = any(not closure.all_day for closure in met)
+    occupied = timetable(scenario, runs=runs, seed=seed, **workers).any_day.between if timed else None
+    for closure in closures:
+        if closure not in met:
+            notes.append(f"the closure of {closure.name} does not touch the course")
+        elif not closure.modes & Mode.BIKE:
+            cars = ", but the cars cannot follow them there" * bool(closure.modes & Mode.CAR)
+            notes.append(f"the closure of {closure.name} does not stop the riders{cars}")
+        elif not blocks_of(roadmap.network, under, [closure], occupied):
+            notes.append(f"the closure of {closure.name} does not touch the course while the race is there")
+    ways = find_ways_round(old, under, closures, occupied=occupied, most=alternatives, least_width_m=width_m)
+    detours = (
+        Detour(
+            course=way.course,
+            extra_m=way.course.distance_m - old.distance_m,
+            extra_ascent_m=way.course.ascent_m - old.ascent_m,
+            extra_s=float(
+                scenario.changed(course=way.course, situation=None).terrain.to_go_s[0]
+                - scenario.terrain.to_go_s[0]
+            ),
+            kept_frac=way.kept_frac,
+            changes=tuple(changes_of(way.course)),
+            warnings=tuple(way.warnings),
+            marks=pd.DataFrame(way.marks, columns=list(MarkChange._fields)),
+        )
+        for way in ways
+    )
+    return Detours(tuple(detours), tuple(notes), keeping(old, closures))
+
+
+def parse_closures(
+    course: Course, under: Footprint, close: str | Sequence[str], clock: DayClock
+) -> list[ClosedRoad]:
+    texts = [close] if isinstance(close, str) else close
+    require_range("the number of closures", len(texts), 0, MOST_CLOSURES)
+    return [closed_road(parse_closure(text), course, under, clock.start) for text in texts]

@@ -1,0 +1,1 @@
+"""The road book: junctions, passing times, closures and marshals."""

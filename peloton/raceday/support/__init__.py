@@ -1,0 +1,1 @@
+"""Support cars that must reach their stops before the race does."""

@@ -1,0 +1,192 @@
+"""Plans for support cars: which car serves which stop, by which roads, and with how much time in hand."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from peloton.base.arrays import Floats
+from peloton.base.errors import InputError, require_range
+from peloton.course.course import Course, Mark
+from peloton.course.detour.closures import ClosedRoad, along_edge, roadmap_of
+from peloton.maps.directions import Direction, directions
+from peloton.maps.journey import Journey
+from peloton.maps.locate import NEAR_M, snap
+from peloton.maps.modes import Mode
+from peloton.maps.network import Spot
+from peloton.maps.places import Place
+from peloton.maps.roadmap import RoadMap
+from peloton.maps.trace import Trace
+from peloton.raceday.clocks import DayClock
+from peloton.raceday.driving import Drive, Driving
+from peloton.raceday.rolling_closure import RollingClosure
+from peloton.raceday.support.stop_sharing import share_stops
+
+MOST_STOPS = 200
+ANOTHER_CAR = "it needs another car"
+
+_WAIT_S = 60.0  # a shorter pause is a turn
+
+
+@dataclass(frozen=True, eq=False)
+class SupportCar:
+    """`track` has rows of latitude, longitude and race time; `steps` has the directions, waits and stops."""
+
+    name: str
+    distance_m: float
+    track: Floats = field(repr=False)
+    steps: pd.DataFrame = field(repr=False)
+    _journey: Journey = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the route as `.gpx` or `.geojson`, with a timed waypoint for each step."""
+        self._journey.save(Path(path))
+
+
+@dataclass(frozen=True, eq=False)
+class SupportPlan:
+    """A row of `stops` for each stop, in the order of the race. Times are of the race clock.
+
+    `margin_s` runs from `arrives_s` to `first_rider_s`, a fast day's; `last_rider_s` is a slow day's.
+    The road shuts sooner, at `closes_s`, and `closure_margin_s` is the time in hand until then.
+    A stop that is not `reachable` has a `reason`.
+    """
+
+    stops: pd.DataFrame
+    cars: tuple[SupportCar, ...]
+
+
+def require_stops(course: Course, stops: Sequence[Mark]) -> None:
+    if not stops:
+        raise InputError(f"{course.name} has no feed zones; name the kilometres to stop at with --stop")
+    require_range("the number of stops", len(stops), 1, MOST_STOPS)
+    for stop in stops:
+        require_range("the km of a stop", stop.distance_m / 1000, 0, round(course.distance_m / 1000, 1))
+
+
+def plan_support(
+    course: Course,
+    rolling: RollingClosure,
+    base: Spot,
+    stops: Sequence[Mark],
+    clock: DayClock,
+    *,
+    cars: int,
+    leave_s: float = 0.0,
+    closures: Sequence[ClosedRoad] = (),
+) -> SupportPlan:
+    """At most `cars` set off from `base`, at `leave_s` or later."""
+    roadmap, stops = roadmap_of(course), sorted(stops, key=lambda stop: stop.distance_m)
+    driving, at_m = Driving(roadmap, rolling, closures), [stop.distance_m for stop in stops]
+    first_s, last_s = rolling.passing.first_at(at_m), rolling.passing.last_at(at_m)
+    closes_s = rolling.closes_s(at_m)
+    spots = [_parking(roadmap, course, rolling, distance_m) for distance_m in at_m]
+
+    arrives_s = np.full((len(stops) + 1, len(stops)), np.inf)  # the last row is from the base
+    origins = [*zip(spots, last_s.tolist(), strict=True), (base, leave_s)]
+    for row, (origin, ready_s) in enumerate(origins):
+        onward = [(to, spot) for to, spot in enumerate(spots) if spot and (to > row or row == len(stops))]
+        if origin and onward:
+            reach = driving.search(origin, ready_s, first_s[-1] if row < len(stops) else math.inf)
+            arrives_s[row, [to for to, _ in onward]] = [reach.arrival_s(spot) for _, spot in onward]
+    margin_s = np.where(arrives_s <= first_s, first_s - arrives_s, -np.inf)
+
+    rows = [
+        {
+            "distance_m": stop.distance_m,
+            "name": stop.name,
+            "reachable": False,
+            **dict.fromkeys(("car", "sets_off_s", "arrives_s", "margin_s", "closure_margin_s")),
+            "closes_s": closes_s[at],
+            "first_rider_s": first_s[at],
+            "last_rider_s": last_s[at],
+            "reason": _why_not(spots[at], arrives_s[-1, at], first_s[at], clock),
+        }
+        for at, stop in enumerate(stops)
+    ]
+    planned = []
+    for number, served in enumerate(share_stops(margin_s[-1], margin_s[:-1], cars), 1):
+        legs = []
+        for before, at in zip([-1, *served], served, strict=False):
+            (origin, ready_s), goal = origins[before], spots[at]
+            assert origin and goal
+            drive = driving.search(origin, ready_s, first_s[at]).drive_to(goal)
+            times_s = {"sets_off_s": drive.enters_s[0], "arrives_s": drive.leaves_s[-1]}
+            rows[at] |= {
+                "reachable": True,
+                "car": number,
+                **times_s,
+                "margin_s": margin_s[before, at],
+                "closure_margin_s": closes_s[at] - arrives_s[before, at],
+                "reason": None,
+            }
+            passing = f"the race passes from {clock.early(first_s[at])} until {clock.late(last_s[at])}"
+            legs.append(
+                (drive, f"Stop at km {at_m[at] / 1000:.1f} {stops[at].name}".strip() + f": {passing}")
+            )
+        planned.append(_car(roadmap, f"{course.name}, car {number}", legs, clock))
+    kinds = {
+        "car": "Int64",
+        "sets_off_s": float,
+        "arrives_s": float,
+        "margin_s": float,
+        "closure_margin_s": float,
+    }
+    return SupportPlan(pd.DataFrame(rows).astype(kinds), tuple(planned))
+
+
+def _parking(roadmap: RoadMap, course: Course, rolling: RollingClosure, distance_m: float) -> Spot | None:
+    """The spot on the course, or on a road beside it if no car may drive there."""
+    network, roads = roadmap.network, rolling.roads
+    here = roads[(roads["from_m"] <= distance_m) & (distance_m <= roads["to_m"])]
+    for edge, start_m, end_m, from_m, to_m, _, _ in here.tolist():
+        if roadmap.prepared.joined[edge // 2] & Mode.CAR:
+            along_m = float(np.interp(distance_m, (from_m, to_m), (start_m, end_m)))
+            return Spot(edge // 2, along_edge(network, edge, along_m, along_m)[0])
+    road = course.route.road
+    lat_deg, lon_deg = (
+        float(np.interp(distance_m, road.distance_m, at)) for at in (road.lat_deg, road.lon_deg)
+    )
+    found = snap(roadmap.prepared, Place("", "", lat_deg, lon_deg), Mode.CAR)
+    return found[0] if found and found[1] < NEAR_M else None
+
+
+def _why_not(spot: Spot | None, from_base_s: float, first_s: float, clock: DayClock) -> str:
+    if spot is None:
+        return "the map has no road for cars there"
+    if from_base_s == math.inf:
+        return "no open road leads there from the base"
+    if from_base_s > first_s:
+        return f"no car gets there before the road closes; the earliest is {clock.late(from_base_s)}"
+    return ANOTHER_CAR
+
+
+def _car(roadmap: RoadMap, name: str, legs: list[tuple[Drive, str]], clock: DayClock) -> SupportCar:
+    network, layers = roadmap.network, roadmap.costs().layers(Mode.CAR)
+    steps, driven_m = list[tuple[float, Direction]](), 0.0
+    for drive, stop in legs:
+        trace, leg = drive.trace, list[tuple[float, Direction]]()
+        for piece in np.flatnonzero(drive.enters_s[1:] - drive.leaves_s[:-1] > _WAIT_S).tolist():
+            lat_deg, lon_deg = map(float, network.locate(trace.edges[piece], trace.end_m[piece]))
+            text = f"Wait for the road to open at {clock.late(drive.enters_s[piece + 1])}"
+            leg.append(
+                (drive.leaves_s[piece], Direction(trace.distance_m[piece + 1], text, "", 0, lat_deg, lon_deg))
+            )
+        *turns, end = directions(network, trace, layers)
+        leg += [(drive.enters_s[trace.distance_m[:-1].searchsorted(one.distance_m)], one) for one in turns]
+        leg.append((drive.leaves_s[-1], Direction(end.distance_m, stop, "", 0, end.lat, end.lon)))
+        for time_s, one in sorted(leg, key=lambda step: step[0]):
+            steps.append((time_s, replace(one, distance_m=driven_m + one.distance_m)))
+        driven_m += end.distance_m
+    track = np.concatenate([drive.track(network) for drive, _ in legs])
+    timed = tuple(replace(one, text=f"{clock.late(time_s)} {one.text}") for time_s, one in steps)
+    whole = Trace.joined([drive.trace for drive, _ in legs])
+    journey = Journey(name, "car", driven_m, float(np.ptp(track[:, 2])), None, track[:, :2], None, timed, ())
+    frame = pd.DataFrame([{"time_s": time_s, **vars(one)} for time_s, one in steps]).drop(
+        columns=["road", "turn_deg"]
+    )
+    return SupportCar(name, driven_m, track, frame, journey)
