@@ -14,7 +14,7 @@ from peloton import Scenario
 from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.team_car import TeamCar
-from peloton.viewer.race.window import Viewer
+from peloton.viewer.race.window import RaceWindow
 
 FRAMES, SEEKS, STARTS = 100, 40, (0.1, 0.4, 0.7)
 SHOTS = {  # the rate, the width of the view, and whether a rider's card is open
@@ -59,7 +59,7 @@ def seek_s(viewer, share):
 def main(source="mountain"):
     car = TeamCar(Scenario.load(source), 1)
     recording = car.start()
-    viewer = Viewer(open_window(1280, 720, visible=True), Broadcast(recording, car))
+    viewer = RaceWindow(open_window(1280, 720, visible=True), Broadcast(recording, car))
     viewer.window.set_vsync(False)
     print(f"{recording.course.name}, {len(recording.riders)} riders")
     for name, shot in SHOTS.items():

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.physics.surface import Surface
-from peloton.plots.common.basemap import HALO, draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, RULE, quiet_axes, shortened
+from peloton.plots.common.basemap import HALO, course_km, draw_basemap
+from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, RULE, new_page, quiet_axes, shortened
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
 _GRADE_COLOURS = {
@@ -25,7 +25,7 @@ _GRADE_COLOURS = {
     "over 10%": "#b71c1c",
 }
 _SURFACE_COLOURS = {Surface.COBBLES: "#4e342e", Surface.GRAVEL: "#c8a165"}
-_CLIMB, _SPRINT, _FEED, _ROAD = "#d3222a", "#1b8a3c", "#2a6fdb", "#39445a"
+_CLIMB, _SPRINT, _FEED, _ROAD = RED, GREEN, BLUE, "#39445a"
 _SLICES = 260  # bands of colour across the profile
 _MOST_LABELS, _MOST_ROWS = 32, 14
 _PROFILE_SHARE = 0.52  # of the profile's axes; labels take the rest
@@ -41,12 +41,10 @@ class _Flag:
 
 def course_figure(course: Course) -> Figure:
     """An A4 page on its side."""
-    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     grid = course.grid
-    figure.text(0.06, 0.945, shortened(course.name, 60), size=20, weight="bold", color=INK)
-    facts = f"{course.distance_m / 1000:.1f} km   ·   {course.ascent_m:,.0f} m of ascent"
-    facts += f"   ·   highest point {grid.height_m.max():,.0f} m" + "   ·   time trial" * course.time_trial
-    figure.text(0.06, 0.912, facts, size=11, color=FAINT_INK)
+    facts = [f"{course.distance_m / 1000:.1f} km", f"{course.ascent_m:,.0f} m of ascent"]
+    facts += [f"highest point {grid.height_m.max():,.0f} m"] + ["time trial"] * course.time_trial
+    figure = new_page(course.name, facts, 0.06)
     flags, located = _flags(course), course.route.road.located
     if located:
         _draw_map(figure.add_axes((0.06, 0.51, 0.50 if course.climbs else 0.90, 0.38)), course, flags)
@@ -125,9 +123,9 @@ def _draw_profile(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     quiet_axes(axes)
     ticks_m = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(base_m, base_m + 1.1 * relief_m)
     axes.set_yticks([tick_m for tick_m in ticks_m if base_m <= tick_m <= base_m + 1.1 * relief_m])
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
+    axes.yaxis.set_major_formatter("{x:,.0f} m")
     axes.xaxis.set_major_locator(MaxNLocator(14, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g} km"))
+    axes.xaxis.set_major_formatter("{x:g} km")
     axes.set(xlim=(0, km[-1]), ylim=(base_m, base_m + span_m))
 
 
@@ -144,7 +142,7 @@ def _spread(wanted: list[float], gap: float, end: float) -> list[float]:
 
 def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     grid = course.grid
-    points_km = np.column_stack([grid.east_m, grid.north_m]) / 1000
+    points_km = course_km(course)
     extent_km = float(np.ptp(points_km, axis=0).max())
     axes.plot(*points_km.T, color="white", linewidth=3.8, solid_capstyle="round")
     axes.plot(*points_km.T, color=_ROAD, linewidth=2.2, solid_capstyle="round")

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
@@ -14,23 +13,18 @@ from peloton.base.text import clock, percent
 from peloton.course.course import Course
 from peloton.course.diversion import Diversion, longer
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import course_km, draw_basemap, project_km
+from peloton.plots.common.style import BLUE, INK, RED, new_page, quiet_axes
 from peloton.raceday.detour import Detour
 
-_COURSE, _NEW, _CLOSED, _OTHER = "#2a6fdb", "#e07b00", "#d3222a", "#7a3fd6"
+_COURSE, _NEW, _CLOSED, _OTHER = BLUE, "#e07b00", RED, "#7a3fd6"
 _MARGIN_M, _LEAST_SPAN_M = 150.0, 25.0
 
 
 def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) -> Figure:
     """An A4 page on its side. `way` is the one that is taken of `ways`, or None if none is needed."""
-    figure, plane, new = (
-        Figure(figsize=(11.69, 8.27), facecolor="white"),
-        old.plane,
-        way.course if way else old,
-    )
-    figure.text(0.05, 0.945, shortened(f"{old.name}: detour", 60), size=20, weight="bold", color=INK)
-    figure.text(0.05, 0.912, _facts(way), size=11, color=FAINT_INK)
+    figure = new_page(f"{old.name}: detour", _facts(way), 0.05)
+    plane, new = old.plane, way.course if way else old
     parts = new.diversions
     whole = figure.add_axes((0.05, 0.05, 0.3, 0.29) if parts else (0.05, 0.05, 0.91, 0.83))
     _draw_course(whole, new, parts, 1.4)
@@ -70,34 +64,28 @@ def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) 
     return figure
 
 
-def _facts(way: Detour | None) -> str:
+def _facts(way: Detour | None) -> list[str]:
     if way is None:
-        return "No closure touches the race"
-    facts = [
+        return ["No closure touches the race"]
+    return [
         f"{way.course.distance_m / 1000:.1f} km, {longer(way.extra_m)}",
         f"{abs(way.extra_ascent_m):,.0f} m {'less' if way.extra_ascent_m < 0 else 'more'} ascent",
         f"{clock(abs(way.extra_s))} {'slower' if way.extra_s >= 0 else 'faster'}",
         f"keeps {percent(way.kept_frac)} of the course",
     ]
-    return "   ·   ".join(facts)
 
 
 def _points_km(course: Course, from_m: float = 0.0, to_m: float = np.inf) -> Floats:
-    grid = course.grid
-    return (
-        np.column_stack([grid.east_m, grid.north_m])[
-            (grid.distance_m >= from_m - 5) & (grid.distance_m <= to_m + 5)
-        ]
-        / 1000
-    )
+    along_m = course.grid.distance_m
+    return course_km(course)[(along_m >= from_m - 5) & (along_m <= to_m + 5)]
 
 
 def _given_up_km(plane: Plane, part: Diversion) -> Floats:
-    return np.column_stack(plane.project(*np.transpose(part.given_up))) / 1000
+    return project_km(plane, *np.transpose(part.given_up))
 
 
 def _closed_km(plane: Plane, parts: Sequence[Diversion]) -> Floats:
-    return np.column_stack(plane.project(*np.transpose([part.closed_at for part in parts]))) / 1000
+    return project_km(plane, *np.transpose([part.closed_at for part in parts]))
 
 
 def _draw_course(axes: Axes, course: Course, parts: Sequence[Diversion], width: float) -> None:
@@ -121,7 +109,7 @@ def _draw_profiles(axes: Axes, old: Course, new: Course) -> None:
         )
     low_m, high_m = axes.get_ylim()
     axes.set_ylim(min(low_m, high_m - _LEAST_SPAN_M), max(high_m, low_m + _LEAST_SPAN_M))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
+    axes.xaxis.set_major_formatter("km {x:g}")
+    axes.yaxis.set_major_formatter("{x:,.0f} m")
     axes.legend(fontsize=8, frameon=False)
     quiet_axes(axes)

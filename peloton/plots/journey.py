@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
 
 from peloton.base.geometry import Plane, along_m
 from peloton.base.text import clock
@@ -12,27 +11,25 @@ from peloton.course.surroundings import Surroundings
 from peloton.maps.journey import Journey
 from peloton.maps.modes import Mode
 from peloton.maps.roadmap import RoadMap
-from peloton.plots.common.basemap import draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
+from peloton.plots.common.basemap import draw_basemap, project_km
+from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, quiet_axes
 
-_ROUTE, _START, _CLOSED = "#2a6fdb", "#1b8a3c", "#d3222a"
+_ROUTE, _START, _CLOSED = BLUE, GREEN, RED
 
 
 def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
     """An A4 page on its side. What is closed on the map is marked."""
-    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
-    figure.text(0.06, 0.945, plain_text(journey.name[:64]), size=20, weight="bold", color=INK)
     facts = [
         f"{journey.distance_m / 1000:.1f} km",
         f"{clock(journey.time_s)} {Mode.parse(journey.mode).phrase}",
     ]
     facts += [] if journey.ascent_m is None else [f"{journey.ascent_m:,.0f} m of ascent"]
-    figure.text(0.06, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+    figure = new_page(journey.name, facts, 0.06)
 
     bottom = 0.05 if journey.height_m is None else 0.23
     axes = figure.add_axes((0.06, bottom, 0.90, 0.89 - bottom))
     plane = Plane(*journey.points[0])
-    points_km = np.column_stack(plane.project(*journey.points.T)) / 1000
+    points_km = project_km(plane, *journey.points.T)
     axes.plot(*points_km.T, color="white", linewidth=4.6, solid_capstyle="round")
     axes.plot(*points_km.T, color=_ROUTE, linewidth=2.6, solid_capstyle="round")
     mark: dict[str, Any] = {"markeredgecolor": "white", "markersize": 11, "zorder": 5}
@@ -50,7 +47,7 @@ def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
         profile.plot(km, journey.height_m, color=INK, linewidth=1.1)
         profile.fill_between(km, journey.height_m, profile.get_ylim()[0], color=_ROUTE, alpha=0.2)
         profile.margins(x=0, y=0)
-        profile.xaxis.set_major_formatter(StrMethodFormatter("{x:g} km"))
-        profile.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
+        profile.xaxis.set_major_formatter("{x:g} km")
+        profile.yaxis.set_major_formatter("{x:,.0f} m")
         quiet_axes(profile)
     return figure

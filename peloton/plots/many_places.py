@@ -9,25 +9,23 @@ from peloton.base.geometry import Plane
 from peloton.base.text import distance
 from peloton.course.surroundings import Surroundings
 from peloton.maps.roadmap import RoadMap
-from peloton.plots.common.basemap import HALO, draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, plain_text
+from peloton.plots.common.basemap import HALO, draw_basemap, project_km
+from peloton.plots.common.style import BLUE, INK, new_page, plain_text
 from peloton.raceday.many_places.marshals import PostTree
 
-_TREE, _POST = "#2a6fdb", "#f28c1b"
+_TREE, _POST = BLUE, "#f28c1b"
 _MOST_NAMED, _MOST_FIGURED = 40, 20
 
 
 def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
     """An A4 page on its side."""
-    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
-    figure.text(
-        0.06, 0.945, f"The roads that link {len(tree.posts)} posts", size=20, weight="bold", color=INK
+    figure = new_page(
+        f"The roads that link {len(tree.posts)} posts", [f"{distance(tree.road_m)} of road"], 0.06
     )
-    figure.text(0.06, 0.912, f"{distance(tree.road_m)} of road", size=11, color=FAINT_INK)
     axes = figure.add_axes((0.06, 0.05, 0.90, 0.84))
     posts = tree.posts[["lat", "lon"]].to_numpy()
     plane = Plane(*posts[0])
-    posts_km, *lines_km = (np.column_stack(plane.project(*line.T)) / 1000 for line in (posts, *tree.lines))
+    posts_km, *lines_km = (project_km(plane, *line.T) for line in (posts, *tree.lines))
     for colour, width in (("white", 4.6), (_TREE, 2.6)):
         axes.add_collection(LineCollection(lines_km, colors=colour, linewidths=width, capstyle="round"))
     axes.plot(*posts_km.T, "o", color=_POST, markeredgecolor="white", markersize=10, zorder=5)

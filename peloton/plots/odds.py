@@ -4,39 +4,26 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import (
-    FuncFormatter,
     MaxNLocator,
-    MultipleLocator,
-    StrMethodFormatter,
 )
 
 from peloton.analysis.odds import Odds
 from peloton.analysis.scenario_facts import Profile
-from peloton.base.text import clock
-from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
+from peloton.plots.common.style import (
+    FAINT_INK,
+    INK,
+    RED,
+    clock_ticks,
+    plain_text,
+    quiet_axes,
+    share_ticks,
+    time_step_s,
+)
 
-ACCENT, GROUND = "#d3222a", "#dfe4ea"
-
+_GROUND = "#dfe4ea"
 _MOST_NAMES = 12
-_TIME_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 36_000)
-
-
-def clock_ticks(axis: Axis) -> None:
-    """Round durations along an axis that has been drawn on."""
-    axis.set_major_locator(MultipleLocator(_time_step_s(float(np.ptp(axis.get_view_interval())), 7)))
-    axis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
-
-
-def share_ticks(axis: Axis) -> None:
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
-
-
-def _time_step_s(span_s: float, most_steps: int) -> int:
-    return next(step_s for step_s in _TIME_STEPS_S if span_s <= most_steps * step_s)
 
 
 def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
@@ -46,7 +33,7 @@ def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figu
     km, height_m = np.array(profile.distance_m) / 1000, np.array(profile.height_m)
     relief_m = max(float(np.ptp(height_m)), 20 * math.sqrt(np.ptp(km)))  # so that a flat stage looks flat
     below.fill_between(
-        km, height_m.min() - relief_m, height_m, facecolor=GROUND, edgecolor=INK, linewidth=0.8
+        km, height_m.min() - relief_m, height_m, facecolor=_GROUND, edgecolor=INK, linewidth=0.8
     )
     below.set(xlim=(km[0], km[-1]), ylim=(height_m.min() - 0.1 * relief_m, height_m.min() + 1.5 * relief_m))
     free_km = math.inf
@@ -62,8 +49,8 @@ def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figu
     quiet_axes(below)
     share_ticks(above.yaxis)
     below.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    below.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f} m"))
-    below.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
+    below.yaxis.set_major_formatter("{x:,.0f} m")
+    below.xaxis.set_major_formatter("km {x:g}")
     return figure, above
 
 
@@ -74,14 +61,12 @@ def moves_figure(odds: Odds) -> Figure:
         figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
         quiet_axes(axes := figure.subplots())
         share_ticks(axes.yaxis)
-        axes.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
+        axes.xaxis.set_major_formatter("km {x:g}")
     moves = odds.decisive_moves
     start_km, length_km = moves["start_m"] / 1000, (moves["end_m"] - moves["start_m"]) / 1000
-    axes.errorbar(
-        start_km + length_km / 2, moves["probability"], xerr=length_km / 2, fmt="none", color=ACCENT
-    )
+    axes.errorbar(start_km + length_km / 2, moves["probability"], xerr=length_km / 2, fmt="none", color=RED)
     # Bars of one width: the area of a long, dull stretch would dwarf that of the climb that decides more.
-    axes.bar(start_km + length_km / 2, moves["probability"], np.ptp(axes.get_xlim()) / 90, color=ACCENT)
+    axes.bar(start_km + length_km / 2, moves["probability"], np.ptp(axes.get_xlim()) / 90, color=RED)
     axes.set_ylabel("of all races", color=FAINT_INK, size=9)
     return figure
 
@@ -89,11 +74,11 @@ def moves_figure(odds: Odds) -> Figure:
 def winning_times_figure(odds: Odds) -> Figure:
     figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
     axes, times_s = figure.subplots(), odds.winning_times["time_s"]
-    bin_s = _time_step_s(float(np.ptp(times_s)), 30)
+    bin_s = time_step_s(float(np.ptp(times_s)), 30)
     edges_s = bin_s * np.arange(times_s.min() // bin_s, times_s.max() // bin_s + 2)
     shares = odds.winning_times["runs"] / odds.runs
     axes.hist(times_s, edges_s.tolist(), weights=shares, color=FAINT_INK, edgecolor="white")
-    axes.axvline(odds.winner_time_s["median"], color=ACCENT)
+    axes.axvline(odds.winner_time_s["median"], color=RED)
     quiet_axes(axes)
     clock_ticks(axes.xaxis)
     share_ticks(axes.yaxis)

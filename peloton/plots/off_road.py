@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import BoundaryNorm, LightSource, ListedColormap
+from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from peloton.base.arrays import Floats
 from peloton.base.text import clock
-from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
+from peloton.maps.heights.relief import hillshade
+from peloton.plots.common.style import FAINT_INK, GREEN, RED, RULE, new_page
 from peloton.raceday.off_road.grid import Grid, Reach
 from peloton.raceday.off_road.walk import Walk
 
-_ROUTE, _START, _AID, _GROUND, _BLOCKED = "#1457d6", "#1b8a3c", "#d3222a", "#f6f7f4", "#3d4352"
+_ROUTE, _START, _AID, _GROUND, _BLOCKED = "#1457d6", GREEN, RED, "#f6f7f4", "#3d4352"
 _MARK: dict[str, Any] = {"markeredgecolor": "white", "markersize": 12, "linestyle": "", "zorder": 5}
 _LEAST_MARGIN_CELLS = 25
 
@@ -24,11 +25,9 @@ def grid_figure(
     grid: Grid, walk: Walk | None = None, reach: Reach | None = None, *, show_clearance: bool = False
 ) -> Figure:
     """An A4 page on its side. Axes count cells, and on a raster are labelled in kilometres."""
-    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     title = "Time on foot to the nearest aid post" if reach or not walk else walk.name
-    figure.text(0.06, 0.945, plain_text(title[:64]), size=20, weight="bold", color=INK)
     facts = [*(walk.facts if walk else ()), f"cells of {grid.cell_m:.3g} m"]
-    figure.text(0.06, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+    figure = new_page(title, facts, 0.06)
     axes = figure.add_axes((0.06, 0.1, 0.9, 0.79), facecolor=_GROUND)
     if reach:
         _draw_times(axes, reach)
@@ -86,7 +85,7 @@ def _draw_relief(axes: Axes, height_m: Floats, cell_m: float) -> None:
     """Shadows and contours, through which colours show."""
     filled_m = np.nan_to_num(height_m, nan=float(np.nanmean(height_m)))
     shadow = np.zeros((*height_m.shape, 4))
-    shadow[..., 3] = 0.35 * (1 - LightSource().hillshade(filled_m, dx=cell_m, dy=cell_m))
+    shadow[..., 3] = 0.35 * (1 - hillshade(filled_m[::-1], cell_m)[::-1])
     axes.imshow(shadow)
     if np.ptp(filled_m) > 0:
         contours = axes.contour(height_m, 14, colors="#7a5c3a", linewidths=0.35, alpha=0.8)

@@ -6,8 +6,18 @@ from matplotlib.patches import Rectangle
 
 from peloton.base.arrays import smooth
 from peloton.base.text import KMH_PER_MPS, clock
-from peloton.plots.common.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
-from peloton.plots.common.style import FAINT_INK, INK, shortened
+from peloton.plots.common.style import (
+    BLUE,
+    FAINT_INK,
+    GREEN,
+    INK,
+    RED,
+    draw_heights,
+    new_page,
+    shortened,
+    strips,
+    title_strip,
+)
 from peloton.ride.pacing.plan import Plan
 
 _EFFORT_EDGES = (0.8, 0.96, 1.04, 1.12)  # of the even power
@@ -55,16 +65,16 @@ def plan_figure(plan: Plan) -> Figure:
                 *at, f"{segment.power_w:.0f}", ha="center", va="bottom", size=7.5, rotation=turned, color=INK
             )
     powers.axhline(plan.even_power_w, color=INK, linewidth=0.8, linestyle="--")
-    label(powers, "Power, W (dashed: the best even power)")
+    title_strip(powers, "Power, W (dashed: the best even power)")
     km = grid.distance_m[1:] / 1000
     speeds.plot(
-        km, KMH_PER_MPS * smooth(plan._run.speed_mps, max(len(km) / 2000, 0.3)), color=BLUE, linewidth=1
+        km, KMH_PER_MPS * smooth(plan.run.speed_mps, max(len(km) / 2000, 0.3)), color=BLUE, linewidth=1
     )
     speeds.set_ylim(bottom=0)
-    label(speeds, "Speed, km/h")
-    reserves.plot(km, plan._w_balance_j / 1000, color=GREEN, linewidth=1.4)
+    title_strip(speeds, "Speed, km/h")
+    reserves.plot(km, plan.w_balance_j / 1000, color=GREEN, linewidth=1.4)
     reserves.set_ylim(0, 1.08 * plan.athlete.w_prime_j / 1000)
-    label(reserves, "W′ left, kJ")
+    title_strip(reserves, "W′ left, kJ")
     return figure
 
 

@@ -7,12 +7,12 @@ from matplotlib.lines import Line2D
 
 from peloton.base.arrays import Floats
 from peloton.base.text import clock
-from peloton.plots.common.style import FAINT_INK, INK, RULE, quiet_axes, shortened
+from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, RULE, quiet_axes, shortened
 from peloton.race.output.telemetry import recorded_parts
 from peloton.race.race import Race
 
 _SPOTS = 500
-_PODIUM_COLOURS = ("#d3222a", "#2a6fdb", "#1b8a3c")
+_PODIUM_COLOURS = (RED, BLUE, GREEN)
 _EVEN_UP_TO_S = 120.0  # the scale of gaps is logarithmic beyond this
 _TICKS_S = np.array([0, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200])
 

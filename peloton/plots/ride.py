@@ -12,8 +12,18 @@ from peloton.base.text import KMH_PER_MPS, clock, span
 from peloton.course.climbs import find_climbs
 from peloton.course.surroundings import Surroundings
 from peloton.plots.common.basemap import draw_basemap
-from peloton.plots.common.strips import BLUE, GREEN, RED, draw_heights, label, new_page, strips
-from peloton.plots.common.style import FAINT_INK, INK, quiet_axes
+from peloton.plots.common.style import (
+    BLUE,
+    FAINT_INK,
+    GREEN,
+    INK,
+    RED,
+    draw_heights,
+    new_page,
+    quiet_axes,
+    strips,
+    title_strip,
+)
 from peloton.ride.fit.replay import Replay
 from peloton.ride.ride import Ride
 from peloton.ride.summary import PowerSummary
@@ -24,8 +34,8 @@ _POINTS = 500  # across a strip; anything finer is smoothed away
 def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
     """The map and the power curve, and under them whatever was recorded, along the distance or the time."""
     figure = new_page(ride.name, _facts(ride, power))
-    way = ride.way
-    located = way is not None and way.road.located
+    ridden = ride.road
+    located = ridden is not None and ridden.located
     curved = power is not None and len(power.curve_w) > 1
     lines, has_heights = _lines(ride, power), ride.ascent_m is not None
     if located:
@@ -41,21 +51,21 @@ def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
         figure,
         len(lines) + has_heights,
         top=0.53 if located or curved else 0.86,
-        unit="km" if way else "min",
+        unit="km" if ridden else "min",
     )
-    if way and has_heights:
-        draw_heights(axes[0], way.road.distance_m, way.road.height_m)
-        for climb in find_climbs(way.road):
-            on = (way.road.distance_m >= climb.start_m) & (way.road.distance_m <= climb.end_m)
-            axes[0].plot(way.road.distance_m[on] / 1000, way.road.height_m[on], color=RED, linewidth=1.8)
+    if ridden and has_heights:
+        draw_heights(axes[0], ridden.distance_m, ridden.height_m)
+        for climb in find_climbs(ridden):
+            on = (ridden.distance_m >= climb.start_m) & (ridden.distance_m <= climb.end_m)
+            axes[0].plot(ridden.distance_m[on] / 1000, ridden.height_m[on], color=RED, linewidth=1.8)
     for strip, (title, colour, values) in zip(axes[has_heights:], lines, strict=False):
-        at = ride.seconds.middle_m / 1000 if way else np.arange(len(values)) / 60
-        shown = ride.seconds.moving if way else np.ones(len(values), dtype=bool)
+        at = ride.seconds.middle_m / 1000 if ridden else np.arange(len(values)) / 60
+        shown = ride.seconds.moving if ridden else np.ones(len(values), dtype=bool)
         if shown.any():
             strip.plot(
                 at[shown], smooth(values[shown], max(shown.sum() / _POINTS, 1)), color=colour, linewidth=1
             )
-        label(strip, title)
+        title_strip(strip, title)
     return figure
 
 
@@ -75,21 +85,21 @@ def _lines(ride: Ride, power: PowerSummary | None) -> list[tuple[str, str, Float
     if not ride.elapsed_s:
         return []
     seconds, lines = ride.seconds, []
-    if ride.way:
+    if ride.road:
         lines.append(("Speed, km/h", BLUE, KMH_PER_MPS * seconds.speed_mps))
     if power:
         lines.append(("Estimated power, W" if power.estimated else "Power, W", RED, power.power_w))
     if power and power.w_balance_j is not None:
         lines.append((f"W′ left, kJ, at a CP of {power.cp_w:.0f} W", GREEN, power.w_balance_j / 1000))
-    if (heard := ~np.isnan(beats := ride._samples["heart_rate_bpm"])).any():
+    if (heard := ~np.isnan(beats := ride.columns["heart_rate_bpm"])).any():
         rate_bpm = np.interp(np.arange(len(seconds.moving)), seconds.sample_s[heard], beats[heard])
         lines.append(("Heart rate, bpm", "#8e44ad", rate_bpm))
     return lines
 
 
 def _draw_map(axes: Axes, ride: Ride) -> None:
-    assert ride.way is not None
-    road, points_km = ride.way.road, np.column_stack([ride.way.east_m, ride.way.north_m]) / 1000
+    assert ride.road is not None
+    road, points_km = ride.road, np.column_stack([ride.road.east_m, ride.road.north_m]) / 1000
     axes.plot(*points_km.T, color="#78848f", linewidth=1.8)
     climbs = [
         points_km[(road.distance_m >= each.start_m) & (road.distance_m <= each.end_m)]
@@ -122,7 +132,7 @@ def _draw_curve(axes: Axes, power: PowerSummary) -> None:
         axes.annotate(f"{best_w:.0f}", (each, best_w), (2, 5), textcoords="offset points", size=8, color=INK)
     quiet_axes(axes)
     axes.set_ylim(0, 1.15 * max(*powers_w, 1))
-    label(axes, "Best estimated power, W" if power.estimated else "Best power, W")
+    title_strip(axes, "Best estimated power, W" if power.estimated else "Best power, W")
 
 
 def replay_figure(replay: Replay) -> Figure:
@@ -131,18 +141,21 @@ def replay_figure(replay: Replay) -> Figure:
         f"predicted {clock(replay.predicted_s)}",
         f"{replay.error_frac:+.1%}",
     ]
-    figure = new_page(f"Replay: {replay._ride.name}", facts)
+    figure = new_page(f"Replay: {replay.ride.name}", facts)
     heights, speeds, gaps = strips(figure, 3, top=0.86, unit="km")
-    assert replay._ride.way is not None
-    road, distance_m = replay._ride.way.road, replay._distance_m
+    assert replay.ride.road is not None
+    road, distance_m = replay.ride.road, replay.along_m
     draw_heights(heights, distance_m, np.interp(distance_m, road.distance_m, road.height_m))
     edges_m = np.linspace(distance_m[0], distance_m[-1], min(_POINTS, len(distance_m) // 5 + 2))
-    for name, colour, time_s in (("ridden", INK, replay._actual_s), ("predicted", RED, replay._predicted_s)):
+    for name, colour, time_s in (
+        ("ridden", INK, replay.actual_splits_s),
+        ("predicted", RED, replay.predicted_splits_s),
+    ):
         speed_mps = np.diff(edges_m) / np.maximum(np.diff(np.interp(edges_m, distance_m, time_s)), 0.5)
         speeds.plot(edges_m[1:] / 1000, KMH_PER_MPS * speed_mps, color=colour, linewidth=1, label=name)
     speeds.legend(loc="lower right", bbox_to_anchor=(1, 0.96), ncols=2, frameon=False, fontsize=9)
-    label(speeds, "Speed, km/h")
+    title_strip(speeds, "Speed, km/h")
     gaps.axhline(0, color=INK, linewidth=0.8)
-    gaps.plot(distance_m / 1000, replay._predicted_s - replay._actual_s, color=RED, linewidth=1.4)
-    label(gaps, "Seconds by which the prediction is behind")
+    gaps.plot(distance_m / 1000, replay.predicted_splits_s - replay.actual_splits_s, color=RED, linewidth=1.4)
+    title_strip(gaps, "Seconds by which the prediction is behind")
     return figure

@@ -8,19 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import StrMethodFormatter
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
 from peloton.base.text import percent
 from peloton.course.course import Course
-from peloton.plots.common.basemap import HALO, draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import HALO, course_km, draw_basemap, project_km
+from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, quiet_axes, shortened
 from peloton.raceday.spectators.day import Day
 from peloton.raceday.spectators.report import FATES, Report
 
-_COLOURS = dict(zip(FATES, ("#1b8a3c", "#f0b323", "#d3222a", "#8e5ac8"), strict=True))
-_RIDDEN, _UNUSED = "#2a6fdb", "#b9c0cc"
+_COLOURS = dict(zip(FATES, (GREEN, "#f0b323", RED, "#8e5ac8"), strict=True))
+_RIDDEN, _UNUSED = BLUE, "#b9c0cc"
 _MOST_LABELS = 12
 _ALL_DOTS_PT2, _LARGEST_DOT_PT2, _LEAST_DOT_PT2 = 6000, 250, 5
 _STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the town to a corner
@@ -41,7 +40,7 @@ def spectators_figure(course: Course, day: Day, start: datetime) -> Figure:
 
 
 def _km(plane: Plane, table: pd.DataFrame, prefix: str = "") -> Floats:
-    return np.column_stack(plane.project(*table[[f"{prefix}lat", f"{prefix}lon"]].to_numpy(float).T)) / 1000
+    return project_km(plane, *table[[f"{prefix}lat", f"{prefix}lon"]].to_numpy(float).T)
 
 
 def _draw_map(axes: Axes, course: Course, report: Report) -> None:
@@ -70,12 +69,12 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
             axes.scatter(east_km, north_km, s=sizes_pt2, color=colour, alpha=0.7, linewidths=0, zorder=3)
             label = f"{fate.replace('_', ' ')}, up to {stops[fate].max():,} at a stop"
             key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=label))
-    course_km = np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
-    axes.plot(*course_km.T, color=INK, linewidth=2.4, path_effects=HALO, zorder=4)
+    line_km = course_km(course)
+    axes.plot(*line_km.T, color=INK, linewidth=2.4, path_effects=HALO, zorder=4)
     points_km, every = _km(plane, report.points), -(-len(report.points) // _MOST_LABELS)
     axes.plot(*points_km.T, "o", color="white", markeredgecolor=INK, markersize=4.5, zorder=5)
     town_km = np.percentile(stops_km, [_STRAY_PCT, 100 - _STRAY_PCT], axis=0)
-    draw_basemap(axes, plane, np.vstack([course_km, town_km]), course.surroundings)
+    draw_basemap(axes, plane, np.vstack([line_km, town_km]), course.surroundings)
     labelled, apart_km = list[Floats](), np.ptp(axes.get_xlim()) / 30
     for point_km, distance_m in zip(points_km[::every], report.points["distance_m"][::every], strict=True):
         if all(np.linalg.norm(point_km - other_km) > apart_km for other_km in labelled):
@@ -104,7 +103,7 @@ def _draw_points(axes: Axes, report: Report) -> None:
         below = below + report.points[fate].to_numpy()
     if len(km) <= _MOST_LABELS:
         axes.set_xticks(km)
-    axes.xaxis.set_major_formatter(StrMethodFormatter("km {x:g}"))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axes.xaxis.set_major_formatter("km {x:g}")
+    axes.yaxis.set_major_formatter("{x:,g}")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(FATES), fontsize=9, frameon=False)
     quiet_axes(axes)

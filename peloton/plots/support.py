@@ -4,28 +4,23 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from peloton.course.course import Course
-from peloton.plots.common.basemap import HALO, draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, shortened
+from peloton.plots.common.basemap import HALO, course_km, draw_basemap, project_km
+from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, shortened
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.support.plan import SupportPlan
 
-_COURSE, _MISSED = "#f2c230", "#d3222a"
-_CARS = ("#2a6fdb", "#1b8a3c", "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")
+_COURSE, _MISSED = "#f2c230", RED
+_CARS = (BLUE, GREEN, "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")
 
 
 def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure:
     """An A4 page on its side."""
-    figure, grid, plane = Figure(figsize=(11.69, 8.27), facecolor="white"), course.grid, course.plane
-    figure.text(0.05, 0.945, shortened(f"{course.name}: support cars", 60), size=20, weight="bold", color=INK)
-    facts = f"Start at {clock.start:%H:%M}   ·   arrival at each stop, and minutes in hand on a fast day"
-    figure.text(0.05, 0.912, facts, size=11, color=FAINT_INK)
-    axes, lines_km = (
-        figure.add_axes((0.05, 0.05, 0.91, 0.83)),
-        [np.column_stack([grid.east_m, grid.north_m]) / 1000],
-    )
+    facts = [f"Start at {clock.start:%H:%M}", "arrival at each stop, and minutes in hand on a fast day"]
+    figure, grid, plane = new_page(f"{course.name}: support cars", facts, 0.05), course.grid, course.plane
+    axes, lines_km = figure.add_axes((0.05, 0.05, 0.91, 0.83)), [course_km(course)]
     axes.plot(*lines_km[0].T, color=_COURSE, linewidth=5.5, label="course")
     for at, car in enumerate(plan.cars):
-        lines_km.append(np.column_stack(plane.project(car.track[:, 0], car.track[:, 1])) / 1000)
+        lines_km.append(project_km(plane, car.track[:, 0], car.track[:, 1]))
         dashes = (5, 1.5 * at) if at else (None, None)
         axes.plot(
             *lines_km[-1].T, color=_CARS[at % len(_CARS)], linewidth=1.8, dashes=dashes, label=f"car {at + 1}"

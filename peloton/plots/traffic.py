@@ -9,28 +9,26 @@ from matplotlib.figure import Figure
 from peloton.base.arrays import Floats
 from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import HALO, draw_basemap
-from peloton.plots.common.style import FAINT_INK, INK, quiet_axes, shortened
+from peloton.plots.common.basemap import HALO, draw_basemap, project_km
+from peloton.plots.common.style import BLUE, FAINT_INK, INK, new_page, quiet_axes, shortened
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.simulation import HOUR_S, Simulation
 
 _WAITS_S = (15, 60, 300, 900, 1800)
 _COLOURS = ListedColormap(["#fff3b0", "#f5c542", "#f58a1f", "#e0362f", "#9c1548", "#3d0a3f"])
 _NORM = BoundaryNorm(_WAITS_S, _COLOURS.N, extend="both")
-_COURSE, _USUAL, _RACE = "#2a6fdb", "#aab2c0", "#e0362f"
+_COURSE, _USUAL, _RACE = BLUE, "#aab2c0", "#e0362f"
 _WORST = 8
 _LEADERS = 22 * np.exp(2j * np.pi * np.arange(12) / 12)  # points, from a spot to its number
 
 
 def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
     """An A4 page on its side."""
-    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     title = "How long drivers wait" + " on race day" * bool(traffic.usual)
-    figure.text(0.04, 0.945, title, size=20, weight="bold", color=INK)
     facts = [f"{traffic.cars:,} cars", f"the mean trip takes {clock(traffic.mean_trip_s or 0)}"]
     if traffic.mean_delay_s is not None:
         facts.append(f"the race adds {clock(max(traffic.mean_delay_s, 0))} of that")
-    figure.text(0.04, 0.912, "   ·   ".join(facts), size=11, color=FAINT_INK)
+    figure = new_page(title, facts, 0.04)
 
     days = {"Without the race": traffic.usual, "With the race": traffic.day}
     days = days if traffic.usual else {"": traffic.day}
@@ -63,7 +61,7 @@ def _course_km(day: Simulation) -> Floats:
     assert day.closure
     network = day.roadmap.network
     line = day.closure.footprint.trace.line(network)
-    return np.column_stack(network.plane.project(line.lat_deg, line.lon_deg)) / 1000
+    return project_km(network.plane, line.lat_deg, line.lon_deg)
 
 
 def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
@@ -91,8 +89,7 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
 
 def _number_worst(axes: Axes, traffic: Traffic) -> None:
     worst = traffic.by_street.query("delay_s > 0").head(_WORST)
-    east_m, north_m = traffic.day.roadmap.network.plane.project(worst["lat"], worst["lon"])
-    points_km = np.column_stack([east_m, north_m]) / 1000
+    points_km = project_km(traffic.day.roadmap.network.plane, worst["lat"], worst["lon"])
     axes.apply_aspect()
     spots = axes.transData.transform(points_km) @ [1, 1j] * 72 / axes.figure.dpi
     taken = [*spots]

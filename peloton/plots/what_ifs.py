@@ -8,8 +8,16 @@ from matplotlib.figure import Figure
 from peloton.analysis.attack import AttackPlan
 from peloton.analysis.scenario_facts import Profile
 from peloton.analysis.sweep import Variable
-from peloton.plots.common.style import FAINT_INK, INK, plain_text, quiet_axes
-from peloton.plots.odds import ACCENT, clock_ticks, over_a_profile, share_ticks
+from peloton.plots.common.style import (
+    FAINT_INK,
+    INK,
+    RED,
+    clock_ticks,
+    plain_text,
+    quiet_axes,
+    share_ticks,
+)
+from peloton.plots.odds import over_a_profile
 from peloton.race.riders.rider import Rider
 
 _OF_THE_RACE = {
@@ -35,7 +43,7 @@ def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rid
     figure = Figure(figsize=(2 + 3.2 * across, 0.8 + 3 * down), layout="constrained", facecolor="white")
     figure.suptitle(plain_text(title[:80]), weight="bold", color=INK)
     lines = list(points.groupby(settings[1].column)) if settings[1:] else [(0, points)]
-    colours = matplotlib.colormaps["viridis"](np.linspace(0, 0.85, len(lines))) if settings[1:] else [ACCENT]
+    colours = matplotlib.colormaps["viridis"](np.linspace(0, 0.85, len(lines))) if settings[1:] else [RED]
     for axes, (column, heading) in zip(
         figure.subplots(down, across, squeeze=False).flat, panels.items(), strict=True
     ):
@@ -78,7 +86,7 @@ def attack_figure(plan: AttackPlan) -> Figure:
     axes.axhline(unordered[share], color=INK, linewidth=1, linestyle="--", label="with no order")
     for rows, colour, label, aside_km in (
         (tried, FAINT_INK, f"the search, {plan.runs} races each", 0),
-        (plan.confirmation[:-1], ACCENT, "on fresh seeds", nudge_km),
+        (plan.confirmation[:-1], RED, "on fresh seeds", nudge_km),
     ):
         reach = [rows[share] - rows[low], rows[high] - rows[share]]
         km = rows["distance_m"] / 1000 + aside_km

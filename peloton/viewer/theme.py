@@ -13,6 +13,8 @@ INK, PANEL, RAISED, RULE = rgb("#121722"), rgb("#121722", 0.94), rgb("#2b3446"),
 SOFT, FAINT = rgb("#c9d1de"), rgb("#8e9ab0")
 YELLOW, RED, GREEN, BLUE = rgb("#ffd60a"), rgb("#e0362f"), rgb("#1f9d55"), rgb("#3d8bfd")
 GHOST, ORANGE = rgb("#b5f1ff"), rgb("#f58a1f")
+MAP_CREDIT = "© OpenStreetMap contributors"
+
 SKINS = palette("#e9b48c #dfa479 #efc3a0 #d29468 #e9b48c #dfa479 #8d5b3c")
 
 # Jerseys, and the trim and helmet that go with each
@@ -30,7 +32,7 @@ def kits(riders: Sequence[Starter]) -> Colours:
     """Each rider's jersey, trim and skin. Past 22 teams, the jerseys come round again with other trims."""
     numbers: dict[str | int, int] = {}
     team = np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in riders])
-    skin = SKINS[[sum(map(ord, rider.name)) % len(SKINS) for rider in riders]]
+    skin = SKINS[[sum(map(ord, rider.name)) % len(_SKINS) for rider in riders]]
     count = len(_JERSEYS)
     return np.stack([_JERSEYS[team % count], _TRIMS[(team + team // count) % count], skin], axis=1)
 

@@ -12,7 +12,7 @@ from peloton.race.recorded.recorder import record_race
 from peloton.race.recorded.recording import Event
 from peloton.ride.ghost import Ghost
 from peloton.viewer.graphics.lettering import Lettering
-from peloton.viewer.race.auto_camera import QUIET_RATE, Director
+from peloton.viewer.race.auto_camera import QUIET_RATE, AutoCamera
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import OVERLAYS
 from peloton.viewer.race.screen import Screen
@@ -37,7 +37,7 @@ def test_the_director_hurries_through_quiet_road_and_shows_the_line_in_real_time
         paces[broadcast.time_s] = broadcast.pace
     assert max(paces.values()) == QUIET_RATE
     assert {pace for time_s, pace in paces.items() if line_s - 8 < time_s < line_s + 3} == {1}
-    for shot in broadcast.director.shots:
+    for shot in broadcast.auto_camera.shots:
         assert any(shot.start_s <= time_s <= shot.end_s for time_s in paces), "it leapt over a shot"
     broadcast.seek(100)
     assert broadcast.dialog is None
@@ -51,7 +51,7 @@ def test_the_camera_keeps_a_chosen_rider_in_the_middle(recording, rate):
     broadcast.seek(60)
     for _ in range(40):
         broadcast.play(1 / 60)
-        camera = broadcast.cameraman.camera
+        camera = broadcast.follow_camera.camera
         spot = camera.to_screen(broadcast.stage.line.point(broadcast.moment.distance_m[5]))
         assert abs(spot - camera.frame.centre) < 100
 
@@ -89,10 +89,10 @@ def test_orders_that_make_no_sense_are_refused(scenario, recording):
     broadcast = Broadcast(recording, TeamCar(scenario, 1))
     broadcast.select(next(at for at, rider in enumerate(recording.riders) if rider.leader))
     broadcast.order("go_back")
-    assert "is the leader" in broadcast.notice
+    assert "is the leader" in broadcast.notice.text
     broadcast.seek(math.inf)
     broadcast.order("attack")
-    assert "not in the race" in broadcast.notice
+    assert "not in the race" in broadcast.notice.text
     assert not broadcast.team_car.orders
     replay = Broadcast(recording)
     replay.order("attack")
@@ -113,7 +113,7 @@ def test_a_ghost_is_timed_against_the_head_of_the_race(recording):
     broadcast = Broadcast(recording, ghost=ghost)
     broadcast.follow_ghost()
     broadcast.seek(400)
-    assert broadcast.cameraman.along_m == pytest.approx(recording.head_m[recording.frame_at(310)], abs=1)
+    assert broadcast.follow_camera.along_m == pytest.approx(recording.head_m[recording.frame_at(310)], abs=1)
     assert {"Ghost", "Sunday", "+1:30"} <= {*Screen(broadcast, 1280, 720).words}
 
 
@@ -157,5 +157,5 @@ def test_a_full_sheet_of_letters_starts_afresh():
 def test_the_highlights_show_the_move_that_won(recording):
     winner = recording.riders[int(recording.finish_s.argmin())]
     clear = Event(40.0, 400.0, "clear", (winner.bib,), "", False)
-    shots = Director(replace(recording, events=(clear,))).highlights(1)
+    shots = AutoCamera(replace(recording, events=(clear,))).highlights(1)
     assert any(shot.start_s < 40 < shot.end_s and recording.riders[shot.subject] is winner for shot in shots)

@@ -22,14 +22,14 @@ def test_a_driver_chooses_where_to_go_closes_a_road_and_loses_the_fix(desktop, l
     )
     fixes = [Fix(second, *land.at(0, 10 * second), speed_mps=10, heading_rad=0) for second in range(3)]
     view = NavigationView(Navigator(RoadMap.load(town)), Replay(iter([*fixes, Fix(3), Fix(4)])))
-    shell = MapWindow(open_window(1280, 720, visible=True), view)
-    shell.window.set_location(0, 0)
+    app = MapWindow(open_window(1280, 720, visible=True), view)
+    app.window.set_location(0, 0)
 
     def do(*words, seconds=0.0):
         if words:
             desktop.do(*words)
         for elapsed_s in (seconds, 0.0, 0.0):
-            shell.show_frame(elapsed_s)
+            app.show_frame(elapsed_s)
         return " ".join(view.words)
 
     def click(*point_m):
@@ -49,4 +49,4 @@ def test_a_driver_chooses_where_to_go_closes_a_road_and_loses_the_fix(desktop, l
         assert "To Quai" in do("key", "BackSpace", "i", "Return") and view.open
         assert "No fix: dead reckoning for 0:02" in do(seconds=2)
     finally:
-        shell.window.close()
+        app.window.close()

@@ -14,7 +14,7 @@ from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.scene.riders import CENTRE_M
 from peloton.viewer.race.scene.road import PAVING
 from peloton.viewer.race.team_car import TeamCar
-from peloton.viewer.race.window import Viewer
+from peloton.viewer.race.window import RaceWindow
 
 PROFILE_Y, PROFILE_X = 690, (20, 1260)
 
@@ -48,7 +48,7 @@ class User:
     def spot_of(self, rider):
         moment = self.broadcast.moment
         ground = self.broadcast.stage.line.point(moment.distance_m[rider] - CENTRE_M, moment.offset_m[rider])
-        return self.broadcast.cameraman.camera.to_screen(ground) * self.viewer.screen.scale
+        return self.broadcast.follow_camera.camera.to_screen(ground) * self.viewer.screen.scale
 
     def colours_near(self, point, reach=6):
         x, y = round(point.real), round(point.imag)
@@ -75,7 +75,7 @@ def shows(colours, colour):
 def user(desktop, scenario, recording):
     window = open_window(1280, 720, visible=True)
     window.set_location(0, 0)
-    user = User(desktop, Viewer(window, Broadcast(recording, TeamCar(scenario, 1))))
+    user = User(desktop, RaceWindow(window, Broadcast(recording, TeamCar(scenario, 1))))
     user.do("mousemove", 640, 130, "windowfocus", "--sync", window._window, "key", "space")
     user.go_to_km(4)
     yield user
@@ -84,7 +84,7 @@ def user(desktop, scenario, recording):
 
 def test_riders_are_drawn_where_they_are_in_their_teams_colours(user):
     assert user.km_to_go == pytest.approx(8, abs=0.05)
-    camera = user.broadcast.cameraman.camera
+    camera = user.broadcast.follow_camera.camera
     assert user.road_width_px() == pytest.approx(7 * camera.zoom, rel=0.1)
     seen = [rider for rider in user.broadcast.company if 30 < user.spot_of(rider).real < 1250][:6]
     assert seen
@@ -177,15 +177,15 @@ def test_an_order_changes_the_race_and_its_odds_and_is_saved(user, tmp_path, mon
     starter = before.riders[broadcast.selected]
     assert f"{starter.team} team car" in user.text
     user.wait_for(lambda: "runs from" in user.text)
-    counted = broadcast.bookmaker.chances
+    counted = broadcast.odds.chances
     user.do("key", "1")
     assert f"car to {starter.name}: attack!" in user.text
     user.wait_for(lambda: broadcast.recording is not before)
     user.wait(4, frames=20)
     assert "Attack on orders from the car" in user.text
     user.do("key", "space")
-    user.wait_for(lambda: broadcast.bookmaker.chances)
-    assert broadcast.bookmaker.chances is not counted
+    user.wait_for(lambda: broadcast.odds.chances)
+    assert broadcast.odds.chances is not counted
     user.do("key", "o", "s")
     user.wait_for(lambda: "Saved" in user.text)
     saved = open_race(*Path().glob("*.race"))

@@ -83,11 +83,11 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a race as on television, and give orders from the team car. H in the window lists the keys."""
-    from peloton.viewer.graphics.opengl import is_software, open_window
+    from peloton.viewer.graphics.opengl import Offscreen, is_software, open_window
     from peloton.viewer.race import film
     from peloton.viewer.race.broadcast import Broadcast
     from peloton.viewer.race.team_car import TeamCar
-    from peloton.viewer.race.window import Viewer
+    from peloton.viewer.race.window import RaceWindow
 
     size_px = _parse_size(size)
     for flag, value, low, high in (
@@ -104,20 +104,20 @@ def watch(
     course = race.scenario.course if isinstance(race, TeamCar) else race.course
     require_range("--at-km", at_km or 0, 0, math.ceil(course.distance_m / 1000), "on this course")
     ride = _open_ghost(ghost, course) if ghost else None
-    studio = film.Studio(*size_px) if screenshot or video else None
-    window = None if studio else open_window(*size_px, visible=True)
+    offscreen = Offscreen(*size_px) if screenshot or video else None
+    window = None if offscreen else open_window(*size_px, visible=True)
 
     broadcast = (
         Broadcast(race.start(), race, ride) if isinstance(race, TeamCar) else Broadcast(race, None, ride)
     )
     broadcast.rate, broadcast.width_m, broadcast.overlay = speed, zoom, view.value
-    if studio and screenshot:
+    if offscreen and screenshot:
         _cue(broadcast, at_km, follow, still=True)
-        studio.screenshot(broadcast, screenshot)
+        film.save_screenshot(offscreen, broadcast, screenshot)
         print(f"Wrote {screenshot}", file=sys.stderr)
-    if studio and video:
+    if offscreen and video:
         _cue(broadcast, at_km, follow, still=at_km is not None)
-        studio.film(broadcast, video, seconds or (None if at_km is None else _FILM_S))
+        film.save_film(offscreen, broadcast, video, seconds or (None if at_km is None else _FILM_S))
         print(f"Wrote {video}", file=sys.stderr)
     if window:
         _cue(broadcast, at_km, follow, still=False)
@@ -125,10 +125,10 @@ def watch(
             broadcast.toggle_odds()
         broadcast.say("Press H for the controls")
         try:
-            Viewer(window, broadcast).run()
+            RaceWindow(window, broadcast).run()
         finally:
-            if broadcast.bookmaker:
-                broadcast.bookmaker.close()
+            if broadcast.odds:
+                broadcast.odds.close()
             if broadcast.team_car and (plans := broadcast.team_car.as_plans()):
                 print(f"# Your orders. In a scenario file, they repeat seed {options.seed}.\n{plans}")
 
@@ -172,16 +172,16 @@ def _cue(broadcast: "Broadcast", at_km: float | None, follow: str | None, *, sti
 
     recording = broadcast.recording
     if at_km is None:
-        broadcast.seek(broadcast.director.poster_s if still else 0)
+        broadcast.seek(broadcast.auto_camera.screenshot_s if still else 0)
     elif at_km * 1000 < recording.head_m[0] - 100:
         raise InputError(
             f"--at-km must be {recording.head_m[0] / 1000:.1f} or more, which is where this race starts"
         )
     elif at_km * 1000 > recording.course.distance_m - 1:
-        broadcast.seek(broadcast.director.result_s)
+        broadcast.seek(broadcast.auto_camera.result_s)
     else:
         broadcast.seek(recording.passing_s(at_km * 1000))
-        broadcast.dwell = still
+        broadcast.stay_close = still
     if follow is not None and follow.lower() == "ghost" and broadcast.ghost:
         broadcast.follow_ghost()
     elif follow is not None:

@@ -1,1 +1,1 @@
-"""What figures and pages share: style, base map, strips along the road, and HTML templates."""
+"""What figures share: their style, and the base map."""

@@ -10,6 +10,7 @@ from matplotlib.patheffects import withStroke
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
+from peloton.course.course import Course
 from peloton.course.surroundings import Street, Surroundings
 from peloton.maps.heights.relief import Box, Relief
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
@@ -22,6 +23,16 @@ _MAIN = dict.fromkeys(("motorway", "trunk", "primary"), 1.1) | dict.fromkeys(("s
 _PATHS = ("track", "path", "bridleway", "footway", "steps", "service", "cycleway", "pedestrian")
 _PATHS_UP_TO_M, _LANES_UP_TO_M = 6000.0, 80_000.0  # across the map
 _MOST_TOWNS = 14
+
+
+def project_km(plane: Plane, lat_deg: Floats, lon_deg: Floats) -> Floats:
+    """Put positions on a plane, as rows of kilometres east and north."""
+    return np.column_stack(plane.project(lat_deg, lon_deg)) / 1000
+
+
+def course_km(course: Course) -> Floats:
+    """Give the line of a course on its own plane, as rows of kilometres east and north."""
+    return np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
 
 
 def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundings) -> None:

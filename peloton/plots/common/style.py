@@ -1,19 +1,25 @@
-"""What all figures share: colours, plain axes, and saving."""
+"""What all figures share: colours, the page, plain axes, and saving."""
 
-import os
 import textwrap
 import warnings
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
-from peloton.base.files import PICTURES, require_output, whole_file
+from peloton.base.arrays import Floats
+from peloton.base.files import PICTURES, FilePath, require_output, whole_file
+from peloton.base.text import clock
 
 INK, FAINT_INK, RULE = "#1d2330", "#667085", "#d9dde5"
+RED, BLUE, GREEN = "#d3222a", "#2a6fdb", "#1b8a3c"
 
 _DOTS_PER_INCH = 150
+_TIME_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 36_000)
 
 
 def plain_text(text: str) -> str:
@@ -34,7 +40,54 @@ def quiet_axes(axes: Axes) -> None:
     axes.set_axisbelow(True)
 
 
-def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
+def clock_ticks(axis: Axis) -> None:
+    """Round durations along an axis that has been drawn on."""
+    axis.set_major_locator(MultipleLocator(time_step_s(float(np.ptp(axis.get_view_interval())), 7)))
+    axis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
+
+
+def share_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+
+
+def time_step_s(span_s: float, most_steps: int) -> int:
+    return next(step_s for step_s in _TIME_STEPS_S if span_s <= most_steps * step_s)
+
+
+def new_page(title: str, facts: list[str], left: float = 0.07) -> Figure:
+    """An A4 page on its side."""
+    figure = Figure(figsize=(11.69, 8.27), facecolor="white")
+    figure.text(left, 0.945, shortened(title, 60), size=20, weight="bold", color=INK)
+    figure.text(left, 0.912, plain_text("   ·   ".join(facts)), size=11, color=FAINT_INK)
+    return figure
+
+
+def strips(figure: Figure, count: int, *, top: float, unit: str) -> list[Axes]:
+    layout = {"left": 0.07, "right": 0.96, "top": top, "bottom": 0.06, "hspace": 0.085 * count}
+    axes: list[Axes] = list(figure.subplots(count, sharex=True, squeeze=False, gridspec_kw=layout)[:, 0])
+    for strip in axes:
+        quiet_axes(strip)
+        strip.margins(x=0)
+        strip.yaxis.set_major_locator(MaxNLocator(3 if count > 3 else 5))
+    axes[-1].xaxis.set_major_formatter("{x:g} " + unit)
+    return axes
+
+
+def title_strip(axes: Axes, text: str) -> None:
+    axes.set_title(text, loc="left", size=9, color=INK, pad=3)
+
+
+def draw_heights(axes: Axes, distance_m: Floats, height_m: Floats) -> None:
+    relief_m = max(float(np.ptp(height_m)), 60.0)  # so that a flat road looks flat
+    base_m = height_m.min() - 0.1 * relief_m
+    axes.fill_between(distance_m / 1000, base_m, height_m, color="#cfd8dc", linewidth=0)
+    axes.plot(distance_m / 1000, height_m, color=INK, linewidth=1)
+    axes.set_ylim(base_m, base_m + 1.2 * relief_m)
+    title_strip(axes, "Height, m")
+
+
+def save_figure(figure: Figure, path: FilePath) -> None:
     """Write a figure whole, in the format that the extension names."""
     ending = Path(path).suffix.lower()
     require_output(Path(path), PICTURES)

@@ -1,9 +1,11 @@
 """The editor's tools, the card of a road, and the course's profile."""
 
+import math
 from functools import partial
+from typing import cast
 
+from peloton.base.text import compass_point
 from peloton.formats.geo.map_edits import Direction, Edit
-from peloton.maps.editing.pieces import compass_point
 from peloton.maps.modes import Mode
 from peloton.maps.tags import KINDS
 from peloton.viewer import theme
@@ -92,7 +94,10 @@ def _draw_road_card(drawing: Drawing, editor: Editor, road: int) -> None:
     lanes, allowed = record["lanes"], Mode(int(record["modes"][0] | record["modes"][1]))
     headings_rad = network.heading_rad([2 * road, 2 * road + 1], half_m - 1, half_m + 1)
     ways: list[tuple[Direction, bool]] = [("both", lanes.min() > 0)]
-    ways += [(compass_point(headings_rad[side]), lanes[1 - side] == 0) for side in (0, 1)]
+    ways += [
+        (cast(Direction, compass_point(math.degrees(headings_rad[side]))), lanes[1 - side] == 0)
+        for side in (0, 1)
+    ]
     rows = {
         "Lanes": [
             (str(count), Edit("set", lanes=count), min(lanes.max(), 3) == count) for count in (1, 2, 3)

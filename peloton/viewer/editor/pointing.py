@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from peloton.base.arrays import Points
+from peloton.base.geometry import nearest_on_segments
 from peloton.maps.editing.draft import place_text
 from peloton.maps.modes import EVERYONE, Mode
 from peloton.maps.network import Spot
-from peloton.viewer.graphics.drawing import Points
 from peloton.viewer.maps.view import MapView
 
 REACH = 10.0  # points
@@ -56,10 +57,7 @@ def _bends(line: Points) -> Points:
     while parts:
         first, last = parts.pop()
         kept[[first, last]] = True
-        off, chord = line[first:last] - line[first], line[last] - line[first]
-        stray = np.abs(
-            off - np.clip((off * chord.conjugate()).real / max(abs(chord) ** 2, 1e-9), 0, 1) * chord
-        )
+        _, stray = nearest_on_segments(line[first:last], line[first], line[last] - line[first])
         if stray.max() > _STRAIGHT:
             parts += [(first, first + int(stray.argmax())), (first + int(stray.argmax()), last)]
     return line[kept]

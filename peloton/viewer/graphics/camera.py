@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.viewer.graphics.drawing import Box, Points
+from peloton.base.arrays import Points
+from peloton.viewer.graphics.drawing import Box
 
 Place = TypeVar("Place", complex, Points)
 

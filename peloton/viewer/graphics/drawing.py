@@ -4,17 +4,17 @@ Points are complex numbers, x + iy, with y down the screen. Software OpenGL fill
 faster than it fills a texture, so all that is large is made of triangles.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from peloton.base.arrays import Points
 from peloton.viewer.graphics.colours import WHITE, Colour, faded
 from peloton.viewer.graphics.lettering import SHEET_PX, Lettering, Line
-
-Points = NDArray[np.complex128]
 
 VERTEX = np.dtype([("point", np.complex64), ("colour", np.uint8, 4)])
 # A parallelogram cut from a sheet, whose red, green and blue say how much of each of three tints to use
@@ -30,6 +30,7 @@ SPRITE = np.dtype(
 QUAD = np.array([0, 1, 2, 0, 2, 3])  # the triangles of four corners taken in turn
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 
+_OWN_COLOURS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))  # tints that change nothing
 _BOX = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])[QUAD].ravel()  # from left, top, right and bottom
 _STROKE = np.array([[0, 1, 1 + 1j, 1j], [0, 1, 1 - 1j, -1j]])[:, QUAD].ravel()  # solid along its middle only
 
@@ -61,6 +62,9 @@ class Box(NamedTuple):
 
     def inset(self, across: float, down: float) -> "Box":
         return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
+
+
+LEAST_FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that panels are laid out in
 
 
 class Button(NamedTuple):
@@ -142,6 +146,10 @@ class Drawing:
         sprites["cut"], sprites["tints"] = cuts, tints
         self._sprites.append(sprites)
 
+    def image(self, centre: complex, side: complex) -> None:
+        """Draw the whole sheet as a square in its own colours. `side` is its top edge."""
+        self.sprites(np.array([centre]), side, 1j * side, (0, 0, 1, 1), _OWN_COLOURS)
+
     def text(
         self,
         x: float,
@@ -155,16 +163,16 @@ class Drawing:
         room: float = 4000,
     ) -> float:
         """Write with the middle of the capitals at `y`, cut short to fit the room. Returns the width."""
-        text, size_px = text[:400], round(size * self.scale)
-        while (line := self.lettering.line(text, size_px, bold)).width_px > room * self.scale and len(
-            text
-        ) > 1:
-            text = (
-                text[: min(int(len(text) * room * self.scale / line.width_px), len(text) - 2)].rstrip() + "…"
-            )
+        text, size_px, room_px = text[:400], round(size * self.scale), room * self.scale
+        while (line := self.lettering.line(text, size_px, bold)).width_px > room_px and len(text) > 1:
+            text = text[: min(int(len(text) * room_px / line.width_px), len(text) - 2)].rstrip() + "…"
         self._write(line, x * self.scale - align * line.width_px, y * self.scale, colour)
         self.words.append(text)
         return line.width_px / self.scale
+
+    def label(self, at: complex, text: str, size: float, colour: Colour = WHITE, room: float = 4000) -> None:
+        """Write bold text, centred on a point."""
+        self.text(at.real, at.imag, text, size, colour, bold=True, align=MIDDLE, room=room)
 
     def width(self, text: str, size: float = 13, *, bold: bool = False) -> float:
         return self.lettering.line(text[:400], round(size * self.scale), bold).width_px / self.scale
@@ -224,6 +232,32 @@ class Drawing:
         sprites["cut"] = pieces[:, [4, 5, 2, 3]] / SHEET_PX
         sprites["tints"][:, 0] = pens[:, 2:]
         return sprites
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Layers run from the back. The drawings of a layer are painted as one, with the settings of its first.
+
+    The sprites of `backdrop` are cut from the painter's backdrop, and not from its sheet. They lie on
+    `background`. Nothing else is cleared: what the layers leave uncovered stays as it was.
+    """
+
+    size_px: tuple[int, int]
+    background: Colour
+    backdrop: Drawing | None
+    layers: list[list[Drawing]]
+
+
+def fit_frame(width_px: int, height_px: int) -> tuple[float, Box]:
+    """Find the pixels to a point, and the frame in points, at which `LEAST_FRAME` just fits a window."""
+    scale = min(width_px / LEAST_FRAME.width, height_px / LEAST_FRAME.height)
+    return scale, Box(0, 0, width_px / scale, height_px / scale)
+
+
+def top_button(drawings: Sequence[Drawing], point: complex) -> Button | None:
+    """Find the button under a point. Of several, it is the one that was drawn last."""
+    buttons = (button for drawing in reversed(drawings) for button in reversed(drawing.buttons))
+    return next((button for button in buttons if button.box.holds(point)), None)
 
 
 def joined(parts: list[NDArray[np.void]], dtype: np.dtype[np.void]) -> NDArray[np.void]:

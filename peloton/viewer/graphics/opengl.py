@@ -1,13 +1,22 @@
 """Opens a window, or a surface that needs no display, and says what is missing when it cannot."""
 
 import sys
-from typing import Any
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyglet
 from numpy.typing import NDArray
+from PIL import Image
 
 from peloton.base.errors import InputError
+from peloton.base.files import whole_file
+from peloton.viewer.graphics.drawing import Picture
+from peloton.viewer.graphics.lettering import Lettering
+
+if TYPE_CHECKING:
+    from peloton.viewer.graphics.painter import Painter
 
 _SAMPLES = 4
 _DEBIAN = "on Debian or Ubuntu, run `apt install libgl1 libgl1-mesa-dri {}`"
@@ -36,6 +45,13 @@ def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHO
             f"OpenGL 3.3 could not be started ({error or type(error).__name__}); {advice}, or elsewhere "
             "update the graphics driver. `peloton race` tells the race without it"
         ) from error
+
+
+def new_painter(lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> "Painter":
+    """Make a `Painter`. Its module loads OpenGL, so it is imported only once a window is open."""
+    from peloton.viewer.graphics.painter import Painter
+
+    return Painter(lettering, sheet, backdrop)
 
 
 def is_software() -> bool:
@@ -86,3 +102,27 @@ class Surface:
     def delete(self) -> None:
         self._gl.glDeleteFramebuffers(1, self._frame)
         self._gl.glDeleteRenderbuffers(1, self._colour)
+
+
+class Offscreen:
+    """Paints pictures into memory, with no display."""
+
+    def __init__(self, width_px: int, height_px: int) -> None:
+        self._window, self.size_px = open_window(64, 64, visible=False), (width_px, height_px)
+        self._smooth, self._plain = (Surface(*self.size_px, smooth=smooth) for smooth in (True, False))
+
+    def render(
+        self, painter: "Painter", pictures: Iterable[Picture], *, smooth: bool = True
+    ) -> NDArray[np.uint8]:
+        """Paint the pictures one over another, and return the pixels."""
+        (self._smooth if smooth else self._plain).bind()
+        for picture in pictures:
+            painter.paint(picture)
+        if smooth:
+            self._smooth.copy_to(self._plain)
+        return self._plain.pixels()
+
+    def save(self, painter: "Painter", pictures: Iterable[Picture], path: Path) -> None:
+        """Paint the pictures one over another, and write them as an image file."""
+        with whole_file(path) as draft:
+            Image.fromarray(self.render(painter, pictures)).save(draft, quality=92)

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from peloton.viewer.graphics.drawing import SPRITE, VERTEX, Drawing
+from peloton.viewer.graphics.drawing import SPRITE, VERTEX, Drawing, Picture
 from peloton.viewer.graphics.lettering import SHEET_PX, Lettering
-from peloton.viewer.graphics.picture import Picture
 
 _PLACE = """#version 330 core
 uniform vec2 size;

@@ -4,10 +4,34 @@ import time
 from abc import ABC, abstractmethod
 from typing import Any, Protocol
 
-from peloton.viewer.graphics.drawing import Box
+from peloton.viewer.graphics.drawing import Box, Button
 
+ZOOM_STEP = 1.35  # for one notch of the wheel
+
+_SLIP = 4.0  # points that the pointer may move in a click
 _FRAME_S = 1 / 60
 _LONGEST_FRAME_S = 0.25  # after a stall, what is shown does not leap ahead
+
+
+class Press:
+    """One press of the mouse button, on a `button` of the screen or on none, until it is let go."""
+
+    def __init__(self, point: complex = 0j, button: Button | None = None) -> None:
+        self.point, self.button, self._travel = point, button, 0.0
+        if button:
+            button.press(point)
+
+    @property
+    def dragged(self) -> bool:
+        """Whether the pointer has moved too far for this to be a click."""
+        return self._travel > _SLIP
+
+    def move(self, point: complex, by: complex) -> bool:
+        """Follow the pointer to a point, and return whether it drags the picture."""
+        self._travel += abs(by)
+        if self.button and self.button.drags:
+            self.button.press(point)
+        return self.button is None and self.dragged
 
 
 class Display(Protocol):
@@ -30,7 +54,7 @@ class Input(Protocol):
     def wheel(self, notches: float) -> None: ...
 
 
-class Shell(ABC):
+class Window(ABC):
     """Takes a window from `open_window`. The `on_` methods are pyglet's events."""
 
     def __init__(self, window: Any, title: str, display: Display, controls: Input) -> None:
@@ -52,6 +76,15 @@ class Shell(ABC):
             time.sleep(max(now_s + 0.98 * _FRAME_S - time.perf_counter(), 0))
         self.window.close()
 
+    def take_events(self, size_px: tuple[int, int]) -> tuple[int, int] | None:
+        """Set OpenGL to work, pass on keys and clicks, and return the window's size if it is a new one."""
+        from pyglet import gl
+
+        gl.glFlush()
+        self.window.dispatch_events()
+        now_px = self.window.get_framebuffer_size()
+        return now_px if now_px != size_px and min(now_px) > 0 else None
+
     def on_close(self) -> bool:
         self.open = False
         return True
@@ -69,17 +102,17 @@ class Shell(ABC):
         return True  # or else Escape would close the window
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self._display.pointer = self._point(x, y)
+        self._display.pointer = self.point_at(x, y)
 
     def on_mouse_leave(self, x: float, y: float) -> None:
         self._display.pointer = None
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._display.pointer = self._point(x, y)
+        self._display.pointer = self.point_at(x, y)
         self._controls.press(self._display.pointer)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
-        point = self._point(x, y)
+        point = self.point_at(x, y)
         self._controls.drag(point, point - (self._display.pointer or point))
         self._display.pointer = point
 
@@ -89,7 +122,7 @@ class Shell(ABC):
     def on_mouse_scroll(self, x: float, y: float, across: float, notches: float) -> None:
         self._controls.wheel(notches)
 
-    def _point(self, x: float, y: float) -> complex:
+    def point_at(self, x: float, y: float) -> complex:
         width, height = self.window.get_size()
         frame = self._display.frame
         return complex(x / width * frame.width, (1 - y / height) * frame.height)

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.base.kernel import kernel
 from peloton.maps.network import Records
 from peloton.routing.graph import Indices
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import rgb
-from peloton.viewer.graphics.drawing import QUAD, Drawing, Points
+from peloton.viewer.graphics.drawing import QUAD, Drawing
 from peloton.viewer.maps.streets import Streets
 
 MOVING, HELD = rgb("#4ff0b4"), rgb("#ff5a3c")

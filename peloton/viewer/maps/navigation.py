@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from peloton.base.arrays import Points
 from peloton.base.errors import InputError
 from peloton.base.text import KMH_PER_MPS
 from peloton.maps.roadmap import Closure
@@ -16,15 +17,15 @@ from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.tracking import State
 from peloton.raceday.navigation.wording import how_far, race_clock, to_go, warning, whereabouts
 from peloton.viewer import theme
-from peloton.viewer.graphics.colours import WHITE, Colour, faded
-from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing, Points
+from peloton.viewer.graphics.colours import WHITE, faded
+from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
 from peloton.viewer.maps.closure import SHUT, ClosureOnMap
 from peloton.viewer.maps.view import MapView
-from peloton.viewer.race.panels.parts import MARGIN, arrow, key, wrapped
+from peloton.viewer.widgets import MARGIN, Notice, draw_arrow, draw_button, wrapped
 
 _FOLLOWING_M, _AHEAD_SHARE = 900.0, 0.2  # across the window; of its width, that the view leads the car by
 _GLIDE_S, _LEAP_M = 0.5, 300.0  # the car glides to each fix, unless that is farther than this
-_NOTICE_S, _PICK, _CARD_WIDTH = 5.0, 14.0, 380
+_PICK, _CARD_WIDTH = 14.0, 380
 _COLOURS = {
     "turn": theme.BLUE,
     "brake": theme.RED,
@@ -45,15 +46,15 @@ class NavigationView(MapView):
         self.typed: str | None = None
         self._car: complex | None = None
         self._heading = -1j
-        self._notice, self._notice_s = "", 0.0
+        self._notice = Notice()
         self._race = navigator.race and ClosureOnMap(self, navigator.race.closure)
         self.play(0.0)
 
     def play(self, elapsed_s: float) -> None:
         for fix in self._feed.due(elapsed_s):
             if self.navigator.take(fix).rerouted:
-                self._say("New route")
-        self._notice_s -= elapsed_s
+                self._notice.say("New route")
+        self._notice.play(elapsed_s)
         now = self.navigator.guidance
         if now.lat is None or now.lon is None:
             return
@@ -103,14 +104,14 @@ class NavigationView(MapView):
             _draw_action(drawing, box, action)
             top = box.bottom + 4
         card = Box(MARGIN, self.frame.bottom - MARGIN - 92, _CARD_WIDTH, 92)
-        _plate(drawing, card, theme.PANEL)
+        drawing.plate(card, theme.PANEL)
         title = f"To {destination.name}" if destination else "Click the map to set a destination"
         x, room = card.x + 14, card.width - 28
         drawing.text(x, card.y + 19, title, 14, theme.SOFT, room=room)
         drawing.text(x, card.y + 46, to_go(now).capitalize() * bool(destination), 22, bold=True, room=room)
         drawing.text(x, card.y + 73, whereabouts(now), 14, theme.SOFT, room=room)
         if told := race_clock(now):
-            _plate(drawing, Box(MARGIN, card.y - 34, _CARD_WIDTH, 30), theme.PANEL)
+            drawing.plate(Box(MARGIN, card.y - 34, _CARD_WIDTH, 30), theme.PANEL)
             drawing.box(Box(x, card.y - 23, 24, 8), SHUT)
             drawing.text(x + 32, card.y - 19, told.capitalize(), 14, theme.SOFT, room=room - 32)
         keys = (
@@ -121,7 +122,7 @@ class NavigationView(MapView):
         )
         for row, (label, letter, lit) in enumerate(keys):
             box = Box(self.frame.right - MARGIN - 120, MARGIN + 34 * row, 120, 30)
-            key(drawing, box, label, partial(self._command, letter), lit=lit)
+            draw_button(drawing, box, label, partial(self._command, letter), lit=lit)
         self._draw_banners(drawing)
 
     def click(self, point: complex) -> None:
@@ -131,7 +132,7 @@ class NavigationView(MapView):
             else:
                 self.navigator.go_to(self.position(point))
         except InputError:
-            self._say("There is no road there")
+            self._notice.say("There is no road there")
 
     def type(self, text: str) -> None:
         if self.typed is None:
@@ -150,9 +151,9 @@ class NavigationView(MapView):
         elif name == "ENTER" and self.typed:
             try:
                 self.navigator.go_to(self.typed)
-                self.typed, self._notice_s = None, 0.0
+                self.typed, self._notice = None, Notice()
             except InputError as error:
-                self._say(str(error))
+                self._notice.say(str(error))
 
     def drag(self, point: complex, by: complex) -> None:
         before = self.camera
@@ -167,11 +168,8 @@ class NavigationView(MapView):
         elif letter == "f":
             self.following, self.camera = True, replace(self.camera, width_m=_FOLLOWING_M)
         elif letter in ("r", "m"):
-            plan, self.following, self.camera = (
-                self.navigator.plan,
-                False,
-                replace(self.camera, angle_rad=0.0),
-            )
+            plan, self.following = self.navigator.plan, False
+            self.camera = replace(self.camera, angle_rad=0.0)
             whole = self.ground(plan.line.lat_deg, plan.line.lon_deg) if plan and letter == "r" else None
             self.fit(self.streets.extent if whole is None else whole)
         else:
@@ -181,9 +179,9 @@ class NavigationView(MapView):
         near = (one for one in self.roadmap.closures if np.abs(self._marks(one) - point).min() < _PICK)
         if closure := next(near, None):
             self.roadmap.reopen(closure)
-            self._say(f"Reopened {closure.name}")
+            self._notice.say(f"Reopened {closure.name}")
         else:
-            self._say(f"Closed {self.roadmap.close(self.position(point), mode='car').name}")
+            self._notice.say(f"Closed {self.roadmap.close(self.position(point), mode='car').name}")
         self.closing = False
         self.navigator.refresh()
 
@@ -194,35 +192,26 @@ class NavigationView(MapView):
             self.ground(*self.roadmap.network.locate(2 * roads, (from_m + to_m) / 2))
         )
 
-    def _say(self, notice: str) -> None:
-        self._notice, self._notice_s = notice, _NOTICE_S
-
     def _draw_banners(self, drawing: Drawing) -> None:
         banners = (
             (warning(self.navigator.guidance, self._feed.trouble), theme.YELLOW),
             ("" if self.typed is None else f"Go to: {self.typed}|", WHITE),
             ("Click a road to close it, or a cross to reopen it" * self.closing, theme.RAISED),
-            (self._notice * (self._notice_s > 0), theme.RAISED),
+            (self._notice.text, theme.RAISED),
         )
         left, top = 2 * MARGIN + _CARD_WIDTH, float(MARGIN)
         room = self.frame.right - 2 * MARGIN - 120 - left
         for text, colour in (banner for banner in banners if banner[0]):
             lines = wrapped(drawing, text[0].upper() + text[1:], 16, room - 28, bold=True)
-            _plate(drawing, Box(left, top, room, 16 + 22 * len(lines)), colour)
+            drawing.plate(Box(left, top, room, 16 + 22 * len(lines)), colour)
             for line in lines:
                 ink, top = theme.ink_on(colour), top + 22
                 drawing.text(left + room / 2, top - 3, line, 16, ink, bold=True, align=MIDDLE, room=room - 20)
             top += 20
 
 
-def _plate(drawing: Drawing, box: Box, colour: Colour) -> None:
-    """A click on it does not reach the map."""
-    drawing.box(box, colour)
-    drawing.button(box, lambda: None)
-
-
 def _draw_action(drawing: Drawing, box: Box, action: Action) -> None:
-    _plate(drawing, box, theme.PANEL)
+    drawing.plate(box, theme.PANEL)
     large, sign = box.height > 100, Box(box.x, box.y, 72, box.height)
     drawing.box(sign, _COLOURS[action.kind])
     if action.speed_mps is not None:
@@ -230,7 +219,7 @@ def _draw_action(drawing: Drawing, box: Box, action: Action) -> None:
         drawing.text(sign.centre.real, sign.centre.imag, speed, 32 if large else 22, bold=True, align=MIDDLE)
     elif action.turn_deg is not None:
         reach = cmath.rect(22 if large else 15, math.radians(action.turn_deg - 90))
-        arrow(drawing, sign.centre, reach, WHITE)
+        draw_arrow(drawing, sign.centre, reach, WHITE)
     elif action.kind == "wait":
         for left in (-11, 3):
             drawing.box(Box(sign.centre.real + left, sign.centre.imag - 14, 8, 28), WHITE)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.base.geometry import Plane
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.tags import KIND_CODES
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import palette
-from peloton.viewer.graphics.drawing import QUAD, Box, Drawing, Points
+from peloton.viewer.graphics.drawing import QUAD, Box, Drawing
 
 _STROKE = 4.0  # points; bends closer together than about this are left out
 _LAST_KINDS = [KIND_CODES[name] for name in ("primary", "tertiary", "living_street", "service")]

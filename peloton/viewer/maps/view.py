@@ -7,30 +7,39 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from peloton.base.arrays import Points
 from peloton.base.geometry import Plane
 from peloton.course.surroundings import Surroundings
 from peloton.maps.roadmap import RoadMap
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Button, Drawing, Points
+from peloton.viewer.graphics.drawing import (
+    LEAST_FRAME,
+    MIDDLE,
+    RIGHT,
+    Box,
+    Button,
+    Drawing,
+    Picture,
+    fit_frame,
+    top_button,
+)
 from peloton.viewer.graphics.lettering import Lettering
-from peloton.viewer.graphics.picture import Picture
+from peloton.viewer.graphics.window import ZOOM_STEP, Press
 from peloton.viewer.maps.streets import Streets
 
 GROUND = rgb("#1d2530")
 
-_FRAME = Box(0, 0, 1280, 720)
-_NOTCH, _SLIP, _NUDGE = 1.35, 4.0, 120.0  # of zoom; points that a click may move; points for an arrow key
+_NUDGE = 120.0  # points that an arrow key moves the map by
 _NARROWEST_M, _WIDEST_M, _BLANK_M = 60.0, 2e6, 6000.0  # across the window
 _RELIEF_PX, _RELIEF_MARGIN_M = 900, 8000.0
-_AS_IT_IS = ((255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255))
 _MOST_NAMES = 24
 _HALO = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 _ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
 
 
-class Look(NamedTuple):
+class GroundKey(NamedTuple):
     """All that the picture of the ground rests on."""
 
     camera: Camera
@@ -51,24 +60,18 @@ class MapView:
         self.title, self.plane = title, plane or roadmap.network.plane
         self.lettering, self.open = Lettering(), True
         self.pointer: complex | None = None
-        self.camera = Camera(_FRAME, _FRAME.centre, 0j, _BLANK_M)
-        self._held: Button | None = None
-        self._pressed, self._travel, self._edition = 0j, 0.0, 0
-        self._labelled: tuple[Look, Drawing] | None = None
+        self.camera = Camera(LEAST_FRAME, LEAST_FRAME.centre, 0j, _BLANK_M)
+        self.last_press, self._edition = Press(), 0
+        self._labelled: tuple[GroundKey, Drawing] | None = None
         self.show_roads(roadmap)
         self.fit(self.streets.extent)
         self._shade_ground(Surroundings(roadmap.dem))
-        self.resize(round(_FRAME.width), round(_FRAME.height))
-        self._over: list[Drawing] = []
+        self.resize(round(LEAST_FRAME.width), round(LEAST_FRAME.height))
+        self.drawings: list[Drawing] = []
 
     @property
     def frame(self) -> Box:
         return self.camera.frame
-
-    @property
-    def dragged(self) -> bool:
-        """Whether the pointer has moved too far, since it was pressed, for a click."""
-        return self._travel > _SLIP
 
     def play(self, elapsed_s: float) -> None:
         """Let time pass."""
@@ -117,8 +120,7 @@ class MapView:
 
     def resize(self, width_px: int, height_px: int) -> None:
         self._size_px = width_px, height_px
-        self.scale = min(width_px / _FRAME.width, height_px / _FRAME.height)
-        frame = Box(0, 0, width_px / self.scale, height_px / self.scale)
+        self.scale, frame = fit_frame(width_px, height_px)
         self.camera = replace(self.camera, frame=frame, anchor=frame.centre)
 
     def draw_path(self, drawing: Drawing, ground: Points, width: float, colour: Colour) -> None:
@@ -130,8 +132,8 @@ class MapView:
         drawing.line(path[kept], width, colour)
 
     @property
-    def look(self) -> Look:
-        return Look(self.camera, self._size_px, (self._edition, self.lettering.edition))
+    def ground_key(self) -> GroundKey:
+        return GroundKey(self.camera, self._size_px, (self._edition, self.lettering.edition))
 
     def compose_ground(self, part: Box | None = None) -> Picture:
         """The hills, the roads and `draw_still`: in the whole frame, or in a part of it."""
@@ -139,8 +141,7 @@ class MapView:
         roads = Drawing(self.lettering, self.scale, opaque=True, clip=part)
         if self._shaded:
             centre, side = self.camera.to_screen(self._shaded[0]), self._shaded[1] * self.camera.zoom
-            along = side * self.camera.turn
-            hills.sprites(np.array([centre]), along, 1j * along, (0, 0, 1, 1), _AS_IT_IS)
+            hills.image(centre, side * self.camera.turn)
         self.streets.draw(roads, self.camera, dimmed=self.dimmed)
         self.draw_still(over)
         return Picture(self._size_px, GROUND, hills, [[roads], [over]])
@@ -148,27 +149,26 @@ class MapView:
     def compose(self) -> Picture:
         """What lies over the ground."""
         moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
-        if self._labelled is None or self._labelled[0] != self.look:
-            self._labelled = self.look, Drawing(self.lettering, self.scale)
+        if self._labelled is None or self._labelled[0] != self.ground_key:
+            self._labelled = self.ground_key, Drawing(self.lettering, self.scale)
             self._draw_names(self._labelled[1])
             self._draw_scale(self._labelled[1])
         self.draw(moving)
         self.draw_panels(panels)
-        self._over = [moving, panels]
+        self.drawings = [moving, panels]
         return Picture(self._size_px, GROUND, None, [[self._labelled[1], moving], [panels]])
 
     @property
     def words(self) -> list[str]:
         """All that was last written over the ground."""
-        return [text for drawing in self._over for text in drawing.words]
+        return [text for drawing in self.drawings for text in drawing.words]
 
     def button_at(self, point: complex) -> Button | None:
-        buttons = (button for drawing in self._over[::-1] for button in drawing.buttons[::-1])
-        return next((button for button in buttons if button.box.holds(point)), None)
+        return top_button(self.drawings, point)
 
     def type(self, text: str) -> None:
         if text in ("+", "=", "-"):
-            self._zoom(_NOTCH ** (-2 if text == "-" else 2), self.frame.centre)
+            self._zoom(ZOOM_STEP ** (-2 if text == "-" else 2), self.frame.centre)
         elif text.lower() == "m":
             self.fit(self.streets.extent)
         elif text.lower() == "q":
@@ -178,23 +178,18 @@ class MapView:
         self.pan(_NUDGE * _ARROWS.get(name, 0))
 
     def press(self, point: complex) -> None:
-        self._held, self._pressed, self._travel = self.button_at(point), point, 0.0
-        if self._held:
-            self._held.press(point)
+        self.last_press = Press(point, self.button_at(point))
 
     def drag(self, point: complex, by: complex) -> None:
-        self._travel += abs(by)
-        if self._held is None and self.dragged:
+        if self.last_press.move(point, by):
             self.pan(by)
-        elif self._held and self._held.drags:
-            self._held.press(point)
 
     def release(self) -> None:
-        if self._held is None and not self.dragged:
-            self.click(self._pressed)
+        if not (self.last_press.button or self.last_press.dragged):
+            self.click(self.last_press.point)
 
     def wheel(self, notches: float) -> None:
-        self._zoom(_NOTCH**notches, self.pointer or self.frame.centre)
+        self._zoom(ZOOM_STEP**notches, self.pointer or self.frame.centre)
 
     def close(self) -> None:
         self.open = False
@@ -234,7 +229,7 @@ class MapView:
         decade_m = 10 ** math.floor(math.log10(most_m))
         bar_m = max(step * decade_m for step in (1, 2, 5) if step * decade_m <= most_m)
         if self.streets.network.roads["way"].max(initial=0) > 0:
-            right -= 18 + drawing.text(right, y, "© OpenStreetMap contributors", 10, theme.FAINT, align=RIGHT)
+            right -= 18 + drawing.text(right, y, theme.MAP_CREDIT, 10, theme.FAINT, align=RIGHT)
         right -= bar_m * self.camera.zoom
         drawing.box(Box(right, y - 1, bar_m * self.camera.zoom, 2), theme.SOFT)
         label = f"{bar_m / 1000:g} km" if bar_m >= 1000 else f"{bar_m:g} m"

@@ -5,22 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
-from peloton.base.files import whole_file
 from peloton.viewer.graphics.drawing import Box
-from peloton.viewer.graphics.opengl import Surface, is_software, open_window
-from peloton.viewer.graphics.window import Shell
-from peloton.viewer.maps.view import Look, MapView
+from peloton.viewer.graphics.opengl import Offscreen, Surface, is_software, new_painter
+from peloton.viewer.graphics.window import Window
+from peloton.viewer.maps.view import GroundKey, MapView
 
 _NO_SHEET = np.zeros((1, 1, 4), np.uint8)
 _RESTED = 15  # frames
-
-
-def _painter(view: MapView) -> Any:
-    from peloton.viewer.graphics.painter import Painter
-
-    return Painter(view.lettering, _NO_SHEET, view.backdrop)
 
 
 class _Ground:
@@ -29,18 +21,18 @@ class _Ground:
     def __init__(self, view: MapView, size_px: tuple[int, int]) -> None:
         self._view, self.size_px = view, size_px
         self._kept, self._spare, self._smooth = (Surface(*size_px, smooth=it) for it in (False, False, True))
-        self._look: Look | None = None
+        self._key: GroundKey | None = None
         self._age, self._smooth_at = 0, _RESTED * is_software()
 
     def show(self, painter: Any) -> None:
-        last, self._look = self._look, self._view.look
-        self._age = self._age + 1 if last == self._look else 0
+        last, self._key = self._key, self._view.ground_key
+        self._age = self._age + 1 if last == self._key else 0
         if self._age == self._smooth_at:
             self._smooth.bind()
             painter.paint(self._view.compose_ground())
             self._smooth.copy_to(self._kept)
         elif self._age == 0:
-            parts = self._slide(last, self._look) if last else [None]
+            parts = self._slide(last, self._key) if last else [None]
             self._kept.bind()
             for part in parts:
                 painter.paint(self._view.compose_ground(part))
@@ -50,13 +42,13 @@ class _Ground:
         for surface in (self._kept, self._spare, self._smooth):
             surface.delete()
 
-    def _slide(self, last: Look, look: Look) -> list[Box | None]:
+    def _slide(self, last: GroundKey, key: GroundKey) -> list[Box | None]:
         """If it has only moved, by whole pixels. Returns the parts that are left to paint; None is all."""
-        frame, scale = look.camera.frame, self._view.scale
-        by = look.camera.to_screen(last.camera.focus) - look.camera.anchor
+        frame, scale = key.camera.frame, self._view.scale
+        by = key.camera.to_screen(last.camera.focus) - key.camera.anchor
         right_px, down_px = round(by.real * scale), round(by.imag * scale)
-        moved = last._replace(camera=replace(last.camera, focus=look.camera.focus))
-        if moved != look or abs(by * scale - complex(right_px, down_px)) > 0.01 or abs(by) > frame.height / 2:
+        moved = last._replace(camera=replace(last.camera, focus=key.camera.focus))
+        if moved != key or abs(by * scale - complex(right_px, down_px)) > 0.01 or abs(by) > frame.height / 2:
             return [None]
         self._kept.copy_to(self._spare, right_px, -down_px)
         self._kept, self._spare = self._spare, self._kept
@@ -65,23 +57,23 @@ class _Ground:
         return [part for part, size_px in ((side, right_px), (end, down_px)) if size_px]
 
 
-class MapWindow(Shell):
+class MapWindow(Window):
     def __init__(self, window: Any, view: MapView) -> None:
         super().__init__(window, view.title, view, view)
-        self.view, self._painter, self._panning = view, _painter(view), False
+        self.view, self._painter, self._panning = (
+            view,
+            new_painter(view.lettering, _NO_SHEET, view.backdrop),
+            False,
+        )
         self._ground = _Ground(view, window.get_framebuffer_size())
         view.resize(*self._ground.size_px)
         self._over = view.compose()
 
     def show_frame(self, elapsed_s: float) -> None:
         """The next frame is composed while OpenGL is still at work on this one."""
-        from pyglet import gl
-
         self._ground.show(self._painter)
         self._painter.paint(self._over)
-        gl.glFlush()
-        self.window.dispatch_events()
-        if (size_px := self.window.get_framebuffer_size()) != self._ground.size_px and min(size_px) > 0:
+        if size_px := self.take_events(self._ground.size_px):
             self._ground.delete()
             self._ground = _Ground(self.view, size_px)
             self.view.resize(*size_px)
@@ -98,14 +90,14 @@ class MapWindow(Shell):
         """The other buttons always move the map, whatever the view does with the left one."""
         from pyglet.window import mouse
 
-        self._panning, self.view.pointer = button != mouse.LEFT, self._point(x, y)
+        self._panning, self.view.pointer = button != mouse.LEFT, self.point_at(x, y)
         if not self._panning:
             super().on_mouse_press(x, y, button, modifiers)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         if self._panning:
-            self.view.pan(self._point(x, y) - self._point(x - dx, y - dy))
-            self.view.pointer = self._point(x, y)
+            self.view.pan(self.point_at(x, y) - self.point_at(x - dx, y - dy))
+            self.view.pointer = self.point_at(x, y)
         else:
             super().on_mouse_drag(x, y, dx, dy, buttons, modifiers)
 
@@ -116,14 +108,7 @@ class MapWindow(Shell):
 
 def save_picture(view: MapView, path: Path, size_px: tuple[int, int]) -> None:
     """The view as it stands, painted with no display."""
-    window = open_window(64, 64, visible=False)
-    smooth, plain = (Surface(*size_px, smooth=smooth) for smooth in (True, False))
+    offscreen = Offscreen(*size_px)
     view.resize(*size_px)
-    painter = _painter(view)
-    smooth.bind()
-    for picture in (view.compose_ground(), view.compose()):
-        painter.paint(picture)
-    smooth.copy_to(plain)
-    with whole_file(path) as draft:
-        Image.fromarray(plain.pixels()).save(draft, quality=92)
-    window.close()
+    painter = new_painter(view.lettering, _NO_SHEET, view.backdrop)
+    offscreen.save(painter, [view.compose_ground(), view.compose()], path)

@@ -16,7 +16,7 @@ _EASING_PS = 1.3  # the rate changes by this much for each second of race before
 _LEAD_IN_S = 150.0  # he turns to a shot's rider this long before it
 _TURN_S = 600.0  # in quiet times, how long he stays with the front or with the favourites
 _OPENING_S, _CELEBRATION_S = 14.0, 6.0
-_AFTERMATH_RATE, _DWELLING_RATE = 20.0, 2.0
+_AFTERMATH_RATE, _CLOSE_RATE = 20.0, 2.0
 _FINALE = ((240.0, 10.0), (70.0, 3.0), (15.0, 1.0))  # from so many seconds before the line, at this rate
 _FIRST_ATTACK = 6.0  # its weight; the others of the opening fight count for little
 _WINNING_MOVE = 9.0
@@ -61,7 +61,7 @@ class Shot:
     weight: float = math.inf
 
 
-class Director:
+class AutoCamera:
     """`shots` are the moments that he slows down for, in order. `result_s` is when the sheet goes up."""
 
     def __init__(self, recording: Recording) -> None:
@@ -105,16 +105,16 @@ class Director:
         return Shot(past.end_s, coming.start_s, subject, rate, alone, 0.0)
 
     @property
-    def poster_s(self) -> float:
+    def screenshot_s(self) -> float:
         """The moment for a single picture of the race: just before the line."""
         return self.shots[-1].start_s - 0.25
 
-    def dwelling(self, time_s: float) -> Shot:
+    def close_shot_at(self, time_s: float) -> Shot:
         """His shot if it is one of the finale, or else a close one of the front."""
         shot = self.shot_at(time_s)
         if time_s >= self._finale_s and not self._recording.time_trial:
-            return shot if shot.rate <= _DWELLING_RATE else replace(shot, rate=_DWELLING_RATE)
-        return Shot(time_s, math.inf, "front", _DWELLING_RATE)
+            return shot if shot.rate <= _CLOSE_RATE else replace(shot, rate=_CLOSE_RATE)
+        return Shot(time_s, math.inf, "front", _CLOSE_RATE)
 
     def highlights(self, most: int) -> list[Shot]:
         """His best shots in order, without the approach to the last kilometre."""

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,33 +11,42 @@ from peloton.race.recorded.groups import Group, groups_at, members
 from peloton.race.recorded.recording import Moment, Recording
 from peloton.ride.ghost import Ghost
 from peloton.viewer import theme
-from peloton.viewer.graphics.drawing import Box
-from peloton.viewer.race.auto_camera import Director, Shot
-from peloton.viewer.race.follow_camera import CLOSEST_M, Cameraman
-from peloton.viewer.race.framing import (
+from peloton.viewer.graphics.drawing import LEAST_FRAME
+from peloton.viewer.race.auto_camera import AutoCamera, Shot
+from peloton.viewer.race.follow_camera import (
     CLOSE_UP_M,
+    CLOSEST_M,
     RIDER_VIEW_M,
+    FollowCamera,
     behind_the_head_m,
+    fast_view_m,
     group_view_m,
     rider_for,
-    survey_view_m,
 )
-from peloton.viewer.race.ghost import Sighting, sighting
-from peloton.viewer.race.live_odds import Bookmaker
+from peloton.viewer.race.live_odds import OddsWorker
 from peloton.viewer.race.overlays import OVERLAYS
 from peloton.viewer.race.scene.stage import Stage
-from peloton.viewer.race.team_car import CALLS, TeamCar, objection
+from peloton.viewer.race.team_car import CALLS, TeamCar, refusal_of
+from peloton.viewer.widgets import Notice
 
 RATES = (1, 2, 5, 10, 30, 60, 120, 300, 600)
-FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that the panels are laid out in
 
-_NOTICE_S, _REGROUP_S = 4.0, 0.2
+_REGROUP_S = 0.2
+
+
+class Sighting(NamedTuple):
+    """The gap is to the head of the race, and negative when the ghost is ahead."""
+
+    name: str
+    distance_m: float
+    speed_mps: float
+    gap_s: float
 
 
 class Broadcast:
     """`rate`, `subject` and `width_m` are the viewer's own choices; None leaves each to the director.
 
-    With `dwell` he stays close to the front. A saved race has no `team_car`.
+    With `stay_close` he stays close to the front. A saved race has no `team_car`.
     `revision` counts changes that the panels should show at once.
     """
 
@@ -44,20 +54,20 @@ class Broadcast:
         self, recording: Recording, team_car: TeamCar | None = None, ghost: Ghost | None = None
     ) -> None:
         self.ghost = ghost
-        self.bookmaker: Bookmaker | None = None
-        self.recording, self.team_car, self.director = recording, team_car, Director(recording)
+        self.odds: OddsWorker | None = None
+        self.recording, self.team_car, self.auto_camera = recording, team_car, AutoCamera(recording)
         self.stage = Stage(recording.course)
-        self.cameraman = Cameraman(self.stage.line, FRAME)
+        self.follow_camera = FollowCamera(self.stage.line, LEAST_FRAME)
         self.kits = theme.kits(recording.riders)
-        self.paused, self.dwell, self.overlay = False, False, "teams"
+        self.paused, self.stay_close, self.overlay = False, False, "teams"
         self.rate: float | None = None
         self.subject: int | str | None = None
         self.width_m: float | None = None
         self.selected: int | None = None
         self.team: str | None = None
         self.dialog: str | None = None
-        self.typed, self.scroll, self.notice, self.revision = "", 0, "", 0
-        self.watched_s = self._grouped_s = self._notice_s = 0.0
+        self.typed, self.scroll, self.notice, self.revision = "", 0, Notice(), 0
+        self.watched_s = self._grouped_s = 0.0
         self._sheet_is_due = False
         self.seek(0.0)
 
@@ -89,7 +99,7 @@ class Broadcast:
     @property
     def weather(self) -> dict[str, float]:
         """Where the camera is."""
-        return self.recording.weather_at(self.cameraman.along_m)
+        return self.recording.weather_at(self.follow_camera.along_m)
 
     @property
     def wind_mps(self) -> complex:
@@ -111,26 +121,24 @@ class Broadcast:
 
     @property
     def decided_s(self) -> float:
-        return self.director.shots[-1].start_s
+        return self.auto_camera.shots[-1].start_s
 
     @property
     def sighting(self) -> Sighting | None:
-        return sighting(self.ghost, self.recording, self.time_s, self.rider) if self.ghost else None
+        return self._sight(self.ghost, self.time_s) if self.ghost else None
 
     def play(self, elapsed_s: float) -> None:
         """Let so much of the viewer's own time pass."""
         if self.team_car and (recording := self.team_car.news()):
-            self.recording, self.director = recording, Director(recording)
+            self.recording, self.auto_camera = recording, AutoCamera(recording)
             self.revision += 1
-        self._notice_s -= elapsed_s
-        if self.notice and self._notice_s <= 0:
-            self.say("")
+        self.revision += self.notice.play(elapsed_s)
         before = self.moment
         self.watched_s += 0.0 if self.paused else elapsed_s
         self._go_to(self.time_s + (0.0 if self.paused else self.pace * elapsed_s))
         self._aim(before, elapsed_s)
-        if self.bookmaker and self.team_car and self.time_s < self.decided_s:
-            self.bookmaker.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
+        if self.odds and self.team_car and self.time_s < self.decided_s:
+            self.odds.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
 
     def seek(self, time_s: float) -> None:
         self._go_to(time_s)
@@ -152,7 +160,7 @@ class Broadcast:
 
     def select(self, rider: int) -> None:
         self.selected = self.subject = rider
-        self.cameraman.recentre()
+        self.follow_camera.recentre()
 
     def follow(self, group: Group) -> None:
         """Stay with the front or the favourites, whoever they come to be; or else with its first rider."""
@@ -160,25 +168,25 @@ class Broadcast:
         self.subject = "favourites" if group.main else "front" if leads else int(group.riders[0])
         if self.recording.time_trial:
             self.select(int(group.riders[0]))
-        self.cameraman.recentre()
+        self.follow_camera.recentre()
 
     def follow_ghost(self) -> None:
         if self.ghost:
             self.selected, self.subject = None, "ghost"
-            self.cameraman.recentre()
+            self.follow_camera.recentre()
 
     def toggle_odds(self) -> None:
         if self.team_car is None:
             self.say("A saved race is a replay, and has no odds")
-        elif self.bookmaker:
-            self.bookmaker.close()
-            self.bookmaker = None
+        elif self.odds:
+            self.odds.close()
+            self.odds = None
         else:
-            self.bookmaker = Bookmaker(self.team_car.seed)
+            self.odds = OddsWorker(self.team_car.seed)
 
     def leave_to_director(self) -> None:
         self.rate = self.subject = self.width_m = self.selected = None
-        self.cameraman.recentre()
+        self.follow_camera.recentre()
 
     def change_rate(self, steps: int) -> None:
         faster = [rate for rate in RATES if rate > self.pace]
@@ -186,13 +194,13 @@ class Broadcast:
         self.rate = min(faster, default=RATES[-1]) if steps > 0 else max(slower, default=RATES[0])
 
     def zoom(self, factor: float) -> None:
-        width_m = (self.width_m or self.cameraman.width_m) / factor
-        self.width_m = min(max(width_m, CLOSEST_M), self.cameraman.whole_course_m)
+        width_m = (self.width_m or self.follow_camera.width_m) / factor
+        self.width_m = min(max(width_m, CLOSEST_M), self.follow_camera.whole_course_m)
 
     def toggle_whole_course(self) -> None:
-        whole_m = self.cameraman.whole_course_m
+        whole_m = self.follow_camera.whole_course_m
         self.width_m = None if self.width_m == whole_m else whole_m
-        self.cameraman.recentre()
+        self.follow_camera.recentre()
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -212,7 +220,7 @@ class Broadcast:
         self.dialog, self.typed, self.scroll = None if self.dialog == dialog else dialog, "", 0
 
     def say(self, notice: str) -> None:
-        self.notice, self._notice_s = notice, _NOTICE_S
+        self.notice.say(notice)
         self.revision += 1
 
     def order(self, task: str) -> None:
@@ -222,7 +230,7 @@ class Broadcast:
             self.say("A saved race is a replay, and takes no orders")
         elif rider is None:
             self.say("Click a rider first, or press T for the team car")
-        elif refusal := objection(self.recording, self.moment, rider, task):
+        elif refusal := refusal_of(self.recording, self.moment, rider, task):
             self.say(f"{self.recording.riders[rider].name} {refusal}")
         else:
             starter = self.recording.riders[rider]
@@ -235,14 +243,26 @@ class Broadcast:
         first_s, last_s = self.recording.time_s[[0, -1]].tolist()
         time_s = min(max(time_s, first_s), last_s, self.team_car.heard_s if self.team_car else math.inf)
         self.moment: Moment = self.recording.moment(time_s)
-        self.shot: Shot = (self.director.dwelling if self.dwell else self.director.shot_at)(time_s)
+        self.shot: Shot = (self.auto_camera.close_shot_at if self.stay_close else self.auto_camera.shot_at)(
+            time_s
+        )
         if abs(self.watched_s - self._grouped_s) > _REGROUP_S:
             self._regroup()
-        due = time_s >= self.director.result_s
+        due = time_s >= self.auto_camera.result_s
         if due != self._sheet_is_due and self.dialog == (None if due else "result"):
             self.toggle("result")
             self.revision += 1
         self._sheet_is_due = due
+
+    def _sight(self, ghost: Ghost, time_s: float) -> Sighting:
+        """In a time trial the ghost starts with the rider who is followed, and is timed against him."""
+        recording = self.recording
+        start_s = float(recording.start_s[self.rider])
+        ridden_s = time_s - start_s
+        before_m, here_m, after_m = np.interp(ridden_s + np.array([-2, 0, 2]), ghost.time_s, ghost.distance_m)
+        passed_s = recording.passing_s(here_m, self.rider if recording.time_trial else None) - start_s
+        gap_s = min(ridden_s, ghost.time_s[-1]) - passed_s
+        return Sighting(ghost.name, here_m, (after_m - before_m) / 4, gap_s)
 
     def _regroup(self) -> None:
         self._grouped_s = self.watched_s
@@ -260,16 +280,16 @@ class Broadcast:
         moved_m = float((moment.distance_m - before.distance_m)[framed].mean())
         left_m = float(moment.offset_m[self.rider])
         if subject == "ghost" and self.ghost:
-            head_m, spread_m = sighting(self.ghost, recording, moment.time_s, self.rider).distance_m, 0.0
-            moved_m = head_m - sighting(self.ghost, recording, before.time_s, self.rider).distance_m
+            head_m, spread_m = self._sight(self.ghost, moment.time_s).distance_m, 0.0
+            moved_m = head_m - self._sight(self.ghost, before.time_s).distance_m
             left_m = 0.0
         if subject == "finish":
             head_m, spread_m, moved_m = recording.course.distance_m + 8, 40.0, 0.0
         to_go_m = recording.course.distance_m - head_m
         width_m = RIDER_VIEW_M if alone else group_view_m(spread_m, to_go_m)
         if not self.paused and subject != "finish":
-            width_m = max(width_m, survey_view_m(recording, moment, self.rider, self.pace))
-        width_m = min(self.width_m or width_m, self.cameraman.whole_course_m)
-        seen_m = width_m if elapsed_s == math.inf else self.cameraman.width_m
+            width_m = max(width_m, fast_view_m(recording, moment, self.rider, self.pace))
+        width_m = min(self.width_m or width_m, self.follow_camera.whole_course_m)
+        seen_m = width_m if elapsed_s == math.inf else self.follow_camera.width_m
         wanted_m = head_m - behind_the_head_m(spread_m, to_go_m, seen_m)
-        self.cameraman.follow(wanted_m, left_m, moved_m, width_m, elapsed_s)
+        self.follow_camera.follow(wanted_m, left_m, moved_m, width_m, elapsed_s)

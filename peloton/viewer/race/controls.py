@@ -9,22 +9,19 @@ from re import sub
 
 from peloton.base.errors import InputError
 from peloton.race.recorded.saved import EXTENSION, save_race
-from peloton.viewer.graphics.drawing import Button
+from peloton.viewer.graphics.window import ZOOM_STEP, Press
 from peloton.viewer.race.screen import Screen
 from peloton.viewer.race.search import find, turn_to
 from peloton.viewer.race.team_car import CALLS
 
-_NOTCH = 1.35  # of zoom
-_SLIP = 4.0  # points that the pointer may move in a click
 _SKIP_S, _LONG_SKIP_S = 10.0, 300.0
 
 
 class Controls:
     def __init__(self, screen: Screen) -> None:
         self._screen, self._broadcast = screen, screen.broadcast
-        self._held: Button | None = None
+        self._press = Press()
         self._pressed_on: int | None = None
-        self._travel = 0.0
         self._saver = ThreadPoolExecutor(1)
 
     def type(self, text: str) -> None:
@@ -46,8 +43,8 @@ class Controls:
             "p": partial(self._skip_to_highlight, -1),
             "t": partial(broadcast.toggle, "teams"),
             "r": partial(broadcast.toggle, "result"),
-            "-": partial(broadcast.zoom, _NOTCH**-2),
-            **dict.fromkeys("+=", partial(broadcast.zoom, _NOTCH**2)),
+            "-": partial(broadcast.zoom, ZOOM_STEP**-2),
+            **dict.fromkeys("+=", partial(broadcast.zoom, ZOOM_STEP**2)),
             **dict.fromkeys("f/", partial(broadcast.toggle, "search")),
             **dict.fromkeys("h?", partial(broadcast.toggle, "help")),
             **{str(number): partial(broadcast.order, call) for number, call in enumerate(CALLS, 1)},
@@ -81,7 +78,7 @@ class Controls:
             case "HOME":
                 broadcast.seek(0)
             case "END":
-                broadcast.seek(broadcast.director.result_s)
+                broadcast.seek(broadcast.auto_camera.result_s)
             case "TAB" if groups := broadcast.groups:
                 now = next((at for at, group in enumerate(groups) if broadcast.rider in group.riders), -step)
                 broadcast.follow(groups[(now + step) % len(groups)])
@@ -90,35 +87,31 @@ class Controls:
 
     def press(self, point: complex) -> None:
         """The rider is picked now, since he will have moved on by the time the button is let go."""
-        self._held, self._travel = self._screen.button_at(point), 0.0
         self._pressed_on = self._screen.rider_at(point)
-        if self._held:
-            self._held.press(point)
+        self._press = Press(point, self._screen.button_at(point))
+        if self._press.button:
             self._broadcast.revision += 1
 
     def drag(self, point: complex, by: complex) -> None:
-        self._travel += abs(by)
-        if self._held is None and self._travel > _SLIP:
-            self._broadcast.cameraman.drag(by)
-        elif self._held and self._held.drags:
-            self._held.press(point)
+        if self._press.move(point, by):
+            self._broadcast.follow_camera.drag(by)
 
     def release(self) -> None:
-        if self._pressed_on is not None and self._travel <= _SLIP:
+        if self._pressed_on is not None and not self._press.dragged:
             self._broadcast.select(self._pressed_on)
             self._broadcast.revision += 1
 
     def wheel(self, notches: float) -> None:
         broadcast = self._broadcast
         if broadcast.dialog in (None, "help"):
-            broadcast.zoom(_NOTCH**notches)
+            broadcast.zoom(ZOOM_STEP**notches)
         else:
             broadcast.scroll = max(broadcast.scroll - round(3 * notches), 0)
             broadcast.revision += 1
 
     def _skip_to_highlight(self, step: int) -> None:
         broadcast = self._broadcast
-        starts_s = [shot.start_s for shot in broadcast.director.shots][::step]
+        starts_s = [shot.start_s for shot in broadcast.auto_camera.shots][::step]
         ahead_s = (
             start_s for start_s in starts_s if (start_s - broadcast.time_s) * step > (4 if step < 0 else 0)
         )

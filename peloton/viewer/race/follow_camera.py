@@ -5,23 +5,31 @@ import math
 
 import numpy as np
 
+from peloton.race.recorded.recording import Moment, Recording
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import ramp
 from peloton.viewer.graphics.drawing import Box
 from peloton.viewer.race.scene.centreline import Centreline
+from peloton.viewer.race.scene.riders import CENTRE_M
 
 CLOSEST_M = 2.5
+RIDER_VIEW_M, CLOSE_UP_M = 44.0, 17.0  # in a view narrower than a close-up, only one rider is framed
 
+_LEAST_VIEW_M = 44.0
+# As the line nears, the view of a group narrows and leaves more open road ahead of it
+_TO_GO_M, _WIDEST_M, _HEAD_SHARE = (200.0, 2500.0), (44.0, 66.0), (0.2, 0.38)
+_CROSSING_S = 1.4  # the view widens with the rate, so that the land takes this long to cross it
+_USUAL_STEPS = 120
 _ANCHOR = 0.5 + 0.5j  # of the frame: the middle of what the panels leave open
 _OPEN_SHARE = 0.52  # of the frame's height
 _PAN_S, _ZOOM_S, _TURN_S = 0.55, 0.22, 0.45
 _ON_HIS_LINE_M = (30.0, 14.0)  # widths of view over which he leaves the middle of the road for the rider
 _NORTH_UP_M = 9000.0
-_TOWED_M = 200.0  # a view dragged further than this from its subject stays where it is put
+_PARKING_M = 200.0  # a view dragged further than this from its subject stays where it is put
 _SPREAD = np.linspace(-0.45, 0.45, 7)  # of the view's width, the stretch of road that he frames
 
 
-class Cameraman:
+class FollowCamera:
     """`along_m` is the spot of the course that he is trained on."""
 
     def __init__(self, line: Centreline, frame: Box) -> None:
@@ -60,7 +68,7 @@ class Cameraman:
 
     def drag(self, by: complex) -> None:
         camera = self.camera
-        if self._parked is None and abs(self._dragged_m - by / camera.zoom) < _TOWED_M:
+        if self._parked is None and abs(self._dragged_m - by / camera.zoom) < _PARKING_M:
             self._dragged_m -= by / camera.zoom
         else:
             self._parked = (camera.focus if self._parked is None else self._parked) - by / (
@@ -76,6 +84,37 @@ class Cameraman:
         return Camera(
             self.frame, anchor, towed if self._parked is None else self._parked, self.width_m, self._angle_rad
         )
+
+
+def rider_for(subject: int | str, recording: Recording, moment: Moment) -> int:
+    """The rider named if he is on the road, the first of the favourites' group, or else the first of all.
+
+    In a time trial the fastest on the road stands in, since the first of all changes every minute.
+    """
+    if isinstance(subject, int) and moment.on_road[subject]:
+        return subject
+    racing = moment.on_road & (moment.distance_m < recording.course.distance_m + 15)
+    if recording.time_trial and subject != "front" and racing.any():
+        return int(np.where(racing, np.minimum(recording.finish_s - recording.start_s, 1e9), np.inf).argmin())
+    if subject == "favourites" and (racing & recording.contenders).any():
+        group = recording.channels["group"][moment.frame]
+        racing &= group == np.bincount(group[racing & recording.contenders]).argmax()
+    return int(np.where(racing, moment.distance_m, -np.inf).argmax())
+
+
+def group_view_m(spread_m: float, to_go_m: float) -> float:
+    return min(max(1.2 * spread_m + 16, _LEAST_VIEW_M), float(np.interp(to_go_m, _TO_GO_M, _WIDEST_M)))
+
+
+def fast_view_m(recording: Recording, moment: Moment, rider: int, rate: float) -> float:
+    """It goes by his speed over a few minutes, so that the zoom does not pump."""
+    steps = slice(max(moment.frame - _USUAL_STEPS, 0), moment.frame + _USUAL_STEPS)
+    return _CROSSING_S * (rate - 2) * max(float(recording.values("speed_mps", steps, rider).mean()), 6.0)
+
+
+def behind_the_head_m(spread_m: float, to_go_m: float, width_m: float) -> float:
+    """Where to aim: at the middle of a group that fits, and otherwise so that its head stays in view."""
+    return CENTRE_M + min(spread_m / 2, float(np.interp(to_go_m, _TO_GO_M, _HEAD_SHARE)) * width_m)
 
 
 def _eased(elapsed_s: float, slowness_s: float) -> float:

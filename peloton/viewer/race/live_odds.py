@@ -14,7 +14,7 @@ _DATED_SHARE, _STALE_SHARE, _LEAST_AGE_S = 0.04, 0.3, 4.0
 _STRIDE_S = 300.0
 
 
-class Bookmaker:
+class OddsWorker:
     """`chances` is the count to show, which is the last one until a new one has a few runs in it."""
 
     def __init__(self, seed: int) -> None:

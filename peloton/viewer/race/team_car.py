@@ -66,7 +66,7 @@ class TeamCar:
         return recording
 
 
-def objection(recording: Recording, moment: Moment, rider: int, task: str) -> str | None:
+def refusal_of(recording: Recording, moment: Moment, rider: int, task: str) -> str | None:
     """Why a rider cannot be given this call, as the rest of a sentence that starts with his name."""
     riders = recording.riders
     if not moment.on_road[rider] or moment.time_s >= recording.finish_s[rider]:

@@ -8,38 +8,42 @@ import numpy as np
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import OVERLAYS, legend
-from peloton.viewer.race.panels.parts import FOOT_HEIGHT, MARGIN, TOP_HEIGHT, key
+from peloton.viewer.race.panels.parts import TOP_HEIGHT
+from peloton.viewer.widgets import MARGIN, draw_button
 
 
 def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     top, height = frame.bottom - FOOT_HEIGHT + 6, 22
     pause = Box(MARGIN, top, 30, height)
-    key(drawing, pause, "", broadcast.toggle_pause, lit=broadcast.paused)
+    draw_button(drawing, pause, "", broadcast.toggle_pause, lit=broadcast.paused)
     if broadcast.paused:
         drawing.polygon(pause.centre + np.array([-4 - 6j, 6, -4 + 6j]), theme.INK)
     else:
         for x in (-5, 2):
             drawing.box(Box(pause.centre.real + x, top + 5, 3, 12), WHITE)
-    key(drawing, Box(MARGIN + 36, top, 22, height), "−", partial(broadcast.change_rate, -1))
+    draw_button(drawing, Box(MARGIN + 36, top, 22, height), "−", partial(broadcast.change_rate, -1))
     drawing.text(MARGIN + 81, top + 11, f"{broadcast.pace:.0f}×", 14, bold=True, align=MIDDLE)
-    key(drawing, Box(MARGIN + 104, top, 22, height), "+", partial(broadcast.change_rate, 1))
+    draw_button(drawing, Box(MARGIN + 104, top, 22, height), "+", partial(broadcast.change_rate, 1))
     directed = broadcast.subject is None and broadcast.rate is None and broadcast.width_m is None
-    key(drawing, Box(MARGIN + 132, top, 68, height), "Director", broadcast.leave_to_director, lit=directed)
+    draw_button(
+        drawing, Box(MARGIN + 132, top, 68, height), "Director", broadcast.leave_to_director, lit=directed
+    )
 
     right = frame.right - MARGIN
     dialogs = {"help": "Help", "result": "Result", "teams": "Team car", "search": "Find"}
     buttons: list[tuple[str, Callable[[], None], bool]] = [
         (label, partial(broadcast.toggle, name), broadcast.dialog == name) for name, label in dialogs.items()
     ]
-    buttons += [("Odds", broadcast.toggle_odds, broadcast.bookmaker is not None)] * bool(broadcast.team_car)
+    buttons += [("Odds", broadcast.toggle_odds, broadcast.odds is not None)] * bool(broadcast.team_car)
     buttons.append(
         (f"View: {OVERLAYS[broadcast.overlay]}", broadcast.next_overlay, broadcast.overlay != "teams")
     )
     for label, press, lit in buttons:
         width = drawing.width(label, 12, bold=True) + 20
-        key(drawing, Box(right - width, top, width, height), label, press, lit=lit)
+        draw_button(drawing, Box(right - width, top, width, height), label, press, lit=lit)
         right -= width + 6
     for label, colour in reversed(legend(broadcast.overlay)):
         right -= drawing.width(label, 11) + 26
@@ -52,11 +56,4 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
 
 def draw_notice(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    if broadcast.notice:
-        width = min(drawing.width(broadcast.notice, 15, bold=True), frame.width - 80) + 32
-        box = Box((frame.width - width) / 2, MARGIN + TOP_HEIGHT + 30, width, 32)
-        drawing.box(box, theme.YELLOW)
-        middle = box.centre
-        drawing.text(
-            middle.real, middle.imag, broadcast.notice, 15, theme.INK, bold=True, align=MIDDLE, room=width
-        )
+    broadcast.notice.draw(drawing, frame, MARGIN + TOP_HEIGHT + 30)

@@ -10,7 +10,8 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import CLOCK_WIDTH, MARGIN, TOP_HEIGHT, arrow
+from peloton.viewer.race.panels.parts import CLOCK_WIDTH, TOP_HEIGHT
+from peloton.viewer.widgets import MARGIN, draw_arrow
 
 _CALM_MPS = 0.5
 _PACEMAKERS = 3  # a group's speed is that of its first few
@@ -25,7 +26,7 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     drawing.box(badge, theme.YELLOW if left_m >= 1000 or left_m <= 0 else theme.RED)
     ink = theme.INK if left_m >= 1000 or left_m <= 0 else WHITE
     if left_m <= 0:
-        drawing.text(badge.centre.real, badge.centre.imag, "FINISH", 28, ink, bold=True, align=MIDDLE)
+        drawing.label(badge.centre, "FINISH", 28, ink)
     else:
         figure, unit = (
             (f"{left_m / 1000:.1f}", "KM") if left_m >= 1000 else (f"{math.ceil(left_m / 10) * 10:.0f}", "M")
@@ -58,7 +59,7 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         drawing.text(box.x + x, box.y + 65, value, 17, bold=True)
         drawing.text(box.x + x, box.y + 83, caption, 10, theme.FAINT, bold=True)
     if abs(wind) >= _CALM_MPS:
-        arrow(drawing, complex(box.x + 186, box.y + 72), 12 * wind / abs(wind), theme.YELLOW)
+        draw_arrow(drawing, complex(box.x + 186, box.y + 72), 12 * wind / abs(wind), theme.YELLOW)
 
 
 def _wind_name(wind: complex) -> str:

@@ -7,8 +7,10 @@ from peloton.race.recorded.recording import Event
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import FOOT_HEIGHT, GUTTER, MARGIN, wrapped
+from peloton.viewer.race.panels.parts import GUTTER
+from peloton.viewer.widgets import MARGIN, wrapped
 
 WIDTH = 440
 

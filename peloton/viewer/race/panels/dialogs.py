@@ -8,9 +8,11 @@ from peloton.race.recorded.recording import Placing
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import FOOT_HEIGHT, GUTTER, MARGIN, TOP_HEIGHT, jersey
+from peloton.viewer.race.panels.parts import GUTTER, TOP_HEIGHT, draw_jersey
 from peloton.viewer.race.search import find, turn_to
+from peloton.viewer.widgets import MARGIN
 
 _HELP = (
     ("Space", "Pause and go on"),
@@ -100,7 +102,7 @@ def _draw_search(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         if isinstance(found, Group):
             others = f" and {len(found.riders) - 1} more" * (len(found.riders) > 1)
             name, about = f"{found.title}: {name}{others}", theme.gap(found.gap_s) * bool(found.gap_s)
-        jersey(drawing, broadcast, rider, cell.x, y)
+        draw_jersey(drawing, broadcast, rider, cell.x, y)
         used = drawing.text(cell.right, y, about, 13, theme.SOFT, align=RIGHT, room=200)
         drawing.text(cell.x + 20, y, name, 14, room=cell.width - 30 - used)
 
@@ -116,7 +118,7 @@ def _draw_teams(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         drawing.text(room.x, room.centre.imag, "This field has no teams; click any rider", 14, theme.SOFT)
     for number, rider in enumerate(shown):
         cell = _cell(room, number, 2)
-        jersey(drawing, broadcast, rider, cell.x, cell.centre.imag, 13)
+        draw_jersey(drawing, broadcast, rider, cell.x, cell.centre.imag, 13)
         drawing.text(cell.x + 22, cell.centre.imag, riders[rider].team, 14, bold=True, room=130)
         drawing.text(cell.x + 160, cell.centre.imag, riders[rider].name, 13, theme.SOFT, room=150)
         drawing.button(cell, partial(broadcast.pick_team, rider))
@@ -125,7 +127,7 @@ def _draw_teams(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 def _draw_result(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     """Before the winner is home it gives nothing away; in a time trial it lists the times so far."""
     recording = broadcast.recording
-    over = broadcast.time_s >= broadcast.director.result_s
+    over = broadcast.time_s >= broadcast.auto_camera.result_s
     home = [
         recording.finish_s[recording.index_of_bib[row.bib]] <= broadcast.time_s for row in recording.sheet
     ]
@@ -150,7 +152,7 @@ def _draw_result(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         drawing.text(
             cell.x + 26, y, rank, 14, theme.YELLOW if place < 3 else theme.SOFT, bold=True, align=RIGHT
         )
-        jersey(drawing, broadcast, rider, cell.x + 40, y, 13)
+        draw_jersey(drawing, broadcast, rider, cell.x + 40, y, 13)
         drawing.text(cell.x + 64, y, starter.name, 15, bold=place < 3, room=240)
         drawing.text(cell.x + 316, y, starter.team, 13, theme.SOFT, room=140)
         drawing.text(cell.x + 466, y, starter.type, 13, theme.FAINT, room=90)

@@ -6,12 +6,11 @@ from peloton.base.text import KMH_PER_MPS
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import faded
-from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
-from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.ghost import Sighting
-from peloton.viewer.race.panels.parts import free_box
+from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
+from peloton.viewer.race.broadcast import Broadcast, Sighting
 from peloton.viewer.race.scene import figures
 from peloton.viewer.race.scene.riders import CENTRE_M
+from peloton.viewer.widgets import free_box
 
 _CYCLIST_FROM = 6.0  # the zoom
 _FROM_THE_EDGE_M = 0.7
@@ -40,7 +39,7 @@ def draw_ghost(
     if box := free_box([point[0] + 1j * rise, point[0] - 1j * rise], 52, 20, taken):
         road.stroke(point[0], box.centre, 1.3, theme.GHOST)
         labels.box(box, theme.GHOST)
-        labels.text(box.centre.real, box.centre.imag, "Ghost", 12, theme.INK, bold=True, align=MIDDLE)
+        labels.label(box.centre, "Ghost", 12, theme.INK)
         labels.button(box, broadcast.follow_ghost)
 
 

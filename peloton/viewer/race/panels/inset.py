@@ -10,11 +10,13 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours
 from peloton.viewer.graphics.drawing import Box, Button, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels import commentary
-from peloton.viewer.race.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN
+from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER
 from peloton.viewer.race.scene.riders import CENTRE_M, draw_riders, draw_ring, place
 from peloton.viewer.race.scene.road import PAINT, PAVING, VERGE
+from peloton.viewer.widgets import MARGIN
 
 _HEIGHT, _WIDEST = 112, 640
 _FAR_OFF_M = 220.0  # the width of a first view in which riders are too small to make out
@@ -28,11 +30,15 @@ def inset_box(broadcast: Broadcast, frame: Box) -> Box:
 
 
 def inset_group(broadcast: Broadcast) -> Group | None:
-    cameraman = broadcast.cameraman
-    if cameraman.width_m > _FAR_OFF_M:
+    follow_camera = broadcast.follow_camera
+    if follow_camera.width_m > _FAR_OFF_M:
         return broadcast.group
     main = next((group for group in broadcast.groups if group.main), None)
-    if main is None or main is broadcast.group or abs(main.head_m - cameraman.along_m) < cameraman.width_m:
+    if (
+        main is None
+        or main is broadcast.group
+        or abs(main.head_m - follow_camera.along_m) < follow_camera.width_m
+    ):
         return None
     return main
 

@@ -8,16 +8,17 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.colours import faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import GUTTER, MARGIN, TOP_HEIGHT, jersey
+from peloton.viewer.race.panels.parts import GUTTER, TOP_HEIGHT, draw_jersey
+from peloton.viewer.widgets import MARGIN
 
 _WIDTH, _ROW, _ROWS = 190, 18, 4
 
 
 def draw_odds(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     """The likeliest few, and the selected rider wherever he stands."""
-    if broadcast.bookmaker is None or broadcast.time_s >= broadcast.decided_s:
+    if broadcast.odds is None or broadcast.time_s >= broadcast.decided_s:
         return
-    chances, shown = broadcast.bookmaker.chances, []
+    chances, shown = broadcast.odds.chances, []
     if chances:
         shown = [at for at in np.argsort(-chances.wins, kind="stable")[:_ROWS].tolist() if chances.wins[at]]
         if broadcast.selected is not None and broadcast.selected not in shown:
@@ -40,7 +41,7 @@ def draw_odds(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
             Box(line.x + 22, line.y + 1, (line.width - 26) * share, _ROW - 2), faded(theme.BLUE, 0.55)
         )
         drawing.button(line, partial(broadcast.select, rider))
-        jersey(drawing, broadcast, rider, box.x + 8, y, 10)
+        draw_jersey(drawing, broadcast, rider, box.x + 8, y, 10)
         ink = theme.YELLOW if rider == broadcast.selected else theme.SOFT
         drawing.text(box.x + 25, y, theme.short_name(recording.riders[rider]), 12, ink, room=120)
         drawing.text(box.right - 8, y, f"{share:.0%}", 12, bold=True, align=RIGHT)

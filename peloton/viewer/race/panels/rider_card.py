@@ -8,10 +8,12 @@ from peloton.base.text import KMH_PER_MPS
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded, rgb
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import reserve_colour, task_colour
-from peloton.viewer.race.panels.parts import CARD_WIDTH, FOOT_HEIGHT, GUTTER, MARGIN, jersey, key, meter
+from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER, draw_jersey
 from peloton.viewer.race.team_car import CALLS
+from peloton.viewer.widgets import MARGIN, draw_button, draw_meter
 
 _HISTORY_STEPS, _STEPS_A_POINT = 300, 8
 _POWER, _SHELTER = rgb("#8fb4ff"), rgb("#7fd8e8")
@@ -32,7 +34,7 @@ def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     )
     drawing.plate(box, theme.PANEL)
     drawing.box(box._replace(height=30), theme.RAISED)
-    jersey(drawing, broadcast, rider, box.x + 10, box.y + 15, 14)
+    draw_jersey(drawing, broadcast, rider, box.x + 10, box.y + 15, 14)
     used = drawing.text(box.x + 32, box.y + 15, starter.name, 15, bold=True, room=box.width - 110)
     about = " · ".join(filter(None, [str(starter.bib), starter.team, starter.type]))
     drawing.text(box.right - 10, box.y + 15, about, 11, theme.SOFT, align=RIGHT, room=box.width - 52 - used)
@@ -49,7 +51,7 @@ def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     _draw_history(drawing, broadcast, rider, Box(box.x + 182, box.y + 58, box.width - 192, 66))
     for number, (call, label) in enumerate(CALLS.items() if commanded else ()):
         button = Box(box.x + 10 + 81 * number, box.bottom - 30, 77, 22)
-        key(drawing, button, f"{number + 1}  {label}", partial(broadcast.order, call))
+        draw_button(drawing, button, f"{number + 1}  {label}", partial(broadcast.order, call))
 
 
 def _absence(broadcast: Broadcast, rider: int) -> str:
@@ -81,7 +83,7 @@ def _draw_figures(drawing: Drawing, broadcast: Broadcast, rider: int, box: Box) 
     for row, (label, share, colour) in enumerate(gauges):
         y = box.y + 41 + 16 * row
         drawing.text(box.x, y, label, 11, theme.SOFT)
-        meter(drawing, Box(box.x + 44, y - 3, box.width - 78, 6), share, colour)
+        draw_meter(drawing, Box(box.x + 44, y - 3, box.width - 78, 6), share, colour)
         drawing.text(box.right, y, f"{share:.0%}", 11, bold=True, align=RIGHT)
 
 

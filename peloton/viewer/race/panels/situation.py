@@ -10,7 +10,8 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels.ghost import draw_ghost_card
-from peloton.viewer.race.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, MARGIN, TOP_HEIGHT, jersey
+from peloton.viewer.race.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, TOP_HEIGHT, draw_jersey
+from peloton.viewer.widgets import MARGIN
 
 _NARROWEST, _WIDEST, _NAMES = 150, 200, 3
 _WORTH_A_CARD = 4  # riders, in a group behind the favourites
@@ -75,7 +76,7 @@ def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -
     named = group.riders[np.argsort(standing, kind="stable")[:_NAMES]].tolist()
     for row, rider in enumerate(sorted(named) if size > 20 else named):
         y = box.y + 44 + 18 * row
-        jersey(drawing, broadcast, rider, box.x + 8, y, 10)
+        draw_jersey(drawing, broadcast, rider, box.x + 8, y, 10)
         width = drawing.text(
             box.x + 24,
             y,

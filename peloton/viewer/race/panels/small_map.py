@@ -7,7 +7,8 @@ from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import MAP_WIDTH, MARGIN, TOP_HEIGHT, arrow
+from peloton.viewer.race.panels.parts import MAP_WIDTH, TOP_HEIGHT
+from peloton.viewer.widgets import MARGIN, draw_arrow
 
 _POINTS = 80
 
@@ -39,11 +40,11 @@ def draw_map_marks(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     spots = camera.to_screen(line.at([group.head_m for group in broadcast.groups])[0])
     for spot in spots.tolist():
         drawing.disc(spot, 2, WHITE)
-    along_m = broadcast.cameraman.along_m
+    along_m = broadcast.follow_camera.along_m
     drawing.disc(camera.to_screen(line.point(along_m)), 5, theme.INK)
     drawing.disc(camera.to_screen(line.point(along_m)), 4, theme.YELLOW)
     box, weather, wind = camera.frame, broadcast.weather, broadcast.wind_mps
     drawing.text(box.right - 7, box.y + 13, f"{weather['temperature_c']:.0f}°C", 11, theme.SOFT, align=RIGHT)
     drawing.text(box.right - 7, box.y + 28, "rain" * bool(weather["rain"]), 11, theme.SOFT, align=RIGHT)
     if abs(wind) > 0.5:
-        arrow(drawing, complex(box.right - 18, box.bottom - 18), 8 * wind / abs(wind), theme.SOFT)
+        draw_arrow(drawing, complex(box.right - 18, box.bottom - 18), 8 * wind / abs(wind), theme.SOFT)

@@ -6,11 +6,12 @@ from peloton.race.recorded.groups import Group
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, ramp
-from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
+from peloton.viewer.graphics.drawing import Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import free_box, jersey
+from peloton.viewer.race.panels.parts import draw_jersey
 from peloton.viewer.race.panels.situation import chief_groups
 from peloton.viewer.race.scene.riders import DOTS_GONE, Placed
+from peloton.viewer.widgets import free_box
 
 _NAMES_FROM = 9.0  # the zoom
 _GROUPS_BELOW = 3.5
@@ -45,7 +46,7 @@ def draw_names(
             start = point + (0.5j * camera.zoom + 2j) * (1 if box.y > point.imag else -1)
             under.stroke(start, box.centre, 1.3, ink)
             drawing.box(box, theme.INK)
-            jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
+            draw_jersey(drawing, broadcast, rider, box.x + 6, box.centre.imag, 10)
             drawing.text(
                 box.x + 22, box.centre.imag, name, 12, theme.YELLOW if chosen else WHITE, bold=True, room=160
             )
@@ -91,5 +92,5 @@ def draw_markers(
             under.stroke(point, box.centre, 1.6, ground)
             drawing.box(box, ground)
             ink = faded(theme.INK if watched else WHITE, opacity)
-            drawing.text(box.centre.real, box.centre.imag, text, 12, ink, bold=True, align=MIDDLE, room=220)
+            drawing.label(box.centre, text, 12, ink, room=220)
             drawing.button(box, partial(broadcast.follow, group))

@@ -7,7 +7,8 @@ from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import reserve_colour, task_colour
-from peloton.viewer.race.panels.parts import CLOCK_WIDTH, GUTTER, MARGIN, TOP_HEIGHT, jersey, meter
+from peloton.viewer.race.panels.parts import CLOCK_WIDTH, GUTTER, TOP_HEIGHT, draw_jersey
+from peloton.viewer.widgets import MARGIN, draw_meter
 
 _ROW, _MOST_ROWS = 19, 15
 
@@ -21,7 +22,7 @@ def draw_team(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         Box(MARGIN, MARGIN + TOP_HEIGHT + GUTTER, CLOCK_WIDTH, 32 + _ROW * len(team)), theme.PANEL
     )
     drawing.box(box._replace(height=26), theme.RAISED)
-    jersey(drawing, broadcast, team[0], box.x + 8, box.y + 13, 12)
+    draw_jersey(drawing, broadcast, team[0], box.x + 8, box.y + 13, 12)
     drawing.text(box.x + 27, box.y + 13, f"{broadcast.team} team car", 13, bold=True, room=box.width - 60)
     drawing.text(box.right - 9, box.y + 13, "×", 18, theme.SOFT, align=RIGHT)
     drawing.button(Box(box.right - 28, box.y, 28, 26), partial(broadcast.pick_team, None))
@@ -38,6 +39,6 @@ def draw_team(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
             task = recording.tasks[recording.channels["task"][moment.frame, rider]]
             reserve = float(recording.values("w_balance_frac", moment.frame, rider))
             drawing.text(box.x + 126, y, theme.spoken(task), 11, task_colour(task), room=66)
-            meter(drawing, Box(box.x + 196, y - 3, 46, 6), reserve, reserve_colour(reserve))
+            draw_meter(drawing, Box(box.x + 196, y - 3, 46, 6), reserve, reserve_colour(reserve))
             gap = theme.gap(gaps_s[rider]) if gaps_s[rider] else "front"
             drawing.text(box.right - 8, y, gap, 11, theme.SOFT, align=RIGHT)

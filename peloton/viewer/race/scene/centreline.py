@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 from scipy.spatial import cKDTree
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
-from peloton.viewer.graphics.drawing import Points
 
 FINE = 8  # samples to a step of the course's grid
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, palette, ramp
-from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined
+from peloton.viewer.graphics.drawing import QUAD, Drawing, joined
 from peloton.viewer.race.scene.land import Land
 from peloton.viewer.race.scene.props import PROP, STONE, TILES, Kind, pick, props, trees
 from peloton.viewer.race.scene.side_roads import SideRoads

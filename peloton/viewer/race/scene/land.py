@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
 from peloton.maps.heights.relief import Box as Bounds
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
-from peloton.viewer.graphics.drawing import Drawing, Points
+from peloton.viewer.graphics.drawing import Drawing
 from peloton.viewer.race.scene.centreline import FINE, Centreline
 
 _CELLS, _COARSE = 1024, 8

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, palette
-from peloton.viewer.graphics.drawing import Drawing, Points, fan
+from peloton.viewer.graphics.drawing import Drawing, fan
 from peloton.viewer.race.scene import figures
 
 SUN = 0.5 + 0.62j  # the shadow, on the screen, of something one unit tall
@@ -136,10 +136,10 @@ def props(
 
 
 def draw_props(
-    ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void], lavish: bool
+    ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void], detailed: bool
 ) -> None:
-    """What lies flat goes on `ground`. Unless `lavish`, things shrink away sooner."""
-    width_m = camera.width_m * (1 if lavish else 1.9)
+    """What lies flat goes on `ground`. Unless `detailed`, things shrink away sooner."""
+    width_m = camera.width_m * (1 if detailed else 1.9)
     standing = standing.compress(standing["reach_m"] > width_m)
     points = camera.to_screen(standing["point"])
     seen = np.flatnonzero(camera.sees(points, 20 * camera.zoom))

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.engine.params.catalogue import usual_params
 from peloton.engine.state import LANE_M
 from peloton.race.recorded.recording import Moment, Recording
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, faded, ramp
-from peloton.viewer.graphics.drawing import Drawing, Points, fan
+from peloton.viewer.graphics.drawing import Drawing, fan
 from peloton.viewer.race.scene import figures
 
 CENTRE_M = 0.85  # a rider's distance is that of his front wheel; his middle is this far behind

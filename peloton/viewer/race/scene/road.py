@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from peloton.base import arrays
 from peloton.physics.surface import Surface
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours, faded, graded, palette, ramp, rgb
@@ -43,8 +44,8 @@ def runs_in_view(line: Centreline, camera: Camera, near_m: float) -> list[Run]:
     fresh[line.index(near_m - own) // sparse : line.index(near_m + own) // sparse + 1] = True
     seen &= fresh
     runs = []
-    for first, end in np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2) * sparse:
-        run = np.arange(max(first - sparse, 0), min(end + 1, len(line.points)), stride)
+    for first, end in arrays.runs(seen):
+        run = np.arange(max((first - 1) * sparse, 0), min(end * sparse + 1, len(line.points)), stride)
         kept = np.diff(line.winding[run] // math.sqrt(8 * _SAG / zoom), prepend=-1, append=-1) != 0
         runs.append(run[kept[:-1] | (np.arange(len(run)) == len(run) - 1)])
     here = line.index(near_m)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp, rgb
-from peloton.viewer.graphics.drawing import QUAD, Drawing, Points, joined
+from peloton.viewer.graphics.drawing import QUAD, Drawing, joined
 from peloton.viewer.race.scene import figures
 from peloton.viewer.race.scene.centreline import Centreline
 from peloton.viewer.race.scene.props import PROP, SHADOW, SUN, TILES, Kind, pick, props, trees

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
 from peloton.maps.heights.relief import Box as Bounds
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp
-from peloton.viewer.graphics.drawing import QUAD, RIGHT, Box, Drawing, Points
+from peloton.viewer.graphics.drawing import QUAD, RIGHT, Box, Drawing
 from peloton.viewer.race.scene.centreline import pairs
 
 # For each rank of road, its kinds; the rest are paths

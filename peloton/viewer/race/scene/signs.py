@@ -9,7 +9,7 @@ from peloton.course.course import Course
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, ramp
-from peloton.viewer.graphics.drawing import MIDDLE, QUAD, Box, Drawing
+from peloton.viewer.graphics.drawing import QUAD, Box, Drawing
 from peloton.viewer.race.scene.centreline import Centreline
 from peloton.viewer.race.scene.props import SHADOW, SUN
 from peloton.viewer.race.scene.road import PAINT, widening
@@ -116,5 +116,5 @@ def _draw_board(
     drawing.box(Box(box.x + 2, box.y + 2, width, height), faded(theme.INK, 0.3))
     drawing.box(box, sign.colour)
     ink = theme.ink_on(sign.colour)
-    drawing.text(centre.real, centre.imag, sign.text, size, ink, bold=True, align=MIDDLE, room=220)
+    drawing.label(centre, sign.text, size, ink, room=220)
     return True

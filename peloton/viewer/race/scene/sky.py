@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import ramp
-from peloton.viewer.graphics.drawing import Drawing, Points
+from peloton.viewer.graphics.drawing import Drawing
 
 _SEEDS = np.random.default_rng(3).random((3, 70))
 _GUSTS, _GUST_S, _GUST = 9, 1.8, 150.0  # how many, how long each lasts, and its length in points

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
 from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.drawing import Drawing, Points, joined
+from peloton.viewer.graphics.drawing import Drawing, joined
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.race.scene.centreline import Centreline
 from peloton.viewer.race.scene.countryside import FIELDS_WHOLE_M, Countryside
@@ -21,10 +21,10 @@ from peloton.viewer.race.scene.signs import Signs
 
 @dataclass(frozen=True)
 class Look:
-    """A `hurried` picture leaves out the grain of the ground, and one that is not `lavish` some trees."""
+    """A `hurried` picture leaves out the grain of the ground, and one that is not `detailed` some trees."""
 
     wet: bool = False
-    lavish: bool = True
+    detailed: bool = True
     hurried: bool = False
 
 
@@ -70,7 +70,7 @@ class Stage:
         standing = joined([growing, beside], PROP)
         if look.hurried:
             standing = standing.compress(standing["kind"] > Kind.TUFT)
-        draw_props(ground, road, camera, standing, look.lavish)
+        draw_props(ground, road, camera, standing, look.detailed)
         return Scenery(backdrop, ground, road)
 
     def _clearance_m(self, points: Points) -> Floats:

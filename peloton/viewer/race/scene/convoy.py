@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.race.recorded.recording import Moment, Recording
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, Colours, faded, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, QUAD, Box, Drawing, Points, fan
+from peloton.viewer.graphics.drawing import MIDDLE, QUAD, Box, Drawing, fan
 from peloton.viewer.race.scene.centreline import Centreline
 from peloton.viewer.race.scene.props import SUN
 from peloton.viewer.race.scene.road import widening
@@ -32,7 +32,7 @@ _WINDOWS, _ROOF = _oblong(-2.1, 1.2, -0.75, 0.75), _oblong(-1.75, 0.5, -0.66, 0.
 _BICYCLES = np.concatenate([_oblong(-1.55, 0.25, at - 0.04, at + 0.04) for at in (-0.48, -0.16, 0.16, 0.48)])
 
 
-class RaceDay:
+class Convoy:
     def __init__(self, recording: Recording, line: Centreline, kits: Colours) -> None:
         self.recording, self._line, course = recording, line, recording.course
         rider = recording.convoy.rider

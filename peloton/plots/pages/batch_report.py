@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import warnings
 from pathlib import Path
 
@@ -10,19 +9,19 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from peloton.analysis.odds import ENDINGS, PLACINGS, Odds, timetable_lines
-from peloton.base.files import PAGES, require_output
+from peloton.base.files import PAGES, FilePath, require_output
 from peloton.base.text import KMH_PER_MPS
-from peloton.plots.common.pages import write_page
 from peloton.plots.odds import moves_figure, winning_times_figure
+from peloton.plots.pages.render import write_page
 
 
-def write_report(odds: Odds, path: str | os.PathLike[str], *, watch_command: str = "") -> None:
+def write_report(odds: Odds, path: FilePath, *, watch_command: str = "") -> None:
     """Write `odds` as an HTML page. `watch_command` is shown as the way to watch the race of a seed."""
     require_output(Path(path), PAGES)
     distance_m = odds.setting.distance_m
     write_page(
         Path(path),
-        "report.html",
+        "batch_report.html",
         odds=odds,
         setting=odds.setting,
         endings=ENDINGS,

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from peloton.plots.common.pages import write_page
+from peloton.plots.pages.render import write_page
 from peloton.raceday.roadbook.book import RoadBook
 
 _ARROWS = {
+    "At the roundabout": "⟳",
+    "Turn back": "↓",
     "sharp left": "↙",
     "sharp right": "↘",
     "Turn left": "←",
@@ -13,7 +15,6 @@ _ARROWS = {
     "left": "↖",
     "right": "↗",
 }
-_ARROWS = {"At the roundabout": "⟳", "Turn back": "↓"} | _ARROWS
 
 
 def write_roadbook(path: Path, book: RoadBook) -> None:

@@ -1,0 +1,1 @@
+"""HTML pages that need no other file, no script and no network, each with its template."""
