@@ -14,7 +14,7 @@ from .base.errors import NoAnswerError as NoAnswerError
 from .course.course import Course as Course
 from .formats.racing.rider_file import Athlete as Athlete
 from .maps.roadmap import RoadMap as RoadMap
-from .plots.batch_report import write_report as write_report
+from .plots.pages.batch_report import write_report as write_report
 from .plots.race import plot_race as plot_race
 from .race.conditions.weather import Weather as Weather
 from .race.orders.order import Order as Order

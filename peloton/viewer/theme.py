@@ -32,7 +32,7 @@ def kits(riders: Sequence[Starter]) -> Colours:
     """Each rider's jersey, trim and skin. Past 22 teams, the jerseys come round again with other trims."""
     numbers: dict[str | int, int] = {}
     team = np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in riders])
-    skin = SKINS[[sum(map(ord, rider.name)) % len(_SKINS) for rider in riders]]
+    skin = SKINS[[sum(map(ord, rider.name)) % len(SKINS) for rider in riders]]
     count = len(_JERSEYS)
     return np.stack([_JERSEYS[team % count], _TRIMS[(team + team // count) % count], skin], axis=1)
 
@@ -63,3 +63,9 @@ def spoken(code: str) -> str:
 def dot_radius(riders: int) -> float:
     """Of the dot that stands for a group on the map or the profile."""
     return 3 if riders < 4 else 4 if riders < 25 else 5
+
+
+def spoken_reason(task: str, reason: str) -> str:
+    """Put a reason into words, or give none if it only repeats the task, as in "fetch bottles"."""
+    repeats = any(len(word) > 4 and word in reason.split("_") for word in task.split("_"))
+    return "" if repeats else spoken(reason)

@@ -70,7 +70,7 @@ def batch(
         odds = find_odds(source, runs=runs, seed=race.seed, output=output, **how)
         write_outputs(odds_file, table=odds.riders)
         if report:
-            from peloton.plots.batch_report import write_report
+            from peloton.plots.pages.batch_report import write_report
 
             write_outputs(report, other=lambda path: write_report(odds, path, watch_command=watch))
     print_notes(odds.notes)

@@ -31,7 +31,7 @@ def roadbook(
     as_json: Json = False,
 ) -> None:
     """Write the road book. With --map it has every junction, and with --close it takes the best detour."""
-    from peloton.plots.roadbook import write_roadbook
+    from peloton.plots.pages.roadbook import write_roadbook
     from peloton.raceday.detour import detour
     from peloton.raceday.roadbook import api
 
