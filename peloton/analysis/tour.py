@@ -17,13 +17,14 @@ from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.standings import Standings, stage_kind
 from peloton.base.errors import InputError, blaming, require_range
+from peloton.base.files import FilePath
 from peloton.base.text import one_line
 from peloton.course.load import bundled_courses, course_of_plan
 from peloton.course.surroundings import Surroundings
 from peloton.engine.random import Stream, normals, uniforms
 from peloton.formats.common.files import stem
 from peloton.formats.racing.scenario_file import read_tour_file
-from peloton.maps.heights.ground import File, Rasters
+from peloton.maps.heights.ground import Rasters
 from peloton.race.load.scenario import field_source, stage_scenario, with_roles
 from peloton.race.orders.director_file import Director
 from peloton.race.output.result import Result
@@ -66,7 +67,7 @@ class Tour:
         *,
         last_km: float | None = None,
         dem: Rasters = None,
-        roadmap: "File | RoadMap | None" = None,
+        roadmap: "FilePath | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
         directors: Mapping[str, Director] = {},

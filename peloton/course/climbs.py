@@ -28,7 +28,21 @@ _STILL_UPHILL_FRAC = 0.025
 
 @dataclass(frozen=True)
 class Climb:
-    """A climb from its foot to its summit. `category` is "HC" or "1" to "4"; `name` is None if unknown."""
+    """A climb from its foot to its summit.
+
+    Attributes
+    ----------
+    start_m, end_m
+        The distance from the start of the course to the foot and to the summit [m].
+    gain_m
+        The height of the summit above the foot [m].
+    grade_frac
+        The mean gradient: 0.07 is 7%.
+    category
+        "HC" for the hardest, then "1" to "4".
+    name
+        None if it is not known.
+    """
 
     name: str | None
     start_m: float

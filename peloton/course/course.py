@@ -1,6 +1,5 @@
 """The road that a race is run on."""
 
-import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.base.geometry import Plane
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.diversion import Diversion, KeptClosure, after_cut
@@ -16,7 +16,7 @@ from peloton.course.grid import RoadGrid, grid_of_road
 from peloton.course.road import SHORTEST_M
 from peloton.course.route import Route
 from peloton.course.surroundings import NOTHING, Surroundings
-from peloton.maps.heights.ground import File, Rasters
+from peloton.maps.heights.ground import Rasters
 from peloton.physics.surface import Surface
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Mark:
-    """A sprint or a feed zone."""
+    """A sprint or a feed zone: its `name`, and its `distance_m` from the start of the course."""
 
     name: str
     distance_m: float
@@ -35,7 +35,21 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """A path along roads, with its climbs, sprints and feed zones. Get one from `Course.load`."""
+    """The road of a race, with its climbs, sprints and feed zones. Get one from `Course.load`.
+
+    Attributes
+    ----------
+    name
+        From the file, or else the file's own name.
+    climbs, sprints, feeds
+        Each in riding order, and once for every lap.
+    time_trial
+        Whether riders start alone and race the clock.
+    one_day
+        Whether it is raced as a classic, and not as a stage of a tour.
+    notes
+        What was mended, dropped or assumed when it was read.
+    """
 
     name: str
     route: Route = field(repr=False)
@@ -52,38 +66,74 @@ class Course:
     @classmethod
     def load(
         cls,
-        source: File,
+        source: FilePath,
         *,
         last_km: float | None = None,
         dem: Rasters = None,
-        roadmap: "File | RoadMap | None" = None,
+        roadmap: "FilePath | RoadMap | None" = None,
     ) -> "Course":
-        """Open a bundled course by its name, or a track, profile, course file or saved course.
+        """Open a course, and clean its positions and heights.
 
-        `last_km` keeps at most that many kilometres before the finish. Rasters in `dem` give heights to a
-        track that has none. `roadmap` puts it on real roads, and lets `source` be towns: `"Ordino > Pal"`.
+        Parameters
+        ----------
+        source
+            The name of a bundled course; a track, a profile, a course file or a saved course; or, with
+            `roadmap` and `dem`, towns to ride through, as `"Ordino > Pal"`.
+        last_km
+            Keep at most this many kilometres before the finish.
+        dem
+            One or more height rasters (GeoTIFF or SRTM), for a track that has no heights of its own.
+        roadmap
+            An OpenStreetMap extract or a `RoadMap`, which gives real bends, widths and surfaces.
+
+        Raises
+        ------
+        InputError
+            If a file cannot be read, or does not describe a road.
         """
         from peloton.course.load import load_course
 
         course = load_course(source, Surroundings.of(dem, roadmap))
         return course if last_km is None else course.last_part(last_km * 1000)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a saved course (`.course`), or export it as `.gpx`, `.geojson` or `.csv`, gzipped or not."""
+    def save(self, path: FilePath) -> None:
+        """Write the course to a file.
+
+        Parameters
+        ----------
+        path
+            Its ending picks the format: `.course` opens again as exactly this course, while `.gpx`,
+            `.geojson` and `.csv` are for other programs. Add `.gz` to compress it.
+        """
         from peloton.course.export import write_course
 
         write_course(Path(path), self)
 
     @property
     def distance_m(self) -> float:
+        """The length from start to finish, with every lap [m]."""
         return self.route.road.length_m
 
     @property
     def ascent_m(self) -> float:
+        """The sum of all the rises [m]."""
         return float(np.maximum(np.diff(self.route.road.height_m), 0).sum())
 
     def samples(self) -> "pd.DataFrame":
-        """A row every few metres from start to finish. A profile has NaN for its positions."""
+        """Tabulate the road, with a row about every 10 m from start to finish.
+
+        Returns
+        -------
+        DataFrame
+            - `distance_m`: from the start.
+            - `lat`, `lon`: in degrees; NaN for a profile, which has no positions.
+            - `height_m`: above the sea.
+            - `grade_frac`: the gradient, positive uphill; 0.07 is 7%.
+            - `heading_rad`: by the compass, from 0 (north) to 2 pi.
+            - `curvature_pm`: 1 over the radius of the racing line [1/m], positive in a right-hand bend.
+            - `width_m`: of the road.
+            - `surface`: "asphalt", "cobbles" or "gravel".
+        """
         import pandas as pd
 
         road, grid = self.route.road, self.grid
@@ -96,15 +146,17 @@ class Course:
 
     @cached_property
     def grid(self) -> RoadGrid:
+        """The road as tables along the distance, for the engine and the viewer."""
         return grid_of_road(self.route.road)
 
     @property
     def plane(self) -> Plane:
-        """The one on which `grid` has its east and north."""
+        """The flat map on which `grid` has its east and north."""
         road = self.route.road
         return Plane(float(road.lat_deg[0]), float(road.lon_deg[0]))
 
     def last_part(self, length_m: float) -> "Course":
+        """The same course, cut to at most its last `length_m`."""
         if not length_m >= SHORTEST_M:
             raise InputError(
                 f"the last km to keep must be {SHORTEST_M / 1000:g} or more, not {length_m / 1000:g}"

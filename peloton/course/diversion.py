@@ -14,7 +14,7 @@ _LONGEST_ROAD_M = 1e7
 
 
 class ShutStretch(NamedTuple):
-    """So much road round a middle, on the way of OpenStreetMap that has this id, or else on the nearest."""
+    """`length_m` of road round a middle, on the OpenStreetMap way of this id or else on the nearest."""
 
     lat_deg: float
     lon_deg: float
@@ -39,11 +39,11 @@ class KeptClosure:
 
     @classmethod
     def at(cls, name: str, spot: Position) -> "KeptClosure":
-        """The road at one spot, for everyone and all day."""
+        """Close the road at one spot, for everyone and all day."""
         return cls(name, (ShutStretch(*spot),), EVERYONE.word)
 
     def verified(self) -> "KeptClosure":
-        """For one that comes from a file: within range, and safe to print."""
+        """Check a closure that comes from a file, and make its name safe to print."""
         Mode.parse(self.modes)
         for stretch in self.stretches:
             require_range("a closure's latitude", stretch.lat_deg, -90, 90)
@@ -71,10 +71,12 @@ class Diversion:
 
     @property
     def extra_m(self) -> float:
+        """How much longer the new way is than the old."""
         return self.end_m - self.start_m - self.was_m
 
     @property
     def text(self) -> str:
+        """The detour in a sentence or two."""
         via = f" by {listed(list(self.via), 5)}" if self.via else ""
         return (
             f"Closed: {self.closure}. The race leaves its course at km {max(self.start_m, 0) / 1000:.1f} "
@@ -82,24 +84,27 @@ class Diversion:
         )
 
     def moved(self, by_m: float) -> "Diversion":
+        """The same detour, `by_m` farther from the start."""
         return replace(self, start_m=self.start_m + by_m, end_m=self.end_m + by_m)
 
     def tidied(self) -> "Diversion":
-        """With the texts of a file made safe to print."""
+        """The same detour, with texts that came from a file made safe to print."""
         via, effects = (tuple(map(one_line, texts)) for texts in (self.via, self.effects))
         return replace(self, closure=one_line(self.closure), via=via, effects=effects)
 
 
 def length(length_m: float) -> str:
-    """`140 m` or `2.3 km`."""
+    """Write a length to the nearest 10 m or 0.1 km: `140 m`, `2.3 km`."""
     return f"{round(length_m, -1):.0f} m" if length_m < 995 else f"{length_m / 1000:.1f} km"
 
 
 def longer(extra_m: float) -> str:
+    """Write a change of length: `140 m longer`."""
     if abs(extra_m) <= 5:
         return "no longer"
     return f"{length(abs(extra_m))} {'longer' if extra_m > 0 else 'shorter'}"
 
 
 def after_cut(diversions: Iterable[Diversion], cut_m: float) -> tuple[Diversion, ...]:
+    """The detours that are left when the first `cut_m` of a course are dropped."""
     return tuple(one.moved(-cut_m) for one in diversions if one.end_m > cut_m)

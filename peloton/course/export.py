@@ -18,6 +18,7 @@ MAP_WRITERS = {".gpx": write_gpx, ".geojson": write_geojson}
 
 
 def write_course(path: Path, course: Course) -> None:
+    """Write a course in the format that the file's name ends in."""
     road, ending = course.route.road, extension(path)
     if ending in SAVED_EXTENSIONS:
         write_archive(path, KIND, VERSION, pack_course(course))
@@ -33,6 +34,7 @@ def write_course(path: Path, course: Course) -> None:
 
 
 def write_line(path: Path, course: Course, waypoints: tuple[Waypoint, ...]) -> None:
+    """Write a course and some waypoints as GPX or GeoJSON."""
     road = course.route.road
     if not road.located:
         raise InputError(f"{path}: {course.name} is a profile with no positions; write it as .csv or .course")

@@ -12,7 +12,7 @@ from peloton.course.road import Road
 
 @dataclass(frozen=True, eq=False)
 class RoadGrid:
-    """Read-only arrays of equal length. Sample `i` lies at `i * step_m`, and the last is the finish.
+    """The road as read-only arrays. Sample `i` lies at `i * step_m`, and the last is the finish.
 
     East and north count from the start. Heading is by the compass, from 0 (north) to 2 pi. Curvature is
     that of the racing line, positive in a right-hand bend. `surface` holds values of `Surface`.
@@ -36,7 +36,7 @@ class RoadGrid:
 
 
 def grid_of_road(road: Road) -> RoadGrid:
-    """A road with no positions runs straight north."""
+    """Work out a road's gradients, headings and flat positions. A profile runs straight north."""
     step_m = float(road.distance_m[1])
     if road.located:
         east_m, north_m = Plane(road.lat_deg[0], road.lon_deg[0]).project(road.lat_deg, road.lon_deg)

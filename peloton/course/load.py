@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from peloton.base.errors import InputError, blaming
+from peloton.base.files import FilePath
 from peloton.base.text import one_line
 from peloton.course.build.from_track import build_course
 from peloton.course.build.road import road_of_track
@@ -53,7 +54,7 @@ def bundled_courses(kind: str = "") -> dict[str, Path]:
     return {path.stem: path for path in sorted((folder / kind).glob("*.toml"))}
 
 
-def scenario_file_of(source: str | os.PathLike[str]) -> tuple[Path, ScenarioFile] | None:
+def scenario_file_of(source: FilePath) -> tuple[Path, ScenarioFile] | None:
     """The path and the content of a scenario, bundled or not; None for anything else."""
     path = bundled_courses("scenarios").get(os.fspath(source).lower(), Path(source))
     written = read_scenario_file(path) if extension(path) == ".toml" else None
@@ -69,7 +70,8 @@ def course_of_plan(path: Path, plan: StagePlan, around: Surroundings = NOTHING) 
     return replace(course, name=one_line(plan.name) or course.name)
 
 
-def load_course(source: str | os.PathLike[str], around: Surroundings = NOTHING) -> Course:
+def load_course(source: FilePath, around: Surroundings = NOTHING) -> Course:
+    """Open whatever a user names as a course: see `Course.load`."""
     if scenario := scenario_file_of(source):
         with blaming(scenario[0]):
             return course_of_plan(*scenario, around)
@@ -103,7 +105,7 @@ def _course_of_file(path: Path, around: Surroundings) -> Course:
 
 
 def course_of_layout(layout: Layout, origin: Path, around: Surroundings = NOTHING) -> Course:
-    """`origin` is what the user named, and is blamed for the layout's faults."""
+    """Build the course that a layout describes. Errors name `origin`, the file that the user gave."""
     found = _read(Path(layout.track), layout, around) if layout.track else Itinerary(layout.places)
     with blaming(Path(layout.track) if layout.track else origin):
         if isinstance(found, Itinerary):

@@ -31,6 +31,7 @@ class Footprint:
 
 
 def footprint(roadmap: RoadMap, course: Course) -> Footprint:
+    """Find the edges of a map that a course runs along."""
     road = course.route.road
     if not road.located:
         raise InputError(f"{course.name} is a profile with no positions, so it is on no map")
@@ -43,6 +44,7 @@ def footprint(roadmap: RoadMap, course: Course) -> Footprint:
 
 
 def matched_stretches(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
+    """Match a track to the map, and refuse it if next to none of it is on a road."""
     matches, track_m = match_track(roadmap.prepared, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
     if sum(np.ptp(track_m[match.fixes]) for match in matches) <= _LEAST_SHARE * track_m[-1]:
         raise InputError(

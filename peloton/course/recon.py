@@ -48,7 +48,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Kilometre:
-    """One of the last. `headwind_mps` is at 10 m, and None if no wind was given."""
+    """One of the last kilometres. `headwind_mps` is at 10 m, and None if no wind was given."""
 
     to_go_m: float
     grade_frac: float
@@ -59,7 +59,10 @@ class Kilometre:
 
 @dataclass(frozen=True)
 class Recon:
-    """`straight_m` runs from the last corner to the line."""
+    """What there is to know about a course: findings along it, and its last kilometres.
+
+    `straight_m` runs from the last corner to the line.
+    """
 
     findings: tuple[Finding, ...]
     finale: tuple[Kilometre, ...]
@@ -67,7 +70,10 @@ class Recon:
 
 
 def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
-    """`wind` is the speed at 10 m, and the bearing in degrees that it comes from."""
+    """List a course's climbs, crosswinds, narrowings and bends, and describe its last kilometres.
+
+    `wind` is the speed at 10 m, and the bearing in degrees that it comes from.
+    """
     grid, blowing = course.grid, None
     if wind is not None:
         require_range("the wind", wind[0], 0, 40, "m/s")
@@ -216,7 +222,7 @@ def _finale(grid: RoadGrid, corners_m: list[float], head_mps: Floats | None) -> 
 
 
 def write_recon(path: Path, course: Course, report: Recon) -> None:
-    """The course with a waypoint where each finding starts, and at each of the last kilometres."""
+    """Write the course with a waypoint where each finding starts, and at each of the last kilometres."""
     if extension(path) not in MAP_WRITERS:
         raise InputError(f"{path}: the name must end in .gpx or .geojson")
     road = course.route.road

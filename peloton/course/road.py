@@ -16,7 +16,7 @@ USUAL_WIDTH_M, NARROWEST_M, WIDEST_M = 7.0, 3.0, 14.0
 
 @dataclass(frozen=True, eq=False)
 class Road:
-    """Columns of equal length, from one end to the other. A mere profile has NaN for its positions."""
+    """A road as columns of equal length, from end to end. A profile has NaN for its positions."""
 
     distance_m: Floats
     lat_deg: Floats
@@ -28,10 +28,12 @@ class Road:
 
     @property
     def length_m(self) -> float:
+        """The distance from end to end."""
         return float(self.distance_m[-1])
 
     @property
     def located(self) -> bool:
+        """Whether it has positions, which a mere profile has not."""
         return not np.isnan(self.lat_deg[0])
 
     def section(self, start_m: float, end_m: float) -> "Road":
@@ -78,6 +80,7 @@ def even_samples_m(length_m: float) -> Floats:
 
 
 def require_length(length_m: float) -> None:
+    """Refuse a length that no course has."""
     if length_m < SHORTEST_M:
         raise InputError(
             f"is {length_m:.0f} m long, and a course needs {SHORTEST_M:g} m; check for missing points"

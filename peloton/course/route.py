@@ -14,19 +14,19 @@ _LAP_MISS_M, _LAP_RISE_M = 200.0, 30.0  # how far a lap may end from its start, 
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """The race runs along these roads one after another, from `start_m` along them."""
+    """Roads that the race runs along one after another, from `start_m` along them."""
 
     roads: tuple[Road, ...]
     start_m: float = 0.0
 
     @classmethod
     def along(cls, road: Road) -> "Route":
-        """From one end of a road to the other."""
+        """The route from one end of a road to the other."""
         return cls((road,))
 
     @classmethod
     def with_laps(cls, road: Road, lap_start_m: float, laps: int) -> "Route":
-        """Along a road to `lap_start_m`, and then `laps` times round the rest of it."""
+        """The route along a road to `lap_start_m`, and then `laps` times round the rest of it."""
         run_in = [road.section(0, lap_start_m)] if lap_start_m else []
         return cls((*run_in, *[_closed(road.section(lap_start_m, road.length_m))] * laps))
 

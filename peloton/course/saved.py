@@ -55,7 +55,7 @@ class _Document(Checked):
 
 
 def pack_course(course: Course) -> Archive:
-    """The key `course` and the columns `course/...`, to which a larger archive may add its own."""
+    """Pack a course for an archive: the key `course` and the columns `course/...`."""
     road = course.route.road
     surfaces = [
         {"start_m": start_m, "surface": Surface(int(code)).word}

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
+from peloton.base.files import FilePath
 from peloton.base.geometry import Plane
-from peloton.maps.heights.ground import File, Rasters, raster_paths
+from peloton.maps.heights.ground import Rasters, raster_paths
 from peloton.maps.heights.relief import Box, Relief, read_relief
 
 if TYPE_CHECKING:
@@ -21,7 +22,10 @@ _SETTLEMENTS = ("city", "town", "village")
 
 @dataclass(frozen=True, eq=False)
 class Street:
-    """`points_m` has a row of east and north for each bend. `kind` is OpenStreetMap's `highway`."""
+    """A road or a path, for drawing.
+
+    `points_m` has a row of east and north for each bend. `kind` is OpenStreetMap's `highway`.
+    """
 
     points_m: Floats
     kind: str
@@ -37,8 +41,8 @@ class Surroundings:
     roadmap: "RoadMap | None" = None
 
     @classmethod
-    def of(cls, dem: Rasters, roadmap: "File | RoadMap | None") -> "Surroundings":
-        """A map that has rasters of its own lends them."""
+    def of(cls, dem: Rasters, roadmap: "FilePath | RoadMap | None") -> "Surroundings":
+        """Open what the user gave as `dem` and `roadmap`. A map that has rasters of its own lends them."""
         rasters = raster_paths(dem)
         if isinstance(roadmap, str | os.PathLike):
             from peloton.maps.roadmap import RoadMap
@@ -51,7 +55,7 @@ class Surroundings:
         return Surroundings, ()
 
     def relief(self, plane: Plane, box: Box, pixels: int = 700) -> Relief | None:
-        """With `pixels` along the longer side."""
+        """The ground in a box, with `pixels` along its longer side; None without heights there."""
         return read_relief(self.dem, plane, box, pixels) if self.dem else None
 
     def streets(self, plane: Plane, box: Box) -> list[Street]:

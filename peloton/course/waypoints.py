@@ -75,7 +75,7 @@ def read_signs(road: Road, waypoints: tuple[Waypoint, ...]) -> tuple[list[Sign],
 
 
 def layout_of_signs(signs: list[Sign], zero_m: float, length_m: float) -> tuple[Layout, list[str]]:
-    """The layout of the road that is left from `zero_m` on, and notes."""
+    """Turn waypoints into the layout of the road from `zero_m` on, with notes."""
     passes = sorted(
         (((at_m - zero_m) / 1000, sign) for sign in signs for at_m in sign.passes_m), key=lambda each: each[0]
     )
@@ -135,7 +135,10 @@ def waypoints_of_course(course: Course) -> tuple[Waypoint, ...]:
 
 
 def closures_of_waypoints(waypoints: tuple[Waypoint, ...]) -> tuple[KeptClosure, ...]:
-    """Those that `waypoints_of_course` wrote. One without its description shuts the road where it stands."""
+    """Read the closures that `waypoints_of_course` wrote.
+
+    One that has lost its description shuts the road where it stands.
+    """
     return tuple(_closure(place).verified() for place in waypoints if place.kind == _CLOSED)
 
 

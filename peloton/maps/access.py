@@ -58,13 +58,13 @@ class Access(NamedTuple):
 
 
 def one_way_of(tags: Tags) -> int:
-    """1 as the way is drawn, -1 against that, and 0 for both."""
+    """The direction of a way's traffic: 1 as it is drawn, -1 against that, and 0 for both."""
     implied = tags.get("junction") in ("roundabout", "circular") or tags["highway"].startswith("motorway")
     return _ONE_WAY.get(tags.get("oneway", ""), int(implied))
 
 
 def way_access(tags: Tags, usual: Mode, *, paved: bool) -> list[Access]:
-    """As the way is drawn, and against that. `usual` are those who may use a way of its kind."""
+    """Who may use a way, as it is drawn and against that. `usual` may use any way of its kind."""
     if tags.get("motorroad") == "yes":
         usual &= Mode.CAR
     if paved and Mode.GRAVEL in usual:

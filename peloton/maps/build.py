@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
 from peloton.base.geometry import steps_m
 from peloton.formats.geo.osm import Extract
@@ -21,6 +21,7 @@ _MOST_AT_A_JUNCTION = 64  # roads; the turns between them grow as their square
 
 
 def build_network(extract: Extract) -> Network:
+    """Cut an extract's ways into roads at their junctions, and join them by turns."""
     names = {"": 0}
     ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
     ways = with_barriers(ways, extract.barriers)
@@ -37,24 +38,40 @@ def build_network(extract: Extract) -> Network:
     cuts = np.flatnonzero(at_end | (uses[node] > 1))
     within = way_of_point[cuts[:-1]] == way_of_point[cuts[1:]]
     starts, stops = cuts[:-1][within], cuts[1:][within]
-    road_of_point, lat_deg, lon_deg = road_points(lat_deg, lon_deg, starts, stops)
-    first_point = indices(np.searchsorted(road_of_point, np.arange(len(starts) + 1)))
-    position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
-
     roads = np.array(rows, dtype=ROAD)[way_of_point[starts]]
-    junction_ids, junctions = np.unique(np.column_stack([nodes[starts], nodes[stops]]), return_inverse=True)
-    roads["junctions"] = junctions
-    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
-    network = Network(roads, np.empty(0, TURN), tuple(names), first_point, lat_deg, lon_deg, position_m)
+    ends = np.column_stack([nodes[starts], nodes[stops]])
+    network, junction_ids = join_roads(roads, ends, tuple(names), lat_deg, lon_deg, starts, stops)
     if ways:
-        network = replace(network, turns=all_turns(network, junction_ids))
         ban_turns(network, junction_ids, extract.restrictions)
     return network
 
 
-def road_points(
-    lat_deg: Floats, lon_deg: Floats, starts: NDArray[np.intp], stops: NDArray[np.intp]
-) -> tuple[Indices, Floats, Floats]:
+def join_roads(
+    roads: Records,
+    ends: NDArray[np.int64],
+    names: tuple[str, ...],
+    lat_deg: Floats,
+    lon_deg: Floats,
+    starts: Ints,
+    stops: Ints,
+) -> tuple[Network, NDArray[np.int64]]:
+    """Make a network, with no turn banned, of roads that meet where their two `ends` have the same id.
+
+    Road `r` has the points from `starts[r]` to `stops[r]`. Also returns the id of each junction.
+    """
+    road_of_point, lat_deg, lon_deg = _points(lat_deg, lon_deg, starts, stops)
+    first_point = indices(np.searchsorted(road_of_point, np.arange(len(roads) + 1)))
+    step_m = np.where(
+        np.diff(road_of_point), ROAD_GAP_M, np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
+    )
+    position_m = np.append(0.0, np.cumsum(step_m))[: len(lat_deg)]
+    junction_ids, roads["junctions"] = np.unique(ends, return_inverse=True)
+    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
+    network = Network(roads, np.empty(0, TURN), names, first_point, lat_deg, lon_deg, position_m)
+    return replace(network, turns=_turns(network, junction_ids)), junction_ids
+
+
+def _points(lat_deg: Floats, lon_deg: Floats, starts: Ints, stops: Ints) -> tuple[Indices, Floats, Floats]:
     """Each point's road and position. A long straight gets points of its own, to carry its heights."""
     drawn, road = ranges(starts, stops + 1)
     east_deg = (np.diff(lon_deg[drawn], append=0) + 180) % 360 - 180
@@ -66,13 +83,7 @@ def road_points(
     return road[at], lat_deg[drawn[at]] + share * north_deg[at], lon_deg[drawn[at]] + share * east_deg[at]
 
 
-def end_to_end_m(lat_deg: Floats, lon_deg: Floats, road_of_point: Indices) -> Floats:
-    """A network's `position_m`."""
-    step_m = np.maximum(steps_m(lat_deg, lon_deg), _LEAST_STEP_M)
-    return np.append(0.0, np.cumsum(np.where(np.diff(road_of_point), ROAD_GAP_M, step_m)))[: len(lat_deg)]
-
-
-def all_turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
+def _turns(network: Network, junction_ids: NDArray[np.int64]) -> Records:
     """Every turn, by rising `before`: also the U-turns, and those against a one-way street."""
     first, leaving = grouped(network.tail, len(junction_ids))
     if (crowd := np.diff(first)).max(initial=0) > _MOST_AT_A_JUNCTION:

@@ -33,7 +33,10 @@ _NETWORK_COLUMNS = ("roads", "turns", "first_point", "lat_deg", "lon_deg", "posi
 
 @dataclass(frozen=True, eq=False)
 class PreparedMap:
-    """`joined` holds, by road, the modes that can go from it to much of the map and come back."""
+    """All that is worked out once from a map: its roads, their indexes and the router's order.
+
+    `joined` holds, by road, the modes that can go from it to much of the map and come back.
+    """
 
     network: Network
     index: RoadIndex
@@ -43,6 +46,7 @@ class PreparedMap:
 
     @classmethod
     def of(cls, extract: "Extract") -> "PreparedMap":
+        """Prepare an extract, which is the slow part of opening a map."""
         from peloton.maps.build import build_network
 
         network = build_network(extract)
@@ -51,13 +55,14 @@ class PreparedMap:
 
     @cached_property
     def hierarchy(self) -> "Hierarchy":
+        """The router's shortcuts without their weights, which every mode and cost shares."""
         from peloton.routing.hierarchy import build_hierarchy
 
         return build_hierarchy(self.network.graph, self.order)
 
 
 def load_prepared(path: Path) -> PreparedMap:
-    """From the cache, if this content has been read by this code before."""
+    """Open a map: from the cache if this content has been read by this code before."""
     cached = CACHE / f"{_digest(path)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), cached.open("rb") as file:
         return _unpacked(np.load(file, allow_pickle=False))
@@ -112,7 +117,10 @@ def _unpacked(columns: Any) -> PreparedMap:
 
 
 def edge_order(network: Network) -> Indices:
-    """Cells are cut between roads, which is half the work, and a road's two edges take neighbouring ranks."""
+    """Rank the edges for the router, from least to most important.
+
+    Cells are cut between roads, which is half the work, and a road's two edges take neighbouring ranks.
+    """
     from peloton.routing.dissection import dissection_order
 
     edges = network.graph
@@ -122,6 +130,7 @@ def edge_order(network: Network) -> Indices:
 
 
 def joined_modes(network: Network) -> NDArray[np.uint8]:
+    """By road, the modes that can go from it to much of the map and come back."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 

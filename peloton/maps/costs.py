@@ -38,7 +38,7 @@ _STEEPEST_FRAC = 0.5
 
 @dataclass(frozen=True)
 class Cyclist:
-    """He holds one power. The mass includes the bicycle."""
+    """A rider who holds one power. The mass includes the bicycle."""
 
     power_w: float = 200.0
     mass_kg: float = 80.0
@@ -52,7 +52,10 @@ AMATEUR = Cyclist()
 
 
 def cost_of_turning(mode: Mode, cost: Cost, turn_deg: Floats) -> Floats:
-    """Nothing for a bend, rising with the square of the angle, and most for a U-turn. Walkers turn freely."""
+    """What turns of these angles cost, in seconds or metres.
+
+    Nothing for a bend, rising with the square of the angle, and most for a U-turn. Walkers turn freely.
+    """
     corner, u_turn = _TURNING[cost] if mode != Mode.FOOT else (0.0, 0.0)
     angle_deg = np.abs(turn_deg)
     return np.where(angle_deg == 180, u_turn, corner * (angle_deg / 90) ** 2 * (angle_deg > _BEND_DEG))
@@ -60,7 +63,10 @@ def cost_of_turning(mode: Mode, cost: Cost, turn_deg: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Costs:
-    """`height_m` is by point of the network, and all 0 where there is no raster."""
+    """What the edges and turns of a network cost.
+
+    `height_m` is by point of the network, and all 0 where there is no raster.
+    """
 
     network: Network
     height_m: Floats
@@ -72,6 +78,7 @@ class Costs:
         return allowed & -allowed
 
     def of_edges(self, mode: Mode, cost: Cost) -> Floats:
+        """By edge, its cost to a traveller; infinite if he may not use it."""
         network, layers = self.network, self.layers(mode)
         if cost == "time":
             costs = self.time_s(mode)
@@ -89,7 +96,10 @@ class Costs:
         return np.asarray(costs * np.select([layers == layer for layer in mode], dearer, np.inf))
 
     def of_turns(self, mode: Mode, cost: Cost) -> Floats:
-        """A union may take a turn that is banned for the mode in use if another may, but as a last resort."""
+        """By turn, its cost to a traveller; infinite if it is banned.
+
+        A union may take a turn that is banned for the mode in use if another may, but as a last resort.
+        """
         turns, layers = self.network.turns, self.layers(mode)
         in_use = layers[turns["before"]] & layers[turns["after"]]
         costs = cost_of_turning(mode, cost, turns["deg"]) + np.where(
@@ -102,11 +112,12 @@ class Costs:
         return np.where(self.network.local & self.layers(mode), _TOLLS[cost], 0.0)
 
     def ascent_m(self) -> Floats:
+        """By edge, the metres climbed along it."""
         rise_m = np.diff(self.height_m)
         return self._by_edge(np.maximum(rise_m, 0), np.maximum(-rise_m, 0))
 
     def time_s(self, mode: Mode) -> Floats:
-        """By edge, for the first mode of a union that may use it; infinite for none."""
+        """By edge, the time of the first mode of a union that may use it; infinite for none."""
         step_m, layers = np.diff(self.network.position_m), self.layers(mode)
         grade_frac = np.clip(np.diff(self.height_m) / step_m, -_STEEPEST_FRAC, _STEEPEST_FRAC)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.text import COMPASS
+from peloton.base.text import compass_point
 from peloton.maps.modes import Mode
 from peloton.maps.network import SIGHT_M, Network
 from peloton.maps.trace import Trace
@@ -21,7 +21,21 @@ _LINK_M = 100.0  # a nameless link this short goes by the name of the road that 
 
 @dataclass(frozen=True)
 class Direction:
-    """What to do `distance_m` from the start. `turn_deg` is positive to the right; `road` may be empty."""
+    """One step of a route's directions.
+
+    Attributes
+    ----------
+    distance_m
+        From the start of the route [m].
+    text
+        What to do there, such as "Turn left onto CG-2".
+    road
+        The name of the road ahead, which may be empty.
+    turn_deg
+        The angle of the turn, positive to the right.
+    lat, lon
+        Where it is, in degrees.
+    """
 
     distance_m: float
     text: str
@@ -32,7 +46,10 @@ class Direction:
 
 
 def directions(network: Network, trace: Trace, layers: NDArray[np.uint8]) -> tuple[Direction, ...]:
-    """`layers` holds, by edge, the mode in which the traveller would take it, or 0 if he may not."""
+    """Write the directions for a way, turn by turn.
+
+    `layers` holds, by edge, the mode in which the traveller would take it, or 0 if he may not.
+    """
     edges, distance_m = trace.edges, trace.distance_m
     roads = network.roads[edges // 2]
     turns_deg = np.append(0.0, network.turn_deg(edges[:-1], edges[1:]))
@@ -48,7 +65,7 @@ def directions(network: Network, trace: Trace, layers: NDArray[np.uint8]) -> tup
         )
 
     heading_rad = network.heading_rad(edges[0], trace.start_m[0], trace.start_m[0] + SIGHT_M)
-    say(0, f"Head {COMPASS[round(float(heading_rad) * 4 / math.pi) % 8]}", 0, "on")
+    say(0, f"Head {compass_point(math.degrees(heading_rad))}", 0, "on")
     at = 1
     while at < len(edges):
         if layers[edges[at]] != layers[edges[at - 1]]:

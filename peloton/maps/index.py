@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
-from peloton.base.geometry import EARTH_RADIUS_M
+from peloton.base.geometry import EARTH_RADIUS_M, nearest_on_segments
 from peloton.maps.modes import Mode
 from peloton.maps.network import STEP_M, Network, Spot
 from peloton.maps.tags import KIND_CODES
@@ -28,12 +28,16 @@ class Nearby(NamedTuple):
     off_m: Floats
 
     def spot(self, at: int) -> Spot:
+        """The nearest point of one of the roads."""
         return Spot(int(self.road[at]), float(self.along_m[at]))
 
 
 @dataclass(frozen=True, eq=False)
 class RoadIndex:
-    """Each segment of road is named by its first point, and listed under the square cell of that point."""
+    """A grid of squares for finding the roads near a position.
+
+    Each segment of road is named by its first point, and listed under the square cell of that point.
+    """
 
     network: Network
     cells: NDArray[np.int64]  # in rising order
@@ -41,6 +45,7 @@ class RoadIndex:
 
     @classmethod
     def of(cls, network: Network) -> "RoadIndex":
+        """Index a network."""
         segments = np.flatnonzero(np.diff(network.road_of_point) == 0)
         column, row = (np.floor(axis / _CELL_M).astype(np.int64) for axis in network.east_north_m)
         cells = (row * _ROW + column)[segments]
@@ -48,7 +53,10 @@ class RoadIndex:
         return cls(network, cells[order], indices(segments[order]))
 
     def near(self, lat_deg: float, lon_deg: float, within_m: float, *, every_pass: bool = False) -> Nearby:
-        """With `every_pass`, a road that winds back, as at a hairpin, is listed each time it comes near."""
+        """Find the roads within a distance of a position.
+
+        With `every_pass`, a road that winds back, as at a hairpin, is listed each time it comes near.
+        """
         network = self.network
         east_m, north_m = map(float, network.plane.project(np.array(lat_deg), np.array(lon_deg)))
         segments = self._listed(east_m, north_m, within_m + STEP_M)
@@ -57,9 +65,8 @@ class RoadIndex:
             + 1j * (network.lon_deg[at] - lon_deg) * math.cos(math.radians(lat_deg))
             for at in (segments, segments + 1)
         )
-        ahead = end - start
-        share = np.clip(-(start * ahead.conj()).real / np.maximum(np.abs(ahead) ** 2, 1e-30), 0, 1)
-        off_m = np.radians(np.abs(start + share * ahead)) * EARTH_RADIUS_M
+        share, off_deg = nearest_on_segments(0, start, end - start)
+        off_m = np.radians(off_deg) * EARTH_RADIUS_M
         road = network.road_of_point[segments]
         dips = off_m <= within_m
         joined = np.diff(segments) == 1
@@ -118,9 +125,7 @@ class Kerb:
         points = np.column_stack(self.network.plane.project(*positions.T))
         points = np.nan_to_num(points, nan=_NOWHERE_M).clip(-_NOWHERE_M, _NOWHERE_M)
         near = self._tree.query(points, k=[*range(1, min(self._tree.n, 3) + 1)])[1]
-        off, ahead = (points @ [1, 1j])[:, None] - self._start[near], self._ahead[near]
-        share = np.clip((off * ahead.conj()).real / np.maximum(np.abs(ahead) ** 2, 1e-9), 0, 1)
-        off_m = np.abs(off - share * ahead)
+        share, off_m = nearest_on_segments((points @ [1, 1j])[:, None], self._start[near], self._ahead[near])
         best = np.arange(len(points)), off_m.argmin(axis=1)
         road, piece = self._road[near[best]], near[best]
         along_m = self._from_m[piece] + share[best] * self._step_m[piece]

@@ -21,11 +21,15 @@ _RACE_FACTORS = np.array([kind.race_factor for kind in KINDS])
 
 
 def find_place(prepared: PreparedMap, where: Where) -> Place:
+    """Look up a name, `LAT,LON` or a pair of degrees."""
     return prepared.gazetteer.find(where if isinstance(where, str) else "{:.8f},{:.8f}".format(*where))
 
 
 def snap(prepared: PreparedMap, place: Place, mode: Mode) -> tuple[Spot, float] | None:
-    """The spot and how far off it is: on a town's main road, and never on an island of roads."""
+    """Find the spot on a road for a place, and how far off it is; None if no road is near.
+
+    For a town it is on a main road, and it is never on roads that are cut off from the rest.
+    """
     for reach_m in (FAR_M,) if place.kind else (NEAR_M, FAR_M):
         near = prepared.index.near(place.lat_deg, place.lon_deg, reach_m)
         roads = prepared.network.roads[near.road]
@@ -40,6 +44,7 @@ def snap(prepared: PreparedMap, place: Place, mode: Mode) -> tuple[Spot, float] 
 
 
 def find_spot(prepared: PreparedMap, place: Place, mode: Mode) -> Spot:
+    """Find the spot on a road for a place, and refuse a place that is far from any."""
     return snap_or_refuse(prepared, place, mode)[0]
 
 
@@ -56,7 +61,7 @@ def is_off_road(place: Place, off_m: float) -> bool:
 
 
 def find_spans(prepared: PreparedMap, where: Where, modes: Mode) -> tuple[str, tuple[Span, ...]]:
-    """All of a named street, or else one point of the nearest road that these modes use; and its name."""
+    """Find what closing a place shuts, and its name: all of a named street, or one point of a road."""
     network = prepared.network
     if isinstance(where, str) and len(roads := prepared.gazetteer.street(where)):
         return where, tuple((road, 0.0, float(network.length_m[2 * road])) for road in roads.tolist())

@@ -45,7 +45,7 @@ class _Candidates:
 
 
 def match_track(prepared: PreparedMap, lat_deg: Floats, lon_deg: Floats) -> list[Match]:
-    """The stretches in order. What lies between them follows no road of this map."""
+    """Find the stretches of a track that are on the map, in order. Between them it follows no road."""
     network, track_m = prepared.network, along_m(lat_deg, lon_deg)
     fixes = _spaced(track_m)
     unsuited = network.usual("race_factor") - 1

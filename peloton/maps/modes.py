@@ -8,6 +8,8 @@ from peloton.base.text import listed
 
 
 class Mode(IntFlag):
+    """A way of travelling, or a union of several."""
+
     CAR = 1
     BIKE = 2  # a road bicycle
     GRAVEL = 4  # a bicycle that also takes tracks and paths
@@ -15,7 +17,7 @@ class Mode(IntFlag):
 
     @classmethod
     def parse(cls, text: str) -> "Mode":
-        """`car`, or a union such as `car+foot`."""
+        """Read `car`, or a union such as `car+foot`."""
         mode = cls(0)
         for word in re.split(r"\s*[+,]\s*", text.strip().upper()):
             if word not in cls.__members__:
@@ -26,11 +28,12 @@ class Mode(IntFlag):
 
     @property
     def word(self) -> str:
+        """The mode as `parse` reads it."""
         return "+".join(str(layer.name).lower() for layer in self)
 
     @property
     def phrase(self) -> str:
-        """`by car`, `on foot`."""
+        """The mode in a sentence: `by car`, `on foot`."""
         phrases = {"car": "by car", "bike": "by bike", "gravel": "by gravel bike", "foot": "on foot"}
         return " or ".join(phrases[layer.word] for layer in self)
 

@@ -38,8 +38,9 @@ class Spot:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Road `r` has the points from `first_point[r]` up to `first_point[r + 1]`, with both of its ends.
+    """A map's roads, the turns between them and their points.
 
+    Road `r` has the points from `first_point[r]` up to `first_point[r + 1]`, with both of its ends.
     `position_m` lays all roads end to end, so that one interpolation finds any number of spots.
     """
 
@@ -53,6 +54,7 @@ class Network:
 
     @cached_property
     def plane(self) -> Plane:
+        """A flat map round the middle of the network."""
         middle = (np.median(axis[:: len(axis) // 999 + 1]) for axis in (self.lat_deg, self.lon_deg))
         return Plane(*map(float, middle)) if len(self.roads) else Plane(0.0, 0.0)
 
@@ -63,23 +65,27 @@ class Network:
 
     @cached_property
     def road_of_point(self) -> Indices:
+        """By point, the road that it is on."""
         return indices(np.repeat(np.arange(len(self.roads)), np.diff(self.first_point)))
 
     @cached_property
     def length_m(self) -> Floats:
-        """By edge, as are `tail`, `head` and `modes`."""
+        """By edge, its length."""
         return np.repeat(self.roads["length_m"], 2)
 
     @cached_property
     def tail(self) -> Indices:
+        """By edge, the junction that it leaves."""
         return indices(self.roads["junctions"].ravel())
 
     @cached_property
     def head(self) -> Indices:
+        """By edge, the junction that it leads to."""
         return indices(self.roads["junctions"][:, ::-1].ravel())
 
     @cached_property
     def modes(self) -> NDArray[np.uint8]:
+        """By edge, the modes that may use it."""
         return self.roads["modes"].ravel()
 
     @cached_property
@@ -113,6 +119,7 @@ class Network:
         return np.array([float(getattr(kind, figure)) for kind in KINDS])[indices(self.roads["kind"])]
 
     def name(self, road: int) -> str:
+        """A road's name, which may be empty."""
         return self.names[int(self.roads["name"][road])]
 
     def position_of(self, edges: ArrayLike, along_m: ArrayLike) -> Floats:

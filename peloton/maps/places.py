@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geometry import apart_m
-from peloton.base.text import listed, one_line
+from peloton.base.text import fold, listed, one_line
 from peloton.formats.geo.osm import Landmark
 from peloton.formats.tracks.track import position_fault
 from peloton.maps.network import Network
@@ -21,7 +20,6 @@ _TIERS = {"city": 0, "town": 0, "village": 1, "pass": 1, "suburb": 2, "hamlet": 
 _TIERS |= {"neighbourhood": 3, "square": 3, "locality": 3, "isolated_dwelling": 3, "farm": 3, "street": 4}
 _NAME_KEYS = re.compile(r"(?:alt_|official_|short_|int_|loc_)?name(?::[a-z]{2})?")
 _SAME_PLACE_M = 1000.0
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "·": ""})
 _DEGREES = r"([+-]?\d{1,3}(?:%s\d*)?) ?°? ?([%s])?"
 _POSITIONS = [  # with decimal points, or decimal commas
     re.compile(_DEGREES % (mark, "NS") + between + _DEGREES % (mark, "EW"))
@@ -31,7 +29,10 @@ _POSITIONS = [  # with decimal points, or decimal commas
 
 @dataclass(frozen=True)
 class Place:
-    """`kind` is `town`, `pass`, `street` and so on, or empty for a bare position."""
+    """A named place, or a position.
+
+    `kind` is `town`, `pass`, `street` and so on, or empty for a bare position.
+    """
 
     name: str
     kind: str
@@ -41,6 +42,7 @@ class Place:
 
 
 def places_of(landmarks: list[Landmark]) -> tuple[Place, ...]:
+    """The towns, passes and other named places among a map's landmarks."""
     places = []
     for landmark in landmarks:
         kind = "pass" if landmark.tags.get("mountain_pass") == "yes" else landmark.tags.get("place", "")
@@ -69,17 +71,21 @@ def position(text: str) -> Place | None:
 
 
 def _key(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))
-    return " ".join(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return " ".join(re.findall(r"[^\W_]+", fold(name).replace("·", "")))  # Catalan writes l·l
 
 
 @dataclass(frozen=True, eq=False)
 class Gazetteer:
+    """Finds a map's towns, passes and streets by name."""
+
     network: Network
     places: tuple[Place, ...]
 
     def find(self, text: str) -> Place:
-        """A whole name, else some whole words of a town's. `Name, Town` picks the one nearest that town."""
+        """Find the one place that a text means, or refuse it with a hint.
+
+        A whole name, else some whole words of a town's. `Name, Town` picks the one nearest that town.
+        """
         if found := position(text):
             return found
         candidates = self._named(_key(text))
@@ -112,6 +118,7 @@ class Gazetteer:
     def nearest(
         self, lat_deg: float, lon_deg: float, within_m: float, kinds: tuple[str, ...]
     ) -> Place | None:
+        """The nearest place of one of these kinds, if there is one within the distance."""
         off_m = apart_m(self._positions[0], self._positions[1], lat_deg, lon_deg)
         near = [at for at in np.flatnonzero(off_m <= within_m) if self.places[at].kind in kinds]
         return self.places[min(near, key=off_m.__getitem__)] if near else None

@@ -58,7 +58,7 @@ class Planner:
         self._repair(indices(edges))
 
     def block(self, spans: dict[int, list[tuple[float, float]]]) -> None:
-        """By road, the stretches that are shut from now on, in metres along it; none opens it again.
+        """Shut stretches of roads, given by road in metres along it; an empty list opens it again.
 
         A way may still start or end on such a road, short of what is shut.
         """
@@ -135,6 +135,7 @@ class Planner:
         return dict(zip(before.tolist(), costs.tolist(), strict=True))
 
     def cost_along(self, start: Stop, end_m: float) -> float:
+        """The cost from a stop to `end_m` along its edge; infinite if something between is shut."""
         if end_m <= start.along_m:
             return 0.0
         if any(

@@ -16,7 +16,10 @@ _MOST_VIA_ROADS = 20
 
 
 def ban_turns(network: Network, junction_ids: NDArray[np.int64], restrictions: list[Restriction]) -> None:
-    """Writes `network.turns`, which are by rising `before`. `junction_ids` are the nodes of the junctions."""
+    """Mark the turns that a map's restrictions forbid.
+
+    Writes `network.turns`, which are by rising `before`. `junction_ids` are the nodes of the junctions.
+    """
     bans = _Bans(network)
     junction_of_id = dict(zip(junction_ids.tolist(), range(len(junction_ids)), strict=True))
     for restriction in sorted(restrictions, key=lambda one: bool(one.via_ways)):

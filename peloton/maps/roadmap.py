@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
+from peloton.base.files import FilePath
 from peloton.maps.cache import PreparedMap, load_prepared
 from peloton.maps.costs import AMATEUR, Cost, Costs, Cyclist, cost_of_turning
 from peloton.maps.directions import directions
-from peloton.maps.heights.ground import File, Rasters, ground_m, raster_paths
+from peloton.maps.heights.ground import Rasters, ground_m, raster_paths
 from peloton.maps.index import Kerb
 from peloton.maps.journey import Journey, NoRouteError
 from peloton.maps.locate import Span, Where, find_place, find_spans, find_spot, is_off_road, snap
@@ -29,7 +30,7 @@ _ONWARD = {Mode.CAR: (Mode.FOOT,), Mode.BIKE: (Mode.GRAVEL, Mode.GRAVEL | Mode.F
 
 @dataclass(frozen=True, eq=False)
 class Closure:
-    """What `RoadMap.close` shut."""
+    """What `RoadMap.close` shut, to hand to `RoadMap.reopen`. Its `name` says which road that is."""
 
     name: str
     spans: tuple[Span, ...]
@@ -49,8 +50,16 @@ class RoadMap:
         self._planners: dict[tuple[Mode, Cost, Cyclist], Planner] = {}
 
     @classmethod
-    def load(cls, path: File, *, dem: Rasters = None) -> "RoadMap":
-        """Open `.osm.pbf` or `.osm`, gzipped or not, or a file of edits. Rasters in `dem` give heights."""
+    def load(cls, path: FilePath, *, dem: Rasters = None) -> "RoadMap":
+        """Open a map. The first time is slow, and what it works out is cached.
+
+        Parameters
+        ----------
+        path
+            An OpenStreetMap extract (`.osm.pbf`, `.osm`, `.osm.gz`), or a `.toml` file of edits to one.
+        dem
+            One or more height rasters (GeoTIFF or SRTM). Without them every road is level.
+        """
         if Path(path).suffix.lower() == ".toml":
             from peloton.maps.editing.edited_map import load_edited
 
@@ -68,10 +77,30 @@ class RoadMap:
         power_w: float = Cyclist.power_w,
         mass_kg: float = Cyclist.mass_kg,
     ) -> Journey:
-        """The route of least `time`, `length` or `climbing`, or the one that best suits a `race`.
+        """Find the best route from one place to another that keeps off what is closed.
 
-        `mode` is `car`, `bike`, `gravel`, `foot` or a union such as `car+foot`. A bicycle's time is that of
-        a rider of this power, and of this mass with his bicycle. Raises `NoRouteError` if there is none.
+        Parameters
+        ----------
+        start, end
+            Places: a name on the map, `"LAT,LON"` or a pair of degrees.
+        via
+            Places to pass on the way, in order.
+        mode
+            `car`, `bike`, `gravel`, `foot`, or a union such as `car+foot`.
+        cost
+            What to have least of: `time`, `length` or `climbing`. `race` prefers wide, paved, main roads.
+        power_w, mass_kg
+            The power that a cyclist holds, and his mass with his bicycle. They set his speed.
+
+        Returns
+        -------
+        Journey
+            The route's length, time, points and directions.
+
+        Raises
+        ------
+        NoAnswerError
+            If there is no route. Its `offer` is one that goes on by another mode, or None.
         """
         asked, cyclist = Mode.parse(mode), Cyclist(power_w, mass_kg)
         if cost not in get_args(Cost):
@@ -96,17 +125,45 @@ class RoadMap:
         raise NoRouteError(message)
 
     def close(self, place: Where, *, mode: str | None = None) -> Closure:
-        """Shut the road nearest a place, or all of a named street, both ways; for everyone unless `mode`."""
+        """Shut a road both ways, for all routes from now on.
+
+        Parameters
+        ----------
+        place
+            A position, which shuts the nearest road at that point, or a street's name, which shuts it all.
+        mode
+            Shut it to this mode alone, such as `car`, and not to everyone.
+
+        Returns
+        -------
+        Closure
+            What to hand to `reopen`.
+        """
         modes = Mode.parse(mode) if mode else EVERYONE
         name, spans = find_spans(self.prepared, place, modes)
         return self.enforce(Closure(name, spans, modes))
 
     def reopen(self, closure: Closure) -> None:
+        """Open a road again.
+
+        Parameters
+        ----------
+        closure
+            What `close` returned.
+        """
         self.closures.remove(closure)
         self._tell_planners(closure)
 
     def slow(self, place: Where, factor: float) -> None:
-        """Make the road nearest a place, or a named street, take `factor` times its usual time."""
+        """Make a road take longer, as roadworks or a queue would.
+
+        Parameters
+        ----------
+        place
+            A position, for the nearest road from junction to junction, or the name of a street.
+        factor
+            How many times its usual time it takes, from 1 to 1,000. 1 undoes an earlier call.
+        """
         require_range("the factor", factor, 1, 1000)
         edges = [
             2 * road + back for road, _, _ in find_spans(self.prepared, place, EVERYONE)[1] for back in (0, 1)
@@ -126,6 +183,7 @@ class RoadMap:
         return level_roads(self.network, self.dem)
 
     def costs(self, cyclist: Cyclist = AMATEUR) -> Costs:
+        """What the map's edges and turns cost, with this cyclist on the bicycles."""
         return Costs(self.network, self._height_m, cyclist)
 
     def planner(self, mode: Mode, cost: Cost = "time", cyclist: Cyclist = AMATEUR) -> Planner:
@@ -148,6 +206,7 @@ class RoadMap:
         return Kerb(self.network, self.drivable(), self.prepared.joined)
 
     def enforce(self, closure: Closure) -> Closure:
+        """Put a closure in force, until it is reopened."""
         self.closures.append(closure)
         self._tell_planners(closure)
         return closure
@@ -181,6 +240,7 @@ class RoadMap:
         return self._describe(trace, mode, f"{places[0].name} to {places[-1].name}", cyclist, notes)
 
     def notes_on_time(self, mode: Mode) -> list[str]:
+        """A warning if a mode's times leave out the hills."""
         return (
             [] if self.dem or Mode.CAR in mode else ["the time is for level roads; give heights with --dem"]
         )

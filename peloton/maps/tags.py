@@ -44,7 +44,10 @@ KIND_CODES = {kind.name: code for code, kind in enumerate(KINDS)}
 
 
 class Traits(NamedTuple):
-    """The lists have a value for each direction: as the road is drawn, and against it. See `Access`."""
+    """What a way's tags say about it.
+
+    The lists have a value for each direction: as the road is drawn, and against it. See `Access`.
+    """
 
     kind: int
     modes: list[Mode]
@@ -59,6 +62,7 @@ class Traits(NamedTuple):
     roundabout: bool
 
     def admits(self, mode: Mode) -> bool:
+        """Whether a mode may use the way in either direction."""
         return mode in self.modes[0] | self.modes[1]
 
 
@@ -93,13 +97,19 @@ _MOST_LANES = 12
 
 
 def road_name(tags: dict[str, str]) -> str:
-    """`Avinguda de Joan Martí (CG-2)`, or whichever of the name and the number there is."""
+    """A way's name and number.
+
+    `Avinguda de Joan Martí (CG-2)`, or whichever of the name and the number there is.
+    """
     name, number = (one_line(tags.get(key, "")) for key in ("name", "ref"))
     return f"{name} ({number})" if name and number and number != name else name or number
 
 
 def road_traits(tags: dict[str, str]) -> Traits | None:
-    """None for what is no road. A road that nobody may use is kept, for races."""
+    """Read a way's tags.
+
+    None for what is no road. A road that nobody may use is kept, for races.
+    """
     code = KIND_CODES.get(tags["highway"].removesuffix("_link"))
     if code is None or tags.get("area") == "yes":
         return None

@@ -11,7 +11,10 @@ from peloton.routing.graph import Indices, indices, ranges
 
 
 class Line(NamedTuple):
-    """Points in order. `piece` is the piece of the trace that leads on from each, or ends at the last."""
+    """A way through the network as a line.
+
+    Points in order. `piece` is the piece of the trace that leads on from each, or ends at the last.
+    """
 
     lat_deg: Floats
     lon_deg: Floats
@@ -22,7 +25,10 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """Piece `i` runs along `edges[i]`, from `start_m[i]` to `end_m[i]` in that edge's own direction."""
+    """A way through the network.
+
+    Piece `i` runs along `edges[i]`, from `start_m[i]` to `end_m[i]` in that edge's own direction.
+    """
 
     edges: Indices
     start_m: Floats
@@ -30,14 +36,14 @@ class Trace:
 
     @classmethod
     def along(cls, network: Network, edges: Indices, start_m: float, end_m: float) -> "Trace":
-        """From `start_m` along the first edge to `end_m` along the last."""
+        """The way along some edges, from `start_m` along the first to `end_m` along the last."""
         starts_m, ends_m = np.zeros(len(edges)), network.length_m[edges]
         starts_m[0], ends_m[-1] = start_m, end_m
         return cls(indices(edges), starts_m, ends_m)
 
     @classmethod
     def joined(cls, traces: list["Trace"]) -> "Trace":
-        """End to end, without empty pieces, and with one piece where two go on along the same edge."""
+        """Join ways end to end, dropping empty pieces and merging those that go on along one edge."""
         edges, start_m, end_m = (
             np.concatenate(column) for column in zip(*map(_columns, traces), strict=True)
         )
@@ -54,11 +60,12 @@ class Trace:
 
     @property
     def length_m(self) -> Floats:
+        """The length of each piece."""
         return self.end_m - self.start_m
 
     @property
     def distance_m(self) -> Floats:
-        """To the start of each piece, and last to the end."""
+        """The distance to the start of each piece, and last to the end."""
         return np.append(0.0, np.cumsum(self.length_m))
 
     def total(self, network: Network, by_edge: Floats) -> float:
@@ -68,7 +75,7 @@ class Trace:
         return float(np.sum(by_edge[edges] * self.length_m[ridden] / network.length_m[edges]))
 
     def line(self, network: Network) -> Line:
-        """The start of each piece, the bends within it, and the end of the last."""
+        """The way as points: the start of each piece, the bends within it, and the end of the last."""
         from_m, to_m = (network.position_of(self.edges, at_m) for at_m in (self.start_m, self.end_m))
         low = np.searchsorted(network.position_m, np.minimum(from_m, to_m) + 1e-3)
         high = np.maximum(np.searchsorted(network.position_m, np.maximum(from_m, to_m) - 1e-3), low)

@@ -9,11 +9,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from peloton.base.errors import InputError, require_range
+from peloton.base.files import FilePath
 from peloton.course.course import Course
 from peloton.course.load import scenario_file_of
 from peloton.engine.params.catalogue import Params, Value, check_params, make_params, usual_params
 from peloton.formats.racing.rider_file import Athlete
-from peloton.maps.heights.ground import File, Rasters
+from peloton.maps.heights.ground import Rasters
 from peloton.race.conditions.mid_race import Situation
 from peloton.race.conditions.stoppages import Stoppage
 from peloton.race.conditions.terrain import Terrain, read_terrain
@@ -93,7 +94,7 @@ class Scenario:
         *,
         last_km: float | None = None,
         dem: Rasters = None,
-        roadmap: "File | RoadMap | None" = None,
+        roadmap: "FilePath | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
         guests: Iterable[Athlete | str | os.PathLike[str]] = (),

@@ -15,8 +15,9 @@ from peloton.routing.heap import Heap, empty_heap, pop, push
 
 
 class Slots(NamedTuple):
-    """Slot `s` enters `node[s]` from `from_s[s]` to `until_s[s]`, and must have left it by `leave_by_s[s]`.
+    """The spells in which nodes may be entered.
 
+    Slot `s` enters `node[s]` from `from_s[s]` to `until_s[s]`, and must have left it by `leave_by_s[s]`.
     Those of node `n` run from `first[n]` up to `first[n + 1]`. Any after the last node's can only be starts.
     """
 
@@ -37,7 +38,7 @@ class Arrivals(NamedTuple):
 def earliest_arrivals(
     graph: Graph, node_s: Floats, arc_s: Floats, slots: Slots, starts: dict[int, float], latest_s: float
 ) -> Arrivals:
-    """From slots whose arrivals are given. Times after `latest_s` are not looked into."""
+    """Find the earliest arrival at each slot, up to `latest_s`, from slots whose times are given."""
     arrivals = Arrivals(np.full(len(slots.node), np.inf), np.full(len(slots.node), -1, np.int32))
     arrivals.time_s[list(starts)] = list(starts.values())
     heap = empty_heap(len(slots.node))

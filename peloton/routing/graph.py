@@ -22,7 +22,10 @@ def indices(values: ArrayLike) -> Indices:
 
 
 def grouped(keys: NDArray[np.integer], count: int) -> tuple[Indices, Indices]:
-    """`first` and `members`, such that `members[first[k] : first[k + 1]]` are where `keys` equals `k`."""
+    """Group the places of an array by their keys.
+
+    `first` and `members`, such that `members[first[k] : first[k + 1]]` are where `keys` equals `k`.
+    """
     first = np.append(0, np.cumsum(np.bincount(keys, minlength=count)))
     return indices(first), indices(np.argsort(keys, kind="stable"))
 
@@ -36,7 +39,10 @@ def ranges(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> tuple[Ind
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Arc `a` leads from node `tail[a]` to node `head[a]`. Loops and parallel arcs are allowed."""
+    """Nodes with positions, and arcs between them.
+
+    Arc `a` leads from node `tail[a]` to node `head[a]`. Loops and parallel arcs are allowed.
+    """
 
     tail: Indices
     head: Indices
@@ -45,6 +51,7 @@ class Graph:
 
     @property
     def nodes(self) -> int:
+        """The number of nodes."""
         return len(self.east_m)
 
     @cached_property

@@ -18,7 +18,10 @@ _NONE = -1
 
 
 class Hills(NamedTuple):
-    """A step costs its length times exp(`steepness` × |its grade − `best_grade`|). Heights are in cells."""
+    """What slopes do to the cost of a step.
+
+    A step costs its length times exp(`steepness` × |its grade − `best_grade`|). Heights are in cells.
+    """
 
     height: Floats
     steepness: float

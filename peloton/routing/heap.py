@@ -12,7 +12,10 @@ _OUT = -1
 
 
 class Heap(NamedTuple):
-    """The caller counts the entries: `push` returns the new size, and `pop` lowers it by one."""
+    """A queue of nodes, the least key first.
+
+    The caller counts the entries: `push` returns the new size, and `pop` lowers it by one.
+    """
 
     key: Floats
     node: Indices
@@ -20,6 +23,7 @@ class Heap(NamedTuple):
 
 
 def empty_heap(nodes: int) -> Heap:
+    """A heap with room for every node."""
     return Heap(np.empty(nodes), np.empty(nodes, np.int32), np.full(nodes, _OUT, np.int32))
 
 

@@ -40,7 +40,7 @@ class Guide:
         self._answers = np.empty_like(router.scratch.path)
 
     def answer(self, questions: NDArray[Any], asked: Indices) -> Indices:
-        """Returns the arcs of all the answers, which hold until the next call."""
+        """Answer the `asked` questions in place. Returns the arcs of all, which hold until the next call."""
         router, used = self.router, 0
         while len(asked):
             searching = router.hierarchy, router.shortcuts, router.scratch, *self._arcs, *self._seeds

@@ -8,8 +8,9 @@ import typer
 
 from peloton.base.errors import InputError
 from peloton.cli.course.recon import recon
-from peloton.cli.options.course import CourseSource, Dem, LastKm, MapFile, load_course
+from peloton.cli.options.course import CourseOptions
 from peloton.cli.options.files import never_read
+from peloton.cli.options.groups import with_option_groups
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
@@ -25,15 +26,10 @@ def _of_picture(metavar: str, text: str, *flags: str) -> Any:
 
 
 @app.command()
-def info(
-    source: CourseSource,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
-    as_json: Json = False,
-) -> None:
+@with_option_groups
+def info(given: CourseOptions, as_json: Json = False) -> None:
     """Show a course's length, ascent, climbs, sprints, feed zones and sectors."""
-    facts = _facts(load_course(source, last_km, dem, map_file))
+    facts = _facts(given.load())
     if as_json:
         print_json(facts)
         return
@@ -50,12 +46,10 @@ def info(
 
 
 @app.command()
+@with_option_groups
 def build(
-    source: CourseSource,
+    given: CourseOptions,
     output: Output,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
     length_km: Annotated[float | None, _of_picture("N", "The length of the course.")] = None,
     lowest: Annotated[float | None, _of_picture("M", "The height of its lowest point.")] = None,
     highest: Annotated[float | None, _of_picture("M", "The height of its highest point.")] = None,
@@ -72,47 +66,35 @@ def build(
         raise InputError(f"{output}: the name must end in .course; `course export` writes other formats")
     never_read(output)
     if (length_km, lowest, highest, map_picture, start) == (None,) * 5:
-        _write(load_course(source, last_km, dem, map_file), output, as_json)
+        _write(given.load(), output, as_json)
         return
     if length_km is None or lowest is None or highest is None:
         raise InputError("a picture of a profile needs all of --length-km, --lowest and --highest")
-    if dem or map_file:
+    if given.dem or given.map_file:
         raise InputError("a picture gives the heights and the road; leave out --dem and --map")
-    course = _traced(source, (length_km, lowest, highest), map_picture, start)
-    _write(course if last_km is None else course.last_part(1000 * last_km), output, as_json)
+    course = _traced(given.source, (length_km, lowest, highest), map_picture, start)
+    _write(course if given.last_km is None else course.last_part(1000 * given.last_km), output, as_json)
 
 
 @app.command()
-def export(
-    source: CourseSource,
-    output: Output,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
-    as_json: Json = False,
-) -> None:
+@with_option_groups
+def export(given: CourseOptions, output: Output, as_json: Json = False) -> None:
     """Write a course for other programs, as FILE.gpx, .geojson or .csv."""
     if _is_saved_course(output):
         raise InputError(f"{output}: `course build` writes saved courses; export .gpx, .geojson or .csv")
     never_read(output)
-    _write(load_course(source, last_km, dem, map_file), output, as_json)
+    _write(given.load(), output, as_json)
 
 
 @app.command()
-def plot(
-    source: CourseSource,
-    output: Output,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
-    as_json: Json = False,
-) -> None:
+@with_option_groups
+def plot(given: CourseOptions, output: Output, as_json: Json = False) -> None:
     """Draw the map and the profile for a race book, as FILE.png, .svg or .pdf."""
     from peloton.plots.common.style import save_figure
     from peloton.plots.course import course_figure
 
     never_read(output)
-    course = load_course(source, last_km, dem, map_file)
+    course = given.load()
     save_figure(course_figure(course), output)
     _report(course, output, as_json)
 

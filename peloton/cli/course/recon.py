@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from peloton.base.text import KMH_PER_MPS
-from peloton.cli.options.course import CourseSource, Dem, LastKm, MapFile, load_course
+from peloton.cli.options.course import CourseOptions
 from peloton.cli.options.files import never_read
+from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import WIND_HELP, parse_wind
 from peloton.cli.output import Json, console, print_json, print_notes, print_table
 
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
     from peloton.course.recon import Kilometre, Recon
 
 
+@with_option_groups
 def recon(
-    source: CourseSource,
+    given: CourseOptions,
     wind: Annotated[
         str | None,
         typer.Option(metavar="MPS@DEGREES", help=f"Find the crosswinds. {WIND_HELP}"),
@@ -29,9 +31,6 @@ def recon(
             "--output", "-o", metavar="FILE", help="Write the course with waypoints: .gpx, .geojson."
         ),
     ] = None,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
     as_json: Json = False,
 ) -> None:
     """List the climbs, crosswinds, narrowings and dangerous bends, and describe the last 5 km."""
@@ -41,7 +40,7 @@ def recon(
     if output:
         never_read(output)
     blowing = None if wind is None else parse_wind(wind)
-    course = load_course(source, last_km, dem, map_file)
+    course = given.load()
     if not course.route.road.located:
         print_notes(["a profile has no bends, and is taken to run north"])
     report = look_at(course, blowing)

@@ -1,5 +1,6 @@
 """What every command that takes a course, or a map and places, accepts."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,6 +54,20 @@ def load_course(
     course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
     print_notes(course.notes)
     return course
+
+
+@dataclass(frozen=True)
+class CourseOptions:
+    """A course, and the options that say how to open it."""
+
+    source: CourseSource
+    last_km: LastKm = None
+    dem: Dem = None
+    map_file: MapFile = None
+
+    def load(self) -> "Course":
+        """Open the course, and print its notes."""
+        return load_course(self.source, self.last_km, self.dem, self.map_file)
 
 
 def load_map(source: Path, dem: list[Path] | None, close: list[str] | None) -> "RoadMap":

@@ -4,11 +4,8 @@ Points of the plane are complex numbers, north + i east, so that an angle is a c
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, smooth
-
-Points = NDArray[np.complex128]
+from peloton.base.arrays import Floats, Points, smooth
 
 _FINE = 4  # working samples to a grid step
 _LEAST_ROUNDING_M = 10.0  # how far either side of a vertex its bend reaches
@@ -23,7 +20,7 @@ _LEAST_RADIUS_M = 7.0  # a track that turns tighter has a knot in it
 def smooth_road(
     distance_m: Floats, east_m: Floats, north_m: Floats, grid_m: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """East, north and curvature [1/m, positive to the right] at the evenly spaced `grid_m`."""
+    """Smooth a line into a racing line: east, north and curvature [1/m, to the right] at `grid_m`."""
     fine_m, step_m = np.linspace(0, grid_m[-1], _FINE * (len(grid_m) - 1) + 1, retstep=True)
     road = _blur(_round_vertices(distance_m, north_m + 1j * east_m, fine_m), _JITTER_SIGMA_M / step_m)
 

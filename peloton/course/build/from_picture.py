@@ -20,6 +20,7 @@ _BEND_M = 150.0  # clicks cut the corners of a road, which is rounded over this 
 
 
 def track_of_picture(path: Path, layout: Layout) -> Track:
+    """Trace a picture of a profile, and scale it to the length and heights in `layout.picture`."""
     if (given := layout.picture) is None:
         raise InputError(
             f"{path}: a picture does not say its scale; make a course of it with `peloton course build "

@@ -45,7 +45,10 @@ class _Laps:
 
 
 def build_course(road: Road, signs: list[Sign], layout: Layout, notes: list[str]) -> Course:
-    """`signs` are the track's own waypoints. `layout` adds to them, and overrules them."""
+    """Lay out a course on a clean road: its start, laps, sectors, climbs, sprints and feed zones.
+
+    `signs` are the track's own waypoints. `layout` adds to them, and overrules them.
+    """
     zeros_m = [sign.passes_m[0] for sign in signs if sign.kind == "zero"]
     zero_m = min(zeros_m, default=0.0) if layout.km_zero is None else layout.km_zero * 1000
     require_range("kilometre zero", zero_m / 1000, 0, (road.length_m - SHORTEST_M) / 1000, "km")

@@ -21,7 +21,10 @@ _BREAK_M = 300.0  # a meeting goes on across a roundabout or a one-way system of
 
 
 class Meeting(NamedTuple):
-    """For `length_m`, each of the pieces `back` of a trace runs against the earlier piece in `out`."""
+    """One stretch on which a way runs against itself.
+
+    For `length_m`, each of the pieces `back` of a trace runs against the earlier piece in `out`.
+    """
 
     out: Indices
     back: Indices
@@ -29,7 +32,10 @@ class Meeting(NamedTuple):
 
 
 class HeadOn:
-    """`meetings` are in riding order. On one and the same road any length counts."""
+    """Finds where a way through a map runs against itself.
+
+    `meetings` are in riding order. On one and the same road any length counts.
+    """
 
     def __init__(self, network: Network, trace: Trace) -> None:
         self._from_m = trace.distance_m
@@ -45,6 +51,7 @@ class HeadOn:
         self.length_m = sum(meeting.length_m for meeting in self.meetings)
 
     def notes(self) -> list[str]:
+        """A warning that says where riders can meet, if they can."""
         if not self.meetings:
             return []
         where = at_km([float(self._from_m[meeting.back[0]]) for meeting in self.meetings])

@@ -38,7 +38,7 @@ class Centreline(NamedTuple):
 
     @classmethod
     def plain(cls, lat_deg: Floats, lon_deg: Floats) -> "Centreline":
-        """One of which nothing else is known."""
+        """An asphalt line of the usual width, for points of which nothing else is known."""
         surface = np.full(len(lat_deg), Surface.ASPHALT, np.uint8)
         return cls(
             lat_deg, lon_deg, np.full(len(lat_deg), USUAL_WIDTH_M), surface, np.zeros(len(lat_deg), bool)
@@ -48,7 +48,10 @@ class Centreline(NamedTuple):
 def road_of_line(
     line: Centreline, dem: Sequence[Path], recorded: tuple[Floats, Floats] | None = None
 ) -> tuple[Road, list[str]]:
-    """`recorded` are distances along the line and heights there. Where they are wanting, `dem` gives them."""
+    """Build an evenly sampled road along a line, with notes on what was mended.
+
+    `recorded` are distances along the line and heights there. Where they are wanting, `dem` gives them.
+    """
     line = Centreline(
         *(column[np.append(steps_m(line.lat_deg, line.lon_deg) > _SAME_POINT_M, True)] for column in line)
     )
@@ -78,6 +81,7 @@ def _steady(column: NDArray[Any], brief_m: float) -> NDArray[Any]:
 
 
 def centreline_of_trace(network: Network, trace: Trace) -> Centreline:
+    """The line of a way through a map, with the map's widths, surfaces, bridges and tunnels."""
     line = trace.line(network)
     roads = network.roads[trace.edges[line.piece] // 2]
     aloft = roads["tunnel"] | roads["bridge"]
@@ -85,7 +89,7 @@ def centreline_of_trace(network: Network, trace: Trace) -> Centreline:
 
 
 def road_of_trace(network: Network, trace: Trace, dem: Sequence[Path]) -> tuple[Road, list[str]]:
-    """The road and notes on it. With no raster it is level."""
+    """Build the road along a way through a map, with notes. With no raster it is level."""
     level = None if dem else (trace.distance_m[[0, -1]], np.zeros(2))
     road, notes = road_of_line(centreline_of_trace(network, trace), dem, level)
     return road, notes if dem else ["the course is level; give it heights with --dem"]

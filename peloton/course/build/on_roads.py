@@ -18,7 +18,10 @@ _SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
 
 
 def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Centreline, Floats, list[str]]:
-    """A track with the bends of the roads that it followed, the distance to each of its points, and notes."""
+    """Put a track onto the roads that it followed.
+
+    Returns the line, the distance along it to each point of the track, and notes.
+    """
     matches, track_m = matched_stretches(roadmap, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
     starts = [0, *(match.fixes[-1] + 1 for match in matches)]
     stops = [*(match.fixes[0] for match in matches), len(lat_deg)]
@@ -41,7 +44,7 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
 
 
 def name_climbs(roadmap: RoadMap, course: Course) -> Course:
-    """Climbs that have no name take that of a pass at the top, or else of a village."""
+    """Name each nameless climb after a pass at its top, or else a village."""
     road, nearest = course.route.road, roadmap.prepared.gazetteer.nearest
 
     def named(climb: Climb) -> Climb:

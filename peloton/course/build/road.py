@@ -12,7 +12,7 @@ from peloton.maps.heights.clean import clean_heights
 
 
 def road_of_track(track: Track, around: Surroundings = NOTHING) -> tuple[Road, list[str]]:
-    """The cleaned road, and notes on what was mended or dropped."""
+    """Clean a track into a road, with notes on what was mended or dropped."""
     if track.lat_deg is None or track.lon_deg is None:
         assert track.distance_m is not None
         distance_m = track.distance_m - track.distance_m[0]

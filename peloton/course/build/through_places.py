@@ -32,7 +32,7 @@ _MOST_LEGS = 1000  # that are planned again in search of other roads, for the lo
 
 
 def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, list[Place]]:
-    """The way, and the places as they were found."""
+    """Find a way for a race through these places in order. Returns it, and the places as found."""
     if not 2 <= len(wheres) <= MAX_PLACES:
         raise InputError(f"a course needs from 2 to {MAX_PLACES} places, not {len(wheres)}")
     stops = [find_place(roadmap.prepared, where) for where in wheres]

@@ -31,7 +31,7 @@ _MOST_SHARED_FRAC = 0.6
 
 
 class Bypass(NamedTuple):
-    """Along `edges`, from the end of one piece of the footprint to the start of another."""
+    """One way round a block: along `edges`, from one piece of the course's footprint to a later one."""
 
     block: Block
     leaves: int

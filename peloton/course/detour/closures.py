@@ -32,10 +32,7 @@ _JUNCTION_M = 8.0  # a road that is shut this near a junction blocks the junctio
 
 @dataclass(frozen=True)
 class ClosedRoad:
-    """Shut to `modes` from `from_s` until `until_s` of the race clock.
-
-    Where those stand for times of day, `start` is the one at which the clock is 0.
-    """
+    """Stretches of a map that are shut to `modes`, from `from_s` until `until_s` of the race clock."""
 
     name: str
     spans: tuple[Span, ...]
@@ -46,11 +43,12 @@ class ClosedRoad:
 
     @property
     def all_day(self) -> bool:
+        """Whether it has no hours."""
         return self.from_s == -math.inf and self.until_s == math.inf
 
 
 class Block(NamedTuple):
-    """The course is shut from `from_m` to `to_m`, which lie on these pieces of its footprint."""
+    """Where a closure cuts the course: from `from_m` to `to_m`, on these pieces of its footprint."""
 
     closure: ClosedRoad
     first: int
@@ -60,6 +58,7 @@ class Block(NamedTuple):
 
 
 def roadmap_of(course: Course) -> RoadMap:
+    """The map that a course was loaded with, which it must have."""
     if course.surroundings.roadmap is None:
         raise InputError("this needs the roads round the course; give an OpenStreetMap extract with --map")
     return course.surroundings.roadmap
@@ -68,7 +67,10 @@ def roadmap_of(course: Course) -> RoadMap:
 def closed_road(
     text: ClosureText, course: Course, under: Footprint, start: datetime.time | None
 ) -> ClosedRoad:
-    """`under` is the footprint of the course, and `start` the time of day at which the race clock is 0."""
+    """Find on the map the closure that a user typed.
+
+    `under` is the footprint of the course, and `start` the time of day at which the race clock is 0.
+    """
     roadmap, modes = roadmap_of(course), Mode.parse(text.modes) if text.modes else EVERYONE
     if text.stretch_m:
         require_on_course(text, course)
@@ -81,13 +83,13 @@ def closed_road(
 
 
 def keeping(course: Course, closures: Iterable[ClosedRoad]) -> Course:
-    """The course, which from now on takes these closures with it to every command and file."""
+    """The course with these closures added, to go with it to every command and file."""
     kept = (_kept(roadmap_of(course).network, closure) for closure in closures)
     return replace(course, closures=tuple(dict.fromkeys((*course.closures, *kept))))
 
 
 def closures_of(course: Course, roadmap: RoadMap, start: datetime.time | None) -> list[ClosedRoad]:
-    """Those that a course keeps, on this map, for a race that starts at this time of day if that is known."""
+    """Find on a map the closures that a course keeps. `start` is the race's time of day, if known."""
     closures = []
     for kept in course.closures:
         later_s = (
@@ -127,6 +129,7 @@ def _spans_at(roadmap: RoadMap, stretch: ShutStretch) -> list[Span]:
 
 
 def require_on_course(text: ClosureText, course: Course) -> None:
+    """Refuse a closure whose kilometres are not on the course."""
     for at_m in text.stretch_m or ():
         require_range("a closed kilometre", at_m / 1000, 0, round(course.distance_m / 1000, 1))
 

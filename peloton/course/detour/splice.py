@@ -38,6 +38,7 @@ class MarkChange(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The change in words."""
         what = f"{self.kind} {self.name}".strip().removeprefix("climb " * bool(self.name))
         if self.change == "moved":
             return f"{what} moves {length(self.moved_m or 0.0)} onto the new road"
@@ -46,7 +47,10 @@ class MarkChange(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Splice:
-    """The old road is left from `was_m[i, 0]` to `was_m[i, 1]` for `roads[i]`."""
+    """A course with bypasses let into it.
+
+    The old road is left from `was_m[i, 0]` to `was_m[i, 1]` for `roads[i]`.
+    """
 
     course: Course
     under: Footprint
@@ -54,7 +58,7 @@ class Splice:
 
     @cached_property
     def was_m(self) -> Floats:
-        """With the overlaps, which do not run into one another."""
+        """Where each new road starts and ends on the old course, with a little overlap at both ends."""
         ends_m = self._junctions_m.ravel()
         room_m = np.diff([-ends_m[0], *ends_m, 2 * self.course.distance_m - ends_m[-1]])[::2] / 2
         overlap_m = np.minimum(_OVERLAP_M, np.column_stack([room_m[:-1], room_m[1:]]))
@@ -62,15 +66,18 @@ class Splice:
 
     @cached_property
     def now_m(self) -> Floats:
+        """Where each new road starts and ends on the new course."""
         extra_m = np.cumsum([0, *(road.length_m for road in self.roads)] - np.append(0, np.diff(self.was_m)))
         return np.asarray(self.was_m + np.column_stack([extra_m[:-1], extra_m[1:]]))
 
     @cached_property
     def roads(self) -> list[Road]:
+        """The new road of each bypass."""
         return [self._new_road(at) for at in range(len(self.bypasses))]
 
     @cached_property
     def route(self) -> Route:
+        """The kept parts of the old road and the new roads, in riding order."""
         old = self.course.route.road
         kept_m = np.reshape([0, *self.was_m.ravel(), old.length_m], (-1, 2))
         kept = [[old.section(*ends_m)] if ends_m[1] - ends_m[0] > 0.01 else [] for ends_m in kept_m]
@@ -82,6 +89,7 @@ class Splice:
         )
 
     def diverted(self) -> tuple[Course, list[MarkChange]]:
+        """The new course, and what became of each sprint, feed zone and climb that changed."""
         course = self.course
         sprints = [self._follow("sprint", mark.name, mark.distance_m) for mark in course.sprints]
         feeds = [self._follow("feed", mark.name, mark.distance_m) for mark in course.feeds]

@@ -25,7 +25,10 @@ _NARROW_M, _STEEP_FRAC = 5.0, 0.12
 
 @dataclass(frozen=True, eq=False)
 class WayRound:
-    """`kept_frac` is of the old course. `warnings` are what to look at before sending a race this way."""
+    """A course that avoids the closures.
+
+    `kept_frac` is of the old course. `warnings` are what to look at before sending a race this way.
+    """
 
     course: Course
     kept_frac: float
@@ -42,7 +45,10 @@ def find_ways_round(
     most: int = 1,
     least_width_m: float = LEAST_WIDTH_M,
 ) -> list[WayRound]:
-    """The best first, and none if no closure stops the riders. Raises `NoAnswerError` if there is no way."""
+    """Find up to `most` courses that avoid the closures, the best first.
+
+    There are none if no closure stops the riders. Raises `NoAnswerError` if there is no way round.
+    """
     require_range("the least width", least_width_m, 2, 14, "m")
     roadmap, ways = roadmap_of(course), []
     for_riders = [closure for closure in closures if closure.modes & Mode.BIKE]

@@ -15,13 +15,19 @@ from peloton.formats.common.files import write_bytes
 
 
 def beside_map(path: Path, kind: str) -> Path:
-    """`andorra.edits.toml` or `andorra.course.toml`, for `andorra.osm.pbf` or for one another."""
+    """Name the file of a `kind` that goes with a map.
+
+    `andorra.edits.toml` or `andorra.course.toml`, for `andorra.osm.pbf` or for one another.
+    """
     stem = re.sub(r"(\.(osm|pbf|gz|bz2|edits|course|toml|xml))+$", "", path.name, flags=re.IGNORECASE)
     return path.with_name(f"{stem}.{kind}.toml")
 
 
 def new_course_file(track: Path, edits: Path) -> Path:
-    """`stage.course.toml` for `stage.gpx`, beside the edits; `stage-2.course.toml` if that name is taken."""
+    """Name a new course file for a traced track.
+
+    `stage.course.toml` for `stage.gpx`, beside the edits; `stage-2.course.toml` if that name is taken.
+    """
     stem = track.name.partition(".")[0]
     paths = (edits.with_name(f"{stem}{f'-{number}' * (number > 1)}.course.toml") for number in count(1))
     return next(path for path in paths if path != edits and not path.exists())
@@ -41,11 +47,12 @@ class Kept:
             raise InputError(f"{self.path}: its folder is missing or cannot be written; name another file")
 
     def naming(self, other: Path) -> str:
-        """Another file, as this one should name it."""
+        """The path of another file, from this one's folder."""
         here, there = self.path.parent.resolve(), other.resolve()
         return Path(os.path.relpath(there, here) if here.drive == there.drive else there).as_posix()
 
     def save(self, version: int, record: object) -> None:
+        """Write a dataclass as TOML."""
         content = tomli_w.dumps({"version": version, **_table(record)}).encode()
         if len(content) > MAX_TOML_BYTES:
             raise InputError(f"{self.path}: would be over {MAX_TOML_BYTES / 1e6:g} MB; undo some edits")

@@ -25,15 +25,19 @@ from peloton.maps.trace import Line, Trace
 
 @dataclass(frozen=True)
 class State:
+    """The edits and the course at one point of the undo history."""
+
     edits: tuple[Edit, ...]
     sketch: Sketch
 
 
 class EditSession:
-    """`trace`, `way` and `course` are None for as long as there is none; `trouble` then says why.
+    """A map and a course under edit, with their undo history.
 
     `source` is an extract or a file of edits, which need not exist yet. So with `course`, a course file;
     any other course is traced with waypoints and saved in a new file of its own name.
+
+    `trace`, `way` and `course` are None for as long as there is no route; `trouble` then says why.
     """
 
     def __init__(
@@ -60,22 +64,26 @@ class EditSession:
 
     @property
     def state(self) -> State:
+        """The present point of the history."""
         return self._states[self._at]
 
     @property
     def unsaved(self) -> bool:
+        """Whether anything has changed since the last save."""
         return self.state != self._saved
 
     def can_step(self, by: int) -> bool:
+        """Whether there is anything to undo (-1) or to redo (1)."""
         return 0 <= self._at + by < len(self._states)
 
     def edit(self, edit: Edit) -> None:
-        """An edit that is refused leaves all as it was."""
+        """Apply an edit to the map. One that is refused leaves all as it was."""
         if len(self.state.edits) == MAX_EDITS:
             raise InputError(f"a map takes at most {MAX_EDITS:,} edits")
         self._push(replace(self.state, edits=(*self.state.edits, edit)))
 
     def redraw(self, sketch: Sketch) -> None:
+        """Change the course's waypoints, sprints or feed zones."""
         if sketch != self.state.sketch:
             self._push(replace(self.state, sketch=sketch))
 
@@ -93,7 +101,7 @@ class EditSession:
             return None
 
     def save(self) -> list[Path]:
-        """The edits, and the course if it has a waypoint. Returns what was written."""
+        """Write the edits, and the course if it has a waypoint. Returns the files written."""
         source = self.edits_file.naming(self.source) if self.source else ""
         self.edits_file.save(map_edits.VERSION, MapEdits(source, self.state.edits))
         written, naming = [self.edits_file.path], self.course_file.naming

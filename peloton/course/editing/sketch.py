@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.base.geometry import apart_m
+from peloton.base.geometry import apart_m, nearest_on_segments
 from peloton.course.build.through_places import through_places
 from peloton.course.course import Course
 from peloton.formats.racing.course_file import Layout, Line
@@ -19,7 +19,10 @@ _ASTRAY_M, _MOST_WAYPOINTS = 60.0, 60
 
 
 class Pin(NamedTuple):
-    """`line` has the kilometre at which it last lay, which tells two passes of one spot apart."""
+    """A sprint or a feed zone, fixed to a position.
+
+    `line` has the kilometre at which it last lay, which tells two passes of one spot apart.
+    """
 
     kind: Literal["sprint", "feed"]
     lat_deg: float
@@ -29,22 +32,27 @@ class Pin(NamedTuple):
 
 @dataclass(frozen=True)
 class Sketch:
-    """`layout.places` are the waypoints. Its sprints and feed zones give way to the pins."""
+    """A course under edit.
+
+    `layout.places` are the waypoints. Its sprints and feed zones give way to the pins.
+    """
 
     layout: Layout
     pins: tuple[Pin, ...] = ()
 
     def through(self, places: tuple[str, ...]) -> "Sketch":
+        """The same sketch through other waypoints."""
         return replace(self, layout=replace(self.layout, places=places))
 
     def laid(self, way: Way | None) -> Layout:
-        """With each pin at the nearest point of a way; with none, where it last lay."""
+        """The layout with each pin at the nearest point of a way; with no way, where it last lay."""
         lines = [(pin.kind, self._line(pin, way) if way else pin.line) for pin in self.pins]
         lines.sort(key=lambda each: each[1].km)
         sprints, feeds = (tuple(line for its, line in lines if its == kind) for kind in ("sprint", "feed"))
         return replace(self.layout, sprints=sprints, feeds=feeds)
 
     def along_m(self, pin: Pin, way: Way) -> float:
+        """How far along a way a pin lies."""
         last_m = 1000 * (pin.line.km + (self.layout.km_zero or 0))
         return nearest_m(way, pin.lat_deg, pin.lon_deg, last_m, _MOVED_M)
 
@@ -58,9 +66,8 @@ def nearest_m(
 ) -> float:
     """How far along a way it is nearest a position. Of several passes, the one nearest `about_m`."""
     points = way.lat_deg - lat_deg + 1j * (way.lon_deg - lon_deg) * np.cos(np.radians(lat_deg))
-    steps = np.diff(points)
-    share = np.clip(-(points[:-1] * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-30), 0, 1)
-    off_m = np.abs(points[:-1] + share * steps) * apart_m(0, 0, 1, 0)
+    share, off_deg = nearest_on_segments(0, points[:-1], np.diff(points))
+    off_m = off_deg * apart_m(0, 0, 1, 0)
     at_m = way.distance_m[:-1] + share * np.diff(way.distance_m)
     passes = np.flatnonzero(off_m <= off_m.min() + slack_m)
     chosen_m = at_m[passes[np.abs(at_m[passes] - about_m).argmin()]]
@@ -69,6 +76,7 @@ def nearest_m(
 
 
 def position_at(way: Way, at_m: float) -> tuple[float, float]:
+    """The latitude and longitude so far along a way."""
     return float(np.interp(at_m, way.distance_m, way.lat_deg)), float(
         np.interp(at_m, way.distance_m, way.lon_deg)
     )
@@ -83,7 +91,7 @@ def pinned(layout: Layout, way: Way) -> Sketch:
 
 
 def sketch_of_course(roadmap: RoadMap, course: Course) -> Sketch:
-    """As few waypoints as keep the route to a course: each is put where the route so far strays farthest."""
+    """Trace a course with few waypoints, each put where the route so far strays farthest."""
     road, network = course.route.road, roadmap.network
     wanted = np.column_stack(network.plane.project(road.lat_deg, road.lon_deg))
     chosen = np.linspace(0, len(wanted) - 1, 4).astype(int).tolist()

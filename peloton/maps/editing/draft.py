@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from peloton.base.arrays import Points
 from peloton.base.errors import InputError
 from peloton.base.geometry import Plane, apart_m
 from peloton.base.text import one_line
 from peloton.formats.geo.map_edits import Edit
 from peloton.maps.cache import PreparedMap
-from peloton.maps.editing.pieces import Line, Piece, crossings
+from peloton.maps.editing.pieces import Piece, crossings
 from peloton.maps.network import ROAD, Records
 from peloton.maps.places import position
 from peloton.maps.tags import KIND_CODES, road_traits
@@ -25,12 +26,14 @@ _FIRST_WAY = -(10**12)  # far below the numbers that other editors give to new w
 
 
 def degrees(text: str) -> tuple[float, float]:
+    """Read `LAT,LON`, and refuse anything else."""
     if (place := position(text)) is None:
         raise InputError(f"{text[:40]!r} is no position; give LAT,LON in degrees, as 42.507,1.522")
     return place.lat_deg, place.lon_deg
 
 
 def place_text(lat_deg: float, lon_deg: float) -> str:
+    """Write a position as `LAT,LON`."""
     return f"{lat_deg:.6f},{lon_deg:.6f}"
 
 
@@ -39,7 +42,10 @@ def _at_grade(roads: Records) -> Records:
 
 
 class Draft:
-    """The map is the roads of `base` that are not `lifted`, and the `pieces`."""
+    """A map part of the way through its edits.
+
+    The map is the roads of `base` that are not `lifted`, and the `pieces`.
+    """
 
     def __init__(self, base: PreparedMap) -> None:
         network = base.network
@@ -51,11 +57,13 @@ class Draft:
         self._junction = self._first_junction = int(network.tail.max(initial=0)) + 1
 
     def copied(self) -> "Draft":
+        """A copy that later edits leave alone."""
         draft = copy(self)
         draft.names, draft.lifted, draft.pieces = self.names.copy(), self.lifted.copy(), self.pieces.copy()
         return draft
 
     def apply(self, edit: Edit) -> None:
+        """Apply one edit."""
         self.edits += (edit,)
         if edit.action == "draw":
             self._draw(edit)
@@ -73,7 +81,7 @@ class Draft:
         else:
             self.pieces[key] = replace(self.pieces[key], closed=edit.action == "close")
 
-    def _project(self, texts: list[str]) -> Line:
+    def _project(self, texts: list[str]) -> Points:
         lat_deg, lon_deg = np.array([degrees(text) for text in texts]).T
         if not len(self.lifted) and not len(self._boxes):
             self.plane = Plane(float(lat_deg[0]), float(lon_deg[0]))
@@ -107,7 +115,7 @@ class Draft:
         for point in np.concatenate([line[[0, -1]], met, *own]).tolist():
             self._join(point, any_level=point in (line[0], line[-1]))
 
-    def _segments_round(self, line: Line) -> tuple[Line, Line]:
+    def _segments_round(self, line: Points) -> tuple[Points, Points]:
         """The starts and ends of all that lie on the level and that the line may cross."""
         network = self.base.network
         points = network.east_north_m[0] + 1j * network.east_north_m[1]

@@ -12,11 +12,11 @@ from peloton.base.errors import InputError, blaming
 from peloton.formats.common.files import beside, extension
 from peloton.formats.geo.map_edits import Edit, read_map_edits
 from peloton.formats.geo.osm import Extract
-from peloton.maps.build import all_turns, end_to_end_m, road_points
+from peloton.maps.build import join_roads
 from peloton.maps.cache import PreparedMap, edge_order, joined_modes, load_prepared
 from peloton.maps.editing.draft import Draft
 from peloton.maps.index import RoadIndex
-from peloton.maps.network import TURN, Network, Records
+from peloton.maps.network import Network, Records
 from peloton.maps.places import Gazetteer
 from peloton.maps.roadmap import Closure, RoadMap
 from peloton.routing.graph import Indices, indices
@@ -28,8 +28,9 @@ _APART_M = 1e7  # more than any road is long
 
 @dataclass(frozen=True, eq=False)
 class Edited:
-    """Road `r` starts `offset_m[r]` along the road `origin[r]`, which keeps its number through all edits.
+    """A map with its edits applied.
 
+    Road `r` starts `offset_m[r]` along the road `origin[r]`, which keeps its number through all edits.
     `drafts` are those after each of the last few edits, from which another edit or an undo goes on.
     """
 
@@ -41,7 +42,10 @@ class Edited:
 
     @classmethod
     def of(cls, base: PreparedMap, edits: Sequence[Edit], last: "Edited | None" = None) -> "Edited":
-        """`last` has one edit more or one fewer, and spares the work that still holds."""
+        """Apply edits to a map.
+
+        `last` has one edit more or one fewer, and spares the work that still holds.
+        """
         if not edits:
             roads = len(base.network.roads)
             return cls(base, indices(np.arange(roads)), np.zeros(roads), np.zeros(roads, bool))
@@ -55,6 +59,7 @@ class Edited:
         return replace(_assembled(draft, last), drafts=tuple(drafts[-_KEPT_DRAFTS:]))
 
     def roadmap(self, dem: tuple[Path, ...], source: Path | None) -> RoadMap:
+        """The map to route on, with the roads that were closed in the editor shut."""
         roadmap, length_m = RoadMap(self.prepared, dem, source), self.prepared.network.roads["length_m"]
         if spans := [(road, 0.0, float(length_m[road])) for road in np.flatnonzero(self.closed).tolist()]:
             roadmap.enforce(Closure("the roads that were closed in the editor", tuple(spans)))
@@ -74,6 +79,7 @@ class Edited:
 
 
 def base_map(source: Path | None) -> PreparedMap:
+    """Open the extract that edits apply to; with no `source`, an empty map."""
     if source and extension(source) == ".toml":
         raise InputError(f"`map` must name an OpenStreetMap extract, not {source.name}")
     return load_prepared(source) if source else PreparedMap.of(Extract())
@@ -134,15 +140,11 @@ def _network(draft: Draft, roads: Records, order: NDArray[np.intp], origin: Indi
     lat_deg, lon_deg = map(
         np.append, (base.lat_deg, base.lon_deg), draft.plane.locate(drawn.real, drawn.imag)
     )
-    road_of_point, lat_deg, lon_deg = road_points(lat_deg, lon_deg, starts, stops - 1)
-    first_point = indices(np.searchsorted(road_of_point, np.arange(len(roads) + 1)))
-    position_m = end_to_end_m(lat_deg, lon_deg, road_of_point)
-    roads["length_m"] = position_m[first_point[1:] - 1] - position_m[first_point[:-1]]
-    junction_ids, roads["junctions"] = np.unique(roads["junctions"], return_inverse=True)
-    network = Network(roads, np.empty(0, TURN), tuple(draft.names), first_point, lat_deg, lon_deg, position_m)
-    turns = all_turns(network, junction_ids)
-    _keep_bans(base, turns, origin, junction_ids[network.head[turns["before"]]])
-    return replace(network, turns=turns)
+    network, junction_ids = join_roads(
+        roads, roads["junctions"], tuple(draft.names), lat_deg, lon_deg, starts, stops - 1
+    )
+    _keep_bans(base, network.turns, origin, junction_ids[network.head[network.turns["before"]]])
+    return network
 
 
 def _keep_bans(base: Network, turns: Records, origin: Indices, junction: Indices) -> None:

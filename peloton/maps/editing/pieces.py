@@ -4,50 +4,47 @@ import cmath
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Points
 from peloton.base.errors import InputError
-from peloton.formats.geo.map_edits import Direction, Edit
+from peloton.base.geometry import nearest_on_segments
+from peloton.base.text import COMPASS, compass_point
+from peloton.formats.geo.map_edits import Edit
 from peloton.maps.modes import Mode
 from peloton.maps.network import Records
 
-Line = NDArray[np.complex128]
-
-_COMPASS: tuple[Direction, ...] = get_args(Direction)[1:]
 _LANE_M, _NARROWEST_M, _SLOWEST_MPS = 3.2, 4.5, 30 / 3.6
 _ACROSS_RAD = math.radians(10)
 
 
-def compass_point(bearing_rad: float) -> Direction:
-    return _COMPASS[round(bearing_rad / (math.pi / 4)) % len(_COMPASS)]
-
-
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """`record` is one `ROAD`. It is the part of the road `origin` that starts `offset_m` along it."""
+    """A road under edit.
+
+    `record` is one `ROAD`. It is the part of the road `origin` that starts `offset_m` along it.
+    """
 
     record: Records
-    points: Line
+    points: Points
     origin: int
     offset_m: float = 0.0
     closed: bool = False
 
     @cached_property
     def along_m(self) -> Floats:
+        """The distance along the road to each of its points."""
         return np.append(0.0, np.cumsum(np.abs(np.diff(self.points))))
 
     def passes(self, point: complex) -> tuple[Floats, Floats]:
         """For each segment, how far along the road it comes nearest a point, and how near."""
         steps = np.diff(self.points)
-        share = ((point - self.points[:-1]) * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-12)
-        share = share.clip(0, 1)
-        return self.along_m[:-1] + share * np.abs(steps), np.abs(self.points[:-1] + share * steps - point)
+        share, off_m = nearest_on_segments(point, self.points[:-1], steps)
+        return self.along_m[:-1] + share * np.abs(steps), off_m
 
     def split(self, at_m: float, junction: int) -> tuple["Piece", "Piece"]:
+        """Cut the road in two at a new junction."""
         cut = np.interp([at_m], self.along_m, self.points)
         before, after = self.record.copy(), self.record.copy()
         before["junctions"][0, 1] = after["junctions"][0, 0] = junction
@@ -62,7 +59,7 @@ class Piece:
         )
 
     def set_by(self, edit: Edit, at_m: float) -> "Piece":
-        """With the edit's lanes, direction and modes. Walkers may go against a one-way road."""
+        """The road with an edit's lanes, direction and modes. Walkers may go against a one-way road."""
         record = self.record.copy()
         lanes, modes = record["lanes"][0], record["modes"][0]
         driven = lanes > 0
@@ -70,10 +67,10 @@ class Piece:
             driven[:] = True
         elif edit.direction:
             behind, ahead = np.interp([at_m - 1, at_m + 1], self.along_m, self.points)
-            wanted = cmath.rect(1, math.pi / 2 - math.pi / 4 * _COMPASS.index(edit.direction))
+            wanted = cmath.rect(1, math.pi / 2 - math.pi / 4 * COMPASS.index(edit.direction))
             off_rad = abs(cmath.phase((ahead - behind) * wanted.conjugate()))
             if abs(off_rad - math.pi / 2) < _ACROSS_RAD:
-                runs = compass_point(math.pi / 2 - cmath.phase(ahead - behind))
+                runs = compass_point(90 - math.degrees(cmath.phase(ahead - behind)))
                 raise InputError(f"{edit.direction} is across the road; give {runs}, or its opposite")
             driven[0] = off_rad < math.pi / 2
             driven[1] = not driven[0]
@@ -91,7 +88,7 @@ class Piece:
         return replace(self, record=record)
 
 
-def crossings(line: Line, starts: Line, ends: Line) -> Line:
+def crossings(line: Points, starts: Points, ends: Points) -> Points:
     """The points at which a line crosses some segments."""
     found = []
     others = ends - starts

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, runs
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.base.text import area, counted, listed
 from peloton.maps.heights.clean import clean_heights, without_false_zeros
 
-File = str | os.PathLike[str]
-Rasters = File | Iterable[File] | None
+Rasters = FilePath | Iterable[FilePath] | None
 
 _MOST_OUTSIDE, _MOST_VOID = 0.005, 0.5  # shares of the points
 _OWN_SHARE = 0.9  # a track keeps its heights if this many of its points have one
@@ -22,6 +22,7 @@ _PORTAL_M = 60.0  # a raster's cell is wider than the mouth of a tunnel or the e
 
 
 def raster_paths(dem: Rasters) -> tuple[Path, ...]:
+    """Whatever the user gave as `dem`, as a tuple of paths."""
     return tuple(map(Path, [dem] if isinstance(dem, str | os.PathLike) else dem or ()))
 
 

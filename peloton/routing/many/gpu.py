@@ -15,7 +15,10 @@ _BYTES_A_DEPTH = 2 * (8 + 4)  # a cost and a link, each way
 
 
 def search_all(tree: Tree, batch: Batch, reached: Floats, by_link: Indices) -> None:
-    """A thread takes one search, and more only if memory is short of a column for each."""
+    """Answer a batch on the GPU.
+
+    A thread takes one search, and more only if memory is short of a column for each.
+    """
     thread, threads = cuda.grid(1), reached.shape[2]
     for at in range(thread, len(batch.source), threads):
         search(tree, batch, at, reached[:, :, thread], by_link[:, :, thread])
@@ -31,6 +34,7 @@ class Gpu:
         self._tree, self._depths = Tree(*map(cuda.to_device, tree)), depths
 
     def answer(self, batch: Batch) -> None:
+        """Fill in a batch's answers."""
         most_threads = _MOST_MEMORY_BYTES // (_BYTES_A_DEPTH * self._depths)
         blocks = -(-min(len(batch.source), most_threads) // _BLOCK)
         memory = (cuda.device_array((2, self._depths, blocks * _BLOCK), kind) for kind in (float, np.int32))

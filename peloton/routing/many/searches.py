@@ -28,6 +28,7 @@ _WORTH_A_GPU = 500_000  # searches for each core, which take it as long as a GPU
 
 @cache
 def gpu_is_present() -> bool:
+    """Whether numba can reach a CUDA device."""
     if find_spec("numba_cuda") is None:
         return False
     from numba import cuda
