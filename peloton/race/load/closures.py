@@ -1,7 +1,7 @@
 """A scenario's closed roads, each of which sends the race round by a detour or stops it.
 
-Where a closure has a time, one race without it tells on which laps the leaders would meet it. The course is
-then the same for every seed, so that a batch compares like with like.
+Where a closure has hours, the usual pace for the road tells on which laps the leaders would meet it. The
+course is then the same for every seed, so that a batch compares like with like.
 """
 
 import math
@@ -29,8 +29,6 @@ from peloton.formats.racing.closure_text import ClosureText, parse_closure
 from peloton.formats.racing.scenario_file import ClosureTable
 from peloton.maps.modes import Mode
 from peloton.race.conditions.stoppages import Stoppage
-from peloton.race.passing_times import passing_times_s
-from peloton.race.race import Race
 from peloton.race.scenario import Scenario
 
 _LONGEST_STOP_S = 7200.0
@@ -102,8 +100,8 @@ def _read(scenario: Scenario, table: ClosureTable) -> tuple[ClosureText, Stoppag
 
 def _head_of_the_race(scenario: Scenario) -> Occupied:
     """Those behind the leaders are let through a road that closes after the leaders have passed."""
-    distance_m = scenario.course.grid.distance_m
-    first_s, _ = passing_times_s(Race(scenario), distance_m)
+    distance_m, to_go_s = scenario.course.grid.distance_m, scenario.terrain.to_go_s[1:]
+    first_s = to_go_s[0] - to_go_s
     return lambda from_m, _: (at_s := float(np.interp(from_m, distance_m, first_s)), at_s + 1)
 
 
