@@ -6,9 +6,9 @@ from .analysis.batch import odds as odds
 from .analysis.compare import compare as compare
 from .analysis.odds_from_here import odds_from_here as odds_from_here
 from .analysis.sweep import sweep as sweep
-from .analysis.tour import Tour as Tour
 from .analysis.tour import tour as tour
 from .analysis.tour import tour_odds as tour_odds
+from .analysis.tour_file import Tour as Tour
 from .base.errors import InputError as InputError
 from .base.errors import NoAnswerError as NoAnswerError
 from .course.course import Course as Course

@@ -38,11 +38,18 @@ _GOALS = {"win": "wins", "podium": "makes the podium", "top_ten": "makes the top
 
 @dataclass(frozen=True, eq=False)
 class AttackPlan:
-    """`places` ranks the search, best first, with a row for giving no order; its best row flatters.
+    """Where a rider should attack, as `attack` found it.
 
-    `confirmation` has the best place, the second best and no order, on fresh seeds. There `gain`, from
-    `gain_low` to `gain_high`, is what the best adds to that row's chance of reaching the `goal`.
-    `confirmed` says whether its gain on giving no order is more than noise.
+    Attributes:
+        scenario, rider, goal, runs: What was asked.
+        places: The search, best first: a row for each place, and one for giving no order. The columns are
+            `place` (its name), `distance_m`, `to_go_m`, `mean_rank`, and the chances of the `win`, `podium`
+            and `top_ten` as in `Odds.riders`. The best of many noisy rows looks better than it is.
+        confirmation: The best place, the second best and no order, raced again on fresh seeds. It also has
+            `gain`, what the best place adds to that row's chance of the goal, with its 95% interval from
+            `gain_low` to `gain_high`; and `noise`, true if luck could explain the gain.
+        confirmed: Whether the best place beats giving no order by more than noise.
+        verdict: All of this in a sentence or two.
     """
 
     scenario: Scenario
@@ -57,7 +64,7 @@ class AttackPlan:
 
 @dataclass(frozen=True)
 class AttackRuns:
-    """One run gives the rider's rank for each place, in the order of the road, and then with no order."""
+    """The job of `attack`. A run gives the rider's rank for each place along the road, and with no order."""
 
     scenario: Scenario
     seed: int
@@ -67,10 +74,11 @@ class AttackRuns:
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
+        """The record of one run."""
         return np.dtype([("rank", "<f4", (len(self.places) + 1,))])
 
     def __call__(self, run: int) -> Records:
-        """The road up to each place is raced once, and forked there."""
+        """Race one seed: the road up to each place is raced once, and the race is forked there."""
         race, ranks = Race(self.scenario_of(run), seed=self.seed + run, story=False), []
         for place in self.places:
             while (
@@ -84,7 +92,7 @@ class AttackRuns:
         return np.array([([*ranks, self._rank(race)],)], self.dtype)
 
     def scenario_of(self, run: int) -> Scenario:
-        """With the strength that the other teams' riders turn out to have."""
+        """Give the scenario of one run, with the strength that the rivals turn out to have."""
         field, legs = self.scenario.field, self.scenario.legs
         own, bibs = field.riders[self.rider], field.columns["bib"]
         ours = (field.columns["team"] == own.team) if own.team else bibs == own.bib
@@ -117,10 +125,18 @@ def attack(
     uncertainty_frac: float = 0.03,
     **workers: Unpack[Workers],
 ) -> AttackPlan:
-    """Rank the places `at_m`, or the climbs, cobbles and last kilometres, for a `win`, `podium` or `top_ten`.
+    """Find the best place for a rider to attack, and check it on fresh seeds.
 
-    Unless he has a role that spares him from work, he is made a leader. In each run the power of every rival
-    differs from the start list, by `uncertainty_frac` as a standard deviation, on top of the day's form.
+    Args:
+        scenario: A road race.
+        rider: His name, a part of it, or his bib. Unless his role spares him from work, he is made a leader.
+        runs: Races for each place. The best two then get four times as many.
+        seed: That of the first race.
+        at_m: The places to try. By default they are on the last climbs and cobbles, and near the finish.
+        goal: What he rides for: `win`, `podium` or `top_ten`.
+        uncertainty_frac: How far each rival's power may be from the start list, as a standard deviation.
+            It is drawn anew for each race, on top of the day's form.
+        **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
     """
     require_runs(runs, seed)
     require_range("the number of runs", runs, 1, MOST_RUNS // CONFIRMING_RUNS)

@@ -35,14 +35,22 @@ def batch(
     output: str | os.PathLike[str] | None = None,
     **workers: Unpack[Workers],
 ) -> pd.DataFrame:
-    """Result rows for each run, with `run`, `seed` and the weather. Run k is the race of `seed + k`.
+    """Race a scenario many times, and give every result row.
 
-    The rows also go to `output`; runs that are in that Parquet file already are not raced again.
-    `jobs` threads share the work, one for each core by default, or else the Dask cluster at `scheduler`.
-    `progress` is told how many runs are done, and how many there are.
+    Args:
+        scenario: What to race; or the Parquet file of a stored batch, which is read and not raced again.
+        runs: How many races: by default 100, or all that a stored batch holds.
+        seed: Run k is the race of `seed + k`.
+        output: A .parquet or .csv file for the rows. Runs that a Parquet file already holds are not raced
+            again, and a batch that was stopped goes on where it was.
+        **workers: `jobs`, the number of threads (by default one for each core); `scheduler`, the address of
+            a Dask cluster to use instead; `progress`, a function told the runs done and their total.
 
-    In place of a scenario, the Parquet file of a stored batch gives its rows, whichever engine raced them.
-    `runs` is 100 by default, or all that such a file holds.
+    Returns:
+        A row for each rider and run, with the columns of `Result.results` and these:
+        `run` and `seed`; the weather at the start, in `wind_mps`, `wind_from_deg`, `temperature_c` and
+        `rain`; `decisive_m`, where the race was decided (NaN after a bunch sprint); and, on a run's first
+        row, `passing_s`, the times for the lines of `Odds.timetable` as a JSON list.
     """
     parts: list[pd.DataFrame] = []
     if isinstance(scenario, Scenario):
@@ -60,7 +68,10 @@ def odds(
     output: str | os.PathLike[str] | None = None,
     **workers: Unpack[Workers],
 ) -> Odds:
-    """What the races of `batch`, with the same options, come to. Memory does not grow with `runs`."""
+    """Race a scenario many times, and count who wins, how and where.
+
+    The arguments are those of `batch`. The rows are not kept, so memory does not grow with `runs`.
+    """
     if not isinstance(scenario, Scenario):
         return stored_odds(_stored(scenario, seed, output), runs)
     tally = Tally(ScenarioFacts.of(scenario))

@@ -17,23 +17,28 @@ _APART_M, _AT_M = 450.0, 100.0
 
 @dataclass(frozen=True)
 class Place:
+    """A named spot on a course."""
+
     distance_m: float
     name: str
 
 
 @dataclass(frozen=True)
 class Stretch:
+    """A named length of a course."""
+
     start_m: float
     end_m: float
     name: str
 
 
 def climb_name(climb: Climb) -> str:
+    """Give a climb's name, or name it after its summit's kilometre."""
     return climb.name or f"climb to km {climb.end_m / 1000:.1f}"
 
 
 def checkpoints(course: Course, from_m: float) -> list[Place]:
-    """The lines of a timetable past `from_m`: round kilometres, summits, sprints, feeds and the finish."""
+    """List the lines of a timetable past `from_m`: round kilometres, summits, sprints, feeds, the finish."""
     named = [Place(climb.end_m, f"{climb_name(climb)} (cat. {climb.category})") for climb in course.climbs]
     named += [Place(mark.distance_m, f"Sprint {mark.name}".strip()) for mark in course.sprints]
     named += [Place(mark.distance_m, f"Feed {mark.name}".strip()) for mark in course.feeds]
@@ -47,7 +52,7 @@ def checkpoints(course: Course, from_m: float) -> list[Place]:
 
 
 def stretches(course: Course) -> list[Stretch]:
-    """The whole course in parts: each climb, and the road between them cut at the boards of km to go."""
+    """Cut the whole course into its climbs, and the road between them at the boards of km to go."""
     found, reached_m = [], 0.0
     for climb in course.climbs:
         foot_m = max(climb.start_m - _RUN_UP_M, reached_m)
@@ -71,7 +76,7 @@ def _to_go(course: Course, start_m: float, end_m: float) -> str:
 
 
 def launch_places(course: Course, from_m: float) -> list[Place]:
-    """Where attacks are usually made: on the last climbs and rough sectors, and in the last kilometres."""
+    """List where attacks are usually made: the last climbs and rough sectors, and the last kilometres."""
     end_m, spots_m = course.distance_m, list[float]()
     for climb in course.climbs[-_LAST_CLIMBS:]:
         spots_m += [
@@ -89,6 +94,7 @@ def launch_places(course: Course, from_m: float) -> list[Place]:
 
 
 def name_of_place(course: Course, distance_m: float) -> str:
+    """Describe a spot by its climb, its surface or the distance to go."""
     for climb in course.climbs:
         if abs(distance_m - climb.start_m) <= _AT_M:
             return f"{climb_name(climb)}, at the foot"

@@ -22,10 +22,19 @@ _MOST_CHANGED = 16  # riders; a change to more is a change to the field
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Each row is a `measure`, with its means `a` and `b`, and their `difference` from `low` to `high` (95%).
+    """What differs between two scenarios, as `compare` found it.
 
-    `noise` is false only if the difference stands out, allowing for the number of figures looked at. Rows in
-    `focus` are those of the race, and of riders who were asked about or changed; they need less to do so.
+    Attributes:
+        runs: The number of pairs of races.
+        race: A row for the `winner_time_s`, and one for each ending of `Odds.endings`.
+        riders: For each `bib`, `name` and `team`, rows for the `win`, `podium`, `top_ten`, `rank`, `gap_s`.
+        teams: For each `team`, rows for the `win`, `podium` and `top_ten`.
+        verdict: Whether anything differs, in a sentence or two.
+
+    Each row names its `measure`, and has its means `a` and `b` and their `difference`, with a 95% interval
+    from `low` to `high`. `noise` is true if luck could explain the difference, allowing for the number of
+    figures looked at. Rows in `focus` are those of the race, and of riders who were asked about or changed;
+    they are judged apart from the rest, and so need less to count.
     """
 
     runs: int
@@ -47,11 +56,13 @@ class Paired:
         self._a, self._b, self._change, self._chance = Mean(), Mean(), Mean(), False
 
     def add(self, a: NDArray[Any], b: NDArray[Any]) -> None:
+        """Add some pairs of races, with a row for each."""
         self._chance, change = a.dtype == bool, b.astype(float) - a
         for mean, values in ((self._a, a), (self._b, b), (self._change, change)):
             mean.add(np.where(np.isnan(change), np.nan, values))
 
     def columns(self) -> dict[str, Any]:
+        """Give both means, and their difference with its interval and p-value."""
         change = self._change.change_in_chance() if self._chance else self._change.estimate()
         means = {"a": self._a.estimate().mean, "b": self._b.estimate().mean}
         return means | {
@@ -71,7 +82,15 @@ def compare(
     riders: Iterable[str | int] = (),
     **workers: Unpack[Workers],
 ) -> Comparison:
-    """What changes from `a` to `b`. Riders are matched by name; `riders` names those of most interest."""
+    """Race two scenarios on the same seeds, and say what differs by more than luck.
+
+    Args:
+        a, b: The scenarios. Their riders are matched by name.
+        runs: How many races of each.
+        seed: That of the first pair.
+        riders: The names or bibs of those who are of most interest.
+        **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
+    """
     require_runs(runs, seed)
     asked = {b.field.find_rider(who).bib for who in ([riders] if isinstance(riders, str | int) else riders)}
     in_a, in_b = _same_riders(a, b)

@@ -14,7 +14,7 @@ _Z = 1.959963984540054  # the normal quantile that leaves ALPHA / 2 in each tail
 
 
 def chance_columns(name: str, hits: ArrayLike, runs: int) -> dict[str, Floats]:
-    """`name_probability`, between `name_low` and `name_high`: the score interval of Wilson (1927)."""
+    """Give `name_probability`, with Wilson's (1927) score interval in `name_low` and `name_high`."""
     share, pull = np.asarray(hits) / runs, _Z**2 / runs
     middle = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -32,10 +32,11 @@ class Spread:
         self.counts: Counter[int] = Counter()
 
     def add(self, times_s: Floats) -> None:
+        """Count some times, leaving out NaN."""
         self.counts.update(times_s[np.isfinite(times_s)].round().astype(int).tolist())
 
     def quantile_s(self, share: float) -> float:
-        """NaN if there were none."""
+        """Give the time within which this share of them lie; NaN if there were none."""
         if not self.counts:
             return np.nan
         times_s, counts = zip(*self.counts.items(), strict=True)
@@ -61,13 +62,16 @@ class Mean:
         self.squares: Any = 0.0
 
     def add(self, values: NDArray[Any]) -> None:
-        """`values` has a row for each run."""
+        """Add some values, with a row for each run."""
         self.count = self.count + np.isfinite(values).sum(axis=0)
         self.total = self.total + np.nansum(values, axis=0, dtype=float)
         self.squares = self.squares + np.nansum(np.square(values, dtype=float), axis=0)
 
     def estimate(self) -> Estimate:
-        """By Student's t. A few runs that happen to agree count for no more than so many tosses of a coin."""
+        """Estimate the means by Student's t.
+
+        A few runs that happen to agree count for no more than so many tosses of a coin.
+        """
         from scipy.special import stdtr, stdtrit
 
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -78,7 +82,7 @@ class Mean:
         return Estimate(mean, mean - half, mean + half, np.maximum(p_value, np.minimum(0.5**freedom, 1)))
 
     def change_in_chance(self) -> Estimate:
-        """For differences of two yes-or-no outcomes, which are -1, 0 or 1.
+        """Estimate the change in a chance, from differences of yes-or-no outcomes, which are -1, 0 or 1.
 
         The interval is that of Agresti and Min (2005), which stays wide when few pairs differ. The test is
         McNemar's exact one, and no more lenient than the interval.
@@ -98,7 +102,7 @@ class Mean:
 
 
 def holm_significant(p_values: Floats, alpha: float) -> NDArray[np.bool_]:
-    """Which of many tests are more than chance, by Holm's (1979) rule, with a risk `alpha` of any error."""
+    """Mark the tests that pass Holm's (1979) correction, with a risk `alpha` of any false alarm."""
     order = np.argsort(p_values, kind="stable")
     passed = np.zeros(len(order), bool)
     passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) < alpha)

@@ -30,15 +30,27 @@ _NO_SEED = np.iinfo(np.int64).max
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """Each `x_probability` has a 95% interval from `x_low` to `x_high`. A `seed` is that of a race to watch.
+    """What a batch of races comes to.
 
-    - `riders`, `teams`: the win, the podium and the top ten, likeliest first. A team's is any of its riders'.
-    - `endings`: a bunch sprint, a small group or a solo; and apart from those, a winner from the break.
-    - `decisive_moves`: for each stretch of road, how often the race was decided there.
-    - `winning_times`: the number of `runs` won in each `time_s`.
-    - `timetable`: when the first rider passes, on a fast, a median and a slow day; then the last one in.
+    Each probability has a 95% interval beside it, in `..._low` and `..._high`. A `seed` column gives a race
+    in which the thing happened, so that it can be watched.
 
-    The odds of a stored batch have no `scenario`, and their `notes` say what else its file cannot tell.
+    Attributes:
+        scenario: What was raced; None for a stored batch.
+        seed, runs: The first seed, and the number of races.
+        riders: Likeliest winner first: `bib`, `name`, `team`, `type`, `win_probability`,
+            `podium_probability`, `top_ten_probability` and the `seed` of a win.
+        teams: For each `team`, the same three chances that any of its riders does so.
+        endings: The `probability` of each `ending`: `bunch_sprint`, `small_group` or `solo`; and, apart from
+            those, `break_stays_away`. It is empty for a time trial.
+        decisive_moves: The `probability` that the race is decided at a `place`, from `start_m` to `end_m`.
+        winning_times: The number of `runs` that were won in each `time_s`.
+        timetable: When the first rider passes each `place`, at `distance_m`, on a fast, a median and a slow
+            day (`fast_s`, `median_s`, `slow_s`). Nine days in ten lie between fast and slow. The last row
+            is for the last rider in.
+        winner_time_s: The winning time on a `fast`, a `median` and a `slow` day.
+        notes: What the file of a stored batch cannot tell.
+        setting: The facts about the scenario that a report shows.
     """
 
     scenario: Scenario | None
@@ -56,7 +68,7 @@ class Odds:
 
 
 def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
-    """The km, the km to go, the place and three times: of the day if the start is known, or of the race."""
+    """Word the timetable: km, km to go, place and three times, which are of the day if the start is known."""
     length_m, start = odds.setting.distance_m, odds.setting.start_time
 
     def when(time_s: float) -> str:
@@ -80,18 +92,19 @@ def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
 
 
 def ending_flags(gap_s: NDArray[Any], from_break: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """A column for each of `ENDINGS`, from result sheets with a row for each run."""
+    """Tell how each race ended, with a column for each of `ENDINGS`, from sheets with a row for each run."""
     together = (gap_s == 0).sum(axis=1)
     small = (together > 1) & (together < BUNCH_SIZE)
     return np.column_stack([together >= BUNCH_SIZE, small, together == 1, from_break[:, 0] & (together > 0)])
 
 
 def placing_flags(ranks: NDArray[Any]) -> dict[str, NDArray[np.bool_]]:
+    """Tell, for each of `PLACINGS`, which of these ranks reach it."""
     return {placing: ranks <= last for placing, last in PLACINGS.items()}
 
 
 def best_of_teams(team: NDArray[np.str_], ranks: NDArray[Any]) -> tuple[NDArray[np.str_], NDArray[Any]]:
-    """The teams, and the best rank of each in each run. `ranks` has a column for each rider's `team`."""
+    """Give the teams, and each one's best rank in each run. `ranks` has a column for each rider's `team`."""
     names = np.unique(team[team != ""])
     best = [np.fmin.reduce(ranks[:, team == name], axis=1) for name in names]
     return names, np.reshape(best, (len(names), len(ranks))).T
@@ -106,7 +119,7 @@ class Placings:
         self._seeds = np.full(len(riders["bib"]), _NO_SEED)
 
     def add(self, ranks: NDArray[Any], seeds: NDArray[np.int64]) -> None:
-        """`ranks` has a row for each run and a column for each rider, with NaN for one who has none."""
+        """Count some runs. `ranks` has a row for each, and a column for each rider: NaN if he has no rank."""
         self.runs += len(ranks)
         self._teams, best = best_of_teams(self._who["team"], ranks)
         for whose, theirs in (("riders", ranks), ("teams", best)):
@@ -114,9 +127,11 @@ class Placings:
         self._seeds = np.minimum(self._seeds, _first_seeds(ranks == 1, seeds))
 
     def riders(self, **more: NDArray[Any]) -> pd.DataFrame:
+        """Give the riders' chances, likeliest first, with `more` columns in the order of the field."""
         return self._ranked(self._who, "riders", more | {"seed": _seed_column(self._seeds)})
 
     def teams(self) -> pd.DataFrame:
+        """Give the teams' chances, likeliest first."""
         return self._ranked({"team": self._teams}, "teams", {})
 
     def _ranked(self, who: dict[str, Any], whose: str, more: dict[str, Any]) -> pd.DataFrame:
@@ -164,6 +179,7 @@ class Tally:
             spread.add(times_s)
 
     def odds(self, scenario: Scenario | None, notes: tuple[str, ...] = ()) -> Odds:
+        """Give the odds of all that has been counted."""
         assert self._placings is not None, "there are no odds without a run"
         runs = self._placings.runs
         endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns(runs)})

@@ -29,14 +29,17 @@ class Chances:
 
     @classmethod
     def unknown(cls, race: Race) -> "Chances":
+        """Start a count with no finish in it."""
         nothing = np.zeros(len(race.scenario.field.riders), np.int64)
         return cls(race.time_s, 0, nothing, nothing)
 
     @property
     def win_probability(self) -> NDArray[np.float64]:
+        """Each rider's share of the wins so far."""
         return self.wins / max(self.runs, 1)
 
     def plus(self, podium: NDArray[np.intp]) -> "Chances":
+        """Give the count with one more finish, whose first three are `podium`."""
         wins, podiums = self.wins.copy(), self.podiums.copy()
         wins[podium[:1]] += 1
         podiums[podium] += 1
@@ -44,7 +47,7 @@ class Chances:
 
 
 def finish_once(race: Race, run: int, stop: threading.Event) -> NDArray[np.intp] | None:
-    """The first three of one copy, as indices into the field; None if `stop` was set on the way."""
+    """Finish one copy of a race, and give its first three as indices into the field; None if stopped."""
     twin = race.fork(seed=_FORK_SEEDS + run, record=False)
     finish_s = twin.state.riders["finish_s"]
     while not twin.over and (twin.scenario.time_trial or np.isfinite(finish_s).sum() < _PODIUM):
@@ -58,7 +61,17 @@ def finish_once(race: Race, run: int, stop: threading.Event) -> NDArray[np.intp]
 
 
 def odds_from_here(race: Race, *, runs: int = 100, jobs: int | None = None) -> pd.DataFrame:
-    """Each rider's chances of the win and the podium, likeliest first. `race` itself stays where it is."""
+    """Give each rider's chances from the moment that a race has reached.
+
+    Args:
+        race: A race under way, which stays where it is. Its copies keep its weather, form and plans.
+        runs: How many copies are finished, each with luck of its own.
+        jobs: The number of threads; by default one for each core.
+
+    Returns:
+        A row for each rider, likeliest winner first: `bib`, `name`, `team`, `win_probability` and
+        `podium_probability`, each with a 95% interval in `..._low` and `..._high`.
+    """
     from peloton.analysis.runs.runner import MOST_RUNS, thread_count
 
     require_range("the number of runs", runs, 1, MOST_RUNS)
@@ -102,6 +115,7 @@ class LiveOdds:
         return self._newest[0] if self._newest else None
 
     def close(self) -> None:
+        """Stop counting, and wait for the thread to end."""
         self._stop.set()
         self._pool.shutdown()
 

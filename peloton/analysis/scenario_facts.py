@@ -25,6 +25,7 @@ class Profile:
 
     @classmethod
     def of(cls, course: Course, from_m: float) -> "Profile":
+        """Take the profile of a course from `from_m` on."""
         ahead = np.flatnonzero(course.grid.distance_m >= from_m)
         ahead = ahead[:: len(ahead) // _MOST_POINTS + 1]
         return cls(
@@ -40,7 +41,7 @@ class Profile:
 
 @dataclass(frozen=True)
 class ScenarioFacts(Checked):
-    """A batch file of version 1 stores none, so the course may be unknown."""
+    """What the odds and the report need of a scenario. A batch file of version 1 gives only a name."""
 
     name: str
     distance_m: float | None = None
@@ -54,6 +55,7 @@ class ScenarioFacts(Checked):
 
     @classmethod
     def of(cls, scenario: Scenario) -> "ScenarioFacts":
+        """Gather the facts of a scenario."""
         course = scenario.course
         return cls(
             name=course.name,

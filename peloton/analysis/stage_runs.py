@@ -25,13 +25,14 @@ _ROLLING_IN_S = 5.0
 
 @dataclass(frozen=True)
 class StageRuns:
-    """Run k is the race of `seed + k`."""
+    """The job of a batch: run k is the race of `seed + k`, kept as one record."""
 
     scenario: Scenario
     seed: int
 
     @cached_property
     def checkpoints(self) -> list[Place]:
+        """The places at which the first rider is timed."""
         return checkpoints(self.scenario.course, self.scenario.from_m)
 
     @cached_property
@@ -42,6 +43,7 @@ class StageRuns:
         return np.dtype([("run", "<i8"), *sheet, *_DAY.items(), ("decisive_m", "<f8"), passing])
 
     def __call__(self, run: int) -> Records:
+        """Race one run."""
         race = Race(self.scenario, seed=self.seed + run, story=False)
         sheet, record = race.classify(), np.zeros(1, self.dtype)
         for name in _SHEET:
@@ -53,7 +55,7 @@ class StageRuns:
         return record
 
     def rows(self, records: Records) -> pd.DataFrame:
-        """`passing_s` is JSON text, on the first row of each run."""
+        """Turn records into the rows that `peloton.batch` describes."""
         riders = len(self.scenario.field.riders)
         sheet = {name: records[name].ravel() for name in _SHEET}
         sheet["status"] = sheet["status"].astype(str)
@@ -77,7 +79,7 @@ class StageRuns:
 
 
 def in_field_order(records: Records, column: str) -> Floats:
-    """A column of the result sheets, with a row for each run and a column for each rider of the field."""
+    """Give a column of the result sheets, with a row for each run and a column for each rider."""
     return np.take_along_axis(records[column], np.argsort(records["rider"]), axis=1).astype(float)
 
 

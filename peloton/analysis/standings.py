@@ -32,6 +32,7 @@ _FATIGUE_PER_JPKG = 0.05 * (1 - _KEPT_OVERNIGHT_FRAC) / 50_000
 
 
 def stage_kind(scenario: Scenario) -> str:
+    """Class a stage as flat, hilly, mountain, a time trial or a team time trial."""
     if scenario.time_trial:
         return "team time trial" if scenario.team_trial else "time trial"
     if any(climb.category in ("HC", "1") for climb in scenario.course.climbs):
@@ -40,7 +41,7 @@ def stage_kind(scenario: Scenario) -> str:
 
 
 class Standings:
-    """Columns in the order of the field that started the first stage."""
+    """The classifications of a tour so far, as columns in the order of the field that started it."""
 
     def __init__(self, field: Field, bonuses_s: tuple[int, ...], sprint_bonuses_s: tuple[int, ...]) -> None:
         count = len(field.riders)
@@ -57,14 +58,16 @@ class Standings:
 
     @property
     def racing(self) -> NDArray[np.intp]:
+        """The indices of those who are still in."""
         return np.flatnonzero(self._left_on == 0)
 
     @property
     def time_s(self) -> Floats:
+        """Each rider's overall time, less his bonuses."""
         return np.asarray(self.ridden_s - self.bonus_s)
 
     def overall(self) -> NDArray[np.intp]:
-        """Those still in, best first.
+        """Rank those who are still in, best first, as indices into the field.
 
         Ties go by the fractions of the individual time trials, the sum of placings without team time trials,
         and the place on the last stage (UCI 2.6.015).
@@ -73,21 +76,23 @@ class Standings:
         return np.asarray(order[self._left_on[order] == 0])
 
     def by_points(self) -> NDArray[np.intp]:
-        """Those still in who have any, best first. Ties go by stages won, then sprints (UCI 2.6.017)."""
+        """Rank those still in who have points. Ties go by stages won, then sprints (UCI 2.6.017)."""
         return self._scorers(self.points, self.stage_wins, self._sprint_wins)
 
     def by_mountain_points(self) -> NDArray[np.intp]:
-        """As `by_points`. Ties go by the summits won, from the highest category down."""
+        """Rank those still in who have mountain points. Ties go by summits won, the highest first."""
         return self._scorers(self.mountain_points, *self._summit_wins.values())
 
     def withdraw(self, riders: NDArray[np.intp], stage: int, status: Any) -> None:
+        """Take riders out of the race on a stage, for the reason in `status`."""
         self._left_on[riders], self._status[riders] = stage, status
 
     def rest(self) -> None:
+        """Mend a night's share of everybody's fatigue."""
         self.fatigue_frac *= _KEPT_OVERNIGHT_FRAC
 
     def add_stage(self, stage: int, race: Race, sheet: dict[str, NDArray[Any]]) -> None:
-        """`race` was run with just the riders who are still in."""
+        """Count a stage, which was raced by just the riders who are still in."""
         starters, scenario, status = self.racing, race.scenario, sheet["status"]
         riders, late, timed = starters[sheet["rider"]], status == "over_limit", np.isfinite(sheet["time_s"])
         home = riders[status == "finished"]
@@ -112,7 +117,7 @@ class Standings:
         self.fatigue_frac[starters] += _FATIGUE_PER_JPKG * bodies["work_j"] / bodies["body_kg"]
 
     def riders(self) -> pd.DataFrame:
-        """The overall standings, and below them those who have left, the latest first."""
+        """Give the table that `TourResult.standings` describes."""
         overall, left = self.overall(), np.argsort(-self._left_on, kind="stable")
         order = np.append(overall, left[self._left_on[left] > 0])
         rank = np.where(np.arange(len(order)) < len(overall), np.arange(1, len(order) + 1), np.nan)
@@ -130,7 +135,7 @@ class Standings:
         return pd.DataFrame(columns).astype({"rank": "Int64", "left_on_stage": "Int64", "status": str})
 
     def teams(self) -> pd.DataFrame:
-        """By the times of each team's first three on every stage. A team with fewer drops out.
+        """Rank the teams by the times of their first three on every stage. A team with fewer drops out.
 
         Ties go by first places in the day's team results, then second places, and so on; and then by the
         best rider overall (UCI 2.6.016).

@@ -17,13 +17,13 @@ from peloton.formats.racing.batch_file import BatchFile
 
 
 def stored_label(identity: Identity, setting: ScenarioFacts) -> dict[str, object]:
-    """What is stored beside the rows: whose they are, and what their odds need of the scenario."""
+    """Make the label that is stored beside the rows: whose they are, and the facts that their odds need."""
     start_time = setting.start_time and setting.start_time.isoformat()
     return identity.document() | {"setting": asdict(setting) | {"start_time": start_time}}
 
 
 def stored_rows(file: BatchFile, runs: int | None) -> Iterator[pd.DataFrame]:
-    """The rows of the first `runs` runs, or of all, a few runs at a time."""
+    """Read the rows of the first `runs` runs, or of all, a few runs at a time."""
     runs = file.runs if runs is None else runs
     if not 1 <= runs <= file.runs:
         raise InputError(
@@ -37,6 +37,7 @@ def stored_rows(file: BatchFile, runs: int | None) -> Iterator[pd.DataFrame]:
 
 
 def stored_odds(file: BatchFile, runs: int | None) -> Odds:
+    """Count the odds of the first `runs` runs of a stored batch, or of all."""
     notes = []
     if file.label.get("engine") != engine_version():
         notes.append("raced by another version of the engine, so its seeds give other races now")

@@ -40,13 +40,14 @@ _OF_A_RIDER = {
 
 @dataclass(frozen=True)
 class Variable:
-    """`wind_mps`, or `RIDER.mass_kg`. The unit may be left off."""
+    """A setting that a sweep varies: one of the race's, or one of a rider's."""
 
     key: str
     rider: Rider | None
 
     @classmethod
     def named(cls, name: str, field: Field) -> "Variable":
+        """Read a name such as `wind_mps` or `Morgassi.mass_kg`. The unit may be left off."""
         who, _, written = name.strip().rpartition(".")
         written, keys = written.lower().replace("-", "_"), _OF_A_RIDER if who else _OF_THE_RACE
         for key in keys:
@@ -57,13 +58,16 @@ class Variable:
 
     @property
     def column(self) -> str:
+        """Its name in the sweep's table."""
         return f"{self.rider.name}.{self.key}" if self.rider else self.key
 
     @property
     def label(self) -> str:
+        """Its name for people, with the unit."""
         return f"{self.rider.name}: {_OF_A_RIDER[self.key]}" if self.rider else _OF_THE_RACE[self.key]
 
     def put(self, scenario: Scenario, value: float) -> Scenario:
+        """Give the scenario with this setting at `value`."""
         change: dict[str, Any] = {self.key: value}
         if self.rider:
             riders = [
@@ -82,7 +86,7 @@ class Variable:
 
 
 def followed_rider(field: Field, settings: list[Variable], rider: str | int | None) -> Rider | None:
-    """The rider who was asked for, or else the first who is varied."""
+    """Find the rider who was asked for, or else the first who is varied."""
     varied = (setting.rider for setting in settings if setting.rider)
     return next(varied, None) if rider is None else field.find_rider(rider)
 
@@ -96,10 +100,22 @@ def sweep(
     rider: str | int | None = None,
     **workers: Unpack[Workers],
 ) -> pd.DataFrame:
-    """A row for each combination of values, as in `{"wind_mps": [0, 4, 8], "Morgassi.mass_kg": [64, 68]}`.
+    """Race a scenario over a grid of one or two settings, with the same seeds at every point.
 
-    It has the mean winning time and the chance of each ending; and the chances, mean rank and mean gap of
-    `rider`, or of the one who is varied. Each comes with a 95% interval, in `..._low` and `..._high`.
+    Args:
+        scenario: What to race.
+        vary: The values of each setting, as in `{"wind_mps": [0, 4, 8], "Morgassi.mass_kg": [64, 68]}`. The
+            race has `wind_mps`, `wind_from_deg`, `temperature_c`, `rain` and `lead_s`; a rider has
+            `mass_kg`, `cp_w`, `w_prime_j`, `peak_w` and `cda_m2`.
+        runs: Races at each point.
+        seed: That of the first race at each point.
+        rider: The name or bib of a rider to follow; by default the one who is varied.
+        **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
+
+    Returns:
+        A row for each point: its settings, `runs`, the mean `winner_time_s`, and a `..._probability` for
+        each ending of `Odds.endings`. A followed rider adds his mean `rank` and `gap_s`, and his chances of
+        the `win`, `podium` and `top_ten`. Each figure has a 95% interval in `..._low` and `..._high`.
     """
     require_runs(runs, seed)
     settings = [Variable.named(name, scenario.field) for name in vary]

@@ -1,11 +1,9 @@
 """A stage race. Each day starts from the standings and the legs that the days before have left."""
 
-import os
-from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,100 +14,30 @@ from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.standings import Standings, stage_kind
-from peloton.base.errors import InputError, blaming, require_range
-from peloton.base.files import FilePath
-from peloton.base.text import one_line
-from peloton.course.load import bundled_courses, course_of_plan
-from peloton.course.surroundings import Surroundings
+from peloton.analysis.tour_file import MOST_STAGES, Tour
+from peloton.base.errors import require_range
 from peloton.engine.random import Stream, normals, uniforms
-from peloton.formats.common.files import stem
-from peloton.formats.racing.scenario_file import read_tour_file
-from peloton.maps.heights.ground import Rasters
-from peloton.race.load.scenario import field_source, stage_scenario, with_roles
-from peloton.race.orders.director_file import Director
 from peloton.race.output.result import Result
 from peloton.race.race import LARGEST_SEED, Race
 from peloton.race.riders.field import Field
-from peloton.race.scenario import Scenario
-
-if TYPE_CHECKING:
-    from peloton.maps.roadmap import RoadMap
-
-MOST_STAGES = 99
 
 _SHAPE_SD = 0.015  # of his power: how a rider comes to the race, on top of each day's form; an estimate
 _ILLNESS_FRAC = 0.003  # of riders, each night; an estimate
 
 
-@dataclass(frozen=True)
-class Tour:
-    """`stages` have the same riders in the same order. `rest_days` are the stages, from 1, after one."""
-
-    stages: tuple[Scenario, ...]
-    _: KW_ONLY
-    name: str = "Tour"
-    bonuses_s: tuple[int, ...] = (10, 6, 4)
-    sprint_bonuses_s: tuple[int, ...] = ()
-    rest_days: tuple[int, ...] = ()
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "stages", tuple(self.stages))
-        require_range("the number of stages", len(self.stages), 1, MOST_STAGES)
-        for bonus_s in (*self.bonuses_s, *self.sprint_bonuses_s):
-            require_range("a bonus", min(max(bonus_s, -1), 1000), 0, 120, "s")
-        if len({stage.field.columns["bib"].tobytes() for stage in self.stages}) > 1:
-            raise InputError("every stage of a tour must have the same riders")
-
-    @classmethod
-    def load(
-        cls,
-        source: str | os.PathLike[str],
-        *,
-        last_km: float | None = None,
-        dem: Rasters = None,
-        roadmap: "FilePath | RoadMap | None" = None,
-        field: str | os.PathLike[str] | None = None,
-        riders: int | None = None,
-        directors: Mapping[str, Director] = {},
-    ) -> "Tour":
-        """Open a tour file, or the bundled `one-week`. The options override it, on every stage."""
-        bundled = bundled_courses("tours")
-        path = bundled.get(os.fspath(source).lower(), Path(source))
-        if not path.exists():
-            raise InputError(f"{source}: no such tour file; the bundled tour is {', '.join(bundled)}")
-        written, stages, around = read_tour_file(path), [], Surroundings.of(dem, roadmap)
-        with blaming(path):
-            require_range("the number of stages", len(written.stages), 1, MOST_STAGES)
-            if any(team.orders for team in written.teams):
-                raise InputError("orders belong to one stage; move them to its [[stages.teams]]")
-            starters = Field.load(
-                field or field_source(path, written.field),
-                riders=written.riders if riders is None else riders,
-            )
-            starters = with_roles(starters, written.teams)
-            for number, plan in enumerate(written.stages, 1):
-                with blaming(f"stage {number}"):
-                    stages.append(
-                        stage_scenario(
-                            path, plan, course_of_plan(path, plan, around), starters, last_km=last_km
-                        )
-                    )
-        directors = stages[0].changed(directors=directors).directors
-        with blaming(path):
-            return cls(
-                tuple(stage.changed(directors=directors) for stage in stages),
-                name=one_line(written.name) or stem(path),
-                bonuses_s=written.bonuses_s,
-                sprint_bonuses_s=written.sprint_bonuses_s,
-                rest_days=tuple(at for at, plan in enumerate(written.stages, 1) if plan.rest_day_before),
-            )
-
-
 @dataclass(frozen=True, eq=False)
 class TourResult:
-    """`standings` has a row for each starter, best first, and `stages` one for each day.
+    """How one stage race ended.
 
-    Each of `results` holds the scenario and the seed of its stage, with which it can be raced again.
+    Attributes:
+        tour, seed: What was raced.
+        standings: A row for each starter, best first, with those who left at the end: `bib`, `name`, `team`,
+            `type`, `rank`, `status`, `time_s` (less bonuses), `gap_s`, `bonus_s`, `points`,
+            `mountain_points`, `stage_wins`, `fatigue_frac` (the share of power lost) and `left_on_stage`.
+        teams: The team classification: `team`, `time_s`, `gap_s` and `rank`.
+        stages: A row for each day: `stage`, `course`, `kind`, `distance_m`, `starters`, `winner`,
+            `winner_time_s`, `from_break`, and that evening's `leader`, `points_leader`, `mountains_leader`.
+        results: Each stage's `Result`, whose scenario and seed race that day again.
     """
 
     tour: Tour
@@ -122,9 +50,13 @@ class TourResult:
 
 @dataclass(frozen=True, eq=False)
 class TourOdds:
-    """As `Odds`, for the overall standings.
+    """What many runs of a stage race come to.
 
-    Riders also have their chances of winning on `points` and in the `mountains`, and of a `finish`.
+    Attributes:
+        tour, seed, runs: What was raced.
+        riders: As `Odds.riders`, for the overall standings. It also has `mean_stage_wins`, and the chances
+            of winning on `points`, of winning in the `mountains`, and of reaching the `finish`.
+        teams: As `Odds.teams`, for the overall standings.
     """
 
     tour: Tour
@@ -135,7 +67,12 @@ class TourOdds:
 
 
 def tour(tour: Tour, *, seed: int = 1) -> TourResult:
-    """Race every stage once."""
+    """Race every stage of a tour once.
+
+    Args:
+        tour: What to race.
+        seed: The same seed gives the same tour.
+    """
     require_range("the seed", seed, 0, LARGEST_SEED)
     standings, results, days = _start(tour), [], []
     names = standings.field.columns["name"]
@@ -164,7 +101,14 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
 
 
 def tour_odds(tour: Tour, *, runs: int, seed: int = 1, **workers: Unpack[Workers]) -> TourOdds:
-    """Race the whole tour many times. Run k is the tour of `seed + k`."""
+    """Race a whole tour many times, and count who wins it.
+
+    Args:
+        tour: What to race.
+        runs: How many times.
+        seed: Run k is the tour of `seed + k`.
+        **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
+    """
     require_runs(runs, seed)
     field = tour.stages[0].field
     placings, totals = Placings(field.columns), np.zeros((4, len(field.riders)), int)
@@ -181,17 +125,21 @@ def tour_odds(tour: Tour, *, runs: int, seed: int = 1, **workers: Unpack[Workers
 
 @dataclass(frozen=True)
 class TourRuns:
+    """The job of `tour_odds`: run k is the tour of `seed + k`, kept as each rider's final placings."""
+
     tour: Tour
     seed: int
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
+        """The record of one run."""
         kinds = {"rank": "<f4", "points": "?", "mountains": "?", "stage_wins": "u1"}
         return np.dtype(
             [(name, kind, (len(self.tour.stages[0].field.riders),)) for name, kind in kinds.items()]
         )
 
     def __call__(self, run: int) -> Records:
+        """Race one tour."""
         standings, record = _start(self.tour), np.zeros(1, self.dtype)
         for _ in _ride(self.tour, self.seed + run, standings):
             pass

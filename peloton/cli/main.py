@@ -81,6 +81,7 @@ def _not_an_option(word: str) -> str:
 
 def main() -> None:
     # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
+    """Run the command, and turn what goes wrong into a message and an exit code."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # if closed

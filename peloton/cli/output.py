@@ -18,17 +18,19 @@ _PIPE_WIDTH = 200  # a pipe has no width, and a row is easier to search when it 
 
 
 def console() -> Console:
+    """Make a console that prints text as it is, with no markup."""
     return Console(
         markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH
     )
 
 
 def print_json(document: dict[str, Any]) -> None:
+    """Print the one document of `--json`."""
     print(json.dumps(document, allow_nan=False))
 
 
 def json_rows(frame: "pd.DataFrame") -> list[dict[str, Any]]:
-    """A frame's rows, with null for what does not exist."""
+    """Give a frame's rows for JSON, with null for what does not exist."""
     return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
 

@@ -21,12 +21,19 @@ def pace(
     rain: bool | None = None,
     segments: int | None = None,
 ) -> Plan:
-    """A plan of at most `segments` powers, from a standing start. The wind is at 10 m.
+    """Plan the powers that take a rider over a course fastest, alone and from a standing start.
+
+    Args:
+        course: A course, or a scenario whose course and weather are meant.
+        athlete: The rider, as `fit_rider` or `Athlete.load` gives him.
+        position: `road` or `tt`. By default it is `tt` if he has only that, or has it for a time trial.
+        wind_mps, wind_from_deg: The wind at 10 m, and where it comes from.
+        temperature_c: At the start.
+        rain: Whether the road is wet.
+        segments: The most stretches, each at one power, that the plan may have.
 
     Weather that is not given here is the scenario's: its forecast hour by hour, the middle of a range, and
     rain if that is as likely as not. Where both are silent it is calm, 20 °C and dry.
-
-    Without a `position`, it is the time-trial one if the rider has only that, or has it for a time trial.
     """
     weather = Weather(wind_mps=wind_mps, wind_from_deg=wind_from_deg, temperature_c=temperature_c, rain=rain)
     if position is None:
@@ -52,7 +59,7 @@ def pace(
 
 
 def weather_of(plan: Plan) -> Weather:
-    """The weather that a plan was made for."""
+    """Give the weather that a plan was made for."""
     if len(set(plan.airs.values())) == 1:
         return Weather(**asdict(plan.airs[0.0]))
     wind_mps, from_deg, temperature_c, rain = zip(*map(astuple, plan.airs.values()), strict=True)

@@ -17,7 +17,7 @@ from peloton.ride.pacing.plan import Plan
 
 
 def race_plan(plan: Plan) -> float:
-    """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap."""
+    """Ride a plan as a time trial in the race engine, in usual form and with no mishap, and give the time."""
     rider = rider_of_athlete(plan.athlete, 1, alone=True)
     rider = replace(rider, tt_cda_m2=cda_in_m2(plan.athlete, plan.position))
     orders = tuple(
@@ -39,6 +39,6 @@ def _as_met(plan: Plan, scenario: Scenario) -> Weather:
     weather, to_go_s = weather_of(plan), scenario.terrain.to_go_s
     if weather.hourly is None:
         return weather
-    planned_s = np.append(0.0, np.cumsum(plan._run.time_s))
+    planned_s = np.append(0.0, np.cumsum(plan.run.time_s))
     elapsed_s = np.interp(weather.hourly.elapsed_s, planned_s, to_go_s[0] - to_go_s[-len(planned_s) :])
     return Weather(hourly=replace(weather.hourly, elapsed_s=tuple(elapsed_s.tolist())))

@@ -32,15 +32,27 @@ _LONGEST_DEFICIT_S = 360_000.0
 
 @dataclass(frozen=True)
 class Scenario:
-    """A course, who races on it, in what weather and under what orders.
+    """Everything that is given about a race: the course, the riders, the weather and the orders.
 
-    It is a time trial if `time_trial`, `team_trial` or the course says so, and a one-day race if `one_day` or
-    the course does and there are no standings. `standings` gives riders' deficits in seconds and `legs` a
-    factor on their power, both by bib; a rider who is not in the standings is far down. `directors` gives
-    teams a function that is shown the race and returns orders.
+    It is frozen: `dataclasses.replace` gives a changed copy.
 
-    Without `mishaps` nobody crashes or punctures, and without `form` everybody has his usual legs.
-    `parameters` changes the numbers of the model, by the names that `peloton.parameters()` lists.
+    Attributes:
+        course: The road.
+        field: The start list; by default the invented WorldTour field.
+        weather: What is not given is drawn for each race.
+        time_trial: Riders start alone, a minute apart. The course may say so too.
+        team_trial: Teams start five minutes apart.
+        one_day: The favourites race for today's win, not for a stage race. The course may say so too.
+        orders: What riders are told to do, and when.
+        standings: Each rider's deficit overall in seconds, by bib. One who is left out is far down.
+        legs: A factor from 0.5 to 1.5 on a rider's power, by bib.
+        directors: By team, a function or class that is shown the race and returns orders, or its file.
+        start_time: The time of day at the start, for timetables.
+        situation, stoppages: A start in mid-race, and stops at closed roads. They come from scenario files.
+        mishaps: If false, nobody crashes or punctures.
+        form: If false, everybody has his usual legs, with no good or bad day.
+        parameters: Numbers of the model to change, by the names that `peloton.parameters()` lists.
+        notes: What was mended or guessed while loading.
     """
 
     course: Course
@@ -103,7 +115,18 @@ class Scenario:
         one_day: bool = False,
         directors: Mapping[str, Director] = {},
     ) -> "Scenario":
-        """Open a scenario file or any course. The options are the command line's, and override the file."""
+        """Open a scenario file, or any course. The options override the file.
+
+        Args:
+            source: A file, or the name of a bundled course or scenario.
+            last_km: Race only the last so many kilometres.
+            dem: Files of ground heights, as for `Course.load`.
+            roadmap: A map on whose roads to lay the course, as for `Course.load`.
+            field, riders: The start list and its size, as for `Field.load`.
+            guests: Real riders, or their rider files, who join the field.
+            weather: What it gives replaces the file's, and the rest stays.
+            time_trial, one_day, directors: As the attributes.
+        """
         from peloton.race.load.scenario import scenario_of_file
 
         written = scenario_file_of(source)
@@ -128,10 +151,12 @@ class Scenario:
 
     @cached_property
     def terrain(self) -> Terrain:
+        """The road as the directors read it."""
         return read_terrain(self.course, self.field, self.params.terrain)
 
     @property
     def is_one_day(self) -> bool:
+        """Whether it is raced as a one-day race, which a race with standings never is."""
         return (self.one_day or self.course.one_day) and not self.standings
 
     @property
@@ -140,7 +165,7 @@ class Scenario:
         return self.course.distance_m - self.situation.to_go_m if self.situation else 0.0
 
     def changed(self, **changes: Any) -> "Scenario":
-        """As `dataclasses.replace`, without reading the same road again."""
+        """Give a changed copy, as `dataclasses.replace` does, without reading the same road again."""
         changed = replace(self, **changes)
         if "terrain" in vars(self) and not changes.keys() & {"course", "field", "parameters"}:
             vars(changed)["terrain"] = self.terrain

@@ -26,6 +26,7 @@ _KEPT = "The finished runs are kept, and the same command goes on from them"
 
 @contextmanager
 def connect(address: str) -> Iterator[Callable[[Job, Iterator[int]], Finished]]:
+    """Connect to a Dask scheduler, and give a function that does the runs of a job there."""
     try:
         from distributed import Client
         from distributed.utils import silence_logging_cmgr

@@ -24,18 +24,22 @@ _DEEPEST = 12  # a scenario nests six deep; what a user's director holds may eve
 
 @dataclass(frozen=True)
 class Identity:
+    """What a set of runs belongs to: digests of the engine and of the question, and the first seed."""
+
     engine: str
     question: str
     seed: int
 
     @classmethod
     def of(cls, question: object, seed: int) -> "Identity":
+        """Identify a question, which may be any nest of scenarios, numbers, text and directors."""
         digest = hashlib.sha256()
         for part in _parts(question, 0):
             digest.update(part + b"\0")
         return cls(engine_version(), digest.hexdigest()[:24], int(seed))
 
     def document(self) -> dict[str, object]:
+        """Give the identity as it is stored beside runs."""
         return asdict(self)
 
     def require_same(self, path: Path, theirs: Mapping[str, object]) -> None:
@@ -50,7 +54,7 @@ class Identity:
 
 @cache
 def engine_version() -> str:
-    """A digest of all the code that decides a run."""
+    """Give a digest of all the code that decides a run."""
     package = Path(__file__).parents[2]
     digests = (source_hash(package / folder) for folder in ("engine", "race", "analysis"))
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:12]

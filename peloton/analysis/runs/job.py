@@ -14,5 +14,8 @@ class Job(Protocol):
     """A pure function from the number of a run to one record."""
 
     @property
-    def dtype(self) -> np.dtype[np.void]: ...
-    def __call__(self, run: int, /) -> Records: ...
+    def dtype(self) -> np.dtype[np.void]:
+        """The record of one run."""
+
+    def __call__(self, run: int, /) -> Records:
+        """Do one run, and give an array of its one record."""

@@ -31,28 +31,33 @@ _TABLES = f"""
 
 
 class Journal:
-    """Records as bytes, by the number of their job and of their run."""
+    """Finished runs: records as bytes, by the number of their job and of their run."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self.keep = False  # even when the work ends well
 
     def put(self, job: int, run: int, record: bytes) -> None:
+        """Keep the record of a run."""
         self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", (job, run, record))
 
     def has(self, job: int, run: int) -> bool:
+        """Tell whether a run is kept."""
         query = "SELECT 1 FROM runs WHERE job = ? AND run = ?"
         return self._database.execute(query, (job, run)).fetchone() is not None
 
     def count(self, job: int, runs: range) -> int:
+        """Count how many of these runs are kept."""
         query = "SELECT count(*) FROM runs WHERE job = ? AND run >= ? AND run < ?"
         return int(self._database.execute(query, (job, runs.start, runs.stop)).fetchone()[0])
 
     def read(self, job: int, runs: range) -> bytes:
+        """Give the records of these runs, end to end and in order."""
         query = "SELECT record FROM runs WHERE job = ? AND run >= ? AND run < ? ORDER BY run"
         return b"".join(record for (record,) in self._database.execute(query, (job, runs.start, runs.stop)))
 
     def is_empty(self) -> bool:
+        """Tell whether no run at all is kept."""
         return self._database.execute("SELECT 1 FROM runs LIMIT 1").fetchone() is None
 
 
@@ -62,7 +67,7 @@ class DamagedJournal(InputError):
 
 @contextmanager
 def open_journal(path: Path | None, identity: Identity) -> Iterator[Journal]:
-    """The journal at `path`, locked against other writers; with no path, one that vanishes.
+    """Open the journal at `path`, locked against other writers; with no path, one that vanishes.
 
     The file is removed when the block ends well, or with no run in it.
     """

@@ -38,6 +38,8 @@ class Workers(TypedDict, total=False):
 
 
 class Runner:
+    """Does the runs of one job after another, keeps them in a journal, and reports the progress."""
+
     def __init__(
         self,
         journal: Journal,
@@ -65,18 +67,20 @@ class Runner:
 
 
 def require_runs(runs: int, seed: int) -> None:
+    """Refuse a number of runs, or a first seed, that is out of range."""
     require_range("the number of runs", runs, 1, MOST_RUNS)
     require_range("the seed", seed, 0, LARGEST_SEED - 2 * MOST_RUNS)
 
 
 def thread_count(jobs: int | None) -> int:
+    """Give the number of threads for `jobs`, which is by default one for each core."""
     require_range("the number of jobs", 1 if jobs is None else jobs, 1, 1024)
     return jobs or os.cpu_count() or 1
 
 
 @contextmanager
 def resumable() -> Iterator[None]:
-    """Within this block every run is kept, in the user's cache if need be, until the block has ended well."""
+    """Keep every run made in this block, in the user's cache if need be, until the block has ended well."""
     with ExitStack() as stack:
         token = _command.set(stack)
         try:
@@ -92,7 +96,7 @@ def open_runner(
     journal_path: Path | None = None,
     **workers: Unpack[Workers],
 ) -> Iterator[Runner]:
-    """A runner for `total` runs in all. The same `identity` must ask for the same jobs in the same order."""
+    """Open a runner for `total` runs. One `identity` must always ask for the same jobs, in one order."""
     if unknown := workers.keys() - Workers.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     work: Callable[[Job, Iterator[int]], Finished] = partial(_on_threads, thread_count(workers.get("jobs")))

@@ -91,6 +91,7 @@ def batch(
 
 
 def print_placings(riders: "pd.DataFrame", teams: "pd.DataFrame", full: bool) -> None:
+    """Print the chances of the likeliest riders and teams, or of all if `full`."""
     from peloton.analysis.odds import PLACINGS
 
     headings = [">Win", ">Podium", ">Top ten"]

@@ -86,6 +86,7 @@ def sweep(
 
 
 def parse_values(text: str) -> tuple[str, list[float]]:
+    """Read one `--vary` as the name of a setting and its values."""
     from peloton.analysis.sweep import MOST_POINTS
 
     name, _, values = text.rpartition("=")

@@ -51,6 +51,7 @@ def tour(
 ) -> None:
     """Race a stage race: the stages, the overall standings, points, mountains and teams."""
     from peloton.analysis import tour as tours
+    from peloton.analysis.tour_file import Tour
     from peloton.race.race import Race
     from peloton.race.recorded.recorder import record_race
     from peloton.race.recorded.saved import EXTENSION, save_race
@@ -61,7 +62,7 @@ def tour(
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
     directors = options.parse_directors(director)
-    race = tours.Tour.load(
+    race = Tour.load(
         file, last_km=last_km, dem=dem, roadmap=map_file, field=field, riders=riders, directors=directors
     )
     print_notes(

@@ -48,7 +48,7 @@ Travel = Annotated[str, Option("--mode", help="car, bike, gravel, foot, or a uni
 def load_course(
     source: str, last_km: float | None, dem: list[Path] | None, map_file: Path | None
 ) -> "Course":
-    """Load it, and say what was mended or guessed on the way."""
+    """Load a course, and say what was mended or guessed on the way."""
     from peloton.course.course import Course
 
     course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
@@ -71,6 +71,7 @@ class CourseOptions:
 
 
 def load_map(source: Path, dem: list[Path] | None, close: list[str] | None) -> "RoadMap":
+    """Load a map, shut the roads of `--close`, and say which they were."""
     from peloton.maps.roadmap import RoadMap
 
     roadmap = RoadMap.load(source, dem=dem)
@@ -79,7 +80,7 @@ def load_map(source: Path, dem: list[Path] | None, close: list[str] | None) -> "
 
 
 def one_list(option: str, places: list[str] | None, file: Path | None) -> list[str] | Path:
-    """The places of `--post ...` or else the file of `--posts`, for an `option` of `--post`."""
+    """Give the places of `--post ...` or else the file of `--posts`, for an `option` of `--post`."""
     if file and not places:
         return file
     if file or len(places or ()) < 2:

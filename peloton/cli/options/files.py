@@ -20,6 +20,7 @@ Named = Sequence[Path] | Path | None
 
 
 def output_option(what: str) -> Any:
+    """Declare `-o`, for a command that writes `what`."""
     return Option("--output", "-o", metavar="FILE", help=f"Write {what}; repeatable.")
 
 
@@ -46,7 +47,7 @@ def require_outputs(
 
 
 def never_read(output: Path) -> None:
-    """From here on the command refuses to read this file, as a scenario that names it would have it do."""
+    """Refuse from here on to read this file, as a scenario that names it would have the command do."""
     OUTPUTS.set((*OUTPUTS.get(), output))
 
 
@@ -57,7 +58,10 @@ def write_outputs(
     figure: "Callable[[], Figure] | None" = None,
     other: Callable[[Path], object] | None = None,
 ) -> None:
-    """`figure` is called only for a picture, so it is the place to import the plots, which load slowly."""
+    """Write each named file: the picture, the table or the other thing, by the ending of its name.
+
+    `figure` is called only for a picture, so it is the place to import the plots, which load slowly.
+    """
     for path in _paths(named):
         if figure and path.suffix.lower() in PICTURES:
             from peloton.plots.common.style import save_figure

@@ -73,6 +73,8 @@ Directors = Annotated[
 
 @dataclass(frozen=True)
 class RaceOptions:
+    """The options that turn a course into a scenario."""
+
     last_km: LastKm = None
     dem: Dem = None
     map: MapFile = None
@@ -93,7 +95,7 @@ class RaceOptions:
         return [self.field, self.map, *(self.dem or ()), *(self.guest or ())]
 
     def load(self, course: str) -> "Scenario":
-        """Load it, and say what was mended or guessed on the way."""
+        """Load the scenario, and say what was mended or guessed on the way."""
         from peloton.race.conditions.weather import Weather
         from peloton.race.scenario import Scenario
 
@@ -117,7 +119,7 @@ class RaceOptions:
         return scenario
 
     def command(self, name: str, course: str) -> str:
-        """The line that runs another command on the same scenario, but for the seed."""
+        """Write the line that runs another command on the same scenario, but for the seed."""
         words = ["peloton", name, course]
         for key, given in vars(self).items():
             flag = "--" + key.replace("_", "-")
@@ -130,6 +132,7 @@ class RaceOptions:
 
 
 def parse_directors(texts: list[str] | None) -> dict[str, str]:
+    """Read each `TEAM=FILE.py` of `--director`."""
     directors = {}
     for text in texts or ():
         team, _, file = map(str.strip, text.partition("="))

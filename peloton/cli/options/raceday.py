@@ -35,6 +35,7 @@ After = Annotated[
 
 
 def start_of(scenario: "Scenario", text: str | None, *, matters: bool = True) -> datetime.time:
+    """Give the time of the start: that of `--start`, the scenario's, or else noon, with a note."""
     from peloton.formats.common.times import parse_time_of_day
     from peloton.raceday.clocks import USUAL_START
 

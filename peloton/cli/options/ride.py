@@ -10,11 +10,13 @@ from peloton.base.errors import InputError
 from peloton.cli.output import print_notes
 
 if TYPE_CHECKING:
-    from peloton.ride.library import Shelf
+    from peloton.ride.library import Library
     from peloton.ride.ride import Ride
 
 
 class Position(StrEnum):
+    """How a rider sits: on a road bicycle, or for a time trial."""
+
     road = "road"
     tt = "tt"
 
@@ -54,13 +56,13 @@ def load_ride(path: Path) -> "Ride":
     return ride
 
 
-def survey_sources(sources: list[Path]) -> "Shelf":
+def read_sources(sources: list[Path]) -> "Library":
     """With the name of each file passing by on a terminal."""
     from rich.console import Console
     from rich.text import Text
 
     from peloton.base.text import one_line
-    from peloton.ride.library import survey
+    from peloton.ride.library import find_rides
 
     with Console(stderr=True).status("Reading") as status:
-        return survey(sources, lambda file: status.update(Text(f"Reading {one_line(file.name)}")))
+        return find_rides(sources, lambda file: status.update(Text(f"Reading {one_line(file.name)}")))

@@ -21,6 +21,8 @@ Runs = Annotated[int, Option(metavar="N", help="How many races.")]
 
 @dataclass(frozen=True)
 class WorkerOptions:
+    """The options that say who does the racing."""
+
     jobs: Annotated[
         int | None, Option(metavar="N", help="Threads; one for each core by default.", rich_help_panel=_PANEL)
     ] = None
@@ -30,7 +32,7 @@ class WorkerOptions:
 
     @contextmanager
     def working(self) -> Iterator["Workers"]:
-        """A progress bar on a terminal. Files are best written within the block, which keeps every run."""
+        """Show progress on a terminal, and keep every run until the block ends: write files within it."""
         from rich import progress as bars
         from rich.console import Console
 
@@ -63,7 +65,7 @@ class WorkerOptions:
 
 
 def chance(row: Any, name: str = "") -> str:
-    """A row's probability with its interval, as `31%  (23–41)`."""
+    """Word a row's probability with its interval, as `31%  (23–41)`."""
     prefix = f"{name}_" if name else ""
     share, low, high = (getattr(row, prefix + part) for part in ("probability", "low", "high"))
     return f"{percent(share)} {f'({percent_range(low, high)})':>8}"

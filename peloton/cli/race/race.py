@@ -87,6 +87,7 @@ def race(
 
 
 def print_result(result: "Result", full: bool) -> None:
+    """Print the story and the result sheet: the headlines and the first twenty, or all if `full`."""
     _print_story(result, full)
     _print_sheet(result, full)
 

@@ -28,6 +28,8 @@ _FILM_S = 20.0
 
 
 class View(StrEnum):
+    """What the riders' colours show."""
+
     teams = "teams"
     shelter = "shelter"
     reserve = "reserve"

@@ -46,10 +46,17 @@ class Hourly:
 
 @dataclass(frozen=True, kw_only=True)
 class Weather:
-    """Wind is at 10 m, and temperature at the start. Each race draws evenly from a pair (low, high).
+    """The weather that a scenario asks for.
 
-    A pair of directions runs clockwise, and `rain` may be a chance. What is None follows the `hourly`
-    forecast of a scenario file, or else is drawn as for a summer's day.
+    Each number may be a pair (low, high), from which every race draws evenly. What is None follows the
+    forecast, or else is drawn as for a summer's day.
+
+    Attributes:
+        wind_mps: The wind at 10 m above the ground, as forecasts give it.
+        wind_from_deg: Where it comes from: 270 is the west. A pair runs clockwise.
+        temperature_c: At the start. It falls with height.
+        rain: True, false, or a chance from 0 to 1.
+        hourly: The forecast of a scenario file.
     """
 
     wind_mps: Span | None = None
@@ -70,7 +77,7 @@ class Weather:
                 object.__setattr__(self, key, tuple(ends))
 
     def over(self, other: "Weather") -> "Weather":
-        """The other weather, with all that this one gives in its place."""
+        """Give the other weather, with all that this one gives in its place."""
         return replace(other, **{key: value for key, value in vars(self).items() if value is not None})
 
 
@@ -91,7 +98,7 @@ class Conditions:
         return f"{self.temperature_c:.0f} °C, {'rain' if self.rain else 'dry'}, {wind}{later}"
 
     def along(self, elapsed_s: Floats) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
-        """Wind, its direction, the temperature at the start's height, and rain, at these race times."""
+        """Give the wind, its direction, the temperature at the start's height, and rain, at race times."""
         hourly = self.hourly or Hourly(())
 
         def follow(values: tuple[float, ...] | Floats, steady: float) -> Floats:
@@ -111,7 +118,7 @@ class Conditions:
         return wind_mps, from_deg, follow(hourly.temperature_c, self.temperature_c), rain
 
     def at(self, elapsed_s: float) -> "Conditions":
-        """The weather at one moment."""
+        """Give the weather at one moment of the race."""
         if self.hourly is None:
             return self
         wind_mps, from_deg, temperature_c, rain = (row.item() for row in self.along(np.array([elapsed_s])))
@@ -119,7 +126,7 @@ class Conditions:
 
 
 def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Conditions:
-    """Drawn values are rounded, so that giving them again repeats the race."""
+    """Draw one race's weather. Drawn values are rounded, so that giving them again repeats the race."""
     for_direction, for_heat, for_wind, for_rain = uniforms(seed, np.arange(4), Stream.WEATHER).tolist()
     rain = bool(for_rain < (_RAINY_FRAC if weather.rain is None else weather.rain))
     usual_c = _SEA_LEVEL_C - LAPSE_CPM * start_height_m - _RAIN_COOLS_C * rain

@@ -36,7 +36,7 @@ _SHORT_OF_THE_LINE_M = 100.0
 
 
 def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenario:
-    """Kilometres in the tables are those of the course as it was planned."""
+    """Give the scenario with these roads closed. Kilometres are those of the course as it was planned."""
     require_range("the number of closures", len(tables), 0, MOST_CLOSURES)
     course, read = scenario.course, []
     for number, table in enumerate(tables, 1):

@@ -23,7 +23,7 @@ _HOUR_S = 3600.0
 def forecast_for(
     path: Path, start: datetime | time, course: Course, terrain: Terrain
 ) -> tuple[Hourly, list[str]]:
-    """The hours of the race, each from the place nearest to where it is by then; and notes for the user."""
+    """Read the hours of the race from a forecast, each at the place nearest to it; and give any notes."""
     places, notes = read_forecast(path), list[str]()
     if start.tzinfo is None and str(places[0].clock) in ("GMT", "UTC"):
         notes.append(

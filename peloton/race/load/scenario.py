@@ -43,7 +43,10 @@ def scenario_of_file(
     field: str | os.PathLike[str] | None,
     riders: int | None,
 ) -> Scenario:
-    """`course` is the file's own. The keywords override the file, whose kilometres keep their places."""
+    """Build the scenario that a file describes, on `course`, which is the file's own.
+
+    The keywords override the file, whose kilometres keep their places.
+    """
     read_text(path, notes=(notes := list[str]()))
     with blaming(path):
         starters = Field.load(
@@ -68,12 +71,14 @@ def scenario_of_file(
 
 
 def field_source(path: Path, name: str) -> str | Path:
+    """Resolve the `field` of the file at `path`: a bundled one, or a start list beside that file."""
     return name if name.lower() in FIELD_SIZES else beside(path, name)
 
 
 def stage_scenario(
     path: Path, plan: StagePlan, course: Course, field: Field, *, last_km: float | None = None
 ) -> Scenario:
+    """Build one day's scenario from its plan: roles, weather, closures and orders."""
     field = with_roles(field, plan.teams)
     start, table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
     scenario = Scenario(course, field=field, time_trial=plan.time_trial, team_trial=plan.team_trial)
@@ -107,7 +112,7 @@ def stage_scenario(
 
 
 def with_roles(field: Field, plans: Sequence[TeamPlan]) -> Field:
-    """A team that names its leader or its sprinter has no other."""
+    """Give the field the roles in its teams' plans. A team that names its leader or sprinter has no other."""
     roles: dict[int, str] = {}
     teams, taken = set[str](), set[tuple[str, str | None]]()
     for plan in plans:

@@ -29,7 +29,7 @@ class DirectorFile:
 
     @classmethod
     def read(cls, where: str) -> "DirectorFile":
-        """From `FILE.py` or `FILE.py:NAME`."""
+        """Read a director from `FILE.py` or `FILE.py:NAME`, and check that it runs."""
         path, _, name = where.rpartition(":") if ".py:" in where.lower() else (where, "", _USUAL_NAME)
         file = cls(Path(path).name, read_text(Path(path), _MOST_BYTES), name)
         file.run()

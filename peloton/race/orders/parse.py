@@ -71,7 +71,7 @@ class _Terms:
 
 
 def parse_order(text: str, team: str, riders: Field, course: Course) -> list[Order]:
-    """One order for each rider whom the sentence is meant for."""
+    """Read a sentence of a team's plan as one order for each rider whom it is meant for."""
     try:
         if len(text) > _MOST_LETTERS:
             raise InputError(f"it has over {_MOST_LETTERS} letters; write one order in each text")

@@ -15,7 +15,9 @@ _UNIT_M = 0.25
 
 @dataclass(frozen=True, eq=False)
 class ConvoyTrack:
-    """`distance_m` has a row for each of `time_s` and a column for each car.
+    """The cars of a recorded race.
+
+    `distance_m` has a row for each of `time_s` and a column for each car.
 
     `rider` is, for each car, the index of one rider of its team, or -1 for neutral service.
     """
@@ -25,7 +27,7 @@ class ConvoyTrack:
     distance_m: Floats = field(default_factory=lambda: np.zeros((0, 0)))
 
     def at(self, time_s: float) -> tuple[Floats, Floats]:
-        """Each car's distance and speed."""
+        """Give each car's distance and speed at a time."""
         if len(self.time_s) < 2:
             return np.zeros(0), np.zeros(0)
         after = min(max(int(self.time_s.searchsorted(time_s)), 1), len(self.time_s) - 1)
@@ -37,12 +39,13 @@ class ConvoyTrack:
         return from_m + speed_mps * (min(time_s, to_s) - from_s), speed_mps
 
     def columns(self) -> dict[str, NDArray[Any]]:
+        """Pack the track as the columns of a saved race."""
         steps = np.diff(np.rint(self.distance_m / _UNIT_M).astype(np.int32), axis=0, prepend=np.int32(0))
         return {"car_rider": self.rider, "car_time_s": self.time_s, "car_steps": steps}
 
     @classmethod
     def of_columns(cls, columns: dict[str, Any], riders: int) -> "ConvoyTrack":
-        """A saved race need not have any cars."""
+        """Unpack and check the columns of a saved race, which need not have any cars."""
         rider, time_s, steps = (columns.get(name, empty) for name, empty in cls().columns().items())
         kinds = rider.dtype.kind + time_s.dtype.kind + steps.dtype.kind
         sound = kinds == "ifi" and rider.ndim == time_s.ndim == 1 and steps.shape == (len(time_s), len(rider))

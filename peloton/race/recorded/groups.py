@@ -14,7 +14,9 @@ _GRUPPETTO_RIDERS, _GRUPPETTO_BEHIND_M = 8, 800.0
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """`riders` are indices into the recording, from the front. `main` marks the favourites' group.
+    """Riders who are together, as television names them.
+
+    `riders` are indices into the recording, from the front. `main` marks the favourites' group.
 
     The gap is how long ago the head of the race passed its spot. In a time trial it is to the best time.
     """
@@ -27,7 +29,7 @@ class Group:
 
 
 def members(recording: Recording, moment: Moment, rider: int) -> NDArray[np.intp]:
-    """All who are in one group with this rider. In a time trial, those he catches are not."""
+    """Find all who are in one group with this rider. In a time trial, those he catches are not."""
     if not moment.on_road[rider]:
         return np.array([rider])
     group, start_s = recording.channels["group"][moment.frame], recording.start_s
@@ -35,7 +37,7 @@ def members(recording: Recording, moment: Moment, rider: int) -> NDArray[np.intp
 
 
 def groups_at(recording: Recording, moment: Moment) -> list[Group]:
-    """The groups that have yet to finish, from the front."""
+    """List the groups that have yet to finish, from the front."""
     racing = np.flatnonzero(moment.on_road & (moment.distance_m < recording.course.distance_m))
     racing = racing[np.argsort(-moment.distance_m[racing], kind="stable")]
     if not racing.size:

@@ -39,7 +39,10 @@ WEATHER = ("wind_east_mps", "wind_north_mps", "temperature_c", "rain")
 
 @dataclass(frozen=True)
 class Starter:
-    """A contender rides for the standings, a captain for any result, and his team rides for a leader."""
+    """A rider as a recording knows him.
+
+    A contender rides for the standings, a captain for any result, and his team rides for a leader.
+    """
 
     bib: int
     name: str
@@ -55,6 +58,8 @@ class Starter:
 
 @dataclass(frozen=True)
 class Event:
+    """One line of the story."""
+
     time_s: float
     distance_m: float
     kind: str
@@ -65,6 +70,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Placing:
+    """One line of the result sheet."""
+
     bib: int
     rank: int | None
     status: str
@@ -87,7 +94,9 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Each channel has a row for each of `time_s` and a column for each of `riders`.
+    """A whole race, kept so that it can be shown at any moment.
+
+    Each channel has a row for each of `time_s` and a column for each of `riders`.
 
     `weather` has the columns of `WEATHER`, with a row for each sample of the course's grid.
     """
@@ -107,14 +116,17 @@ class Recording:
 
     @cached_property
     def index_of_bib(self) -> dict[int, int]:
+        """Each rider's column, by his bib."""
         return {rider.bib: index for index, rider in enumerate(self.riders)}
 
     @cached_property
     def contenders(self) -> NDArray[np.bool_]:
+        """Whether each rider races for the standings."""
         return np.array([rider.contender for rider in self.riders])
 
     @cached_property
     def start_s(self) -> Floats:
+        """The race clock as each rider started."""
         return np.array([rider.start_s for rider in self.riders])
 
     @cached_property
@@ -131,19 +143,21 @@ class Recording:
         )
 
     def values(self, channel: str, frames: int | slice, riders: int | slice = slice(None)) -> Floats:
+        """Give part of a channel in its real unit."""
         return np.asarray(self.channels[channel][frames, riders] * float(CHANNELS[channel].unit))
 
     def weather_at(self, distance_m: float) -> dict[str, float]:
+        """Give the weather that the race met at a spot, by the names in `WEATHER`."""
         grid = self.course.grid
         at = min(max(round(distance_m / grid.step_m), 0), len(grid.distance_m) - 1)
         return {name: float(column[at]) for name, column in self.weather.items()}
 
     def frame_at(self, time_s: float) -> int:
-        """The first step that ends at or after this time."""
+        """Find the first step that ends at or after this time."""
         return min(int(self.time_s.searchsorted(time_s)), len(self.time_s) - 1)
 
     def passing_s(self, distance_m: float, rider: int | None = None) -> float:
-        """When a rider, or else the head of the race, first reached a spot; or when he got nearest to it."""
+        """Find when a rider, or else the head of the race, first reached a spot or got nearest to it."""
         if rider is None:
             along, sought = self.head_m, distance_m
         else:
@@ -153,7 +167,7 @@ class Recording:
         return float(np.interp(sought, along[near], self.time_s[near]))
 
     def moment(self, time_s: float) -> Moment:
-        """Between steps riders follow cubics, so that neither their places nor their speeds jump."""
+        """Place every rider at a time. Between steps they follow cubics, so that nothing jumps."""
         last = len(self.time_s) - 1
         frame = max(self.frame_at(time_s), 1)
         step_s = self.time_s[frame] - self.time_s[frame - 1]

@@ -36,6 +36,7 @@ class _Document(Checked):
 
 
 def save_race(path: Path, recording: Recording) -> None:
+    """Write a recording, with its course, as a .race file."""
     require_output(path, (EXTENSION,))
     course = pack_course(recording.course)
     document = _Document(**{name: getattr(recording, name) for name in _Document.__annotations__})
@@ -53,6 +54,7 @@ def save_race(path: Path, recording: Recording) -> None:
 
 
 def open_race(path: Path) -> Recording:
+    """Read a .race file, and refuse one that is damaged."""
     archive = read_archive(path, KIND, VERSION)
     course = unpack_course(path, archive)
     columns = {name.removeprefix(f"{KIND}/"): column for name, column in archive.columns.items()}

@@ -44,7 +44,12 @@ _OTHER_TYPES = {  # as results sites and fantasy games call them
 
 @dataclass(frozen=True)
 class Field:
-    """A start list. `notes` says whose numbers had to be guessed."""
+    """A start list.
+
+    Attributes:
+        riders: Each `Rider`, with a bib of his own.
+        notes: Whose numbers had to be guessed, and what else was mended.
+    """
 
     riders: tuple[Rider, ...]
     notes: tuple[str, ...] = ()
@@ -58,9 +63,11 @@ class Field:
 
     @classmethod
     def load(cls, source: str | os.PathLike[str] = "worldtour", *, riders: int | None = None) -> "Field":
-        """The invented field `worldtour`, `women` or `club`, or a CSV start list.
+        """Open a start list, and guess the numbers that it lacks.
 
-        `riders` sets the size of the field. A start list is cut to it, or filled up with invented helpers.
+        Args:
+            source: A CSV file, or the invented field `worldtour`, `women` or `club`.
+            riders: The size of the field. A start list is cut to it, or filled up with invented helpers.
         """
         if riders is not None:
             require_range("the number of riders", riders, 1, MOST_RIDERS)
@@ -90,7 +97,7 @@ class Field:
         return cls(named + helpers, tuple(f"{Path(source).name}: {note}" for note in notes))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a CSV start list, which loads as the same field."""
+        """Write a CSV start list to `path`, which loads as the same field."""
         keys = ("bib", "name", "team", "type", "role", *_BODY)
         rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
         write_start_list(path, rows)
@@ -109,7 +116,7 @@ class Field:
         return list(self._index.by_team[team])
 
     def measured(self, name: str, usual: ArrayLike) -> NDArray[np.float64]:
-        """A column that only some riders have, with `usual` for the others."""
+        """Give a column that only some riders have, with `usual` for the others."""
         values = self.columns[name].astype(float)
         return np.where(np.isnan(values), usual, values)
 
@@ -119,6 +126,7 @@ class Field:
 
     @cached_property
     def columns(self) -> dict[str, NDArray[Any]]:
+        """Each of `Rider`'s attributes as an array, in the order of the field."""
         return {
             column.name: np.array([getattr(rider, column.name) for rider in self.riders])
             for column in fields(Rider)

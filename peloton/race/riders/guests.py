@@ -18,7 +18,7 @@ _CLIMBER_KG, _ROULEUR_KG = 64.0, 77.0
 
 
 def with_guests(field: Field, guests: Iterable[Athlete | str | os.PathLike[str]], *, alone: bool) -> Field:
-    """The field with these riders, or those of these rider files, added under the next bibs."""
+    """Add these riders, or those of these rider files, to the field under the next bibs."""
     for guest in guests:
         athlete = guest if isinstance(guest, Athlete) else Athlete.load(guest)
         rider = rider_of_athlete(athlete, max(rider.bib for rider in field.riders) + 1, alone=alone)
@@ -28,9 +28,10 @@ def with_guests(field: Field, guests: Iterable[Athlete | str | os.PathLike[str]]
 
 
 def rider_of_athlete(athlete: Athlete, bib: int, *, alone: bool) -> Rider:
-    """The engine gives all the same bicycle, so whatever a real one weighs more is put on the rider.
+    """Turn a real rider into one for a race.
 
-    A rider's own handling counts only `alone`, in a time trial: in a bunch he follows the wheels.
+    The engine gives all the same bicycle, so whatever a real one weighs more is put on the rider. His own
+    handling counts only `alone`, in a time trial: in a bunch he follows the wheels.
     """
     mass_kg = athlete.total_mass_kg - BICYCLE_KG
     try:

@@ -34,7 +34,7 @@ _HELPERS_KICK_FRAC = 0.86  # of a usual sprinter's peak power for his drag
 
 
 def invent_riders(level: str, number: int) -> tuple[Rider, ...]:
-    """The same riders on every call. A larger field starts with the smaller one."""
+    """Invent a field, the same on every call. A larger field starts with the smaller one."""
     return tuple(islice(_endless_riders(level), number))
 
 
@@ -74,7 +74,7 @@ def _endless_riders(level: str) -> Iterator[Rider]:
 
 
 def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[Rider, ...]:
-    """They fill the named teams, the smallest first, and then their own. None outclimbs a usual climber."""
+    """Invent helpers for the named teams, smallest first, then new teams. None outclimbs a usual climber."""
     names, bibs = {rider.name for rider in named}, {rider.bib for rider in named}
     climber, sprinter = (suppose_body(rider_type, level) for rider_type in ("climber", "sprinter"))
     helpers = (

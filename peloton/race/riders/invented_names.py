@@ -41,7 +41,7 @@ _SPONSORS = (
 
 
 def rider_names(random: Random, *, women: bool) -> Iterator[str]:
-    """Distinct names. Surnames repeat only after all are used."""
+    """Give distinct names without end. Surnames repeat only after all are used."""
     surnames = [
         (surname, (hers if women else his).split())
         for his, hers, names in _NAMES
@@ -56,5 +56,6 @@ def rider_names(random: Random, *, women: bool) -> Iterator[str]:
 
 
 def team_names() -> Iterator[str]:
+    """Give distinct names of teams without end."""
     for lap in count(1):
         yield from (name if lap == 1 else f"{name} {lap}" for name in _SPONSORS.split())

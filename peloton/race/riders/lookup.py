@@ -45,6 +45,7 @@ class RiderIndex:
 
 
 def find_name(text: str, names: Sequence[str], what: str) -> str:
+    """Find the one of `names` that the text fits. `what` they are names of goes into the error."""
     found = [names[at] for at in _matches(text, names)]
     if len(found) > 1:
         raise InputError(f"{text!r} fits {listed(found)}; give the whole name of the {what}")

@@ -55,11 +55,21 @@ _CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, b
 
 @dataclass(frozen=True, kw_only=True)
 class Rider:
-    """`mass_kg` is without the bicycle; `cda_m2` is in the racing position on a road bicycle.
+    """One rider of a field.
 
-    `type` is only a label. `role` overrules the director's choice of what the rider is there for.
-    The last three are for a rider who has measured himself: his drag area in a time trial, his rolling
-    resistance on dry asphalt, and his speed in bends as a share of a professional's.
+    Attributes:
+        bib, name, team: Who he is. With an empty team he rides alone.
+        type: `sprinter`, `puncheur`, `climber`, `allrounder` or `rouleur`. It is shown in results, and
+            changes nothing in a race.
+        mass_kg: Without the bicycle.
+        cp_w: Critical power, about the most that he holds for 40 minutes.
+        w_prime_j: W′, the work that he can do above that power before he is spent.
+        peak_w: His best power for one second.
+        cda_m2: His drag area in the racing position, on a road bicycle.
+        role: `leader`, `sprinter`, `helper` or `free`. With None his director decides.
+        tt_cda_m2: His drag area in a time trial, if he has measured it.
+        crr: Likewise his rolling resistance on dry asphalt.
+        handling: Likewise his speed in bends, as a share of a professional's.
     """
 
     bib: int
@@ -92,12 +102,13 @@ class Rider:
 
 
 def require_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
+    """Refuse a value that is not one of the choices."""
     if value not in choices:
         raise InputError(f"the {what} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def type_from_ratings(climbing: float, sprinting: float, time_trial: float) -> str:
-    """The label that a fan would give to these ratings."""
+    """Give the type that a fan would call a rider with these ratings."""
     if sprinting >= max(climbing, time_trial) + 10:
         return "sprinter" if sprinting >= climbing + 25 else "puncheur"
     if climbing >= max(sprinting, time_trial) + 12:
@@ -108,7 +119,7 @@ def type_from_ratings(climbing: float, sprinting: float, time_trial: float) -> s
 
 
 def level_from_power(cp_wpkg: float) -> str:
-    """The men's level whose usual rider is nearest to this."""
+    """Give the men's level whose usual rider is nearest to this power for his weight."""
     usual_wpkg = TYPES["allrounder"].cp_w / TYPES["allrounder"].mass_kg
     return min(("worldtour", "elite", "club"), key=lambda level: abs(LEVELS[level].cp * usual_wpkg - cp_wpkg))
 
@@ -123,10 +134,10 @@ def suppose_body(
     sprinting: float | None = None,
     time_trial: float | None = None,
 ) -> dict[str, float]:
-    """A body of this type and level, keyed by `Rider`'s fields. Ratings run from 0 to 100.
+    """Suppose a body of this type and level, keyed by `Rider`'s attributes.
 
-    A rating says how he compares with the field's middle rider, rated 50, whatever his type and mass: in
-    power for his weight, peak power for his drag, and power for his drag.
+    A rating, from 0 to 100, says how he compares with the field's middle rider, rated 50, whatever his type
+    and mass: in power for his weight, peak power for his drag, and power for his drag.
     """
     build, usual, factors = TYPES[rider_type], TYPES["allrounder"], LEVELS[level]
     heaviest_kg = math.inf if climbing is None else _FEEBLE_CLIMBER_KG - _KG_A_POINT * climbing
