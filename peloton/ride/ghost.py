@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
 from peloton.base.geometry import Plane
 from peloton.course.course import Course
 from peloton.ride.ride import Ride
-from peloton.ride.road import Way
+from peloton.ride.road import RideRoad
 
 _STRIDE = 5  # of the course's samples, between the places at which the ride is looked for
 _NEAR_M = 60.0
@@ -32,16 +31,16 @@ class Ghost:
 
 def ghost_on(ride: Ride, course: Course) -> Ghost:
     """The ride's last full pass along the course. If either has no positions, the two start together."""
-    seconds, way = ride.seconds, ride.way
-    if way is None:
-        raise InputError(f"{ride._source}: covers no distance, so it cannot be a ghost")
+    seconds, ridden = ride.seconds, ride.road
+    if ridden is None:
+        raise InputError(f"{ride.source}: covers no distance, so it cannot be a ghost")
     notes = []
-    if way.road.located and course.route.road.located:
-        course_m, ride_m = _common_places(way, course)
-        if np.ptp(course_m) < _LEAST_SHARE * min(course.distance_m, way.road.length_m):
-            raise InputError(f"{ride._source}: does not follow {course.name}; name a ride on the same roads")
+    if ridden.located and course.route.road.located:
+        course_m, ride_m = _common_places(ridden, course)
+        if np.ptp(course_m) < _LEAST_SHARE * min(course.distance_m, ridden.length_m):
+            raise InputError(f"{ride.source}: does not follow {course.name}; name a ride on the same roads")
     else:
-        course_m = ride_m = np.array([0.0, min(course.distance_m, way.road.length_m)])
+        course_m = ride_m = np.array([0.0, min(course.distance_m, ridden.length_m)])
         notes.append("the ghost goes by its distance alone, for want of positions")
     inside = (
         np.append(True, seconds.moving) & (seconds.distance_m > ride_m[0]) & (seconds.distance_m < ride_m[-1])
@@ -64,11 +63,11 @@ def ghost_on(ride: Ride, course: Course) -> Ghost:
     return Ghost(ride.name, time_s[rising], distance_m[rising], tuple(notes))
 
 
-def _common_places(way: Way, course: Course) -> tuple[Floats, Floats]:
+def _common_places(ridden: RideRoad, course: Course) -> tuple[Floats, Floats]:
     """Distances along the course and along the ride that are the same place, for the best pass."""
     road = course.route.road
     places = np.unique(np.append(np.arange(0, len(road.distance_m), _STRIDE), len(road.distance_m) - 1))
-    course_m, passes_m = road.distance_m[places], _passes_m(way, course, places)
+    course_m, passes_m = road.distance_m[places], _passes_m(ridden, course, places)
     firsts = [at for at, passes in enumerate(passes_m) if passes.size][:_FIRST_PLACES]
     starts = [(at, start_m) for at in firsts for start_m in passes_m[at]][:_MOST_STARTS]
     chains = [np.array(_followed(course_m, passes_m, at, start_m)) for at, start_m in starts]
@@ -79,9 +78,9 @@ def _common_places(way: Way, course: Course) -> tuple[Floats, Floats]:
     return best[:, 0], best[:, 1]
 
 
-def _passes_m(way: Way, course: Course, places: NDArray[np.intp]) -> list[Floats]:
+def _passes_m(ridden: RideRoad, course: Course, places: Ints) -> list[Floats]:
     """For each place, the ride's distance each time that it came by in the same direction."""
-    road, ridden = course.route.road, way.road
+    road = course.route.road
     plane = Plane(road.lat_deg[0], road.lon_deg[0])
     ride_points = np.transpose(plane.project(ridden.lat_deg, ridden.lon_deg))
     course_points = np.transpose(plane.project(road.lat_deg, road.lon_deg))

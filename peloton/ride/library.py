@@ -63,7 +63,7 @@ class Entry:
 
 
 @dataclass
-class Shelf:
+class Library:
     """`duplicates` pairs each file that was skipped with a file that has the same ride."""
 
     entries: list[Entry] = field(default_factory=list)
@@ -88,36 +88,38 @@ def is_collection(path: Path) -> bool:
     return path.is_dir() or extension(path) == ".zip"
 
 
-def survey(sources: Iterable[Path], on_file: Callable[[File], None] = lambda file: None) -> Shelf:
+def find_rides(sources: Iterable[Path], on_file: Callable[[File], None] = lambda file: None) -> Library:
     """Read them all, oldest first. An unreadable source is an error; such a file within one is listed."""
-    shelf = Shelf()
+    library = Library()
     for source in sources:
         if not is_collection(source):
-            _shelve(shelf, source)
+            _add_file(library, source)
             continue
-        for file in _Finder(shelf).files(source):
+        for file in _Finder(library).files(source):
             on_file(file)
             try:
-                _shelve(shelf, file)
+                _add_file(library, file)
             except InputError as error:
-                (shelf.others if isinstance(error, OtherKindError) else shelf.unreadable).append(str(error))
-    shelf.entries.sort(key=lambda entry: entry.started.timestamp() if entry.started else 0)
-    return shelf
+                (library.others if isinstance(error, OtherKindError) else library.unreadable).append(
+                    str(error)
+                )
+    library.entries.sort(key=lambda entry: entry.started.timestamp() if entry.started else 0)
+    return library
 
 
-def _shelve(shelf: Shelf, file: File) -> None:
+def _add_file(library: Library, file: File) -> None:
     ride = ride_of_log(file, log := read_log(file))
-    if ride._other_sport or log.planned:
-        shelf.others.append(f"{file}: {ride._other_sport or 'is a route to follow, not a ride'}")
+    if ride.not_cycling or log.planned:
+        library.others.append(f"{file}: {ride.not_cycling or 'is a route to follow, not a ride'}")
     else:
-        shelf.add(_entry(file, ride))
+        library.add(_entry(file, ride))
 
 
 def _entry(file: File, ride: Ride) -> Entry:
     channels = 3 * bool(ride.started) + sum(
-        ride._has(channel) * (5 if channel == "power_w" else 1)
+        ride.has(channel) * (5 if channel == "power_w" else 1)
         for channel in CHANNELS
-        if channel in ride._samples
+        if channel in ride.columns
     )
     return Entry(
         file,
@@ -134,8 +136,8 @@ def _entry(file: File, ride: Ride) -> Entry:
 class _Finder:
     """Walks folders and zips. All that comes out of one zip, at any depth, is charged to its size."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf, self._room_bytes = shelf, 0
+    def __init__(self, library: Library) -> None:
+        self._library, self._room_bytes = library, 0
 
     def files(self, source: Path) -> Iterator[File]:
         if not source.is_dir():
@@ -150,10 +152,10 @@ class _Finder:
                     elif extension(path) in READERS and path.is_file():
                         yield path
                 except InputError as error:
-                    self._shelf.unreadable.append(str(error))
+                    self._library.unreadable.append(str(error))
 
     def _cannot_list(self, error: OSError) -> None:
-        self._shelf.unreadable.append(f"{error.filename}: cannot be read: {error.strerror}")
+        self._library.unreadable.append(f"{error.filename}: cannot be read: {error.strerror}")
 
     def _in_outer_zip(self, path: Path) -> Iterator[File]:
         files = files_in_zip(path)
@@ -181,7 +183,7 @@ class _Finder:
                     yield from self._in_zip(files_in_zip(file), depth + 1)
             except InputError as error:
                 self._room_bytes -= MAX_FILE_BYTES * isinstance(error, TooLargeError)
-                self._shelf.unreadable.append(str(error))
+                self._library.unreadable.append(str(error))
 
 
 def recent(entries: list[Entry], weeks: float) -> list[Entry]:
@@ -199,7 +201,7 @@ def copy_into(folder: Path, entries: Iterable[Entry]) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from error
-    there, copies = survey([folder]).entries, []
+    there, copies = find_rides([folder]).entries, []
     for entry in entries:
         if not any(entry.is_same_ride(other) for other in there):
             stamp = f"{entry.started:%Y-%m-%d-%H%M}" if entry.started else "undated"

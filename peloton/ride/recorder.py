@@ -5,18 +5,18 @@ import time
 from dataclasses import replace
 
 from peloton.base.geometry import apart_m
-from peloton.formats.tracks.gpx_append import Journal
+from peloton.formats.tracks.gpx_append import GrowingGpx
 from peloton.formats.tracks.nmea import Fix, backdated, whole_days_s
 
 _STANDING_MPS = 0.5  # under this, a change of position is the receiver's drift
 
 
 class Recorder:
-    """Keeps each good fix in the journal. Until the receiver tells the date, the computer's stands in."""
+    """Keeps each good fix in a GPX file. Until the receiver tells the date, the computer's stands in."""
 
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, file: GrowingGpx) -> None:
         self.points, self.distance_m, self.speed_mps = 0, 0.0, 0.0
-        self._journal = journal
+        self._file = file
         self._last: Fix | None = None
         self._undated: list[Fix] = []
         self._midnight_s = 0.0
@@ -28,13 +28,13 @@ class Recorder:
             self._midnight_s = whole_days_s(time.time() - fix.time_s)
         if not fix.dated:
             self._undated.append(fix)
-            self._journal.add(replace(fix, time_s=fix.time_s + self._midnight_s))
+            self._file.add(replace(fix, time_s=fix.time_s + self._midnight_s))
         elif self._undated:
             fixes, self._undated = backdated([*self._undated, fix]), []
-            self._journal.rewrite(fixes)
+            self._file.rewrite(fixes)
             self._last = fixes[-2]
         else:
-            self._journal.add(fix)
+            self._file.add(fix)
         self._measure(fix)
 
     def _measure(self, fix: Fix) -> None:

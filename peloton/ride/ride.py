@@ -1,6 +1,5 @@
 """A recorded ride."""
 
-import os
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from peloton.base.errors import InputError
+from peloton.base.errors import InputError, blaming
+from peloton.base.files import FilePath
 from peloton.base.text import one_line
 from peloton.formats.common.files import File, stem
 from peloton.formats.common.times import EARLIEST_DATE_S
@@ -17,7 +17,7 @@ from peloton.formats.tracks.any_log import read_log
 from peloton.formats.tracks.device_log import Log, Samples
 from peloton.formats.tracks.sports import is_other_sport
 from peloton.ride.clean.log import clean
-from peloton.ride.road import Way, way_of_samples
+from peloton.ride.road import RideRoad, road_of_samples
 from peloton.ride.seconds import Seconds, by_seconds
 
 if TYPE_CHECKING:
@@ -35,18 +35,18 @@ class Ride:
 
     name: str
     notes: tuple[str, ...]
-    _source: str = field(repr=False)
-    _samples: Samples = field(repr=False)
-    _sport: str = field(default="", repr=False)
+    source: str = field(repr=False)
+    columns: Samples = field(repr=False)
+    sport: str = field(default="", repr=False)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Ride":
+    def load(cls, path: FilePath) -> "Ride":
         """Open a FIT, GPX, TCX, KML, KMZ, NMEA or CSV file, gzipped or not."""
         return ride_of_log(Path(path), read_log(Path(path)))
 
     @property
     def started(self) -> datetime | None:
-        start_s = self._samples["time_s"][0]
+        start_s = self.columns["time_s"][0]
         return (
             datetime.fromtimestamp(round(start_s), UTC)
             if EARLIEST_DATE_S < start_s < _LATEST_DATE_S
@@ -55,12 +55,12 @@ class Ride:
 
     @property
     def distance_m(self) -> float | None:
-        distance_m = float(self._samples["distance_m"][-1])
+        distance_m = float(self.columns["distance_m"][-1])
         return None if np.isnan(distance_m) else distance_m
 
     @property
     def elapsed_s(self) -> float | None:
-        elapsed_s = float(np.ptp(self._samples["time_s"]))
+        elapsed_s = float(np.ptp(self.columns["time_s"]))
         return None if np.isnan(elapsed_s) else elapsed_s
 
     @property
@@ -69,51 +69,49 @@ class Ride:
 
     @property
     def ascent_m(self) -> float | None:
-        if self.way is None or not self.way.has_heights:
+        if self.road is None or not self.road.has_heights:
             return None
-        return float(np.maximum(np.diff(self.way.road.height_m), 0).sum())
+        return float(np.maximum(np.diff(self.road.height_m), 0).sum())
 
     @property
     def mean_power_w(self) -> float | None:
         """As measured, over the time that was recorded, zeros included."""
-        if not self._has("power_w"):
+        if not self.has("power_w"):
             return None
-        if self._metered:
+        if self.has_power:
             return float(self.seconds.power_w[self.seconds.metered].mean())
-        return float(np.nanmean(self._samples["power_w"]))
+        return float(np.nanmean(self.columns["power_w"]))
 
     def samples(self) -> "pd.DataFrame":
         """A row for each sample, with NaN for what was not recorded. `time_s` counts from the start."""
         import pandas as pd
 
-        return pd.DataFrame(self._samples | {"time_s": self._samples["time_s"] - self._samples["time_s"][0]})
+        return pd.DataFrame(self.columns | {"time_s": self.columns["time_s"] - self.columns["time_s"][0]})
 
     @property
-    def _other_sport(self) -> str:
+    def not_cycling(self) -> str:
         """What to say of a file that is not cycling."""
-        return f"is {one_line(self._sport)[:40]}, not cycling" if is_other_sport(self._sport) else ""
+        return f"is {one_line(self.sport)[:40]}, not cycling" if is_other_sport(self.sport) else ""
 
-    def _has(self, channel: str) -> bool:
-        return not np.isnan(self._samples[channel]).all()
+    def has(self, channel: str) -> bool:
+        return not np.isnan(self.columns[channel]).all()
 
     @property
-    def _metered(self) -> bool:
-        return bool(self.elapsed_s) and self._has("power_w") and bool(self.seconds.metered.any())
+    def has_power(self) -> bool:
+        return bool(self.elapsed_s) and self.has("power_w") and bool(self.seconds.metered.any())
 
     @cached_property
     def seconds(self) -> Seconds:
         if not self.elapsed_s:
             raise InputError(
-                f"{self._source}: has no times; name a ride that was recorded, not a planned route"
+                f"{self.source}: has no times; name a ride that was recorded, not a planned route"
             )
-        try:
-            return by_seconds(self._samples)
-        except InputError as error:
-            raise InputError(f"{self._source}: {error}") from error
+        with blaming(self.source):
+            return by_seconds(self.columns)
 
     @cached_property
-    def way(self) -> Way | None:
-        return way_of_samples(self._samples)
+    def road(self) -> RideRoad | None:
+        return road_of_samples(self.columns)
 
 
 def ride_of_log(path: File, log: Log) -> Ride:
@@ -121,4 +119,4 @@ def ride_of_log(path: File, log: Log) -> Ride:
     if log.planned and not np.isnan(samples["time_s"][0]):
         notes.append("this is a route to follow, so its times may be made up")
     ride = Ride(log.name or one_line(stem(path)), tuple(notes), str(path), samples, log.sport)
-    return replace(ride, notes=(f"this {ride._other_sport}", *notes)) if ride._other_sport else ride
+    return replace(ride, notes=(f"this {ride.not_cycling}", *notes)) if ride.not_cycling else ride

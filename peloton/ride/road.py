@@ -19,10 +19,9 @@ _SUDDEN_M, _SUDDEN_FRAC = 3.0, 0.4  # no road rises by more than this height and
 
 
 @dataclass(frozen=True, eq=False)
-class Way:
-    """A road that is level if the ride has no heights, and runs straight north if it has no positions."""
+class RideRoad(Road):
+    """The road of a ride. It is level if the ride has no heights, and runs north if it has no positions."""
 
-    road: Road
     east_m: Floats
     north_m: Floats
     has_heights: bool
@@ -33,7 +32,7 @@ class Way:
         return np.arctan2(np.gradient(self.east_m), np.gradient(self.north_m))
 
 
-def way_of_samples(samples: Samples) -> Way | None:
+def road_of_samples(samples: Samples) -> RideRoad | None:
     """None for a ride that went nowhere."""
     distance_m = samples["distance_m"]
     if not SHORTEST_M <= distance_m[-1] <= LONGEST_M:
@@ -52,7 +51,7 @@ def way_of_samples(samples: Samples) -> Way | None:
             east_m, north_m, curvature_pm = smooth_road(along_m, *points_m, grid_m)
             lat_deg, lon_deg = plane.locate(east_m, north_m)
     level = height_m is None
-    road = Road(
+    return RideRoad(
         grid_m,
         lat_deg,
         lon_deg,
@@ -60,8 +59,11 @@ def way_of_samples(samples: Samples) -> Way | None:
         curvature_pm,
         np.full_like(grid_m, USUAL_WIDTH_M),
         np.zeros(len(grid_m), np.uint8),
+        east_m,
+        north_m,
+        not level,
+        tuple(notes),
     )
-    return Way(road, east_m, north_m, not level, tuple(notes))
 
 
 def _heights_m(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple[Floats | None, list[str]]:

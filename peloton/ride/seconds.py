@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, runs, smooth
+from peloton.base.arrays import Floats, Ints, runs, smooth
 from peloton.base.errors import InputError
 from peloton.formats.tracks.device_log import Samples
 
@@ -74,7 +74,7 @@ def by_seconds(samples: Samples) -> Seconds:
     return Seconds(along_m, speed_mps, moving, metered, power_w, sample_s)
 
 
-def _power_w(samples: Samples, sample_s: Floats, edges_s: Floats, step: NDArray[np.intp]) -> Floats:
+def _power_w(samples: Samples, sample_s: Floats, edges_s: Floats, step: Ints) -> Floats:
     """A sample's power held over the step that led to it. A meter may fall silent when the pedals stop."""
     power_w = samples["power_w"][1:].copy()
     silent = np.isnan(power_w)

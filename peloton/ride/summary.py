@@ -9,7 +9,13 @@ from peloton.base.arrays import Floats, smooth
 from peloton.course.climbs import Climb, find_climbs
 from peloton.formats.racing.rider_file import USUAL_CRR, Athlete
 from peloton.physics import power
-from peloton.ride.fit.best_efforts import DURATIONS_S, Legs, balance_j, best_window, fit_legs
+from peloton.ride.fit.best_efforts import (
+    DURATIONS_S,
+    CriticalPower,
+    balance_j,
+    best_window,
+    fit_critical_power,
+)
 from peloton.ride.fit.part import Part, start_temperature_c
 from peloton.ride.model.bodies import cda_in_m2, usual_cda_m2
 from peloton.ride.model.cells import Air
@@ -41,30 +47,30 @@ class PowerSummary:
 
 def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -> PowerSummary | None:
     """None for another sport, or if power was not measured and there are no times or heights to tell it."""
-    if ride._other_sport:
+    if ride.not_cycling:
         return None
-    if ride._metered:
+    if ride.has_power:
         power_w, counted = np.nan_to_num(ride.seconds.power_w), ride.seconds.metered
     elif ride.moving_s and ride.ascent_m is not None and (ride.distance_m or 0) > _LEAST_ESTIMATE_M:
         power_w, counted = _estimated_w(ride, athlete, total_mass_kg), ride.seconds.moving
     else:
         return None
-    shortest_s = 1 if ride._metered else _SHORTEST_ESTIMATE_S
+    shortest_s = 1 if ride.has_power else _SHORTEST_ESTIMATE_S
     curve_w = {
         each: best_window(power_w, each)[1] for each in DURATIONS_S if shortest_s <= each <= len(power_w)
     }
-    legs: Athlete | Legs | None = athlete
-    if athlete is None and ride._metered:
-        legs = fit_legs([Part.of(ride, None, None)])
+    critical: Athlete | CriticalPower | None = athlete
+    if athlete is None and ride.has_power:
+        critical = fit_critical_power([Part.of(ride, None, None)])
     return PowerSummary(
-        estimated=not ride._metered,
+        estimated=not ride.has_power,
         power_w=power_w,
         mean_w=float(power_w[counted].mean()),
         normalised_w=normalised_w(power_w[counted]),
         curve_w=curve_w,
-        cp_w=legs.cp_w if legs else None,
-        w_prime_j=legs.w_prime_j if legs else None,
-        w_balance_j=balance_j(power_w, legs.cp_w, legs.w_prime_j)[1:] if legs else None,
+        cp_w=critical.cp_w if critical else None,
+        w_prime_j=critical.w_prime_j if critical else None,
+        w_balance_j=balance_j(power_w, critical.cp_w, critical.w_prime_j)[1:] if critical else None,
     )
 
 
@@ -78,8 +84,8 @@ def normalised_w(power_w: Floats) -> float | None:
 
 def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
     """What the speed took, alone and in calm air. Whatever would be negative was braking."""
-    assert ride.way is not None
-    seconds, road = ride.seconds, ride.way.road
+    assert ride.road is not None
+    seconds, road = ride.seconds, ride.road
     cda_m2, crr = (
         (cda_in_m2(athlete, "road"), athlete.crr) if athlete else (usual_cda_m2(mass_kg, "road"), USUAL_CRR)
     )
@@ -102,7 +108,7 @@ def _estimated_w(ride: Ride, athlete: Athlete | None, mass_kg: float) -> Floats:
 def ridden_climbs(ride: Ride, summary: PowerSummary | None) -> list[tuple[Climb, float | None, float | None]]:
     """Each climb with its moving time and mean power."""
     climbs: list[tuple[Climb, float | None, float | None]] = []
-    for climb in find_climbs(ride.way.road) if ride.way else ():
+    for climb in find_climbs(ride.road) if ride.road else ():
         time_s = power_w = None
         if ride.elapsed_s:
             start, stop = np.searchsorted(ride.seconds.distance_m, [climb.start_m, climb.end_m])

@@ -7,7 +7,7 @@ import pytest
 
 from peloton import Course, InputError, Ride, fit_rider, replay
 from peloton.formats.tracks.sports import is_other_sport, is_unaided
-from peloton.ride.library import survey
+from peloton.ride.library import find_rides
 
 START_S = int(datetime(2024, 6, 1, 9, tzinfo=UTC).timestamp())
 LEGS = {"swimming": (1, 0), "transition": (2, 0), "cycling": (9, 200), "running": (4, 330)}  # m/s and W
@@ -103,7 +103,7 @@ def test_a_multisport_file_is_its_cycling(tmp_path, name, sports):
     assert ride.mean_power_w == pytest.approx(200)
     assert ride.started.timestamp() == START_S + LEG_S * sports.index("cycling")
     assert "left out" in ride.notes[0] and "running" in ride.notes[0]
-    assert len(survey([tmp_path]).entries) == 1
+    assert len(find_rides([tmp_path]).entries) == 1
 
 
 def test_the_course_of_a_triathlon_is_its_cycling(tmp_path):
@@ -122,7 +122,7 @@ def test_a_run_is_neither_fitted_nor_replayed_however_it_is_named(tmp_path, name
         replay(run, athlete)
     both, alone = (fit_rider(rides, total_mass_kg=80) for rides in ([run, ride], [ride]))
     assert both.athlete == alone.athlete and "is running" in both.warnings[0]
-    assert [entry.file.name for entry in survey([tmp_path / name, tmp_path / "ride.fit"]).entries] == [
+    assert [entry.file.name for entry in find_rides([tmp_path / name, tmp_path / "ride.fit"]).entries] == [
         "ride.fit"
     ]
     assert peloton_command(f"ride fit {name} --mass 80")[0] == 2

@@ -17,7 +17,7 @@ from peloton.cli.options.ride import (
     Sources,
     ToKm,
     load_ride,
-    survey_sources,
+    read_sources,
 )
 from peloton.cli.output import Json, print_json, print_notes, print_table
 
@@ -94,11 +94,11 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
 
     if len(sources) == 1 and not is_collection(sources[0]):
         return [load_ride(sources[0])]
-    shelf = survey_sources(sources)
-    print_notes(map(one_line, shelf.unreadable))
-    metered = [entry for entry in shelf.entries if entry.mean_power_w]
-    if shelf.others and not shelf.entries:
-        raise InputError(f"{one_line(shelf.others[0])}; name a ride")
+    library = read_sources(sources)
+    print_notes(map(one_line, library.unreadable))
+    metered = [entry for entry in library.entries if entry.mean_power_w]
+    if library.others and not library.entries:
+        raise InputError(f"{one_line(library.others[0])}; name a ride")
     if not metered:
         raise InputError(
             f"{listed(list(map(str, sources)))}: no ride has power; without a meter, use `peloton pace --ftp`"
@@ -108,10 +108,10 @@ def _rides(sources: list[Path], weeks: float) -> list["Ride"]:
     passed = [entry for entry in metered if entry not in chosen]
     undated = sum(not entry.is_dated for entry in passed)
     left_out = {
-        "of another kind or sport": len(shelf.others),
+        "of another kind or sport": len(library.others),
         "with no sound date (name such a file to use it)": undated,
-        "duplicate": len(shelf.duplicates),
-        "without power": len(shelf.entries) - len(metered),
+        "duplicate": len(library.duplicates),
+        "without power": len(library.entries) - len(metered),
         f"over {weeks:g} weeks before the newest (--weeks takes more)": len(passed) - undated,
     }
     if others := [f"{count} {what}" for what, count in left_out.items() if count]:
@@ -176,14 +176,14 @@ def replay(
         from peloton.plots.ride import replay_figure
 
         write_outputs(outputs, figure=lambda: replay_figure(result))
-    length_m = float(result._distance_m[-1] - result._distance_m[0])
+    length_m = float(result.along_m[-1] - result.along_m[0])
     if as_json:
         print_json(
             {"distance_m": length_m}
             | {key: getattr(result, key) for key in ("actual_s", "predicted_s", "error_frac", "notes")}
         )
         return
-    print(f"{result._ride.name}: {length_m / 1000:.1f} km, stops left out\n")
+    print(f"{result.ride.name}: {length_m / 1000:.1f} km, stops left out\n")
     rows = (("Ridden", result.actual_s, ""), ("Predicted", result.predicted_s, f"{result.error_frac:+.1%}"))
     print_table(
         ["", ">", ">", ">"],

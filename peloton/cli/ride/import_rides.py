@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from peloton.base.errors import InputError
-from peloton.base.text import clock, listed, one_line
-from peloton.cli.options.ride import Sources, survey_sources
+from peloton.base.text import clock, counted, listed, one_line
+from peloton.cli.options.ride import Sources, read_sources
 from peloton.cli.output import Json, print_json, print_notes, print_table
 
 
@@ -20,14 +20,13 @@ def import_rides(
     as_json: Json = False,
 ) -> None:
     """List every ride once, say what could not be read, and copy the new ones."""
-    from peloton.base.text import counted
     from peloton.ride.library import copy_into
 
-    shelf = survey_sources(sources)
-    print_notes(map(one_line, shelf.unreadable))
-    if not shelf.entries:
+    library = read_sources(sources)
+    print_notes(map(one_line, library.unreadable))
+    if not library.entries:
         raise InputError(f"{listed(list(map(str, sources)))}: holds no ride that can be read")
-    copies = copy_into(output, shelf.entries) if output else []
+    copies = copy_into(output, library.entries) if output else []
     if as_json:
         rides = [
             {
@@ -36,19 +35,21 @@ def import_rides(
                 "started": entry.started and entry.started.isoformat(),
                 **{key: getattr(entry, key) for key in ("distance_m", "elapsed_s", "mean_power_w", "notes")},
             }
-            for entry in shelf.entries
+            for entry in library.entries
         ]
         print_json(
             {
                 "rides": rides,
-                "duplicates": [{"file": str(file), "of": str(kept)} for file, kept in shelf.duplicates],
-                "unreadable": shelf.unreadable,
-                "not_rides": shelf.others,
+                "duplicates": [{"file": str(file), "of": str(kept)} for file, kept in library.duplicates],
+                "unreadable": library.unreadable,
+                "not_rides": library.others,
                 "copied": list(map(str, copies)),
             }
         )
         return
-    print_notes(one_line(f"skipped {file}, the same ride as {kept.name}") for file, kept in shelf.duplicates)
+    print_notes(
+        one_line(f"skipped {file}, the same ride as {kept.name}") for file, kept in library.duplicates
+    )
     print_table(
         ["Date", ">km", ">Time", ">Power", "File", ""],
         (
@@ -60,14 +61,14 @@ def import_rides(
                 one_line(entry.file.name),
                 "; ".join(entry.notes),
             ]
-            for entry in shelf.entries
+            for entry in library.entries
         ),
     )
     tally = [
-        counted(len(shelf.entries), "ride"),
-        counted(len(shelf.duplicates), "duplicate"),
-        f"{len(shelf.unreadable)} unreadable",
+        counted(len(library.entries), "ride"),
+        counted(len(library.duplicates), "duplicate"),
+        f"{len(library.unreadable)} unreadable",
     ]
-    tally += [f"{counted(len(shelf.others), 'file')} of other kinds or sports"] * bool(shelf.others)
+    tally += [f"{counted(len(library.others), 'file')} of other kinds or sports"] * bool(library.others)
     done = f"Copied {len(copies)} new into {output}." if output else "-o FOLDER copies them."
     print(f"\n{', '.join(tally)}. {done}")

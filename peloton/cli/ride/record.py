@@ -37,7 +37,7 @@ def record(
     as_json: Json = False,
 ) -> None:
     """Record NMEA 0183 until Ctrl-C. The file is a whole GPX after every fix, so a crash loses nothing."""
-    from peloton.formats.tracks.gpx_append import Journal
+    from peloton.formats.tracks.gpx_append import GrowingGpx
     from peloton.formats.tracks.receiver import Trouble, live_fixes, ports_in_words
     from peloton.ride.recorder import Recorder
 
@@ -46,7 +46,7 @@ def record(
         return
     if port is None or output is None:
         raise InputError(f"give --port PORT and -o FILE.gpx; {ports_in_words()}")
-    recorder, status = Recorder(Journal(output, resume=resume)), _Status()
+    recorder, status = Recorder(GrowingGpx(output, resume=resume)), _Status()
     stopping: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):  # noted, so that neither can land in the middle of a write
         signal.signal(number, lambda number, frame: stopping.append(number))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from peloton.base.errors import InputError, require_range
+from peloton.base.errors import InputError
 from peloton.base.files import PICTURES
-from peloton.base.text import KMH_PER_MPS, clock, span
+from peloton.base.text import KMH_PER_MPS, clock, distance, span
 from peloton.cli.options.files import require_outputs
 from peloton.cli.options.ride import Ftp, Mass, RideFile, RiderFile, load_ride
 from peloton.cli.output import Json, print_json, print_notes, print_table
@@ -79,18 +79,18 @@ def _read(
     file: Path, rider: Path | None, ftp: float | None, mass: float | None
 ) -> tuple["Ride", "PowerSummary | None"]:
     from peloton.formats.racing.rider_file import Athlete
-    from peloton.ride.model.bodies import USUAL_MASS_KG, supposed_athlete
+    from peloton.ride.model.bodies import USUAL_MASS_KG, require_mass, supposed_athlete
     from peloton.ride.summary import summarise_power
 
     if rider and ftp is not None:
         raise InputError("give --rider or --ftp, not both")
     athlete = Athlete.load(rider) if rider else None
     mass_kg = mass if mass is not None else athlete.total_mass_kg if athlete else USUAL_MASS_KG
-    require_range("the mass", mass_kg, 32, 207, "kg with the bicycle")
+    require_mass(mass_kg)
     if ftp is not None:
         athlete = supposed_athlete(ftp, mass_kg, "road")
     ride = load_ride(file)
-    print_notes(ride.way.notes if ride.way else ())
+    print_notes(ride.road.notes if ride.road else ())
     power = summarise_power(ride, athlete, mass_kg)
     if power and power.estimated:
         hint = "; give your own by --mass or --rider" * (mass is None and not rider)
@@ -103,19 +103,19 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
 
     from peloton.ride.summary import ridden_climbs
 
-    beats = ride._samples["heart_rate_bpm"]
+    beats = ride.columns["heart_rate_bpm"]
     balance_j = power.w_balance_j if power else None
     return {
         "name": ride.name,
         "started": ride.started and ride.started.isoformat(),
         "samples": len(beats),
-        "samples_with_position": int(np.isfinite(ride._samples["lat_deg"]).sum()),
+        "samples_with_position": int(np.isfinite(ride.columns["lat_deg"]).sum()),
         "distance_m": ride.distance_m,
         "elapsed_s": ride.elapsed_s,
         "moving_s": ride.moving_s,
         "ascent_m": ride.ascent_m,
         "mean_power_w": ride.mean_power_w,
-        "mean_heart_rate_bpm": float(np.nanmean(beats)) if ride._has("heart_rate_bpm") else None,
+        "mean_heart_rate_bpm": float(np.nanmean(beats)) if ride.has("heart_rate_bpm") else None,
         "power": power
         and {
             "estimated": power.estimated,
@@ -131,16 +131,14 @@ def _facts(ride: "Ride", power: "PowerSummary | None") -> dict[str, Any]:
             asdict(climb) | {"time_s": time_s, "power_w": power_w}
             for climb, time_s, power_w in ridden_climbs(ride, power)
         ],
-        "notes": ride.notes + (ride.way.notes if ride.way else ()),
+        "notes": ride.notes + (ride.road.notes if ride.road else ()),
     }
 
 
 def _rows(facts: dict[str, Any], power: "PowerSummary | None", given: bool) -> list[tuple[str, str]]:
     distance_m, moving_s, rows = facts["distance_m"], facts["moving_s"], []
     if distance_m is not None:
-        rows.append(
-            ("Distance", f"{distance_m / 1000:.1f} km" if distance_m >= 1000 else f"{distance_m:.0f} m")
-        )
+        rows.append(("Distance", distance(distance_m)))
     if moving_s is not None:
         speed = f", at {KMH_PER_MPS * distance_m / moving_s:.1f} km/h" if distance_m and moving_s else ""
         rows.append(("Moving", f"{clock(moving_s)} of {clock(facts['elapsed_s'])}{speed}"))

@@ -4,7 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from peloton.base.text import fold
+from peloton.base.text import SPEED_UNITS_MPS, fold
+
+SPEED_UNITS = SPEED_UNITS_MPS | {"kph": SPEED_UNITS_MPS["kmh"], "mps": 1.0}
+TIME_UNITS = (
+    dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0)
+    | dict.fromkeys(("min", "mins", "minutes"), 60.0)
+    | dict.fromkeys(("h", "hours"), 3600.0)
+)
 
 
 @dataclass(frozen=True)

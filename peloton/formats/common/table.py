@@ -23,6 +23,7 @@ _TITLE_LINES = 50  # how far down the header may be
 _SEPARATORS = ",;\t|"
 _NOT_TEXT = re.compile(r"'*[-=+@#\s\d]")  # the start of a formula, a number, a date or a comment
 _COMMENT = re.compile(r"#+(\s+\S|[A-Z]?[a-z])")  # but not a cell such as #, #12 or #N/A
+_FENCE = re.compile(r"\s*(```|~~~)")  # Markdown's, round a table that was pasted from a page or a chat
 _QUANTITY = re.compile(r"[-+\d.,\s]+([a-z]+)")
 _SUMMARY = re.compile(
     r"((grand|sub|team|field|overall) ?)?(totals?|sum|averages?|avg|mean|median|count|moyenne|summe|gesamt"
@@ -106,6 +107,7 @@ def read_table(
     if len(lines) > MAX_LINES:
         raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
+    lines = _unfenced(lines, header_line)
     if salvage and len(lines) > header_line + 1 and _breaks_off(lines[-1], lines[-2], separator):
         notes.append(f"the file is cut off in line {len(lines)}; kept all before that")
         lines.pop()
@@ -147,6 +149,16 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str |
 def is_summary(label: str) -> bool:
     """Whether a row that is called this holds a spreadsheet's totals or averages."""
     return bool(_SUMMARY.fullmatch(" ".join(plain_words(label[:100]))))
+
+
+def _unfenced(lines: list[str], header_line: int) -> list[str]:
+    """The lines with each Markdown fence blanked, and the prose outside the fences if the table is in one."""
+    fenced = inside = sum(bool(_FENCE.match(line)) for line in lines[:header_line]) % 2 == 1
+    kept = lines[:header_line]
+    for line in lines[header_line:]:
+        inside ^= (fence := bool(_FENCE.match(line)))
+        kept.append("\n" if fence or (fenced and not inside) else line)
+    return kept
 
 
 def _summaries_at_the_end(rows: list[Row]) -> int:

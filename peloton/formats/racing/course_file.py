@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from peloton.base.errors import InputError
+from peloton.base.errors import InputError, blaming
 from peloton.formats.common.documents import Checked, checked, read_toml
 
 VERSION = 1
@@ -78,15 +78,13 @@ class Layout(Checked):
 
 def read_layout(path: Path) -> Layout:
     document = read_toml(path, VERSION)
-    try:
+    with blaming(path):
         layout = checked(Layout, _respelled(document, depth=0))
         if bool(layout.track) == bool(layout.places):
             raise InputError(
                 "give `track` or `places`, not both" if layout.track else "`track` is missing; add it"
             )
         return layout
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _respelled(table: dict[str, Any], depth: int) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """A rider file: a real rider's numbers, in TOML."""
 
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from peloton.base.errors import InputError, require_range
+from peloton.base.errors import InputError, blaming, require_range
+from peloton.base.files import FilePath
 from peloton.base.text import one_line
 from peloton.formats.common.documents import Checked, checked, read_toml
 from peloton.formats.common.files import stem, write_bytes
@@ -79,17 +79,15 @@ class Athlete(Checked):
         require_range("handling", self.handling, 0.3, 1.2)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Athlete":
+    def load(cls, path: FilePath) -> "Athlete":
         """Open a rider file."""
         document = {
             key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()
         }
-        try:
+        with blaming(path):
             return checked(cls, {"name": stem(Path(path))} | document)
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write a rider file."""
         import tomli_w
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from peloton.base.errors import InputError
+from peloton.base.errors import InputError, blaming
 from peloton.formats.common.documents import Checked, checked, read_toml
 from peloton.formats.racing.course_file import Layout
 
@@ -139,10 +139,8 @@ def read_tour_file(path: Path) -> TourFile:
 
 
 def _as_record(path: Path, record_type: type[Record], document: dict[str, Any]) -> Record:
-    try:
+    with blaming(path):
         return checked(record_type, _respelled(document, 0))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _respelled(value: Any, depth: int) -> Any:

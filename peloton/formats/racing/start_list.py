@@ -1,7 +1,6 @@
 """Start lists as CSV files. This reads what a file says; whether it makes a field is decided elsewhere."""
 
 import math
-import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.base.text import fold, listed
 from peloton.formats.common.headings import Column, plain_words
 from peloton.formats.common.numbers import tidy
@@ -87,7 +87,7 @@ class StartListRow:
     time_trial: float | None = None
 
 
-def read_start_list(path: str | os.PathLike[str]) -> tuple[list[StartListRow], list[str]]:
+def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
     """The riders, and notes on what was left out or guessed."""
     table = read_table(
         Path(path),
@@ -112,7 +112,7 @@ def read_start_list(path: str | os.PathLike[str]) -> tuple[list[StartListRow], l
     return rows, notes
 
 
-def write_start_list(path: str | os.PathLike[str], rows: Iterable[StartListRow]) -> None:
+def write_start_list(path: FilePath, rows: Iterable[StartListRow]) -> None:
     keys = [column.key for column in _COLUMNS]
     write_table(Path(path), keys, ([getattr(row, key) for key in keys] for row in rows))
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
 from peloton.base.geometry import steps_m
 from peloton.formats.common.files import File
@@ -170,7 +170,7 @@ def _by_the_clock(samples: Samples) -> Samples:
     return {channel: column[rows] for channel, column in samples.items()}
 
 
-def _piece(samples: Samples, rows: NDArray[np.intp], track: float) -> Piece:
+def _piece(samples: Samples, rows: Ints, track: float) -> Piece:
     placed = rows[on_earth(samples["lat_deg"][rows], samples["lon_deg"][rows])]
     places_m = points_m(samples["lat_deg"][placed], samples["lon_deg"][placed])
     return Piece(rows, places_m, samples["time_s"][placed], track)

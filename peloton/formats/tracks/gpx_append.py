@@ -19,8 +19,8 @@ _FOOT = b"</trkseg></trk></gpx>\n"
 _POINT_END = b"</trkpt>\n"
 
 
-class Journal:
-    """The file appears with the first point. With `resume`, an earlier journal goes on as a new segment."""
+class GrowingGpx:
+    """The file appears with the first point. With `resume`, an earlier recording goes on as a new segment."""
 
     def __init__(self, path: Path, *, resume: bool) -> None:
         if path.suffix.lower() != ".gpx":
@@ -38,7 +38,7 @@ class Journal:
         self._before = content[: content.rindex(_POINT_END)] + _POINT_END + _BREAK
 
     def rewrite(self, fixes: list[Fix]) -> None:
-        """Replace all that this journal has added."""
+        """Replace all that this recording has added."""
         content = self._before + b"".join(map(_point, fixes))
         write_bytes(self._path, content + _FOOT)
         self._end = len(content)

@@ -8,9 +8,8 @@ import math
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
 from peloton.base.text import listed
 from peloton.formats.common.files import File
@@ -203,9 +202,7 @@ def _joints(runs: list[Chain], step_m: float) -> set[tuple[float, int, int]]:
 
     ends_m = np.array([end_m for run in runs for end_m in (run[0].start_m, run[-1].end_m)])
     longest = [max(run, key=lambda piece: piece.length_m) for run in runs]
-    near: tuple[Floats, NDArray[np.intp]] = KDTree(ends_m).query(
-        ends_m, _NEIGHBOURS, distance_upper_bound=JOIN_M
-    )
+    near: tuple[Floats, Ints] = KDTree(ends_m).query(ends_m, _NEIGHBOURS, distance_upper_bound=JOIN_M)
     pairs = {
         (min(one, other), max(one, other))
         for one, neighbours in enumerate(near[1].tolist())

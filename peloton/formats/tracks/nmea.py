@@ -11,11 +11,11 @@ import numpy as np
 import pynmea2
 
 from peloton.base.errors import InputError
+from peloton.base.text import SPEED_UNITS_MPS
 from peloton.formats.common.files import File, read_bytes
 from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, unrolled_s
 from peloton.formats.tracks.device_log import Log, log_of_segments, require_few_samples
 
-_MPS_A_KNOT = 1852 / 3600
 _LONGEST_LINE = 1000  # the standard allows 82 characters
 _SENTENCE = re.compile(rb"\$[A-OQ-Z][A-Z0-9](?:GGA|RMC|VTG|GLL|ZDA),[^$*\r\n]{0,200}(?:\*[0-9A-Fa-f]{2})?")
 _GUESSED_MODES = ("E", "M", "N")  # dead reckoning, typed in, or none
@@ -205,7 +205,7 @@ def _place(sentence: Any) -> dict[str, float]:
 
 def _motion(knots: Any, heading_deg: Any) -> dict[str, float | None]:
     return {
-        "speed_mps": None if knots is None else float(knots) * _MPS_A_KNOT,
+        "speed_mps": None if knots is None else float(knots) * SPEED_UNITS_MPS["kn"],
         "heading_rad": None if heading_deg is None else math.radians(heading_deg),
     }
 

@@ -6,9 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.geometry import EARTH_RADIUS_M
 
 # These are guesses, tried on the files of real devices and planners.
@@ -34,7 +33,7 @@ class Piece:
     `track` is the same for the pieces that the file stores as parts of one whole.
     """
 
-    rows: NDArray[np.intp]
+    rows: Ints
     points_m: Floats
     time_s: Floats
     track: float

@@ -5,19 +5,18 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.base.geometry import steps_m
 from peloton.formats.common.files import File, OtherKindError
-from peloton.formats.common.headings import Column
+from peloton.formats.common.headings import SPEED_UNITS, Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.tracks.device_log import Log, Samples, log_of_segments, on_earth
 from peloton.formats.tracks.profile_csv import FEET, MILES, PLACE_COLUMNS, no_unit
 from peloton.formats.tracks.sports import split_by_sport
 from peloton.formats.tracks.time_column import TIME_COLUMNS, table_times_s
 
-_SPEED_UNITS = {"ms": 1.0, "mps": 1.0, "kmh": 1 / 3.6, "kph": 1 / 3.6, "mph": 0.44704}
 _COLUMNS = (
     *TIME_COLUMNS,
     Column("sport", ("sport", "sporttype", "activitytype")),
     *PLACE_COLUMNS,
-    Column("speed", ("speed", "enhancedspeed", "velocity", "kmh", "kph", "mph"), _SPEED_UNITS),
+    Column("speed", ("speed", "enhancedspeed", "velocity", "kmh", "kph", "mph"), SPEED_UNITS),
     Column(
         "power", ("power", "watts", "pwr", "leistung", "puissance"), {"w": 1.0, "watts": 1.0, "watt": 1.0}
     ),

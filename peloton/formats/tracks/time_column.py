@@ -6,7 +6,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.formats.common.headings import Column
+from peloton.formats.common.headings import TIME_UNITS, Column
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table
 from peloton.formats.common.times import DAY_S, read_times, unwrapped_s
@@ -14,11 +14,9 @@ from peloton.formats.tracks.profile_csv import no_unit
 
 _OF_HOURS, _OF_MINUTES, _OF_ALL = ("hhmm", "hmm", "hmin"), ("mmss", "mss", "minsec"), ("hhmmss", "hmmss")
 _UNITS = (
-    dict.fromkeys(("s", "sec", "secs", "seconds", "utc", "gmt", "local", "epoch"), 1.0)
-    | dict.fromkeys((*_OF_ALL, *_OF_HOURS, *_OF_MINUTES), 1.0)
+    TIME_UNITS
+    | dict.fromkeys(("utc", "gmt", "local", "epoch", *_OF_ALL, *_OF_HOURS, *_OF_MINUTES), 1.0)
     | dict.fromkeys(("ms", "milliseconds"), 0.001)
-    | dict.fromkeys(("min", "mins", "minutes"), 60.0)
-    | dict.fromkeys(("h", "hours"), 3600.0)
 )
 _NAMES = ("timestamp", "datetime", "time", "elapsedtime", "elapsed", "unixtime", "zeit", "temps", "tijd")
 TIME_COLUMNS = (

@@ -1,12 +1,19 @@
-"""What a track or profile file holds, before any cleaning."""
+"""What a track or profile file holds, before any cleaning: a line, or only the places to pass."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.formats.common.files import File
+from peloton.base.geometry import steps_m
+from peloton.formats.common.files import File, extension, read_text
+
+_SPARSE_M = 1500.0  # a track whose points are usually this far apart only says what to pass
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+")
 
 
 @dataclass(frozen=True)
@@ -60,3 +67,31 @@ def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:
         f"latitude {lat_deg[at]:g} is outside -90 to 90; "
         "check that positions are in degrees, and whether lat and lon are swapped"
     )
+
+
+@dataclass(frozen=True)
+class Itinerary:
+    """Each place is a name, or a latitude and a longitude."""
+
+    places: tuple[str | tuple[float, float], ...]
+    waypoints: tuple[Waypoint, ...] = ()
+
+
+def read_itinerary(path: Path, read_track: Callable[[Path], Track]) -> Itinerary | Track:
+    """A text file of names, a file of waypoints or a very sparse track; anything else is a track."""
+    if extension(path) == ".txt":
+        lines = [_LIST_MARK.sub("", line.strip()).strip('",; \t') for line in read_text(path).splitlines()]
+        names = [line for line in lines if line and not line.startswith("#")]
+        if 2 * sum(name[0].isalpha() for name in names) > len(names) or not re.search(
+            r"[^\W\d]", "".join(names)
+        ):
+            return Itinerary(tuple(names))
+    try:
+        track = read_track(path)
+    except OnlyWaypointsError as error:
+        return Itinerary(tuple((place.lat_deg, place.lon_deg) for place in error.waypoints), error.waypoints)
+    if track.lat_deg is None or track.lon_deg is None or len(track.lat_deg) < 2:
+        return track
+    if np.median(steps_m(track.lat_deg, track.lon_deg)) < _SPARSE_M:
+        return track
+    return Itinerary(tuple(zip(track.lat_deg.tolist(), track.lon_deg.tolist(), strict=True)), track.waypoints)

@@ -7,7 +7,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.formats.common.headings import Column
+from peloton.formats.common.headings import TIME_UNITS, Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.common.times import parse_duration_s
 from peloton.formats.tracks.track import position_fault
@@ -15,15 +15,10 @@ from peloton.formats.tracks.track import position_fault
 MAX_TRIPS = 200_000
 EARLIEST_S, LATEST_S = -86_400.0, 172_800.0
 
-_TIME_UNITS = (
-    dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0)
-    | dict.fromkeys(("min", "mins", "minutes"), 60.0)
-    | dict.fromkeys(("h", "hours"), 3600.0)
-)
 _ENDS = {"from": ("from", "origin", "start"), "to": ("to", "destination", "dest", "end")}
 _AXES = {"lat": ("lat", "latitude"), "lon": ("lon", "longitude", "lng", "long")}
 _COLUMNS = (
-    Column("depart", ("depart", "departure", "departuretime", "departtime"), _TIME_UNITS),
+    Column("depart", ("depart", "departure", "departuretime", "departtime"), TIME_UNITS),
     *(
         Column(
             f"{end}_{axis}",

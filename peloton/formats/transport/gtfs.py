@@ -8,17 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
 from peloton.base.geometry import along_m
 from peloton.base.text import listed, one_line
 from peloton.formats.common.times import DAY_S
 from peloton.formats.tracks.track import position_fault
 from peloton.formats.transport.gtfs_tables import WEEKDAYS, FeedTable, read_feed_tables, read_shapes_table
-
-Ints = NDArray[np.intp]
 
 MAX_CALLS = 5_000_000  # of vehicles at stops, in the hours asked for
 

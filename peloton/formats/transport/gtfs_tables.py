@@ -1,7 +1,6 @@
 """The tables of a GTFS feed, as text, with complaints that name the table and the row."""
 
 import io
-import re
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.base.text import listed
 from peloton.formats.common.files import File, read_text
+from peloton.formats.common.times import DAY_S, parse_clock_s
 from peloton.formats.common.zips import files_in_zip
 
 MAX_TABLE_BYTES = 500_000_000  # about 8 million stop times
@@ -33,8 +33,7 @@ _OPTIONAL = {
     "frequencies.txt": ("trip_id", "start_time", "end_time", "headway_secs"),
 }
 _SHAPES = {"shapes.txt": ("shape_id", "shape_pt_lat", "shape_pt_lon", "shape_pt_sequence")}
-_TIME = re.compile(r"(\d{1,3}):([0-5]?\d)(?::([0-5]?\d))?")
-_LATEST_S = 7 * 86_400.0
+_LATEST_S = 7 * DAY_S
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,10 +155,7 @@ def _number(text: str) -> float:
 
 
 def _time_s(text: str) -> float:
-    if not (found := _TIME.fullmatch(text)):
-        raise ValueError(text)
-    hours, minutes, seconds = map(int, found.groups("0"))
-    if (time_s := 3600.0 * hours + 60 * minutes + seconds) > _LATEST_S:
+    if (time_s := parse_clock_s(text)) > _LATEST_S:
         raise ValueError(text)
     return time_s
 

@@ -8,32 +8,25 @@ import numpy as np
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.text import KMH_PER_MPS
-from peloton.formats.common.headings import Column
+from peloton.formats.common.headings import SPEED_UNITS, TIME_UNITS, Column
 from peloton.formats.common.table import Table, read_table
-from peloton.formats.common.times import DAY_S
+from peloton.formats.common.times import DAY_S, parse_clock_s
 
 CARGOES = ("people", "mail", "goods")
 MAX_SHUTTLES, MAX_STOPS, MAX_ROOM = 500, 100, 100_000
 USUAL_SPEED_MPS = 25 / KMH_PER_MPS  # a guess, for a bus in town between its stops
 
-_MINUTES = (
-    dict.fromkeys(("min", "mins", "minutes"), 60.0)
-    | dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0)
-    | dict.fromkeys(("h", "hours"), 3600.0)
-)
-_SPEEDS = {"kmh": 1 / KMH_PER_MPS, "kph": 1 / KMH_PER_MPS, "mps": 1.0, "ms": 1.0, "mph": 0.44704}
 _COLUMNS = (
     Column("name", ("name", "shuttle", "line")),
     Column("stops", ("stops", "route")),
     Column("first", ("first", "firstdeparture", "start")),
     Column("last", ("last", "lastdeparture", "end")),
-    Column("every", ("every", "headway", "interval"), _MINUTES),
-    Column("speed", ("speed",), _SPEEDS),
+    Column("every", ("every", "headway", "interval"), TIME_UNITS),
+    Column("speed", ("speed",), SPEED_UNITS),
     Column("people", ("people", "passengers", "capacity", "seats")),
     Column("mail", ("mail",)),
     Column("goods", ("goods",)),
 )
-_TIME = re.compile(r"([0-4]?\d)[:.h]([0-5]\d)(?::([0-5]\d))? ?(?:([ap])\.? ?m\.?)?")
 
 
 @dataclass(frozen=True)
@@ -102,7 +95,8 @@ def _room(stated: list[float]) -> tuple[int, ...]:
 
 
 def _departures_s(first: str, last: str, every_s: float) -> tuple[float, ...]:
-    first_s, last_s = _time_of_day_s(first), _time_of_day_s(last or first)
+    first_s, last_s = parse_clock_s(first), parse_clock_s(last or first)
+    require_range("a time of day", max(first_s, last_s) / 3600, 0, 2 * DAY_S / 3600, "h")
     if np.isnan(every_s) and first_s == last_s:
         return (first_s,)
     if np.isnan(every_s) or not last:
@@ -111,12 +105,3 @@ def _departures_s(first: str, last: str, every_s: float) -> tuple[float, ...]:
     if last_s < first_s:
         raise InputError(f"`last` ({last}) is before `first` ({first}); write 13:00, or 24:30 after midnight")
     return tuple(np.arange(first_s, last_s + 0.5, every_s).tolist())
-
-
-def _time_of_day_s(text: str) -> float:
-    if not (found := _TIME.fullmatch(text.lower())):
-        raise InputError(f"{text!r:.30} is no time of day; write it as 13:05")
-    hours = int(found[1]) % 12 + 12 * (found[4] == "p") if found[4] else int(found[1])
-    time_s = 3600.0 * hours + 60 * int(found[2]) + int(found[3] or 0)
-    require_range("a time of day", time_s / 3600, 0, 2 * DAY_S / 3600, "h")
-    return time_s

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, running_median, runs
+from peloton.base.arrays import Floats, Ints, running_median, runs
 from peloton.base.geometry import apart_m, steps_m
 from peloton.base.text import counted
 from peloton.formats.tracks.device_log import Samples
@@ -43,7 +43,7 @@ def _axis(samples: Samples) -> Floats:
     return np.arange(len(time_s), dtype=float) if np.isnan(time_s[0]) else time_s
 
 
-def _shared_out(samples: Samples, rows: NDArray[np.intp], step_m: Floats) -> Floats:
+def _shared_out(samples: Samples, rows: Ints, step_m: Floats) -> Floats:
     axis = _axis(samples)
     along_m: Floats = np.interp(axis, axis[rows], np.append(0.0, np.cumsum(step_m)))
     return np.diff(along_m)
@@ -173,7 +173,7 @@ def _by_usual_speed(step_m: Floats, step_s: Floats) -> Floats:
     return np.where(paused, 0.0, usual_mps * step_s)
 
 
-def _updates(samples: Samples, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+def _updates(samples: Samples, rows: Ints) -> Ints:
     """The rows with a fresh distance. Some devices repeat one for a few seconds, and then catch up."""
     time_s, step_m = samples["time_s"][rows], np.diff(samples["distance_m"][rows])
     fresh = np.ones(len(rows), dtype=bool)

@@ -3,9 +3,8 @@
 import time
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.geometry import steps_m
 from peloton.base.text import counted
 from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, ROLLOVER_S
@@ -44,7 +43,7 @@ def _latest_s(time_s: Floats) -> float:
     return float(time_s.max(where=time_s < time.time() + DAY_S, initial=-np.inf))
 
 
-def _rows(samples: Samples, rows: NDArray[np.intp]) -> Samples:
+def _rows(samples: Samples, rows: Ints) -> Samples:
     return {channel: column[rows] for channel, column in samples.items()}
 
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, running_median, runs, smooth
+from peloton.base.arrays import Floats, Ints, running_median, runs, smooth
 from peloton.physics import power
 from peloton.physics.air import wind_on_road_mps
 from peloton.ride.fit.part import Part, start_temperature_c
@@ -51,7 +51,7 @@ class Stretches:
     """The seconds of a part in which the rider pedalled, each with the number of its stretch."""
 
     def __init__(self, part: Part, total_mass_kg: float) -> None:
-        seconds, self._road = part.ride.seconds, part.way.road
+        seconds, self._road = part.ride.seconds, part.road
         self._mass_kg = total_mass_kg
         speed_mps = smooth(seconds.speed_mps, _SPEED_SIGMA_S)
         pedalling = (
@@ -62,7 +62,7 @@ class Stretches:
         self._stretch = np.repeat(np.arange(self.count), self.used_s)
         rows = np.arange(len(self._stretch)) + (starts - np.cumsum(self.used_s) + self.used_s)[self._stretch]
         at = np.rint(seconds.middle_m[rows] / self._road.distance_m[1]).astype(int)
-        self._speed_mps, self._heading_rad = speed_mps[rows], part.way.heading_rad[at]
+        self._speed_mps, self._heading_rad = speed_mps[rows], part.road.heading_rad[at]
         self._density_kgpm3 = Air(temperature_c=start_temperature_c(part.ride)).densities_kgpm3(
             self._road.height_m
         )[at]
@@ -78,7 +78,7 @@ class Stretches:
         return self.count >= _LEAST_STRETCHES
 
     @staticmethod
-    def _cut(pedalling: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def _cut(pedalling: NDArray[np.bool_]) -> tuple[Ints, Ints]:
         spans: list[tuple[float, float]] = []
         for start, stop in runs(pedalling):
             if (length := stop - start - 2 * _MARGIN_S) >= _LEAST_STRETCH_S:

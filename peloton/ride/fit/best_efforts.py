@@ -52,7 +52,7 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Legs:
+class CriticalPower:
     """What the efforts show, each with one standard deviation in `sds`."""
 
     cp_w: float
@@ -85,7 +85,7 @@ def _efforts_in(part: Part) -> list[Effort]:
     for duration_s in (each for each in DURATIONS_S if each <= len(rows)):
         start, mean_w = best_window(power_w, duration_s)
         within = slice(*np.searchsorted(seconds.sample_s, [rows[start], rows[start] + duration_s]))
-        beats = ride._samples["heart_rate_bpm"][within]
+        beats = ride.columns["heart_rate_bpm"][within]
         heart_rate_bpm = None if np.isnan(beats).all() else float(np.nanmean(beats))
         easing_frac = float(np.mean(power_w[start : start + duration_s] < mean_w / 2))
         at_m = float(seconds.distance_m[rows[start]])
@@ -93,7 +93,7 @@ def _efforts_in(part: Part) -> list[Effort]:
     return efforts
 
 
-def fit_legs(parts: list[Part]) -> Legs | None:
+def fit_critical_power(parts: list[Part]) -> CriticalPower | None:
     """None if no effort is long enough."""
     efforts = [effort for part in parts for effort in _efforts_in(part)]
     bests = {
@@ -137,7 +137,7 @@ def fit_legs(parts: list[Part]) -> Legs | None:
             f"no sprint ({_SPRINT_S} s at {sprint.power_w:.0f} W at best), so peak power is a usual value"
         )
     sds = {"cp_w": cp_sd_w, "w_prime_j": w_prime_sd_j, "peak_w": peak_sd_w}
-    return Legs(cp_w, w_prime_j, peak_w, sds, tuple(used), tuple(warnings))
+    return CriticalPower(cp_w, w_prime_j, peak_w, sds, tuple(used), tuple(warnings))
 
 
 def _doubt(long: list[Effort], used: list[Effort]) -> str:

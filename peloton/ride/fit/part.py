@@ -10,7 +10,7 @@ from peloton.base.errors import InputError
 from peloton.physics.air import LAPSE_CPM
 from peloton.ride.model.cells import MILD_C
 from peloton.ride.ride import Ride
-from peloton.ride.road import Way
+from peloton.ride.road import RideRoad
 
 _SHORTEST_M = 200.0
 
@@ -28,7 +28,7 @@ class Part:
         start_m, end_m = 1000 * (from_km or 0.0), length_m if to_km is None else min(1000 * to_km, length_m)
         if (from_km or to_km is not None) and not 0 <= start_m <= end_m - _SHORTEST_M:
             raise InputError(
-                f"{ride._source}: is {length_m / 1000:.1f} km long; "
+                f"{ride.source}: is {length_m / 1000:.1f} km long; "
                 f"--from-km and --to-km must mark at least {_SHORTEST_M:g} m of that"
             )
         return cls(ride, start_m, end_m)
@@ -42,18 +42,18 @@ class Part:
     @property
     def lack(self) -> str:
         """What keeps physics from being run on this ride, if anything."""
-        if self.ride._other_sport:
-            return self.ride._other_sport
-        if not self.ride._metered:
+        if self.ride.not_cycling:
+            return self.ride.not_cycling
+        if not self.ride.has_power:
             return "has no measured power"
-        if self.ride.way is None:
+        if self.ride.road is None:
             return "covers no distance"
-        return "" if self.ride.way.has_heights else "has no heights"
+        return "" if self.ride.road.has_heights else "has no heights"
 
     @property
-    def way(self) -> Way:
-        assert self.ride.way is not None
-        return self.ride.way
+    def road(self) -> RideRoad:
+        assert self.ride.road is not None
+        return self.ride.road
 
 
 def ride_key(ride: Ride) -> str:
@@ -65,10 +65,8 @@ def ride_key(ride: Ride) -> str:
 
 def start_temperature_c(ride: Ride) -> float:
     """From the device's thermometer over the whole ride, for it leaves the house warm."""
-    if not ride._has("temperature_c") or ride.way is None:
+    if not ride.has("temperature_c") or ride.road is None:
         return MILD_C
-    road = ride.way.road
-    above_m: Floats = (
-        np.interp(ride._samples["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
-    )
-    return float(np.clip(np.nanmedian(ride._samples["temperature_c"] + LAPSE_CPM * above_m), -20, 50))
+    road = ride.road
+    above_m: Floats = np.interp(ride.columns["distance_m"], road.distance_m, road.height_m) - road.height_m[0]
+    return float(np.clip(np.nanmedian(ride.columns["temperature_c"] + LAPSE_CPM * above_m), -20, 50))

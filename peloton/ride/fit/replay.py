@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, running_median, runs
+from peloton.base.arrays import Floats, Ints, running_median, runs
 from peloton.base.errors import InputError
 from peloton.formats.racing.rider_file import Athlete, RideDay
 from peloton.ride.fit.part import Part, ride_key, start_temperature_c
@@ -29,10 +29,10 @@ class Replay:
     actual_s: float
     predicted_s: float
     notes: tuple[str, ...]
-    _ride: Ride = field(repr=False)
-    _distance_m: Floats = field(repr=False)
-    _actual_s: Floats = field(repr=False)  # at each of those distances
-    _predicted_s: Floats = field(repr=False)
+    ride: Ride = field(repr=False)
+    along_m: Floats = field(repr=False)
+    actual_splits_s: Floats = field(repr=False)
+    predicted_splits_s: Floats = field(repr=False)
 
     @property
     def error_frac(self) -> float:
@@ -46,36 +46,36 @@ def replay(
     part = Part.of(ride, from_km, to_km)
     if part.lack:
         raise InputError(
-            f"{ride._source}: {part.lack}, so it cannot be replayed; name an outdoor ride with power"
+            f"{ride.source}: {part.lack}, so it cannot be replayed; name an outdoor ride with power"
         )
     day = next((day for day in athlete.rides if day.ride == ride_key(ride)), None)
     notes = []
     if day is None:
         day = RideDay(ride=ride_key(ride), position="tt" if athlete.cda_m2 is None else "road")
         notes.append("the rider was not fitted to this ride, so its wind is not known and is taken as calm")
-    rerun = Rerun(part, day)
-    if rerun.guessed_m > 100:
-        notes.append(f"no power for {rerun.guessed_m / 1000:.1f} km; took the ride's usual for the slope")
-    road_m, seconds = part.way.road.distance_m, ride.seconds
+    model = ReplayModel(part, day)
+    if model.guessed_m > 100:
+        notes.append(f"no power for {model.guessed_m / 1000:.1f} km; took the ride's usual for the slope")
+    road_m, seconds = part.road.distance_m, ride.seconds
     distance_m = np.concatenate(
         [[part.start_m], road_m[(road_m > part.start_m) & (road_m < part.end_m)], [part.end_m]]
     )
     actual_s = np.interp(distance_m, seconds.distance_m, seconds.moving_s)
-    run = rerun.run(athlete, day.handling or athlete.handling)
+    run = model.run(athlete, day.handling or athlete.handling)
     predicted_s = np.interp(distance_m, road_m, np.append(0.0, np.cumsum(run.time_s)))
     actual_s, predicted_s = actual_s - actual_s[0], predicted_s - predicted_s[0]
     if not actual_s[-1]:
-        raise InputError(f"{ride._source}: never gets above a walking pace, so it cannot be replayed")
+        raise InputError(f"{ride.source}: never gets above a walking pace, so it cannot be replayed")
     return Replay(
         float(actual_s[-1]), float(predicted_s[-1]), tuple(notes), ride, distance_m, actual_s, predicted_s
     )
 
 
-class Rerun:
+class ReplayModel:
     """A whole ride's road, power and stops, ready to be ridden by any rider."""
 
     def __init__(self, part: Part, day: RideDay) -> None:
-        self._day, self._heading_rad, road = day, part.way.heading_rad, part.way.road
+        self._day, self._heading_rad, road = day, part.road.heading_rad, part.road
         self._road = replace(
             road, height_m=np.interp(road.distance_m + day.height_lag_m, road.distance_m, road.height_m)
         )
@@ -93,7 +93,7 @@ class Rerun:
             cells, body._replace(mass_kg=body.mass_kg * self._day.mass_frac), self._power_w, self._rescue_w
         )
 
-    def _stop_cells(self, part: Part) -> NDArray[np.intp]:
+    def _stop_cells(self, part: Part) -> Ints:
         seconds, road_m = part.ride.seconds, self._road.distance_m
         stops_m = [
             seconds.distance_m[start] for start, stop in runs(~seconds.moving) if stop - start >= _STOP_S

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from peloton.base.errors import InputError, require_range
+from peloton.base.errors import InputError
 from peloton.base.text import listed
 from peloton.formats.racing.rider_file import USUAL_CRR, USUAL_HANDLING, Athlete, Position, RideDay
 from peloton.formats.tracks.sports import is_unaided
 from peloton.ride.fit.aero import CDA, CRR, EAST, LAG, MASS, NORTH, Estimate, Stretches, estimate
-from peloton.ride.fit.best_efforts import Effort, Legs, fit_legs
+from peloton.ride.fit.best_efforts import CriticalPower, Effort, fit_critical_power
 from peloton.ride.fit.part import Part, ride_key
-from peloton.ride.fit.replay import Rerun
-from peloton.ride.model.bodies import usual_cda_m2
+from peloton.ride.fit.replay import ReplayModel
+from peloton.ride.model.bodies import require_mass, require_position, usual_cda_m2
 from peloton.ride.ride import Ride
 
 # The priors' standard deviations, in the order of the unknowns; estimates. CdA's is a share of it.
@@ -42,7 +42,7 @@ class Fit:
 
 
 @dataclass(frozen=True)
-class _Outing:
+class _RideFit:
     part: Part
     stretches: Stretches
     alone: Estimate
@@ -58,33 +58,34 @@ def fit_rider(
     to_km: float | None = None,
 ) -> Fit:
     """Fit one rider, in one position, to these rides or to the same part of each."""
-    require_range("the mass", total_mass_kg, 32, 207, "kg with the bicycle")
-    if position not in ("road", "tt"):
-        raise InputError(f"the position must be road or tt, not {position!r}")
+    require_mass(total_mass_kg)
+    require_position(position)
     rides = list(rides)
-    others = [f"{ride._source}: {ride._other_sport}" for ride in rides if ride._other_sport]
+    others = [f"{ride.source}: {ride.not_cycling}" for ride in rides if ride.not_cycling]
     if others and len(others) == len(rides):
         raise InputError(f"{others[0]}; name a ride")
-    parts = [Part.of(ride, from_km, to_km) for ride in rides if not ride._other_sport]
-    legs = fit_legs([part for part in parts if part.ride._metered])
-    sources = listed([part.ride._source for part in parts]) or "no ride was given"
-    if legs is None:
+    parts = [Part.of(ride, from_km, to_km) for ride in rides if not ride.not_cycling]
+    critical = fit_critical_power([part for part in parts if part.ride.has_power])
+    sources = listed([part.ride.source for part in parts]) or "no ride was given"
+    if critical is None:
         raise InputError(
             f"{sources}: no two minutes of measured power; without a meter, use `peloton pace --ftp`"
         )
-    if not 30 <= legs.cp_w <= 600:
-        raise InputError(f"{sources}: the power suggests a CP of {legs.cp_w:.0f} W; check the meter")
+    if not 30 <= critical.cp_w <= 600:
+        raise InputError(f"{sources}: the power suggests a CP of {critical.cp_w:.0f} W; check the meter")
     prior = _prior(total_mass_kg, position)
-    outings, warnings = _outings(parts, total_mass_kg, prior)
-    pooled = _pooled([each for each in outings if not each.in_a_group] or outings, prior)
-    athlete = _athlete(total_mass_kg, position, legs, pooled)
-    days = tuple(_day(outing, athlete, position, prior) for outing in outings)
+    ride_fits, warnings = _ride_fits(parts, total_mass_kg, prior)
+    pooled = _pooled([each for each in ride_fits if not each.in_a_group] or ride_fits, prior)
+    athlete = _athlete(total_mass_kg, position, critical, pooled)
+    days = tuple(_day(ride_fit, athlete, position, prior) for ride_fit in ride_fits)
     if days:
         athlete = replace(
             athlete, rides=days, handling=max(_RACE_HANDLING, *(day.handling or 0 for day in days))
         )
-    warnings += _doubts(athlete, outings, pooled, prior)
-    return Fit(athlete, legs.efforts, (*(f"left out {other}" for other in others), *warnings, *legs.warnings))
+    warnings += _doubts(athlete, ride_fits, pooled, prior)
+    return Fit(
+        athlete, critical.efforts, (*(f"left out {other}" for other in others), *warnings, *critical.warnings)
+    )
 
 
 def _prior(total_mass_kg: float, position: Position) -> Estimate:
@@ -93,12 +94,12 @@ def _prior(total_mass_kg: float, position: Position) -> Estimate:
     return Estimate(np.array([cda_m2, USUAL_CRR, 1.0, 0.0, 0.0, _LAG_M]), np.diag(sds**-2))
 
 
-def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[list[_Outing], list[str]]:
+def _ride_fits(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[list[_RideFit], list[str]]:
     """The rides that say something about drag, each fitted alone."""
-    outings: list[_Outing] = []
+    ride_fits: list[_RideFit] = []
     unfit: dict[str, list[str]] = {}
     for part in parts:
-        lack = part.lack or ("" if is_unaided(part.ride._sport) else "is virtual, indoors or motor-assisted")
+        lack = part.lack or ("" if is_unaided(part.ride.sport) else "is virtual, indoors or motor-assisted")
         if not lack and not (stretches := Stretches(part, total_mass_kg)).enough:
             lack = "has too little steady pedalling"
         if lack:
@@ -107,38 +108,38 @@ def _outings(parts: list[Part], total_mass_kg: float, prior: Estimate) -> tuple[
         alone = estimate(stretches, prior)
         slippery = alone.values[CDA] < _GROUP_CDA_FRAC * prior.values[CDA]
         sheltered = stretches.sheltered_frac(alone.values) > _GROUP_SHELTERED_FRAC
-        outings.append(_Outing(part, stretches, alone, bool(slippery or sheltered)))
-    return outings, [f"CdA leaves out a ride that {lack}: {listed(names)}" for lack, names in unfit.items()]
+        ride_fits.append(_RideFit(part, stretches, alone, bool(slippery or sheltered)))
+    return ride_fits, [f"CdA leaves out a ride that {lack}: {listed(names)}" for lack, names in unfit.items()]
 
 
-def _pooled(outings: list[_Outing], prior: Estimate) -> Estimate:
+def _pooled(ride_fits: list[_RideFit], prior: Estimate) -> Estimate:
     """CdA and Crr from all rides: what each adds to the prior, allowing for how days differ."""
     both = np.ix_([CDA, CRR], [CDA, CRR])
     precision = prior.precision[both].copy()
     pull = precision @ prior.values[:2]
-    for outing in outings:
-        own = np.linalg.inv(np.linalg.inv(outing.alone.precision)[both])
+    for ride_fit in ride_fits:
+        own = np.linalg.inv(np.linalg.inv(ride_fit.alone.precision)[both])
         told, told_pull = (
             own - prior.precision[both],
-            own @ outing.alone.values[:2] - prior.precision[both] @ prior.values[:2],
+            own @ ride_fit.alone.values[:2] - prior.precision[both] @ prior.values[:2],
         )
-        blur = np.linalg.inv(np.eye(2) + told @ np.diag(_DAY_SD**2) * (len(outings) > 1))
+        blur = np.linalg.inv(np.eye(2) + told @ np.diag(_DAY_SD**2) * (len(ride_fits) > 1))
         precision, pull = precision + blur @ told, pull + blur @ told_pull
     return Estimate(np.linalg.solve(precision, pull).astype(float), precision)
 
 
-def _athlete(total_mass_kg: float, position: Position, legs: Legs, pooled: Estimate) -> Athlete:
+def _athlete(total_mass_kg: float, position: Position, critical: CriticalPower, pooled: Estimate) -> Athlete:
     cda_m2, crr = (
         round(float(value), digits)
         for value, digits in zip(np.clip(pooled.values, [0.15, 0.001], [0.7, 0.03]), (4, 5), strict=True)
     )
     cda_sd_m2 = math.hypot(pooled.sds[CDA], _UNSEEN_SD_FRAC * cda_m2)
-    sds = legs.sds | {"tt_cda_m2" if position == "tt" else "cda_m2": cda_sd_m2, "crr": pooled.sds[CRR]}
+    sds = critical.sds | {"tt_cda_m2" if position == "tt" else "cda_m2": cda_sd_m2, "crr": pooled.sds[CRR]}
     return Athlete(
         total_mass_kg=total_mass_kg,
-        cp_w=round(legs.cp_w),
-        w_prime_j=round(legs.w_prime_j / 100) * 100,
-        peak_w=round(legs.peak_w),
+        cp_w=round(critical.cp_w),
+        w_prime_j=round(critical.w_prime_j / 100) * 100,
+        peak_w=round(critical.peak_w),
         cda_m2=cda_m2 if position == "road" else None,
         tt_cda_m2=cda_m2 if position == "tt" else None,
         crr=crr,
@@ -147,33 +148,33 @@ def _athlete(total_mass_kg: float, position: Position, legs: Legs, pooled: Estim
     )
 
 
-def _day(outing: _Outing, athlete: Athlete, position: Position, prior: Estimate) -> RideDay:
+def _day(ride_fit: _RideFit, athlete: Athlete, position: Position, prior: Estimate) -> RideDay:
     """What is left to explain on one ride, once CdA and Crr are settled."""
     values, precision = prior.values.copy(), prior.precision.copy()
     values[[CDA, CRR]] = athlete.cda_m2 or athlete.tt_cda_m2, athlete.crr
     precision[[CDA, CRR], [CDA, CRR]] *= 1e8
-    values = estimate(outing.stretches, Estimate(values, precision)).values
+    values = estimate(ride_fit.stretches, Estimate(values, precision)).values
     day = RideDay(
-        ride=ride_key(outing.part.ride),
+        ride=ride_key(ride_fit.part.ride),
         position=position,
         wind_mps=round(min(math.hypot(values[NORTH], values[EAST]), 30.0), 2),
         wind_from_deg=round(math.degrees(math.atan2(values[EAST], values[NORTH])) % 360),
-        wind_sd_mps=round(float(outing.alone.sds[[NORTH, EAST]].max()), 2),
+        wind_sd_mps=round(float(ride_fit.alone.sds[[NORTH, EAST]].max()), 2),
         mass_frac=round(min(max(float(values[MASS]), 0.5), 2.0), 3),
         height_lag_m=round(min(max(values[LAG], -500), 500)),
     )
-    return replace(day, handling=_handling(outing.part, day, athlete))
+    return replace(day, handling=_handling(ride_fit.part, day, athlete))
 
 
 def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
     """The caution in bends and on descents with which a replay best matches each 200 m of the part."""
-    rerun, road_m, seconds = Rerun(part, day), part.way.road.distance_m, part.ride.seconds
+    model, road_m, seconds = ReplayModel(part, day), part.road.distance_m, part.ride.seconds
     inside = (road_m[:-1] >= part.start_m) & (road_m[1:] <= part.end_m)
     actual_s = np.diff(np.interp(road_m, seconds.distance_m, seconds.moving_s))[inside]
     blocks = np.arange(0, len(actual_s), _BLOCK_CELLS)
 
     def cost(handling: float) -> float:
-        misses_s = np.add.reduceat(rerun.run(athlete, handling).time_s[inside] - actual_s, blocks)
+        misses_s = np.add.reduceat(model.run(athlete, handling).time_s[inside] - actual_s, blocks)
         misfit_frac = np.abs(misses_s).sum() / actual_s.sum()
         return float(
             misfit_frac * len(blocks) ** 0.5 / _MISFIT_SD_FRAC
@@ -183,14 +184,14 @@ def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
     return round(float(min(_HANDLINGS, key=cost)), 3)
 
 
-def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: Estimate) -> list[str]:
-    if not outings:
+def _doubts(athlete: Athlete, ride_fits: list[_RideFit], pooled: Estimate, prior: Estimate) -> list[str]:
+    if not ride_fits:
         return ["CdA and Crr are usual values, not yours; fit an outdoor ride with power and heights"]
     doubts = []
-    if groups := [each.part.ride.name for each in outings if each.in_a_group]:
+    if groups := [each.part.ride.name for each in ride_fits if each.in_a_group]:
         effect = (
             "so CdA may be too low; fit a ride done alone"
-            if len(groups) == len(outings)
+            if len(groups) == len(ride_fits)
             else "left out of CdA"
         )
         doubts.append(f"drag was very low or uneven, as on a group ride ({listed(groups)}), {effect}")
@@ -201,7 +202,7 @@ def _doubts(athlete: Athlete, outings: list[_Outing], pooled: Estimate, prior: E
         )
     if narrowed_frac[CRR] > _TOLD_FRAC:
         doubts.append(f"the riding cannot separate Crr from CdA, so Crr leans on a usual {USUAL_CRR}")
-    if not all(each.part.way.road.located for each in outings):
+    if not all(each.part.road.located for each in ride_fits):
         doubts.append(
             "a ride with no positions shows only its mean headwind, which is noted as from the north"
         )

@@ -4,20 +4,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
-from peloton.base.errors import require_range
+from peloton.base.errors import InputError, require_range
 from peloton.formats.racing.rider_file import Athlete, Position
 
 USUAL_MASS_KG = 83.0  # with the bicycle
 
-_ROAD_CDA_M2, _CDA_AT_KG = (
-    0.33,
-    80.0,
-)  # on the hoods and drops (Barry et al. 2015); it grows as the root of mass
+# On the hoods and drops (Barry et al. 2015); it grows as the root of mass
+_ROAD_CDA_M2, _CDA_AT_KG = 0.33, 80.0
 _TRIAL_FRAC = 0.76  # of the road position's
 _W_PRIME_JPW, _PEAK_CPS = 72.0, 3.8  # a club rider has 260 W, 18 kJ and 1,000 W
 # Past half an hour, power falls with the logarithm of the time (the form of Puchowicz et al. 2020):
 # by 5.5% of CP at one hour, and by 18% at five.
 _LONG_S, _FALL_FRAC = 1800.0, 0.08
+
+
+def require_mass(total_mass_kg: float) -> None:
+    """Refuse a mass that no rider and bicycle have."""
+    require_range("the mass", total_mass_kg, 32, 207, "kg with the bicycle")
+
+
+def require_position(position: str) -> None:
+    """Refuse any position but `road` and `tt`."""
+    if position not in ("road", "tt"):
+        raise InputError(f"the position must be road or tt, not {position!r}")
 
 
 def holdable_w(cp_w: ArrayLike, w_prime_j: ArrayLike, time_s: ArrayLike) -> Floats:
@@ -50,7 +59,7 @@ def cda_in_m2(athlete: Athlete, position: Position) -> float:
 def supposed_athlete(ftp_w: float, total_mass_kg: float, position: Position) -> Athlete:
     """A usual amateur whose best hour is at `ftp_w`."""
     require_range("the FTP", ftp_w, 40, 550, "W")
-    require_range("the mass", total_mass_kg, 32, 207, "kg with the bicycle")
+    require_mass(total_mass_kg)
     cp_w = ftp_w
     for _ in range(4):
         cp_w *= ftp_w / float(holdable_w(cp_w, usual_w_prime_j(cp_w), 3600.0))

@@ -20,7 +20,7 @@ def save_fit_course(path: Path, plan: Plan) -> None:
     prompts = {round(each.start_m / road.distance_m[1]): f"{each.power_w:.0f} W" for each in plan.segments}
     progress = np.cumsum(1 / _EVERY_CELLS + np.abs(road.curvature_pm) * road.distance_m[1] / _EVERY_RAD)
     kept = sorted({*np.flatnonzero(np.diff(progress // 1)).tolist(), *prompts, len(progress) - 1})
-    time_s = np.append(0.0, np.cumsum(plan._run.time_s))
+    time_s = np.append(0.0, np.cumsum(plan.run.time_s))
     rows = np.transpose([road.distance_m, time_s, road.lat_deg, road.lon_deg, road.height_m])
     points = [Point(*rows[at].tolist(), prompt=prompts.get(at, "")) for at in kept]  # type: ignore[misc]
     write_fit_course(path, plan.course.name, points)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, runs
+from peloton.base.arrays import Floats, Ints, runs
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
 from peloton.formats.racing.rider_file import Athlete, Position
 from peloton.physics.physiology import altitude_frac, heat_frac
+from peloton.ride.model.bodies import require_position
 from peloton.ride.model.cells import Air, Cells, cells_of_road
 from peloton.ride.model.solo import Body, Run
 from peloton.ride.model.time_trial import Trial
@@ -70,9 +70,9 @@ class Plan:
     course: Course = field(repr=False)
     athlete: Athlete = field(repr=False)
     position: Position = field(repr=False)
-    _airs: dict[float, Air] = field(repr=False)  # by the time into the ride
-    _run: Run = field(repr=False)
-    _w_balance_j: Floats = field(repr=False)
+    airs: dict[float, Air] = field(repr=False)  # by the time into the ride
+    run: Run = field(repr=False)
+    w_balance_j: Floats = field(repr=False)
     notes: tuple[str, ...] = ()
 
 
@@ -81,8 +81,7 @@ def fastest_plan(
 ) -> Plan:
     """A plan of at most `segments` powers. `air_at` gives the weather at a time into the ride."""
     require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
-    if position not in ("road", "tt"):
-        raise InputError(f"the position must be road or tt, not {position!r}")
+    require_position(position)
     whole, airs = _through_the_day(course, athlete, position, air_at)
     even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
     if not whole.is_possible(even_w):
@@ -109,9 +108,9 @@ def fastest_plan(
         course=course,
         athlete=athlete,
         position=position,
-        _airs=airs,
-        _run=run,
-        _w_balance_j=w_balance_j,
+        airs=airs,
+        run=run,
+        w_balance_j=w_balance_j,
     )
 
 
@@ -174,7 +173,7 @@ def _air_frac(course: Course, air: Air) -> Floats:
 def _segments(
     course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
 ) -> tuple[Segment, ...]:
-    edges: NDArray[np.intp] = np.append(trial.firsts, len(run.time_s))
+    edges: Ints = np.append(trial.firsts, len(run.time_s))
     at_m = course.grid.distance_m[edges]
     columns = (
         at_m[:-1],

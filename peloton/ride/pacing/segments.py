@@ -1,9 +1,8 @@
 """A course cut into a few stretches that each ask for one power."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.physics.power import GRAVITY_MPS2
 from peloton.ride.model.cells import Cells
 from peloton.ride.model.solo import Body
@@ -17,7 +16,7 @@ _STEEP_FRAC = 0.07  # beyond this gradient the best power hardly changes
 _ALIKE_FRAC = 6e-4
 
 
-def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> NDArray[np.intp]:
+def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> Ints:
     """The first cell of each segment. Neighbours are merged, the most alike first (Ward's method).
 
     `time_s` is that of each cell at an even power.
