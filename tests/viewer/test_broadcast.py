@@ -159,3 +159,28 @@ def test_the_highlights_show_the_move_that_won(recording):
     clear = Event(40.0, 400.0, "clear", (winner.bib,), "", False)
     shots = AutoCamera(replace(recording, events=(clear,))).highlights(1)
     assert any(shot.start_s < 40 < shot.end_s and recording.riders[shot.subject] is winner for shot in shots)
+
+
+@pytest.mark.parametrize(
+    ("task", "reason", "card"),
+    [
+        ("wait_to_sprint", "to_wait_for_the_sprint", "Wait to sprint"),
+        ("hunt_points", "to_take_the_points", "Hunt points"),
+        ("ride_in_the_train", "to_launch_his_sprinter", "Ride in the train to launch his sprinter"),
+        ("fetch_bottles", "to_fetch_bottles", "Fetch bottles"),
+        ("carry_bottles", "with_bottles_for_his_team", "Carry bottles"),
+        ("set_tempo", "to_close_a_move_his_team_missed", "Set tempo to close a move his team missed"),
+        ("take_a_tow", "behind_the_car", "Take a tow behind the car"),
+    ],
+)
+def test_a_riders_card_says_whole_and_once_what_he_does_and_why(recording, task, reason, card):
+    tasks, reasons = (task,) * len(recording.tasks), (reason,) * len(recording.reasons)
+    broadcast = Broadcast(replace(recording, tasks=tasks, reasons=reasons))
+    broadcast.overlay = "task"
+    broadcast.pick_team(0)
+    broadcast.seek(60)
+    words = Screen(broadcast, 1280, 720).words
+    at = words.index(task.replace("_", " ").capitalize())
+    assert " ".join(words[at : at + 2]).strip() == card
+    assert task.replace("_", " ") in words, "the team's panel has it whole"
+    assert ("Other" in words) == (task not in recording.tasks), "the key explains an unknown task's colour"

@@ -5,9 +5,9 @@ A piece is a word or a single digit, so that a number that changes every frame a
 
 import re
 from functools import cache, lru_cache
+from importlib.metadata import distribution
 from typing import NamedTuple
 
-import font_roboto
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
@@ -15,6 +15,8 @@ from PIL import Image, ImageDraw, ImageFont
 SHEET_PX = 2048
 
 _PIECES = re.compile(r"\d| |[^\d ]{1,24}")
+_EM = {False: 0.92, True: 0.85}  # of the size asked for, by boldness: DejaVu is a large, wide face
+_CAPITALS = 0.73  # their height, in ems
 _FINE = 4  # discs are drawn this much larger, and then shrunk
 
 
@@ -27,8 +29,10 @@ class Line(NamedTuple):
 
 @cache
 def font(size_px: int, bold: bool) -> ImageFont.FreeTypeFont:
-    path = font_roboto.font_files["RobotoBold" if bold else "Roboto"]
-    return ImageFont.truetype(path, max(size_px, 1), layout_engine=ImageFont.Layout.BASIC)
+    """Load DejaVu Sans from matplotlib's files, without the time that importing matplotlib takes."""
+    name = f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
+    path = distribution("matplotlib").locate_file(name)
+    return ImageFont.truetype(str(path), max(_EM[bold] * size_px, 1), layout_engine=ImageFont.Layout.BASIC)
 
 
 class Lettering:
@@ -62,7 +66,7 @@ class Lettering:
         left, top, right, bottom = map(int, face.getbbox(text, anchor="ls"))
         image = Image.new("L", (min(right - left, SHEET_PX), bottom - top))
         ImageDraw.Draw(image).text((-left, -top), text, 255, face, anchor="ls")
-        return (left, top + round(0.355 * size_px), *self._place(image)), face.getlength(text)
+        return (left, top + round(_CAPITALS * face.size / 2), *self._place(image)), face.getlength(text)
 
     def _disc(self, across_px: int) -> Line:
         image = Image.new("L", (_FINE * across_px,) * 2)

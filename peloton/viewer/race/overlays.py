@@ -1,5 +1,7 @@
 """Ways to colour the riders that show the model at work."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from peloton.race.recorded.recording import Recording
@@ -45,17 +47,17 @@ def overlay_tints(overlay: str, recording: Recording, frame: int, kits: Colours)
         case "reserve":
             colours = graded(recording.values("w_balance_frac", frame), _RESERVE_STOPS, _RESERVE)
         case "task":
-            colours = np.array([*map(task_colour, recording.tasks)], np.uint8)[
-                recording.channels["task"][frame]
-            ]
+            by_task = np.array([*map(task_colour, recording.tasks)], np.uint8)
+            colours = by_task[recording.channels["task"][frame]]
         case _:
             return kits
     return np.stack([colours, colours, kits[:, 2]], axis=1)
 
 
-def legend(overlay: str) -> list[tuple[str, Colour]]:
+def legend(overlay: str, tasks: Sequence[str]) -> list[tuple[str, Colour]]:
     if overlay == "task":
-        return [(name, colour) for name, (colour, _) in _TASKS.items()]
+        others = [("Other", _OTHER_TASK)] * (_OTHER_TASK in map(task_colour, tasks))
+        return [(name, colour) for name, (colour, _) in _TASKS.items()] + others
     scales = {"shelter": (_SHELTER_STOPS, _SHELTER), "reserve": (_RESERVE_STOPS, _RESERVE)}
     if overlay not in scales:
         return []

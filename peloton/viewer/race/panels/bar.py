@@ -45,7 +45,7 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         width = drawing.width(label, 12, bold=True) + 20
         draw_button(drawing, Box(right - width, top, width, height), label, press, lit=lit)
         right -= width + 6
-    for label, colour in reversed(legend(broadcast.overlay)):
+    for label, colour in reversed(legend(broadcast.overlay, broadcast.recording.tasks)):
         right -= drawing.width(label, 11) + 26
         drawing.disc(complex(right + 6, top + 11), 5, colour)
         drawing.text(right + 15, top + 11, label, 11, theme.SOFT)

@@ -43,10 +43,9 @@ def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         return
     task = recording.tasks[recording.channels["task"][step, rider]]
     reason = recording.reasons[recording.channels["why"][step, rider]]
-    used = drawing.text(
-        box.x + 10, box.y + 44, theme.spoken(task).capitalize(), 13, task_colour(task), bold=True
-    )
-    drawing.text(box.x + 14 + used, box.y + 44, theme.spoken(reason), 13, room=box.width - 24 - used)
+    doing, why, room = theme.spoken(task).capitalize(), theme.spoken_reason(task, reason), box.width - 20
+    used = drawing.text(box.x + 10, box.y + 44, doing, 13, task_colour(task), bold=True, room=room / 2) + 4
+    drawing.text(box.x + 10 + used, box.y + 44, why, 13, room=room - used)
     _draw_figures(drawing, broadcast, rider, Box(box.x + 10, box.y + 58, 160, 80))
     _draw_history(drawing, broadcast, rider, Box(box.x + 182, box.y + 58, box.width - 192, 66))
     for number, (call, label) in enumerate(CALLS.items() if commanded else ()):

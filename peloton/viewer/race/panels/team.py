@@ -34,11 +34,11 @@ def draw_team(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         if rider == broadcast.selected:
             drawing.box(line, faded(theme.YELLOW, 0.2))
         ink = WHITE if rider in gaps_s else theme.FAINT
-        drawing.text(box.x + 8, y, theme.short_name(starter), 12, ink, bold=starter.leader, room=112)
+        drawing.text(box.x + 8, y, theme.short_name(starter), 12, ink, bold=starter.leader, room=104)
         if rider in gaps_s:
             task = recording.tasks[recording.channels["task"][moment.frame, rider]]
             reserve = float(recording.values("w_balance_frac", moment.frame, rider))
-            drawing.text(box.x + 126, y, theme.spoken(task), 11, task_colour(task), room=66)
-            draw_meter(drawing, Box(box.x + 196, y - 3, 46, 6), reserve, reserve_colour(reserve))
+            drawing.text(box.x + 116, y, theme.spoken(task), 11, task_colour(task), room=92)
+            draw_meter(drawing, Box(box.x + 212, y - 3, 34, 6), reserve, reserve_colour(reserve))
             gap = theme.gap(gaps_s[rider]) if gaps_s[rider] else "front"
             drawing.text(box.right - 8, y, gap, 11, theme.SOFT, align=RIGHT)
