@@ -40,7 +40,7 @@ class _Flag:
 
 
 def course_figure(course: Course) -> Figure:
-    """An A4 page on its side."""
+    """Draw a course on an A4 page: its map, its hardest climbs and its profile."""
     grid = course.grid
     facts = [f"{course.distance_m / 1000:.1f} km", f"{course.ascent_m:,.0f} m of ascent"]
     facts += [f"highest point {grid.height_m.max():,.0f} m"] + ["time trial"] * course.time_trial

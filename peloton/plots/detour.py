@@ -22,7 +22,11 @@ _MARGIN_M, _LEAST_SPAN_M = 150.0, 25.0
 
 
 def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) -> Figure:
-    """An A4 page on its side. `way` is the one that is taken of `ways`, or None if none is needed."""
+    """Draw a detour on an A4 page: the streets before and after, the whole course and both profiles.
+
+    `old` is the course before the closure. `way` is the detour that is taken, or None if none is needed. The
+    rest of `ways`, the detours that were considered, are dashed.
+    """
     figure = new_page(f"{old.name}: detour", _facts(way), 0.05)
     plane, new = old.plane, way.course if way else old
     parts = new.diversions

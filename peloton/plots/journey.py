@@ -18,7 +18,7 @@ _ROUTE, _START, _CLOSED = BLUE, GREEN, RED
 
 
 def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
-    """An A4 page on its side. What is closed on the map is marked."""
+    """Draw a route on an A4 page: on its map, with the map's closures marked, over its profile."""
     facts = [
         f"{journey.distance_m / 1000:.1f} km",
         f"{clock(journey.time_s)} {Mode.parse(journey.mode).phrase}",

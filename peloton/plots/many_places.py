@@ -18,7 +18,7 @@ _MOST_NAMED, _MOST_FIGURED = 40, 20
 
 
 def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
-    """An A4 page on its side."""
+    """Draw the marshals' posts, and the roads that link them, on an A4 map."""
     figure = new_page(
         f"The roads that link {len(tree.posts)} posts", [f"{distance(tree.road_m)} of road"], 0.06
     )
@@ -41,7 +41,10 @@ def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
 
 
 def table_figure(table: pd.DataFrame) -> Figure:
-    """Minutes as colours, from the place of each row to that of each column. No route is blank."""
+    """Draw travel times as a grid of colours, from the place of each row to that of each column.
+
+    `table` has a row for every pair, with `from`, `to` and `time_s`. A pair with no route is blank.
+    """
     starts, ends = table["from"].unique(), table["to"].unique()
     minutes = table["time_s"].to_numpy().reshape(len(starts), len(ends)) / 60
     figure = Figure(figsize=(9.5, 8.27), facecolor="white", layout="constrained")

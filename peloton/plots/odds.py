@@ -27,7 +27,7 @@ _MOST_NAMES = 12
 
 
 def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figure, Axes]:
-    """Axes for shares, by the kilometre, above the profile of the road."""
+    """Start a figure with the profile of the road, and return it with empty axes for shares above that."""
     figure = Figure(figsize=size_in, layout="constrained", facecolor="white")
     above, below = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     km, height_m = np.array(profile.distance_m) / 1000, np.array(profile.height_m)
@@ -55,6 +55,7 @@ def over_a_profile(profile: Profile, size_in: tuple[float, float]) -> tuple[Figu
 
 
 def moves_figure(odds: Odds) -> Figure:
+    """Draw where a batch's races were decided: the share of them on each stretch of the road."""
     if profile := odds.setting.profile:
         figure, axes = over_a_profile(profile, (9.6, 3.8))
     else:
@@ -72,6 +73,7 @@ def moves_figure(odds: Odds) -> Figure:
 
 
 def winning_times_figure(odds: Odds) -> Figure:
+    """Draw a histogram of a batch's winning times, with a line at the median."""
     figure = Figure(figsize=(9.6, 2.4), layout="constrained", facecolor="white")
     axes, times_s = figure.subplots(), odds.winning_times["time_s"]
     bin_s = time_step_s(float(np.ptp(times_s)), 30)

@@ -24,7 +24,11 @@ _LEAST_MARGIN_CELLS = 25
 def grid_figure(
     grid: Grid, walk: Walk | None = None, reach: Reach | None = None, *, show_clearance: bool = False
 ) -> Figure:
-    """An A4 page on its side. Axes count cells, and on a raster are labelled in kilometres."""
+    """Draw a grid of open ground on an A4 page, with a `walk` across it if one is given.
+
+    The ground is coloured by `reach`, the time to the nearest aid post, or with `show_clearance` by the
+    distance to the nearest obstacle. The axes count cells, or kilometres if the grid is from a raster.
+    """
     title = "Time on foot to the nearest aid post" if reach or not walk else walk.name
     facts = [*(walk.facts if walk else ()), f"cells of {grid.cell_m:.3g} m"]
     figure = new_page(title, facts, 0.06)

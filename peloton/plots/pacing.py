@@ -32,6 +32,7 @@ def _colours(plan: Plan) -> list[str]:
 
 
 def plan_figure(plan: Plan) -> Figure:
+    """Draw a pacing plan on an A4 page: height, power, speed and W′ along the road."""
     grid, length_m = plan.course.grid, plan.course.distance_m
     facts = [
         f"{length_m / 1000:.1f} km in {clock(plan.time_s)}",
@@ -79,7 +80,10 @@ def plan_figure(plan: Plan) -> Figure:
 
 
 def card_figure(plan: Plan) -> Figure:
-    """Printed at full size it is 34 mm wide. A long plan runs on in further strips, to cut and stack."""
+    """Draw a pacing plan as a card to tape to the stem.
+
+    Printed at full size it is 34 mm wide. A long plan runs on in further strips, to cut and stack.
+    """
     count = len(plan.segments)
     columns = -(-count // _CARD_ROWS)
     rows = -(-count // columns)

@@ -18,7 +18,11 @@ _TICKS_S = np.array([0, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200])
 
 
 def plot_race(race: Race) -> Figure:
-    """Finish a race that was started with `record=True`, and draw its gaps. A line is a rider."""
+    """Draw each rider's gap to the head of the race as a line, over the road's profile.
+
+    `race` must have been made with `record=True`; it is run to its finish if it is not there yet. The first
+    three are coloured. Returns a matplotlib figure.
+    """
     result, course = race.run(), race.scenario.course
     spots_m = np.linspace(race.scenario.from_m, course.distance_m, _SPOTS)[1:]
     gaps_s = _gaps_s(race, spots_m)

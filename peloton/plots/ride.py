@@ -32,7 +32,7 @@ _POINTS = 500  # across a strip; anything finer is smoothed away
 
 
 def ride_figure(ride: Ride, power: PowerSummary | None) -> Figure:
-    """The map and the power curve, and under them whatever was recorded, along the distance or the time."""
+    """Draw a ride on an A4 page: its map and power curve, and under them whatever was recorded."""
     figure = new_page(ride.name, _facts(ride, power))
     ridden = ride.road
     located = ridden is not None and ridden.located
@@ -136,6 +136,7 @@ def _draw_curve(axes: Axes, power: PowerSummary) -> None:
 
 
 def replay_figure(replay: Replay) -> Figure:
+    """Draw a ride against the model's prediction of it: height, both speeds and the gap between them."""
     facts = [
         f"ridden in {clock(replay.actual_s)}",
         f"predicted {clock(replay.predicted_s)}",

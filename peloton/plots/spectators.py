@@ -26,7 +26,7 @@ _STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the to
 
 
 def spectators_figure(course: Course, day: Day, start: datetime) -> Figure:
-    """An A4 page, of the people, or of the supplies if no people travel."""
+    """Draw on an A4 page how the crowd gets to the race, or the supplies if no people travel."""
     cargo, report = next(told for told in day.reports.items() if len(told[1].travellers))
     count, figure = len(report.travellers), Figure(figsize=(8.27, 11.69), facecolor="white")
     figure.text(0.08, 0.958, shortened(course.name, 44), size=18, weight="bold", color=INK)

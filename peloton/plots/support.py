@@ -14,7 +14,10 @@ _CARS = (BLUE, GREEN, "#7a3fd6", "#0b8f9c", "#c2378f", "#7a4b20")
 
 
 def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure:
-    """An A4 page on its side."""
+    """Draw the support cars' routes on an A4 map, with the time of day at each stop by `clock`.
+
+    `plan` is the cars' plan for `course`. A stop that no car can make is a red cross.
+    """
     facts = [f"Start at {clock.start:%H:%M}", "arrival at each stop, and minutes in hand on a fast day"]
     figure, grid, plane = new_page(f"{course.name}: support cars", facts, 0.05), course.grid, course.plane
     axes, lines_km = figure.add_axes((0.05, 0.05, 0.91, 0.83)), [course_km(course)]

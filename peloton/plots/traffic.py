@@ -23,7 +23,7 @@ _LEADERS = 22 * np.exp(2j * np.pi * np.arange(12) / 12)  # points, from a spot t
 
 
 def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
-    """An A4 page on its side."""
+    """Draw on an A4 page where and when drivers wait. `around` gives the map's hills and streets."""
     title = "How long drivers wait" + " on race day" * bool(traffic.usual)
     facts = [f"{traffic.cars:,} cars", f"the mean trip takes {clock(traffic.mean_trip_s or 0)}"]
     if traffic.mean_delay_s is not None:

@@ -34,7 +34,10 @@ _MOST_IN_A_LEGEND = 12
 
 
 def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rider: Rider | None) -> Figure:
-    """The first setting runs across, and each value of the second has a line. Bands are 95% intervals."""
+    """Draw a sweep, with a panel for each outcome.
+
+    The first setting runs across, and each value of the second has a line. Bands are 95% intervals.
+    """
     panels = {column: heading for column, heading in _OF_THE_RACE.items() if column in points}
     if rider:
         panels |= {column: f"{rider.name} {does}" for column, does in _OF_THE_RIDER.items()}
@@ -75,7 +78,7 @@ def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rid
 
 
 def attack_figure(plan: AttackPlan) -> Figure:
-    """The chance of reaching the goal from each place, above the profile."""
+    """Draw the rider's chance of reaching the goal from each place of attack, above the profile."""
     course, tried = plan.scenario.course, plan.places.dropna(subset="distance_m")
     first_m = tried["distance_m"].min()
     from_m = max(first_m - 0.06 * (course.distance_m - first_m), 0)

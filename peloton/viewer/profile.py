@@ -20,7 +20,7 @@ _SLICE = 8  # points
 
 
 class Chart:
-    """Where on the screen each spot of the course is drawn."""
+    """Places the spots of a course on the profile, which fills `box`."""
 
     def __init__(self, course: Course, frame: Box) -> None:
         self.box = Box(
@@ -31,19 +31,24 @@ class Chart:
         self._relief_m = max(float(np.ptp(course.grid.height_m)), 22 * math.sqrt(course.distance_m / 1000))
 
     def x(self, distance_m: float) -> float:
+        """Find how far across the screen a distance along the course lies."""
         return self.box.x + self.box.width * min(max(distance_m / self._length_m, 0), 1)
 
     def distance_m(self, x: float) -> float:
+        """Find the distance along the course that lies at `x` on the screen."""
         return min(max((x - self.box.x) / self.box.width, 0), 1) * self._length_m
 
     def height_m(self, distance_m: Floats | float) -> Floats:
+        """Look up the road's height at distances along the course."""
         return np.asarray(np.interp(distance_m, self._grid.distance_m, self._grid.height_m))
 
     def skyline(self) -> tuple[Floats, Points]:
+        """Cut the course into slices, and return the distance of each edge and its point on the screen."""
         edges_m = np.linspace(0, self._length_m, int(self.box.width // _SLICE) + 1)
         return edges_m, np.linspace(self.box.x, self.box.right, len(edges_m)) + 1j * self.y(edges_m)
 
     def y(self, distance_m: Floats | float) -> Floats:
+        """Find how far down the screen the road lies at distances along the course."""
         return (
             self.box.bottom
             - 4
@@ -52,6 +57,7 @@ class Chart:
 
 
 def draw_bands(drawing: Drawing, course: Course, frame: Box) -> None:
+    """Fill the profile, coloured by gradient."""
     chart = Chart(course, frame)
     edges_m, skyline = chart.skyline()
     base = skyline.real + 1j * chart.box.bottom
@@ -61,6 +67,7 @@ def draw_bands(drawing: Drawing, course: Course, frame: Box) -> None:
 
 
 def draw_outline(drawing: Drawing, course: Course, frame: Box) -> None:
+    """Draw the profile's edge, its rough sectors, its kilometres and its flags."""
     chart = Chart(course, frame)
     box, (_, skyline) = chart.box, chart.skyline()
     crest = np.stack([skyline - 1.2j, skyline + 0.5j], axis=1)  # a fringe, which hides the steps of the edge

@@ -29,7 +29,10 @@ _TRIMS = palette(
 
 
 def kits(riders: Sequence[Starter]) -> Colours:
-    """Each rider's jersey, trim and skin. Past 22 teams, the jerseys come round again with other trims."""
+    """Choose each rider's colours: jersey, trim and skin.
+
+    Past 22 teams, jerseys come again with other trims.
+    """
     numbers: dict[str | int, int] = {}
     team = np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in riders])
     skin = SKINS[[sum(map(ord, rider.name)) % len(SKINS) for rider in riders]]
@@ -38,30 +41,33 @@ def kits(riders: Sequence[Starter]) -> Colours:
 
 
 def ink_on(colour: Colour) -> Colour:
+    """Choose dark or white lettering, whichever shows on a colour."""
     return INK if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 150 else WHITE
 
 
 def category(climb: Climb) -> str:
+    """Write a climb's category as `Cat. 2` or `HC`."""
     return "HC" if climb.category == "HC" else f"Cat. {climb.category}"
 
 
 def short_name(rider: Starter) -> str:
-    """`R. Garabide`. A name that is one word, or starts with a surname in capitals, is left alone."""
+    """Shorten a name to `R. Garabide`. One word, or one that starts with a surname in capitals, stays."""
     first, _, rest = rider.name.partition(" ")
     return f"{first[0]}. {rest}" if rest and not first.isupper() else rider.name
 
 
 def gap(gap_s: float) -> str:
+    """Write a gap with its sign, as `+1:30`."""
     return ("−" if round(gap_s) < 0 else "+") + clock(abs(gap_s))
 
 
 def spoken(code: str) -> str:
-    """A task or a reason, as words."""
+    """Put the name of a task or a reason into words."""
     return code.replace("_", " ").replace("team mate", "team-mate")
 
 
 def dot_radius(riders: int) -> float:
-    """Of the dot that stands for a group on the map or the profile."""
+    """Size the dot that stands for a group of so many riders on the map or the profile."""
     return 3 if riders < 4 else 4 if riders < 25 else 5
 
 

@@ -15,7 +15,10 @@ _INK = (230, 0, 126)
 
 
 class Tracer:
-    """`clicks` are in the picture's pixels, from its top left. The `on_` methods are pyglet's events."""
+    """A window that collects clicks along a road on a picture.
+
+    `clicks` are in the picture's pixels, from its top left. The `on_` methods are pyglet's events.
+    """
 
     def __init__(self, path: Path) -> None:
         pixels = read_picture(path)
@@ -32,6 +35,7 @@ class Tracer:
         self.window.push_handlers(self)
 
     def run(self) -> tuple[tuple[float, float], ...]:
+        """Show the window until it is closed, and return the clicks."""
         from pyglet import app
 
         app.run(1 / 30)

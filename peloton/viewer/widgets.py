@@ -40,25 +40,27 @@ class Notice:
 def draw_button(
     drawing: Drawing, box: Box, label: str, press: Callable[[], object], *, lit: bool = False
 ) -> None:
+    """Draw a labelled button that calls `press`. One that is `lit` is yellow."""
     drawing.box(box, theme.YELLOW if lit else theme.RAISED)
     drawing.label(box.centre, label, 12, theme.INK if lit else WHITE)
-    drawing.button(box, press)
+    drawing.button(box, press, label)
 
 
 def draw_meter(drawing: Drawing, box: Box, share: float, colour: Colour) -> None:
+    """Draw a bar, filled to a share from 0 to 1."""
     drawing.box(box, theme.RULE)
     drawing.box(box._replace(width=box.width * min(max(share, 0), 1)), colour)
 
 
 def draw_arrow(drawing: Drawing, centre: complex, reach: complex, colour: Colour) -> None:
-    """From one `reach` behind the centre to one before it."""
+    """Draw an arrow from one `reach` behind the centre to one before it."""
     drawing.stroke(centre - reach, centre + reach, 2.2, colour)
     for barb in (0.3 + 0.55j, 0.3 - 0.55j):
         drawing.stroke(centre + reach * barb, centre + reach, 2.2, colour)
 
 
 def wrapped(drawing: Drawing, text: str, size: float, room: float, *, bold: bool = False) -> list[str]:
-    """At most three lines; the last holds all that is left."""
+    """Break text into at most three lines that fit the room; the last holds all that is left."""
     lines, used = [""], 0.0
     for word in text.split():
         width = drawing.width(f"{word} ", size, bold=bold)

@@ -41,9 +41,8 @@ class User:
 
     def press(self, label):
         """The button that bears a label."""
-        panels = self.editor.drawings[-1]
-        x, y = panels._pens[panels.words.index(label)][:2]
-        self.click(complex(x + 4, y))
+        buttons = self.editor.drawings[-1].buttons
+        self.click(next(button.box.centre for button in buttons if button.label == label))
 
     def sees(self, colour, point, reach=3):
         x, y = round(point.real), round(point.imag)

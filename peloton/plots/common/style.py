@@ -23,16 +23,17 @@ _TIME_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 
 
 
 def plain_text(text: str) -> str:
-    """A user's text, escaped so that matplotlib does not read `$...$` as a formula."""
+    """Escape a user's text, so that matplotlib does not read `$...$` as a formula."""
     return text.replace("$", r"\$")
 
 
 def shortened(text: str, width: int) -> str:
+    """Cut a user's text to `width` letters, at a word if possible, and escape it."""
     return plain_text(text if len(text) <= width else textwrap.wrap(text, width - 1)[0] + "…")
 
 
 def quiet_axes(axes: Axes) -> None:
-    """Faint rules across, and no frame but the base line."""
+    """Give axes faint rules across, and no frame but the base line."""
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.spines["bottom"].set_color(INK)
     axes.tick_params(colors=FAINT_INK, labelsize=9, left=False)
@@ -41,22 +42,24 @@ def quiet_axes(axes: Axes) -> None:
 
 
 def clock_ticks(axis: Axis) -> None:
-    """Round durations along an axis that has been drawn on."""
+    """Mark round durations, as h:mm:ss, on an axis of seconds that has been drawn on."""
     axis.set_major_locator(MultipleLocator(time_step_s(float(np.ptp(axis.get_view_interval())), 7)))
     axis.set_major_formatter(FuncFormatter(lambda time_s, _: clock(time_s)))
 
 
 def share_ticks(axis: Axis) -> None:
+    """Mark percentages on an axis that runs from 0 to 1."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
 
 
 def time_step_s(span_s: float, most_steps: int) -> int:
+    """Choose the shortest round duration that covers a span in `most_steps` or fewer."""
     return next(step_s for step_s in _TIME_STEPS_S if span_s <= most_steps * step_s)
 
 
 def new_page(title: str, facts: list[str], left: float = 0.07) -> Figure:
-    """An A4 page on its side."""
+    """Start an A4 page on its side, with a title and a line of facts `left` of its width from the edge."""
     figure = Figure(figsize=(11.69, 8.27), facecolor="white")
     figure.text(left, 0.945, shortened(title, 60), size=20, weight="bold", color=INK)
     figure.text(left, 0.912, plain_text("   ·   ".join(facts)), size=11, color=FAINT_INK)
@@ -64,6 +67,7 @@ def new_page(title: str, facts: list[str], left: float = 0.07) -> Figure:
 
 
 def strips(figure: Figure, count: int, *, top: float, unit: str) -> list[Axes]:
+    """Stack `count` axes below `top`, a share of the page's height. They share one axis, marked in `unit`."""
     layout = {"left": 0.07, "right": 0.96, "top": top, "bottom": 0.06, "hspace": 0.085 * count}
     axes: list[Axes] = list(figure.subplots(count, sharex=True, squeeze=False, gridspec_kw=layout)[:, 0])
     for strip in axes:
@@ -75,10 +79,12 @@ def strips(figure: Figure, count: int, *, top: float, unit: str) -> list[Axes]:
 
 
 def title_strip(axes: Axes, text: str) -> None:
+    """Write a small title over the left of a strip."""
     axes.set_title(text, loc="left", size=9, color=INK, pad=3)
 
 
 def draw_heights(axes: Axes, distance_m: Floats, height_m: Floats) -> None:
+    """Draw the profile of a road on a strip whose axis is in kilometres."""
     relief_m = max(float(np.ptp(height_m)), 60.0)  # so that a flat road looks flat
     base_m = height_m.min() - 0.1 * relief_m
     axes.fill_between(distance_m / 1000, base_m, height_m, color="#cfd8dc", linewidth=0)

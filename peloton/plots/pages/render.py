@@ -10,6 +10,7 @@ from peloton.formats.common.files import write_bytes
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
+    """Fill a template of this folder with `values`, escaped, and write it to `path`."""
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

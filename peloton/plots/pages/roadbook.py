@@ -18,6 +18,7 @@ _ARROWS = {
 
 
 def write_roadbook(path: Path, book: RoadBook) -> None:
+    """Write a road book as an HTML page to print."""
     rows = book.on_the_clock(book.rows)
     posts = rows["marshals"] > 0
     rows = rows.assign(

@@ -24,6 +24,8 @@ from peloton.viewer.widgets import Notice
 
 
 class Tool(NamedTuple):
+    """One of the editor's tools: its key, the label of its button and a line of help."""
+
     key: str
     label: str
     hint: str
@@ -47,7 +49,10 @@ _UNSAVED = "There are unsaved changes. Ctrl+S saves them; quit again to drop the
 
 
 class Editor(MapView):
-    """`stroke` is a road being drawn, on the ground; `held` a marker being moved, and `trial` its way."""
+    """A map view in which clicks, drags and keys change the roads and the course.
+
+    `stroke` is a road being drawn, on the ground; `held` a marker being moved, and `trial` its way.
+    """
 
     def __init__(self, session: EditSession, commuters: Commuters, plane: Plane | None = None) -> None:
         self.session, self._commuters = session, commuters
@@ -66,36 +71,44 @@ class Editor(MapView):
             self.fit(self.ground(session.way.lat_deg, session.way.lon_deg), 1.3)
 
     def say(self, text: str) -> None:
+        """Show a passing message."""
         self.notice.say(text[:1].upper() + text[1:])
 
     def choose(self, tool: str) -> None:
+        """Take up one of `TOOLS`, and drop whatever was selected or held."""
         self.tool, self.selected, self.stroke, self.held, self.trial = tool, None, [], None, None
 
     def change_road(self, road: int, edit: Edit) -> None:
+        """Apply an edit to a road."""
         middle = Spot(road, float(self.roadmap.network.length_m[2 * road]) / 2)
         with self._changing():
             self.session.edit(replace(edit, at=place_of_spot(self, middle)))
             self.selected = self.selected if edit.action != "delete" else None
 
     def toggle_closed(self, road: int) -> None:
+        """Close a road, or open it again."""
         self.change_road(road, Edit("open" if self.session.edited.closed[road] else "close"))
 
     def step(self, by: int) -> None:
+        """Undo, with −1, or redo, with 1."""
         with self._changing():
             self.choose(self.tool)
             self.session.step(by)
 
     def save(self) -> None:
+        """Write the changes to their files, and say which."""
         with self._changing():
             self.say(f"Saved {listed([path.name for path in self.session.save()])}")
 
     def toggle_traffic(self) -> None:
+        """Start or stop the live traffic."""
         self.wants_traffic, self.traffic = not self.wants_traffic, None
         self._drive_on()
         self.dimmed = self.wants_traffic
         self.redraw()
 
     def handle_at(self, point: complex | None) -> Handle | None:
+        """Find the marker within reach of a point of the screen."""
         if point is None:
             return None
         away = {handle: abs(self.camera.to_screen(handle.ground) - point) for handle in self.handles[::-1]}
@@ -103,6 +116,7 @@ class Editor(MapView):
         return nearest if nearest and away[nearest] < 1.2 * REACH else None
 
     def play(self, elapsed_s: float) -> None:
+        """Let time pass for the traffic, and try the route through a waypoint that is being dragged."""
         self.notice.play(elapsed_s)
         if self.held and self.held.kind == "waypoint" and self.pointer not in (None, self._tried):
             self._tried = self.pointer
@@ -115,6 +129,7 @@ class Editor(MapView):
                 self._drive_on()
 
     def type(self, text: str) -> None:
+        """Choose a tool by its letter, set lanes by number, or control the traffic."""
         if tool := next((name for name, tool in TOOLS.items() if tool.key == text.lower()), None):
             self.choose(tool)
         elif text.lower() == "t":
@@ -126,6 +141,7 @@ class Editor(MapView):
         super().type(text)
 
     def key(self, name: str, shift: bool) -> None:
+        """Undo, redo, save, cancel or delete."""
         match name:
             case "CTRL+Z" | "CTRL+Y":
                 self.step(1 if shift or name == "CTRL+Y" else -1)
@@ -139,6 +155,7 @@ class Editor(MapView):
                 super().key(name, shift)
 
     def press(self, point: complex) -> None:
+        """Start to draw a road, or pick up a marker."""
         super().press(point)
         if self.last_press.button or self.tool in ("delete", "close"):
             return
@@ -151,6 +168,7 @@ class Editor(MapView):
             self.held = pulled if pulled.number < len(self.session.state.sketch.layout.places) else None
 
     def drag(self, point: complex, by: complex) -> None:
+        """Go on drawing the road, or moving the marker or the map."""
         if self.stroke:
             self.stroke.append(self.camera.to_ground(point))
         elif self.held:
@@ -159,6 +177,7 @@ class Editor(MapView):
             super().drag(point, by)
 
     def release(self) -> None:
+        """Add the road that was drawn, or put the marker down."""
         stroke, held, self.stroke, self.held, self.trial = self.stroke, self.held, [], None, None
         if stroke:
             points = road_of_drag(self, self.camera.to_screen(np.array(stroke)))
@@ -172,6 +191,7 @@ class Editor(MapView):
             super().release()
 
     def click(self, point: complex) -> None:
+        """Use the tool at a point."""
         spot, handle = spot_under(self, point), self.handle_at(point)
         match self.tool:
             case "waypoint":
@@ -190,6 +210,7 @@ class Editor(MapView):
                 self.selected = spot.road if spot else None
 
     def close(self) -> None:
+        """Quit; with unsaved changes, only at the second asking."""
         if self.session.unsaved and self.notice.text != _UNSAVED:
             self.say(_UNSAVED)
         else:

@@ -21,7 +21,10 @@ _GENEROUS = 4 * REACH
 
 @dataclass(frozen=True)
 class Handle:
-    """`number` is its place among the waypoints, or among the pins. A `fresh` one is to be put in there."""
+    """A marker on the map.
+
+    `number` is its place among the waypoints, or among the pins. A `fresh` one is to be put in there.
+    """
 
     kind: Kind
     number: int
@@ -30,6 +33,7 @@ class Handle:
 
 
 def handles_of(view: MapView, session: EditSession) -> list[Handle]:
+    """List the markers of the course: its waypoints, then its sprints and feed zones."""
     sketch, way, handles = session.state.sketch, session.way, []
     for number, text in enumerate(sketch.layout.places):
         try:
@@ -46,7 +50,10 @@ def handles_of(view: MapView, session: EditSession) -> list[Handle]:
 def fresh_handle(
     view: MapView, session: EditSession, handles: list[Handle], kind: Kind, point: complex
 ) -> Handle:
-    """A waypoint that is pulled from the route lies between two others; any other comes last."""
+    """Make a new marker at a point of the screen.
+
+    A waypoint that is pulled from the route lies between two others; any other comes last.
+    """
     sketch, way, ground = session.state.sketch, session.way, view.camera.to_ground(point)
     if kind != "waypoint":
         return Handle(kind, len(sketch.pins), ground, fresh=True)
@@ -60,6 +67,7 @@ def fresh_handle(
 
 
 def along_route_m(view: MapView, session: EditSession, point: complex, reach: float) -> float | None:
+    """Find how far along the route a point of the screen is, if it is within `reach` of it."""
     if session.way is None:
         return None
     at_m = nearest_m(session.way, *view.position(point))
@@ -68,7 +76,7 @@ def along_route_m(view: MapView, session: EditSession, point: complex, reach: fl
 
 
 def dropped(view: MapView, session: EditSession, handle: Handle, point: complex) -> Sketch:
-    """The sketch with a handle put down at a point of the screen."""
+    """Return the sketch with a marker put down at a point of the screen."""
     sketch, number = session.state.sketch, handle.number
     after = number + (not handle.fresh)
     if handle.kind == "waypoint":
@@ -84,6 +92,7 @@ def dropped(view: MapView, session: EditSession, handle: Handle, point: complex)
 
 
 def without(sketch: Sketch, handle: Handle) -> Sketch:
+    """Return the sketch with a marker taken out."""
     number, places = handle.number, sketch.layout.places
     if handle.kind == "waypoint":
         return sketch.through(places[:number] + places[number + 1 :])

@@ -21,6 +21,7 @@ _CARD_WIDTH, _KEY_HEIGHT = 300, 24
 
 
 def draw_panels(drawing: Drawing, editor: Editor) -> None:
+    """Draw the tool bar, the profile, the traffic's panel, the selected road's card and any notice."""
     frame = editor.frame
     _draw_bar(drawing, editor)
     _draw_course(drawing, editor)

@@ -16,7 +16,7 @@ _STRAIGHT = 3.0  # points by which a hand may stray from a straight line
 
 
 def spot_under(view: MapView, point: complex, modes: Mode = EVERYONE, reach: float = REACH) -> Spot | None:
-    """On the nearest road that is drawn at this zoom; with `modes`, one that is open to them."""
+    """Find the nearest spot on a road that is drawn at this zoom, and is open to `modes`."""
     network = view.roadmap.network
     if not len(network.roads):
         return None
@@ -28,11 +28,12 @@ def spot_under(view: MapView, point: complex, modes: Mode = EVERYONE, reach: flo
 
 
 def place_of_spot(view: MapView, spot: Spot) -> str:
+    """Write a spot on a road as the latitude and longitude that a file holds."""
     return place_text(*map(float, view.roadmap.network.locate(2 * spot.road, spot.along_m)))
 
 
 def snapped(view: MapView, point: complex) -> complex | None:
-    """The junction within reach of a point of the screen, or else the nearest point of a road."""
+    """Find the junction within reach of a point of the screen, or else the nearest point of a road."""
     if (spot := spot_under(view, point)) is None:
         return None
     along_m = [0.0, view.roadmap.network.length_m[2 * spot.road], spot.along_m]
@@ -42,7 +43,10 @@ def snapped(view: MapView, point: complex) -> complex | None:
 
 
 def road_of_drag(view: MapView, path: Points) -> tuple[str, ...]:
-    """The bends of a drag, with each end drawn to a road or the last to the first; none if it is short."""
+    """Turn a drag into the bends of a road, or into none if it is short.
+
+    An end that is near a road joins it, and a drag that ends where it began is a loop.
+    """
     inner = path[(np.abs(path - path[0]) > REACH) & (np.abs(path - path[-1]) > REACH)]
     if not len(inner) and abs(path[-1] - path[0]) < 1.5 * REACH:
         return ()

@@ -9,8 +9,7 @@ from peloton.viewer.editor.handles import Handle
 from peloton.viewer.editor.panels import BAR_HEIGHT, draw_panels
 from peloton.viewer.editor.pointing import snapped, spot_under
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, Drawing
-from peloton.viewer.maps.streets import draw_strokes
+from peloton.viewer.graphics.drawing import MIDDLE, Drawing, draw_strokes
 from peloton.viewer.maps.view import GROUND
 from peloton.viewer.profile import FOOT_HEIGHT
 
@@ -21,9 +20,12 @@ _ARROW_ROOM = 45.0  # points that a one-way road must measure to show its arrow
 
 
 class EditorView(Editor):
+    """The editor, with the methods that draw it."""
+
     head, foot = BAR_HEIGHT, FOOT_HEIGHT
 
     def draw_still(self, drawing: Drawing) -> None:
+        """Draw the course, the roads that were drawn or closed, and the arrows of one-way roads."""
         session, roads, camera = self.session, self.roadmap.network.roads, self.camera
         if session.way:
             self._draw_way(drawing, session.way, 8, faded(theme.BLUE, 0.8))
@@ -51,6 +53,7 @@ class EditorView(Editor):
             drawing.label(point, "×", 14)
 
     def draw(self, drawing: Drawing) -> None:
+        """Draw what follows the pointer, the traffic and the markers."""
         pointer = None if self.pointer is None or self.button_at(self.pointer) else self.pointer
         picking = self.tool in ("select", "delete", "close") and not (self.held or self.handle_at(pointer))
         if pointer and picking and (spot := spot_under(self, pointer)):
@@ -72,6 +75,7 @@ class EditorView(Editor):
             self._draw_handle(drawing, self.held, self.pointer)
 
     def draw_panels(self, drawing: Drawing) -> None:
+        """Draw the editor's panels."""
         draw_panels(drawing, self)
 
     def _draw_way(self, drawing: Drawing, way: Line, width: float, colour: Colour) -> None:

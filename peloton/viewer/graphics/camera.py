@@ -16,7 +16,10 @@ Place = TypeVar("Place", complex, Points)
 
 @dataclass(frozen=True)
 class Camera:
-    """`focus` appears at `anchor`, and `width_m` fills the frame. At an angle of 0, north is up."""
+    """A view of the ground from straight above.
+
+    `focus` appears at `anchor`, and `width_m` fills the frame. At an angle of 0, north is up.
+    """
 
     frame: Box
     anchor: complex
@@ -31,28 +34,30 @@ class Camera:
 
     @cached_property
     def turn(self) -> complex:
-        """A direction on the ground, times this, is that direction on the screen."""
+        """The factor that turns a direction on the ground into that direction on the screen."""
         return cmath.rect(1, -self.angle_rad)
 
     @cached_property
     def reach_m(self) -> float:
-        """From the middle of the frame to a corner."""
+        """The distance from the middle of the frame to a corner."""
         return abs(complex(self.frame.width, self.frame.height)) / 2 / self.zoom
 
     def to_screen(self, ground: Place) -> Place:
+        """Find where points of the ground appear on the screen."""
         return (ground - self.focus) * (self.turn * self.zoom) + self.anchor
 
     def to_ground(self, screen: Place) -> Place:
+        """Find the ground under points of the screen."""
         return (screen - self.anchor) / (self.turn * self.zoom) + self.focus
 
     def sees(self, screen: Points, margin: ArrayLike) -> NDArray[np.bool_]:
-        """Which points of the screen lie within a margin of the frame."""
+        """Tell which points of the screen lie within a margin of the frame."""
         off = screen - self.frame.centre
         beyond = np.maximum(np.abs(off.real) - self.frame.width / 2, np.abs(off.imag) - self.frame.height / 2)
         return np.asarray(np.less(beyond, margin))
 
     def tiles(self, side_m: float, margin_m: float) -> tuple[tuple[int, int], ...]:
-        """The squares of the ground, by column and row, that come within a margin of the frame."""
+        """List the squares of the ground, by column and row, that come within a margin of the frame."""
         middle, reach = self.to_ground(self.frame.centre) / side_m, (self.reach_m + margin_m) / side_m
         columns, rows = (np.arange(np.floor(at - reach), at + reach) for at in (middle.real, middle.imag))
         corners = (columns[:, None] + 1j * rows).ravel()

@@ -36,6 +36,8 @@ _STROKE = np.array([[0, 1, 1 + 1j, 1j], [0, 1, 1 - 1j, -1j]])[:, QUAD].ravel()  
 
 
 class Box(NamedTuple):
+    """A rectangle on the screen, from its top left corner."""
+
     x: float
     y: float
     width: float
@@ -43,24 +45,30 @@ class Box(NamedTuple):
 
     @property
     def right(self) -> float:
+        """The x of the right edge."""
         return self.x + self.width
 
     @property
     def bottom(self) -> float:
+        """The y of the bottom edge."""
         return self.y + self.height
 
     @property
     def centre(self) -> complex:
+        """The point in the middle."""
         return complex(self.x + self.width / 2, self.y + self.height / 2)
 
     def holds(self, point: complex) -> bool:
+        """Tell whether a point is inside."""
         return self.x <= point.real < self.right and self.y <= point.imag < self.bottom
 
     def overlaps(self, other: "Box") -> bool:
+        """Tell whether two boxes share any room."""
         (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
         return -other_width < other_x - x < width and -other_height < other_y - y < height
 
     def inset(self, across: float, down: float) -> "Box":
+        """Move the sides in, or out by a negative amount."""
         return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
 
 
@@ -68,17 +76,22 @@ LEAST_FRAME = Box(0, 0, 1280, 720)  # the least room, in points, that panels are
 
 
 class Button(NamedTuple):
-    """`press` is told where it was pressed. One that `drags` is told again as the pointer moves."""
+    """A box that takes clicks.
+
+    `press` is told where it was pressed. One that `drags` is told again as the pointer moves.
+    """
 
     box: Box
     press: Callable[[complex], object]
     drags: bool = False
+    label: str = ""
 
 
 class Drawing:
-    """Sizes are in points, of `scale` pixels each.
+    """Collects shapes, sprites, text and buttons for a `Painter`.
 
-    An `opaque` drawing is quicker: it is not blended, and each triangle has one colour.
+    Sizes are in points, of `scale` pixels each. An `opaque` drawing is quicker: it is not blended, and each
+    triangle has one colour. `words` lists the text that was written, and `plates` the panels.
     """
 
     def __init__(
@@ -96,7 +109,7 @@ class Drawing:
         self._pens: list[tuple[int, ...]] = []
 
     def triangles(self, points: NDArray[Any], colours: ArrayLike) -> None:
-        """Every three points make a triangle. The colours are broadcast over the points."""
+        """Draw a triangle for every three points. The colours are broadcast over the points."""
         self._flush()
         vertices = np.empty(points.shape, VERTEX)
         vertices["point"] = points * self.scale
@@ -105,21 +118,21 @@ class Drawing:
         self._vertices.append(vertices.ravel())
 
     def box(self, box: Box, colour: Colour) -> None:
-        """A rectangle on whole pixels."""
+        """Draw a rectangle on whole pixels."""
         self._boxes.append((*box, *colour))
 
     def stroke(self, start: complex, end: complex, width: float, colour: Colour) -> None:
-        """A thin straight line. Many cost little more than one; they lie over the boxes drawn with them."""
+        """Draw a thin straight line. Many cost little more than one; they lie over boxes drawn with them."""
         self._strokes.append((start, end, width, *colour))
 
     def ribbon(self, rails: Points, colours: ArrayLike) -> None:
-        """A surface through points [along, across], with the colours running smoothly between them."""
+        """Draw a surface through points [along, across], with the colours running smoothly between them."""
         corners = _lattice(*rails.shape)
         spread = np.broadcast_to(np.asarray(colours, np.uint8), (*rails.shape, 4)).reshape(-1, 4)
         self.triangles(rails.ravel()[corners], spread.take(corners, axis=0))
 
     def line(self, points: ArrayLike, width: float, colour: Colour) -> None:
-        """A line through the points, whose edges fade over one pixel so that it shows no steps."""
+        """Draw a line through the points, whose edges fade over one pixel so that it shows no steps."""
         path = np.asarray(points, complex)
         ahead = np.concatenate([path[1:], path[-1:]]) - np.concatenate([path[:1], path[:-1]])
         normal = 1j * ahead / (np.abs(ahead) + 1e-9)
@@ -132,14 +145,17 @@ class Drawing:
         self.ribbon(path[:, None] + normal[:, None] * across, colours)
 
     def polygon(self, points: ArrayLike, colour: Colour) -> None:
-        """A shape all of whose corners can be seen from its first."""
+        """Fill a shape all of whose corners can be seen from its first."""
         corners = np.asarray(points, complex)
         self.triangles(corners[fan(len(corners))], colour)
 
     def sprites(
         self, centres: Points, along: ArrayLike, down: ArrayLike, cuts: ArrayLike, tints: ArrayLike
     ) -> None:
-        """`along` and `down` are whole sides. A cut is left, top, width and height, in sheets."""
+        """Draw parallelograms cut from the painter's sheet.
+
+        `along` and `down` are whole sides. A cut is left, top, width and height, in sheets.
+        """
         sprites = np.empty(len(centres), SPRITE)
         sprites["along"], sprites["down"] = np.multiply(along, self.scale), np.multiply(down, self.scale)
         sprites["corner"] = centres * self.scale - (sprites["along"] + sprites["down"]) / 2
@@ -175,22 +191,24 @@ class Drawing:
         self.text(at.real, at.imag, text, size, colour, bold=True, align=MIDDLE, room=room)
 
     def width(self, text: str, size: float = 13, *, bold: bool = False) -> float:
+        """Measure text, in points, without writing it."""
         return self.lettering.line(text[:400], round(size * self.scale), bold).width_px / self.scale
 
     def disc(self, centre: complex, radius: float, colour: Colour) -> None:
-        """A smooth dot. It takes its turn among the text, so it lies over boxes and sprites."""
+        """Draw a smooth dot. It takes its turn among the text, so it lies over boxes and sprites."""
         line = self.lettering.disc(2 * max(round(radius * self.scale), 1))
         self._write(line, centre.real * self.scale, centre.imag * self.scale, colour)
 
     def plate(self, box: Box, colour: Colour) -> Box:
-        """The ground of a panel: clicks do not pass through it, and labels keep clear of it."""
+        """Draw the ground of a panel: clicks do not pass through it, and labels keep clear of it."""
         self.box(box, colour)
         self.button(box, lambda: None)
         self.plates.append(box)
         return box
 
-    def button(self, box: Box, press: Callable[[], object]) -> None:
-        self.buttons.append(Button(box, lambda _: press()))
+    def button(self, box: Box, press: Callable[[], object], label: str = "") -> None:
+        """Make a click in a box call `press`. Nothing is drawn."""
+        self.buttons.append(Button(box, lambda _: press(), label=label))
 
     @cached_property
     def packed(self) -> tuple[bytes, bytes, bytes]:
@@ -236,7 +254,9 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Picture:
-    """Layers run from the back. The drawings of a layer are painted as one, with the settings of its first.
+    """One whole frame, ready to be painted.
+
+    Layers run from the back. The drawings of a layer are painted as one, with the settings of its first.
 
     The sprites of `backdrop` are cut from the painter's backdrop, and not from its sheet. They lie on
     `background`. Nothing else is cleared: what the layers leave uncovered stays as it was.
@@ -246,6 +266,14 @@ class Picture:
     background: Colour
     backdrop: Drawing | None
     layers: list[list[Drawing]]
+
+
+def draw_strokes(drawing: Drawing, start: Points, end: Points, width: ArrayLike, colours: ArrayLike) -> None:
+    """Draw straight lines on the screen, a little long so that those of a bend meet."""
+    ahead = (end - start) / (np.abs(end - start) + 1e-9) * np.divide(width, 2)
+    start, end = start - 0.4 * ahead, end + 0.4 * ahead
+    corners = np.stack([start + 1j * ahead, end + 1j * ahead, end - 1j * ahead, start - 1j * ahead], axis=1)
+    drawing.triangles(corners[:, QUAD], np.asarray(colours, np.uint8)[..., None, :])
 
 
 def fit_frame(width_px: int, height_px: int) -> tuple[float, Box]:
@@ -261,7 +289,7 @@ def top_button(drawings: Sequence[Drawing], point: complex) -> Button | None:
 
 
 def joined(parts: list[NDArray[np.void]], dtype: np.dtype[np.void]) -> NDArray[np.void]:
-    """Records end to end, to be read only. As bytes they are copied far faster than field by field."""
+    """Join arrays of records, to be read only. As bytes they are copied far faster than field by field."""
     return np.frombuffer(_bytes(parts), dtype)
 
 
@@ -271,7 +299,7 @@ def _bytes(parts: list[NDArray[np.void]]) -> bytes:
 
 @cache
 def fan(corners: int) -> NDArray[np.intp]:
-    """The triangles of a polygon, as indices of its corners."""
+    """List the triangles of a polygon, as indices of its corners."""
     return np.array([(0, at, at + 1) for at in range(1, corners - 1)], np.intp).ravel()
 
 

@@ -21,7 +21,11 @@ _FINE = 4  # discs are drawn this much larger, and then shrunk
 
 
 class Line(NamedTuple):
-    """Rows of left, top, width, height, and left and top on the sheet; from the middle of a first capital."""
+    """A line of text, laid out.
+
+    `pieces` has a row for each: its left and top from the middle of a first capital, its width and height,
+    and its left and top on the sheet.
+    """
 
     pieces: NDArray[np.float32]
     width_px: float
@@ -36,7 +40,10 @@ def font(size_px: int, bold: bool) -> ImageFont.FreeTypeFont:
 
 
 class Lettering:
-    """A full sheet is wiped. `edition` then rises, and what was laid out before must be laid out again."""
+    """Lays out text with `line` and dots with `disc`, and keeps their pictures on `sheet`.
+
+    A full sheet is wiped. `edition` then rises, and what was laid out before must be laid out again.
+    """
 
     def __init__(self) -> None:
         self.sheet = np.zeros((SHEET_PX, SHEET_PX), np.uint8)
@@ -48,7 +55,7 @@ class Lettering:
         self._unsent = SHEET_PX
 
     def fresh_rows(self) -> range:
-        """The rows of the sheet that have changed since this was last asked."""
+        """Return the rows of the sheet that have changed since this was last asked."""
         rows, self._unsent = range(self._unsent, self._bottom), SHEET_PX
         return rows
 

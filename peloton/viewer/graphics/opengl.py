@@ -27,7 +27,11 @@ _WITHOUT_DISPLAY = (
 
 
 def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHOUT_DISPLAY) -> Any:
-    """A pyglet window with OpenGL 3.3. One process cannot have both visible ones and others."""
+    """Open a pyglet window with OpenGL 3.3.
+
+    `instead` is the advice given when there is no display. One process cannot have both visible windows and
+    others.
+    """
     pyglet.options.debug_gl = pyglet.options.shadow_window = False
     pyglet.options.dpi_scaling = "scaled"
     pyglet.options.headless = not visible and sys.platform == "linux"
@@ -55,7 +59,7 @@ def new_painter(lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArra
 
 
 def is_software() -> bool:
-    """Whether the processor does the drawing, for want of a graphics card."""
+    """Tell whether the processor does the drawing, for want of a graphics card."""
     from pyglet import gl
 
     return any(name in gl.gl_info.get_renderer().lower() for name in ("llvmpipe", "softpipe", "software"))
@@ -81,10 +85,11 @@ class Surface:
         )
 
     def bind(self) -> None:
+        """Make this the surface that is painted on."""
         self._gl.glBindFramebuffer(self._gl.GL_FRAMEBUFFER, self._frame)
 
     def copy_to(self, other: "Surface | None", right_px: int = 0, up_px: int = 0) -> None:
-        """None is the window."""
+        """Copy the picture, moved by so many pixels, to another surface or, with None, to the window."""
         gl, area = self._gl, (0, 0, *self.size_px)
         self.bind()
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, other._frame if other else 0)
@@ -92,7 +97,7 @@ class Surface:
         gl.glBlitFramebuffer(*area, *moved, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
     def pixels(self) -> NDArray[np.uint8]:
-        """Rows from the top, of red, green and blue. The surface must not be smooth."""
+        """Read the picture as rows from the top, of red, green and blue. The surface must not be smooth."""
         gl, (width_px, height_px) = self._gl, self.size_px
         pixels = np.empty((height_px, width_px, 4), np.uint8)
         self.bind()
@@ -100,6 +105,7 @@ class Surface:
         return np.ascontiguousarray(pixels[::-1, :, :3])
 
     def delete(self) -> None:
+        """Free the surface's memory."""
         self._gl.glDeleteFramebuffers(1, self._frame)
         self._gl.glDeleteRenderbuffers(1, self._colour)
 

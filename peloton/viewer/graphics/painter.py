@@ -121,7 +121,10 @@ def _set_up(drawing: Drawing, height_px: int) -> None:
 
 
 class Painter:
-    """`sheet` is what sprites are cut from, and `backdrop` the image behind all else."""
+    """Paints pictures with OpenGL.
+
+    `sheet` is what sprites are cut from, and `backdrop` the image behind all else.
+    """
 
     def __init__(self, lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> None:
         self._lettering, self._size_px = lettering, (0, 0)
@@ -132,6 +135,7 @@ class Painter:
         self._backdrop = _texture(backdrop, gl.GL_LINEAR, gl.GL_LINEAR)
 
     def paint(self, picture: Picture) -> None:
+        """Paint a picture on the surface that is bound."""
         width_px, height_px = picture.size_px
         self._begin(width_px, height_px)
         if picture.backdrop is not None:

@@ -35,27 +35,39 @@ class Press:
 
 
 class Display(Protocol):
-    """`frame` is the whole window and `pointer` the mouse, in points from the top left."""
+    """What a window shows. `pointer` is the mouse, in points from the top left."""
 
     pointer: complex | None
 
     @property
-    def frame(self) -> Box: ...
+    def frame(self) -> Box:
+        """The whole window, in points."""
 
 
 class Input(Protocol):
-    """Keys go by pyglet's names, after `CTRL+` if that or Command is held."""
+    """What a window passes keys and clicks to."""
 
-    def type(self, text: str) -> None: ...
-    def key(self, name: str, shift: bool) -> None: ...
-    def press(self, point: complex) -> None: ...
-    def drag(self, point: complex, by: complex) -> None: ...
-    def release(self) -> None: ...
-    def wheel(self, notches: float) -> None: ...
+    def type(self, text: str) -> None:
+        """Take a character, as the keyboard's layout gives it."""
+
+    def key(self, name: str, shift: bool) -> None:
+        """Take a key by pyglet's name for it, after `CTRL+` if that or Command is held."""
+
+    def press(self, point: complex) -> None:
+        """Take a press of the mouse button."""
+
+    def drag(self, point: complex, by: complex) -> None:
+        """Take a move of the mouse to a point, with its button held."""
+
+    def release(self) -> None:
+        """Take the release of the mouse button."""
+
+    def wheel(self, notches: float) -> None:
+        """Take a turn of the wheel, positive away from the user."""
 
 
 class Window(ABC):
-    """Takes a window from `open_window`. The `on_` methods are pyglet's events."""
+    """Runs a window from `open_window`. The `on_` methods are pyglet's events."""
 
     def __init__(self, window: Any, title: str, display: Display, controls: Input) -> None:
         self.window, self.open = window, True
@@ -65,9 +77,11 @@ class Window(ABC):
         window.push_handlers(self)
 
     @abstractmethod
-    def show_frame(self, elapsed_s: float) -> None: ...
+    def show_frame(self, elapsed_s: float) -> None:
+        """Paint a frame, take the user's input and let so much time pass."""
 
     def run(self) -> None:
+        """Show up to 60 frames a second until the window is closed."""
         last_s = time.perf_counter()
         while self.open:
             now_s = time.perf_counter()
@@ -123,6 +137,7 @@ class Window(ABC):
         self._controls.wheel(notches)
 
     def point_at(self, x: float, y: float) -> complex:
+        """Turn pyglet's position, from the bottom left, into a point of the display."""
         width, height = self.window.get_size()
         frame = self._display.frame
         return complex(x / width * frame.width, (1 - y / height) * frame.height)

@@ -1,1 +1,1 @@
-"""The window on a map of roads: the plain map, its traffic, and its editor."""
+"""The window on a map of roads: the plain map, its traffic, and a car's navigation."""

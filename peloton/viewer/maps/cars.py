@@ -21,7 +21,7 @@ _HIDDEN = 2.5  # points; a car so near the one before it on its road is covered 
 
 
 def draw_cars(drawing: Drawing, camera: Camera, streets: Streets, sightings: Records) -> None:
-    """Those that are held up lie on top."""
+    """Draw the cars in view, with those that are held up on top."""
     zoom, network = camera.zoom, streets.network
     shape = _BODY_M * zoom if zoom > 1.2 else _DART * np.clip(5 * zoom**0.2, 2.3, 4.0)
     roads = network.first_point, network.position_m, streets.points

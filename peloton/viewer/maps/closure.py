@@ -12,6 +12,8 @@ SHUT = rgb("#d946ef")
 
 
 class ClosureOnMap:
+    """Draws a race's rolling closure on a map view."""
+
     def __init__(self, view: MapView, closure: RollingClosure) -> None:
         self._view, self._closure = view, closure
         line, pieces = closure.footprint.trace.line(closure.network), closure.footprint
@@ -20,14 +22,17 @@ class ClosureOnMap:
         self._course_m = np.maximum.accumulate(pieces.from_m[line.piece] + along_m)
 
     def draw_course(self, drawing: Drawing, width: float, colour: Colour) -> None:
+        """Draw the whole course."""
         self._view.draw_path(drawing, self._course, width, colour)
 
     def draw_shut(self, drawing: Drawing, time_s: float, width: float) -> None:
+        """Draw the stretch that is shut at a time of the race."""
         self._draw_stretch(
             drawing, time_s - self._closure.after_s, time_s + self._closure.before_s, width, SHUT
         )
 
     def draw_riders(self, drawing: Drawing, time_s: float) -> None:
+        """Draw the stretch from the last rider to the first, with a dot at its head."""
         if (head := self._draw_stretch(drawing, time_s, time_s, 9, theme.YELLOW)) is not None:
             drawing.disc(self._view.camera.to_screen(head), 5.5, theme.YELLOW)
 

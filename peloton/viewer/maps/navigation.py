@@ -37,7 +37,10 @@ _DART = np.array([-0.35, -0.8 + 0.75j, 1.1, -0.8 - 0.75j])
 
 
 class NavigationView(MapView):
-    """A click sets the destination or, with `closing`, shuts a road or opens it again."""
+    """A map view that follows a car and shows its directions.
+
+    A click sets the destination or, with `closing`, shuts a road or opens it again.
+    """
 
     def __init__(self, navigator: Navigator, feed: Feed) -> None:
         super().__init__(navigator.roadmap, "Navigation")
@@ -51,6 +54,7 @@ class NavigationView(MapView):
         self.play(0.0)
 
     def play(self, elapsed_s: float) -> None:
+        """Take the fixes that are due, and move the car and the camera."""
         for fix in self._feed.due(elapsed_s):
             if self.navigator.take(fix).rerouted:
                 self._notice.say("New route")
@@ -72,10 +76,12 @@ class NavigationView(MapView):
             self.camera = replace(self.camera, focus=focus, angle_rad=cmath.phase(self._heading * 1j))
 
     def draw_still(self, drawing: Drawing) -> None:
+        """Draw the race's course, if there is one."""
         if self._race:
             self._race.draw_course(drawing, 3, faded(SHUT, 0.6))
 
     def draw(self, drawing: Drawing) -> None:
+        """Draw what is shut, the route ahead, the destination and the car."""
         now, plan = self.navigator.guidance, self.navigator.plan
         if self._race and now.race_time_s is not None:
             self._race.draw_shut(drawing, now.race_time_s, 13)
@@ -98,6 +104,7 @@ class NavigationView(MapView):
             drawing.polygon(at + 16 * ahead * _DART, WHITE if now.state == State.ON_ROAD else theme.YELLOW)
 
     def draw_panels(self, drawing: Drawing) -> None:
+        """Draw the next actions, the card of the journey, the buttons and any warnings."""
         now, destination, top = self.navigator.guidance, self.navigator.destination, float(MARGIN)
         for place, action in enumerate(now.actions):
             box = Box(MARGIN, top, _CARD_WIDTH, 64 if place else 112)
@@ -126,6 +133,7 @@ class NavigationView(MapView):
         self._draw_banners(drawing)
 
     def click(self, point: complex) -> None:
+        """Set the destination, or close or reopen a road."""
         try:
             if self.closing:
                 self._close_or_reopen(point)
@@ -135,12 +143,14 @@ class NavigationView(MapView):
             self._notice.say("There is no road there")
 
     def type(self, text: str) -> None:
+        """Add a character to the destination that is being typed, or else take it as a command."""
         if self.typed is None:
             self._command(text.lower())
         elif text.isprintable():
             self.typed += text
 
     def key(self, name: str, shift: bool) -> None:
+        """Correct, confirm or give up a typed destination, or else move the map."""
         if self.typed is None and name != "ESCAPE":
             self.following &= name not in ("LEFT", "RIGHT", "UP", "DOWN")
             super().key(name, shift)
@@ -156,6 +166,7 @@ class NavigationView(MapView):
                 self._notice.say(str(error))
 
     def drag(self, point: complex, by: complex) -> None:
+        """Move the map, which then stops following the car."""
         before = self.camera
         super().drag(point, by)
         self.following &= self.camera == before

@@ -15,7 +15,7 @@ from peloton.maps.network import Network
 from peloton.maps.tags import KIND_CODES
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import palette
-from peloton.viewer.graphics.drawing import QUAD, Box, Drawing
+from peloton.viewer.graphics.drawing import Box, Drawing, draw_strokes
 
 _STROKE = 4.0  # points; bends closer together than about this are left out
 _LAST_KINDS = [KIND_CODES[name] for name in ("primary", "tertiary", "living_street", "service")]
@@ -36,16 +36,8 @@ class Strokes(NamedTuple):
     road: NDArray[np.int32]
 
 
-def draw_strokes(drawing: Drawing, start: Points, end: Points, width: ArrayLike, colours: ArrayLike) -> None:
-    """Straight lines on the screen, a little long so that those of a bend meet."""
-    ahead = (end - start) / (np.abs(end - start) + 1e-9) * np.divide(width, 2)
-    start, end = start - 0.4 * ahead, end + 0.4 * ahead
-    corners = np.stack([start + 1j * ahead, end + 1j * ahead, end - 1j * ahead, start - 1j * ahead], axis=1)
-    drawing.triangles(corners[:, QUAD], np.asarray(colours, np.uint8)[..., None, :])
-
-
 class Streets:
-    """`points` are those of the network, on the ground."""
+    """Draws the roads of a network. `points` are the network's, on the ground."""
 
     def __init__(self, network: Network, plane: Plane) -> None:
         self.network = network
@@ -65,7 +57,7 @@ class Streets:
         return self.points[driven] if driven.any() else self.points
 
     def locate(self, edges: ArrayLike, along_m: ArrayLike) -> tuple[Points, Points]:
-        """Spots along edges, and the direction of travel at each as a number of length 1."""
+        """Find spots along edges, and the direction of travel at each as a number of length 1."""
         network, edges = self.network, np.asarray(edges)
         at_m = network.position_of(edges, along_m)
         first, after = network.first_point[edges // 2], network.first_point[edges // 2 + 1]
@@ -75,13 +67,13 @@ class Streets:
         return self.points[point] + ahead * (at_m - network.position_m[point]), ahead * (1 - 2 * (edges % 2))
 
     def width(self, camera: Camera, roads: ArrayLike) -> Floats:
-        """In points: true to scale from close by."""
+        """Find how wide roads are drawn, in points: true to scale from close by."""
         roads = np.asarray(roads)
         true = self.network.roads["width_m"][roads] * camera.zoom
         return np.asarray(np.maximum(true, _THINNEST[self._grade[roads]]))
 
     def strokes(self, camera: Camera, chosen: NDArray[np.bool_], part: Box | None = None) -> Strokes:
-        """Of the roads that are `chosen`, on the screen or a part of it, the least important first."""
+        """Find the strokes of the `chosen` roads on the screen or a part of it, the least important first."""
         start, end, road, length_m = self._thinned(max(round(math.log2(_STROKE / camera.zoom)), 0))
         window = replace(camera, frame=part, width_m=part.width / camera.zoom) if part else camera
         seen = np.flatnonzero(chosen[road])
@@ -89,10 +81,11 @@ class Streets:
         return Strokes(camera.to_screen(start[seen]), camera.to_screen(end[seen]), road[seen])
 
     def shown(self, camera: Camera) -> NDArray[np.bool_]:
-        """By road, whether it is drawn at this zoom."""
+        """Tell, for each road, whether it is drawn at this zoom."""
         return np.asarray((camera.width_m < _SHOWN_UP_TO_M[self._grade]) | (len(self._grade) < _FEW_ROADS))
 
     def draw(self, drawing: Drawing, camera: Camera, *, dimmed: bool) -> None:
+        """Draw the roads in view; `dimmed`, they let cars stand out."""
         start, end, road = self.strokes(camera, self.shown(camera), drawing.clip)
         draw_strokes(drawing, start, end, self.width(camera, road), self._colours[int(dimmed), road])
 

@@ -38,7 +38,7 @@ class TrafficLayer:
         self.show(simulation)
 
     def show(self, simulation: Simulation, strays: Strays | None = None) -> None:
-        """`strays` are on the map of the last simulation."""
+        """Go on with another simulation. `strays` are cars that are left on the map of the last one."""
         self._strays += [(self._streets, strays)] if strays else []
         self._strays = [(on, cars) for on, cars in self._strays if len(cars.at(simulation.now_s))]
         self.playback, self._cars = Playback(simulation), len(simulation.town.cars)
@@ -46,9 +46,11 @@ class TrafficLayer:
         self._race = ClosureOnMap(self.view, simulation.closure) if simulation.closure else None
 
     def play(self, elapsed_s: float) -> None:
+        """Run the simulation on, at the chosen rate, for so much of the viewer's time."""
         self.playback.play(0 if self.paused else self.rate * elapsed_s)
 
     def type(self, text: str) -> None:
+        """Pause with the space bar, and change the rate with the comma and the full stop."""
         if text == " ":
             self.paused = not self.paused
         elif text in (",", "."):
@@ -56,10 +58,12 @@ class TrafficLayer:
             self.rate = _RATES[min(max(step, 0), len(_RATES) - 1)]
 
     def draw_course(self, drawing: Drawing) -> None:
+        """Draw the race's course, if there is one."""
         if self._race:
             self._race.draw_course(drawing, 7, faded(theme.BLUE, 0.45))
 
     def draw(self, drawing: Drawing) -> None:
+        """Draw the stretch that is shut, the riders and the cars."""
         moment = self.playback.moment
         if self._race:
             self._race.draw_shut(drawing, moment.time_s, 7)
@@ -69,6 +73,7 @@ class TrafficLayer:
             draw_cars(drawing, self.view.camera, streets, strays.at(moment.time_s))
 
     def draw_panel(self, drawing: Drawing, x: float, y: float) -> None:
+        """Draw the clock, the counts of cars and the buttons, from a top left corner."""
         moment = self.playback.moment
         rows = [
             ("Moving", MOVING, f"{moment.moving:,}"),
@@ -98,6 +103,8 @@ class TrafficLayer:
 
 
 class TrafficView(MapView):
+    """A map view of live traffic."""
+
     dimmed = True
 
     def __init__(self, simulation: Simulation, dem: tuple[Path, ...] = ()) -> None:
@@ -105,21 +112,26 @@ class TrafficView(MapView):
         self.traffic = TrafficLayer(self, simulation)
 
     def play(self, elapsed_s: float) -> None:
+        """Run the traffic on."""
         self.traffic.play(elapsed_s)
 
     def draw_still(self, drawing: Drawing) -> None:
+        """Draw the race's course."""
         self.traffic.draw_course(drawing)
 
     def draw(self, drawing: Drawing) -> None:
+        """Draw the traffic."""
         self.traffic.draw(drawing)
 
     def draw_panels(self, drawing: Drawing) -> None:
+        """Draw the traffic's panel and a line of help."""
         self.traffic.draw_panel(drawing, MARGIN, MARGIN)
         hint = "Drag to move, scroll to zoom   ·   M whole map   ·   Space pause   ·   Q quit"
         drawing.box(Box(0, self.frame.bottom - 22, drawing.width(hint, 11) + 2 * MARGIN, 22), theme.PANEL)
         drawing.text(MARGIN, self.frame.bottom - 11, hint, 11, theme.SOFT)
 
     def type(self, text: str) -> None:
+        """Pass a character to the traffic and to the map."""
         self.traffic.type(text)
         super().type(text)
 
@@ -127,7 +139,10 @@ class TrafficView(MapView):
 def show_traffic(
     simulation: Simulation, dem: tuple[Path, ...], at_s: float | None, picture: Path | None
 ) -> None:
-    """In a window, or as a picture. With no time given, that is of a moment when the day is under way."""
+    """Show traffic from `at_s` in a window, or write it to `picture`.
+
+    With no time given, a picture is of a moment when the day is under way.
+    """
     window = (
         None if picture else open_window(*SIZE_PX, visible=True, instead="use --screenshot, or -o for a map")
     )

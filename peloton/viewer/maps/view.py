@@ -40,7 +40,7 @@ _ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
 
 
 class GroundKey(NamedTuple):
-    """All that the picture of the ground rests on."""
+    """All that the picture of the ground depends on: while this is the same, so is the picture."""
 
     camera: Camera
     size_px: tuple[int, int]
@@ -48,9 +48,10 @@ class GroundKey(NamedTuple):
 
 
 class MapView:
-    """The ground, with `draw_still`, is painted only when it changes; `draw` is painted in every frame.
+    """A map that pans and zooms, for a subclass to draw on.
 
-    It needs no OpenGL. Points on the ground are east − i north, in metres on `plane`.
+    The ground, with `draw_still`, is painted only when it changes; `draw` is painted in every frame. It needs
+    no OpenGL. Points on the ground are east − i north, in metres on `plane`.
     """
 
     head = foot = 0.0  # points along the top and the bottom that panels cover
@@ -71,37 +72,41 @@ class MapView:
 
     @property
     def frame(self) -> Box:
+        """The whole window, in points."""
         return self.camera.frame
 
     def play(self, elapsed_s: float) -> None:
         """Let time pass."""
 
     def draw_still(self, drawing: Drawing) -> None:
-        """What lies on the roads, and changes only with the camera or after `redraw`."""
+        """Draw what lies on the roads, and changes only with the camera or after `redraw`."""
 
     def draw(self, drawing: Drawing) -> None:
-        """What moves on the map."""
+        """Draw what moves on the map."""
 
     def draw_panels(self, drawing: Drawing) -> None:
-        """What lies over everything. Its buttons work."""
+        """Draw what lies over everything."""
 
     def click(self, point: complex) -> None:
-        """A press and a release at one point of the screen, off any button."""
+        """Take a press and a release at one point of the screen, off any button."""
 
     def show_roads(self, roadmap: RoadMap) -> None:
+        """Show the roads and towns of another map."""
         self.roadmap, self.streets = roadmap, Streets(roadmap.network, self.plane)
         self._towns = Surroundings((), roadmap).towns(self.plane, (-_WIDEST_M, _WIDEST_M) * 2)
         self.redraw()
 
     def redraw(self) -> None:
+        """Have the ground painted again."""
         self._edition += 1
 
     def ground(self, lat_deg: ArrayLike, lon_deg: ArrayLike) -> Points:
+        """Turn latitudes and longitudes into points of the ground."""
         east_m, north_m = self.plane.project(np.asarray(lat_deg, float), np.asarray(lon_deg, float))
         return east_m - 1j * north_m
 
     def position(self, point: complex) -> tuple[float, float]:
-        """The latitude and longitude under a point of the screen."""
+        """Find the latitude and longitude under a point of the screen."""
         ground = self.camera.to_ground(point)
         lat_deg, lon_deg = self.plane.locate(np.array(ground.real), np.array(-ground.imag))
         return float(lat_deg), float(lon_deg)
@@ -116,15 +121,17 @@ class MapView:
             self.pan(0.5j * (self.head - self.foot))
 
     def pan(self, by: complex) -> None:
+        """Move the map by so many points of the screen."""
         self.camera = replace(self.camera, focus=self.camera.to_ground(self.camera.anchor - by))
 
     def resize(self, width_px: int, height_px: int) -> None:
+        """Fit the view to a window of this size."""
         self._size_px = width_px, height_px
         self.scale, frame = fit_frame(width_px, height_px)
         self.camera = replace(self.camera, frame=frame, anchor=frame.centre)
 
     def draw_path(self, drawing: Drawing, ground: Points, width: float, colour: Colour) -> None:
-        """A long line of the ground, such as a route, with no more points than can be seen."""
+        """Draw a long line of the ground, such as a route, with no more points than can be seen."""
         path = self.camera.to_screen(ground)
         steps = np.abs(np.diff(path, prepend=path[0]))
         kept = np.diff(np.cumsum(steps) // 3, prepend=-1) > 0
@@ -133,10 +140,11 @@ class MapView:
 
     @property
     def ground_key(self) -> GroundKey:
+        """What the picture of the ground depends on now."""
         return GroundKey(self.camera, self._size_px, (self._edition, self.lettering.edition))
 
     def compose_ground(self, part: Box | None = None) -> Picture:
-        """The hills, the roads and `draw_still`: in the whole frame, or in a part of it."""
+        """Compose the hills, the roads and `draw_still`: in the whole frame, or in a part of it."""
         hills, over = (Drawing(self.lettering, self.scale, clip=part) for _ in range(2))
         roads = Drawing(self.lettering, self.scale, opaque=True, clip=part)
         if self._shaded:
@@ -147,7 +155,7 @@ class MapView:
         return Picture(self._size_px, GROUND, hills, [[roads], [over]])
 
     def compose(self) -> Picture:
-        """What lies over the ground."""
+        """Compose what lies over the ground."""
         moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
         if self._labelled is None or self._labelled[0] != self.ground_key:
             self._labelled = self.ground_key, Drawing(self.lettering, self.scale)
@@ -164,9 +172,11 @@ class MapView:
         return [text for drawing in self.drawings for text in drawing.words]
 
     def button_at(self, point: complex) -> Button | None:
+        """Find the topmost button under a point of the screen."""
         return top_button(self.drawings, point)
 
     def type(self, text: str) -> None:
+        """Zoom with + and −, show the whole map with M, and quit with Q."""
         if text in ("+", "=", "-"):
             self._zoom(ZOOM_STEP ** (-2 if text == "-" else 2), self.frame.centre)
         elif text.lower() == "m":
@@ -175,23 +185,29 @@ class MapView:
             self.close()
 
     def key(self, name: str, shift: bool) -> None:
+        """Move the map with the arrow keys."""
         self.pan(_NUDGE * _ARROWS.get(name, 0))
 
     def press(self, point: complex) -> None:
+        """Press the button under a point, if there is one."""
         self.last_press = Press(point, self.button_at(point))
 
     def drag(self, point: complex, by: complex) -> None:
+        """Move the map, unless the press was on a button."""
         if self.last_press.move(point, by):
             self.pan(by)
 
     def release(self) -> None:
+        """Count the press as a click, unless it was on a button or has been dragged."""
         if not (self.last_press.button or self.last_press.dragged):
             self.click(self.last_press.point)
 
     def wheel(self, notches: float) -> None:
+        """Zoom about the pointer."""
         self._zoom(ZOOM_STEP**notches, self.pointer or self.frame.centre)
 
     def close(self) -> None:
+        """Ask the window to close."""
         self.open = False
 
     def _zoom(self, factor: float, about: complex) -> None:

@@ -58,6 +58,8 @@ class _Ground:
 
 
 class MapWindow(Window):
+    """Shows a map view in a window from `open_window`."""
+
     def __init__(self, window: Any, view: MapView) -> None:
         super().__init__(window, view.title, view, view)
         self.view, self._painter, self._panning = (
@@ -70,7 +72,7 @@ class MapWindow(Window):
         self._over = view.compose()
 
     def show_frame(self, elapsed_s: float) -> None:
-        """The next frame is composed while OpenGL is still at work on this one."""
+        """Paint this frame, and compose the next while OpenGL is still at work on it."""
         self._ground.show(self._painter)
         self._painter.paint(self._over)
         if size_px := self.take_events(self._ground.size_px):
@@ -107,7 +109,7 @@ class MapWindow(Window):
 
 
 def save_picture(view: MapView, path: Path, size_px: tuple[int, int]) -> None:
-    """The view as it stands, painted with no display."""
+    """Write a picture of the view as it stands, with no display."""
     offscreen = Offscreen(*size_px)
     view.resize(*size_px)
     painter = new_painter(view.lettering, _NO_SHEET, view.backdrop)

@@ -1,4 +1,4 @@
-"""The television director: whom to show at each moment, and how fast. He has read the whole recording."""
+"""The automatic camera: whom to show at each moment, and how fast, as a television director would choose."""
 
 import bisect
 import math
@@ -13,8 +13,8 @@ from peloton.race.recorded.recording import Event, Recording
 QUIET_RATE = 60.0
 
 _EASING_PS = 1.3  # the rate changes by this much for each second of race before or after a shot
-_LEAD_IN_S = 150.0  # he turns to a shot's rider this long before it
-_TURN_S = 600.0  # in quiet times, how long he stays with the front or with the favourites
+_LEAD_IN_S = 150.0  # it turns to a shot's rider this long before it
+_TURN_S = 600.0  # in quiet times, how long it stays with the front or with the favourites
 _OPENING_S, _CELEBRATION_S = 14.0, 6.0
 _AFTERMATH_RATE, _CLOSE_RATE = 20.0, 2.0
 _FINALE = ((240.0, 10.0), (70.0, 3.0), (15.0, 1.0))  # from so many seconds before the line, at this rate
@@ -51,7 +51,11 @@ _CUES = {
 
 @dataclass(frozen=True)
 class Shot:
-    """`subject` is a rider's index, or "front", "favourites" or "finish"."""
+    """A stretch of the race to show: whom, and at what `rate` times real speed.
+
+    `subject` is a rider's index, or "front", "favourites" or "finish". `alone` frames him without his group.
+    Of two shots that are too close together, the one with more `weight` is kept.
+    """
 
     start_s: float
     end_s: float
@@ -62,7 +66,10 @@ class Shot:
 
 
 class AutoCamera:
-    """`shots` are the moments that he slows down for, in order. `result_s` is when the sheet goes up."""
+    """Chooses whom to show and how fast, from a whole recording. The manual calls it the director.
+
+    `shots` are the moments that it slows down for, in order. `result_s` is when the result sheet goes up.
+    """
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -84,7 +91,7 @@ class AutoCamera:
         self._ends_s = [shot.end_s for shot in self.shots]
 
     def shot_at(self, time_s: float) -> Shot:
-        """Between his shots he hurries on, slowing gradually for the next."""
+        """Give the shot for a time of the race. Between shots it hurries on, slowing for the next."""
         number = bisect.bisect_right(self._ends_s, time_s)
         if number == len(self.shots):
             rate = min(1 + _EASING_PS * (time_s - self.result_s), _AFTERMATH_RATE)
@@ -110,14 +117,14 @@ class AutoCamera:
         return self.shots[-1].start_s - 0.25
 
     def close_shot_at(self, time_s: float) -> Shot:
-        """His shot if it is one of the finale, or else a close one of the front."""
+        """Give the shot for a time if it is one of the finale, or else a close one of the front."""
         shot = self.shot_at(time_s)
         if time_s >= self._finale_s and not self._recording.time_trial:
             return shot if shot.rate <= _CLOSE_RATE else replace(shot, rate=_CLOSE_RATE)
         return Shot(time_s, math.inf, "front", _CLOSE_RATE)
 
     def highlights(self, most: int) -> list[Shot]:
-        """His best shots in order, without the approach to the last kilometre."""
+        """Choose the `most` best shots, with the start and the last kilometre, in order."""
         moments = sorted(
             (shot for shot in self.shots if shot.weight < math.inf), key=lambda shot: -shot.weight
         )

@@ -35,7 +35,7 @@ _REGROUP_S = 0.2
 
 
 class Sighting(NamedTuple):
-    """The gap is to the head of the race, and negative when the ghost is ahead."""
+    """Where a ghost is. The gap is to the head of the race, and negative when the ghost is ahead."""
 
     name: str
     distance_m: float
@@ -44,10 +44,11 @@ class Sighting(NamedTuple):
 
 
 class Broadcast:
-    """`rate`, `subject` and `width_m` are the viewer's own choices; None leaves each to the director.
+    """The state of the race window: the moment, the pace, the subject and the open panels.
 
-    With `stay_close` he stays close to the front. A saved race has no `team_car`.
-    `revision` counts changes that the panels should show at once.
+    `rate`, `subject` and `width_m` are the viewer's own choices; None leaves each to the `auto_camera`, which
+    with `stay_close` keeps close to the front. A saved race has no `team_car`. `revision` counts changes that
+    the panels should show at once.
     """
 
     def __init__(
@@ -73,6 +74,7 @@ class Broadcast:
 
     @property
     def time_s(self) -> float:
+        """The time of the race that is on show."""
         return self.moment.time_s
 
     @property
@@ -82,6 +84,7 @@ class Broadcast:
 
     @property
     def awaiting_order(self) -> bool:
+        """Whether the race is still being ridden again with a new order."""
         return self.team_car is not None and self.team_car.heard_s < math.inf
 
     @property
@@ -98,33 +101,35 @@ class Broadcast:
 
     @property
     def weather(self) -> dict[str, float]:
-        """Where the camera is."""
+        """The weather where the camera is."""
         return self.recording.weather_at(self.follow_camera.along_m)
 
     @property
     def wind_mps(self) -> complex:
-        """As a direction on the ground."""
+        """The wind where the camera is, as a velocity on the ground."""
         weather = self.weather
         return complex(weather["wind_east_mps"], -weather["wind_north_mps"])
 
     @cached_property
     def groups(self) -> list[Group]:
-        """As they were a blink ago at most."""
+        """The groups on the road, as they were a fifth of a second of watching ago at most."""
         return groups_at(self.recording, self.moment)
 
     @property
     def group(self) -> Group | None:
-        """The one that the camera is with."""
+        """The group that the camera is with."""
         if self.subject == "ghost":
             return None
         return next((group for group in self.groups if self.rider in group.riders), None)
 
     @property
     def decided_s(self) -> float:
+        """The time at which the race is won."""
         return self.auto_camera.shots[-1].start_s
 
     @property
     def sighting(self) -> Sighting | None:
+        """Where the ghost is now, if there is one."""
         return self._sight(self.ghost, self.time_s) if self.ghost else None
 
     def play(self, elapsed_s: float) -> None:
@@ -141,6 +146,7 @@ class Broadcast:
             self.odds.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
 
     def seek(self, time_s: float) -> None:
+        """Go to a time of the race."""
         self._go_to(time_s)
         self.settle()
 
@@ -159,11 +165,12 @@ class Broadcast:
         self.revision += 1
 
     def select(self, rider: int) -> None:
+        """Follow a rider, and show his card."""
         self.selected = self.subject = rider
         self.follow_camera.recentre()
 
     def follow(self, group: Group) -> None:
-        """Stay with the front or the favourites, whoever they come to be; or else with its first rider."""
+        """Follow a group: the front or the favourites, whoever they come to be, or else its first rider."""
         self.selected, leads = None, rider_for("front", self.recording, self.moment) in group.riders
         self.subject = "favourites" if group.main else "front" if leads else int(group.riders[0])
         if self.recording.time_trial:
@@ -171,11 +178,13 @@ class Broadcast:
         self.follow_camera.recentre()
 
     def follow_ghost(self) -> None:
+        """Follow the ghost, if there is one."""
         if self.ghost:
             self.selected, self.subject = None, "ghost"
             self.follow_camera.recentre()
 
     def toggle_odds(self) -> None:
+        """Start or stop counting the odds."""
         if self.team_car is None:
             self.say("A saved race is a replay, and has no odds")
         elif self.odds:
@@ -185,28 +194,34 @@ class Broadcast:
             self.odds = OddsWorker(self.team_car.seed)
 
     def leave_to_director(self) -> None:
+        """Give the rate, the subject and the zoom back to the automatic camera."""
         self.rate = self.subject = self.width_m = self.selected = None
         self.follow_camera.recentre()
 
     def change_rate(self, steps: int) -> None:
+        """Go to the next faster of `RATES` if `steps` is positive, or else the next slower."""
         faster = [rate for rate in RATES if rate > self.pace]
         slower = [rate for rate in RATES if rate < self.pace]
         self.rate = min(faster, default=RATES[-1]) if steps > 0 else max(slower, default=RATES[0])
 
     def zoom(self, factor: float) -> None:
+        """Zoom in by a factor, or out by one below 1."""
         width_m = (self.width_m or self.follow_camera.width_m) / factor
         self.width_m = min(max(width_m, CLOSEST_M), self.follow_camera.whole_course_m)
 
     def toggle_whole_course(self) -> None:
+        """Show the whole course, or come back from it."""
         whole_m = self.follow_camera.whole_course_m
         self.width_m = None if self.width_m == whole_m else whole_m
         self.follow_camera.recentre()
 
     def toggle_pause(self) -> None:
+        """Pause, or go on."""
         self.paused = not self.paused
         self._regroup()
 
     def next_overlay(self) -> None:
+        """Colour the riders in the next way of `OVERLAYS`."""
         names = [*OVERLAYS]
         self.overlay = names[(names.index(self.overlay) + 1) % len(names)]
 
@@ -217,9 +232,11 @@ class Broadcast:
             self.select(rider)
 
     def toggle(self, dialog: str) -> None:
+        """Open or close a dialog: "help", "search", "teams" or "result"."""
         self.dialog, self.typed, self.scroll = None if self.dialog == dialog else dialog, "", 0
 
     def say(self, notice: str) -> None:
+        """Show a passing message."""
         self.notice.say(notice)
         self.revision += 1
 

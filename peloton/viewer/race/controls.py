@@ -18,6 +18,8 @@ _SKIP_S, _LONG_SKIP_S = 10.0, 300.0
 
 
 class Controls:
+    """Turns keys and clicks into changes to a screen's broadcast."""
+
     def __init__(self, screen: Screen) -> None:
         self._screen, self._broadcast = screen, screen.broadcast
         self._press = Press()
@@ -25,7 +27,7 @@ class Controls:
         self._saver = ThreadPoolExecutor(1)
 
     def type(self, text: str) -> None:
-        """A character, as the keyboard's layout gives it."""
+        """Add a character to the search if that is open, or else take it as a command."""
         broadcast = self._broadcast
         broadcast.revision += 1
         if broadcast.dialog == "search":
@@ -52,7 +54,7 @@ class Controls:
         actions.get(text.lower(), lambda: None)()
 
     def key(self, name: str, shift: bool) -> None:
-        """A key that types nothing."""
+        """Act on a key that types nothing."""
         broadcast = self._broadcast
         broadcast.revision += 1
         step = -1 if name in ("LEFT", "DOWN", "PAGEDOWN") or (name == "TAB" and shift) else 1
@@ -86,22 +88,25 @@ class Controls:
                 broadcast.toggle("help")
 
     def press(self, point: complex) -> None:
-        """The rider is picked now, since he will have moved on by the time the button is let go."""
+        """Press a button, or note the rider under the pointer, who will have moved on by the release."""
         self._pressed_on = self._screen.rider_at(point)
         self._press = Press(point, self._screen.button_at(point))
         if self._press.button:
             self._broadcast.revision += 1
 
     def drag(self, point: complex, by: complex) -> None:
+        """Look around, or drag along the profile."""
         if self._press.move(point, by):
             self._broadcast.follow_camera.drag(by)
 
     def release(self) -> None:
+        """Select the rider who was pressed on, unless the pointer has been dragged."""
         if self._pressed_on is not None and not self._press.dragged:
             self._broadcast.select(self._pressed_on)
             self._broadcast.revision += 1
 
     def wheel(self, notches: float) -> None:
+        """Scroll the list that is open, or else zoom."""
         broadcast = self._broadcast
         if broadcast.dialog in (None, "help"):
             broadcast.zoom(ZOOM_STEP**notches)

@@ -30,7 +30,7 @@ def save_screenshot(offscreen: Offscreen, broadcast: Broadcast, path: Path) -> N
 
 
 def save_film(offscreen: Offscreen, broadcast: Broadcast, path: Path, for_s: float | None) -> None:
-    """From where the broadcast stands; or, with no length, the highlights."""
+    """Write a film of `for_s` from where the broadcast stands; or, with None, of the highlights."""
     try:
         import imageio_ffmpeg
     except ImportError:

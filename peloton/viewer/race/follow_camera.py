@@ -23,14 +23,14 @@ _USUAL_STEPS = 120
 _ANCHOR = 0.5 + 0.5j  # of the frame: the middle of what the panels leave open
 _OPEN_SHARE = 0.52  # of the frame's height
 _PAN_S, _ZOOM_S, _TURN_S = 0.55, 0.22, 0.45
-_ON_HIS_LINE_M = (30.0, 14.0)  # widths of view over which he leaves the middle of the road for the rider
+_ON_HIS_LINE_M = (30.0, 14.0)  # widths of view over which it leaves the middle of the road for the rider
 _NORTH_UP_M = 9000.0
 _PARKING_M = 200.0  # a view dragged further than this from its subject stays where it is put
-_SPREAD = np.linspace(-0.45, 0.45, 7)  # of the view's width, the stretch of road that he frames
+_SPREAD = np.linspace(-0.45, 0.45, 7)  # of the view's width, the stretch of road that it frames
 
 
 class FollowCamera:
-    """`along_m` is the spot of the course that he is trained on."""
+    """Moves `camera` smoothly after a subject. `along_m` is the spot of the course that it points at."""
 
     def __init__(self, line: Centreline, frame: Box) -> None:
         self._line, self.frame = line, frame
@@ -48,7 +48,11 @@ class FollowCamera:
     def follow(
         self, wanted_m: float, left_m: float, moved_m: float, width_m: float, elapsed_s: float
     ) -> None:
-        """The subject has `moved_m`. One that is far out of the frame is cut to; an infinite time settles."""
+        """Ease toward a view `width_m` wide, `wanted_m` along the road and `left_m` left of its middle.
+
+        The subject has `moved_m` since the last call. One that is far out of the frame is cut to. With an
+        infinite `elapsed_s` the camera arrives at once.
+        """
         self.width_m *= (width_m / self.width_m) ** _eased(elapsed_s, _ZOOM_S)
         self.along_m += moved_m
         cut = abs(wanted_m - self.along_m) > 1.5 * self.width_m + 30
@@ -67,6 +71,7 @@ class FollowCamera:
         self.camera = self._aimed(focus + whole * (self._line.middle - focus))
 
     def drag(self, by: complex) -> None:
+        """Move the view by so many points of the screen. Dragged far, it stops following."""
         camera = self.camera
         if self._parked is None and abs(self._dragged_m - by / camera.zoom) < _PARKING_M:
             self._dragged_m -= by / camera.zoom
@@ -76,6 +81,7 @@ class FollowCamera:
             )
 
     def recentre(self) -> None:
+        """Undo any drag."""
         self._dragged_m, self._parked = 0j, None
 
     def _aimed(self, subject: complex) -> Camera:
@@ -87,7 +93,9 @@ class FollowCamera:
 
 
 def rider_for(subject: int | str, recording: Recording, moment: Moment) -> int:
-    """The rider named if he is on the road, the first of the favourites' group, or else the first of all.
+    """Find the rider who stands for a subject.
+
+    The rider named if he is on the road, the first of the favourites' group, or else the first of all.
 
     In a time trial the fastest on the road stands in, since the first of all changes every minute.
     """
@@ -103,17 +111,21 @@ def rider_for(subject: int | str, recording: Recording, moment: Moment) -> int:
 
 
 def group_view_m(spread_m: float, to_go_m: float) -> float:
+    """Find the width of view for a group that is `spread_m` long and `to_go_m` from the line."""
     return min(max(1.2 * spread_m + 16, _LEAST_VIEW_M), float(np.interp(to_go_m, _TO_GO_M, _WIDEST_M)))
 
 
 def fast_view_m(recording: Recording, moment: Moment, rider: int, rate: float) -> float:
-    """It goes by his speed over a few minutes, so that the zoom does not pump."""
+    """Find the least width of view in which the land does not rush past at a rate.
+
+    It goes by his speed over a few minutes, so that the zoom does not pump.
+    """
     steps = slice(max(moment.frame - _USUAL_STEPS, 0), moment.frame + _USUAL_STEPS)
     return _CROSSING_S * (rate - 2) * max(float(recording.values("speed_mps", steps, rider).mean()), 6.0)
 
 
 def behind_the_head_m(spread_m: float, to_go_m: float, width_m: float) -> float:
-    """Where to aim: at the middle of a group that fits, and otherwise so that its head stays in view."""
+    """Find where to aim: at the middle of a group that fits, or else so that its head stays in view."""
     return CENTRE_M + min(spread_m / 2, float(np.interp(to_go_m, _TO_GO_M, _HEAD_SHARE)) * width_m)
 
 

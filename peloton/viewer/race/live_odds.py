@@ -15,7 +15,10 @@ _STRIDE_S = 300.0
 
 
 class OddsWorker:
-    """`chances` is the count to show, which is the last one until a new one has a few runs in it."""
+    """Counts who wins from the moment on show, on a thread of its own.
+
+    `chances` is the count to show, which is the last one until a new one has a few runs in it.
+    """
 
     def __init__(self, seed: int) -> None:
         self.chances: Chances | None = None
@@ -27,7 +30,10 @@ class OddsWorker:
         self._from_s = 0.0
 
     def follow(self, scenario: Scenario, time_s: float, left_s: float) -> None:
-        """Call this for each frame; it never waits. A scenario with a new order starts a new count."""
+        """Keep the count up to date with a race that is at `time_s`, and is won in another `left_s`.
+
+        Call this for each frame; it never waits. A scenario with a new order starts a new count.
+        """
         age = (time_s - self._from_s) / max(left_s + time_s - self._from_s, 1)
         if scenario is not self._scenario or not -0.01 < age < 2 * _STALE_SHARE:
             self.chances = None
@@ -46,6 +52,7 @@ class OddsWorker:
             self.chances = count
 
     def close(self) -> None:
+        """Stop counting."""
         self._closed = True
         self._worker.shutdown()
         self._live.close()

@@ -32,15 +32,17 @@ _OTHER_TASK = rgb("#b9a8ff")
 
 
 def task_colour(task: str) -> Colour:
+    """Colour a task by its kind. All tasks that are not listed here share one colour."""
     return next((colour for colour, tasks in _TASKS.values() if task in tasks), _OTHER_TASK)
 
 
 def reserve_colour(w_balance_frac: float) -> Colour:
+    """Colour a share of W′, from red when it is empty to green when it is full."""
     return tuple(graded(w_balance_frac, _RESERVE_STOPS, _RESERVE).tolist())
 
 
 def overlay_tints(overlay: str, recording: Recording, frame: int, kits: Colours) -> Colours:
-    """The riders' kits as an overlay paints them."""
+    """Colour the riders' kits as an overlay shows them at a frame of the recording."""
     match overlay:
         case "shelter":
             colours = graded(1 - recording.values("exposure", frame), _SHELTER_STOPS, _SHELTER)
@@ -55,6 +57,7 @@ def overlay_tints(overlay: str, recording: Recording, frame: int, kits: Colours)
 
 
 def legend(overlay: str, tasks: Sequence[str]) -> list[tuple[str, Colour]]:
+    """List the labels and colours that explain an overlay. `tasks` are those of the recording."""
     if overlay == "task":
         others = [("Other", _OTHER_TASK)] * (_OTHER_TASK in map(task_colour, tasks))
         return [(name, colour) for name, (colour, _) in _TASKS.items()] + others

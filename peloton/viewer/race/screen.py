@@ -53,7 +53,9 @@ _HURRIED = 12.0  # the rate above which furrows and flowers would only flicker
 
 
 class Screen:
-    """`picture` is the last that was composed, and `pointer` is where the mouse is, in points.
+    """Composes pictures of a broadcast, and finds what is under the pointer.
+
+    `picture` is the last that was composed, and `pointer` is where the mouse is, in points.
 
     Software OpenGL is given pictures that are not `detailed`. They have fewer trees and no riders' shadows,
     and leave out the foot of the window while it is unchanged, since software keeps what it last drew.
@@ -69,7 +71,7 @@ class Screen:
         self.compose()
 
     def resize(self, width_px: int, height_px: int) -> None:
-        """Everything grows with the window, as on a television, so a dense display is simply sharper."""
+        """Fit a window of this size. Everything grows with it, so a dense display is simply sharper."""
         self._size_px = width_px, height_px
         self.scale, self.frame = fit_frame(width_px, height_px)
         self.broadcast.follow_camera.frame = self.frame._replace(height=self.frame.height - FOOT_HEIGHT)
@@ -82,11 +84,12 @@ class Screen:
         return new_painter(self.lettering, figure_sheet(), self.broadcast.stage.land.image)
 
     def rider_at(self, point: complex | None) -> int | None:
+        """Find the rider under a point, unless a panel covers him."""
         reach = max(self.broadcast.follow_camera.camera.zoom, 10)
         return None if point is None or self.button_at(point) else self._placed.nearest(point, reach)
 
     def button_at(self, point: complex) -> Button | None:
-        """The topmost."""
+        """Find the topmost button under a point."""
         return top_button(self._captions, point)
 
     @property
@@ -95,6 +98,7 @@ class Screen:
         return [text for drawing in self._captions for text in drawing.words]
 
     def compose(self) -> Picture:
+        """Compose the picture of the broadcast as it stands."""
         broadcast, camera = self.broadcast, self.broadcast.follow_camera.camera
         recording, moment, stage = broadcast.recording, broadcast.moment, broadcast.stage
         redrawn = self._refresh_panels()

@@ -6,7 +6,7 @@ from peloton.viewer.race.broadcast import Broadcast
 
 
 def find(broadcast: Broadcast, typed: str) -> list[int | Group]:
-    """Groups by title, and riders by bib, name or team, whatever the case and the accents; the best first."""
+    """Find groups by title, and riders by bib, name or team, in any case and accents; the best first."""
     words = fold(typed).split()
     if not words:
         return [*broadcast.groups]
@@ -26,6 +26,7 @@ def find(broadcast: Broadcast, typed: str) -> list[int | Group]:
 
 
 def turn_to(broadcast: Broadcast, found: int | Group) -> None:
+    """Close any dialog, and follow a rider or a group."""
     broadcast.dialog = None
     if isinstance(found, Group):
         broadcast.follow(found)

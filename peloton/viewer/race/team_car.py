@@ -20,7 +20,10 @@ _RADIO_S = 2.0  # of race time until the rider hears it, so that the picture can
 
 
 class TeamCar:
-    """`orders` are those given here. The old recording holds until `heard_s`, while the new one is made."""
+    """Takes the viewer's orders, and rides the race again with them in the background.
+
+    `orders` are those given here. The old recording holds until `heard_s`, while the new one is made.
+    """
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         self.scenario = self._scenario = scenario
@@ -31,11 +34,14 @@ class TeamCar:
         self._rerun: Future[Recording] | None = None
 
     def start(self) -> Recording:
-        """The race as it goes with no orders from here."""
+        """Record the race as it goes with no orders from here."""
         return record_race(Race(self._scenario, seed=self.seed))
 
     def call(self, recording: Recording, time_s: float, bib: int, task: str) -> None:
-        """Orders given for later than this belonged to a race that will now not happen, and are dropped."""
+        """Give a rider one of `CALLS` at a time of the race, and start to ride the rest again.
+
+        Orders given for later than this belonged to a race that will now not happen, and are dropped.
+        """
         at_s = math.ceil(time_s) + _RADIO_S
         kept = tuple(order for order in self.orders if (order.at_s or 0) <= at_s)
         self.orders = (*kept, Order(bib, task, at_s=at_s, for_s=_LASTS_S[task]))
@@ -46,7 +52,7 @@ class TeamCar:
         self._rerun = self._worker.submit(_ride_again, self.scenario, self.seed, recording, self.heard_s)
 
     def as_plans(self) -> str:
-        """The orders as the `[[teams]]` of a scenario file. A rider with no team cannot be written there."""
+        """Write the orders as the `[[teams]]` of a scenario file, but for those to riders with no team."""
         teams = {rider.bib: rider.team for rider in self.scenario.field.riders}
         plans: dict[str, list[str]] = {}
         for order in (order for order in self.orders if teams[order.bib]):
@@ -59,7 +65,7 @@ class TeamCar:
         )
 
     def news(self) -> Recording | None:
-        """The race with every order in it, once, as soon as it is ready."""
+        """Return the race with every order in it, once, as soon as it is ready."""
         if self._rerun is None or not self._rerun.done():
             return None
         recording, self._rerun, self.heard_s = self._rerun.result(), None, math.inf
@@ -67,7 +73,7 @@ class TeamCar:
 
 
 def refusal_of(recording: Recording, moment: Moment, rider: int, task: str) -> str | None:
-    """Why a rider cannot be given this call, as the rest of a sentence that starts with his name."""
+    """Say why a rider cannot be given a call, as the rest of a sentence that starts with his name."""
     riders = recording.riders
     if not moment.on_road[rider] or moment.time_s >= recording.finish_s[rider]:
         return "is not in the race"

@@ -20,7 +20,7 @@ class RaceWindow(Window):
         super().__init__(window, broadcast.recording.course.name, self.screen, Controls(self.screen))
 
     def show_frame(self, elapsed_s: float) -> None:
-        """The next frame is composed while OpenGL is still at work on this one."""
+        """Paint this frame, and compose the next while OpenGL is still at work on it."""
         if self._smooth:
             self._smooth.bind()
         self._painter.paint(self.screen.picture)

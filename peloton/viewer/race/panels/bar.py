@@ -16,6 +16,7 @@ from peloton.viewer.widgets import MARGIN, draw_button
 
 
 def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the row of buttons, the course's name and the key to the riders' colours."""
     top, height = frame.bottom - FOOT_HEIGHT + 6, 22
     pause = Box(MARGIN, top, 30, height)
     draw_button(drawing, pause, "", broadcast.toggle_pause, lit=broadcast.paused)
@@ -56,4 +57,5 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
 
 def draw_notice(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the passing message, if there is one."""
     broadcast.notice.draw(drawing, frame, MARGIN + TOP_HEIGHT + 30)

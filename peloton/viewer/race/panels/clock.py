@@ -18,6 +18,7 @@ _PACEMAKERS = 3  # a group's speed is that of its first few
 
 
 def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the distance to go, the race clock, the speed, the gradient and the wind."""
     recording, moment, rider = broadcast.recording, broadcast.moment, broadcast.rider
     course, box = recording.course, drawing.plate(Box(MARGIN, MARGIN, CLOCK_WIDTH, TOP_HEIGHT), theme.PANEL)
     head_m = moment.distance_m[rider] if recording.time_trial else moment.distance_m.max()

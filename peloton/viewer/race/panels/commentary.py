@@ -19,6 +19,7 @@ _ACCENTS = {"attack": theme.RED, "crash": theme.RED, "summit": theme.RED, "inter
 
 
 def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw as many of the latest events as fit."""
     if broadcast.dialog == "result":
         return
     recording, time_s = broadcast.recording, broadcast.time_s

@@ -42,6 +42,7 @@ _ROW = 26
 
 
 def draw_dialog(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the dialog that is open, if any."""
     dialogs = {"help": _draw_help, "search": _draw_search, "teams": _draw_teams, "result": _draw_result}
     if broadcast.dialog:
         dialogs[broadcast.dialog](drawing, broadcast, frame)

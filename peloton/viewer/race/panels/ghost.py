@@ -19,7 +19,7 @@ _FROM_THE_EDGE_M = 0.7
 def draw_ghost(
     road: Drawing, labels: Drawing, broadcast: Broadcast, camera: Camera, taken: list[Box]
 ) -> None:
-    """It keeps to the right, and nobody feels it."""
+    """Draw the ghost at the right edge of the road, with its label."""
     if (ghost := broadcast.sighting) is None:
         return
     line, distance_m = broadcast.stage.line, ghost.distance_m - CENTRE_M
@@ -44,6 +44,7 @@ def draw_ghost(
 
 
 def draw_ghost_card(drawing: Drawing, broadcast: Broadcast, ghost: Sighting, box: Box) -> None:
+    """Draw the ghost's gap, speed and distance to go in a box."""
     left_km = (broadcast.recording.course.distance_m - ghost.distance_m) / 1000
     drawing.plate(box, theme.PANEL)
     drawing.button(box, broadcast.follow_ghost)

@@ -24,12 +24,14 @@ _LONE_ZOOM = 36.0
 
 
 def inset_box(broadcast: Broadcast, frame: Box) -> Box:
+    """Find the second camera's room, between the commentary and the rider's card."""
     right = frame.right - MARGIN - (0 if broadcast.featured is None else CARD_WIDTH + GUTTER)
     width = min(right - MARGIN - commentary.WIDTH - GUTTER, _WIDEST)
     return Box(right - width, frame.bottom - FOOT_HEIGHT - GUTTER - 2 - _HEIGHT, width, _HEIGHT)
 
 
 def inset_group(broadcast: Broadcast) -> Group | None:
+    """Choose the group for the second camera, or None if it would add nothing."""
     follow_camera = broadcast.follow_camera
     if follow_camera.width_m > _FAR_OFF_M:
         return broadcast.group
@@ -44,6 +46,7 @@ def inset_group(broadcast: Broadcast) -> Group | None:
 
 
 def draw_inset(drawing: Drawing, broadcast: Broadcast, box: Box, group: Group, tints: Colours) -> None:
+    """Draw a group on a straight road in a box."""
     moment, line = broadcast.moment, broadcast.stage.line
     distance_m, view = (
         moment.distance_m[group.riders],

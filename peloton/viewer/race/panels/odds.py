@@ -15,7 +15,7 @@ _WIDTH, _ROW, _ROWS = 190, 18, 4
 
 
 def draw_odds(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """The likeliest few, and the selected rider wherever he stands."""
+    """Draw the chances of the likeliest few, and of the selected rider wherever he stands."""
     if broadcast.odds is None or broadcast.time_s >= broadcast.decided_s:
         return
     chances, shown = broadcast.odds.chances, []

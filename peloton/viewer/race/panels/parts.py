@@ -11,7 +11,7 @@ TOP_HEIGHT, CARD_WIDTH, MAP_WIDTH, CLOCK_WIDTH = 96, 340, 150, 300
 def draw_jersey(
     drawing: Drawing, broadcast: Broadcast, rider: int, x: float, y: float, size: float = 11
 ) -> None:
-    """A square of his team's colours, from `x` and centred on `y`."""
+    """Draw a square of a rider's team colours, from `x` and centred on `y`."""
     main, trim, _ = map(tuple, broadcast.kits[rider].tolist())
     box = Box(x, y - size / 2, size, size)
     if sum(main[:3]) < 200:

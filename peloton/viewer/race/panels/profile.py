@@ -10,7 +10,7 @@ from peloton.viewer.race.broadcast import Broadcast
 
 
 def draw_foot(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """The ground of the profile and its bands of colour, which can be drawn opaque."""
+    """Draw the ground of the profile and its bands of colour, which can be opaque, and take clicks on it."""
     course = broadcast.recording.course
     chart = Chart(course, frame)
     box = chart.box
@@ -23,12 +23,12 @@ def draw_foot(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
 
 def draw_profile(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """All else that never changes."""
+    """Draw the rest of the profile that never changes: its edge, kilometres and flags."""
     draw_outline(drawing, broadcast.recording.course, frame)
 
 
 def draw_progress(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """The road that is done, and a dot for each group."""
+    """Shade the road that is done, and draw a dot for each group."""
     chart = Chart(broadcast.recording.course, frame)
     box, x = chart.box, chart.x(broadcast.follow_camera.along_m)
     drawing.box(Box(box.x, box.y - 3, x - box.x, box.height + 3), faded(theme.INK, 0.42))

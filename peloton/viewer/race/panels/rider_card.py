@@ -20,6 +20,7 @@ _POWER, _SHELTER = rgb("#8fb4ff"), rgb("#7fd8e8")
 
 
 def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the featured rider's card, if there is such a rider."""
     if (rider := broadcast.featured) is None or broadcast.dialog == "result":
         return
     recording, step = broadcast.recording, broadcast.moment.frame

@@ -18,7 +18,10 @@ _WORTH_A_CARD = 4  # riders, in a group behind the favourites
 
 
 def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[Group]:
-    """First the one watched, the front and the favourites; then those between them, and the large."""
+    """Choose the `most` groups that matter, in their order on the road.
+
+    First come the one watched, the front and the favourites; then those between them, and the large.
+    """
     main = next((number for number, group in enumerate(groups) if group.main), 0)
 
     own, contenders = broadcast.group, broadcast.recording.contenders
@@ -36,6 +39,7 @@ def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[G
 
 
 def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw a card for the ghost and each chief group, and count the other riders."""
     right = frame.right - MARGIN - MAP_WIDTH - GUTTER
     room = right - MARGIN - CLOCK_WIDTH
     if ghost := broadcast.sighting:

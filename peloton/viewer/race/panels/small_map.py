@@ -21,7 +21,7 @@ def _camera(broadcast: Broadcast, frame: Box) -> Camera:
 
 
 def draw_map(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
-    """The part that never changes. A click shows the whole course."""
+    """Draw the part of the map that never changes. A click shows the whole course."""
     camera, line, course = _camera(broadcast, frame), broadcast.stage.line, broadcast.recording.course
     box = drawing.plate(camera.frame, theme.PANEL)
     drawing.button(box, broadcast.toggle_whole_course)
@@ -36,6 +36,7 @@ def draw_map(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
 
 
 def draw_map_marks(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the groups, the camera's place and the weather on the map."""
     camera, line = _camera(broadcast, frame), broadcast.stage.line
     spots = camera.to_screen(line.at([group.head_m for group in broadcast.groups])[0])
     for spot in spots.tolist():

@@ -27,7 +27,10 @@ def draw_names(
     hovered: int | None,
     taken: list[Box],
 ) -> None:
-    """Each name stands off the road, on the side where there is room."""
+    """Label the featured rider, the one under the pointer and those of a small group.
+
+    Each name stands off the road, on the side where there is room.
+    """
     marked = camera.zoom < _GROUPS_BELOW and len(broadcast.company) == 1  # his marker has his name
     riders = [None if marked else broadcast.featured, hovered]
     if camera.zoom > _NAMES_FROM and len(broadcast.company) <= _ALL_NAMED:
@@ -61,7 +64,10 @@ def draw_markers(
     groups: list[Group],
     taken: list[Box],
 ) -> None:
-    """`groups` may be a moment old; their markers are put where their riders are now."""
+    """Mark and label the groups in a view from afar.
+
+    `groups` may be a moment old; their markers are put where their riders are now.
+    """
     if not (opacity := ramp(camera.zoom, _GROUPS_BELOW, 0.7 * _GROUPS_BELOW)):
         return
     chief = chief_groups(broadcast, groups, 5) if camera.zoom < 2 * DOTS_GONE else groups

@@ -14,6 +14,7 @@ _ROW, _MOST_ROWS = 19, 15
 
 
 def draw_team(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
+    """Draw the chosen team's riders, each with his task, his W′ and his gap."""
     recording, moment = broadcast.recording, broadcast.moment
     team = [at for at, rider in enumerate(recording.riders) if rider.team == broadcast.team][:_MOST_ROWS]
     if not team:

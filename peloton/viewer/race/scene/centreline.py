@@ -17,9 +17,10 @@ _SAME_ROAD_M, _LAP_M = 1.5, 300.0
 
 
 class Centreline:
-    """Columns every metre or so. `repeats` marks road that the course has already been over.
+    """The middle of the road, sampled every metre or so.
 
-    `winding` sums the root of the curvature: straight pieces that span equal amounts of it stray equally far.
+    `repeats` marks road that the course has already been over. `winding` sums the root of the curvature:
+    straight pieces that span equal amounts of it stray equally far.
     """
 
     def __init__(self, course: Course) -> None:
@@ -56,6 +57,7 @@ class Centreline:
         self.repeats[self.distance_m < 0] = False
 
     def index(self, distance_m: float) -> int:
+        """Find the sample at a distance along the road."""
         return min(
             max(round((distance_m - float(self.distance_m[0])) / self.step_m), 0), len(self.points) - 1
         )
@@ -72,6 +74,7 @@ class Centreline:
         return point - 1j * ahead * np.asarray(left_m), ahead
 
     def point(self, distance_m: float, left_m: float = 0.0) -> complex:
+        """Find one point so far along the road and so far left of its middle."""
         return complex(self.at(distance_m, left_m)[0])
 
     def clearance_m(self, points: Points) -> Floats:
@@ -81,4 +84,5 @@ class Centreline:
 
 
 def pairs(points: Points) -> Floats:
+    """Turn complex points into rows of two numbers, for a k-d tree."""
     return np.stack([points.real, points.imag], axis=-1)

@@ -33,6 +33,8 @@ _BICYCLES = np.concatenate([_oblong(-1.55, 0.25, at - 0.04, at + 0.04) for at in
 
 
 class Convoy:
+    """Draws a race's cars, barriers and detours."""
+
     def __init__(self, recording: Recording, line: Centreline, kits: Colours) -> None:
         self.recording, self._line, course = recording, line, recording.course
         rider = recording.convoy.rider
@@ -50,6 +52,7 @@ class Convoy:
         ]
 
     def draw(self, road: Drawing, labels: Drawing, camera: Camera, moment: Moment, taken: list[Box]) -> None:
+        """Draw those that are in view at a moment."""
         head_m = self.recording.head_m[moment.frame]
         for one, old in zip(self.recording.course.diversions, self._given_up, strict=True):
             if not self._line.repeats[self._line.index(one.start_m)] or head_m > one.start_m - 3000:

@@ -66,6 +66,8 @@ def _within(corners: Points, along: Any, across: Any) -> Points:
 
 
 class Countryside:
+    """Made-up fields, woods and houses."""
+
     def __init__(
         self, land: Land, streets: SideRoads | None, clearance_m: Callable[[Points], Floats]
     ) -> None:

@@ -179,6 +179,7 @@ def _crown(pen: _Pen, lobes: int, depth: float) -> None:
 
 @cache
 def figure_sheet() -> NDArray[np.uint8]:
+    """Draw the sheet that riders, spectators and other sprites are cut from."""
     image = Image.new("RGBA", (_FINE * _SHEET_PX,) * 2)
     for stroke in range(STROKES):
         _from_above(_Pen(image, stroke), stroke * math.tau / STROKES)

@@ -8,6 +8,7 @@ from scipy import ndimage
 from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
 from peloton.maps.heights.relief import Box as Bounds
+from peloton.maps.heights.relief import hillshade
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
 from peloton.viewer.graphics.drawing import Drawing
@@ -21,7 +22,10 @@ _RIDGES_M = (5200, 2300, 1000, 450)  # the spacings of made-up ridges
 
 
 class Land:
-    """`image` covers a square of the ground, and fades far from the road to `colour`."""
+    """The hills round a course.
+
+    `image` covers a square of the ground, and fades far from the road to `colour`.
+    """
 
     def __init__(self, course: Course, line: Centreline) -> None:
         extent_m = max(line.span.real, line.span.imag)
@@ -39,8 +43,8 @@ class Land:
             known = ~np.isnan(relief.height_m[::-1])
             self._height_m = np.where(known, relief.height_m[::-1], self._height_m).astype(np.float32)
             inside *= np.clip(2 * ndimage.uniform_filter(known.astype(np.float32), 60) - 1, 0, 1)
-        south, east = np.gradient(self._height_m, self._cell_m)
-        self._light = 1 + 0.34 * np.tanh(1.7 * (east + south))  # the sun stands in the north-west
+        shade = hillshade(self._height_m[::-1].astype(float), self._cell_m)[::-1] - 0.5**0.5  # 0 where level
+        self._light = 1 + 0.34 * np.tanh(3.4 * shade, dtype=np.float32)
         tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)
         tinted = (
             tints[np.clip(self._height_m / 10, 0, len(tints) - 1).astype(int), :3] * self._light[..., None]
@@ -52,14 +56,16 @@ class Land:
 
     @property
     def bounds(self) -> Bounds:
+        """The west, east, south and north of the image, in metres on the course's plane."""
         west_m, north_m = self._corner.real, -self._corner.imag
         return west_m, west_m + self._side_m, north_m - self._side_m, north_m
 
     def height_m(self, points: Points) -> Floats:
+        """Look up the height of points of the ground."""
         return self._sample(self._height_m, points)
 
     def light(self, points: Points) -> Floats:
-        """1 on level ground, more on a slope that faces the sun."""
+        """Look up the light on points: 1 on level ground, more on a slope that faces the sun."""
         return self._sample(self._light, points)
 
     def tint(self, points: Points) -> Colours:
@@ -67,6 +73,7 @@ class Land:
         return graded(self.height_m(points), _TINT_HEIGHTS_M, _TINTS)
 
     def draw(self, drawing: Drawing, camera: Camera) -> None:
+        """Draw the image."""
         side = self._side_m * camera.zoom * camera.turn
         centre = camera.to_screen(self._corner + self._side_m * (0.5 + 0.5j))
         drawing.image(centre, side)

@@ -28,7 +28,7 @@ _SPRITE_BELOW = 19.0  # the radius on the screen
 
 
 class Kind(IntEnum):
-    """From the lowest to the tallest."""
+    """The kinds of thing that stand on the ground, from the lowest to the tallest."""
 
     PATCH = 0
     TUFT = 1
@@ -113,7 +113,7 @@ _CROWNS = {Kind.TREE: figures.TREE, Kind.FIR: figures.FIR}  # when small, a spri
 def trees(
     random: np.random.Generator, points: Points, height_m: ArrayLike, radius_m: Floats, reach_m: ArrayLike
 ) -> NDArray[np.void]:
-    """Broadleaves, which give way to firs with height."""
+    """Make trees at points: broadleaves, which give way to firs with height."""
     count = len(points)
     fir = np.less(random.uniform(600, 1300, count), height_m)
     colour = np.where(fir[:, None], pick(random, _NEEDLES, count), pick(random, _LEAVES, count))
@@ -122,12 +122,14 @@ def trees(
 
 
 def pick(random: np.random.Generator, colours: Colours, count: int) -> Colours:
+    """Draw `count` of the colours at random."""
     return colours[random.integers(len(colours), size=count)]
 
 
 def props(
     kind: ArrayLike, points: Points, axis: ArrayLike, colour: ArrayLike, reach_m: ArrayLike
 ) -> NDArray[np.void]:
+    """Make the records of things of one kind that stand at points."""
     made = np.empty(len(points), PROP)
     made["kind"], made["point"], made["axis"], made["reach_m"] = kind, points, axis, reach_m
     made["colour"] = np.minimum(colour, 255)
@@ -138,7 +140,10 @@ def props(
 def draw_props(
     ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void], detailed: bool
 ) -> None:
-    """What lies flat goes on `ground`. Unless `detailed`, things shrink away sooner."""
+    """Draw the things that stand in view.
+
+    What lies flat goes on `ground`. Unless `detailed`, things shrink away sooner.
+    """
     width_m = camera.width_m * (1 if detailed else 1.9)
     standing = standing.compress(standing["reach_m"] > width_m)
     points = camera.to_screen(standing["point"])

@@ -35,16 +35,18 @@ class Placed:
     ahead: Points
 
     def point_of(self, rider: int | None) -> complex | None:
+        """Find a rider on the screen, if he is in view."""
         at = np.flatnonzero(self.riders == rider)
         return complex(self.points[at[0]]) if at.size else None
 
     def nearest(self, point: complex, within: float) -> int | None:
+        """Find the nearest rider `within` so many points of a point of the screen."""
         apart = np.abs(self.points - point)
         return int(self.riders[apart.argmin()]) if apart.size and apart.min() <= within else None
 
 
 def place(camera: Camera, moment: Moment, ground: Points, ahead: Points) -> Placed:
-    """`ground` and `ahead` are each rider's spot and the road's direction there."""
+    """Find the riders in view, from each one's spot on the `ground` and the direction `ahead` there."""
     points = camera.to_screen(ground)
     seen = np.flatnonzero(moment.on_road & camera.sees(points, 2 * camera.zoom + 4))
     swerve = 1 - 1j * moment.sideways_mps[seen] / np.maximum(moment.speed_mps[seen], 4.0)
@@ -62,6 +64,7 @@ def draw_riders(
     *,
     shadows: bool,
 ) -> None:
+    """Draw the riders in view: as dots from afar, and as cyclists from close by."""
     tints = tints[placed.riders]
     if (dots := ramp(zoom, _CYCLIST, _DOT) * ramp(zoom, DOTS_GONE, 2 * DOTS_GONE)) > 0:
         across = 7.5 + 0.5 * zoom
@@ -93,12 +96,13 @@ def draw_riders(
 
 
 def draw_ellipses(drawing: Drawing, zoom: float, placed: Placed, tints: Colours) -> None:
-    """Each rider as the engine has him: a bicycle long and a lane wide."""
+    """Draw each rider as the engine has him: a bicycle long and a lane wide."""
     oval = (CENTRE_M * _OVAL.real + 0.5j * LANE_M * _OVAL.imag)[fan(len(_OVAL) - 1)]
     drawing.triangles(placed.points[:, None] + placed.ahead[:, None] * zoom * oval, tints[placed.riders, :1])
 
 
 def draw_ring(drawing: Drawing, zoom: float, placed: Placed, rider: int | None, colour: Colour) -> None:
+    """Draw a ring round a rider, if he is in view."""
     for at in np.flatnonzero(placed.riders == rider):
         turn = np.exp(2j * np.pi * np.arange(33) / 32)
         oval = placed.points[at] + placed.ahead[at] * (
@@ -109,7 +113,7 @@ def draw_ring(drawing: Drawing, zoom: float, placed: Placed, rider: int | None, 
 
 
 def wheels_in_sight(moment: Moment, rider: int) -> list[int]:
-    """Whom he sees: the nearest rider ahead in each lane."""
+    """Find whom a rider sees: the nearest rider ahead in each lane."""
     ahead_m = moment.distance_m - moment.distance_m[rider]
     near = np.flatnonzero(moment.on_road & (ahead_m > 0) & (ahead_m < usual_params().sight.ahead_m))
     near = near[np.argsort(ahead_m[near])]
@@ -117,7 +121,10 @@ def wheels_in_sight(moment: Moment, rider: int) -> list[int]:
 
 
 def draw_sight(drawing: Drawing, road_ahead: Points, placed: Placed, rider: int, wheels: list[int]) -> None:
-    """`road_ahead` holds the rails, on the screen, of the stretch that he looks along."""
+    """Draw the road that a rider looks along, and a line to each wheel that he sees.
+
+    `road_ahead` holds the rails, on the screen, of the stretch that he looks along.
+    """
     colours = np.full((*road_ahead.shape, 4), 255, np.uint8)
     colours[..., 3] = np.linspace(105, 12, len(road_ahead))[:, None]
     drawing.ribbon(road_ahead, colours)

@@ -53,6 +53,7 @@ def runs_in_view(line: Centreline, camera: Camera, near_m: float) -> list[Run]:
 
 
 def draw_verges(ground: Drawing, camera: Camera, line: Centreline, runs: list[Run]) -> None:
+    """Draw the grass beside the road, in a close view."""
     across_m = _SHOULDER_M + np.array([0, ramp(camera.zoom, *_CLOSE) * _VERGE_M])
     for run in runs if camera.zoom > _CLOSE[0] else []:
         grass = graded(line.height_m[run], _VERGE_HEIGHTS_M, _VERGES)[:, None]
@@ -63,7 +64,10 @@ def draw_verges(ground: Drawing, camera: Camera, line: Centreline, runs: list[Ru
 def draw_road(
     ground: Drawing, drawing: Drawing, camera: Camera, line: Centreline, runs: list[Run], wet: bool
 ) -> None:
-    """The paving goes on `ground`, which need not be blended; markings go on `drawing`."""
+    """Draw the stretches of road in view.
+
+    The paving goes on `ground`, which need not be blended; markings go on `drawing`.
+    """
     wide, close = widening(camera), ramp(camera.zoom, *_CLOSE)
     edge = np.array(_CASING) + close * (np.array(_SHOULDER) - _CASING)
     paving = (PAVING * ([0.74, 0.77, 0.82, 1] if wet else 1)).astype(np.uint8)

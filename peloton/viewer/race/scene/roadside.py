@@ -38,6 +38,8 @@ _FIGURE = np.dtype(
 
 
 class Roadside:
+    """Made-up crowds along the course."""
+
     def __init__(self, course: Course, line: Centreline, clearance_m: Callable[[Points], Floats]) -> None:
         """`clearance_m` says how far points are from any road."""
         self._clearance_m = clearance_m

@@ -14,7 +14,7 @@ from peloton.maps.heights.relief import Box as Bounds
 from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp
-from peloton.viewer.graphics.drawing import QUAD, RIGHT, Box, Drawing
+from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing, draw_strokes
 from peloton.viewer.race.scene.centreline import pairs
 
 # For each rank of road, its kinds; the rest are paths
@@ -40,6 +40,8 @@ class _Pieces(NamedTuple):
 
 
 class SideRoads:
+    """The streets and towns of a map, within `bounds` round a course."""
+
     def __init__(self, course: Course, bounds: Bounds) -> None:
         around = course.surroundings
         streets = [street for street in around.streets(course.plane, bounds)[::-1] if not street.tunnel]
@@ -67,9 +69,11 @@ class SideRoads:
         return np.asarray(self._paved.query(pairs(points), distance_upper_bound=30)[0] - 1.5)
 
     def built_up(self, points: Points) -> NDArray[np.bool_]:
+        """Tell which points are beside a residential street."""
         return np.asarray(self._lived_in.query(pairs(points), distance_upper_bound=30)[0] < np.inf)
 
     def draw(self, drawing: Drawing, camera: Camera) -> None:
+        """Draw the streets in view."""
         spacing_m = 2.0 ** round(math.log2(_PIECE / camera.zoom))
         reach_m = 2.0 ** math.ceil(math.log2(camera.reach_m))
         square = camera.to_ground(camera.frame.centre) / reach_m
@@ -77,16 +81,14 @@ class SideRoads:
         pieces = self._around(spacing_m if spacing_m > 8 else 0.0, middle, 1.75 * reach_m)
         start, end = camera.to_screen(pieces.start), camera.to_screen(pieces.end)
         seen = np.flatnonzero(camera.sees(start, np.abs(end - start) + 4 * camera.zoom))[:_MOST_PIECES][::-1]
-        start, along, rank = start[seen, None], (end - start)[seen, None], pieces.rank[seen]
+        rank = pieces.rank[seen]
         grown = np.clip(4 * (1 - camera.width_m / np.take(_REACH_M, rank)), 0, 1)
-        half = (grown * np.maximum(pieces.width_m[seen] * camera.zoom, np.where(rank, 1.3, 2.0)) / 2)[:, None]
-        unit = along / (np.abs(along) + 1e-9)
-        corners = start + along * [0, 1, 1, 0] + half * unit * [-0.3 - 1j, 0.3 - 1j, 0.3 + 1j, -0.3 + 1j]
+        width = grown * np.maximum(pieces.width_m[seen] * camera.zoom, np.where(rank, 1.3, 2.0))
         colours = _NEAR + ramp(camera.zoom, 1.0, 0.3) * (_FAR - _NEAR.astype(float))
-        drawing.triangles(corners[:, QUAD], colours[rank, None])
+        draw_strokes(drawing, start[seen], end[seen], width, colours[rank])
 
     def draw_names(self, drawing: Drawing, camera: Camera, taken: list[Box]) -> None:
-        """The largest towns in view, where they cover nothing in `taken`; and whose map it is."""
+        """Name the largest towns in view, where they cover nothing in `taken`, and credit the map."""
         drawing.text(
             camera.frame.right - 14, camera.frame.bottom - 5, theme.MAP_CREDIT, 9, WHITE, align=RIGHT
         )
@@ -98,13 +100,7 @@ class SideRoads:
             if not any(map(box.overlaps, taken)):
                 taken.append(box)
                 for shift, ink in ((1, faded(theme.INK, 0.8)), (0, WHITE)):
-                    drawing.label(
-                        point + shift * (1 + 1j),
-                        name,
-                        12,
-                        ink,
-                        room=200,
-                    )
+                    drawing.label(point + shift * (1 + 1j), name, 12, ink, room=200)
 
     def _within(self, spacing_m: float, middle: complex, reach_m: float) -> _Pieces:
         pieces = self._thinned(spacing_m)

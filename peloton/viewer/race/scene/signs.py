@@ -47,6 +47,8 @@ def _course_signs(course: Course) -> list[Sign]:
 
 
 class Signs:
+    """The boards beside a course, and the lines across it."""
+
     def __init__(self, course: Course, line: Centreline) -> None:
         self._line, self._signs = line, _course_signs(course)
         self._sign_m = np.array([sign.distance_m for sign in self._signs])
@@ -54,7 +56,10 @@ class Signs:
         self._sign_reach_m = np.array([sign.reach_m for sign in self._signs])
 
     def draw(self, ground: Drawing, above: Drawing, camera: Camera, near_m: float, taken: list[Box]) -> None:
-        """Lines go on the ground. Boards keep clear of the boxes in `taken`, and add their own."""
+        """Draw the signs in view.
+
+        Lines go on the ground. Boards keep clear of the boxes in `taken`, and add their own.
+        """
         points = camera.to_screen(self._sign_points)
         shown = camera.sees(points, 10 * camera.zoom + 40) & (self._sign_reach_m > camera.width_m)
         other_lap = np.abs(self._sign_m - near_m) > 3 * camera.width_m + 500

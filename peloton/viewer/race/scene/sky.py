@@ -15,7 +15,10 @@ _ALONG = np.linspace(0, 1, 8)
 
 
 def draw_sky(drawing: Drawing, camera: Camera, wind_mps: complex, rain: bool, clock_s: float) -> None:
-    """`wind_mps` is the air's velocity over the ground. `clock_s` is the viewer's time, not the race's."""
+    """Draw the streaks of wind and rain.
+
+    `wind_mps` is the air's velocity over the ground. `clock_s` is the viewer's time, not the race's.
+    """
     if strength := ramp(abs(wind_mps), _BREEZE_MPS, _GALE_MPS) * ramp(camera.width_m, 400, 150):
         starts, age = _lives(camera, _GUSTS, clock_s / _GUST_S)
         along = _ALONG + 2 * age - 1.5

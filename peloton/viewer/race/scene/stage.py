@@ -21,7 +21,10 @@ from peloton.viewer.race.scene.signs import Signs
 
 @dataclass(frozen=True)
 class Look:
-    """A `hurried` picture leaves out the grain of the ground, and one that is not `detailed` some trees."""
+    """How the scenery is drawn.
+
+    A `hurried` picture leaves out the grain of the ground, and one that is not `detailed` some trees.
+    """
 
     wet: bool = False
     detailed: bool = True
@@ -30,7 +33,10 @@ class Look:
 
 @dataclass(frozen=True)
 class Scenery:
-    """Whatever moves on the road is added to `road`, which lies over `ground`."""
+    """The drawings of one view of a stage.
+
+    Whatever moves on the road is added to `road`, which lies over `ground`.
+    """
 
     backdrop: Drawing | None
     ground: Drawing
@@ -38,6 +44,8 @@ class Scenery:
 
 
 class Stage:
+    """A course and the country round it."""
+
     def __init__(self, course: Course) -> None:
         self.line = Centreline(course)
         self.land = Land(course, self.line)
@@ -53,7 +61,10 @@ class Stage:
     def scenery(
         self, lettering: Lettering, scale: float, camera: Camera, near_m: float, look: Look
     ) -> Scenery:
-        """Where the course passes a spot more than once, it is drawn as it is at `near_m`."""
+        """Draw what a camera sees.
+
+        Where the course passes a spot more than once, it is drawn as it is at `near_m`.
+        """
         farmed = camera.width_m <= FIELDS_WHOLE_M
         backdrop = None if farmed else Drawing(lettering, scale, opaque=True, clip=camera.frame)
         if backdrop:
