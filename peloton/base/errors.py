@@ -16,7 +16,7 @@ class NoAnswerError(Exception):
 
 @contextmanager
 def blaming(what: object) -> Iterator[None]:
-    """Start any complaint with where it arose."""
+    """Put `what`, such as a file's name, before the message of any `InputError` raised in the block."""
     try:
         yield
     except InputError as error:

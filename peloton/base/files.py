@@ -24,7 +24,7 @@ _BLOCK_BYTES = 1 << 16
 
 
 def require_output(path: Path, endings: tuple[str, ...]) -> None:
-    """Refuse a file that cannot be written, before the work is done."""
+    """Refuse, before any work is done, a file that has none of these endings or cannot be written."""
     if path.suffix.lower() not in endings:
         choice = " or ".join(filter(None, (", ".join(endings[:-1]), endings[-1])))
         raise InputError(f"{path}: name a file that ends in {choice}")

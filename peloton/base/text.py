@@ -27,7 +27,7 @@ def distance(length_m: float) -> str:
 
 
 def later(start: datetime.time, by_s: float) -> datetime.time:
-    """The time of day so long after another."""
+    """The time of day `by_s` seconds after `start`."""
     return (datetime.datetime.combine(datetime.date(2000, 1, 1), start) + datetime.timedelta(0, by_s)).time()
 
 

@@ -21,7 +21,10 @@ _LEAST_SHARE = 0.3  # of the course or of the ride, that must be common to both
 
 @dataclass(frozen=True, eq=False)
 class Ghost:
-    """`time_s` is 0 at the start of the course, and leaves out stops. Both columns rise."""
+    """How far along a course a ride was at each moment.
+
+    `time_s` is 0 at the start of the course, and leaves out stops. Both columns rise.
+    """
 
     name: str
     time_s: Floats
@@ -30,7 +33,10 @@ class Ghost:
 
 
 def ghost_on(ride: Ride, course: Course) -> Ghost:
-    """The ride's last full pass along the course. If either has no positions, the two start together."""
+    """Make a ghost of a ride on a course.
+
+    The ride's last full pass along the course. If either has no positions, the two start together.
+    """
     seconds, ridden = ride.seconds, ride.road
     if ridden is None:
         raise InputError(f"{ride.source}: covers no distance, so it cannot be a ghost")

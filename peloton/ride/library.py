@@ -44,13 +44,16 @@ class Entry:
 
     @property
     def is_dated(self) -> bool:
-        """A date in the future is a wrong clock."""
+        """Whether it has a date that can be believed. One in the future is a wrong clock."""
         return self.started is not None and self.started < datetime.now(UTC) + timedelta(days=1)
 
     def load(self) -> Ride:
+        """Read the whole ride."""
         return ride_of_log(self.file, read_log(self.file))
 
     def is_same_ride(self, other: "Entry") -> bool:
+        """Whether two files hold one ride: they start together, and are about as long."""
+
         def close(one: float | None, another: float | None) -> bool:
             return bool(one and another and abs(one - another) < _SAME_FRAC * one)
 
@@ -64,7 +67,10 @@ class Entry:
 
 @dataclass
 class Library:
-    """`duplicates` pairs each file that was skipped with a file that has the same ride."""
+    """The rides that were found, and the files that were passed over.
+
+    `duplicates` pairs each file that was skipped with a file that has the same ride.
+    """
 
     entries: list[Entry] = field(default_factory=list)
     duplicates: list[tuple[File, File]] = field(default_factory=list)
@@ -72,7 +78,7 @@ class Library:
     others: list[str] = field(default_factory=list)  # sound files that are not rides
 
     def add(self, entry: Entry) -> None:
-        """Of two files with one ride, keep that with more of the ride, and then more channels."""
+        """Add a ride. Of two files with one ride, keep the longer, and else that with more channels."""
         twin = next((at for at, other in enumerate(self.entries) if entry.is_same_ride(other)), None)
         if twin is None:
             self.entries.append(entry)
@@ -85,11 +91,15 @@ class Library:
 
 
 def is_collection(path: Path) -> bool:
+    """Whether a path is a folder or a zip, and so may hold many rides."""
     return path.is_dir() or extension(path) == ".zip"
 
 
 def find_rides(sources: Iterable[Path], on_file: Callable[[File], None] = lambda file: None) -> Library:
-    """Read them all, oldest first. An unreadable source is an error; such a file within one is listed."""
+    """Find every ride in these files, folders and zips, oldest first.
+
+    An unreadable source is an error, but an unreadable file within one is only listed.
+    """
     library = Library()
     for source in sources:
         if not is_collection(source):
@@ -187,7 +197,7 @@ class _Finder:
 
 
 def recent(entries: list[Entry], weeks: float) -> list[Entry]:
-    """Those within so many weeks of the newest. Rides with no date count only if none has one."""
+    """The rides within so many weeks of the newest. Those with no date count only if none has one."""
     starts = [entry.started for entry in entries if entry.started and entry.is_dated]
     if not starts:
         return entries

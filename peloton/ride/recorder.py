@@ -12,7 +12,7 @@ _STANDING_MPS = 0.5  # under this, a change of position is the receiver's drift
 
 
 class Recorder:
-    """Keeps each good fix in a GPX file. Until the receiver tells the date, the computer's stands in."""
+    """Records a ride from a receiver. Until that tells the date, the computer's stands in."""
 
     def __init__(self, file: GrowingGpx) -> None:
         self.points, self.distance_m, self.speed_mps = 0, 0.0, 0.0
@@ -22,6 +22,7 @@ class Recorder:
         self._midnight_s = 0.0
 
     def take(self, fix: Fix) -> None:
+        """Write a fix to the file, unless it is lost, and update the distance and the speed."""
         if fix.lost:
             return
         if self._last is None and not fix.dated:

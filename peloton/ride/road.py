@@ -29,11 +29,12 @@ class RideRoad(Road):
 
     @property
     def heading_rad(self) -> Floats:
+        """The compass heading at each sample."""
         return np.arctan2(np.gradient(self.east_m), np.gradient(self.north_m))
 
 
 def road_of_samples(samples: Samples) -> RideRoad | None:
-    """None for a ride that went nowhere."""
+    """Build the road from a ride's cleaned samples. None for a ride that went nowhere."""
     distance_m = samples["distance_m"]
     if not SHORTEST_M <= distance_m[-1] <= LONGEST_M:
         return None

@@ -20,7 +20,9 @@ _BLIP_S = 8  # a shorter silence of the power meter is bridged
 
 @dataclass(frozen=True, eq=False)
 class Seconds:
-    """One value for each second, and for `distance_m` one more: the start of each, and the end of the last.
+    """A ride's distance, speed and power for each second.
+
+    One value for each second, and for `distance_m` one more: the start of each, and the end of the last.
 
     A pause is there as seconds that are not `moving`, with no power. Power is NaN where the meter was silent.
     """
@@ -34,6 +36,7 @@ class Seconds:
 
     @property
     def middle_m(self) -> Floats:
+        """The distance at the middle of each second."""
         return (self.distance_m[1:] + self.distance_m[:-1]) / 2
 
     @property
@@ -43,6 +46,7 @@ class Seconds:
 
 
 def by_seconds(samples: Samples) -> Seconds:
+    """Resample a ride to one value a second, with its pauses told from gaps in the recording."""
     step_s, distance_m = np.diff(samples["time_s"]), np.nan_to_num(samples["distance_m"])
     step_m = np.diff(distance_m)
     gap = step_s > max(_GAP_S, _GAP_STEPS * np.median(step_s))

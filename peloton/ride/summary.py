@@ -30,7 +30,9 @@ _LEAST_ESTIMATE_M = 1000.0
 
 @dataclass(frozen=True, eq=False)
 class PowerSummary:
-    """`power_w` and `w_balance_j` have a value for each second, pauses included.
+    """A ride's power in figures.
+
+    `power_w` and `w_balance_j` have a value for each second, pauses included.
 
     There is a balance if a rider was given or the ride itself suggests a CP.
     """
@@ -46,7 +48,10 @@ class PowerSummary:
 
 
 def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -> PowerSummary | None:
-    """None for another sport, or if power was not measured and there are no times or heights to tell it."""
+    """Sum up a ride's power, estimating it where there was no meter.
+
+    None for another sport, or if power was not measured and there are no times or heights to tell it.
+    """
     if ride.not_cycling:
         return None
     if ride.has_power:
@@ -75,7 +80,7 @@ def summarise_power(ride: Ride, athlete: Athlete | None, total_mass_kg: float) -
 
 
 def normalised_w(power_w: Floats) -> float | None:
-    """The fourth root of the mean fourth power of 30 s means (Allen and Coggan)."""
+    """Normalised power: the fourth root of the mean fourth power of 30 s means (Allen and Coggan)."""
     if len(power_w) < _NORMALISING_S:
         return None
     rolling_w = np.convolve(power_w, np.ones(_NORMALISING_S) / _NORMALISING_S, "valid")

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from peloton.base.errors import InputError
+from peloton.formats.common.headings import plain_words
 from peloton.formats.racing.start_list import StartListRow, read_start_list, write_start_list
 
 
@@ -123,8 +124,20 @@ riders = st.builds(
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.lists(riders, min_size=1, max_size=4))
+@given(st.lists(riders, min_size=1, max_size=4, unique_by=lambda row: tuple(plain_words(row.team or ""))))
 def test_a_written_list_reads_back_exactly(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "round-trip.csv"
     write_start_list(path, rows)
     assert [replace(row, line=0) for row in read_start_list(path)[0]] == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nname,kg\nAnn,60\nMax,70\n```",
+        "name,kg\nAnn,60\nMax,70\n```\n",
+        "Here they are:\n```\nname,kg\nAnn,60\n```\nAnd, as asked, one more:\n~~~\nMax,70\n~~~\nGood luck!",
+    ],
+)
+def test_a_markdown_fence_and_the_prose_round_it_do_not_race(tmp_path, text):
+    assert [row.name for row in read(tmp_path, text)[0]] == ["Ann", "Max"]

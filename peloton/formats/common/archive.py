@@ -35,7 +35,7 @@ class Archive:
 
 
 def write_archive(path: Path, kind: str, version: int, archive: Archive) -> None:
-    """The same archive always gives the same bytes."""
+    """Write a saved file of this `kind` and `version`. The same archive always gives the same bytes."""
     members = {
         _DOCUMENT: json.dumps({"kind": kind, "version": version, **archive.document}, indent=1).encode()
     }
@@ -51,6 +51,7 @@ def write_archive(path: Path, kind: str, version: int, archive: Archive) -> None
 
 
 def read_archive(path: Path, kind: str, newest_version: int) -> Archive:
+    """Open a saved file, and refuse one of another `kind` or of a newer version."""
     content = read_bytes(path)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as file:

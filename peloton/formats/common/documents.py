@@ -22,7 +22,7 @@ class Checked:
 
 
 def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
-    """The document without its `version`, which is 1 if it is left out."""
+    """Read a TOML file and check its `version`, which is 1 if left out and is not returned."""
     try:
         document = tomllib.loads(re.sub("\r\n?", "\n", read_text(path, MAX_TOML_BYTES)))
     except RecursionError as error:
@@ -37,6 +37,7 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
 
 
 def require_version(path: Path, version: object, newest: int) -> None:
+    """Refuse a stored file whose version this Peloton cannot read."""
     if version not in range(1, newest + 1):
         newer = isinstance(version, int) and version > newest
         fix = "upgrade Peloton" if newer else "a version is a whole number, with no quotes"
@@ -44,7 +45,7 @@ def require_version(path: Path, version: object, newest: int) -> None:
 
 
 def checked(record_type: type[Record], document: object) -> Record:
-    """A document as a dataclass. The error for the first fault names its key."""
+    """Build a dataclass from a document. The error for the first fault names its key."""
     from pydantic import TypeAdapter, ValidationError
 
     try:

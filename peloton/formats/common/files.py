@@ -43,13 +43,14 @@ def stem(path: File) -> str:
 
 
 def beside(path: Path, name: str) -> Path:
-    """The file that the one at `path` names."""
+    """The path of a file that is named inside the file at `path`, so counted from its folder."""
     if not name.isprintable():
         raise InputError(f"{name!r:.60} is no name of a file; write a path with forward slashes")
     return path.parent / name.replace("\\", "/")
 
 
 def require_other_file(output: Path, source: str) -> None:
+    """Refuse an output that would overwrite the file being read."""
     with suppress(OSError):  # the output is new, or the source is no file
         if output.samefile(source):
             raise InputError(f"{output}: is the file being read; give the output another name")
@@ -104,5 +105,6 @@ def open_to_write(path: Path) -> Iterator[Any]:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
+    """Write a file whole or not at all, gzipped if its name ends in `.gz`."""
     with open_to_write(path) as stream:
         stream.write(content)

@@ -16,11 +16,12 @@ _ROWS_AT_ONCE = 10_000
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """Write a data frame as CSV or Parquet, by the file's extension."""
     write_frames(path, [frame])
 
 
 def write_frames(path: Path, parts: Iterable[pd.DataFrame]) -> None:
-    """One table from one or more frames with the same columns, of which only one is held at a time."""
+    """Write frames with the same columns as one table, holding only one at a time."""
     require_output(path, TABLES)
     if path.suffix.lower() == ".csv":
         _write_csv(path, parts)
@@ -30,7 +31,7 @@ def write_frames(path: Path, parts: Iterable[pd.DataFrame]) -> None:
 
 
 def write_parquet(draft: Path, parts: Iterable[pd.DataFrame], metadata: dict[bytes, str]) -> None:
-    """Each part becomes a row group, with checksums."""
+    """Write frames as Parquet, each as a row group with checksums."""
     with ExitStack() as stack:
         writer = None
         for part in parts:

@@ -46,9 +46,11 @@ class Table:
     notes: list[str]
 
     def error(self, row: int, message: str) -> InputError:
+        """The exception for a fault in a row, with the file and the line."""
         return InputError(f"{self.path}, line {self.rows[row][0]}: {message}")
 
     def texts(self, key: str) -> list[str]:
+        """A column as text, each cell on one line."""
         cells = (cells[self.headings[key].index] for _, cells in self.rows)
         return [
             cell[1:] if cell.startswith("'") and _needs_apostrophe(cell[1:]) else one_line(cell)

@@ -20,6 +20,7 @@ _CHUNK_BYTES = 1 << 20
 
 
 def text_of(element: etree._Element, child: str) -> str:
+    """The text of an element's child on one line; empty if there is no such child."""
     return one_line(element.findtext(child, ""))
 
 
@@ -88,6 +89,7 @@ class Document:
         return self.numbers(elements, name, [text or "nan" for text in texts])
 
     def numbers(self, elements: list[etree._Element], name: str, texts: list[str]) -> Floats:
+        """Parse a text for each element. The error for one that is no number names its line."""
         numbers: list[float] = []
         try:
             for text in texts:
@@ -98,6 +100,7 @@ class Document:
         return np.array(numbers)
 
     def error(self, line: int, message: str) -> InputError:
+        """The exception for a fault at a line of the file."""
         return InputError(f"{self.path}, line {line + self._lines_skipped}: {message}")
 
 

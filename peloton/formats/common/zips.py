@@ -41,4 +41,5 @@ def files_in_zip(path: File) -> list[zipfile.Path]:
 
 
 def too_swollen(path: File) -> TooLargeError:
+    """The exception for a zip that unpacks to more than `room_bytes` allows."""
     return TooLargeError(f"{path}: unpacks to over {_MOST_GROWTH} times its size, which no rides do")

@@ -24,7 +24,9 @@ _DIRECTIONS = {
 
 @dataclass(frozen=True)
 class Edit(Checked):
-    """`draw` adds a road through `points`; the others change the road `at` a position. Each is `LAT,LON`.
+    """One change to a map.
+
+    `draw` adds a road through `points`; the others change the road `at` a position. Each is `LAT,LON`.
 
     `draw` and `set` take the rest. `lanes` are those of each direction; `direction` is that of a one-way
     road at `at`, or at the middle of a drawn one.
@@ -41,13 +43,17 @@ class Edit(Checked):
 
 @dataclass(frozen=True)
 class MapEdits(Checked):
-    """`map` is the extract, from the folder of this file. With none, the edits are the whole map."""
+    """A file of changes to a map.
+
+    `map` is the extract, from the folder of this file. With none, the edits are the whole map.
+    """
 
     map: str = ""
     edits: tuple[Edit, ...] = ()
 
 
 def read_map_edits(path: Path) -> MapEdits:
+    """Read and check a file of map edits."""
     document = read_toml(path, VERSION)
     with blaming(path):
         if document.keys() & {"places", "track", "course"}:

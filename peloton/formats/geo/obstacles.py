@@ -18,7 +18,10 @@ _LUMA, _DARK = np.array([0.299, 0.587, 0.114], np.float32), 128  # ITU-R BT.601;
 
 
 def read_map(path: Path) -> NDArray[np.bool_]:
-    """Rows from the top. A map that is typed by hand may leave out the header."""
+    """Read a typed grid of open and blocked cells.
+
+    Rows from the top. A map that is typed by hand may leave out the header.
+    """
     told: dict[str, int] = {}
     rows: list[str] = []
     for number, line in enumerate(read_text(path, 2 * MAX_CELLS).splitlines(), 1):
@@ -45,7 +48,7 @@ def read_map(path: Path) -> NDArray[np.bool_]:
 
 
 def read_obstacle_picture(path: Path) -> NDArray[np.bool_]:
-    """A pixel is open if it is light or transparent."""
+    """Read a picture as a grid of cells. A pixel is open if it is light or transparent."""
     from peloton.formats.common.picture import read_picture
 
     pixels = read_picture(path, longest_side=MAX_CELLS)

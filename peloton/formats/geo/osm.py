@@ -27,7 +27,7 @@ _LANDMARKS = ("place", "mountain_pass")
 
 @dataclass(frozen=True, eq=False)
 class Way:
-    """Ways meet where they share a node."""
+    """An OpenStreetMap way, with the position of each node. Ways meet where they share a node."""
 
     id: int
     tags: dict[str, str]
@@ -58,6 +58,8 @@ class Landmark:
 
 @dataclass(frozen=True)
 class Extract:
+    """All that is read from an OpenStreetMap file."""
+
     ways: list[Way] = field(default_factory=list)
     restrictions: list[Restriction] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
@@ -65,7 +67,10 @@ class Extract:
 
 
 def read_osm(path: Path) -> Extract:
-    """The format is told by the content. A way that leaves the extract is kept where its nodes are known."""
+    """Read the roads, turn rules, places and barriers of an OpenStreetMap extract.
+
+    The format is told by the content. A way that leaves the extract is kept where its nodes are known.
+    """
     try:
         extract = _read(path, osm_file(path))
     except InputError:

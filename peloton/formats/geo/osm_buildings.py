@@ -28,7 +28,10 @@ _STAFFED |= {"post_office", "restaurant", "school", "townhall", "university"}
 
 
 def read_premises(path: Path) -> NDArray[Any]:
-    """Of an extract that `read_osm` has read. A building is put at its first corner."""
+    """Read the places where people live and work.
+
+    Of an extract that `read_osm` has read. A building is put at its first corner.
+    """
     rows = []
     found: Any
     kinds = osmium.osm.NODE | osmium.osm.WAY

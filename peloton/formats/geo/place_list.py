@@ -26,14 +26,17 @@ _LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?) *[,; ] *([-+]?\d+(?:\.\d*)?)\)?"
 
 
 class Listed(NamedTuple):
-    """`where` is a name on the map or `LAT,LON`. Without a `name`, it goes by that."""
+    """A place in a list of places.
+
+    `where` is a name on the map or `LAT,LON`. Without a `name`, it goes by that.
+    """
 
     where: str
     name: str = ""
 
 
 def read_places(path: Path) -> tuple[list[Listed], list[str]]:
-    """The places, and notes on how the file was read."""
+    """Read a list of places, with notes on how the file was read."""
     return (_waypoints(path), []) if extension(path) == ".gpx" else _rows(path)
 
 

@@ -23,18 +23,17 @@ _TILE = 256  # cells along the side of one read
 
 
 class Ground(NamedTuple):
-    """A height is NaN in a void, and wherever no raster covers the position."""
+    """Heights that were read from rasters.
+
+    A height is NaN in a void, and wherever no raster covers the position.
+    """
 
     height_m: Floats
     covered: NDArray[np.bool_]
 
 
 def read_ground(paths: Sequence[Path], lat_deg: Floats, lon_deg: Floats) -> Ground:
-    """Bilinear heights; the first raster that has one gives it.
-
-    A folder or a zip stands for the rasters in it, but for masks and pictures.
-    Positions in rows and columns are taken as a picture's, and read no finer than they are spaced.
-    """
+    """Read the height at each position, bilinearly, from the first raster that has one."""
     ground = Ground(np.full(lat_deg.shape, np.nan), np.zeros(lat_deg.shape, dtype=bool))
     for path in paths:
         others: list[OtherKindError] = []

@@ -52,7 +52,10 @@ def require_heights(path: Path, raster: Any) -> None:
 
 
 def metres_per_unit(path: Path, raster: Any) -> float:
-    """By the band, the projection's vertical axis or the file's name; else metres, unless feet are likely."""
+    """The metres in one unit of a raster's heights.
+
+    By the band, the projection's vertical axis or the file's name; else metres, unless feet are likely.
+    """
     if unit := _declared_unit(raster):
         if unit not in _METRES:
             raise OtherKindError(

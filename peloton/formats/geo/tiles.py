@@ -15,18 +15,22 @@ _DRIVERS = {".hgt": "SRTMHGT", ".tif": "GTiff", ".tiff": "GTiff"}
 
 
 class Tile(NamedTuple):
-    """`path` is for people, and leads through zips as through folders. `address` is for GDAL."""
+    """One raster file of heights.
+
+    `path` is for people, and leads through zips as through folders. `address` is for GDAL.
+    """
 
     path: Path
     address: str
 
     @property
     def driver(self) -> str:
+        """GDAL's name for the file's format."""
         return _DRIVERS.get(extension(self.path), "GTiff")
 
 
 def tiles_in(path: Path) -> list[Tile]:
-    """In the order of their names."""
+    """Find the raster files in a file, folder or zip, in the order of their names."""
     tiles: list[Tile] = []
     files = (file for file in path.rglob("*") if _is_wanted(file.relative_to(path)) and file.is_file())
     for file in sorted(files) if path.is_dir() else [path]:

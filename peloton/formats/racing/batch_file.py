@@ -27,7 +27,7 @@ _COLUMNS = {  # that every version has, and the odds need
 
 @dataclass(frozen=True)
 class BatchFile:
-    """`label` is the document that it was written with."""
+    """A finished batch on disk. `label` is the document that it was written with."""
 
     path: Path
     label: dict[str, Any]
@@ -44,6 +44,7 @@ class BatchFile:
 
 
 def open_batch_file(path: Path) -> BatchFile:
+    """Read a batch file's label and check its version, without loading its rows."""
     with _opened(path) as file:
         label = dict(json.loads(file.metadata.metadata[_KEY]))
         require_version(path, label["version"], VERSION)
@@ -52,7 +53,7 @@ def open_batch_file(path: Path) -> BatchFile:
 
 
 def write_batch_file(path: Path, label: dict[str, object], parts: Iterable[pd.DataFrame]) -> None:
-    """`parts` must begin with any runs that are in the file already."""
+    """Write a batch as Parquet. `parts` must begin with any runs that are in the file already."""
     with whole_file(path, extending=True) as draft:
         write_parquet(draft, parts, {_KEY: json.dumps({"version": VERSION, **label})})
 

@@ -23,7 +23,10 @@ _AREA = re.compile(rf"(?:within )?{_NUMBER} ?(m|km) (?:of|round|around) (.+)", r
 
 @dataclass(frozen=True)
 class ClosureText:
-    """A `place` with or without a radius, or else a stretch of the course. No `modes` means everyone."""
+    """What a typed closure says.
+
+    A `place` with or without a radius, or else a stretch of the course. No `modes` means everyone.
+    """
 
     place: str
     radius_m: float | None = None
@@ -43,6 +46,7 @@ class ClosureText:
 
 
 def parse_closure(written: str) -> ClosureText:
+    """Split a typed closure into its place, its modes and its hours."""
     text, modes, starts, ends = one_line(written), "", None, None
     if len(text) > _LONGEST:
         raise InputError(f"a closure is told in at most {_LONGEST} characters, not {len(text):,}")

@@ -34,6 +34,8 @@ class Summit(Checked):
 
 @dataclass(frozen=True)
 class Sector(Checked):
+    """A stretch of the course with its own surface or width."""
+
     from_km: float
     to_km: float
     surface: SurfaceName | None = None
@@ -77,6 +79,7 @@ class Layout(Checked):
 
 
 def read_layout(path: Path) -> Layout:
+    """Read and check a course file."""
     document = read_toml(path, VERSION)
     with blaming(path):
         layout = checked(Layout, _respelled(document, depth=0))

@@ -50,7 +50,9 @@ _NO_SECONDS = re.compile(r"(?<![\d:+-])\d\d?:\d\d(?![\d:])")
 
 @dataclass(frozen=True, eq=False)
 class PlaceForecast:
-    """`values` have the keys and units of `Weather`, and `rain_mmph`, the rate up to each time.
+    """The forecast for one place.
+
+    `values` have the keys and units of `Weather`, and `rain_mmph`, the rate up to each time.
 
     Open-Meteo keeps one offset from UTC for all `times`, even past a change of the clocks; `clock` is what
     people's watches show there. What the file does not say of the place is NaN, and then both are UTC.
@@ -69,6 +71,7 @@ _Series = tuple[list[datetime], dict[str, Floats]]
 
 
 def read_forecast(path: Path) -> list[PlaceForecast]:
+    """Read an Open-Meteo file, as JSON or CSV: a forecast for each place in it."""
     text = re.sub("\r\n?", "\n", read_text(path, _MOST_BYTES))
     return _from_json(path, text) if text.lstrip().startswith(("{", "[")) else _from_csv(path, text)
 

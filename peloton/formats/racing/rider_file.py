@@ -45,11 +45,20 @@ class RideDay(Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Athlete(Checked):
-    """A real rider. `total_mass_kg` includes the bicycle.
+    """A real rider's numbers, as kept in a rider file.
 
-    `cda_m2` is the drag area on a road bicycle and `tt_cda_m2` in a time-trial position; one is enough.
-    `handling` is the speed through bends and down hills, where a professional's is 1. `uncertainty` holds
-    one standard deviation for each number that was fitted.
+    Attributes:
+        name: What the rider is called in a race.
+        total_mass_kg: Rider, bicycle, clothes and bottles.
+        cp_w: Critical power (CP), the most that can be held without using up W′.
+        w_prime_j: W′, the work that can be done above CP before the rider must ease.
+        peak_w: The power at the start of a fresh sprint.
+        cda_m2: Drag area on a road bicycle. This or `tt_cda_m2` is enough.
+        tt_cda_m2: Drag area in a time-trial position.
+        crr: Rolling resistance on dry asphalt, as a share of the weight.
+        handling: Speed through bends and down hills, where a professional's is 1.
+        uncertainty: One standard deviation for each of these numbers that was fitted, by its name.
+        rides: The wind and other values that were fitted for each ride alone.
     """
 
     name: str = "You"
@@ -80,7 +89,7 @@ class Athlete(Checked):
 
     @classmethod
     def load(cls, path: FilePath) -> "Athlete":
-        """Open a rider file."""
+        """Read the rider file (TOML) at `path`. A rider with no name takes the file's."""
         document = {
             key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()
         }
@@ -88,7 +97,7 @@ class Athlete(Checked):
             return checked(cls, {"name": stem(Path(path))} | document)
 
     def save(self, path: FilePath) -> None:
-        """Write a rider file."""
+        """Write a rider file (TOML) at `path`."""
         import tomli_w
 
         document = {key: value for key, value in asdict(self).items() if value not in (None, {}, ())}

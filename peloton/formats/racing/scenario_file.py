@@ -28,7 +28,7 @@ _DEEPEST = 5
 
 @dataclass(frozen=True)
 class WeatherTable(Checked):
-    """Each is a number or a pair of them; `rain` is true, false or a chance."""
+    """The `[weather]` table. Each value is a number or a pair; `rain` is true, false or a chance."""
 
     wind_mps: Any = None
     wind_kmh: Any = None
@@ -40,7 +40,7 @@ class WeatherTable(Checked):
 
 @dataclass(frozen=True)
 class TeamPlan(Checked):
-    """Riders are named or given by their bibs."""
+    """One team's plan for a stage. Riders are named or given by their bibs."""
 
     name: str
     leader: Any = None
@@ -52,6 +52,8 @@ class TeamPlan(Checked):
 
 @dataclass(frozen=True)
 class GroupTable(Checked):
+    """A group on the road, in a race that starts part of the way through."""
+
     riders: tuple[Any, ...]
     lead: Any = None
     behind: Any = None
@@ -59,6 +61,8 @@ class GroupTable(Checked):
 
 @dataclass(frozen=True)
 class SituationTable(Checked):
+    """The `[situation]` table: where a race starts, and its groups there."""
+
     km_to_go: float
     elapsed: Any = None
     groups: tuple[GroupTable, ...] = ()
@@ -66,7 +70,10 @@ class SituationTable(Checked):
 
 @dataclass(frozen=True)
 class ClosureTable(Checked):
-    """It closes `after` so much racing. The race goes round it, unless told for how long to `stop`."""
+    """A road that closes during the race.
+
+    It closes `after` so much racing. The race goes round it, unless told for how long to `stop`.
+    """
 
     road: str
     after: Any = None
@@ -90,6 +97,8 @@ class StagePlan(Checked):
 
 @dataclass(frozen=True)
 class ScenarioFile(StagePlan):
+    """A scenario file: one stage, with its field."""
+
     one_day: bool = False
     mishaps: bool = True
     form: bool = True
@@ -103,11 +112,15 @@ class ScenarioFile(StagePlan):
 
 @dataclass(frozen=True)
 class TourStage(StagePlan):
+    """One `[[stages]]` table of a tour file."""
+
     rest_day_before: bool = False
 
 
 @dataclass(frozen=True)
 class TourFile(Checked):
+    """A tour file: its stages, its field and its rules."""
+
     stages: tuple[TourStage, ...]
     name: str = ""
     field: str = "worldtour"
@@ -118,7 +131,7 @@ class TourFile(Checked):
 
 
 def read_scenario_file(path: Path) -> ScenarioFile | None:
-    """None for a TOML file that is rather a course file."""
+    """Read and check a scenario file. None for a TOML file that is a course file instead."""
     document = read_toml(path, VERSION)
     keys = {key.lower() for key in document}
     if "stages" in keys:
@@ -128,6 +141,7 @@ def read_scenario_file(path: Path) -> ScenarioFile | None:
 
 
 def read_tour_file(path: Path) -> TourFile:
+    """Read and check a tour file."""
     if path.suffix.lower() != ".toml":
         raise InputError(
             f"{path}: a tour is a .toml file with a [[stages]] table for each stage; `peloton race` races one"

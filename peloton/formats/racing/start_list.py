@@ -88,7 +88,7 @@ class StartListRow:
 
 
 def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
-    """The riders, and notes on what was left out or guessed."""
+    """Read the riders of a CSV file, with notes on what was left out or guessed."""
     table = read_table(
         Path(path),
         _COLUMNS + _NAME_PARTS,
@@ -113,6 +113,7 @@ def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
 
 
 def write_start_list(path: FilePath, rows: Iterable[StartListRow]) -> None:
+    """Write riders as a CSV file that `read_start_list` reads back."""
     keys = [column.key for column in _COLUMNS]
     write_table(Path(path), keys, ([getattr(row, key) for key in keys] for row in rows))
 

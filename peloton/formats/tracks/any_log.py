@@ -36,6 +36,7 @@ READERS: dict[str, Callable[[File], Log]] = {
 
 
 def read_log(path: File) -> Log:
+    """Read a device's file, in the format that its extension names."""
     if extension(path) not in READERS:
         raise InputError(f"{path}: is not a ride; name a .fit, .gpx, .tcx, .kml, .kmz, .nmea or .csv file")
     return READERS[extension(path)](path)

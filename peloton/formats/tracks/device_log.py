@@ -38,7 +38,9 @@ Samples = dict[str, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """A column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
+    """What a device recorded, as columns.
+
+    A column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
 
     `sport` is the file's own word. A `planned` file is a route to follow: any times in it are made up.
     """
@@ -86,6 +88,7 @@ def log_of_segments(
 
 
 def require_few_samples(path: File, count: int) -> None:
+    """Refuse a file with more than `MAX_SAMPLES` samples."""
     if count > MAX_SAMPLES:
         raise InputError(f"{path}: has over {MAX_SAMPLES:,} samples; split it into days")
 

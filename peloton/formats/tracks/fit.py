@@ -89,6 +89,7 @@ class _Contents:
 
 
 def read_fit(path: File) -> Log:
+    """Read an activity or a course. A damaged file gives all that comes before the damage."""
     content = read_bytes(path, MAX_FIT_BYTES)
     if content[8:12] != b".FIT":
         raise InputError(f"{path}: is not a FIT file; copy it from the device again")

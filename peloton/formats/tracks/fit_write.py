@@ -38,13 +38,15 @@ class Point:
 
 @dataclass(frozen=True)
 class Step:
+    """A step of a workout: a power to hold for a distance."""
+
     name: str
     length_m: float
     power_w: float
 
 
 def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
-    """The times drive the device's virtual partner."""
+    """Write a FIT course. The points' times drive the device's virtual partner."""
     start_ms = 1000 * round(time.time())
 
     def place(point: Point) -> dict[str, float]:
@@ -91,7 +93,7 @@ def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
 
 
 def write_fit_workout(path: Path, name: str, steps: Sequence[Step]) -> None:
-    """Each step lasts a distance, and has a band of power round its target."""
+    """Write a FIT workout. Each step lasts a distance, with a band of power round its target."""
     messages = [
         _message(
             WorkoutMessage, workout_name=_short(name), sport=kinds.Sport.CYCLING, num_valid_steps=len(steps)

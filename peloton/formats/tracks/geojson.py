@@ -25,6 +25,7 @@ _TYPES = {kind.lower(): kind for kind in (*_LINES, "Point", "Polygon", *_CHILDRE
 
 
 def read_geojson(path: Path) -> Track:
+    """Read the lines of a GeoJSON file as one track, and its points as waypoints."""
     content = read_bytes(path)
     if sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
         raise InputError(f"{path}: has over {MAX_VALUES:,} values; thin out its points")

@@ -31,7 +31,7 @@ _CHANNELS = {
 
 
 def read_gpx(path: Path) -> Track:
-    """The file's tracks, or its routes if it has no track, with its waypoints."""
+    """Read a course: the file's tracks, or its routes if it has no track, with its waypoints."""
     document = Document(path, "GPX", "gpx")
     ways, segments = _ways(document.root), []
     for track, points in _segments(document, ways):
@@ -45,7 +45,7 @@ def read_gpx(path: Path) -> Track:
 
 
 def read_gpx_log(path: File) -> Log:
-    """Every point with its time and sensors."""
+    """Read a ride: every point with its time and sensors."""
     document = Document(path, "GPX", "gpx", salvage=True)
     ways, segments = _ways(document.root), []
     for track, points in _segments(document, ways):
@@ -61,7 +61,7 @@ def read_gpx_log(path: File) -> Log:
 
 
 def read_gpx_waypoints(path: Path) -> list[Waypoint]:
-    """The waypoints alone, whatever tracks the file holds."""
+    """Read the waypoints alone, whatever tracks the file holds."""
     return _waypoints(Document(path, "GPX", "gpx"))
 
 

@@ -20,7 +20,10 @@ _POINT_END = b"</trkpt>\n"
 
 
 class GrowingGpx:
-    """The file appears with the first point. With `resume`, an earlier recording goes on as a new segment."""
+    """A GPX file that is written one point at a time.
+
+    The file appears with the first point. With `resume`, an earlier recording goes on as a new segment.
+    """
 
     def __init__(self, path: Path, *, resume: bool) -> None:
         if path.suffix.lower() != ".gpx":
@@ -44,7 +47,7 @@ class GrowingGpx:
         self._end = len(content)
 
     def add(self, fix: Fix) -> None:
-        """The point and the closing tags go over the old ones in one write, and from there to the disk."""
+        """Add a point, in one write that also replaces the closing tags, and flush it to disk."""
         if not self._end:
             self.rewrite([fix])
             return

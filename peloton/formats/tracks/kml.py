@@ -25,7 +25,7 @@ _SPACED_COMMA = re.compile(r" ?, ?")
 
 
 def read_kmz(path: File) -> Log:
-    """A zip. Its document is the first KML file at the top, or the first below that has a line or a point."""
+    """Read a zipped KML file: the first at the top, or the first below that has a line or a point."""
     documents = [file for file in files_in_zip(path) if extension(file) == ".kml"]
     if not documents:
         raise InputError(f"{path}: holds no KML file; export it again")
@@ -35,6 +35,7 @@ def read_kmz(path: File) -> Log:
 
 
 def read_kml(path: File) -> Log:
+    """Read the timed tracks of a KML file, or else its lines, or else its timed points."""
     document = Document(path, "KML", "kml", salvage=True)
     root = document.root
     ways = [track for track in root.iter("{*}Track") if track.find("{*}coord") is not None]

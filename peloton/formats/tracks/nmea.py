@@ -41,15 +41,17 @@ class Fix:
 
     @property
     def lost(self) -> bool:
+        """Whether the receiver had no position."""
         return math.isnan(self.lat_deg)
 
     @property
     def dated(self) -> bool:
+        """Whether the time includes a date."""
         return self.time_s > EARLIEST_DATE_S
 
 
 class FixReader:
-    """Takes bytes in pieces of any size. Any talker will do; a sentence with a bad checksum is dropped."""
+    """Turns a receiver's bytes, in pieces of any size, into fixes. Bad checksums are dropped."""
 
     def __init__(self, *, insist_on_checksums: bool = True) -> None:
         self.sound = self.garbled = 0  # sentences
@@ -118,6 +120,7 @@ class FixReader:
 
 
 def whole_days_s(time_s: float) -> float:
+    """A time rounded to whole days."""
     return DAY_S * round(time_s / DAY_S)
 
 
@@ -154,6 +157,7 @@ def read_fixes(path: File) -> tuple[list[Fix], list[str]]:
 
 
 def read_nmea(path: File) -> Log:
+    """Read an NMEA log, without the moments at which the fix was lost."""
     fixes, notes = read_fixes(path)
     good = [fix for fix in fixes if not fix.lost]
     if not good:

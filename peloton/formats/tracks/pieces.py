@@ -40,10 +40,12 @@ class Piece:
 
     @cached_property
     def along_m(self) -> Floats:
+        """The distance from the start to each point."""
         return np.append(0.0, np.cumsum(np.linalg.norm(np.diff(self.points_m, axis=0), axis=1)))
 
     @cached_property
     def length_m(self) -> float:
+        """The length along the line."""
         return float(self.along_m[-1])
 
     @cached_property
@@ -54,14 +56,17 @@ class Piece:
 
     @property
     def start_m(self) -> Floats:
+        """The first point."""
         return np.asarray(self.points_m[0])
 
     @property
     def end_m(self) -> Floats:
+        """The last point."""
         return np.asarray(self.points_m[-1])
 
     @cached_property
     def is_loop(self) -> bool:
+        """Whether it ends where it starts."""
         return math.dist(self.start_m, self.end_m) < min(JOIN_M, self.length_m / 4)
 
     def cut(self, part: slice) -> "Piece":
@@ -79,10 +84,12 @@ class Piece:
 
 
 def length_m(pieces: list[Piece]) -> float:
+    """The length of all the pieces together."""
     return sum(piece.length_m for piece in pieces)
 
 
 def gap_m(before: Piece, after: Piece) -> float:
+    """The straight distance from the end of one piece to the start of the next."""
     return math.dist(before.end_m, after.start_m)
 
 

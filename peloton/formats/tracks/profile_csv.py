@@ -50,7 +50,7 @@ _SURELY_METRES = 1500.0  # no course has this many kilometres
 
 
 def read_profile(path: Path) -> Track:
-    """Positions are used if the file has them, and else its distances."""
+    """Read a course from a table: by its positions if it has them, and else by its distances."""
     table = read_table(
         path,
         (*PLACE_COLUMNS, Column("time", ("timestamp", "datetime", "time"))),
@@ -103,6 +103,7 @@ def _distances_m(table: Table, notes: list[str]) -> Floats:
 
 
 def no_unit(table: Table, key: str, *units: str) -> InputError:
+    """The exception for a column whose unit cannot be told, with the headings that would do."""
     text = table.headings[key].text
     choices = " or ".join(f"`{text} ({unit})`" for unit in units)
     return InputError(f"{table.path}: the column {text!r} has no unit; head it {choices}")

@@ -34,6 +34,7 @@ def visible_ports() -> dict[str, str]:
 
 
 def ports_in_words() -> str:
+    """The serial ports of this computer, as a phrase for a message."""
     ports = [name if words == "n/a" else f"{name} ({words})" for name, words in visible_ports().items()]
     return (
         f"the ports here are {', '.join(ports)}"
@@ -45,7 +46,9 @@ def ports_in_words() -> str:
 def live_fixes(
     port: str, baud: int | None = None, *, until: Callable[[], bool] = lambda: False
 ) -> Iterator[Fix | Trouble]:
-    """`port` is a device or a pyserial URL. It must open once, and is reopened whenever it fails.
+    """Yield fixes from a serial port as they come, or the trouble that stops them.
+
+    `port` is a device or a pyserial URL. It must open once, and is reopened whenever it fails.
 
     Without a `baud`, the usual rates are tried until sentences come through. `until` is asked several times
     a second whether to stop.

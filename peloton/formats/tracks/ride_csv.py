@@ -43,6 +43,7 @@ _RIDING_MPS, _USUAL_MPS = (1.0, 17.0), 7.0
 
 
 def read_ride_table(path: File) -> Log:
+    """Read a ride from a CSV file, with each column in SI units."""
     table = read_table(path, _COLUMNS, _is_enough, _NEED, salvage=True)
     headings, notes = table.headings, list(table.notes)
     samples = {channel: table.numbers(key) for key, channel in _CHANNELS.items() if key in headings}

@@ -71,14 +71,14 @@ def position_fault(lat_deg: Floats, lon_deg: Floats) -> tuple[int, str] | None:
 
 @dataclass(frozen=True)
 class Itinerary:
-    """Each place is a name, or a latitude and a longitude."""
+    """The places that a course passes, each a name, or a latitude and a longitude."""
 
     places: tuple[str | tuple[float, float], ...]
     waypoints: tuple[Waypoint, ...] = ()
 
 
 def read_itinerary(path: Path, read_track: Callable[[Path], Track]) -> Itinerary | Track:
-    """A text file of names, a file of waypoints or a very sparse track; anything else is a track."""
+    """Read a list of names, a file of waypoints or a very sparse track as places; else a track."""
     if extension(path) == ".txt":
         lines = [_LIST_MARK.sub("", line.strip()).strip('",; \t') for line in read_text(path).splitlines()]
         names = [line for line in lines if line and not line.startswith("#")]

@@ -33,7 +33,10 @@ _COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Trips:
-    """`start` and `end` have a row of latitude and longitude for each. The race starts at 0 s."""
+    """Car trips, as columns.
+
+    `start` and `end` have a row of latitude and longitude for each. The race starts at 0 s.
+    """
 
     depart_s: Floats
     start: Floats
@@ -42,6 +45,7 @@ class Trips:
 
 
 def read_trips(path: Path) -> Trips:
+    """Read a table of car trips: when each leaves, from where and to where."""
     need = "`depart_s`, `from_lat`, `from_lon`, `to_lat` and `to_lon`"
     table = read_table(path, _COLUMNS, lambda keys: len(keys) == len(_COLUMNS), need)
     if len(table.rows) > MAX_TRIPS:

@@ -38,21 +38,25 @@ _LATEST_S = 7 * DAY_S
 
 @dataclass(frozen=True, eq=False)
 class FeedTable:
-    """Rows of text. A column that is not there is blank."""
+    """One table of a feed, as rows of text. A column that is not there is blank."""
 
     where: str
     rows: pd.DataFrame
 
     def only(self, wanted: "pd.Series[bool]") -> "FeedTable":
+        """The table with only the wanted rows."""
         return FeedTable(self.where, self.rows[wanted])
 
     def error(self, row: int, message: str) -> InputError:
+        """The exception for a fault in a row, with the table and the row's number."""
         return InputError(f"{self.where}, row {self.rows.index[row] + 2}: {message}")
 
     def texts(self, column: str) -> "pd.Series[str]":
+        """A column as text."""
         return self.rows[column] if column in self.rows else pd.Series("", self.rows.index, str)
 
     def ids(self, column: str) -> pd.Index:
+        """A column of ids, each of which must be used once."""
         ids = pd.Index(self.texts(column))
         if ids.has_duplicates:
             row = int(ids.duplicated().argmax())
@@ -60,14 +64,15 @@ class FeedTable:
         return ids
 
     def numbers(self, column: str, *, blanks: bool = False) -> Floats:
+        """A column as numbers. With `blanks`, an empty cell is NaN and no error."""
         return self._parsed(column, _number, "a number", blanks)
 
     def times_s(self, column: str, *, blanks: bool = False) -> Floats:
-        """From the start of the day of service, so that 25:10:00 is early on the next."""
+        """A column as seconds into the day of service, so that 25:10:00 is early on the next."""
         return self._parsed(column, _time_s, "a time such as 14:05:00 or 25:10:00", blanks)
 
     def days(self, column: str) -> Floats:
-        """As ordinals of dates."""
+        """A column of dates, as ordinals."""
         return self._parsed(column, _day, "a date such as 20190515", blanks=False)
 
     def _parsed(self, column: str, parse: Callable[[str], float], what: str, blanks: bool) -> Floats:
@@ -83,12 +88,12 @@ class FeedTable:
 
 
 def read_feed_tables(path: Path) -> dict[str, FeedTable]:
-    """Those that a timetable needs, from a zip or a folder. One that may be left out is then empty."""
+    """Read the tables of a timetable from a zip or a folder. An optional one may be empty."""
     return _tables(path, feed_files(path), _NEEDED | _OPTIONAL)
 
 
 def feed_files(path: Path) -> dict[str, File]:
-    """It refuses what is no feed, and reads no table to do so."""
+    """Find a feed's tables without reading them, and refuse what is no feed."""
     files = _files(path, _NEEDED | _OPTIONAL)
     if missing := [name for name in _NEEDED if name not in files]:
         raise InputError(f"{path}: is no GTFS feed, as it has no {listed(missing)}")
@@ -98,6 +103,7 @@ def feed_files(path: Path) -> dict[str, File]:
 
 
 def read_shapes_table(path: Path) -> FeedTable:
+    """Read `shapes.txt`, the lines that vehicles follow. It is empty if the feed has none."""
     return _tables(path, _files(path, _SHAPES), _SHAPES)["shapes.txt"]
 
 

@@ -31,7 +31,9 @@ _COLUMNS = (
 
 @dataclass(frozen=True)
 class Shuttle:
-    """It leaves the first of its `stops` at each of `departures_s`, which count from midnight.
+    """A shuttle service.
+
+    It leaves the first of its `stops` at each of `departures_s`, which count from midnight.
 
     `room` is for each of `CARGOES`. With none for any, it is an ordinary bus.
     """
@@ -44,7 +46,7 @@ class Shuttle:
 
 
 def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
-    """The shuttles, and notes on how the file was read."""
+    """Read a table of shuttles, with notes on how the file was read."""
     table = read_table(path, _COLUMNS, lambda keys: keys >= {"stops", "first"}, "`stops` and `first`")
     if len(table.rows) > MAX_SHUTTLES:
         raise InputError(f"{path}: has over {MAX_SHUTTLES} shuttles; give so many as a GTFS feed")

@@ -18,7 +18,7 @@ _AIRLINER_MPS = 200.0
 
 
 def clean(log: Log) -> tuple[Samples, list[str]]:
-    """Columns in which times and distances rise, or else are NaN throughout."""
+    """Mend a log, and say what was done. Times and distances then rise, or else are NaN throughout."""
     samples, notes = dict(log.samples), list(log.notes)
     placed = on_earth(samples["lat_deg"], samples["lon_deg"])
     if nowhere := int((~placed & (np.abs(samples["lat_deg"] * samples["lon_deg"]) > 0)).sum()):

@@ -17,7 +17,7 @@ _DRAWN_JUMP_M = 20_000.0
 
 
 def mend_positions(samples: Samples) -> tuple[Samples, list[str]]:
-    """Samples keep their other channels where a position is dropped."""
+    """Drop positions that jump off the road or dart along it. Their samples keep all else."""
     rows = np.flatnonzero(~np.isnan(samples["lat_deg"]))
     if len(rows) < 4:
         return samples, []
@@ -84,5 +84,5 @@ def _wild(time_s: Floats, lat_deg: Floats, lon_deg: Floats) -> NDArray[np.bool_]
 
 
 def possible(step_m: Floats, step_s: Floats) -> NDArray[np.bool_]:
-    """Steps with no time are all possible."""
+    """Which steps a bicycle could make in their time. Steps with no time are all possible."""
     return ~(step_m > SCATTER_M + FASTEST_MPS * np.maximum(step_s, 1.0))

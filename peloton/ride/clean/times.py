@@ -9,6 +9,7 @@ from peloton.base.geometry import steps_m
 from peloton.base.text import counted
 from peloton.formats.common.times import DAY_S, EARLIEST_DATE_S, ROLLOVER_NOTE, ROLLOVER_S
 from peloton.formats.tracks.device_log import Samples
+from peloton.ride.clean.positions import SCATTER_M
 
 _LONGEST_PAUSE_S = 14 * DAY_S  # a tour may be one file; a longer wait is a fault of the clock
 _SLIP_S = 3.0  # a step back of less than this is a clock being set
@@ -72,6 +73,8 @@ def _is_stored_twice(by_time: Samples) -> bool:
     twins = np.flatnonzero(np.diff(by_time["time_s"]) == 0)
     legs = np.nan_to_num([by_time[channel] for channel in ("power_w", "heart_rate_bpm", "cadence_rpm")])
     if not twins.size or not np.array_equal(legs[:, twins], legs[:, twins + 1]):
+        return False
+    if (steps_m(by_time["lat_deg"], by_time["lon_deg"])[twins] > SCATTER_M).any():
         return False
     return bool(np.ptp(legs[:, twins], axis=1).any()) or 2 * len(twins) >= legs.shape[1]
 

@@ -44,6 +44,7 @@ class Estimate:
 
     @property
     def sds(self) -> Floats:
+        """One standard deviation for each unknown."""
         return np.asarray(np.sqrt(np.diag(np.linalg.inv(self.precision))))
 
 
@@ -75,6 +76,7 @@ class Stretches:
 
     @property
     def enough(self) -> bool:
+        """Whether there are enough stretches to fit."""
         return self.count >= _LEAST_STRETCHES
 
     @staticmethod

@@ -41,7 +41,16 @@ _MIDDLE_S = 480  # between a short effort and a long one
 
 @dataclass(frozen=True)
 class Effort:
-    """The best mean power for a duration. It began `at_m` into the ride."""
+    """The best mean power for one duration.
+
+    Attributes:
+        duration_s: How long it lasted.
+        power_w: Its mean power.
+        ride: The name of the ride that it was in.
+        at_m: How far into that ride it began.
+        heart_rate_bpm: Its mean heart rate, if that was recorded.
+        easing_frac: The share of its time that was spent under half its power.
+    """
 
     duration_s: int
     power_w: float
@@ -53,7 +62,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class CriticalPower:
-    """What the efforts show, each with one standard deviation in `sds`."""
+    """The CP, W′ and peak power that efforts show, each with one standard deviation in `sds`."""
 
     cp_w: float
     w_prime_j: float
@@ -94,7 +103,7 @@ def _efforts_in(part: Part) -> list[Effort]:
 
 
 def fit_critical_power(parts: list[Part]) -> CriticalPower | None:
-    """None if no effort is long enough."""
+    """Fit CP, W′ and peak power to the best efforts. None if no effort lasts two minutes."""
     efforts = [effort for part in parts for effort in _efforts_in(part)]
     bests = {
         effort.duration_s: effort

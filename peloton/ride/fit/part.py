@@ -17,13 +17,15 @@ _SHORTEST_M = 200.0
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """A ride from one distance to another."""
+
     ride: Ride
     start_m: float
     end_m: float
 
     @classmethod
     def of(cls, ride: Ride, from_km: float | None, to_km: float | None) -> "Part":
-        """All of the ride unless told otherwise. An end past the ride's is the ride's."""
+        """Mark part of a ride; all of it by default. An end past the ride's is the ride's."""
         length_m = ride.distance_m or 0.0
         start_m, end_m = 1000 * (from_km or 0.0), length_m if to_km is None else min(1000 * to_km, length_m)
         if (from_km or to_km is not None) and not 0 <= start_m <= end_m - _SHORTEST_M:
@@ -52,6 +54,7 @@ class Part:
 
     @property
     def road(self) -> RideRoad:
+        """The road of the whole ride, for a part that has no `lack`."""
         assert self.ride.road is not None
         return self.ride.road
 
@@ -64,7 +67,7 @@ def ride_key(ride: Ride) -> str:
 
 
 def start_temperature_c(ride: Ride) -> float:
-    """From the device's thermometer over the whole ride, for it leaves the house warm."""
+    """The air's temperature at the start's height, from the whole ride: a device sets out warm."""
     if not ride.has("temperature_c") or ride.road is None:
         return MILD_C
     road = ride.road

@@ -24,7 +24,17 @@ _GRADE_BANDS_FRAC = (-0.06, -0.04, -0.02, -0.01, 0.01, 0.02, 0.04, 0.06)
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """Moving times, as they were and as the physics has them."""
+    """A ride's real time beside the time that the physics gives for its power.
+
+    Attributes:
+        actual_s: The moving time, as ridden.
+        predicted_s: The moving time, as predicted.
+        notes: A sentence for each thing that had to be supposed.
+        ride: The ride that was replayed.
+        along_m: Distances along the ride, about 10 m apart.
+        actual_splits_s: The real moving time at each of those distances.
+        predicted_splits_s: The predicted time at each of them.
+    """
 
     actual_s: float
     predicted_s: float
@@ -36,13 +46,23 @@ class Replay:
 
     @property
     def error_frac(self) -> float:
+        """How far out the prediction is: 0.02 is 2% too slow."""
         return self.predicted_s / self.actual_s - 1
 
 
 def replay(
     ride: Ride, athlete: Athlete, *, from_km: float | None = None, to_km: float | None = None
 ) -> Replay:
-    """In the wind that the rider file notes for this ride, or else in calm air."""
+    """Predict a ride's time from its recorded power, to test a rider's numbers.
+
+    The wind is the one that was fitted for this ride, or else calm.
+
+    Args:
+        ride: An outdoor ride with measured power and heights.
+        athlete: The rider, from `fit_rider` or a rider file.
+        from_km: Count the time from this kilometre.
+        to_km: Count the time up to this kilometre.
+    """
     part = Part.of(ride, from_km, to_km)
     if part.lack:
         raise InputError(
@@ -87,6 +107,7 @@ class ReplayModel:
         self.guessed_m = self._fill_silences(part)
 
     def run(self, athlete: Athlete, handling: float) -> Run:
+        """Ride the road with its recorded power, at this speed through bends."""
         cells = cells_of_road(self._road, self._heading_rad, self._air, athlete.crr, handling, self._stops)
         body = Body.of(athlete, self._day.position)
         return ride_solo(

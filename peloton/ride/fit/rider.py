@@ -34,7 +34,13 @@ _BLOCK_CELLS, _MISFIT_SD_FRAC = 20, 0.03
 
 @dataclass(frozen=True)
 class Fit:
-    """The rider, the efforts that set CP, W′ and peak power, and what the rides could not tell."""
+    """What `fit_rider` found.
+
+    Attributes:
+        athlete: The rider, with the uncertainty of each number and the wind of each ride.
+        efforts: The best efforts that set CP, W′ and peak power.
+        warnings: A sentence for each thing that the rides could not tell.
+    """
 
     athlete: Athlete
     efforts: tuple[Effort, ...]
@@ -57,7 +63,21 @@ def fit_rider(
     from_km: float | None = None,
     to_km: float | None = None,
 ) -> Fit:
-    """Fit one rider, in one position, to these rides or to the same part of each."""
+    """Find a rider's drag, rolling resistance, CP, W′ and peak power, and each ride's wind.
+
+    Drag and wind are those for which the work done best explains the height gained (Chung 2012). CP and
+    W′ are the least that the best efforts prove.
+
+    Args:
+        rides: Rides with measured power. Only those made outdoors, with heights, count toward drag.
+        total_mass_kg: Rider, bicycle, clothes and bottles.
+        position: `"road"`, or `"tt"` if the rides were in a time-trial position.
+        from_km: Leave out each ride before this kilometre.
+        to_km: Leave out each ride after this kilometre.
+
+    Raises:
+        InputError: If no ride has two minutes of measured power.
+    """
     require_mass(total_mass_kg)
     require_position(position)
     rides = list(rides)
@@ -217,7 +237,10 @@ def _doubts(athlete: Athlete, ride_fits: list[_RideFit], pooled: Estimate, prior
 
 
 def merged(old: Athlete, new: Athlete) -> tuple[Athlete, list[str]]:
-    """A new fit, with what only an old one knows: the other position, other rides, and harder efforts."""
+    """Update a rider by a new fit, with notes on what was kept.
+
+    What only the old fit knows stays: the other position, other rides, and harder efforts.
+    """
     kept: dict[str, Any] = {}
     notes = []
     for key in ("cda_m2", "tt_cda_m2"):

@@ -36,21 +36,24 @@ def holdable_w(cp_w: ArrayLike, w_prime_j: ArrayLike, time_s: ArrayLike) -> Floa
 
 
 def usual_cda_m2(total_mass_kg: float, position: Position) -> float:
+    """The drag area of a usual amateur of this mass."""
     return float(
         _ROAD_CDA_M2 * (total_mass_kg / _CDA_AT_KG) ** 0.5 * (_TRIAL_FRAC if position == "tt" else 1.0)
     )
 
 
 def usual_w_prime_j(cp_w: float) -> float:
+    """The W′ of a usual amateur with this CP."""
     return min(max(_W_PRIME_JPW * cp_w, 8000.0), 26_000.0)
 
 
 def usual_peak_w(cp_w: float) -> float:
+    """The peak power of a usual amateur with this CP."""
     return min(_PEAK_CPS * cp_w, 600 + 2 * cp_w)
 
 
 def cda_in_m2(athlete: Athlete, position: Position) -> float:
-    """A position that the rider file lacks is worked out from the other."""
+    """A rider's drag area in a position. One that the file lacks is worked out from the other."""
     if position == "tt":
         return athlete.tt_cda_m2 or max((athlete.cda_m2 or 0) * _TRIAL_FRAC, 0.15)
     return athlete.cda_m2 or min((athlete.tt_cda_m2 or 0) / _TRIAL_FRAC, 0.7)

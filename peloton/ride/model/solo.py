@@ -36,6 +36,7 @@ class Body(NamedTuple):
 
     @classmethod
     def of(cls, athlete: Athlete, position: Position) -> "Body":
+        """A rider's body in a position."""
         return cls(athlete.total_mass_kg, cda_in_m2(athlete, position), cda_in_m2(athlete, "road"))
 
 
@@ -48,7 +49,7 @@ class Run(NamedTuple):
 
 
 def ride_solo(cells: Cells, body: Body, power_w: Floats, rescue_w: float = 0.0) -> Run:
-    """From a standing start. A rider who is coasting to a halt gives at least `rescue_w`."""
+    """Ride the cells from a standing start. A rider who is coasting to a halt gives `rescue_w`."""
     run = Run(*np.empty((3, len(power_w))))
     _ride(cells, Body(*map(float, body)), power_w, float(rescue_w), run)
     return run

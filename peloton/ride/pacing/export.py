@@ -12,6 +12,7 @@ _EVERY_CELLS, _EVERY_RAD = 20, 0.15  # a point is kept after so much road, or so
 
 
 def save_fit_course(path: Path, plan: Plan) -> None:
+    """Write a plan as a FIT course that prompts each power."""
     road = plan.course.route.road
     if not road.located:
         raise InputError(
@@ -27,5 +28,6 @@ def save_fit_course(path: Path, plan: Plan) -> None:
 
 
 def save_fit_workout(path: Path, plan: Plan) -> None:
+    """Write a plan as a FIT workout with a step for each segment."""
     steps = [Step(each.terrain, each.end_m - each.start_m, each.power_w) for each in plan.segments]
     write_fit_workout(path, plan.course.name, steps)

@@ -28,7 +28,17 @@ _ROLLING_FRAC = 0.006  # of its length, that a stretch both gains and loses
 
 @dataclass(frozen=True)
 class Segment:
-    """`power_w` is held wherever the road lets the rider pedal. `headwind_mps` is the mean, as it is felt."""
+    """A stretch of the course that is ridden at one power.
+
+    Attributes:
+        start_m, end_m: Where it starts and ends.
+        power_w: The power to hold wherever the road lets the rider pedal.
+        time_s: How long it takes.
+        grade_frac: Its mean gradient: 0.05 is 5%.
+        ascent_m: The sum of its rises.
+        headwind_mps: The mean headwind, as the rider feels it. A tailwind is negative.
+        w_balance_j: The W′ that is left at its end.
+    """
 
     start_m: float
     end_m: float
@@ -41,7 +51,7 @@ class Segment:
 
     @property
     def terrain(self) -> str:
-        """A word or two for a card."""
+        """A word or two for a card, such as "false flat, headwind"."""
         slopes = {0.065: "steep climb", 0.03: "climb", 0.01: "false flat", -0.01: "flat", -0.03: "downhill"}
         slope = next((word for least, word in slopes.items() if self.grade_frac > least), "descent")
         length_m = self.end_m - self.start_m
@@ -53,10 +63,19 @@ class Segment:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`even_time_s` is the time at `even_power_w`, the best power that can be held throughout.
+    """The fastest way for one rider to ride a course alone.
 
-    `worth_s` is the time that `one_kg` less, `ten_w` more of CP, or a `hundredth_m2` less of CdA would save.
-    `turns_m` are the dead turns and hairpins, and `notes` say what was supposed.
+    Attributes:
+        segments: The stretches in order, each with its power.
+        time_s: The time for the whole course.
+        mean_power_w: The mean power, freewheeling included.
+        normalised_power_w: The steady power that would tire the rider as much.
+        even_power_w: The most power that could be held unchanged all the way.
+        even_time_s: The time at that power, to compare with `time_s`.
+        worth_s: The seconds saved by `one_kg` less, `ten_w` more of CP, or `hundredth_m2` less of CdA.
+        turns_m: Where the dead turns and hairpins are.
+        course, athlete, position: What the plan was made for.
+        notes: A sentence for each thing that had to be supposed.
     """
 
     segments: tuple[Segment, ...]
@@ -79,7 +98,10 @@ class Plan:
 def fastest_plan(
     course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air], segments: int | None
 ) -> Plan:
-    """A plan of at most `segments` powers. `air_at` gives the weather at a time into the ride."""
+    """Find the fastest plan of at most `segments` powers.
+
+    `air_at` gives the weather at a time into the ride.
+    """
     require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
     require_position(position)
     whole, airs = _through_the_day(course, athlete, position, air_at)

@@ -17,9 +17,9 @@ _ALIKE_FRAC = 6e-4
 
 
 def cut_segments(cells: Cells, body: Body, time_s: Floats, most: int) -> Ints:
-    """The first cell of each segment. Neighbours are merged, the most alike first (Ward's method).
+    """Cut a course into segments, and give the first cell of each.
 
-    `time_s` is that of each cell at an even power.
+    Neighbours are merged, the most alike first (Ward's method). `time_s` is each cell's at an even power.
     """
     length_m = cells.step_m * len(time_s)
     usual_mps = length_m / time_s.sum()
