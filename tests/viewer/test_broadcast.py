@@ -96,7 +96,7 @@ def test_orders_that_make_no_sense_are_refused(scenario, recording):
     assert not broadcast.team_car.orders
     replay = Broadcast(recording)
     replay.order("attack")
-    assert "replay" in replay.notice
+    assert "replay" in replay.notice.text
 
 
 def test_a_rider_is_found_whatever_the_case_and_accents(recording):
