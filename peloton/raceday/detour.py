@@ -33,10 +33,18 @@ _MOST_ALTERNATIVES = 5
 
 @dataclass(frozen=True, eq=False)
 class Detour:
-    """A new `course`, and how it differs from the old one, of which it keeps `kept_frac`.
+    """One way round the closures.
 
-    `extra_s` is for the field's median rider at racing pace. `marks` has a row for each sprint, feed and
-    climb that is `shifted` to another kilometre, `moved` to another road, `lost` or `new`.
+    Attributes:
+        course: The new course, ready to race or to save.
+        extra_m, extra_ascent_m: What it adds to the old course's length and climbing. Either may be negative.
+        extra_s: What it adds to the time of the field's median rider, at racing pace.
+        kept_frac: The share of the old course that is kept.
+        changes: What has changed, in sentences.
+        warnings: What to check on the new roads, such as a one-way street taken the wrong way.
+        marks: A row for each sprint, feed and climb that changes: its `kind` and `name`, where it was
+            (`was_m`) and is (`now_m`), and the `change`: `shifted` to another kilometre, `moved` to another
+            road, `lost` or `new`. `moved_m` is how far a moved one has gone.
     """
 
     course: Course
@@ -51,7 +59,13 @@ class Detour:
 
 @dataclass(frozen=True, eq=False)
 class Detours:
-    """The best way comes first. `notes` name closures that miss the race; if all do, there are no `ways`."""
+    """What `peloton.detour` found.
+
+    Attributes:
+        ways: The ways round, best first. There are none if no closure stops the race.
+        notes: A sentence for each closure that does not stop the race.
+        unchanged: The old course, with the closures noted on it.
+    """
 
     ways: tuple[Detour, ...]
     notes: tuple[str, ...]
@@ -69,9 +83,19 @@ def detour(
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> Detours:
-    """Ways round closures such as `"42.545,1.515"` or `"km 33-35 from 13:00 until 15:00"`.
+    """Find ways round closed roads that keep as much of the course as they can.
 
-    The course must be on a map. Raises `NoAnswerError` if there is no way round.
+    Args:
+        scenario: The race, or a course for the usual field. The course must be on a map.
+        close: One closure or several, such as `"42.545,1.515"` or `"km 33-35 from 13:00 until 15:00"`.
+        alternatives: The most ways to return, from 1 to 5.
+        width_m: The narrowest road that will do.
+        start_time: The time of day of the start. By default it is the scenario's, or else noon.
+        runs, seed: Passing times come from so many races, of this seed and those after it.
+        workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
+
+    Raises:
+        NoAnswerError: There is no way round.
     """
     require_range("the number of alternatives", alternatives, 1, _MOST_ALTERNATIVES)
     scenario, clock = scenario_and_clock(scenario, start_time)
@@ -112,6 +136,7 @@ def detour(
 def parse_closures(
     course: Course, under: Footprint, close: str | Sequence[str], clock: DayClock
 ) -> list[ClosedRoad]:
+    """Find on the map the closures that a user typed."""
     texts = [close] if isinstance(close, str) else close
     require_range("the number of closures", len(texts), 0, MOST_CLOSURES)
     return [closed_road(parse_closure(text), course, under, clock.start) for text in texts]

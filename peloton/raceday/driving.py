@@ -50,7 +50,7 @@ class _Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Drive:
-    """Piece `i` of `trace` is driven from `enters_s[i]` until `leaves_s[i]`."""
+    """A car's way, with its times. Piece `i` of `trace` is driven from `enters_s[i]` until `leaves_s[i]`."""
 
     trace: Trace
     enters_s: Floats
@@ -58,11 +58,12 @@ class Drive:
 
     @classmethod
     def of(cls, parts: Sequence[_Part]) -> "Drive":
+        """Join parts of edges, in driving order."""
         edges, start_m, end_m, enters_s, leaves_s = np.array(parts).T
         return cls(Trace(indices(edges), start_m, end_m), enters_s, leaves_s)
 
     def track(self, network: Network) -> Floats:
-        """Rows of latitude, longitude and race time. A wait is two rows at one spot."""
+        """The way as rows of latitude, longitude and race time. A wait is two rows at one spot."""
         line, trace = self.trace.line(network), self.trace
         share = (line.distance_m - trace.distance_m[line.piece]) / np.maximum(
             trace.length_m[line.piece], 1e-9
@@ -96,7 +97,10 @@ class Driving:
     def search(
         self, origin: Spot | Stop, ready_s: float, latest_s: float, only: Indices | None = None
     ) -> "Reach":
-        """From a car parked off the road at `origin` until `ready_s`; by any edge, or `only` some."""
+        """Find where a car can get to by `latest_s`, and when.
+
+        It is parked off the road at `origin` until `ready_s`. It may take any edge, or `only` some.
+        """
         edge_s = self.edge_s
         if only is not None:
             edge_s = np.full_like(edge_s, math.inf)
@@ -224,10 +228,11 @@ class Reach:
     turn_s: Floats
 
     def arrival_s(self, goal: Spot) -> float:
+        """The earliest arrival at a spot; infinite if there is no way."""
         return min((part.leaves_s for part, _ in self._last_parts(goal)), default=math.inf)
 
     def drive_to(self, goal: Spot) -> Drive:
-        """The one that gets there at `arrival_s`."""
+        """The drive that gets to a spot at `arrival_s`."""
         last, slot = min(self._last_parts(goal), key=lambda way: way[0].leaves_s)
         parts = [last]
         while slot >= 0:

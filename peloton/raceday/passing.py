@@ -19,14 +19,16 @@ class Passing:
 
     @classmethod
     def steady(cls, distance_m: float, first_mps: float, last_mps: float) -> "Passing":
-        """That of a race whose head and tail each hold one speed."""
+        """The passing times of a race whose head and tail each hold one speed."""
         ends_m = np.array([0.0, distance_m])
         return cls(ends_m, ends_m / first_mps, ends_m / last_mps)
 
     def first_at(self, distance_m: ArrayLike) -> Floats:
+        """When the first rider passes these distances."""
         return np.asarray(np.interp(np.asarray(distance_m, float), self.distance_m, self.first_s))
 
     def last_at(self, distance_m: ArrayLike) -> Floats:
+        """When the last rider passes these distances."""
         return np.asarray(np.interp(np.asarray(distance_m, float), self.distance_m, self.last_s))
 
     def between(self, from_m: float, to_m: float) -> tuple[float, float]:
@@ -43,5 +45,5 @@ class Timetable(NamedTuple):
 
     @property
     def any_day(self) -> Passing:
-        """From the first rider of a fast day to the last of a slow one: what a plan must allow for."""
+        """The times that a plan must allow for: a fast day's first rider, and a slow day's last."""
         return Passing(self.fast.distance_m, self.fast.first_s, self.slow.last_s)

@@ -26,13 +26,16 @@ _MOST_MINUTES = 1440.0
 
 
 def require_window(before_s: float, after_s: float) -> None:
+    """Refuse margins before and after the race that are negative or over a day."""
     require_range("the minutes by which roads close before the race", before_s / 60, 0, _MOST_MINUTES)
     require_range("the minutes by which roads reopen after the race", after_s / 60, 0, _MOST_MINUTES)
 
 
 @dataclass(frozen=True, eq=False)
 class RollingClosure:
-    """A point shuts `before_s` ahead of the first rider, and opens `after_s` behind the last.
+    """When each road and junction of a course is shut.
+
+    A point shuts `before_s` ahead of the first rider, and opens `after_s` behind the last.
 
     Times are of the race clock, so the first kilometres shut before 0. A road is shut both ways, and once
     for every time that the course uses it. A bridge over the course, or a tunnel under it, stays open.
@@ -59,22 +62,28 @@ class RollingClosure:
         after_s: float = AFTER_S,
         start: datetime.time | None = None,
     ) -> "RollingClosure":
+        """Lay a course on a map, with the closures that it keeps. Their hours count from `start`."""
         closed = tuple(closures_of(course, roadmap, start))
         return cls(roadmap.network, footprint(roadmap, course), passing, before_s, after_s, closed)
 
     @property
     def closed_to_cars(self) -> list[ClosedRoad]:
+        """Those of `closed` that stop cars."""
         return [one for one in self.closed if one.modes & Mode.CAR]
 
     def closes_s(self, distance_m: ArrayLike) -> Floats:
+        """When these points of the course shut."""
         return self.passing.first_at(distance_m) - self.before_s
 
     def opens_s(self, distance_m: ArrayLike) -> Floats:
+        """When these points of the course reopen."""
         return self.passing.last_at(distance_m) + self.after_s
 
     @cached_property
     def roads(self) -> Records:
-        """In riding order: from `start_m` to `end_m` along `edge` is `from_m` to `to_m` of the course.
+        """A record for each stretch of road that is raced on, in riding order.
+
+        From `start_m` to `end_m` along `edge` is `from_m` to `to_m` of the course.
 
         Some of it is shut from `closes_s` until `opens_s`, and so is the same stretch of `edge ^ 1`.
         """
@@ -87,7 +96,10 @@ class RollingClosure:
 
     @cached_property
     def junctions(self) -> Records:
-        """In riding order: nobody may enter or cross `junction`, at `distance_m` of the course."""
+        """A record for each `junction` that the race passes, at `distance_m`, in riding order.
+
+        Nobody may enter or cross it from `closes_s` until `opens_s`.
+        """
         network, roads = self.network, self.roads
         ends = roads["end_m"] > network.length_m[roads["edge"]] - _AT_JUNCTION_M
         follows = np.append(

@@ -50,7 +50,7 @@ class _PassingRuns:
 def timetable(
     scenario: Scenario, *, runs: int = RUNS, seed: int = 1, **workers: Unpack[Workers]
 ) -> Timetable:
-    """From the races of `seed` on, with the same shares of days for fast and slow as a batch reports."""
+    """Race `runs` times from `seed` on, and give the passing times of a fast, a usual and a slow day."""
     require_runs(runs, seed)
     job = _PassingRuns(scenario, seed)
     with open_runner(Identity.of(("passing", scenario), seed), runs, **workers) as runner:

@@ -1,7 +1,6 @@
 """`peloton navigate`: the team car's screen, in the terminal or in a window."""
 
 import datetime
-import re
 import signal
 import time
 from collections.abc import Iterator
@@ -35,6 +34,8 @@ _RACE = "Race day"
 
 @dataclass(frozen=True)
 class RaceDayOptions:
+    """The race that the car must keep off."""
+
     course: Annotated[
         str | None,
         Option(
@@ -57,10 +58,13 @@ class RaceDayOptions:
     last_km: LastKm = None
 
     def load(self, roadmap: "RoadMap", dem: list[Path] | None) -> "RaceDay":
+        """Race the course, and give its rolling closure."""
+        from peloton.formats.common.times import parse_start
         from peloton.race.scenario import Scenario
         from peloton.raceday.navigation.api import race_day
 
-        start = None if self.start is None else _time_with_zone(self.start)
+        start = None if self.start is None else parse_start(self.start)
+        start = start.timetz() if isinstance(start, datetime.datetime) else start
         scenario = Scenario.load(str(self.course), last_km=self.last_km, dem=dem, roadmap=roadmap)
         print_notes(scenario.course.notes)
         with WorkerOptions().working() as working:
@@ -134,15 +138,6 @@ def navigate(
             _show(navigator, feed, screenshot)
         else:
             _tell(navigator, seconds, None if log else feed, as_json)
-
-
-def _time_with_zone(text: str) -> datetime.time:
-    from peloton.formats.common.times import parse_time_of_day
-
-    if found := re.fullmatch(r"(.+?) ?(?:UTC)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", text.strip()):
-        ahead = int(f"{found[2]}1") * datetime.timedelta(hours=int(found[3]), minutes=int(found[4] or 0))
-        return parse_time_of_day(found[1]).replace(tzinfo=datetime.timezone(ahead))
-    return parse_time_of_day(text)
 
 
 def _show(navigator: "Navigator", feed: "Feed", screenshot: Path | None) -> None:

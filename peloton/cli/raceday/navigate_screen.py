@@ -31,6 +31,7 @@ _NEWS_S = 6.0  # how long a new route is news
 
 @contextmanager
 def terminal_screen(destination: str, *, live: bool, as_json: bool) -> Iterator[Show]:
+    """Yield the function that shows guidance: in a panel, line by line, or not at all."""
     console = Console(stderr=as_json, markup=False, emoji=False, highlight=False)
     if live and console.is_terminal:
         with Live(console=console, auto_refresh=False) as panel:

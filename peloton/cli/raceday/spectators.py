@@ -27,6 +27,8 @@ def _option(metavar: str, text: str, *flags: str, panel: str) -> Any:
 
 @dataclass(frozen=True)
 class VehicleOptions:
+    """What runs, and how much it carries."""
+
     gtfs: Annotated[
         list[Path], _option("FILE", "A GTFS feed, as a zip or a folder; repeatable.", panel="Vehicles")
     ]
@@ -44,6 +46,8 @@ class VehicleOptions:
 
 @dataclass(frozen=True)
 class CrowdOptions:
+    """Who travels, and when."""
+
     people: Annotated[int, _option("N", "Spectators, from stops drawn evenly.", panel="Crowd")]
     mail: Annotated[int, _option("N", "Consignments of mail.", panel="Crowd")] = 0
     goods: Annotated[int, _option("N", "Consignments of goods.", panel="Crowd")] = 0
@@ -58,6 +62,8 @@ class CrowdOptions:
 
 @dataclass(frozen=True)
 class JourneyOptions:
+    """How they choose their journeys."""
+
     simplest: Annotated[
         bool, _option("", "Choose the simplest journey, not the earliest.", "--simplest", panel="Journeys")
     ] = False
@@ -130,10 +136,15 @@ def spectators(
 
 
 def _start(text: str) -> datetime:
-    if re.fullmatch(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d(:\d\d)?", text.strip()) and text.strip() > "1900":
-        with suppress(ValueError):
-            if (start := datetime.fromisoformat(text.strip())).year < 3000:
-                return start
+    from peloton.formats.common.times import parse_start
+
+    with suppress(InputError):
+        if (
+            isinstance(start := parse_start(text), datetime)
+            and not start.tzinfo
+            and 1900 <= start.year < 3000
+        ):
+            return start
     raise InputError(
         f"--start takes a date and a local time with no zone, as 2025-07-13T13:05, not {text!r:.40}"
     )

@@ -36,6 +36,7 @@ def _facts(report: "Report") -> dict[str, Any]:
 
 
 def print_day(day: "Day", start: datetime, full: bool) -> None:
+    """Print each cargo's fates, and its tables by viewing point, line and stop."""
     told = [(cargo, report) for cargo, report in day.reports.items() if len(report.travellers)]
     for number, (cargo, report) in enumerate(told):
         count, fates = len(report.travellers), report.fates

@@ -1,6 +1,5 @@
 """`peloton support`: routes and times for the cars that must get to their stops before the race."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -81,14 +80,16 @@ def support(
 
 
 def _stops_m(texts: Sequence[str]) -> dict[float, str]:
+    from peloton.formats.racing.closure_text import parse_km_m
+
     stops: dict[float, str] = {}
     for text in texts:
-        found = re.fullmatch(r"(?:km ?)?(\d{1,6}(?:[.,]\d+)?)(?: ?km)?(?: ?= ?(.*))?", one_line(text), re.I)
-        if not found:
+        km, _, name = map(str.strip, one_line(text).partition("="))
+        if (at_m := parse_km_m(km if "km" in km.lower() else f"km {km}")) is None:
             raise InputError(
                 f"--stop takes a kilometre of the course, as 61.5 or 61.5=Feed, not {text!r:.40}"
             )
-        stops[round(1000 * float(found[1].replace(",", ".")), 3)] = found[2] or ""
+        stops[round(at_m, 3)] = name
     return stops
 
 

@@ -40,11 +40,21 @@ def from_to(
     device: Device = "auto",
     jobs: int | None = None,
 ) -> pd.DataFrame:
-    """A row for each pair: `from`, `to`, and the `distance_m` and `time_s` of its route, or NaN for none.
+    """Tabulate the time and the distance by road from each of many places to each other.
 
-    Places are a list, a mapping from names, or a CSV or GPX file. Without `to` they are also the ends.
-    `device` is `cpu`, `gpu` or `auto`, which takes a GPU for a table large enough to repay starting it.
-    The table's `attrs["notes"]` say what was ignored or assumed.
+    Args:
+        roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
+        places: The starts: a list of names or positions, a mapping from labels to those, or a CSV or GPX
+            file.
+        to: The ends, given in the same way. By default they are the starts.
+        mode: `car`, `bike` or `foot`.
+        cost: Whether each route is that of least `time` or least `length`.
+        device: `cpu`, `gpu`, or `auto`, which takes a GPU for a table large enough to repay starting it.
+        jobs: The number of threads. By default, one for each core.
+
+    Returns:
+        A row for each pair: `from`, `to`, and the `distance_m` and `time_s` of its route, or NaN if there is
+        none. The table's `attrs["notes"]` say what was ignored or assumed.
     """
     if cost not in ("time", "length"):
         raise InputError(f"the cost must be time or length, not {cost!r}")

@@ -24,10 +24,14 @@ _NO_LENGTH_M = 1e-9  # scipy reads a weight of 0 as no road
 
 @dataclass(frozen=True, eq=False)
 class PostTree:
-    """`road_m` counts once the road that several `links` (`from`, `to`, `distance_m`) share.
+    """What `peloton.marshals` found.
 
-    `posts` has `name`, `lat`, `lon` and `group`: all are in group 1 unless no road joins them. Each of
-    `lines` is a piece of the tree, with a row of latitude and longitude for each bend.
+    Attributes:
+        road_m: The length of the tree. Road that several links share counts once.
+        links: A row for each two posts that are linked: `from`, `to` and `distance_m`.
+        posts: A row for each: `name`, `lat`, `lon` and `group`. All are in group 1, unless some are cut off.
+        lines: The pieces of the tree, each with a row of latitude and longitude for each bend.
+        notes: What was ignored or assumed.
     """
 
     road_m: float
@@ -51,7 +55,13 @@ class _Pieces(NamedTuple):
 
 
 def marshals(roadmap: RoadMap, posts: Places, *, mode: str = "car") -> PostTree:
-    """Posts are a list, a mapping from names, or a CSV or GPX file. A one-way street links both ways."""
+    """Link marshal posts by the least road. A one-way street links both ways.
+
+    Args:
+        roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
+        posts: The posts: a list of names or positions, a mapping from labels to those, or a CSV or GPX file.
+        mode: Whose roads to use: `car`, `bike` or `foot`.
+    """
     network, asked = roadmap.network, Mode.parse(mode)
     sites, notes = find_sites(roadmap, posts, asked)
     junctions = int(network.tail.max()) + 1

@@ -7,24 +7,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from peloton.base.errors import InputError, blaming
+from peloton.base.files import FilePath
 from peloton.base.text import listed
 from peloton.maps.locate import Where, find_place, is_off_road, snap_or_refuse
 from peloton.maps.modes import Mode
 from peloton.maps.network import Spot
 from peloton.maps.roadmap import RoadMap
 
-Places = Iterable[Where] | Mapping[str, Where] | str | os.PathLike[str]
+Places = Iterable[Where] | Mapping[str, Where] | FilePath
 
 MOST_PLACES = 2000
 
 
 class Site(NamedTuple):
+    """A named place, and its spot on the roads."""
+
     name: str
     spot: Spot
 
 
 def find_sites(roadmap: RoadMap, places: Places, mode: Mode) -> tuple[list[Site], list[str]]:
-    """Sites, and notes. `places` lists them, maps names to them, or is a file. Namesakes are numbered."""
+    """Put each place on its nearest road, and note those that are far from it. Namesakes are numbered."""
     named: Sequence[tuple[Where, str]]
     if isinstance(places, str | os.PathLike):
         from peloton.formats.geo.place_list import read_places

@@ -27,7 +27,10 @@ _TURN = re.compile(r"^(?:Bear|Turn|Turn sharp) (left|right)")
 
 @dataclass(frozen=True)
 class Action:
-    """`turn_deg` is a multiple of 45, positive to the right; `speed_mps` is the speed to reach."""
+    """One thing for the driver to do, `distance_m` ahead.
+
+    `turn_deg` is a multiple of 45, positive to the right; `speed_mps` is the speed to reach.
+    """
 
     kind: Literal["turn", "brake", "accelerate", "wait", "arrive"]
     distance_m: float
@@ -55,7 +58,7 @@ class Actions:
         self._changes = _changes(network, trace, [step.distance_m for step in steps])
 
     def ahead(self, at_m: float, speed_mps: float) -> tuple[Action, ...]:
-        """The next few, among which is always the next turn or the arrival."""
+        """The next few actions, among which is always the next turn or the arrival."""
         first = min(bisect_left(self._turns, at_m, key=lambda turn: turn.distance_m), len(self._turns) - 1)
         turns, changes = self._turns[first : first + _SHOWN], self._changes_ahead(at_m, speed_mps)
         others = sorted([*turns[1:], *changes], key=lambda action: action.distance_m)[: _SHOWN - 1]
@@ -80,7 +83,10 @@ class Actions:
 
 
 def with_a_wait(actions: tuple[Action, ...], wait: Action) -> tuple[Action, ...]:
-    """However far off it is, a wait is shown, and so is the next turn. No speed is advised beyond it."""
+    """Put a wait among the next actions.
+
+    However far off it is, a wait is shown, and so is the next turn. No speed is advised beyond it.
+    """
     turn = next(action for action in actions if action.speed_mps is None)
     before = [one for one in actions if one is not turn and one.distance_m < wait.distance_m - 1]
     return tuple(sorted([wait, turn, *before[: _SHOWN - 2]], key=lambda one: one.distance_m - (one is wait)))

@@ -33,10 +33,28 @@ def navigate(
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> pd.DataFrame:
-    """Guide the car of an NMEA log to a place, round the map's closures. There is a row for each second.
+    """Replay a logged drive through the navigator, and tabulate what it would have shown.
 
-    With a `scenario` it keeps off the roads that the race has shut, or waits. A `start_time` that has no zone
-    is by this computer's clock.
+    Args:
+        roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
+        log: An NMEA file from a GPS receiver.
+        to: The destination: a name on the map, or a latitude and longitude.
+        scenario: A race, or a course for the usual field. The car keeps off its closed roads, or waits.
+        start_time: The start of that race, by default the scenario's. With no zone it is by this computer's
+            clock.
+        before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+        runs, seed: Passing times come from so many races, of this seed and those after it.
+        workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
+
+    Returns:
+        A row for each second. What is not known is NaN or None.
+
+        time_s, race_time_s: Seconds since the first fix, and since the start of the race.
+        lat, lon, heading_rad, speed_mps, road: The car, on the road.
+        remaining_m, remaining_s: What is left of the route.
+        state: `waiting` for a fix, `on_road`, `off_road`, `reckoning` without a fix, or `lost`.
+        dead_reckoning, rerouted, arrived: True or false.
+        actions: The next few, each with `kind`, `distance_m`, `text`, `turn_deg` and `speed_mps`.
     """
     navigator, (fixes, _) = Navigator(roadmap, to), read_drive(Path(log), roadmap)
     if scenario:
@@ -54,6 +72,7 @@ def race_day(
     seed: int,
     **workers: Unpack[Workers],
 ) -> RaceDay:
+    """Work out the rolling closure that a navigator must avoid. The arguments are those of `navigate`."""
     require_window(before_s, after_s)
     scenario = scenario_of(scenario)
     if (start := start_time or scenario.start_time) is None:

@@ -26,7 +26,7 @@ _TRIED_FIXES = 200  # spread over a log, to see whether it is on the map at all
 
 
 class Feed(Protocol):
-    """`trouble` says what is wrong with the receiver, if anything."""
+    """A source of fixes. `trouble` says what is wrong with the receiver, if anything."""
 
     trouble: str
 
@@ -43,6 +43,7 @@ class Seconds:
         self._given = -1
 
     def take(self, fix: Fix) -> Iterator[Fix]:
+        """Yield the seconds that a fix completes: any that were lost, and then its own."""
         if self._heard:
             step_s = fix.time_s - self._heard.time_s
             if fix.dated != self._heard.dated:
@@ -71,7 +72,7 @@ class Seconds:
 
 
 def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:
-    """The fixes and the notes of a log, which must come near the map's roads."""
+    """Read the fixes and the notes of a log, which must come near the map's roads."""
     fixes, notes = read_fixes(path)
     places = [Place("", "", fix.lat_deg, fix.lon_deg) for fix in fixes if not fix.lost]
     if not places:
@@ -87,6 +88,7 @@ def read_drive(path: Path, roadmap: RoadMap) -> tuple[list[Fix], list[str]]:
 
 
 def each_second(fixes: Iterable[Fix]) -> Iterator[Fix]:
+    """Turn the fixes of a log into one a second."""
     seconds = Seconds()
     return (given for fix in fixes for given in seconds.take(fix))
 
@@ -100,6 +102,7 @@ class Replay:
         self._fixes, self._pace, self._owed = seconds, pace, 0.0
 
     def due(self, elapsed_s: float) -> list[Fix]:
+        """The fixes of so much more time."""
         count, self._owed = divmod(self._owed + self._pace * elapsed_s, 1)
         return list(islice(self._fixes, int(count)))
 
@@ -122,6 +125,7 @@ class Receiver:
         self._thread.shutdown()
 
     def due(self, elapsed_s: float) -> list[Fix]:
+        """The fixes that have come since the last call, with lost ones for a silence."""
         if self._reading.done():
             self._reading.result()  # raises whatever stopped it
         fixes: list[Fix] = []

@@ -23,7 +23,10 @@ class Wait(NamedTuple):
 
 
 class Way(NamedTuple):
-    """The last of `edges` is taken up to `goal`. If it `turns_back`, the first is the car's, reversed."""
+    """A route to the destination.
+
+    The last of `edges` is taken up to `goal`. If it `turns_back`, the first is the car's, reversed.
+    """
 
     time_s: float
     edges: Indices
@@ -33,7 +36,10 @@ class Way(NamedTuple):
 
 
 class LookAhead:
-    """It holds for the closures in force when it was made. `misses` counts the ways that were not ready."""
+    """Finds ways to one destination before they are needed.
+
+    It holds for the closures in force when it was made. `misses` counts the ways that were not ready.
+    """
 
     now_s = 0.0  # of the race clock, for ways that depend on it
 
@@ -48,7 +54,7 @@ class LookAhead:
         self.misses = 0
 
     def way(self, stop: Stop) -> Way | None:
-        """The quickest on from a stop, unless turning round saves much or is all that is left."""
+        """The quickest way on from a stop. It turns round only if that saves much, or is all that is left."""
         if not self._ready.keys() >= {stop.edge, stop.edge ^ 1}:
             self.misses += 1
             self._search([stop.edge, stop.edge ^ 1])

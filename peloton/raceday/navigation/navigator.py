@@ -49,6 +49,7 @@ class Guidance:
 
 
 def guidance_table(moments: Iterable[Guidance]) -> pd.DataFrame:
+    """Tabulate guidance, in the columns that `peloton.navigate` describes."""
     rows = [
         asdict(now) | {"state": now.state.name.lower(), "dead_reckoning": now.state == State.RECKONING}
         for now in moments
@@ -69,6 +70,7 @@ class Plan:
 
     @cached_property
     def line(self) -> Line:
+        """The route's points, for drawing."""
         return self.trace.line(self._network)
 
     def covers(self, way: Way) -> bool:
@@ -84,7 +86,7 @@ class Plan:
 
 
 class Navigator:
-    """Give it a fix a second, lost ones too. Call `refresh` when a road of the map is closed or reopened."""
+    """Guides one car to a destination. Give it a fix a second, lost ones too."""
 
     def __init__(self, roadmap: RoadMap, destination: Where | None = None) -> None:
         self.roadmap, self._network = roadmap, roadmap.network
@@ -99,15 +101,18 @@ class Navigator:
             self.go_to(destination)
 
     def go_to(self, destination: Where) -> None:
+        """Set the destination, and find a route there."""
         place = find_place(self.roadmap.prepared, destination)
         self._spot, self.destination = find_spot(self.roadmap.prepared, place, Mode.CAR), place
         self.refresh()
 
     def avoid(self, race: RaceDay) -> None:
+        """Keep off the roads that a race shuts, from now on."""
         self.race = race
         self.refresh()
 
     def refresh(self) -> None:
+        """Find the route again. Call this when a road of the map is closed or reopened."""
         if self._spot:
             self.plan = None
             self.look_ahead = (
@@ -119,6 +124,7 @@ class Navigator:
             self.guidance = self._guide(self._located(self.guidance.time_s), was_there=False)
 
     def take(self, fix: Fix) -> Guidance:
+        """Move the car to a fix, and return what the screen should show."""
         self._tracker.take(fix, max(fix.time_s - self.guidance.time_s, 0.0), self._intent(fix.time_s))
         self.guidance = self._guide(self._located(fix.time_s), was_there=self.guidance.arrived)
         if self.guidance.rerouted:

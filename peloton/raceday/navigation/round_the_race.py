@@ -26,13 +26,16 @@ _WORTH_STOPPING_S, _AS_GOOD_S = 10.0, 60.0
 
 @dataclass(frozen=True, eq=False)
 class RaceDay:
-    """A `start` with no zone is by this computer's clock."""
+    """A rolling closure, and the time of day of its start.
+
+    A `start` with no zone is by this computer's clock.
+    """
 
     closure: RollingClosure
     start: datetime.time
 
     def race_time_s(self, utc_s: float) -> float:
-        """From the nearest start. `utc_s` counts from 1970 or, with no date, from midnight."""
+        """The seconds since the nearest start. `utc_s` counts from 1970 or, with no date, from midnight."""
         if utc_s < EARLIEST_DATE_S:
             utc_s += datetime.datetime.now().timestamp() // DAY_S * DAY_S
         local = datetime.datetime.fromtimestamp(utc_s, self.start.tzinfo)
@@ -40,7 +43,7 @@ class RaceDay:
 
 
 class RoundTheRace(LookAhead):
-    """Where the race may be in the way, the search is against the clock."""
+    """Finds ways that allow for when the race shuts each road."""
 
     def __init__(self, roadmap: RoadMap, destination: Spot, race: RaceDay) -> None:
         super().__init__(roadmap.planner(Mode.CAR), destination)
@@ -51,6 +54,7 @@ class RoundTheRace(LookAhead):
         self._in_force = indices([])
 
     def way(self, stop: Stop) -> Way | None:
+        """The quickest way on from a stop, which later searches then prefer to others as good."""
         if way := super().way(stop):
             self._in_force = way.edges
         return way

@@ -34,6 +34,8 @@ _LESSER_ROAD_DEG = 10.0  # a driver would as soon turn this much as take a road 
 
 
 class State(Enum):
+    """How well the car's position is known."""
+
     WAITING = "waiting for a fix"
     ON_ROAD = "on the road"
     OFF_ROAD = "off the mapped roads"
@@ -49,6 +51,7 @@ class Intent(NamedTuple):
 
 
 def turned_round(network: Network, stop: Stop) -> Stop:
+    """The same spot, facing the other way."""
     return Stop(stop.edge ^ 1, float(network.length_m[stop.edge]) - stop.along_m)
 
 
@@ -66,7 +69,7 @@ def edges_ahead(network: Network, stop: Stop, within_m: float) -> dict[int, floa
 
 
 class Tracker:
-    """`stop` is the best guess, or None off the roads, and `fix` is the last that had a position."""
+    """Follows a car along the roads. `fix` is the last that had a position."""
 
     def __init__(self, prepared: PreparedMap) -> None:
         self._network, self._index = prepared.network, prepared.index
@@ -79,9 +82,11 @@ class Tracker:
 
     @property
     def stop(self) -> Stop | None:
+        """The best guess at where the car is, or None off the roads."""
         return next(iter(self._guesses), None)
 
     def take(self, fix: Fix, elapsed_s: float, intent: Intent) -> None:
+        """Update the guesses from a fix, or by dead reckoning if it is lost."""
         if not fix.lost:
             self._match(fix, elapsed_s, intent)
         elif self.state != State.WAITING:

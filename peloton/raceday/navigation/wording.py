@@ -7,11 +7,12 @@ from peloton.raceday.navigation.tracking import State
 
 
 def how_far(action: Action) -> str:
-    """To the nearest 10 m, which is all that a fix is good for."""
+    """The distance to an action, to the nearest 10 m, which is all that a fix is good for."""
     return "now" if action.distance_m < 10 else distance(round(action.distance_m, -1))
 
 
 def to_go(now: Guidance) -> str:
+    """The distance and the time that are left."""
     if now.arrived:
         return "arrived"
     if now.remaining_m is None or now.remaining_s is None:
@@ -20,13 +21,14 @@ def to_go(now: Guidance) -> str:
 
 
 def whereabouts(now: Guidance) -> str:
+    """The car's speed and road."""
     if now.speed_mps is None:
         return ""
     return f"{now.speed_mps * KMH_PER_MPS:.0f} km/h" + (f" on {now.road}" if now.road else "")
 
 
 def race_clock(now: Guidance) -> str:
-    """By which a driver can see that the start and its zone were given right."""
+    """How long since or until the start, so that a driver can see that it was given right."""
     if now.race_time_s is None:
         return ""
     minutes = round(abs(now.race_time_s) / 60)
@@ -37,7 +39,7 @@ def race_clock(now: Guidance) -> str:
 
 
 def warning(now: Guidance, trouble: str = "") -> str:
-    """Empty while all is well."""
+    """What is wrong with the fix or the receiver; empty while all is well."""
     state = "" if now.state == State.ON_ROAD else now.state.value
     if now.state == State.RECKONING:
         state += f" for {clock(now.without_fix_s)}"

@@ -1,7 +1,6 @@
 """Open and blocked ground in square cells, and the ways across it."""
 
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +12,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, NoAnswerError, require_range
+from peloton.base.files import FilePath
 from peloton.formats.common.files import extension
 from peloton.formats.geo.obstacles import read_map, read_obstacle_picture
 from peloton.maps.locate import Where
@@ -38,9 +38,14 @@ _ROUND_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800)
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`passable` has a row for each Y from the top. Get one from `Grid.load`, or from an array of booleans.
+    """Open and blocked ground in square cells, for finding ways on foot.
 
-    A place is `"LAT,LON"` on a raster, and else `"X,Y"` in cells from the top left; or a pair of the same.
+    Get one from `Grid.load`, or from an array. A place on it is `"LAT,LON"` if it was cut from a raster, and
+    otherwise `"X,Y"` in cells from the top left. A pair of numbers will do for either.
+
+    Args:
+        passable: True for each open cell, with a row for each Y from the top.
+        cell_m: The side of a cell.
     """
 
     passable: Mask = field(repr=False)
@@ -57,15 +62,19 @@ class Grid:
     @classmethod
     def load(
         cls,
-        path: str | os.PathLike[str],
+        path: FilePath,
         *,
         around: Sequence[Where] = (),
         cell_m: float | None = None,
         max_slope_deg: float | None = None,
     ) -> "Grid":
-        """A `.map` file or a picture of dark obstacles, in cells of 1 m unless told; or else a raster.
+        """Make a grid from a file.
 
-        A raster is cut `around` some places, and blocked where it is steeper than 35° or has no height.
+        Args:
+            path: A raster of heights, a picture in which obstacles are dark, or a Moving AI `.map` file.
+            around: For a raster, the places round which to cut it.
+            cell_m: The side of a cell. By default it is the raster's own, up to 30 m, or else 1 m.
+            max_slope_deg: A raster is blocked where it is steeper than this (35°), or has no height.
         """
         source = Path(path)
         if cell_m is not None:
@@ -94,9 +103,16 @@ class Grid:
         cost: Literal["time", "length", "danger"] = "time",
         clearance_m: float = ENOUGH_M,
     ) -> Walk:
-        """The way of least `time` on foot, `length` or `danger`. Raises `NoAnswerError` if there is none.
+        """Find the best way on foot between two places.
 
-        The last keeps the greatest clearance from all that is blocked, of which `clearance_m` is enough.
+        Args:
+            start, end: The places.
+            via: Others to pass, in order.
+            cost: What to have least of: `time`, `length`, or `danger`, which keeps far from blocked ground.
+            clearance_m: For `danger`, the distance from blocked ground past which more is no safer.
+
+        Raises:
+            NoAnswerError: There is no way.
         """
         if cost not in ("time", "length", "danger"):
             raise InputError(f"the cost must be time, length or danger, not {cost!r}")
@@ -114,7 +130,7 @@ class Grid:
         return self.walk_along(np.concatenate(legs), f"{spelled(start)} to {spelled(end)}", notes)
 
     def reach(self, posts: Sequence[Where]) -> "Reach":
-        """The time on foot from everywhere to the nearest of some aid posts."""
+        """Find the time on foot from every cell to the nearest of some aid `posts`, a list of places."""
         if isinstance(posts, str) or not len(posts):
             raise InputError("give a list of one or more aid posts")
         notes: list[str] = []
@@ -125,6 +141,7 @@ class Grid:
 
     @cached_property
     def clearance_cells(self) -> Floats:
+        """By cell, the distance in cells to blocked ground or the grid's edge."""
         return clearance(self.passable)
 
     @cached_property
@@ -134,6 +151,7 @@ class Grid:
 
     @property
     def limits_in_words(self) -> str:
+        """What a way must keep to, for the message that there is none."""
         if self.cut is None:
             return "that keeps off the obstacles"
         high_km, wide_km = np.array(self.passable.shape) * self.cell_m / 1000
@@ -143,7 +161,10 @@ class Grid:
         )
 
     def open_cell(self, where: Where, notes: list[str]) -> Cell:
-        """On a raster, whose slopes are rough, a place just off open ground is moved there, with a note."""
+        """The cell of a place, which must be open ground.
+
+        On a raster, whose slopes are rough, a place just off open ground is moved there, with a note.
+        """
         cell, (rows, columns) = cell_at(where, self.cut), self.passable.shape
         slack = 1 if self.cut else 0
         if not (-slack <= cell[0] < rows + slack and -slack <= cell[1] < columns + slack):
@@ -165,6 +186,7 @@ class Grid:
         return row, column
 
     def walk_along(self, cells: Indices, name: str, notes: list[str]) -> Walk:
+        """Measure the walk through some cells."""
         steps_m, at = self.cell_m * np.hypot(*np.diff(cells, axis=0).T), tuple(cells.T)
         height_m = self.cut.height_m[at] if self.cut else None
         rises_m = 0 * steps_m if height_m is None else np.diff(height_m)
@@ -186,7 +208,10 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    """`time_s` is, by cell, the time on foot to the nearest post; infinite where there is no way to one."""
+    """The time on foot to the nearest aid post.
+
+    `time_s` has it for each cell of `grid`, and is infinite where there is no way to one.
+    """
 
     time_s: Floats = field(repr=False)
     notes: tuple[str, ...]
@@ -204,11 +229,11 @@ class Reach:
 
     @property
     def cut_off_frac(self) -> float:
-        """Of the open ground, what has no way to any post."""
+        """The share of the open ground that has no way to any post."""
         return float(np.mean(np.isinf(self.time_s[self.grid.passable])))
 
     def frac_within(self, time_s: float) -> float:
-        """Of the open ground."""
+        """The share of the open ground that is within so long of a post."""
         return float(np.mean(self.time_s[self.grid.passable] <= time_s))
 
     def route(self, start: Where) -> Walk:

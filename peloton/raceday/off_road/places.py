@@ -19,19 +19,21 @@ _X_Y = re.compile(r"[(\[]? *(-?\d{1,9})(?:\.0*)? *[,; ] *(-?\d{1,9})(?:\.0*)? *[
 
 
 def spelled(where: Where) -> str:
+    """A place as text, however it was given."""
     if isinstance(where, str):
         return where.strip()
     return ",".join(np.format_float_positional(float(number), 7, trim="-") for number in where)
 
 
 def on_earth(where: Where) -> Place:
+    """Read a place as a latitude and longitude."""
     if place := position(spelled(where)):
         return place
     raise InputError(f"{spelled(where)!r} is no position; a raster has no names, so give LAT,LON")
 
 
 def cell_at(where: Where, cut: "Cut | None") -> Cell:
-    """It may lie outside the grid."""
+    """The row and column of a place, which may lie outside the grid."""
     if cut:
         place = on_earth(where)
         east_m, north_m = cut.plane.project(np.array(place.lat_deg), np.array(place.lon_deg))

@@ -13,12 +13,12 @@ _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
 def clearance(passable: Mask) -> Floats:
-    """In cells, from the middle of each to the near side of one that is blocked, or to the grid's edge."""
+    """Measure, in cells, from the middle of each to the near side of a blocked one or the grid's edge."""
     return np.asarray(np.maximum(ndimage.distance_transform_edt(np.pad(passable, 1))[1:-1, 1:-1] - 0.5, 0))
 
 
 def safest_path(room: Floats, start: Cell, goal: Cell) -> Indices:
-    """`room` is the clearance, cut off at what is enough. No path has a wider narrowest place.
+    """Find the path whose narrowest place is widest. `room` is the clearance, cut off at what is enough.
 
     An end that lies by a cliff would make every path as bad as any other, so each end may first climb away,
     and the narrowest place is reckoned from there on. Of the paths that pass it, this is the one with the

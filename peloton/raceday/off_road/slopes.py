@@ -18,7 +18,10 @@ _FARTHEST_M = 200_000.0
 
 
 class Cut(NamedTuple):
-    """Rows from the north. `corner_m` is east and north of the middle of the first cell, on `plane`."""
+    """The heights of a grid's cells, in rows from the north.
+
+    `corner_m` is east and north of the middle of the first cell, on `plane`.
+    """
 
     height_m: Floats
     cell_m: float
@@ -27,6 +30,7 @@ class Cut(NamedTuple):
 
 
 def cut_ground(path: Path, places: list[Place], cell_m: float | None) -> Cut:
+    """Read a raster's heights round some places, in cells of `cell_m` or of a size that suits."""
     lat_deg, lon_deg = np.transpose([(place.lat_deg, place.lon_deg) for place in places])
     for place, covered in zip(places, read_ground([path], lat_deg, lon_deg).covered, strict=True):
         if not covered:

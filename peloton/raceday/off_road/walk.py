@@ -1,11 +1,11 @@
 """A way on foot across a grid."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
+from peloton.base.files import FilePath
 from peloton.base.text import clock, distance
 from peloton.formats.tracks.track import Track
 from peloton.maps.journey import save_line
@@ -14,9 +14,16 @@ from peloton.routing.graph import Indices
 
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """`points` has a row for each cell: latitude and longitude on a raster, else X and Y.
+    """A way on foot across a grid.
 
-    Clearance is the distance to the nearest blocked cell or edge: its least, and its mean along the way.
+    Attributes:
+        name: Where it goes from and to.
+        distance_m, time_s, ascent_m: Its length, walking time and climbing. Only a raster gives an ascent.
+        clearance_m, mean_clearance_m: The least and the mean distance to blocked ground or the grid's edge.
+        points: A row for each cell: latitude and longitude on a raster, and otherwise X and Y.
+        height_m: The height of each point, on a raster.
+        notes: Which places were moved to open ground.
+        cells: The row and column of each point.
     """
 
     name: str
@@ -32,13 +39,14 @@ class Walk:
 
     @property
     def facts(self) -> list[str]:
+        """Its figures, as phrases."""
         ascent = [] if self.ascent_m is None else [f"{self.ascent_m:,.0f} m of ascent"]
         clearance = (
             f"clearance {self.clearance_m:,.1f} m at least and {self.mean_clearance_m:,.1f} m on average"
         )
         return [f"{distance(self.distance_m)} in {clock(self.time_s)}", *ascent, clearance]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write `.gpx` or `.geojson`, which opens as a course."""
         if self.height_m is None:
             raise InputError(

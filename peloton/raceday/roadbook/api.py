@@ -22,7 +22,16 @@ def roadbook(
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> RoadBook:
-    """Junctions and marshals need a course that is on a map."""
+    """Make the road book: each landmark and junction, when the race passes it, and who must guard it.
+
+    Args:
+        scenario: The race, or a course for the usual field. Junctions and marshals need a course that is on a
+            map.
+        before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+        start_time: The time of day of the start. By default it is the scenario's, or else noon.
+        runs, seed: Passing times come from so many races, of this seed and those after it.
+        workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
+    """
     require_window(before_s, after_s)
     scenario, clock = scenario_and_clock(scenario, start_time)
     course = scenario.course

@@ -1,7 +1,6 @@
 """The road book: every junction and landmark with its times, and when each road closes and reopens."""
 
 import datetime
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from peloton.base.arrays import runs
-from peloton.base.files import require_output
+from peloton.base.files import FilePath, require_output
 from peloton.course.course import Course, Mark
 from peloton.course.diversion import length, longer
 from peloton.course.on_map import Footprint, footprint
@@ -32,12 +31,19 @@ _BLANK = {"road": "", "marshals": 0, "main_road": False, "duty": ""}
 
 @dataclass(frozen=True, eq=False)
 class RoadBook:
-    """Times are of the race clock, which is 0 at `clock.start`.
+    """What `peloton.roadbook` made. Times are in seconds from `clock.start`.
 
-    - `rows`: each `junction`, `turn`, `landmark`, `hazard` and `detour` in order, with when the first rider
-      passes on a slow, an expected and a fast day, and the marshals that it needs.
-    - `roads`: each stretch of one name. These close for a fast day and reopen for a slow one, as do `rows`.
-    - `changes`: what detours have made of the course.
+    `changes` says in sentences what detours have done to the course. `roads` has a row for each stretch of
+    one name: `road`, `start_m`, `end_m`, `closes_s` and `reopens_s`.
+
+    Columns of `rows`, which are in race order:
+        distance_m, to_go_m, lat, lon, town: Where it is.
+        kind: `junction`, `turn`, `landmark`, `hazard` or `detour`.
+        text, road: What riders are told, and the road by which they leave.
+        marshals, duty: How many are needed, and what they do.
+        main_road: Whether through traffic must be stopped.
+        slow_s, expected_s, fast_s: When the first rider passes, on each kind of day.
+        closes_s, reopens_s: When the road shuts for a fast day, and reopens after a slow one.
     """
 
     course: Course
@@ -59,7 +65,7 @@ class RoadBook:
                 columns[str(name)] = column
         return pd.DataFrame(columns)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write `rows` as `.csv`, with times that a spreadsheet can reckon with."""
         require_output(Path(path), (".csv",))
         rows = self.on_the_clock(self.rows)
@@ -75,7 +81,7 @@ def make_roadbook(
     before_s: float,
     after_s: float,
 ) -> RoadBook:
-    """Without a map under the course it has only the landmarks."""
+    """List the landmarks with their times, and the junctions too if the course is on a map."""
     roadmap, road = course.surroundings.roadmap, course.route.road
     lines = [_line(0.0, "landmark", "Start"), *(_line(m.distance_m, "landmark", m.name) for m in landmarks)]
     lines += [

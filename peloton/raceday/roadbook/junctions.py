@@ -22,7 +22,10 @@ _LEAST_STREET, _LEAST_MAIN_ROAD = KIND_CODES["living_street"], KIND_CODES["terti
 
 @dataclass(frozen=True)
 class SideRoad:
-    """Cars can come out of it if it `feeds` the course. A `public` one is more than a drive or a car park."""
+    """A road that meets the course.
+
+    Cars can come out of it if it `feeds` the course. A `public` one is more than a drive or a car park.
+    """
 
     name: str
     side: str
@@ -33,7 +36,10 @@ class SideRoad:
 
 @dataclass(frozen=True)
 class Junction:
-    """`turns` is whether riders must be shown the way. The race leaves it along `road`."""
+    """A place where roads meet the course.
+
+    `turns` is whether riders must be shown the way. The race leaves it along `road`.
+    """
 
     distance_m: float
     text: str
@@ -43,11 +49,12 @@ class Junction:
 
     @property
     def marshals(self) -> int:
-        """One for each street that traffic can come out of, and one to signal a turn."""
+        """How many it needs: one for each street that traffic can come out of, and one to signal a turn."""
         return len(self._held) + self.turns
 
     @property
     def duty(self) -> str:
+        """What its marshals do, in a sentence."""
         names = [f"{road.name or 'side road'} ({road.side})" for road in self._held]
         held = [name if (n := names.count(name)) == 1 else f"{name} ×{n}" for name in dict.fromkeys(names)]
         taped = len(self.side_roads) - len(self._held)

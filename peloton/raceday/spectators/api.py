@@ -46,10 +46,26 @@ def spectators(
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> Day:
-    """Send `people` from the stops of GTFS feeds to viewing points `at_m` along the course, or at every km.
+    """Send a crowd to the roadside by public transport, and report who is there before the race.
 
-    `start_time` is the date and the feeds' local time. People set off from `earliest_s` until `latest_s`
-    before the start. `carry` gives a line or a mode other room, as `{"rail": {"people": 900, "mail": 40}}`.
+    Args:
+        scenario: The race, or a course for the usual field.
+        gtfs: One public transport timetable or several, each a GTFS zip or folder.
+        start_time: The date and time of the start, in the timetables' local time.
+        people, mail, goods: How many spectators travel, and how many consignments of each cargo.
+        depot: Where mail and goods set off: a stop, or a latitude and longitude. By default, any stop.
+        at_m: The viewing points, as distances along the course. By default, every kilometre.
+        earliest_s, latest_s: The first and the last set off this long before the start.
+        shuttles: A CSV file of shuttles to add.
+        capacity: The people that a vehicle takes. By default it depends on the kind of vehicle.
+        carry: Other room for a line or a kind of vehicle, as `{"rail": {"people": 900, "mail": 40}}`.
+        simplest: Whether people choose the simplest journey, and not the earliest.
+        walk_m: The longest walk to or from a stop.
+        max_transfers, max_stops: The most changes, and the most stops, in a journey.
+        effort: The most steps that the search for one journey may take.
+        before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+        runs, seed: Passing times come from so many races, of this seed and those after it.
+        workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
     """
     require_window(before_s, after_s)
     if not isinstance(start_time, datetime.datetime):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.arrays import Floats
-from peloton.formats.transport.gtfs import Ints
+from peloton.base.arrays import Floats, Ints
 from peloton.raceday.spectators.journeys import Chooser, Journeys, Travellers
 from peloton.raceday.spectators.walking import walk_s
 
@@ -21,7 +20,9 @@ _LOOK = -1
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`rides` has rows of traveller, boarding call and alighting call, each after its `waits_s`.
+    """Who rode in which vehicle, and who was left standing.
+
+    `rides` has rows of traveller, boarding call and alighting call, each after its `waits_s`.
 
     By traveller: `refusals`, how often a full vehicle left without him, and the stop at which he is
     `stranded`, or -1. By call: the `load` on leaving, and how many were `refused`.

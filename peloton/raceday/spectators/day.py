@@ -56,7 +56,10 @@ class Demand:
 
 @dataclass(frozen=True)
 class Supply:
-    """`capacity` is people a vehicle; `rooms` gives a line or mode other room, by cargo."""
+    """The vehicles on offer.
+
+    `capacity` is people a vehicle; `rooms` gives a line or mode other room, by cargo.
+    """
 
     feeds: Sequence[Path]
     shuttles: Sequence[Shuttle] = ()
@@ -76,7 +79,7 @@ class Supply:
 
 @dataclass(frozen=True, eq=False)
 class Day:
-    """A report for the people, and for the mail and the goods if any travel."""
+    """What `peloton.spectators` found: a `Report` for the people, and for mail and goods if any travel."""
 
     notes: tuple[str, ...]
     people: Report
@@ -85,11 +88,12 @@ class Day:
 
     @property
     def reports(self) -> dict[str, Report]:
+        """The reports that there are, by cargo."""
         return {cargo: report for cargo in CARGOES if (report := getattr(self, cargo))}
 
 
 def viewing_points(course: Course, distances_m: Sequence[float] = ()) -> pd.DataFrame:
-    """At the distances given, or else at every kilometre."""
+    """Tabulate the viewing points: at the distances given, or else at every kilometre."""
     if not course.route.road.located:
         raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
     at_m = np.unique(distances_m) if len(distances_m) else np.arange(0, course.distance_m + 1, 1000.0)

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from peloton.base.arrays import Floats
-from peloton.formats.transport.gtfs import Ints, spread
+from peloton.base.arrays import Floats, Ints
+from peloton.formats.transport.gtfs import spread
 from peloton.raceday.spectators.transit import Transit
 from peloton.raceday.spectators.walking import CHANGE_S, walk_s
 
@@ -13,7 +13,9 @@ _STOP_SPAN_S = 2.0**24  # keeps the times of different stops apart in one sorted
 
 
 class Departures:
-    """Departure `d` is the call `call[d]`. They are numbered stop by stop, and at each in order of time.
+    """The departures that one cargo can take. A *call* is one vehicle's halt at one stop.
+
+    Departure `d` is the call `call[d]`. They are numbered stop by stop, and at each in order of time.
 
     `trip`, `stop`, `arrive_s`, `depart_s`, `room` and `alights` are by call.
     """
@@ -38,7 +40,7 @@ class Departures:
         return np.where(self._stop_of[found] == stops, found, -1)
 
     def first_in_hubs(self, stops: Ints, ready_s: Floats) -> tuple[Ints, Ints]:
-        """For some who may walk from a stop to any other of its hub: who, and a next departure there."""
+        """The next departure from every stop of each traveller's hub, as pairs of traveller and departure."""
         hubs, sizes = self.hub[stops], np.bincount(self.hub[self._served], minlength=len(self.hub))
         who, member = spread(np.searchsorted(self.hub[self._served], hubs), sizes[hubs])
         others = self._served[member]
@@ -48,6 +50,7 @@ class Departures:
         return who[caught >= 0], caught[caught >= 0]
 
     def change_s(self, from_stops: Ints, to_stops: Ints) -> Floats:
+        """The time to change vehicles between stops."""
         return CHANGE_S + walk_s(self.stops_m[from_stops], self.stops_m[to_stops])
 
     @cached_property

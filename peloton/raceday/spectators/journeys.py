@@ -7,9 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import require_range
-from peloton.formats.transport.gtfs import Ints
 from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.search import BRANCH, search, sweep
 from peloton.raceday.spectators.walking import walk_s, within
@@ -51,7 +50,10 @@ class Rules:
 
 @dataclass(frozen=True, eq=False)
 class Travellers:
-    """Each sets off at `depart_s` from `from_m`, for the viewing point number `point`."""
+    """Those who want a journey.
+
+    Each sets off at `depart_s` from `from_m`, for the viewing point number `point`.
+    """
 
     from_m: Floats
     depart_s: Floats
@@ -60,7 +62,9 @@ class Travellers:
 
 @dataclass(frozen=True, eq=False)
 class Journeys:
-    """`legs[traveller, leg]` has the calls at which to board and to alight, or -1.
+    """The journeys that travellers have chosen.
+
+    `legs[traveller, leg]` has the calls at which to board and to alight, or -1.
 
     One who `walks` needs no vehicle. A search was `cut_short` if its effort ran out.
     """
@@ -82,6 +86,7 @@ class Chooser:
         self._stack, self._path = np.empty(_BRANCHES, BRANCH), np.zeros((len(self._weights), 2), np.intp)
 
     def journeys(self, travellers: Travellers) -> Journeys:
+        """Choose each traveller's journey, as if every vehicle had room."""
         count = len(travellers.point)
         legs, cut_short = np.full((count, *self._path.shape), -1), np.zeros(count, bool)
         apart_m = np.linalg.norm(self._points_m[travellers.point] - travellers.from_m, axis=1)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from peloton.base.arrays import Floats
-from peloton.formats.transport.gtfs import Ints
+from peloton.base.arrays import Floats, Ints
 from peloton.raceday.spectators.boarding import Outcome
 from peloton.raceday.spectators.transit import Transit
 
@@ -15,10 +14,24 @@ FATES = ("in_time", "late", "left_behind", "no_route")
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """For one cargo. Each of `travellers` has exactly one of `FATES`.
+    """What became of the people, the mail or the goods. Times are in seconds from the start.
 
-    `points` has every viewing point, `lines` each that carries the cargo, `stops` those at which anything
-    happened, and `hops` how many rode from one stop to the next.
+    Each traveller has one fate: `in_time`, `late`, `left_behind` by full vehicles, or `no_route`. A refusal
+    is one traveller whom one full vehicle leaves standing.
+
+    Attributes:
+        travellers: A row for each: `cargo`, `from_stop`, `from_lat`, `from_lon`, the viewing point
+            (`to_distance_m`), `depart_s`, `arrive_s`, `fate`, the vehicles ridden (`legs`), `wait_s` and
+            `refusals`.
+        points: A row for each viewing point: `distance_m`, `lat`, `lon`, `first_rider_s`, the `stops` within
+            a walk, the count of each fate, and `mean_wait_s`.
+        lines: A row for each that carries the cargo: `line`, `mode`, `trips`, `capacity`, `boarded`,
+            `max_load`, `full_trips`, `refusals`, and the `delayed_trips` and `max_delay_s` that the closure
+            causes.
+        stops: A row for each at which anything happened: `id`, `name`, `lat`, `lon`, `hub`, `set_off`,
+            `no_route`, `boarded`, `refusals`, `left_behind` and `mean_wait_s`.
+        hops: A row for each ride from one stop to the next: `carried`, `from_lat`, `from_lon`, `to_lat` and
+            `to_lon`.
     """
 
     travellers: pd.DataFrame = field(repr=False)
@@ -29,13 +42,17 @@ class Report:
 
     @property
     def fates(self) -> dict[str, int]:
+        """How many travellers met each fate."""
         return {fate: int(self.points[fate].sum()) for fate in FATES}
 
 
 def make_report(
     transit: Transit, hub: Ints, cargo: str, points: pd.DataFrame, travellers: pd.DataFrame, outcome: Outcome
 ) -> Report:
-    """`travellers` has `stop`, `point`, `depart_s` and `arrive_s`, which is NaN for one who never arrives."""
+    """Add up what happened.
+
+    `travellers` has `stop`, `point`, `depart_s` and `arrive_s`, which is NaN for one who never arrives.
+    """
     who, count = outcome.rides[:, 0], len(travellers)
     due_s, arrive_s = points["first_rider_s"].to_numpy()[travellers["point"]], travellers["arrive_s"]
     fate = np.select([arrive_s <= due_s, arrive_s > due_s, outcome.stranded >= 0], FATES[:3], FATES[3])

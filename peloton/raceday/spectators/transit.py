@@ -9,14 +9,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.geometry import Plane, apart_m, steps_m
 from peloton.base.text import listed
 from peloton.course.course import Course
 from peloton.formats.common.headings import plain_words
+from peloton.formats.racing.closure_text import parse_km_m
 from peloton.formats.tracks.track import position_fault
-from peloton.formats.transport.gtfs import MAX_CALLS, Ints, Service
+from peloton.formats.transport.gtfs import MAX_CALLS, Service
 from peloton.formats.transport.shuttles import CARGOES, MAX_ROOM, Shuttle
 from peloton.raceday.spectators.walking import find_hubs
 
@@ -32,7 +33,10 @@ _NUMBER = r"[+-]?\d{1,4}(?:\.\d+)?"
 
 @dataclass(frozen=True, eq=False)
 class Transit:
-    """The frames of a `Service`. A trip has room for `people`, `mail` and `goods`, and its `delay_s`."""
+    """Every vehicle of the day, in the frames of a `Service`.
+
+    A trip also has its room for `people`, `mail` and `goods`, and its `delay_s`.
+    """
 
     stops: pd.DataFrame
     trips: pd.DataFrame
@@ -42,7 +46,10 @@ class Transit:
 
     @classmethod
     def of(cls, services: Sequence[Service], plane: Plane, capacity: int | None = None) -> "Transit":
-        """A trip that states no room takes `capacity` people, or what is usual for its mode."""
+        """Join services.
+
+        A trip that states no room takes `capacity` people, or what is usual for its mode.
+        """
         calls, stops, trips = [], 0, 0
         for service in services:
             calls.append(
@@ -63,16 +70,19 @@ class Transit:
 
     @cached_property
     def stops_m(self) -> Floats:
+        """Each stop, in metres east and north."""
         return np.column_stack(self.plane.project(*self.stops[["lat", "lon"]].to_numpy(float).T))
 
     def shape_m(self, name: str) -> Floats | None:
+        """The line that a trip follows, in metres east and north, if its feed has it."""
         return np.column_stack(self.plane.project(*self.shapes[name].T)) if name in self.shapes else None
 
     def hubs(self, walk_m: float) -> Ints:
+        """For each stop, the stop at the heart of the hub in which people may change."""
         return find_hubs(self.stops_m, np.bincount(self.calls["stop"], minlength=len(self.stops)), walk_m)
 
     def carrying(self, rooms: Mapping[str, Mapping[str, int]]) -> "Transit":
-        """With other room, by cargo, on each line or mode that is named."""
+        """A copy with other room, by cargo, on each line or mode that is named."""
         trips = self.trips.copy()
         for name, room in rooms.items():
             chosen = (trips["line"].str.casefold() == name.casefold()) | (trips["mode"] == name.casefold())
@@ -103,8 +113,8 @@ class Finder:
             if fault := position_fault(*place):
                 raise InputError(fault[1])
             return place[0, 0], place[1, 0]
-        if found := re.fullmatch(r"km ?(\d{1,4}(?:[.,]\d+)?)", text.strip().lower()):
-            place = np.array(self._course.plane.locate(*on_course_m(self._course, [_km_m(found[1])]).T))
+        if (at_m := parse_km_m(text)) is not None:
+            place = np.array(self._course.plane.locate(*on_course_m(self._course, [at_m]).T))
             return place[0, 0], place[1, 0]
         named = self._stops[self._names == " ".join(plain_words(text))]
         stops = named if len(named) else self._stops[self._stops["id"] == text.strip()]
@@ -119,7 +129,7 @@ class Finder:
 
 
 def on_course_m(course: Course, distances_m: Sequence[float] | Floats) -> Floats:
-    """East and north on the course's plane."""
+    """Points of the course, in metres east and north on its plane."""
     for distance_m in (min(distances_m), max(distances_m)):
         require_range(
             "a kilometre of the course", distance_m / 1000, 0, round(course.distance_m / 1000 + 0.05, 1)
@@ -131,7 +141,7 @@ def on_course_m(course: Course, distances_m: Sequence[float] | Floats) -> Floats
 
 
 def shuttle_service(shuttle: Shuttle, find: Finder, start_s: float) -> Service:
-    """Its runs, timed from `start_s` after midnight."""
+    """Make a shuttle's timetable, for a race that starts `start_s` after midnight."""
     with blaming(f"the shuttle {shuttle.name}"):
         lat_deg, lon_deg = np.array([find(stop) for stop in shuttle.stops]).T
         hops_m = steps_m(lat_deg, lon_deg)
@@ -153,13 +163,10 @@ def shuttle_service(shuttle: Shuttle, find: Finder, start_s: float) -> Service:
 
 
 def require_size(feeds: Sequence[Service], shuttles: Sequence[Shuttle]) -> None:
+    """Refuse more calls at stops than can be simulated."""
     calls = sum(len(feed.calls) for feed in feeds)
     if calls + sum(len(shuttle.stops) * len(shuttle.departures_s) for shuttle in shuttles) > MAX_CALLS:
         raise InputError(f"the feeds and shuttles call at stops over {MAX_CALLS:,} times; leave some out")
-
-
-def _km_m(text: str) -> float:
-    return 1000 * float(text.replace(",", "."))
 
 
 def _suggestion(text: str, names: list[str]) -> str:

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from peloton.base.arrays import Floats
-from peloton.formats.transport.gtfs import Ints
+from peloton.base.arrays import Floats, Ints
 
 WALK_MPS = 1.1  # as the crow flies: 1.4 m/s along streets that are a quarter longer
 HUB_M = 200.0  # a guess at how far from a busy stop another still counts as the same place
@@ -12,6 +11,7 @@ CHANGE_S = 60.0  # to get off and on, besides the walk
 
 
 def walk_s(from_m: Floats, to_m: Floats) -> Floats:
+    """The time to walk between places, in whole seconds."""
     return np.asarray(np.ceil(np.linalg.norm(to_m - from_m, axis=-1) / WALK_MPS))
 
 

@@ -39,10 +39,23 @@ def support(
     seed: int = 1,
     **workers: Unpack[Workers],
 ) -> SupportPlan:
-    """Serve as many stops as `cars` can, with as few as will do. By default the stops are the feed zones.
+    """Plan support cars: serve as many stops as can be made, with as few cars as will do.
 
-    Cars may leave `base` at `leave_s` of the race clock. The course, which must be on a map, closes
-    `before_s` ahead of a fast day's first rider and reopens `after_s` behind a slow day's last.
+    A car must be at its stop before the road shuts on a fast day, and stays until a slow day's last rider has
+    passed.
+
+    Args:
+        scenario: The race, or a course for the usual field. The course must be on a map.
+        base: Where the cars set off: a name on the map, or a latitude and longitude.
+        stops_m: The distances along the course to stop at, or a mapping from those to names. By default, the
+            feed zones.
+        cars: The most cars to use.
+        close: Other closed roads, written as for `peloton.detour`.
+        leave_s: The earliest that a car may leave, in seconds after the start.
+        before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+        start_time: The time of day of the start. By default it is the scenario's, or else noon.
+        runs, seed: Passing times come from so many races, of this seed and those after it.
+        workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
     """
     require_range("the number of cars", cars, 1, _MOST_CARS)
     require_range("the time from the start until the cars may leave", leave_s, -_EARLIEST_S, _EARLIEST_S, "s")

@@ -1,7 +1,6 @@
 """Plans for support cars: which car serves which stop, by which roads, and with how much time in hand."""
 
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
+from peloton.base.files import FilePath
 from peloton.course.course import Course, Mark
 from peloton.course.detour.closures import ClosedRoad, along_edge, roadmap_of
 from peloton.maps.directions import Direction, directions
@@ -20,7 +20,6 @@ from peloton.maps.modes import Mode
 from peloton.maps.network import Spot
 from peloton.maps.places import Place
 from peloton.maps.roadmap import RoadMap
-from peloton.maps.trace import Trace
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.driving import Drive, Driving
 from peloton.raceday.rolling_closure import RollingClosure
@@ -34,7 +33,14 @@ _WAIT_S = 60.0  # a shorter pause is a turn
 
 @dataclass(frozen=True, eq=False)
 class SupportCar:
-    """`track` has rows of latitude, longitude and race time; `steps` has the directions, waits and stops."""
+    """One car's day.
+
+    Attributes:
+        name: The course's name and the car's number.
+        distance_m: How far it drives.
+        track: Rows of latitude, longitude and race time.
+        steps: A row for each turn, wait and stop: `time_s`, `distance_m` driven, `text`, `lat` and `lon`.
+    """
 
     name: str
     distance_m: float
@@ -42,18 +48,23 @@ class SupportCar:
     steps: pd.DataFrame = field(repr=False)
     _journey: Journey = field(repr=False)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the route as `.gpx` or `.geojson`, with a timed waypoint for each step."""
         self._journey.save(Path(path))
 
 
 @dataclass(frozen=True, eq=False)
 class SupportPlan:
-    """A row of `stops` for each stop, in the order of the race. Times are of the race clock.
+    """What `peloton.support` found: the `cars`, and a row of `stops` for each stop, in race order.
 
-    `margin_s` runs from `arrives_s` to `first_rider_s`, a fast day's; `last_rider_s` is a slow day's.
-    The road shuts sooner, at `closes_s`, and `closure_margin_s` is the time in hand until then.
-    A stop that is not `reachable` has a `reason`.
+    Columns of `stops`, with times in seconds from the start:
+        distance_m, name: The stop.
+        reachable, reason: Whether a car makes it, and if not, why.
+        car: The number of that car, from 1.
+        sets_off_s, arrives_s: When it leaves its last place, and its earliest arrival.
+        closes_s, first_rider_s: When the road shuts and the first rider comes, on a fast day.
+        last_rider_s: When the last rider has passed, on a slow day.
+        closure_margin_s, margin_s: The time in hand until the road shuts, and until the first rider.
     """
 
     stops: pd.DataFrame
@@ -61,6 +72,7 @@ class SupportPlan:
 
 
 def require_stops(course: Course, stops: Sequence[Mark]) -> None:
+    """Refuse stops that are too few, too many or off the course."""
     if not stops:
         raise InputError(f"{course.name} has no feed zones; name the kilometres to stop at with --stop")
     require_range("the number of stops", len(stops), 1, MOST_STOPS)
@@ -79,7 +91,7 @@ def plan_support(
     leave_s: float = 0.0,
     closures: Sequence[ClosedRoad] = (),
 ) -> SupportPlan:
-    """At most `cars` set off from `base`, at `leave_s` or later."""
+    """Route at most `cars` from `base` to the stops. None sets off before `leave_s`."""
     roadmap, stops = roadmap_of(course), sorted(stops, key=lambda stop: stop.distance_m)
     driving, at_m = Driving(roadmap, rolling, closures), [stop.distance_m for stop in stops]
     first_s, last_s = rolling.passing.first_at(at_m), rolling.passing.last_at(at_m)
@@ -184,7 +196,6 @@ def _car(roadmap: RoadMap, name: str, legs: list[tuple[Drive, str]], clock: DayC
         driven_m += end.distance_m
     track = np.concatenate([drive.track(network) for drive, _ in legs])
     timed = tuple(replace(one, text=f"{clock.late(time_s)} {one.text}") for time_s, one in steps)
-    whole = Trace.joined([drive.trace for drive, _ in legs])
     journey = Journey(name, "car", driven_m, float(np.ptp(track[:, 2])), None, track[:, :2], None, timed, ())
     frame = pd.DataFrame([{"time_s": time_s, **vars(one)} for time_s, one in steps]).drop(
         columns=["road", "turn_deg"]

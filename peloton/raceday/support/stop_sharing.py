@@ -9,7 +9,10 @@ _AMPLE_S = 1800.0  # a margin beyond this is no safer
 
 
 def share_stops(from_base_s: Floats, onward_s: Floats, most_cars: int) -> list[list[int]]:
-    """Each car's stops, from the margins at each stop from the base and from each other; -inf for none.
+    """Give each car its list of stops.
+
+    The arguments are the time in hand at each stop, coming from the base and from each other stop; -inf where
+    it cannot be made.
 
     A car leaves a stop when the race has passed, however early it came, so what it can do next depends on
     that stop alone. Giving each stop and each car a successor is then an assignment problem, solved exactly.

@@ -27,10 +27,16 @@ def traffic(
     after_s: float = AFTER_S,
     whole_race: bool = False,
 ) -> Traffic:
-    """Drive the trips of a CSV file, or so many cars drawn from the map, with and without a scenario's race.
+    """Drive cars over a map, with and without a race, and report how long they wait.
 
-    The race is that of `seed`. Its roads shut `before_s` ahead of the first rider, and open `after_s`
-    behind the last. Drawn cars set off in its first two hours, or with `whole_race` while any road is shut.
+    Args:
+        roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
+        cars: How many trips to draw between the map's homes and jobs. They set off over two hours.
+        trips: In place of `cars`, a CSV file of `depart_s`, `from_lat`, `from_lon`, `to_lat` and `to_lon`.
+        scenario: The race, or a course for the usual field. Without one it is an ordinary day.
+        seed: The same seed gives the same trips and the same race.
+        before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+        whole_race: Whether drawn cars set off for as long as any road is shut.
     """
     with traffic_simulation(
         roadmap, cars, trips, scenario, seed, before_s, after_s, whole_race

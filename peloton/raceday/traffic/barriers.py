@@ -26,7 +26,9 @@ def _until_s(windows: Records, count: int, from_s: float, to_s: float) -> Floats
 
 
 class Barriers:
-    """No car enters a shut road or crosses a shut junction, but one may turn back before it.
+    """Shuts and reopens roads as the race passes.
+
+    No car enters a shut road or crosses a shut junction, but one may turn back before it.
 
     A car that is on a road when it shuts pulls over at the next junction, and waits for the race to pass.
     """
@@ -54,7 +56,7 @@ class Barriers:
         self._set_up = [0, 0]
 
     def set_up(self, town: Town, now_s: float) -> None:
-        """Put up those that are due."""
+        """Shut the roads and turns that are due to shut."""
         for kind, (windows, until_s) in enumerate(
             ((self._edges, town.edges["shut_until_s"]), (self._turns, town.turns["barred_until_s"]))
         ):
@@ -64,7 +66,10 @@ class Barriers:
                 np.maximum.at(until_s, fresh["at"], fresh["opens_s"])
 
     def waits_s(self, town: Town, now_s: float, notice_s: float) -> Floats:
-        """By turn. The wait is paid on joining the shut stretch, and within it only the race's own pace."""
+        """The wait that drivers expect at each turn that is shut, or will be within `notice_s`.
+
+        It is paid on joining the shut stretch. Within it, a driver only keeps to the race's own pace.
+        """
         roads_s = _until_s(self._edges, len(town.edges), now_s, now_s + notice_s)
         turns_s = _until_s(self._turns, len(town.turns), now_s, now_s + notice_s)
         barred = indices(np.flatnonzero(turns_s > now_s))

@@ -18,7 +18,10 @@ _SETTLEMENTS = ("city", "town", "village", "suburb")
 
 @dataclass(frozen=True, eq=False)
 class Streets:
-    """`number` is by road; `name` and `near` are by street. A way with no name is a street of its own."""
+    """Roads gathered into the streets that a town would speak of: one name, near one place.
+
+    `number` is by road; `name` and `near` are by street. A way with no name is a street of its own.
+    """
 
     number: Indices
     name: list[str]
@@ -26,6 +29,7 @@ class Streets:
 
     @classmethod
     def of(cls, roadmap: RoadMap) -> "Streets":
+        """Gather the roads of a map."""
         network = roadmap.network
         roads, edges = network.roads, 2 * np.arange(len(network.roads))
         towns = [place for place in roadmap.prepared.gazetteer.places if place.kind in _SETTLEMENTS]
@@ -64,18 +68,22 @@ class Traffic:
 
     @property
     def cars(self) -> int:
+        """How many trips there were."""
         return len(self.day.town.cars)
 
     @property
     def arrived(self) -> int:
+        """How many cars reached their goal."""
         return int(np.sum(self.day.town.cars["status"] == ARRIVED))
 
     @property
     def no_route(self) -> int:
+        """How many had no way to it."""
         return int(np.sum(self.day.town.cars["status"] == NO_ROUTE))
 
     @property
     def mean_trip_s(self) -> float | None:
+        """The mean time of those that arrived; None if none did."""
         return float(self.trips["trip_s"].mean()) if self.arrived else None
 
     @property
@@ -85,11 +93,19 @@ class Traffic:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """What was ignored or assumed."""
         return self.day.trips.notes
 
     @cached_property
     def trips(self) -> pd.DataFrame:
-        """A row for each, in the order given. `queued_s` is the time lost against its own way when empty."""
+        """A row for each trip, in the order given. What a car with no route lacks is NaN.
+
+        Columns:
+            depart_s, from_lat, from_lon, to_lat, to_lon: The trip.
+            trip_s, distance_m: How long it took, and how far the car drove.
+            queued_s: The time lost against the same way with nothing on it.
+            trip_without_race_s, delay_s: The time on an ordinary day, and what the race added.
+        """
         cars, trips = self.day.town.cars, self.day.trips
         trip_s = cars["arrived_s"] - cars["depart_s"]
         usual_s = self.usual.town.cars["arrived_s"] - cars["depart_s"] if self.usual else np.nan
@@ -107,15 +123,21 @@ class Traffic:
 
     @cached_property
     def roads(self) -> pd.DataFrame:
-        """A row for each street and hour with traffic, the worst streets first. Hour 0 opens with the race.
+        """A row for each street and hour with traffic, the worst streets first.
 
-        `delay_s` is lost by all its cars together, and `longest_s` by the unluckiest. `lat` and `lon` are
-        where most of the street's time is lost.
+        Columns:
+            road, near: The street's name, and its town.
+            hour: 0 is the first hour of the race.
+            cars: Those that first came onto the street in that hour.
+            delay_s, longest_s: The wait of all its cars together, and of the unluckiest.
+            cars_without_race, delay_without_race_s, longest_without_race_s: The same on an ordinary day.
+            lat, lon: Where most of the street's time is lost.
         """
         return self.by_hour.drop(columns="street")
 
     @cached_property
     def by_hour(self) -> pd.DataFrame:
+        """`roads`, with each street's number as `street`."""
         network, streets, keys = self.day.roadmap.network, self._streets, ["street", "hour"]
         days = [_tallies(day, streets) for day in (self.day, self.usual) if day]
         rows, *usual = (day.groupby(keys).agg(_TALLIES) for day in days)
@@ -137,7 +159,7 @@ class Traffic:
 
     @cached_property
     def by_street(self) -> pd.DataFrame:
-        """The same for the whole day, in the same order."""
+        """The figures of `roads`, added up over the day, in the same order."""
         ways = dict.fromkeys(("road", "near", "lat", "lon"), "first") | _TALLIES
         ways |= dict.fromkeys(("cars_without_race", "delay_without_race_s"), "sum")
         return self.by_hour.groupby("street", sort=False).agg(ways)

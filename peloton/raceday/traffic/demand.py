@@ -36,6 +36,7 @@ _OFFERS = 8
 
 
 def premises_of(roadmap: RoadMap) -> Records:
+    """Read the homes and workplaces of a map's file, if it has one."""
     return read_premises(roadmap.source) if roadmap.source else NO_PREMISES
 
 
@@ -49,7 +50,7 @@ def trips_on(
     *,
     whole_race: bool = False,
 ) -> Trips:
-    """Those of a file, or else so many drawn from the map, over two hours or the whole of a `closure`."""
+    """Read the trips of a file, or draw so many from the map, over two hours or the whole of a `closure`."""
     if whole_race and not (closure and file is None):
         raise InputError("--whole-race spreads drawn cars over a race; it needs --cars and --course")
     if (cars is None) == (file is None):
@@ -87,7 +88,7 @@ def _race_time(time_s: float) -> str:
 
 
 def period_of(closure: RollingClosure | None) -> tuple[float, float]:
-    """On the race clock: from the first closing to the last reopening, and for at least `PERIOD_S`."""
+    """When drawn cars set off: from the first closing to the last reopening, for at least `PERIOD_S`."""
     if closure is None:
         return USUAL_PERIOD_S
     from_s = float(closure.roads["closes_s"].min())
@@ -101,7 +102,7 @@ def draw_trips(
     premises: Records = NO_PREMISES,
     period_s: tuple[float, float] = USUAL_PERIOD_S,
 ) -> Trips:
-    """Half go from home to work and half come back. They set off evenly over `period_s`."""
+    """Draw trips that set off evenly over `period_s`. Half go from home to work, and half come back."""
     require_range("the number of cars", cars, 1, MAX_TRIPS)
     require_range("the seed", seed, 0, 2**63 - 1)
     if not len(kerb.roads):

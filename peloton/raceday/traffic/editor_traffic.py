@@ -26,7 +26,10 @@ _CARS_PKM, _FEWEST_CARS, _MOST_CARS = 40, 600, 20_000
 
 @dataclass(frozen=True, eq=False)
 class Strays:
-    """`sightings` are on the map as it was at `since_s`. Each car then takes the edge `exits` of that map."""
+    """Cars whose road an edit has taken away. They drive on to its end, and join the other roads there.
+
+    `sightings` are on the map as it was at `since_s`. Each car then takes the edge `exits` of that map.
+    """
 
     sightings: Records
     exits: Indices
@@ -36,7 +39,7 @@ class Strays:
 
     @classmethod
     def of(cls, old: Simulation, sightings: Records, kept: Indices) -> "Strays":
-        """`kept` are the edges that cars may still use. A car turns back if none lies ahead of it.
+        """Find each car's exit among the `kept` edges. A car turns back if none lies ahead of it.
 
         One that has none behind it either is cut off, and its exit is -1.
         """
@@ -53,14 +56,14 @@ class Strays:
         return cls(sightings, indices(exit_at[network.head[edge]]), old.now_s, until_s, speed_mps)
 
     def at(self, time_s: float) -> Records:
-        """Those that are still on the road that has gone."""
+        """Sight the cars that are still on the road that has gone."""
         sightings = self.sightings.copy()
         sightings["along_m"] += self.speed_mps * (time_s - self.since_s)
         return sightings[(self.since_s <= time_s) & (time_s < self.until_s) & (self.exits >= 0)]
 
 
 class Commuters:
-    """With no number of `cars`, it suits the length of the roads when the day starts.
+    """The editor's cars. With no number of `cars`, there are as many as suit the length of the roads.
 
     `strays` are the cars whose road the last change took away.
     """
@@ -71,7 +74,7 @@ class Commuters:
         self.strays: Strays | None = None
 
     def go_on(self, old: Simulation | None) -> Simulation | None:
-        """On the map as it now is, from where another stands or else from the start. None with no roads.
+        """Make a simulation on the map as it now is, from where `old` stands. None if it has no roads.
 
         Cars that have yet to set off are drawn again, so that a new road gets its share.
         """

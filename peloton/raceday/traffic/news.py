@@ -19,6 +19,8 @@ _MOST_REPAIRS = 1500  # turns; weighing afresh is quicker than repairing more
 
 
 class News:
+    """Keeps a router's weights up to date with the queues and the closure."""
+
     def __init__(self, roadmap: RoadMap) -> None:
         self._graph, planner = roadmap.network.graph, roadmap.planner(Mode.CAR)
         self._usual_s = planner.router.shortcuts.weight.copy()
@@ -30,7 +32,7 @@ class News:
         self._barred = np.zeros(len(self._usual_s), bool)
 
     def update(self, town: Town, waits_s: Floats | float) -> None:
-        """`waits_s` is by turn. Starts a new edition if anything has changed."""
+        """Take in the queues, and `waits_s` by turn. Start a new edition if anything has changed."""
         self._jam_s = _MEMORY * self._jam_s + (1 - _MEMORY) * _queueing_s(town)
         changed = np.abs(self._jam_s - self._told_s) > _LEAST_S + _LEAST_SHARE * self._told_s
         changed |= self._jam_s < _LEAST_S / 2

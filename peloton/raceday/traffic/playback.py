@@ -15,7 +15,7 @@ _WORKER = ThreadPoolExecutor(1, "traffic")
 
 
 class Moment(NamedTuple):
-    """`held` includes the cars that cannot leave the kerb."""
+    """The cars at one time. `held` includes the cars that cannot leave the kerb."""
 
     time_s: float
     sightings: Records
@@ -27,7 +27,10 @@ class Moment(NamedTuple):
 
 
 class Playback:
-    """`moment` is the latest that has been worked out. If the work takes too long, the clock runs slower."""
+    """Plays a simulation for a window.
+
+    `moment` is the latest that has been worked out. If the work takes too long, the clock runs slower.
+    """
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation, self._due_s = simulation, 0.0
@@ -41,6 +44,7 @@ class Playback:
         return self._simulation
 
     def play(self, for_s: float) -> None:
+        """Let so much more time pass. It does not wait for the work."""
         self._due_s += for_s
         if self._next is None or self._next.done():
             self.halted()

@@ -41,7 +41,7 @@ class Hour(NamedTuple):
 
 
 class Simulation:
-    """`street` numbers the roads, so that a car is counted once for all the roads of a street.
+    """Drives some trips over a map, round the `closure` if there is one.
 
     Unless it is `raced`, only the roads that a course keeps closed for other reasons are shut.
     """
@@ -72,14 +72,16 @@ class Simulation:
 
     @property
     def now_s(self) -> float:
+        """The time, in seconds from the start of the race."""
         return float(self._clock["now_s"])
 
     @property
     def over(self) -> bool:
+        """Whether every car has arrived or has no route."""
         return bool(self._clock["done"] == len(self.town.cars))
 
     def run(self, until_s: float = math.inf) -> None:
-        """Until then, or until the last car is home. Time in which no car is about is skipped."""
+        """Step until a time, or until the last car is home. Time in which no car is about is skipped."""
         while not self.over and self.now_s + STEP_S <= until_s:
             if self._clock["done"] == self._before + self._departed:
                 self._clock["now_s"] = max(
@@ -94,6 +96,7 @@ class Simulation:
         self.close_hour()
 
     def step(self) -> None:
+        """Let one second pass."""
         town, clock = self.town, self._clock
         if self.now_s >= HOUR_S * (self._hour + 1):
             self.close_hour()

@@ -11,6 +11,7 @@ from peloton.routing.graph import Indices, wide
 
 @inner_kernel
 def along_edge_m(edge: Any, number: int, along_road_m: float) -> float:
+    """Turn a distance along a road, as it is drawn, into one along its edge `number`."""
     return float(edge.length_m - along_road_m if number % 2 else along_road_m)
 
 
@@ -23,6 +24,7 @@ def queue_reach_m(edge: Any, place: int) -> float:
 
 @inner_kernel
 def list_edge(town: Town, number: int) -> None:
+    """Have an edge looked at in this step."""
     clock, edge = town.clock[0], town.edges[number]
     if not edge.listed:
         town.listed[clock.listed], edge.listed = number, True
@@ -31,6 +33,7 @@ def list_edge(town: Town, number: int) -> None:
 
 @inner_kernel
 def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turning_s: float) -> None:
+    """Put a car on an edge, and work out when it would reach the end or its goal."""
     car, edge = town.cars[driver], town.edges[number]
     if car.status != DRIVING or town.edges[car.edge].street != edge.street:
         edge.joined += not _has_been_on(town, driver, wide(edge.street))
@@ -87,6 +90,7 @@ def _join_ends(cars: Records, edge: Any, ahead: int, behind: int) -> None:
 
 @inner_kernel
 def count_delay(car: Any, edge: Any, until_s: float) -> None:
+    """Add a car's wait up to a moment to its edge's tallies."""
     if until_s > car.counted_s:
         edge.delay_s += until_s - car.counted_s
         car.street_delay_s += until_s - car.counted_s
@@ -95,6 +99,7 @@ def count_delay(car: Any, edge: Any, until_s: float) -> None:
 
 @inner_kernel
 def leave(town: Town, driver: int, at_s: float) -> None:
+    """Take a car off its edge, and wake the edge that has waited longest for the room."""
     car = town.cars[driver]
     edge = town.edges[car.edge]
     count_delay(car, edge, at_s)

@@ -15,7 +15,7 @@ _REVIEW_S = 600.0  # after so long he asks at any news, as a jam elsewhere may h
 
 @inner_kernel
 def knows_the_way(town: Town, driver: int) -> bool:
-    """If not, the car is put in `Town.asking`."""
+    """Whether a car can go on without asking the router. If not, it is put in `Town.asking`."""
     clock, car, question = town.clock[0], town.cars[driver], town.questions[driver]
     heard, car.edition = car.edition == clock.edition, clock.edition
     if heard or not _has_cause(town, car, question):

@@ -117,7 +117,10 @@ def records(count: int, dtype: np.dtype[np.void]) -> Records:
 
 
 class Town(NamedTuple):
-    """`clock` is one record, which also counts the entries of the last four."""
+    """All that the kernels read and write.
+
+    `clock` is one record, which also counts the entries of the last four.
+    """
 
     clock: Records
     edges: Records
