@@ -1,4 +1,7 @@
-"""What a release offered is in `public_surface.txt`. Run this file to add what is new to it."""
+"""The names and flags that the manual shows are promised, and `public_surface.txt` lists them.
+
+Run this file to print the lines of all that is not promised, and copy those that the manual now shows.
+"""
 
 import inspect
 import re
@@ -10,6 +13,7 @@ import typer
 
 import peloton
 from peloton.cli.main import app
+from peloton.race.director_view import RaceView
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 MADE_BY_THE_PACKAGE = {"Course", "InputError", "NoAnswerError", "Result", "Ride", "RoadMap"}
@@ -60,6 +64,7 @@ def member_lines(kind, seen):
 
 def python_lines():
     seen = set()
+    yield from member_lines(RaceView, seen)  # what a director is shown
     for name in peloton.__all__:
         export = getattr(peloton, name)
         yield from [name] if name in MADE_BY_THE_PACKAGE else call_lines(name, export)
@@ -82,9 +87,13 @@ def surface():
     return {*python_lines(), *command_lines("peloton", typer.main.get_command(app))}
 
 
-def test_nothing_that_was_offered_has_gone():
-    assert set(SNAPSHOT.read_text(encoding="utf-8").splitlines()) - surface() == set()
+def promised():
+    return set(SNAPSHOT.read_text(encoding="utf-8").splitlines())
+
+
+def test_nothing_that_was_promised_has_gone():
+    assert promised() - surface() == set()
 
 
 if __name__ == "__main__":
-    SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(surface())), encoding="utf-8")
+    print(*sorted(surface() - promised()), sep="\n")
