@@ -13,7 +13,7 @@ import pandas as pd
 
 from peloton.analysis.odds import Odds, Tally
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
+from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.analysis.stage_runs import StageRuns
 from peloton.analysis.stored_batch import stored_label, stored_odds, stored_rows
@@ -109,7 +109,7 @@ def _race(
         held = earlier.runs if earlier else 0
         runner.done = min(held, runs)
         records = runner.race(job, range(held, runs), at_once=_ROWS_A_PART // riders)
-        runner.journal.keep = bool(path and runner.journal.count(0, range(max(held, runs), MOST_RUNS)))
+        runner.journal.keep = bool(path and runner.journal.holds_from(0, max(held, runs)))
 
         def parts() -> Iterator[pd.DataFrame]:
             for part in chain(earlier.parts() if earlier else (), map(job.rows, records)):

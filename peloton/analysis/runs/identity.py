@@ -75,6 +75,8 @@ def _parts(thing: object, depth: int) -> Iterator[bytes]:
 
 def _contents(thing: object) -> list[object] | None:
     match thing:
+        case None | str() | int() | float():  # most things are, so they go first
+            return None
         case Course():
             return [thing.grid, thing.climbs, thing.sprints, thing.feeds, thing.time_trial, thing.one_day]
         case tuple() | list():

@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+Runs = NDArray[np.int64]  # their numbers
 Records = NDArray[np.void]
 Finished = Generator[tuple[int, bytes], None, None]  # each run's number and record, as it ends
 

@@ -4,9 +4,13 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from peloton.analysis.runs.identity import Identity
+from peloton.analysis.runs.job import Runs
 from peloton.base.errors import InputError
 from peloton.formats.common.documents import require_version
 
@@ -41,15 +45,18 @@ class Journal:
         """Keep the record of a run."""
         self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", (job, run, record))
 
-    def has(self, job: int, run: int) -> bool:
-        """Tell whether a run is kept."""
-        query = "SELECT 1 FROM runs WHERE job = ? AND run = ?"
-        return self._database.execute(query, (job, run)).fetchone() is not None
+    def missing(self, job: int, runs: range) -> Runs:
+        """List those of these runs that are not kept, in order."""
+        query = "SELECT run FROM runs WHERE job = ? AND run >= ? AND run < ?"
+        kept = np.fromiter(
+            chain.from_iterable(self._database.execute(query, (job, runs.start, runs.stop))), int
+        )
+        return np.delete(np.arange(runs.start, runs.stop), kept - runs.start)
 
-    def count(self, job: int, runs: range) -> int:
-        """Count how many of these runs are kept."""
-        query = "SELECT count(*) FROM runs WHERE job = ? AND run >= ? AND run < ?"
-        return int(self._database.execute(query, (job, runs.start, runs.stop)).fetchone()[0])
+    def holds_from(self, job: int, run: int) -> bool:
+        """Tell whether this run, or any later one, is kept."""
+        query = "SELECT 1 FROM runs WHERE job = ? AND run >= ? LIMIT 1"
+        return self._database.execute(query, (job, run)).fetchone() is not None
 
     def read(self, job: int, runs: range) -> bytes:
         """Give the records of these runs, end to end and in order."""

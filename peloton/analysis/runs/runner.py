@@ -15,7 +15,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from peloton.analysis.runs.identity import Identity
-from peloton.analysis.runs.job import Finished, Job, Records
+from peloton.analysis.runs.job import Finished, Job, Records, Runs
 from peloton.analysis.runs.journal import DamagedJournal, Journal, open_journal
 from peloton.base.errors import InputError, require_range
 from peloton.race.race import LARGEST_SEED
@@ -43,7 +43,7 @@ class Runner:
     def __init__(
         self,
         journal: Journal,
-        work: Callable[[Job, Iterator[int]], Finished],
+        work: Callable[[Job, Runs], Finished],
         progress: Callable[[int, int], None] | None,
     ) -> None:
         self.journal, self._work, self._progress = journal, work, progress
@@ -52,8 +52,9 @@ class Runner:
     def race(self, job: Job, runs: range, *, at_once: int = _RUNS_A_READ) -> Iterator[Records]:
         """Do the runs that the journal lacks, and then give all of their records, a few at a time."""
         number, self._jobs = self._jobs, self._jobs + 1
-        self._advance(self.journal.count(number, runs))
-        with closing(self._work(job, (run for run in runs if not self.journal.has(number, run)))) as finished:
+        missing = self.journal.missing(number, runs)
+        self._advance(len(runs) - len(missing))
+        with closing(self._work(job, missing)) as finished:
             for run, record in finished:
                 self.journal.put(number, run, record)
                 self._advance(1)
@@ -99,7 +100,7 @@ def open_runner(
     """Open a runner for `total` runs. One `identity` must always ask for the same jobs, in one order."""
     if unknown := workers.keys() - Workers.__optional_keys__:
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-    work: Callable[[Job, Iterator[int]], Finished] = partial(_on_threads, thread_count(workers.get("jobs")))
+    work: Callable[[Job, Runs], Finished] = partial(_on_threads, thread_count(workers.get("jobs")))
     with ExitStack() as stack:
         command = _command.get()
         journal = (command or stack).enter_context(
@@ -136,14 +137,14 @@ def _cached_journal(identity: Identity) -> Iterator[Journal]:
         yield journal
 
 
-def _on_threads(threads: int, job: Job, runs: Iterator[int]) -> Finished:
+def _on_threads(threads: int, job: Job, runs: Runs) -> Finished:
     """Runs as they finish. After a failure no more start, and those under way are still given."""
     pending: dict[Future[Records], int] = {}
     failures: dict[int, BaseException] = {}
-    pool = ThreadPoolExecutor(threads)
+    pool, waiting = ThreadPoolExecutor(threads), map(int, runs)
     try:
         while True:
-            for run in islice(runs, 0 if failures else 2 * threads - len(pending)):
+            for run in islice(waiting, 0 if failures else 2 * threads - len(pending)):
                 pending[pool.submit(job, run)] = run
             if not pending:
                 break
