@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.physics.surface import Surface
-from peloton.plots.common.basemap import HALO, course_km, draw_basemap
+from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, draw_name
 from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, RULE, new_page, quiet_axes, shortened
 
 _GRADE_EDGES_FRAC = (0.02, 0.04, 0.07, 0.10)
@@ -165,22 +165,11 @@ def _draw_map(axes: Axes, course: Course, flags: list[_Flag]) -> None:
     for flag in flags:
         east_km, north_km = points_km[round(flag.distance_m / grid.step_m)]
         _badge(axes, east_km, north_km, flag.badge, flag.colour)
-    axes.plot(*points_km[[0, last]].T, "o", color=INK, markeredgecolor="white", markersize=9, zorder=5)
+    draw_markers(axes, points_km[[0, last]], "o", INK, 9)
     loop = math.dist(points_km[0], points_km[-1]) < extent_km / 12
     for at, label in [(0, "Start and finish")] if loop else [(0, "Start"), (last, "Finish")]:
         below = points_km[at, 1] <= points_km[abs(at - last // 30), 1]  # on the side away from the road
-        offset = (0, -17 if below else 11)
-        axes.annotate(
-            label,
-            points_km[at],
-            offset,
-            textcoords="offset points",
-            ha="center",
-            size=9,
-            weight="bold",
-            path_effects=HALO,
-            zorder=7,
-        )
+        draw_name(axes, label, points_km[at], (0, -17 if below else 11), ha="center")
     draw_basemap(axes, course.plane, points_km, course.surroundings)
 
 

@@ -13,7 +13,7 @@ from peloton.base.text import clock, percent
 from peloton.course.course import Course
 from peloton.course.diversion import Diversion, longer
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import course_km, draw_basemap, project_km
+from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, project_km
 from peloton.plots.common.style import BLUE, INK, RED, new_page, quiet_axes
 from peloton.raceday.detour import Detour
 
@@ -49,18 +49,14 @@ def detour_figure(old: Course, way: Detour | None, ways: Sequence[Detour] = ()) 
             after.plot(
                 *line_km.T, color=_OTHER, linewidth=1.3, dashes=(number, 1.5), label=f"way {number}", zorder=2
             )
-    mark: dict[str, Any] = {"markeredgecolor": "white", "markersize": 12, "zorder": 6, "label": "closed"}
     for axes, title in ((before, "Before"), (after, "After")):
         for at, part in enumerate(parts):
-            style = {"linewidth": 2.6} if axes is before else {"linewidth": 1.3, "linestyle": ":"}
-            axes.plot(
-                *_given_up_km(plane, part).T,
-                color=_CLOSED,
-                label=None if at else "given up",
-                zorder=4,
-                **style,
+            style: dict[str, Any] = (
+                {"linewidth": 2.6} if axes is before else {"linewidth": 1.3, "linestyle": ":"}
             )
-        axes.plot(*_closed_km(plane, parts).T, "X", color=_CLOSED, **mark)
+            label = None if at else "given up"
+            axes.plot(*_given_up_km(plane, part).T, color=_CLOSED, label=label, zorder=4, **style)
+        draw_markers(axes, _closed_km(plane, parts), "X", _CLOSED, 12, "closed")
         axes.set_title(title, loc="left", weight="bold", color=INK)
         draw_basemap(axes, plane, framed_km, old.surroundings)
         axes.legend(loc="upper left", fontsize=8)

@@ -1,7 +1,5 @@
 """A route on its map, with its profile if it has heights."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -11,7 +9,7 @@ from peloton.course.surroundings import Surroundings
 from peloton.maps.journey import Journey
 from peloton.maps.modes import Mode
 from peloton.maps.roadmap import RoadMap
-from peloton.plots.common.basemap import draw_basemap, project_km
+from peloton.plots.common.basemap import draw_basemap, draw_markers, project_km
 from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, quiet_axes
 
 _ROUTE, _START, _CLOSED = BLUE, GREEN, RED
@@ -32,13 +30,12 @@ def journey_figure(journey: Journey, roadmap: RoadMap) -> Figure:
     points_km = project_km(plane, *journey.points.T)
     axes.plot(*points_km.T, color="white", linewidth=4.6, solid_capstyle="round")
     axes.plot(*points_km.T, color=_ROUTE, linewidth=2.6, solid_capstyle="round")
-    mark: dict[str, Any] = {"markeredgecolor": "white", "markersize": 11, "zorder": 5}
-    axes.plot(*points_km[0], "o", color=_START, label="start", **mark)
-    axes.plot(*points_km[-1], "s", color=INK, label="end", **mark)
+    draw_markers(axes, points_km[0], "o", _START, 11, "start")
+    draw_markers(axes, points_km[-1], "s", INK, 11, "end")
     if spans := [span for closure in roadmap.closures for span in closure.spans]:
         roads, from_m, to_m = map(np.array, zip(*spans, strict=True))
-        closed_m = plane.project(*roadmap.network.locate(2 * roads, (from_m + to_m) / 2))
-        axes.plot(*np.array(closed_m) / 1000, "X", color=_CLOSED, label="closed", **mark)
+        closed_km = project_km(plane, *roadmap.network.locate(2 * roads, (from_m + to_m) / 2))
+        draw_markers(axes, closed_km, "X", _CLOSED, 11, "closed")
     draw_basemap(axes, plane, points_km, Surroundings(roadmap.dem, roadmap))
     axes.legend(loc="upper left", fontsize=9)
 

@@ -9,7 +9,7 @@ from peloton.base.geometry import Plane
 from peloton.base.text import distance
 from peloton.course.surroundings import Surroundings
 from peloton.maps.roadmap import RoadMap
-from peloton.plots.common.basemap import HALO, draw_basemap, project_km
+from peloton.plots.common.basemap import draw_basemap, draw_markers, draw_name, project_km
 from peloton.plots.common.style import BLUE, INK, new_page, plain_text
 from peloton.raceday.many_places.marshals import PostTree
 
@@ -28,15 +28,14 @@ def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
     posts_km, *lines_km = (project_km(plane, *line.T) for line in (posts, *tree.lines))
     for colour, width in (("white", 4.6), (_TREE, 2.6)):
         axes.add_collection(LineCollection(lines_km, colors=colour, linewidths=width, capstyle="round"))
-    axes.plot(*posts_km.T, "o", color=_POST, markeredgecolor="white", markersize=10, zorder=5)
+    draw_markers(axes, posts_km, "o", _POST, 10)
     draw_basemap(axes, plane, np.vstack([posts_km, *lines_km]), Surroundings(roadmap.dem, roadmap))
     if len(posts) <= _MOST_NAMED:
         names = [plain_text(name[:24]) for name in tree.posts["name"]]
         for label in [label for label in axes.texts if label.get_text().strip() in names]:
             label.remove()  # a town that is a post is named once
         for name, at_km in zip(names, posts_km, strict=True):
-            lettering = {"size": 9, "weight": "bold", "color": INK, "path_effects": HALO, "zorder": 6}
-            axes.annotate(name, at_km, (7, 6), textcoords="offset points").set(**lettering)
+            draw_name(axes, name, at_km, (7, 6))
     return figure
 
 

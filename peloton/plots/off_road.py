@@ -1,7 +1,5 @@
 """A grid with a way across it, over its clearance or the time to the nearest aid post."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm, ListedColormap
@@ -12,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from peloton.base.arrays import Floats
 from peloton.base.text import clock
 from peloton.maps.heights.relief import hillshade
+from peloton.plots.common.basemap import draw_markers
 from peloton.plots.common.style import FAINT_INK, GREEN, RED, RULE, new_page
 from peloton.raceday.off_road.grid import Grid, Reach
 from peloton.raceday.off_road.walk import Walk
 
 _ROUTE, _START, _AID, _GROUND, _BLOCKED = "#1457d6", GREEN, RED, "#f6f7f4", "#3d4352"
-_MARK: dict[str, Any] = {"markeredgecolor": "white", "markersize": 12, "linestyle": "", "zorder": 5}
 _LEAST_MARGIN_CELLS = 25
 
 
@@ -47,7 +45,7 @@ def grid_figure(
         blocked, cmap=ListedColormap([_BLOCKED]), alpha=0.8 if grid.cut else 1, interpolation="nearest"
     )
     words = f"over {grid.max_slope_deg:g}°, or no height" if grid.cut else "obstacle"
-    axes.plot([], [], "s", color=_BLOCKED, label=words, **_MARK)
+    draw_markers(axes, np.empty((0, 2)), "s", _BLOCKED, 12, words)
     if walk:
         _draw_walk(axes, walk, ends=not reach)
         if grid.cut and not reach:
@@ -81,8 +79,7 @@ def _draw_times(axes: Axes, reach: Reach) -> None:
     shown = axes.imshow(times_s, cmap="RdYlGn_r", norm=BoundaryNorm(edges_s, 256), interpolation="nearest")
     bar = axes.figure.colorbar(shown, ax=axes, shrink=0.6, pad=0.02, label="time on foot")
     bar.set_ticks(edges_s, labels=[clock(time_s) for time_s in edges_s])
-    rows, columns = np.transpose(list(reach.posts))
-    axes.plot(columns, rows, "P", color=_AID, label="aid post", **_MARK)
+    draw_markers(axes, [(column, row) for row, column in reach.posts], "P", _AID, 12, "aid post")
 
 
 def _draw_relief(axes: Axes, height_m: Floats, cell_m: float) -> None:
@@ -100,9 +97,9 @@ def _draw_walk(axes: Axes, walk: Walk, *, ends: bool) -> None:
     rows, columns = walk.cells.T
     halo = [withStroke(linewidth=4.4, foreground="white")]
     axes.plot(columns, rows, color=_ROUTE, linewidth=2.4, path_effects=halo, zorder=4)
-    axes.plot(columns[0], rows[0], "o", color=_START, label="start", **_MARK)
+    draw_markers(axes, (columns[0], rows[0]), "o", _START, 12, "start")
     if ends:
-        axes.plot(columns[-1], rows[-1], "D", color=_AID, label="end", **_MARK)
+        draw_markers(axes, (columns[-1], rows[-1]), "D", _AID, 12, "end")
 
 
 def _frame(axes: Axes, walk: Walk, shape: tuple[int, ...]) -> None:

@@ -50,15 +50,7 @@ def plan_figure(plan: Plan) -> Figure:
         heights.legend(loc="lower right", bbox_to_anchor=(1, 0.92), frameon=False, fontsize=9)
     for segment, colour in zip(plan.segments, _colours(plan), strict=True):
         start_km, width_km = segment.start_m / 1000, (segment.end_m - segment.start_m) / 1000
-        powers.bar(
-            start_km,
-            segment.power_w,
-            width_km,
-            align="edge",
-            color=colour,
-            edgecolor=FAINT_INK,
-            linewidth=0.4,
-        )
+        powers.bar(start_km, segment.power_w, width_km, align="edge", fc=colour, ec=FAINT_INK, lw=0.4)
         if width_km > length_m / 1000 / 90:
             at = start_km + width_km / 2, 0.06 * plan.even_power_w
             turned = 90 * (width_km < length_m / 1000 / 35)
@@ -87,10 +79,8 @@ def card_figure(plan: Plan) -> Figure:
     count = len(plan.segments)
     columns = -(-count // _CARD_ROWS)
     rows = -(-count // columns)
-    width_mm, height_mm = (
-        columns * (_CARD_MM + _MARGIN_MM) + _MARGIN_MM,
-        _HEAD_MM + rows * _ROW_MM + 2 * _MARGIN_MM,
-    )
+    width_mm = columns * (_CARD_MM + _MARGIN_MM) + _MARGIN_MM
+    height_mm = _HEAD_MM + rows * _ROW_MM + 2 * _MARGIN_MM
     figure = Figure(figsize=(width_mm / _MM_AN_INCH, height_mm / _MM_AN_INCH), facecolor="white")
     axes = figure.add_axes(
         (0, 0, 1, 1), xlim=(-_MARGIN_MM, width_mm - _MARGIN_MM), ylim=(height_mm - _MARGIN_MM, -_MARGIN_MM)
@@ -110,26 +100,14 @@ def card_figure(plan: Plan) -> Figure:
     time_s = 0.0
     for number, (segment, colour) in enumerate(zip(plan.segments, _colours(plan), strict=True)):
         left_mm, top_mm = number // rows * (_CARD_MM + _MARGIN_MM), _HEAD_MM + number % rows * _ROW_MM
-        axes.add_patch(
-            Rectangle(
-                (left_mm, top_mm), _CARD_MM, _ROW_MM, facecolor=colour, edgecolor="white", linewidth=0.5
-            )
-        )
+        axes.add_patch(Rectangle((left_mm, top_mm), _CARD_MM, _ROW_MM, fc=colour, ec="white", lw=0.5))
         cells = (
             (10.5, f"{segment.start_m / 1000:.1f}", 9),
             (22.0, f"{segment.power_w:.0f}", 11),
             (33.0, clock(time_s), 6.5),
         )
         for right_mm, text, size in cells:
-            weight = "bold" if size > 10 else "normal"
-            axes.text(
-                left_mm + right_mm,
-                top_mm + 0.56 * _ROW_MM,
-                text,
-                size=size,
-                weight=weight,
-                ha="right",
-                va="center",
-            )
+            weight, middle_mm = "bold" if size > 10 else "normal", top_mm + 0.56 * _ROW_MM
+            axes.text(left_mm + right_mm, middle_mm, text, size=size, weight=weight, ha="right", va="center")
         time_s += segment.time_s
     return figure

@@ -11,7 +11,7 @@ from peloton.base.geometry import Plane
 from peloton.base.text import KMH_PER_MPS, clock, span
 from peloton.course.climbs import find_climbs
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import draw_basemap
+from peloton.plots.common.basemap import draw_basemap, draw_markers
 from peloton.plots.common.style import (
     BLUE,
     FAINT_INK,
@@ -107,15 +107,7 @@ def _draw_map(axes: Axes, ride: Ride) -> None:
     ]
     axes.add_collection(LineCollection(climbs, colors=RED, linewidth=2.2, zorder=3))
     for at, name, colour in ((-1, "Finish", INK), (0, "Start", GREEN)):
-        axes.plot(
-            *points_km[at],
-            "o",
-            color=colour,
-            markeredgecolor="white",
-            markersize=8 - 2 * at,
-            zorder=5,
-            label=name,
-        )
+        draw_markers(axes, points_km[at], "o", colour, 8 - 2 * at, name)
     axes.legend(loc="lower right", frameon=False, fontsize=8, labelcolor=FAINT_INK)
     draw_basemap(axes, Plane(road.lat_deg[0], road.lon_deg[0]), points_km, Surroundings())
 

@@ -13,7 +13,7 @@ from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
 from peloton.base.text import percent
 from peloton.course.course import Course
-from peloton.plots.common.basemap import HALO, course_km, draw_basemap, project_km
+from peloton.plots.common.basemap import HALO, course_km, draw_basemap, draw_name, project_km
 from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, quiet_axes, shortened
 from peloton.raceday.spectators.day import Day
 from peloton.raceday.spectators.report import FATES, Report
@@ -79,18 +79,8 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
     for point_km, distance_m in zip(points_km[::every], report.points["distance_m"][::every], strict=True):
         if all(np.linalg.norm(point_km - other_km) > apart_km for other_km in labelled):
             labelled.append(point_km)
-            label = f"km {distance_m / 1000:g}   "
-            axes.text(
-                point_km[0],
-                point_km[1],
-                label,
-                size=8,
-                color=INK,
-                path_effects=HALO,
-                ha="right",
-                va="center",
-                zorder=6,
-            )
+            label = f"km {distance_m / 1000:g}"
+            draw_name(axes, label, point_km, (-7, 0), size=8, weight="normal", ha="right", va="center")
     axes.legend(handles=key, loc="upper left", fontsize=8)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from peloton.course.course import Course
-from peloton.plots.common.basemap import HALO, course_km, draw_basemap, project_km
+from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, draw_name, project_km
 from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, shortened
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.support.plan import SupportPlan
@@ -29,39 +29,16 @@ def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure
             *lines_km[-1].T, color=_CARS[at % len(_CARS)], linewidth=1.8, dashes=dashes, label=f"car {at + 1}"
         )
     if plan.cars:
-        axes.plot(
-            *lines_km[1][0], "s", color=INK, markeredgecolor="white", markersize=10, label="base", zorder=5
-        )
+        draw_markers(axes, lines_km[1][0], "s", INK, 10, "base")
     for stop in plan.stops.itertuples():
         spot_km = lines_km[0][min(round(stop.distance_m / grid.step_m), len(grid.east_m) - 1)]
         colour = _CARS[(stop.car - 1) % len(_CARS)] if stop.reachable else _MISSED
-        when = (
-            f"{clock.late(stop.arrives_s)}, {stop.margin_s // 60:.0f} min"
-            if stop.reachable
-            else "cannot be made"
-        )
-        axes.plot(
-            *spot_km,
-            "o" if stop.reachable else "X",
-            color=colour,
-            markeredgecolor="white",
-            markersize=11,
-            zorder=6,
-        )
+        when = "cannot be made"
+        if stop.reachable:
+            when = f"{clock.late(stop.arrives_s)}, {stop.margin_s // 60:.0f} min"
+        draw_markers(axes, spot_km, "o" if stop.reachable else "X", colour, 11)
         label = f"{shortened(f'km {stop.distance_m / 1000:.1f} {stop.name}', 30)}\n{when}"
-        axes.annotate(
-            label,
-            spot_km,
-            (-9, 0),
-            textcoords="offset points",
-            ha="right",
-            va="center",
-            size=8.5,
-            weight="bold",
-            color=colour,
-            path_effects=HALO,
-            zorder=7,
-        )
+        draw_name(axes, label, spot_km, (-9, 0), ha="right", va="center", size=8.5, color=colour)
     draw_basemap(axes, plane, np.concatenate(lines_km), course.surroundings)
     axes.legend(loc="upper left", fontsize=9)
     return figure

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from peloton.base.arrays import Floats
 from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import HALO, draw_basemap, project_km
+from peloton.plots.common.basemap import draw_basemap, draw_name, project_km
 from peloton.plots.common.style import BLUE, FAINT_INK, INK, new_page, quiet_axes, shortened
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.simulation import HOUR_S, Simulation
@@ -96,18 +96,9 @@ def _number_worst(axes: Axes, traffic: Traffic) -> None:
     for number, (point_km, spot) in enumerate(zip(points_km, spots, strict=True), 1):
         off = _LEADERS[np.abs(spot + _LEADERS[:, None] - taken).min(axis=1).argmax()]  # the clearest side
         taken.append(spot + off)
-        axes.annotate(
-            str(number),
-            point_km,
-            (off.real, off.imag),
-            textcoords="offset points",
-            size=10,
-            weight="bold",
-            ha="center",
-            va="center",
-            path_effects=HALO,
-            arrowprops={"arrowstyle": "-", "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0},
-        )
+        leader = {"arrowstyle": "-", "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
+        style = {"size": 10, "ha": "center", "va": "center", "arrowprops": leader}
+        draw_name(axes, str(number), point_km, (off.real, off.imag), **style)
 
 
 def _draw_worst(axes: Axes, traffic: Traffic) -> None:

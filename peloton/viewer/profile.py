@@ -49,11 +49,8 @@ class Chart:
 
     def y(self, distance_m: Floats | float) -> Floats:
         """Find how far down the screen the road lies at distances along the course."""
-        return (
-            self.box.bottom
-            - 4
-            - (self.box.height - 4) * (self.height_m(distance_m) - self._low_m) / self._relief_m
-        )
+        share = (self.height_m(distance_m) - self._low_m) / self._relief_m
+        return self.box.bottom - 4 - (self.box.height - 4) * share
 
 
 def draw_bands(drawing: Drawing, course: Course, frame: Box) -> None:
@@ -97,6 +94,6 @@ def _draw_flags(drawing: Drawing, course: Course, chart: Chart) -> None:
         x, top, width = chart.x(at_m), chart.box.y - 19, 20 if badge == "HC" else 14
         drawing.box(Box(x, top, 1, float(chart.y(at_m)) - top), faded(colour, 0.8))
         drawing.box(Box(x - width / 2, top, width, 14), colour)
-        drawing.text(x, top + 7, badge, 10, bold=True, align=MIDDLE)
+        drawing.label(complex(x, top + 7), badge, 10)
         if x - chart.x(before_m) - 26 > drawing.width(name, 11):
             drawing.text(x - width / 2 - 5, top + 7, name, 11, theme.SOFT, align=RIGHT)

@@ -1,12 +1,14 @@
 """What every map has under it: shaded ground, roads, towns, a scale and a north arrow. Axes are in km."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patheffects import withStroke
+from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
@@ -33,6 +35,20 @@ def project_km(plane: Plane, lat_deg: Floats, lon_deg: Floats) -> Floats:
 def course_km(course: Course) -> Floats:
     """Give the line of a course on its own plane, as rows of kilometres east and north."""
     return np.column_stack([course.grid.east_m, course.grid.north_m]) / 1000
+
+
+def draw_markers(
+    axes: Axes, points: ArrayLike, shape: str, colour: str, size: float, label: str = ""
+) -> None:
+    """Mark a point, or rows of points, with a white-edged matplotlib marker. A `label` enters the legend."""
+    style: dict[str, Any] = {"markeredgecolor": "white", "markersize": size, "zorder": 5}
+    axes.plot(*np.transpose(points), shape, color=colour, label=label, **style)
+
+
+def draw_name(axes: Axes, text: str, point: Floats, offset_pt: tuple[float, float], **style: Any) -> None:
+    """Write beside a point, in bold with a white halo unless `style` says otherwise."""
+    usual: dict[str, Any] = {"size": 9, "weight": "bold", "color": INK, "path_effects": HALO, "zorder": 7}
+    axes.annotate(text, tuple(point), offset_pt, textcoords="offset points", **usual | style)
 
 
 def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundings) -> None:

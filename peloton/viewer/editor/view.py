@@ -9,7 +9,7 @@ from peloton.viewer.editor.handles import Handle
 from peloton.viewer.editor.panels import BAR_HEIGHT, draw_panels
 from peloton.viewer.editor.pointing import snapped, spot_under
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
-from peloton.viewer.graphics.drawing import MIDDLE, Drawing, draw_strokes
+from peloton.viewer.graphics.drawing import Drawing, draw_strokes
 from peloton.viewer.maps.view import GROUND
 from peloton.viewer.profile import FOOT_HEIGHT
 
@@ -91,4 +91,4 @@ class EditorView(Editor):
             label, colour = marks.get(handle.kind, (str(handle.number + 1), WHITE))
             drawing.disc(point, 11, GROUND)
             drawing.disc(point, 9.5, colour)
-            drawing.text(point.real, point.imag, label, 11, theme.ink_on(colour), bold=True, align=MIDDLE)
+            drawing.label(complex(point.real, point.imag), label, 11, theme.ink_on(colour))

@@ -227,7 +227,7 @@ def _draw_action(drawing: Drawing, box: Box, action: Action) -> None:
     drawing.box(sign, _COLOURS[action.kind])
     if action.speed_mps is not None:
         speed = f"{action.speed_mps * KMH_PER_MPS:.0f}"
-        drawing.text(sign.centre.real, sign.centre.imag, speed, 32 if large else 22, bold=True, align=MIDDLE)
+        drawing.label(complex(sign.centre.real, sign.centre.imag), speed, 32 if large else 22)
     elif action.turn_deg is not None:
         reach = cmath.rect(22 if large else 15, math.radians(action.turn_deg - 90))
         draw_arrow(drawing, sign.centre, reach, WHITE)

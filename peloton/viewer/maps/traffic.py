@@ -12,7 +12,7 @@ from peloton.raceday.traffic.playback import Playback
 from peloton.raceday.traffic.simulation import Simulation
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
-from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
+from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.maps.cars import HELD, MOVING, draw_cars
 from peloton.viewer.maps.closure import SHUT, ClosureOnMap
@@ -82,11 +82,8 @@ class TrafficLayer:
         ]
         rows += [("No route", theme.FAINT, f"{moment.no_route:,}")] * bool(moment.no_route)
         if self._race:
-            rows += [
-                ("Course", theme.BLUE, ""),
-                ("Shut for the race", SHUT, ""),
-                ("Riders", theme.YELLOW, ""),
-            ]
+            key = {"Course": theme.BLUE, "Shut for the race": SHUT, "Riders": theme.YELLOW}
+            rows += [(label, colour, "") for label, colour in key.items()]
         box = drawing.plate(Box(x, y, PANEL_WIDTH, 84 + 19 * len(rows)), theme.PANEL)
         drawing.text(x + 12, y + 22, clock(abs(moment.time_s)), 22, bold=True)
         since = "before the start" if moment.time_s < 0 else "after the start"
@@ -98,7 +95,7 @@ class TrafficLayer:
         top = box.bottom - 34
         draw_button(drawing, Box(x + 12, top, 62, 22), "Pause", partial(self.type, " "), lit=self.paused)
         draw_button(drawing, Box(x + 100, top, 22, 22), "−", partial(self.type, ","))
-        drawing.text(x + 148, top + 11, f"{self.rate}×", 14, bold=True, align=MIDDLE)
+        drawing.label(complex(x + 148, top + 11), f"{self.rate}×", 14)
         draw_button(drawing, Box(x + 174, top, 22, 22), "+", partial(self.type, "."))
 
 

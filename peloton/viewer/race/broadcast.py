@@ -90,14 +90,9 @@ class Broadcast:
     @property
     def featured(self) -> int | None:
         """The rider whose figures are shown."""
-        if (
-            self.selected is None
-            and self.subject is None
-            and self.shot.alone
-            and self.moment.on_road[self.rider]
-        ):
-            return self.rider
-        return self.selected
+        directed = self.selected is None and self.subject is None
+        alone = self.shot.alone and self.moment.on_road[self.rider]
+        return self.rider if directed and alone else self.selected
 
     @property
     def weather(self) -> dict[str, float]:

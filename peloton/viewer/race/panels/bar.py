@@ -7,7 +7,7 @@ import numpy as np
 
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE
-from peloton.viewer.graphics.drawing import MIDDLE, Box, Drawing
+from peloton.viewer.graphics.drawing import Box, Drawing
 from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import OVERLAYS, legend
@@ -26,7 +26,7 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         for x in (-5, 2):
             drawing.box(Box(pause.centre.real + x, top + 5, 3, 12), WHITE)
     draw_button(drawing, Box(MARGIN + 36, top, 22, height), "−", partial(broadcast.change_rate, -1))
-    drawing.text(MARGIN + 81, top + 11, f"{broadcast.pace:.0f}×", 14, bold=True, align=MIDDLE)
+    drawing.label(complex(MARGIN + 81, top + 11), f"{broadcast.pace:.0f}×", 14)
     draw_button(drawing, Box(MARGIN + 104, top, 22, height), "+", partial(broadcast.change_rate, 1))
     directed = broadcast.subject is None and broadcast.rate is None and broadcast.width_m is None
     draw_button(

@@ -8,7 +8,7 @@ import numpy as np
 from peloton.base.text import KMH_PER_MPS, clock
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE
-from peloton.viewer.graphics.drawing import MIDDLE, RIGHT, Box, Drawing
+from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels.parts import CLOCK_WIDTH, TOP_HEIGHT
 from peloton.viewer.widgets import MARGIN, draw_arrow
@@ -38,9 +38,7 @@ def draw_clock(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     time_s = moment.time_s
     if recording.time_trial:
         time_s = max(min(time_s, recording.finish_s[rider]) - recording.riders[rider].start_s, 0)
-    drawing.text(
-        (badge.right + box.right) / 2, box.y + 24, clock(math.floor(time_s)), 26, bold=True, align=MIDDLE
-    )
+    drawing.label(complex((badge.right + box.right) / 2, box.y + 24), clock(math.floor(time_s)), 26)
 
     grid = course.grid
     timed = broadcast.company[np.argsort(-moment.distance_m[broadcast.company])[:_PACEMAKERS]]

@@ -7,9 +7,8 @@ from peloton.race.recorded.recording import Event
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
-from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import GUTTER
+from peloton.viewer.race.panels.parts import lower_edge
 from peloton.viewer.widgets import MARGIN, wrapped
 
 WIDTH = 440
@@ -24,7 +23,7 @@ def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         return
     recording, time_s = broadcast.recording, broadcast.time_s
     told = recording.events[: bisect.bisect_right(recording.events, time_s, key=lambda event: event.time_s)]
-    foot = bottom = frame.bottom - FOOT_HEIGHT - GUTTER - 2
+    foot = bottom = lower_edge(frame)
     for event in (event for event in reversed(told) if event.headline or event.time_s > time_s - _FRESH_S):
         newest = bottom == foot
         size = 14 if newest else 12

@@ -10,10 +10,9 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import Colours
 from peloton.viewer.graphics.drawing import Box, Button, Drawing
-from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels import commentary
-from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER
+from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER, lower_edge
 from peloton.viewer.race.scene.riders import CENTRE_M, draw_riders, draw_ring, place
 from peloton.viewer.race.scene.road import PAINT, PAVING, VERGE
 from peloton.viewer.widgets import MARGIN
@@ -27,7 +26,7 @@ def inset_box(broadcast: Broadcast, frame: Box) -> Box:
     """Find the second camera's room, between the commentary and the rider's card."""
     right = frame.right - MARGIN - (0 if broadcast.featured is None else CARD_WIDTH + GUTTER)
     width = min(right - MARGIN - commentary.WIDTH - GUTTER, _WIDEST)
-    return Box(right - width, frame.bottom - FOOT_HEIGHT - GUTTER - 2 - _HEIGHT, width, _HEIGHT)
+    return Box(right - width, lower_edge(frame) - _HEIGHT, width, _HEIGHT)
 
 
 def inset_group(broadcast: Broadcast) -> Group | None:
@@ -48,10 +47,8 @@ def inset_group(broadcast: Broadcast) -> Group | None:
 def draw_inset(drawing: Drawing, broadcast: Broadcast, box: Box, group: Group, tints: Colours) -> None:
     """Draw a group on a straight road in a box."""
     moment, line = broadcast.moment, broadcast.stage.line
-    distance_m, view = (
-        moment.distance_m[group.riders],
-        Box(box.x + 2, box.y + 17, box.width - 4, box.height - 19),
-    )
+    distance_m = moment.distance_m[group.riders]
+    view = Box(box.x + 2, box.y + 17, box.width - 4, box.height - 19)
     at, alone = line.index(float(distance_m.max())), len(group.riders) == 1
     half_m = float(line.half_width_m[at])
     zoom = _LONE_ZOOM if alone else (view.height - 8) / max(2 * half_m, 7.0)

@@ -2,10 +2,16 @@
 
 from peloton.viewer.graphics.colours import WHITE, faded
 from peloton.viewer.graphics.drawing import Box, Drawing
+from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 
 GUTTER = 8  # points between panels
 TOP_HEIGHT, CARD_WIDTH, MAP_WIDTH, CLOCK_WIDTH = 96, 340, 150, 300
+
+
+def lower_edge(frame: Box) -> float:
+    """Find the y on which the lower panels stand, just above the profile."""
+    return frame.bottom - FOOT_HEIGHT - GUTTER - 2
 
 
 def draw_jersey(

@@ -8,10 +8,9 @@ from peloton.base.text import KMH_PER_MPS
 from peloton.viewer import theme
 from peloton.viewer.graphics.colours import WHITE, faded, rgb
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
-from peloton.viewer.profile import FOOT_HEIGHT
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.overlays import reserve_colour, task_colour
-from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER, draw_jersey
+from peloton.viewer.race.panels.parts import CARD_WIDTH, draw_jersey, lower_edge
 from peloton.viewer.race.team_car import CALLS
 from peloton.viewer.widgets import MARGIN, draw_button, draw_meter
 
@@ -27,12 +26,7 @@ def draw_rider_card(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     starter, riding = recording.riders[rider], broadcast.moment.on_road[rider]
     commanded = broadcast.team_car is not None and broadcast.selected is not None and not recording.time_trial
     height = 56 if not riding else 174 if commanded else 146
-    box = Box(
-        frame.right - MARGIN - CARD_WIDTH,
-        frame.bottom - FOOT_HEIGHT - GUTTER - 2 - height,
-        CARD_WIDTH,
-        height,
-    )
+    box = Box(frame.right - MARGIN - CARD_WIDTH, lower_edge(frame) - height, CARD_WIDTH, height)
     drawing.plate(box, theme.PANEL)
     drawing.box(box._replace(height=30), theme.RAISED)
     draw_jersey(drawing, broadcast, rider, box.x + 10, box.y + 15, 14)
@@ -66,10 +60,8 @@ def _draw_figures(drawing: Drawing, broadcast: Broadcast, rider: int, box: Box) 
     power_w = recording.values("power_w", slice(max(step - 2, 0), step + 1), rider).mean()
     used = drawing.text(box.x, box.y + 13, f"{power_w:.0f}", 26, bold=True)
     drawing.text(box.x + used + 3, box.y + 18, "W", 12, theme.SOFT, bold=True)
-    speed_kmh, power_wpkg = (
-        broadcast.moment.speed_mps[rider] * KMH_PER_MPS,
-        power_w / recording.riders[rider].mass_kg,
-    )
+    speed_kmh = broadcast.moment.speed_mps[rider] * KMH_PER_MPS
+    power_wpkg = power_w / recording.riders[rider].mass_kg
     drawing.text(box.right, box.y + 6, f"{speed_kmh:.1f} km/h", 12, bold=True, align=RIGHT)
     drawing.text(box.right, box.y + 21, f"{power_wpkg:.1f} W/kg", 12, theme.SOFT, align=RIGHT)
     reserve, fuel, exposure = (

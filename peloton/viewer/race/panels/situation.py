@@ -81,14 +81,8 @@ def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -
     for row, rider in enumerate(sorted(named) if size > 20 else named):
         y = box.y + 44 + 18 * row
         draw_jersey(drawing, broadcast, rider, box.x + 8, y, 10)
-        width = drawing.text(
-            box.x + 24,
-            y,
-            theme.short_name(riders[rider]),
-            12,
-            theme.SOFT,
-            room=box.width - (62 if row < 2 and size > 1 else 30),
-        )
+        room = box.width - (62 if row < 2 and size > 1 else 30)
+        width = drawing.text(box.x + 24, y, theme.short_name(riders[rider]), 12, theme.SOFT, room=room)
         drawing.button(Box(box.x, y - 9, width + 26, 18), partial(broadcast.select, rider))
     if size == 1:
         rider = int(group.riders[0])

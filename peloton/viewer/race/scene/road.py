@@ -103,10 +103,8 @@ def _draw_markings(
     half_m = 0.05 - pixel_m / 2
     paint, clear = faded(PAINT, opacity * min(0.1 / pixel_m, 0.85)), faded(PAINT, 0)
     if half_m > pixel_m / 2:
-        across_m, colours = (
-            [-half_m - pixel_m, -half_m, half_m, half_m + pixel_m],
-            [clear, paint, paint, clear],
-        )
+        across_m = [-half_m - pixel_m, -half_m, half_m, half_m + pixel_m]
+        colours = [clear, paint, paint, clear]
     else:
         across_m, colours = [-0.04 - pixel_m, 0, 0.04 + pixel_m], [clear, paint, clear]
     paints, rails = np.array(colours, np.uint8), len(colours)
