@@ -3,16 +3,15 @@
 Run this file to print the lines of all that is not promised, and copy those that the manual now shows.
 """
 
+import ast
 import inspect
 import re
 import sys
 import typing
 from pathlib import Path
 
-import typer
-
 import peloton
-from peloton.cli.main import app
+from peloton.cli.main import make_command
 from peloton.race.director_view import RaceView
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
@@ -84,7 +83,7 @@ def command_lines(name, command):
 
 
 def surface():
-    return {*python_lines(), *command_lines("peloton", typer.main.get_command(app))}
+    return {*python_lines(), *command_lines("peloton", make_command())}
 
 
 def promised():
@@ -93,6 +92,19 @@ def promised():
 
 def test_nothing_that_was_promised_has_gone():
     assert promised() - surface() == set()
+
+
+def test_no_module_imports_a_private_name_of_another():
+    """ruff holds the same for attributes, but passes over imports within a package."""
+    imported = [
+        f"{path.name}: {node.module}.{alias.name}"
+        for path in Path(peloton.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("peloton")
+        for alias in node.names
+        if alias.name.startswith("_")
+    ]
+    assert imported == []
 
 
 if __name__ == "__main__":

@@ -8,43 +8,44 @@ import re
 import sys
 from contextlib import suppress
 from contextvars import copy_context
+from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
 
 from peloton.base.errors import InputError, NoAnswerError
-from peloton.cli.analysis import attack, batch, compare, sweep, tour
-from peloton.cli.course import course, edit, from_to, route
-from peloton.cli.race import field, race, watch
-from peloton.cli.raceday import detour, marshals, navigate, roadbook, spectators, support, traffic
-from peloton.cli.ride import pace, ride, speed
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-_RIDERS, _COURSES = "For riders", "Courses and maps"
-_PANELS: dict[str, list[Any]] = {
-    "For fans": [race.race, watch.watch, tour.tour, field.field],
-    "For analysts": [batch.batch, compare.compare, sweep.sweep, attack.attack],
-    _RIDERS: [pace.pace, speed.speed],
-    _COURSES: [route.route, from_to.from_to, edit.edit],
+# Each command's module below `peloton.cli`, under its heading in the help. The module holds a function of
+# its own name or, for a family of commands, a typer `app`.
+_PANELS = {
+    "For fans": ["race.race", "race.watch", "analysis.tour", "race.field"],
+    "For analysts": ["analysis.batch", "analysis.compare", "analysis.sweep", "analysis.attack"],
+    "For riders": ["ride.pace", "ride.speed", "ride.ride"],
+    "Courses and maps": ["course.route", "course.from_to", "course.edit", "course.course"],
     "For organisers": [
-        roadbook.roadbook,
-        detour.detour,
-        support.support,
-        navigate.navigate,
-        marshals.marshals,
-        traffic.traffic,
-        spectators.spectators,
+        f"raceday.{name}"
+        for name in ("roadbook", "detour", "support", "navigate", "marshals", "traffic", "spectators")
     ],
 }
-for panel, commands in _PANELS.items():
-    for command in commands:
-        app.command(rich_help_panel=panel)(command)
-app.add_typer(ride.app, name="ride", rich_help_panel=_RIDERS)
-app.add_typer(course.app, name="course", rich_help_panel=_COURSES)
+
+
+def make_command(first_word: str = "") -> Any:
+    """Build the `peloton` command. If `first_word` names one of its commands, only that one is loaded."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    homes = {
+        module.partition(".")[2].replace("_", "-"): (panel, module)
+        for panel, modules in _PANELS.items()
+        for module in modules
+    }
+    for name in [first_word] if first_word in homes else homes:
+        panel, module = homes[name]
+        found = vars(import_module(f"peloton.cli.{module}"))
+        if "app" in found:
+            app.add_typer(found["app"], name=name, rich_help_panel=panel)
+        else:
+            app.command(rich_help_panel=panel)(found[name.replace("-", "_")])
+    return _with_bare_switches(typer.main.get_command(app))
 
 
 def _print_version(asked: bool) -> None:
@@ -55,7 +56,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
@@ -90,7 +90,7 @@ def main() -> None:
     sys.argv[1:] = map(_not_an_option, sys.argv[1:])
     try:
         try:
-            copy_context().run(_with_bare_switches(typer.main.get_command(app)))
+            copy_context().run(make_command(*sys.argv[1:2]))
         finally:
             sys.stdout.flush()
     except NoAnswerError as error:

@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+    from rich.console import Console
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 _PIPE_WIDTH = 200  # a pipe has no width, and a row is easier to search when it is not wrapped
 
 
-def console() -> Console:
+def console() -> "Console":
     """Make a console that prints text as it is, with no markup."""
+    from rich.console import Console
+
     return Console(
         markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH
     )
@@ -42,6 +43,8 @@ def print_notes(notes: Iterable[str]) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns. A heading that starts with `>` aligns its column to the right."""
+    from rich.table import Table
+
     table = Table(box=None, pad_edge=False, show_header=any(heading.strip(">") for heading in headings))
     for heading in headings:
         table.add_column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left")
