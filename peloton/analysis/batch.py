@@ -16,7 +16,7 @@ from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.analysis.stage_runs import StageRuns
-from peloton.analysis.stored_batch import stored_label, stored_odds, stored_rows
+from peloton.analysis.stored_batch import first_runs, stored_label, stored_odds, stored_rows
 from peloton.base.errors import InputError
 from peloton.base.files import TABLES, begins_with, holds_batch, require_no_batch, require_output
 from peloton.formats.common.frames import write_frames
@@ -70,7 +70,8 @@ def odds(
 ) -> Odds:
     """Race a scenario many times, and count who wins, how and where.
 
-    The arguments are those of `batch`. The rows are not kept, so memory does not grow with `runs`.
+    `scenario`, `runs`, `seed`, `output` and `workers` are as for `batch`. The rows are not kept in memory,
+    so that does not grow with `runs`. `Odds` describes the tables that are returned.
     """
     if not isinstance(scenario, Scenario):
         return stored_odds(_stored(scenario, seed, output), runs)
@@ -112,10 +113,8 @@ def _race(
         runner.journal.keep = bool(path and runner.journal.holds_from(0, max(held, runs)))
 
         def parts() -> Iterator[pd.DataFrame]:
-            for part in chain(earlier.parts() if earlier else (), map(job.rows, records)):
-                if part["run"].iloc[0] >= runs:
-                    return
-                take(part[part["run"] < runs])
+            for part in first_runs(chain(earlier.parts() if earlier else (), map(job.rows, records)), runs):
+                take(part)
                 yield part
 
         if held > runs:

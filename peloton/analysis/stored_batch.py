@@ -1,7 +1,7 @@
 """A stored batch read back, whichever version of the engine raced it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 import pandas as pd
@@ -30,7 +30,12 @@ def stored_rows(file: BatchFile, runs: int | None) -> Iterator[pd.DataFrame]:
             f"{file.path}: holds {file.runs:,} runs, so {runs:,} cannot be counted; "
             "to race more, name its scenario and give this file as the output"
         )
-    for part in file.parts():
+    return first_runs(file.parts(), runs)
+
+
+def first_runs(parts: Iterable[pd.DataFrame], runs: int) -> Iterator[pd.DataFrame]:
+    """Cut rows that come in the order of their runs to those of the first `runs` runs."""
+    for part in parts:
         if part["run"].iloc[0] >= runs:
             return
         yield part[part["run"] < runs]

@@ -15,7 +15,7 @@ from peloton.cli.options.files import Outputs, output_option, require_outputs, w
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.workers import WorkerOptions, chance
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
-from peloton.cli.race.race import print_result
+from peloton.cli.race.race import print_result, save_for_watching
 
 if TYPE_CHECKING:
     from peloton.analysis.tour import TourOdds, TourResult
@@ -52,12 +52,9 @@ def tour(
     """Race a stage race: the stages, the overall standings, points, mountains and teams."""
     from peloton.analysis import tour as tours
     from peloton.analysis.tour_file import Tour
-    from peloton.race.race import Race
-    from peloton.race.recorded.recorder import record_race
-    from peloton.race.recorded.saved import EXTENSION, save_race
 
     require_outputs(
-        (outputs, TABLES), (save, (EXTENSION,)), reading=[file, field], batch=outputs if runs else None
+        (outputs, TABLES), (save, (".race",)), reading=[file, field], batch=outputs if runs else None
     )
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
@@ -80,9 +77,7 @@ def tour(
         )
         write_outputs(outputs, table=found.riders if isinstance(found, tours.TourOdds) else found.standings)
         days = found.results[stage - 1 : stage] if stage and isinstance(found, tours.TourResult) else ()
-        write_outputs(
-            save, other=lambda path: save_race(path, record_race(Race(days[0].scenario, seed=days[0].seed)))
-        )
+        write_outputs(save, other=lambda path: save_for_watching(days[0], path))
     facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
     if isinstance(found, tours.TourOdds):
         if as_json:

@@ -62,13 +62,7 @@ def race(
         running.advance(math.inf)
     result = running.run()
     write_outputs(outputs, table=result.results, figure=lambda: peloton.plot_race(running))
-    if save:
-        from peloton.race.recorded.recorder import record_race
-        from peloton.race.recorded.saved import save_race
-
-        write_outputs(
-            save, other=lambda path: save_race(path, record_race(Race(scenario, seed=running.seed)))
-        )
+    write_outputs(save, other=lambda path: save_for_watching(result, path))
     if as_json:
         print_json(
             {
@@ -84,6 +78,15 @@ def race(
     else:
         print_result(result, full)
         print("This is one way the day could go: another --seed gives another, and `peloton batch` the odds.")
+
+
+def save_for_watching(result: "Result", path: Path) -> None:
+    """Race a result's day again, recorded, and write it as a .race file."""
+    from peloton.race.race import Race
+    from peloton.race.recorded.recorder import record_race
+    from peloton.race.recorded.saved import save_race
+
+    save_race(path, record_race(Race(result.scenario, seed=result.seed)))
 
 
 def print_result(result: "Result", full: bool) -> None:
