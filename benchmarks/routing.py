@@ -11,6 +11,7 @@ time, after compilation, and every answer is checked.
 import sys
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -61,57 +62,74 @@ def timed(function, calls):
     return 1000 * (time.process_time() - started_s) / len(calls), results
 
 
-def close_and_reopen_ms(reweigh, arcs, weights, closed):
-    """Half the time to close an arc and open it again, so that every closure meets an open network."""
-    calls = [(arc, weight) for arc in arcs for weight in (closed, weights[arc])]
-    return min(timed(reweigh, calls)[0] for _ in range(REPEATS))
+def side_by_side(ours, peers, repeats=REPEATS):
+    """The least of several timings of each, taken in turn. Both are functions that return one."""
+    return np.min([(ours(), peers()) for _ in range(repeats)], axis=0)
 
 
-def measure(graph, weights, pairs, repeats):
-    """Our router, the peer's answers and ours, and a table of both."""
+def measure(graph, weights, pairs, preparations):
+    """Our router, its costs for the pairs, and a table of its times and the peer's."""
     lat_deg, lon_deg = (axis.tolist() for axis in PLANE.locate(graph.east_m, graph.north_m))
     tail, head, listed = graph.tail.tolist(), graph.head.tolist(), weights.tolist()
+    rows, answers = {}, {}
 
     def prepare_peer():
         order = peer.compute_order_inertial(graph.nodes, tail, head, lat_deg, lon_deg)
         cch = peer.CCH(order, tail, head, False)
         return cch, peer.CCHMetric(cch, listed)
 
-    def ask_peer(source, target):
-        result = query.run(source, target)
-        return np.inf if result.distance is None else result.distance, len(result.arc_path)
-
-    def ask(source, target):
-        cost, arcs = router.path(source, target)
-        return cost, len(arcs)
-
-    rows = {}
-    our_ms, (router, *_) = timed(lambda: Router(build_hierarchy(graph), weights), [()] * repeats)
-    peer_ms, ((cch, metric), *_) = timed(prepare_peer, [()] * repeats)
+    our_ms, (router, *_) = timed(lambda: Router(build_hierarchy(graph), weights), [()] * preparations)
+    peer_ms, ((cch, metric), *_) = timed(prepare_peer, [()] * preparations)
     rows["prepare [s]"] = our_ms / 1000, peer_ms / 1000
-    weigh = (lambda: Router(router.hierarchy, weights), lambda: peer.CCHMetric(cch, listed))
-    rows["new weights [ms]"] = [timed(function, [()] * repeats)[0] for function in weigh]
+    rows["new weights [ms]"] = side_by_side(
+        lambda: timed(Router, [(router.hierarchy, weights)])[0],
+        lambda: timed(peer.CCHMetric, [(cch, listed)])[0],
+        2 * REPEATS,
+    )
 
-    query = peer.CCHQuery(metric)
-    runs = [[timed(function, pairs) for function in (ask, ask_peer)] for _ in range(REPEATS)]
-    rows["query with its path [ms]"] = [min(run[side][0] for run in runs) for side in (0, 1)]
-    costs, peer_costs = (np.array(answers)[:, 0] for _, answers in runs[0])
-    assert np.array_equal(costs, peer_costs)
-    query = None  # the peer allows no change while a query exists
+    def our_queries_ms(pairs):
+        """On a new router each time, which remembers nothing of any shortcut's parts."""
+        new = Router(router.hierarchy, weights)
+        mean_ms, answers["ours"] = timed(lambda *pair: new.path(*pair)[0], pairs)
+        return mean_ms
+
+    def peer_queries_ms(pairs):
+        query = peer.CCHQuery(metric)  # the peer allows no change while a query exists
+
+        def ask(source, target):
+            result = query.run(source, target)
+            return result.distance, len(result.arc_path)
+
+        mean_ms, found = timed(ask, pairs)
+        answers["peer's"] = [np.inf if cost is None else cost for cost, _ in found]
+        return mean_ms
+
+    for name, some in (("the first 100", pairs[:100]), (f"of {len(pairs):,}", pairs)):
+        rows[f"query with its path, {name} [ms]"] = side_by_side(
+            partial(our_queries_ms, some), partial(peer_queries_ms, some)
+        )
+        assert answers["ours"] == answers["peer's"]
 
     random, updater = np.random.default_rng(1), peer.CCHMetricPartialUpdater(cch)
     used = np.concatenate([router.path(*pair)[1] for pair in pairs[:200]])
     for name, arcs in (("any arc", len(listed)), ("an arc of a route", used)):
         arcs = random.choice(arcs, CLOSURES).tolist()
-        rows[f"close or reopen {name} [ms]"] = (
-            close_and_reopen_ms(router.reweigh, arcs, listed, np.inf),
-            close_and_reopen_ms(lambda arc, w: updater.apply(metric, {arc: w}), arcs, listed, PEER_CLOSED),
+        rows[f"close or reopen {name} [ms]"] = side_by_side(
+            partial(close_and_reopen_ms, router.reweigh, arcs, listed, np.inf),
+            partial(
+                close_and_reopen_ms, lambda arc, w: updater.apply(metric, {arc: w}), arcs, listed, PEER_CLOSED
+            ),
         )
-    assert np.array_equal([ask(*pair)[0] for pair in pairs], costs)
-    hops_ms, _ = timed(router.next_hops, [np.transpose(pairs)])
+    hops_ms, ((costs, _),) = timed(router.next_hops, [np.transpose(pairs)])
+    assert np.array_equal(costs, answers["peer's"])
     rows["next hop, in a batch [ms]"] = hops_ms / len(pairs), np.nan
     rows["memory kept [MB]"] = kept_mb(graph, weights, router), np.nan
     return router, costs, pd.DataFrame(rows, index=["peloton", "routingkit-cch"]).T
+
+
+def close_and_reopen_ms(reweigh, arcs, weights, closed):
+    """Half the time to close an arc and open it again, so that every closure meets an open network."""
+    return timed(reweigh, [(arc, weight) for arc in arcs for weight in (closed, weights[arc])])[0]
 
 
 def kept_mb(graph, weights, router):
@@ -159,7 +177,7 @@ def main(folder, *parts):
         plain_searches(graph, time_ms, pairs[:SLOW_QUERIES], costs[:SLOW_QUERIES])
     for times in (1, 10) if "generated" in parts or not parts else ():
         network, weights = generated(times * graph.nodes)
-        pairs = np.random.default_rng(1).integers(network.nodes, size=(1000, 2)).tolist()
+        pairs = np.random.default_rng(1).integers(network.nodes, size=(10_000, 2)).tolist()
         router, _, table = measure(network, weights, pairs, 1)
         show(f"Generated, {times} times the size", network, router, table)
 

@@ -154,4 +154,5 @@ class Planner:
 
     def _repair(self, edges: Indices) -> None:
         turns, _ = self.network.graph.arcs_into(edges)
-        self.router.reweigh(turns, self._weights(turns))
+        if len(turns):  # a map that has no closure never loads the code for repairs
+            self.router.reweigh(turns, self._weights(turns))

@@ -9,15 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from peloton.base.kernel import announce_compilation, inner_kernel, kernel
+from peloton.base.kernel import inner_kernel, kernel
 from peloton.routing.graph import Graph, Indices, wide
 
 _BEARINGS = 4
-_END_SHARES = (
-    0.2,
-    0.3,
-    0.4,
-)  # of a cell, at each end; a larger share gives a more even cut, but a longer one
+_END_SHARES = (0.2, 0.3, 0.4)  # of a cell, at each end; a larger one gives a more even cut, but a longer
 _SMALL_CELL = 64  # up to this many nodes, the first share will do
 _NONE, _SOURCE = -1, -2
 
@@ -184,6 +180,3 @@ def _copy_cut(cells: _Cells, flow: _Flow, doors: int) -> int:
             cells.cut[size] = door >> 1
             size += 1
     return size
-
-
-announce_compilation(_dissect, "the router")

@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from peloton.base.arrays import Floats
 
 Indices = NDArray[np.int32]
+Places = NDArray[np.uint32]  # unsigned, which spares a kernel the test for a negative index
 
 # In a kernel `int` keeps a number's type, and a callee is compiled again for each type and each literal.
 wide = cast(Callable[[int], int], np.int64)
+unsigned = cast(Callable[[int], int], np.uint64)
 
 
 def indices(values: ArrayLike) -> Indices:

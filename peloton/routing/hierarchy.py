@@ -12,29 +12,35 @@ from numpy.typing import NDArray
 
 from peloton.base.kernel import kernel
 from peloton.routing.dissection import dissection_order
-from peloton.routing.graph import Graph, Indices, grouped, indices
+from peloton.routing.graph import Graph, Indices, Places, grouped, indices
 
 ROOT = -1
 
 
 class Hierarchy(NamedTuple):
-    """A link joins two ranks. Shortcut `link` runs up it, and shortcut `links + link` runs down it."""
+    """The ranks of a graph's nodes, and the links between them.
+
+    A link joins two ranks. Shortcut `link` runs up it, and shortcut `links + link` runs down it.
+    """
 
     rank: Indices  # by node
     parent: Indices  # by rank: its lowest higher neighbour, or ROOT
-    first_up: Indices  # by rank: its links upward, in rising order of `high`
-    low: Indices  # by link
-    high: NDArray[np.uint32]  # unsigned, which spares the innermost loop a test for negative indices
-    first_down: Indices  # by rank: where its links downward start in `down`, in rising order of `low`
-    down: Indices
-    below: Indices  # the `low` of each link in `down`
-    shortcut: Indices  # by arc of the graph: the shortcut between the same nodes; past the last for a loop
-    first_arc: Indices  # by shortcut: where the graph's arcs along it start in `arcs`
-    arcs: Indices
+    first_up: Places  # by rank: its links upward, in rising order of `high`
+    low: Places  # by link
+    high: Places  # by link
+    first_down: Places  # by rank: where its links downward start in `down`, in rising order of `low`
+    down: Places
+    below: Places  # the `low` of each link in `down`
+    shortcut: Places  # by arc of the graph: the shortcut between the same nodes; past the last for a loop
+    first_arc: Places  # by shortcut: where the graph's arcs along it start in `arcs`
+    arcs: Places
 
 
 def build_hierarchy(graph: Graph, order: Indices | None = None) -> Hierarchy:
-    """`order` lists the nodes from least to most important. Any order is exact; a good one is fast."""
+    """Find the links of a graph's hierarchy.
+
+    `order` lists the nodes from least to most important. Any order is exact; a good one is fast.
+    """
     order = dissection_order(graph) if order is None else order
     nodes, rank = graph.nodes, indices(np.argsort(order))
     tail, head = rank[graph.tail], rank[graph.head]
@@ -50,13 +56,15 @@ def build_hierarchy(graph: Graph, order: Indices | None = None) -> Hierarchy:
     link = np.searchsorted(low * np.int64(nodes) + high, lower * np.int64(nodes) + higher)
     shortcut = indices(np.where(tail == head, 2 * len(high), link + len(high) * (tail > head)))
     (first_down, down), along = grouped(high, nodes), grouped(shortcut, 2 * len(high) + 1)
-    return Hierarchy(
-        rank, parent, indices(first_up), low, high, first_down, down, low[down], shortcut, *along
-    )
+    places = first_up, low, high, first_down, down, low[down], shortcut, *along
+    return Hierarchy(rank, parent, *(column.astype(np.uint32) for column in places))
 
 
 def hierarchy_within(graph: Graph, order: Indices, kept: NDArray[np.bool_]) -> Hierarchy:
-    """For a traveller to whom only some arcs are ever open. It is quicker to weigh and to ask."""
+    """Build the hierarchy of the `kept` arcs alone.
+
+    For a traveller to whom only some arcs are ever open. It is quicker to weigh and to ask.
+    """
     return build_hierarchy(replace(graph, head=np.where(kept, graph.head, graph.tail)), order)
 
 
@@ -67,7 +75,7 @@ def _link(
     parent: Indices,
     seen: Indices,
     ends: NDArray[np.int64],
-    high: NDArray[np.uint32],
+    high: Places,
 ) -> None:
     """Link each rank to its lower neighbours and all their ancestors below it (Liu 1990).
 

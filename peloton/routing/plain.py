@@ -32,7 +32,10 @@ class _Tree(NamedTuple):
 
 
 class PlainSearch:
-    """One thread's searches over fixed weights. `visited` counts the nodes that the last one reached."""
+    """Searches a graph with no preparation.
+
+    One thread's searches over fixed weights. `visited` counts the nodes that the last one reached.
+    """
 
     def __init__(self, graph: Graph, weights: Floats) -> None:
         weights = np.array(weights, dtype=np.float64)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import csgraph_from_dense, dijkstra
 
 from peloton.base.geometry import Plane
@@ -61,6 +62,35 @@ def test_the_hierarchy_equals_scipy_as_arcs_close_open_and_slow(nodes, arcs_per_
 
 @quickly
 @any_graph
+def test_a_repaired_router_takes_the_same_paths_as_a_new_one(nodes, arcs_per_node, seed):
+    """Tenths, whose sums are rounded, with many ties. The old paths are asked for, and so remembered."""
+    random = np.random.default_rng(seed)
+    graph, weights = random_graph(nodes, arcs_per_node, random)
+    router = Router(build_hierarchy(graph), weights := weights / 10)
+    pairs = random.integers(nodes, size=(30, 2)).tolist()
+    for changes in (0, 1, 1, 2, 5, 20):
+        arcs = random.permutation(len(weights))[:changes]
+        weights[arcs] = random_weights(len(arcs), random) / 10
+        router.reweigh(arcs, weights[arcs])
+        new = Router(router.hierarchy, weights)
+        assert np.array_equal(router.shortcuts.cost, new.shortcuts.cost)
+        assert all(np.array_equal(router.path(*pair)[1], new.path(*pair)[1]) for pair in pairs)
+
+
+@quickly
+@any_graph
+def test_paths_have_no_loops_even_where_every_arc_is_free(nodes, arcs_per_node, seed):
+    random = np.random.default_rng(seed)
+    graph, _ = random_graph(nodes, arcs_per_node, random)
+    router = Router(build_hierarchy(graph), free := np.zeros(len(graph.tail)))
+    for source, target in random.integers(nodes, size=(10, 2)):
+        cost, arcs = router.path(source, target)
+        assert_is_path(graph, free, source, target, cost, arcs)
+        assert len({source, *graph.head[arcs]}) == len(arcs) + 1
+
+
+@quickly
+@any_graph
 def test_a_next_hop_lies_on_a_least_path(nodes, arcs_per_node, seed):
     graph, weights = random_graph(nodes, arcs_per_node, np.random.default_rng(seed))
     to_first = scipy_costs(graph, weights)[:, 0]
@@ -107,6 +137,19 @@ def streets():
     one, other = np.append(node[:-1], node[:, :-1]), np.append(node[1:], node[:, 1:])
     east, north = np.indices((40, 40), dtype=float).reshape(2, -1)
     return Graph(indices(np.append(one, other)), indices(np.append(other, one)), east, north)
+
+
+def test_wide_cuts_are_weighed_and_repaired_exactly(streets):
+    random = np.random.default_rng(1)
+    weights = random.integers(1, 100, len(streets.tail)).astype(float)
+    router = Router(build_hierarchy(streets), weights)
+    for _ in range(3):
+        expected = dijkstra(csr_array((weights, (streets.tail, streets.head))), indices=0)
+        assert np.array_equal(router.next_hops(0, np.arange(streets.nodes))[0], expected)
+        cost, arcs = router.path(0, 1599)
+        assert_is_path(streets, weights, 0, 1599, cost, arcs)
+        weights[arcs] = random.integers(1, 1000, len(arcs))
+        router.reweigh(arcs, weights[arcs])
 
 
 def test_a_closure_is_repaired_locally(streets):

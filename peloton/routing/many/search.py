@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.kernel import Function, kernel
-from peloton.routing.graph import Indices, wide
+from peloton.routing.graph import Indices, Places, wide
 from peloton.routing.hierarchy import ROOT, Hierarchy
-from peloton.routing.shortcuts import PLAIN, Shortcuts
+from peloton.routing.shortcuts import PLAIN, Shortcuts, parts_of
 
 _START = -1
 
@@ -30,9 +30,9 @@ class Tree(NamedTuple):
 
     parent: Indices  # by rank
     depth: Indices  # by rank: 0 at a root
-    first_up: Indices  # by rank
-    low: Indices  # by link
-    high_depth: NDArray[np.uint32]  # by link
+    first_up: Places  # by rank
+    low: Places  # by link
+    high_depth: Places  # by link
     cost: Floats  # by shortcut, as are the rest
     parts: Indices
     arcs: Indices  # how many it is made of
@@ -56,9 +56,10 @@ def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tallies: Floats) -> Tree:
 
     `tallies` has a row for each arc. The tree is a copy, which repairs of the shortcuts leave alone.
     """
-    cost, parts, depth = shortcuts.cost.copy(), shortcuts.parts.copy(), np.zeros_like(hierarchy.parent)
+    cost, depth = shortcuts.cost.copy(), np.zeros_like(hierarchy.parent)
+    parts = np.full((len(cost), 2), PLAIN, np.int32)
     arcs, sums = np.zeros(len(cost), np.int32), np.zeros((len(cost), tallies.shape[1]))
-    _add_up(hierarchy.parent, parts, np.array(tallies, np.float64, order="C"), depth, arcs, sums)
+    _add_up(hierarchy, shortcuts, parts, np.array(tallies, np.float64, order="C"), depth, arcs, sums)
     high_depth = depth[hierarchy.high].astype(np.uint32)
     return Tree(
         hierarchy.parent, depth, hierarchy.first_up, hierarchy.low, high_depth, cost, parts, arcs, sums
@@ -67,15 +68,23 @@ def plant(hierarchy: Hierarchy, shortcuts: Shortcuts, tallies: Floats) -> Tree:
 
 @kernel
 def _add_up(
-    parent: Indices, parts: Indices, tallies: Floats, depth: Indices, arcs: Indices, sums: Floats
+    hierarchy: Hierarchy,
+    shortcuts: Shortcuts,
+    parts: Indices,
+    tallies: Floats,
+    depth: Indices,
+    arcs: Indices,
+    sums: Floats,
 ) -> None:
+    parent = hierarchy.parent
     for rank in range(len(parent) - 1, -1, -1):
         if parent[rank] != ROOT:
             depth[rank] = depth[parent[rank]] + 1
     for link in range(len(parts) // 2):  # a shortcut's parts lie along earlier links
         for shortcut in (link, len(parts) // 2 + link):
-            one, other = parts[shortcut, 0], parts[shortcut, 1]
-            if one != PLAIN:
+            if shortcuts.cost[shortcut] < math.inf:
+                one, other = parts_of(hierarchy, shortcuts, shortcut)
+                parts[shortcut, 0], parts[shortcut, 1] = one, other
                 arcs[shortcut] = 1 if other == PLAIN else arcs[one] + arcs[other]
                 for column in range(sums.shape[1]):
                     sums[shortcut, column] = (
