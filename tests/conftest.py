@@ -26,6 +26,13 @@ def shared_data():
     return DATA
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_ride_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("peloton.ride.cache.FOLDER", tmp_path_factory.mktemp("rides"))
+        yield
+
+
 @pytest.fixture
 def peloton_command(monkeypatch, capsys, tmp_path):
     """Run `peloton ...` in an empty folder, for its exit code, output and errors."""

@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from peloton.base.errors import InputError
+from peloton.base.text import one_line
+from peloton.formats.common.archive import Archive
 from peloton.formats.common.files import (
     MAX_FILE_BYTES,
     File,
@@ -16,11 +18,12 @@ from peloton.formats.common.files import (
     TooLargeError,
     extension,
     read_bytes,
+    stem,
     write_bytes,
 )
 from peloton.formats.common.zips import files_in_zip, room_bytes, too_swollen
 from peloton.formats.tracks.any_log import READERS, read_log
-from peloton.formats.tracks.device_log import CHANNELS
+from peloton.ride.cache import cached
 from peloton.ride.ride import Ride, ride_of_log
 
 MAX_NESTING = 3  # of zips; Garmin's export has 2
@@ -29,9 +32,9 @@ _SAME_START = timedelta(minutes=5)
 _SAME_FRAC = 0.05  # two recordings of one ride agree on its length within this
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    """A ride in brief, so that thousands take no room. `load` reads it again."""
+    """A ride in brief, so that thousands take no room. `channels` scores how much it recorded."""
 
     file: File
     name: str
@@ -49,18 +52,17 @@ class Entry:
 
     def load(self) -> Ride:
         """Read the whole ride."""
-        return ride_of_log(self.file, read_log(self.file))
+        whole = cached("ride", self.file, _whole)
+        return Ride(self.name, self.notes, str(self.file), whole.columns, whole.document["sport"])
 
     def is_same_ride(self, other: "Entry") -> bool:
         """Whether two files hold one ride: they start together, and are about as long."""
 
-        def close(one: float | None, another: float | None) -> bool:
-            return bool(one and another and abs(one - another) < _SAME_FRAC * one)
-
         if self.started and other.started:
-            together = abs(self.started - other.started) < _SAME_START
-            alike = close(self.distance_m, other.distance_m) or close(self.elapsed_s, other.elapsed_s)
-            return self.started == other.started or (together and alike)
+            return self.started == other.started or (
+                abs(self.started - other.started) < _SAME_START
+                and (_close(self.distance_m, other.distance_m) or _close(self.elapsed_s, other.elapsed_s))
+            )
         figures = [(each.distance_m, each.elapsed_s, each.mean_power_w) for each in (self, other)]
         return figures[0] == figures[1]
 
@@ -117,30 +119,41 @@ def find_rides(sources: Iterable[Path], on_file: Callable[[File], None] = lambda
     return library
 
 
+def _close(one: float | None, other: float | None) -> bool:
+    return bool(one and other and abs(one - other) < _SAME_FRAC * one)
+
+
 def _add_file(library: Library, file: File) -> None:
+    facts = cached("summary", file, _summary).document
+    if "not_a_ride" in facts:
+        library.others.append(f"{file}: {facts['not_a_ride']}")
+        return
+    entry = facts["entry"]
+    entry["name"], entry["notes"] = entry["name"] or one_line(stem(file)), tuple(entry["notes"])
+    entry["started"] = entry["started"] and datetime.fromisoformat(entry["started"])
+    library.add(Entry(file, **entry))
+
+
+def _summary(file: File) -> Archive:
+    """All that an `Entry` takes from a file's content."""
     ride = ride_of_log(file, log := read_log(file))
-    if ride.not_cycling or log.planned:
-        library.others.append(f"{file}: {ride.not_cycling or 'is a route to follow, not a ride'}")
-    else:
-        library.add(_entry(file, ride))
+    if not_a_ride := ride.not_cycling or "is a route to follow, not a ride" * log.planned:
+        return Archive({"not_a_ride": not_a_ride}, {})
+    entry = {
+        "name": log.name,
+        "started": ride.started and ride.started.isoformat(),
+        "distance_m": ride.distance_m,
+        "elapsed_s": ride.elapsed_s,
+        "mean_power_w": ride.mean_power_w,
+        "notes": ride.notes,
+        "channels": sum(map(ride.has, ride.columns)) + 3 * bool(ride.started) + 4 * ride.has("power_w"),
+    }
+    return Archive({"entry": entry}, {})
 
 
-def _entry(file: File, ride: Ride) -> Entry:
-    channels = 3 * bool(ride.started) + sum(
-        ride.has(channel) * (5 if channel == "power_w" else 1)
-        for channel in CHANNELS
-        if channel in ride.columns
-    )
-    return Entry(
-        file,
-        ride.name,
-        ride.started,
-        ride.distance_m,
-        ride.elapsed_s,
-        ride.mean_power_w,
-        ride.notes,
-        channels,
-    )
+def _whole(file: File) -> Archive:
+    ride = ride_of_log(file, read_log(file))
+    return Archive({"sport": ride.sport}, ride.columns)
 
 
 class _Finder:

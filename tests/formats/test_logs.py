@@ -122,6 +122,13 @@ def test_a_flat_battery_loses_only_the_last_sample(tmp_path, name, content):
     assert "cut off" in log.notes[0]
 
 
+def test_fit_files_that_follow_one_another_are_all_read(tmp_path):
+    (tmp_path / "two.fit").write_bytes(fit() + fit(">", compressed=True))
+    log = read_log(tmp_path / "two.fit")
+    assert log.samples["time_s"].tolist() == 2 * [row[0] for row in ROWS]
+    assert not log.notes
+
+
 def test_a_date_that_could_be_either_way_round_is_not_guessed(tmp_path):
     log = read(tmp_path, "ride.csv", "time,watts\n01/02/2024 10:00:00,200\n01/02/2024 10:00:01,200\n")
     assert log.samples["time_s"].tolist() == [36_000, 36_001]

@@ -11,7 +11,15 @@ _OTHER_MARK = {".": ",", ",": "."}
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+_PLAIN_COLUMN = re.compile(r"(?:(?:-?[0-9]{1,20}+(?:\.[0-9]++)?+)?+\0)*+")
+_SURE_POINT = re.compile(r"\.(?![0-9]{3}\0)")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+
+
+def are_plain(texts: list[str]) -> bool:
+    """Whether all are blank or as a program writes numbers, with no point that might group thousands."""
+    column = "\0".join(texts) + "\0"
+    return bool(_PLAIN_COLUMN.fullmatch(column) and ("." not in column or _SURE_POINT.search(column)))
 
 
 def tidy(text: str) -> str:

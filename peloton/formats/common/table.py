@@ -16,7 +16,7 @@ from peloton.base.errors import InputError
 from peloton.base.text import listed, one_line
 from peloton.formats.common.files import File, OtherKindError, open_to_write, read_text
 from peloton.formats.common.headings import Column, Heading, match_heading, plain_words
-from peloton.formats.common.numbers import decimal_marks, parse_number, tidy
+from peloton.formats.common.numbers import are_plain, decimal_marks, parse_number, tidy
 
 MAX_LINES, MAX_COLUMNS, MAX_CELLS = 500_000, 500, 10_000_000
 _TITLE_LINES = 50  # how far down the header may be
@@ -64,6 +64,9 @@ class Table:
         if heading.unit and heading.unit not in units:
             known = ", ".join(unit for unit in units if len(unit) < 4)
             raise InputError(f"{self.path}: the unit of {heading.text!r} is unknown; use one of {known}")
+        texts = [cells[heading.index] for _, cells in self.rows]
+        if are_plain(texts):  # as in any device's file
+            return np.multiply([float(text or "nan") for text in texts], units.get(heading.unit, 1.0))
         texts = self._tidy(heading)
         marks = decimal_marks(texts) or self._decimal_marks(texts)
         values = np.empty(len(texts))

@@ -1,9 +1,10 @@
 """FIT activities and courses, as bike computers write them.
 
-fitdecode walks the file and knows what each field means. Decoding samples one field at a time would take
-it five seconds for a five-hour ride, so it is told to hand over their bytes, which are decoded by columns.
+fitdecode reads each definition, and the few messages that describe the ride. It would take five seconds over
+the samples of a five-hour ride, so those are stepped over here, and then decoded by columns.
 """
 
+import io
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from typing import Any
 
 import fitdecode
 import numpy as np
-from fitdecode.types import BaseType, FieldDefinition
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
@@ -53,12 +54,15 @@ _READ_WHOLE = {
     "developer_data_id",
     "field_description",
 }
-_OPAQUE = BaseType("opaque", 0xFF, "s", lambda content: content)
+# A message's first byte says that it is a definition, or that it carries the low five bits of its time.
+_DEFINITION_BIT, _SHORT_TIME_BIT = 0x40, 0x80
+_CHECKSUM_BYTES = 2
 _TIMESTAMP = fitdecode.profile.FIELD_NUM_TIMESTAMP
 _DAMAGE = (
     fitdecode.FitError,
     struct.error,
     AssertionError,
+    EOFError,
     AttributeError,
     LookupError,
     TypeError,
@@ -66,20 +70,28 @@ _DAMAGE = (
 )
 
 
-@dataclass
-class _Shape:
-    """The samples that share one layout: their bytes, and their places among all samples."""
+class _Layout:
+    """The messages that follow one definition. For samples: where each starts, and its row among them all."""
 
-    endian: str
-    fields: list[Any]
-    content: bytearray = field(default_factory=bytearray)
-    rows: list[int] = field(default_factory=list)
+    def __init__(self, definition: Any) -> None:
+        self.endian, self.fields = definition.endian, list(definition.all_field_defs)
+        self.is_sample, self.read_whole = definition.name == "record", definition.name in _READ_WHOLE
+        self.starts: list[int] = []
+        self.rows: list[int] = []
+        self.size = 0
+        self.time: tuple[struct.Struct, Any] | None = None  # what unpacks the time, and what checks it
+        for each in self.fields:
+            kind = each.base_type
+            if each.def_num == _TIMESTAMP and not each.is_dev and _is_number(each) and kind.fmt not in "fd":
+                self.time = self.time or (struct.Struct(f"{self.endian}{self.size}x{kind.fmt}"), kind.parse)
+            self.size += each.size
 
 
 @dataclass
 class _Contents:
-    shapes: dict[bytes, _Shape] = field(default_factory=dict)
-    times: list[Any] = field(default_factory=list)
+    layouts: dict[bytes, _Layout] = field(default_factory=dict)  # by the bytes of their definition
+    messages: int = 0
+    times: list[int | None] = field(default_factory=list)
     others: list[Any] = field(default_factory=list)
     announced: list[tuple[int, str]] = field(default_factory=list)  # each sport, and the row where it begins
 
@@ -95,7 +107,9 @@ def read_fit(path: File) -> Log:
         raise InputError(f"{path}: is not a FIT file; copy it from the device again")
     contents, notes = _Contents(), []
     try:
-        _walk(path, _with_length(content), contents)
+        content, at = _with_length(content), 0
+        while at < len(content):  # files may follow one another
+            at = _walk(path, content, at, contents)
     except InputError:
         raise
     except _DAMAGE:
@@ -109,7 +123,7 @@ def read_fit(path: File) -> Log:
         raise OtherKindError(
             f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course"
         )
-    samples = _samples(contents)
+    samples = _samples(content, contents)
     sports = _sports(contents, samples["time_s"])
     if contents.first("file_id", "manufacturer") == "zwift":
         sports = [f"virtual {sport}" for sport in sports]
@@ -135,31 +149,56 @@ def _with_length(content: bytes) -> bytes:
     return content[:4] + struct.pack("<I", len(content)) + content[8:]
 
 
-def _walk(path: File, content: bytes, contents: _Contents) -> None:
-    reader = fitdecode.FitReader(
-        content,
-        processor=None,
-        check_crc=fitdecode.CrcCheck.DISABLED,
-        error_handling=fitdecode.ErrorHandling.IGNORE,
-        keep_raw_chunks=True,
+def _walk(path: File, content: bytes, start: int, contents: _Contents) -> int:
+    """Add the messages of the file that begins at `start` to `contents`, and return where it ends."""
+    stream = io.BytesIO(content)
+    stream.seek(start)
+    frames = iter(
+        fitdecode.FitReader(
+            stream,
+            processor=None,
+            check_crc=fitdecode.CrcCheck.DISABLED,
+            error_handling=fitdecode.ErrorHandling.IGNORE,
+        )
     )
-    in_use: dict[int, _Shape] = {}
-    for count, frame in enumerate(reader):
-        if count > MAX_MESSAGES:
+    body_bytes = next(frames).body_size
+    at, end = stream.tell(), stream.tell() + body_bytes
+    in_use: dict[int, _Layout] = {}
+    times, last_time, limit = contents.times, 0, min(end, len(content))
+    while at < end:
+        contents.messages += 1
+        if contents.messages > MAX_MESSAGES:
             raise InputError(f"{path}: has over {MAX_MESSAGES:,} messages; split it into days")
-        if frame.frame_type == fitdecode.FIT_FRAME_DEFINITION and frame.name not in _READ_WHOLE:
-            shape = _Shape(frame.endian, list(frame.all_field_defs))
-            in_use[frame.local_mesg_num] = contents.shapes.setdefault(frame.chunk.bytes[1:], shape)
-            frame.field_defs, frame.dev_field_defs = _only_the_time(shape.fields), []
-        elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name == "record":
-            shape = in_use[frame.local_mesg_num]
-            shape.content += frame.chunk.bytes[1:]
-            shape.rows.append(len(contents.times))
-            contents.times.append(frame.get_raw_value(_TIMESTAMP, fallback=None))
-        elif frame.frame_type == fitdecode.FIT_FRAME_DATA and frame.name in _READ_WHOLE:
-            contents.others.append(frame)
-            if frame.name == "sport" and (sport := _sport(frame)):
-                contents.announced.append((len(contents.times), sport))
+        head, time = content[at], None
+        if head & (_SHORT_TIME_BIT | _DEFINITION_BIT) == _DEFINITION_BIT:
+            stream.seek(at)
+            definition = next(frames)
+            key, at = content[at + 1 : stream.tell()], stream.tell()
+            if key not in contents.layouts:
+                contents.layouts[key] = _Layout(definition)
+            in_use[definition.local_mesg_num] = contents.layouts[key]
+            continue
+        layout = in_use[head >> 5 & 3 if head & _SHORT_TIME_BIT else head & 15]
+        if at + layout.size >= limit:
+            raise EOFError
+        if layout.time:
+            time = layout.time[1](layout.time[0].unpack_from(content, at + 1)[0])
+        if time is None and head & _SHORT_TIME_BIT:
+            time = last_time + (head - last_time) % 32
+        last_time = last_time if time is None else time
+        if layout.is_sample:
+            layout.starts.append(at + 1)
+            layout.rows.append(len(times))
+            times.append(time)
+        elif layout.read_whole:
+            stream.seek(at)
+            contents.others.append(message := next(frames))
+            if message.name == "sport" and (sport := _sport(message)):
+                contents.announced.append((len(times), sport))
+        at += 1 + layout.size
+    if at > end or end + _CHECKSUM_BYTES > len(content):
+        raise EOFError
+    return int(end + _CHECKSUM_BYTES)
 
 
 def _sport(message: Any) -> str:
@@ -213,23 +252,15 @@ def _spans(contents: _Contents, name: str) -> Iterator[tuple[float, float, str]]
                 yield start_s + EPOCH_S, end_s + EPOCH_S, sport
 
 
-def _only_the_time(fields: list[Any]) -> list[Any]:
-    """The same bytes as at most three fields. fitdecode must see each time: the next may count from it."""
-    at = next((at for at, each in enumerate(fields) if each.def_num == _TIMESTAMP and not each.is_dev), None)
-
-    def lump(part: list[Any]) -> list[Any]:
-        size = sum(each.size for each in part)
-        return [FieldDefinition(None, 255, _OPAQUE, size)] if size else []
-
-    return lump(fields) if at is None else [*lump(fields[:at]), fields[at], *lump(fields[at + 1 :])]
-
-
-def _samples(contents: _Contents) -> Samples:
-    time_s = np.array([time + EPOCH_S if isinstance(time, int) else np.nan for time in contents.times], float)
+def _samples(content: bytes, contents: _Contents) -> Samples:
+    time_s = np.array(contents.times, float) + EPOCH_S
     by_name: Samples = {}
-    for shape in contents.shapes.values():
-        for name, column in _columns(shape):
-            by_name.setdefault(name, np.full(len(time_s), np.nan))[shape.rows] = column
+    for layout in contents.layouts.values():
+        rows = np.array(layout.rows, np.intp)
+        for name, column in _columns(content, layout):
+            if name not in by_name:
+                by_name[name] = np.full(len(time_s), np.nan)
+            by_name[name][rows] = column
     samples = {"time_s": time_s}
     for name, channel in _CHANNELS.items():
         if name in by_name:
@@ -242,20 +273,25 @@ def _samples(contents: _Contents) -> Samples:
     return samples
 
 
-def _columns(shape: _Shape) -> Iterator[tuple[str, Floats]]:
-    if not shape.content:
+def _columns(content: bytes, layout: _Layout) -> Iterator[tuple[str, Floats]]:
+    if not (layout.starts and layout.size):
         return
-    table = np.frombuffer(shape.content, np.uint8).reshape(len(shape.rows), -1)
+    table = sliding_window_view(np.frombuffer(content, np.uint8), layout.size)[layout.starts]
     end = 0
-    for each in shape.fields:
+    for each in layout.fields:
         cells, end = table[:, end : end + each.size], end + each.size
         name = f"app's {each.name}".lower() if each.is_dev else each.name
         if name == "compressed_speed_distance" and each.size == 3:  # twelve bits of each
             sixteenths = cells[:, 1] // 16 + 16.0 * cells[:, 2]
             yield "packed_distance", np.where((cells == 0xFF).all(axis=1), np.nan, sixteenths)
-        elif name in _CHANNELS and each.size == each.base_type.size and each.base_type.fmt != "s":
+        elif name in _CHANNELS and _is_number(each):
             scale, offset = (None, None) if each.is_dev else (each.field.scale, each.field.offset)
-            yield name, _numbers(cells, shape.endian, each.base_type) / (scale or 1) - (offset or 0)
+            yield name, _numbers(cells, layout.endian, each.base_type) / (scale or 1) - (offset or 0)
+
+
+def _is_number(definition: Any) -> bool:
+    """Whether a field holds one number, and not a text or a list."""
+    return bool(definition.size == definition.base_type.size and definition.base_type.fmt != "s")
 
 
 def _numbers(cells: NDArray[np.uint8], endian: str, kind: Any) -> Floats:

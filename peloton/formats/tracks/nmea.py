@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -111,12 +112,18 @@ class FixReader:
                 0.0 if self.last_s is None else whole_days_s(self.last_s - self._clock_s)
             )
         else:
-            dated_s, rolled = unrolled_s(np.array(midnight_s + self._clock_s))
-            time_s, self.rolled_over = float(dated_s), self.rolled_over or rolled
+            true_midnight_s = _unrolled_midnight_s(midnight_s)
+            time_s = true_midnight_s + self._clock_s
+            self.rolled_over |= true_midnight_s != midnight_s
         if not self._lost:
             self.last_s = time_s
         if not only_a_date:
             yield Fix(time_s, **told) if placed else Fix(time_s, satellites=told.get("satellites", math.nan))
+
+
+@lru_cache(16)
+def _unrolled_midnight_s(midnight_s: float) -> float:
+    return float(unrolled_s(np.array(midnight_s))[0])
 
 
 def whole_days_s(time_s: float) -> float:

@@ -40,7 +40,8 @@ def is_unaided(sport: str) -> bool:
 
 def split_by_sport(samples: Segment, sports: Sequence[str]) -> tuple[list[Segment], list[str]]:
     """Segments and the sport of each, from the sport of each sample."""
-    starts = [at for at in range(len(sports)) if not at or sports[at] != sports[at - 1]]
+    words = np.array(sports, object)
+    starts = [0, *(np.flatnonzero(words[1:] != words[:-1]) + 1).tolist()] if sports else []
     segments: list[Segment] = [
         {channel: column[start:stop] for channel, column in samples.items()}
         for start, stop in pairwise([*starts, len(sports)])

@@ -63,7 +63,12 @@ class Stretches:
         self._stretch = np.repeat(np.arange(self.count), self.used_s)
         rows = np.arange(len(self._stretch)) + (starts - np.cumsum(self.used_s) + self.used_s)[self._stretch]
         at = np.rint(seconds.middle_m[rows] / self._road.distance_m[1]).astype(int)
-        self._speed_mps, self._heading_rad = speed_mps[rows], part.road.heading_rad[at]
+        self._speed_mps, heading_rad = speed_mps[rows], part.road.heading_rad[at]
+        # The headwind and crosswind in each second, for 1 m/s from the north and from the east
+        self._north, self._east = (
+            np.array(wind_on_road_mps(np.array(1.0), np.array(from_rad), heading_rad))
+            for from_rad in (0, np.pi / 2)
+        )
         self._density_kgpm3 = Air(temperature_c=start_temperature_c(part.ride)).densities_kgpm3(
             self._road.height_m
         )[at]
@@ -94,17 +99,14 @@ class Stretches:
 
     def air_m(self, values: Floats) -> Floats:
         """What the air took in each stretch, as a height."""
-        north_mps, east_mps = values[NORTH], values[EAST]
-        headwind_mps, crosswind_mps = wind_on_road_mps(
-            np.hypot(north_mps, east_mps), np.arctan2(east_mps, north_mps), self._heading_rad
-        )
+        headwind_mps, crosswind_mps = values[NORTH] * self._north + values[EAST] * self._east
         drag = unwrap(power.drag_kgpm)(self._density_kgpm3, values[CDA], 1.0)
         load = power.Load._make((self._mass_kg, drag, headwind_mps, 0.0, crosswind_mps))  # of arrays
         air_n = unwrap(power.air_n)(load, self._speed_mps)
         return self._total(air_n * self._speed_mps) / (self._mass_kg * power.GRAVITY_MPS2)
 
-    def misses_m(self, values: Floats) -> Floats:
-        """The virtual climb of each stretch, less the real one."""
+    def misses_m(self, values: Floats, air_m: Floats) -> Floats:
+        """The virtual climb of each stretch, less the real one, where the air took `air_m`."""
         spare_m = self._work_j / (self._mass_kg * power.GRAVITY_MPS2)
         from_m, to_m = (
             np.interp(at_m + values[LAG], self._road.distance_m, self._road.height_m)
@@ -114,9 +116,17 @@ class Stretches:
             np.maximum((self._to_m - self._from_m) ** 2 - (to_m - from_m) ** 2, 0)
         )
         kinetic_m = self._kinetic_jpkg / power.GRAVITY_MPS2
-        return np.asarray(
-            (spare_m - self.air_m(values)) / values[MASS] - rolling_m - kinetic_m - (to_m - from_m)
-        )
+        return np.asarray((spare_m - air_m) / values[MASS] - rolling_m - kinetic_m - (to_m - from_m))
+
+    def linearised(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each stretch's miss, and a row of how that changes with each unknown."""
+        air_m = self.air_m(values)
+        miss_m = self.misses_m(values, air_m)
+        nudged_m = [
+            self.misses_m(nudged, self.air_m(nudged) if unknown in (CDA, NORTH, EAST) else air_m)
+            for unknown, nudged in enumerate(values + np.diag(_NUDGES))
+        ]
+        return miss_m, (nudged_m - miss_m).T / _NUDGES
 
     def sheltered_frac(self, values: Floats) -> float:
         """The share of the fast stretches that met far less air than the upper ones, as on a wheel."""
@@ -124,7 +134,7 @@ class Stretches:
         fast = (self._to_m - self._from_m > _FAST_MPS * self.used_s) & (air_m > _TELLING_M)
         if fast.sum() < _LEAST_FAST:
             return 0.0
-        felt_frac = running_median(1 + self.misses_m(values)[fast] / air_m[fast], 2)
+        felt_frac = running_median(1 + self.misses_m(values, air_m)[fast] / air_m[fast], 2)
         return float(np.mean(felt_frac < _SHELTERED_FRAC * np.quantile(felt_frac, 0.85)))
 
 
@@ -132,10 +142,7 @@ def estimate(stretches: Stretches, prior: Estimate) -> Estimate:
     """The most probable unknowns, by reweighted Gauss-Newton steps. Stretches that miss widely count less."""
     values = prior.values
     for _ in range(_ITERATIONS):
-        miss_m = stretches.misses_m(values)
-        slopes = (
-            np.array([stretches.misses_m(values + nudge) - miss_m for nudge in np.diag(_NUDGES)]).T / _NUDGES
-        )
+        miss_m, slopes = stretches.linearised(values)
         scatter_m = max(1.48 * float(np.median(np.abs(miss_m))), _LEAST_SCATTER_M)
         weights = 1 / (1 + (miss_m / (_OUTLIER_SIGMAS * scatter_m)) ** 2)
         weights /= scatter_m**2 * _alikeness(miss_m * np.sqrt(weights))

@@ -73,7 +73,7 @@ def replay(
     if day is None:
         day = RideDay(ride=ride_key(ride), position="tt" if athlete.cda_m2 is None else "road")
         notes.append("the rider was not fitted to this ride, so its wind is not known and is taken as calm")
-    model = ReplayModel(part, day)
+    model = ReplayModel(part, day, athlete)
     if model.guessed_m > 100:
         notes.append(f"no power for {model.guessed_m / 1000:.1f} km; took the ride's usual for the slope")
     road_m, seconds = part.road.distance_m, ride.seconds
@@ -81,7 +81,7 @@ def replay(
         [[part.start_m], road_m[(road_m > part.start_m) & (road_m < part.end_m)], [part.end_m]]
     )
     actual_s = np.interp(distance_m, seconds.distance_m, seconds.moving_s)
-    run = model.run(athlete, day.handling or athlete.handling)
+    run = model.run(day.handling or athlete.handling)
     predicted_s = np.interp(distance_m, road_m, np.append(0.0, np.cumsum(run.time_s)))
     actual_s, predicted_s = actual_s - actual_s[0], predicted_s - predicted_s[0]
     if not actual_s[-1]:
@@ -92,27 +92,27 @@ def replay(
 
 
 class ReplayModel:
-    """A whole ride's road, power and stops, ready to be ridden by any rider."""
+    """A whole ride's road, power and stops, ready for one rider to ride at any speed through bends."""
 
-    def __init__(self, part: Part, day: RideDay) -> None:
-        self._day, self._heading_rad, road = day, part.road.heading_rad, part.road
+    def __init__(self, part: Part, day: RideDay, athlete: Athlete) -> None:
+        road, body = part.road, Body.of(athlete, day.position)
+        self._body = body._replace(mass_kg=body.mass_kg * day.mass_frac)
         self._road = replace(
             road, height_m=np.interp(road.distance_m + day.height_lag_m, road.distance_m, road.height_m)
         )
         temperature_c = start_temperature_c(part.ride)
-        self._air = Air(wind_mps=day.wind_mps, wind_from_deg=day.wind_from_deg, temperature_c=temperature_c)
-        self._stops = self._stop_cells(part)
+        air = Air(wind_mps=day.wind_mps, wind_from_deg=day.wind_from_deg, temperature_c=temperature_c)
+        self._cells = cells_of_road(
+            self._road, road.heading_rad, air, athlete.crr, 1.0, self._stop_cells(part)
+        )
         self._power_w = self._cell_power_w(part)
         self._rescue_w = _RESCUE_FRAC * float(np.nanmean(self._power_w))
         self.guessed_m = self._fill_silences(part)
 
-    def run(self, athlete: Athlete, handling: float) -> Run:
+    def run(self, handling: float) -> Run:
         """Ride the road with its recorded power, at this speed through bends."""
-        cells = cells_of_road(self._road, self._heading_rad, self._air, athlete.crr, handling, self._stops)
-        body = Body.of(athlete, self._day.position)
-        return ride_solo(
-            cells, body._replace(mass_kg=body.mass_kg * self._day.mass_frac), self._power_w, self._rescue_w
-        )
+        cells = self._cells._replace(limit_mps=handling * self._cells.limit_mps)
+        return ride_solo(cells, self._body, self._power_w, self._rescue_w)
 
     def _stop_cells(self, part: Part) -> Ints:
         seconds, road_m = part.ride.seconds, self._road.distance_m

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -188,20 +189,25 @@ def _day(ride_fit: _RideFit, athlete: Athlete, position: Position, prior: Estima
 
 def _handling(part: Part, day: RideDay, athlete: Athlete) -> float:
     """The caution in bends and on descents with which a replay best matches each 200 m of the part."""
-    model, road_m, seconds = ReplayModel(part, day), part.road.distance_m, part.ride.seconds
+    model, road_m, seconds = ReplayModel(part, day, athlete), part.road.distance_m, part.ride.seconds
     inside = (road_m[:-1] >= part.start_m) & (road_m[1:] <= part.end_m)
     actual_s = np.diff(np.interp(road_m, seconds.distance_m, seconds.moving_s))[inside]
     blocks = np.arange(0, len(actual_s), _BLOCK_CELLS)
 
-    def cost(handling: float) -> float:
-        misses_s = np.add.reduceat(model.run(athlete, handling).time_s[inside] - actual_s, blocks)
+    @cache
+    def cost(at: int) -> float:
+        handling = _HANDLINGS[at]
+        misses_s = np.add.reduceat(model.run(handling).time_s[inside] - actual_s, blocks)
         misfit_frac = np.abs(misses_s).sum() / actual_s.sum()
         return float(
             misfit_frac * len(blocks) ** 0.5 / _MISFIT_SD_FRAC
             + 0.5 * ((handling - _DAY_HANDLING) / _HANDLING_SD) ** 2
         )
 
-    return round(float(min(_HANDLINGS, key=cost)), 3)
+    best = min(range(0, len(_HANDLINGS), 4), key=cost)
+    for reach in (2, 1):
+        best = min((at for at in (best - reach, best, best + reach) if 0 <= at < len(_HANDLINGS)), key=cost)
+    return round(float(_HANDLINGS[best]), 3)
 
 
 def _doubts(athlete: Athlete, ride_fits: list[_RideFit], pooled: Estimate, prior: Estimate) -> list[str]:

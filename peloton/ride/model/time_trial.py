@@ -5,7 +5,7 @@ must be one that can be held for that long.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +61,7 @@ class Trial:
     def hardest(self, powers_w: Floats) -> Floats:
         """These powers, scaled up or down until they only just keep within both limits."""
 
+        @cache
         def margin(scale: float) -> float:
             run = self.run(scale * powers_w)
             spare_frac = self.reserves(run.time_s, run.power_w, self.air_frac)[1]
@@ -81,27 +82,21 @@ class Trial:
 
     def fastest(self, start_w: Floats) -> Floats:
         """Sequential quadratic programming on the segments' totals, then an exact scaling on the cells."""
-        cp_w, known = self.athlete.cp_w, {}
+        cp_w = self.athlete.cp_w
         worth = len(start_w) * 4 / self.run(start_w).time_s.sum()  # makes the curvature about 1
-
-        def outcome(shares: Floats) -> Floats:
-            return self._outcome(self._totals(shares * cp_w), worth)
-
-        def slopes(shares: Floats) -> Floats:
-            if (key := shares.tobytes()) not in known:
-                known[key] = self._slopes(shares * cp_w, worth)
-            return known[key]
-
+        # The solver asks for the time and for the limits apart, so each answer is kept.
+        outcome = cache(lambda *shares: self._outcome(self._totals(np.multiply(shares, cp_w)), worth))
+        slopes = cache(lambda *shares: self._slopes(np.multiply(shares, cp_w), worth))
         best = minimize(
-            lambda shares: outcome(shares)[0],
+            lambda shares: outcome(*shares)[0],
             start_w / cp_w,
-            jac=lambda shares: slopes(shares)[0],
+            jac=lambda shares: slopes(*shares)[0],
             method="SLSQP",
             bounds=[(0.0, self.athlete.peak_w / cp_w)] * len(start_w),
             constraints={
                 "type": "ineq",
-                "fun": lambda shares: outcome(shares)[1:],
-                "jac": lambda shares: slopes(shares)[1:],
+                "fun": lambda shares: outcome(*shares)[1:],
+                "jac": lambda shares: slopes(*shares)[1:],
             },
             options={"maxiter": _MOST_ITERATIONS, "ftol": 2e-5 * len(start_w)},
         )
