@@ -1,11 +1,15 @@
 """How commands print: for a person, or as one JSON document. Users' text is never read as markup."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import starmap, zip_longest
+from textwrap import wrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.cells import cell_len
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,6 +18,8 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 _PIPE_WIDTH = 200  # a pipe has no width, and a row is easier to search when it is not wrapped
+_NARROWEST = 20  # letters, of a column that is wrapped
+_GUTTER = "  "
 
 
 def console() -> "Console":
@@ -42,15 +48,28 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print aligned columns. A heading that starts with `>` aligns its column to the right."""
-    from rich.table import Table
+    """Print aligned columns. A heading that starts with `>` aligns its column to the right.
 
-    table = Table(box=None, pad_edge=False, show_header=any(heading.strip(">") for heading in headings))
-    for heading in headings:
-        table.add_column(heading.lstrip(">"), justify="right" if heading.startswith(">") else "left")
-    for row in rows:
-        table.add_row(*map(str, row))
-    screen = console()
-    with screen.capture() as text:
-        screen.print(table)
-    print("\n".join(line.rstrip() for line in text.get().splitlines()))
+    Where the table is wider than the terminal, its widest column of text is wrapped. Figures are never cut.
+    """
+    titles = [heading.lstrip(">") for heading in headings]
+    table = [titles] * any(titles) + [[*map(str, row), *[""] * (len(titles) - len(row))] for row in rows]
+    widths = [max((cell_len(row[at]) for row in table), default=0) for at in range(len(titles))]
+    texts = [at for at, heading in enumerate(headings) if not heading.startswith(">")]
+    screen = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+    if texts and (over := sum(widths) + len(_GUTTER) * (len(widths) - 1) - screen) > 0:
+        widest = max(texts, key=widths.__getitem__)
+        widths[widest] = max(widths[widest] - over, min(widths[widest], _NARROWEST))
+
+    def padded(at: int, cell: str) -> str:
+        room = " " * (widths[at] - cell_len(cell))
+        return cell + room if at in texts else room + cell
+
+    for row in table:
+        cells = (
+            wrap(cell, width) if cell_len(cell) > width else [cell]
+            for cell, width in zip(row, widths, strict=True)
+        )
+        for parts in zip_longest(*cells, fillvalue=""):
+            line = _GUTTER.join(starmap(padded, enumerate(parts))).rstrip()
+            print(typer.style(line, bold=True) if row is titles and sys.stdout.isatty() else line)

@@ -75,7 +75,7 @@ class Planner:
         """The least cost from the end of every edge to a spot."""
         ends: dict[int, float] = {}
         for stop in self.stops(spot):
-            for edge, cost in self._approaches(stop).items():
+            for edge, cost in self.approaches(stop).items():
                 ends[edge] = min(cost, ends.get(edge, math.inf))
         return self.router.costs_to(ends)
 
@@ -117,7 +117,7 @@ class Planner:
             if start.edge == goal.edge and start.along_m <= goal.along_m:
                 cost = way.cost + self.cost_along(start, goal.along_m)
                 best = _Reached(cost, [*way.traces, self._piece(start, goal.along_m)])
-        cost, turns, last = self.router.path_among(sources, self._approaches(goal))
+        cost, turns, last = self.router.path_among(sources, self.approaches(goal))
         if cost >= best.cost:
             return best
         edges = indices([*self.network.graph.tail[turns], last, goal.edge])
@@ -126,7 +126,7 @@ class Planner:
             cost, [*reached[start].traces, Trace.along(self.network, edges, start.along_m, goal.along_m)]
         )
 
-    def _approaches(self, goal: Stop) -> dict[int, float]:
+    def approaches(self, goal: Stop) -> dict[int, float]:
         """The cost of reaching a stop from the end of each edge that leads into its own."""
         turns, _ = self.network.graph.arcs_into(indices(goal.edge))
         before = self.network.graph.tail[turns]

@@ -47,7 +47,7 @@ class LookAhead:
         self._planner, self._network, self._searches = planner, planner.network, Searches(planner.router)
         self._goals = planner.stops(destination)
         self._approaches = [
-            (edge, time_s, goal) for goal in self._goals for edge, time_s in planner._approaches(goal).items()
+            (edge, time_s, goal) for goal in self._goals for edge, time_s in planner.approaches(goal).items()
         ]
         self._ready: dict[int, Way | None] = {}  # from the end of each edge
         self._prepared: int | None = None

@@ -92,7 +92,7 @@ class Surface:
         """Copy the picture, moved by so many pixels, to another surface or, with None, to the window."""
         gl, area = self._gl, (0, 0, *self.size_px)
         self.bind()
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, other._frame if other else 0)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, other._frame if other else 0)  # noqa: SLF001
         moved = (right_px, up_px, area[2] + right_px, area[3] + up_px)
         gl.glBlitFramebuffer(*area, *moved, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
