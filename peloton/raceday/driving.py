@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from peloton.routing.graph import Indices, indices
 _SAMPLE_M = 50.0
 _SAME_SPOT_M = 15.0
 _AT_END_M = 0.5
+_KEPT_SPELLS = 10_000  # every search asks again about the same stops
 
 Spell = tuple[float, float]
 
@@ -91,6 +93,7 @@ class Driving:
             for road, from_m, to_m in closure.spans:
                 hours_s = np.full(2, closure.from_s), np.full(2, closure.until_s)
                 self._shut_both_ways(2 * road, _Shut(np.array([from_m, to_m]), *hours_s))
+        self._free_spells = lru_cache(_KEPT_SPELLS)(self._find_free_spells)
         self.slots = self._slots()
         self._last_turns_s: tuple[list[int], Floats] = [], self.turn_s
 
@@ -173,7 +176,7 @@ class Driving:
             for edge in self.network.leaving(junction).tolist():
                 self._shut[edge].append(_Shut(np.zeros(1), np.array([closes_s]), np.array([opens_s])))
 
-    def _free_spells(self, edge: int, start_m: float, end_m: float) -> list[Spell]:
+    def _find_free_spells(self, edge: int, start_m: float, end_m: float) -> list[Spell]:
         """The times at which a car may set off along this part of an edge."""
         forbidden = []
         for shut in self._shut.get(edge, ()):

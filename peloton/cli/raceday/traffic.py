@@ -74,7 +74,6 @@ def traffic(
     """Drive cars over a map, and report how long a race makes them wait, by road and hour."""
     from peloton.course.surroundings import Surroundings
     from peloton.maps.roadmap import RoadMap
-    from peloton.race.scenario import Scenario
     from peloton.raceday.traffic.api import traffic_simulation
     from peloton.raceday.traffic.day import Traffic
 
@@ -99,10 +98,12 @@ def traffic(
 
     roadmap = RoadMap.load(source)
     around = Surroundings.of(dem, roadmap)
-    scenario = (
-        Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap, field=field) if course else None
-    )
-    print_notes([*scenario.course.notes, *scenario.field.notes] if scenario else ())
+    scenario = None
+    if course:
+        from peloton.race.scenario import Scenario
+
+        scenario = Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap, field=field)
+        print_notes([*scenario.course.notes, *scenario.field.notes])
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
     with traffic_simulation(roadmap, cars, trips, scenario, seed, 60 * before, 60 * after, whole_race) as run:
         closed = run.closure.closed_to_cars if run.closure else ()

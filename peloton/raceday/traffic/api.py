@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from peloton.base.files import FilePath
 from peloton.course.course import Course
 from peloton.maps.roadmap import Closure, RoadMap
-from peloton.race.scenario import Scenario
 from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure
-from peloton.raceday.timetable import scenario_of, timetable
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.demand import trips_on
 from peloton.raceday.traffic.simulation import Simulation
+
+if TYPE_CHECKING:
+    from peloton.race.scenario import Scenario
 
 
 def traffic(
@@ -21,7 +23,7 @@ def traffic(
     *,
     cars: int | None = None,
     trips: FilePath | None = None,
-    scenario: Scenario | Course | None = None,
+    scenario: "Scenario | Course | None" = None,
     seed: int = 1,
     before_s: float = BEFORE_S,
     after_s: float = AFTER_S,
@@ -49,7 +51,7 @@ def traffic_simulation(
     roadmap: RoadMap,
     cars: int | None,
     trips: FilePath | None,
-    scenario: Scenario | Course | None,
+    scenario: "Scenario | Course | None",
     seed: int,
     before_s: float,
     after_s: float,
@@ -58,6 +60,8 @@ def traffic_simulation(
     """Set up the day that `traffic` drives, to be run or shown inside the `with` block."""
     closure = None
     if scenario:
+        from peloton.raceday.timetable import scenario_of, timetable  # slow to import
+
         race = scenario_of(scenario)
         passing = timetable(race, runs=1, seed=seed).expected
         closure = RollingClosure.of(roadmap, race.course, passing, before_s, after_s, race.start_time)

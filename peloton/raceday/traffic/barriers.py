@@ -5,14 +5,12 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.maps.network import Records
 from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.traffic.engine.state import Town
+from peloton.raceday.traffic.engine.state import BARRIER, Town
 from peloton.routing.graph import Indices, grouped, indices, ranges
-
-_WINDOW = np.dtype([("at", np.int32), ("closes_s", float), ("opens_s", float)])
 
 
 def _windows(at: Indices, passes: Records) -> Records:
-    windows = np.empty(len(at), _WINDOW)
+    windows = np.zeros(len(at), BARRIER)
     windows["at"], windows["closes_s"], windows["opens_s"] = at, passes["closes_s"], passes["opens_s"]
     return windows
 
@@ -26,7 +24,7 @@ def _until_s(windows: Records, count: int, from_s: float, to_s: float) -> Floats
 
 
 class Barriers:
-    """Shuts and reopens roads as the race passes.
+    """When each edge and turn is shut, as the race passes.
 
     No car enters a shut road or crosses a shut junction, but one may turn back before it.
 
@@ -37,33 +35,23 @@ class Barriers:
         network, graph = closure.network, closure.network.graph
         roads, junctions = (part if raced else part[:0] for part in (closure.roads, closure.junctions))
         for_a_time = [
-            (2 * road + back, one.from_s, one.until_s)
+            (one.from_s, one.until_s, 2 * road + back, False)
             for one in closure.closed_to_cars
             for road, _, _ in one.spans
             for back in (0, 1)
             if one.until_s < np.inf
         ]
         raced_on = (_windows(roads["edge"] ^ back, roads) for back in (0, 1))
-        edges = np.concatenate([*raced_on, np.array(for_a_time, _WINDOW)])
+        edges = np.concatenate([*raced_on, np.array(for_a_time, BARRIER)])
         entries, owner = graph.arcs_into(edges["at"])
         first, turns = grouped(network.head[graph.tail], 0)
         places, passing = ranges(first[junctions["junction"]], first[junctions["junction"] + 1])
         across = graph.head[turns[places]] != graph.tail[turns[places]] ^ 1
         crossings = _windows(turns[places][across], junctions[passing[across]])
         barred = np.concatenate([_windows(entries, edges[owner]), crossings])
-        self._edges, self._turns = (np.sort(windows, order="closes_s") for windows in (edges, barred))
-        self._closes_s = [np.array(windows["closes_s"]) for windows in (self._edges, self._turns)]
-        self._set_up = [0, 0]
-
-    def set_up(self, town: Town, now_s: float) -> None:
-        """Shut the roads and turns that are due to shut."""
-        for kind, (windows, until_s) in enumerate(
-            ((self._edges, town.edges["shut_until_s"]), (self._turns, town.turns["barred_until_s"]))
-        ):
-            due = int(self._closes_s[kind].searchsorted(now_s, "right"))
-            if due > self._set_up[kind]:
-                fresh, self._set_up[kind] = windows[self._set_up[kind] : due], due
-                np.maximum.at(until_s, fresh["at"], fresh["opens_s"])
+        barred["on_turn"] = True
+        self._edges, self._turns = edges, barred
+        self.in_order = np.sort(np.concatenate([edges, barred]), order="closes_s")
 
     def waits_s(self, town: Town, now_s: float, notice_s: float) -> Floats:
         """The wait that drivers expect at each turn that is shut, or will be within `notice_s`.

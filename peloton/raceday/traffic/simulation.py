@@ -60,14 +60,24 @@ class Simulation:
         self._hour, self._news_s = 0, 0.0
         edges, count = _edges(roadmap), len(trips.depart_s)
         cars, questions = _cars(kerb, trips, edges)
-        self.town = Town(
-            state.records(1, state.CLOCK),
-            *(edges, _turns(roadmap), cars, questions),
-            np.full(len(edges), np.inf),
-            *(np.empty(size, np.int32) for size in (len(edges), count, count, 0)),
-        )
-        self._clock = self.town.clock[0]
         self.news, self._barriers = News(roadmap), Barriers(closure, raced=raced) if closure else None
+        barriers = self._barriers.in_order if self._barriers else np.empty(0, state.BARRIER)
+        self.town = Town(
+            clock=state.records(1, state.CLOCK),
+            edges=edges,
+            turns=_turns(roadmap),
+            cars=cars,
+            questions=questions,
+            barriers=barriers.astype((np.record, state.BARRIER)),
+            departures=indices([]),
+            wake_s=np.full(len(edges), np.inf),
+            since_s=np.empty(len(edges) + 1),
+            listed=np.empty(len(edges), np.int32),
+            waiting=np.empty(count, np.int32),
+            asking=np.empty(count, np.int32),
+            ways=indices([]),
+        )
+        self._clock = self.town.clock.view(state.CLOCK)[0]  # by name, which is quicker than by attribute
         self._start(math.ceil(trips.depart_s.min()) - STEP_S)
 
     @property
@@ -83,11 +93,11 @@ class Simulation:
     def run(self, until_s: float = math.inf) -> None:
         """Step until a time, or until the last car is home. Time in which no car is about is skipped."""
         while not self.over and self.now_s + STEP_S <= until_s:
-            if self._clock["done"] == self._before + self._departed:
-                self._clock["now_s"] = max(
-                    min(np.ceil(self._depart_s[self._departed]), np.floor(until_s)) - STEP_S, self.now_s
-                )
-            self.step()
+            departed = self._clock["departed"]
+            if self._clock["done"] == len(self.town.cars) - len(self._depart_s) + departed:
+                next_s = min(np.ceil(self._depart_s[departed]), np.floor(until_s))
+                self._clock["now_s"] = max(next_s - STEP_S, self.now_s)
+            self._take_steps(until_s)
 
     def run_and_count(self, street: Indices) -> None:
         """Run to the end and fill `hours`. `street` numbers the roads; a car counts once on a street."""
@@ -97,24 +107,7 @@ class Simulation:
 
     def step(self) -> None:
         """Let one second pass."""
-        town, clock = self.town, self._clock
-        if self.now_s >= HOUR_S * (self._hour + 1):
-            self.close_hour()
-        clock["now_s"] = now_s = self.now_s + STEP_S
-        if self._barriers:
-            self._barriers.set_up(town, now_s)
-        if now_s >= self._news_s:
-            self.news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
-            self._news_s = (now_s // NEWS_S + 1) * NEWS_S
-        self._send_off(now_s)
-        woken = np.flatnonzero(town.wake_s <= now_s)
-        since_s = np.maximum(town.wake_s[woken], town.edges["gate_s"][woken])
-        due = indices(woken[np.argsort(-since_s, kind="stable")])  # the longest wait goes first
-        drive(town, due)
-        while clock["asking"]:
-            town = self._answer()
-            drive(town, due[:0])
-        unlock(town, indices(np.flatnonzero(town.wake_s <= now_s)))
+        self._take_steps(self.now_s + STEP_S)
 
     def close_hour(self) -> None:
         """Move the tallies to `hours`."""
@@ -148,7 +141,36 @@ class Simulation:
         put_down(self.town, sightings[cars["status"][sightings["car"]] == PARKED])
         self._start(other.now_s)
 
-    def _answer(self) -> Town:
+    def _take_steps(self, until_s: float) -> None:
+        """Take one step, and more up to `until_s` while the kernels need nothing from outside."""
+        clock = self._clock
+        if self.now_s >= HOUR_S * (self._hour + 1):
+            self.close_hour()
+        clock["now_s"] += STEP_S
+        if self.now_s >= self._news_s:
+            self._give_news()
+        until_s = float(min(until_s, self._news_s - STEP_S, HOUR_S * (self._hour + 1)))
+        drive(self.town, until_s)
+        while clock["asking"]:
+            self._answer()
+            drive(self.town, until_s)
+        if clock["jammed"]:
+            unlock(self.town, indices(np.flatnonzero(self.town.wake_s <= self.now_s)))
+
+    def _give_news(self) -> None:
+        """All who will set off before the next news find their ways now, in one call of the router."""
+        town, clock, now_s = self.town, self._clock, self.now_s
+        self.news.update(town, self._barriers.waits_s(town, now_s, NEWS_S) if self._barriers else 0.0)
+        self._news_s = (now_s // NEWS_S + 1) * NEWS_S
+        soon = town.departures[
+            clock["departed"] : self._depart_s.searchsorted(self._news_s - STEP_S, "right")
+        ]
+        town.asking[: len(soon)], clock["asking"] = soon, len(soon)
+        self._answer()
+        clock["asking"], town.cars["edition"][soon] = 0, clock["edition"]
+        town.cars["asked_s"][soon] = np.maximum(np.ceil(town.cars["depart_s"][soon]), now_s)
+
+    def _answer(self) -> None:
         """Ways that are done with are cleared out of the town when it has no room for the new ones."""
         town, cars = self.town, self.town.cars
         asking = town.asking[: self._clock["asking"]]
@@ -161,26 +183,18 @@ class Simulation:
             spare = np.empty(len(kept) + wanted + _SPARE_HOPS, np.int32)
             town = self.town = town._replace(ways=np.concatenate([kept, spare]))
         choose_ways(town, answers)
-        return town
 
     def _start(self, now_s: float) -> None:
         cars, clock = self.town.cars, self._clock
         clock["now_s"], clock["done"], clock["edition"] = now_s, np.sum(cars["status"] > DRIVING), 1
         parked = np.flatnonzero(cars["status"] == PARKED)
-        self._order = indices(parked[np.argsort(cars["depart_s"][parked], kind="stable")])
-        self._depart_s, self._departed, self._before = (
-            cars["depart_s"][self._order],
-            0,
-            len(cars) - len(parked),
-        )
+        departures = indices(parked[np.argsort(cars["depart_s"][parked], kind="stable")])
+        self.town, self._depart_s = self.town._replace(departures=departures), cars["depart_s"][departures]
+        edges, questions = self.town.edges, self.town.questions
+        sources, lead_s = _to_either_end(edges, cars["start_road"][parked], cars["start_m"][parked])
+        questions["source"][parked] = sources
+        questions["lead"][parked] = np.where(edges["drivable"][sources], lead_s, np.inf)
         self._news_s, self._hour = now_s, math.floor((now_s + STEP_S) / HOUR_S)
-
-    def _send_off(self, now_s: float) -> None:
-        fresh = self._order[self._departed : self._depart_s.searchsorted(now_s, "right")]
-        waiting = self._clock["waiting"]
-        self.town.waiting[waiting : waiting + len(fresh)] = fresh
-        self._clock["waiting"] += len(fresh)
-        self._departed += len(fresh)
 
 
 def _edges(roadmap: RoadMap) -> Records:
@@ -213,7 +227,11 @@ def _cars(kerb: Kerb, trips: Trips, edges: Records) -> tuple[Records, Records]:
     cars["goal_road"], cars["goal_m"], goal_off_m = kerb.nearest(trips.end)
     cars["status"] = np.where(np.maximum(start_off_m, goal_off_m) > FAR_M, NO_ROUTE, PARKED)
     cars["arrived_s"], cars["asked_s"] = np.nan, -np.inf
-    questions["target"] = targets = 2 * cars["goal_road"][:, None] + [0, 1]
-    share = cars["goal_m"] / edges["length_m"][targets[:, 0]]
-    questions["rebate"] = np.column_stack([1 - share, share]) * edges["time_s"][targets]
+    questions["target"], questions["rebate"] = _to_either_end(edges, cars["goal_road"], cars["goal_m"])
     return cars, questions
+
+
+def _to_either_end(edges: Records, road: Indices, along_m: Floats) -> tuple[Indices, Floats]:
+    """For spots on roads, the two edges that pass each, and the time from it to the end of each."""
+    both, share = indices(2 * road[:, None] + [0, 1]), along_m / edges["length_m"][2 * road]
+    return both, np.column_stack([1 - share, share]) * edges["time_s"][both]

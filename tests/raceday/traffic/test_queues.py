@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
 
 from peloton.raceday.traffic import simulation as stepping
 from peloton.raceday.traffic.engine.state import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, SPACING_M
@@ -114,7 +116,7 @@ def test_a_car_with_no_way_is_counted_and_holds_nobody_up(land_of):
 
 @settings(max_examples=6, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, 10**6))
-def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(land_of, seed):
+def test_in_a_crowded_town_every_car_with_a_way_arrives_within_the_room_and_without_a_jump(land_of, seed):
     random = np.random.default_rng(seed)
     nodes = 40 * (np.arange(4)[:, None] + 1j * np.arange(4))
     links = [(a, b) for rows in (nodes, nodes.T) for row in rows.tolist() for a, b in pairwise(row)]
@@ -135,11 +137,17 @@ def test_in_a_crowded_town_every_car_arrives_within_the_room_and_without_a_jump(
             driven[car].append(before["edge"][car])
             circling += [car] * (cars["edge"][car] in driven[car])
         assert (cars["entered_s"][moved] >= before["end_s"][moved]).all()
-    assert (cars["status"] == ARRIVED).all()
-    assert not circling
+    assert simulation.over and not circling
+    turns = simulation.town.turns[np.isfinite(simulation.town.turns["time_s"])]
+    turns = turns[edges["drivable"][turns["before"]] & edges["drivable"][turns["after"]]]
+    size = (len(edges), len(edges))  # one-way streets may cut some roads off
+    hops = shortest_path(csr_array((np.ones(len(turns)), (turns["before"], turns["after"])), size))
+    linked = np.isfinite(hops).reshape(len(edges) // 2, 2, -1, 2).any(axis=(1, 3))
+    apart = cars[cars["start_road"] != cars["goal_road"]]
+    assert np.array_equal(apart["status"] == ARRIVED, linked[apart["start_road"], apart["goal_road"]])
     simulation.close_hour()
     lost_s = cars["arrived_s"] - cars["depart_s"] - cars["driven_s"]
-    assert sum(hour.delay_s.sum() for hour in simulation.hours) == pytest.approx(lost_s.sum())
+    assert sum(hour.delay_s.sum() for hour in simulation.hours) == pytest.approx(np.nansum(lost_s))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""One step: cars pull out, pass junctions and park. Times within a step are exact, so no road is too short.
+"""The steps: cars pull out, pass junctions and park. Times within a step are exact, so no road is too short.
 
 A car that needs the way is put in `Town.asking`, and goes on in the same step once it has the answer.
 """
@@ -18,13 +18,71 @@ from peloton.raceday.traffic.engine.rerouting import knows_the_way
 from peloton.raceday.traffic.engine.state import ARRIVED, DRIVING, HEADWAY_S, NO_ROUTE, NOBODY, STEP_S, Town
 from peloton.routing.graph import Indices, wide
 
+_SHELL_GAPS = (8929, 3905, 1750, 701, 301, 132, 57, 23, 10, 4, 1)  # those up to 701 are Ciura's (2001)
+
 
 @kernel
-def drive(town: Town, due: Indices) -> None:
-    """Move all that can move. Of the edges that are `due`, the last has the first claim on any room."""
+def drive(town: Town, until_s: float) -> None:
+    """Take the step of `now_s`, and more up to `until_s`. It stops early when the clock is asking or jammed.
+
+    Called again once those who asked have their answers, it goes on with the same step.
+    """
     clock = town.clock[0]
-    for number in due:
-        list_edge(town, wide(number))
+    while True:
+        if not clock.asking:
+            _shut_roads(town)
+            _send_off(town)
+            _list_due_edges(town)
+        _move(town)
+        if clock.asking or clock.jammed or clock.done == len(town.cars) or clock.now_s + STEP_S > until_s:
+            return
+        clock.now_s += STEP_S
+
+
+@inner_kernel
+def _shut_roads(town: Town) -> None:
+    clock = town.clock[0]
+    while clock.barriers < len(town.barriers) and town.barriers[clock.barriers].closes_s <= clock.now_s:
+        barrier = town.barriers[clock.barriers]
+        if barrier.on_turn:
+            turn = town.turns[barrier.at]
+            turn.barred_until_s = max(turn.barred_until_s, barrier.opens_s)
+        else:
+            edge = town.edges[barrier.at]
+            edge.shut_until_s = max(edge.shut_until_s, barrier.opens_s)
+        clock.barriers += 1
+
+
+@inner_kernel
+def _send_off(town: Town) -> None:
+    clock, departures = town.clock[0], town.departures
+    while clock.departed < len(departures) and town.cars[departures[clock.departed]].depart_s <= clock.now_s:
+        town.waiting[clock.waiting] = departures[clock.departed]
+        clock.waiting += 1
+        clock.departed += 1
+
+
+@inner_kernel
+def _list_due_edges(town: Town) -> None:
+    """The edge that has waited longest is put last, and so has the first claim on any room."""
+    clock, listed, since_s, wake_s = town.clock[0], town.listed, town.since_s, town.wake_s
+    now_s, first = clock.now_s, wide(clock.listed)
+    for number in range(len(wake_s)):
+        if wake_s[number] <= now_s:
+            since_s[clock.listed] = max(wake_s[number], town.edges[number].gate_s)
+            list_edge(town, number)
+    for gap in _SHELL_GAPS:  # Shell's sort, since a kernel cannot allocate what numpy's needs
+        for at in range(first + gap, clock.listed):
+            number, key_s, to = listed[at], since_s[at], at
+            while to >= first + gap and since_s[to - gap] < key_s:
+                listed[to], since_s[to], to = listed[to - gap], since_s[to - gap], to - gap
+            listed[to], since_s[to] = number, key_s
+
+
+@inner_kernel
+def _move(town: Town) -> None:
+    """Move all that can move."""
+    clock = town.clock[0]
     for driver in town.asking[: clock.asking]:
         town.cars[driver].asking = False
         if town.cars[driver].status == DRIVING:
@@ -49,7 +107,7 @@ def unlock(town: Town, blocked: Indices) -> None:
 
     Each edge gains a car and loses one, so no room is exceeded and no car jumps.
     """
-    edges = town.edges
+    edges, town.clock[0].jammed = town.edges, False
     for start in blocked:
         number = wide(start)
         while edges[number].wanted != NOBODY and edges[number].seen == NOBODY:
@@ -138,7 +196,7 @@ def _pass_junction(town: Town, number: int) -> bool:
         return True
     car.ready_s = clock.now_s + STEP_S
     if turn.barred_until_s <= clock.now_s:
-        edge.wanted = turn.after
+        edge.wanted, clock.jammed = turn.after, True
         if after.claimed_s != clock.now_s:
             after.claimant, after.claimed_s = number, clock.now_s
     return False

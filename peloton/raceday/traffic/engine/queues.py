@@ -5,7 +5,7 @@ from typing import Any
 
 from peloton.base.kernel import inner_kernel, kernel
 from peloton.maps.network import Records
-from peloton.raceday.traffic.engine.state import DRIVING, NOBODY, SPACING_M, Town
+from peloton.raceday.traffic.engine.state import DRIVING, NOBODY, SPACING_M, STREET_BYTES, Town
 from peloton.routing.graph import Indices, wide
 
 
@@ -58,7 +58,10 @@ def enter(town: Town, driver: int, number: int, from_m: float, at_s: float, turn
 @inner_kernel
 def _has_been_on(town: Town, driver: int, street: int) -> bool:
     """A car counts once on a street, however often it leaves it and comes back."""
-    car = town.cars[driver]
+    car, byte, bit = town.cars[driver], street // 8 % STREET_BYTES, 1 << street % 8
+    if not car.streets[byte] & bit:  # which spares most of the looking back
+        car.streets[byte] |= bit
+        return False
     for hop in range(car.hop - 1, -1, -1):
         if town.edges[town.turns[town.ways[car.way + hop]].before].street == street:
             return True

@@ -1,10 +1,8 @@
 """When a driver asks the router again, and whether he takes the way that it gives."""
 
-import math
 from typing import Any
 
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.raceday.traffic.engine.queues import along_edge_m
 from peloton.raceday.traffic.engine.state import DRIVING, Town
 from peloton.routing.graph import Indices, wide
 
@@ -20,14 +18,9 @@ def knows_the_way(town: Town, driver: int) -> bool:
     heard, car.edition = car.edition == clock.edition, clock.edition
     if heard or not _has_cause(town, car, question):
         return True
-    for side in range(2):
-        number, lead_s = wide(car.edge), 0.0
-        if car.status != DRIVING:
-            number = 2 * car.start_road + side
-            edge = town.edges[number]
-            lead_s = edge.time_s * along_edge_m(edge, number + 1, car.start_m) / edge.length_m
-            lead_s = lead_s if edge.drivable else math.inf
-        question.source[side], question.lead[side] = number, lead_s
+    if car.status == DRIVING:  # a parked car's question is ready
+        for side in range(2):
+            question.source[side], question.lead[side] = car.edge, 0.0
     car.asked_s, car.asking = clock.now_s, True
     town.asking[clock.asking] = driver
     clock.asking += 1
@@ -38,7 +31,7 @@ def knows_the_way(town: Town, driver: int) -> bool:
 def _has_cause(town: Town, car: Any, question: Any) -> bool:
     """To ask: his way has become slower by enough to leave it for, or another may have become quicker."""
     clock = town.clock[0]
-    if car.asked_s < max(clock.reopened_s, clock.now_s - _REVIEW_S):
+    if car.status != DRIVING or car.asked_s < max(clock.reopened_s, clock.now_s - _REVIEW_S):
         return True
     ahead_s, told_s = _ahead_s(town, car, question)
     car.expected_s = min(car.expected_s, told_s)

@@ -12,6 +12,7 @@ HEADWAY_S = 2.0  # in one lane: 1,800 cars an hour, the customary saturation flo
 SPACING_M = 7.5  # of standing cars, bumper to bumper: 133 a kilometre
 MOST_LANES = 3
 STEP_S = 1.0
+STREET_BYTES = 32
 
 NOBODY = -1
 PARKED, DRIVING, ARRIVED, NO_ROUTE = range(4)
@@ -82,9 +83,13 @@ CAR = np.dtype(
         ("edition", np.int32),  # of the news, when it last heard it
         ("hop", np.int32),  # how many turns it has taken
         ("hops", np.int32),
+        ("streets", np.uint8, STREET_BYTES),  # a bit for each that it has been on, shared by many streets
         ("asking", np.bool_),
     ],
     align=True,
+)
+BARRIER = np.dtype(
+    [("closes_s", float), ("opens_s", float), ("at", np.int32), ("on_turn", np.bool_)], align=True
 )
 CLOCK = np.dtype(
     [
@@ -92,10 +97,13 @@ CLOCK = np.dtype(
         ("reopened_s", float),  # when the news last told of a road that the race has left
         ("ways", np.int64),
         ("edition", np.int32),
+        ("barriers", np.int32),  # how many have gone up
+        ("departed", np.int32),
         ("listed", np.int32),
         ("waiting", np.int32),
         ("asking", np.int32),
         ("done", np.int32),
+        ("jammed", np.bool_),  # whether a car has found the next road full in this step
     ],
     align=True,
 )
@@ -127,7 +135,10 @@ class Town(NamedTuple):
     turns: Records
     cars: Records
     questions: Records  # by car
+    barriers: Records  # each shuts an edge or a turn, in order of time
+    departures: Indices  # the parked cars, in order of time
     wake_s: Floats  # by edge: when its next car is due
+    since_s: Floats  # beside `listed`, while that is sorted
     listed: Indices  # edges that are still to be looked at in this step
     waiting: Indices  # cars that are due to pull out
     asking: Indices
