@@ -67,7 +67,8 @@ def _answer(
             seed(scratch, FORWARD, hierarchy.rank[question["source"][side]], question["lead"][side], seeds)
             seeds += 1
             for arc in entering[first[question["target"][side]] : first[question["target"][side] + 1]]:
-                if (cost := max(shortcuts.weight[arc] - question["rebate"][side], 0.0)) < math.inf:
+                cost = max(shortcuts.weight[arc] - question["rebate"][side], 0.0)
+                if cost < math.inf:
                     seed(scratch, BACKWARD, hierarchy.rank[tail[arc]], cost, seeds)
                     seeds += 1
         total, size, end = search(hierarchy, shortcuts, scratch, seeds)
