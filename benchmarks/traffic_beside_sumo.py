@@ -10,6 +10,7 @@ and the maps do not. Times are the CPU seconds of whole commands, with the map a
 import resource
 import subprocess
 import sys
+import time
 import xml.etree.ElementTree as ET
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -132,6 +133,9 @@ def run_peloton(folder, path):
     )
     trips = pd.read_csv(folder / "ours.csv")
     report("Peloton", time_s, trips["trip_s"], trips["distance_m"], trips["queued_s"])
+    roadmap, start_s = peloton.RoadMap.load(path), time.process_time()
+    peloton.traffic(roadmap, trips=folder / "trips.csv")
+    print(f"{'':8}{time.process_time() - start_s:6.1f} s in a program that has already loaded Peloton")
 
 
 def run_sumo(folder, options):
@@ -143,16 +147,8 @@ def run_sumo(folder, options):
         *("-r", folder / "trips.xml", "-o", routes, "--alternatives-output=NUL"),
     )
     driving_s = cpu_s(
-        "sumo",
-        *common,
-        *options,
-        "--mesosim",
-        "-r",
-        routes,
-        "--tripinfo-output",
-        theirs,
-        "--statistic-output",
-        totals,
+        *("sumo", *common, *options, "--mesosim", "-r", routes),
+        *("--tripinfo-output", theirs, "--statistic-output", totals),
     )
     trips = pd.read_xml(theirs, parser="etree")
     trip_s, waiting_s = (trips[column] + trips["departDelay"] for column in ("duration", "timeLoss"))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from peloton.base.arrays import Floats
-from peloton.base.kernel import announce_compilation
 from peloton.formats.transport.car_trips import Trips
 from peloton.maps.index import Kerb
 from peloton.maps.locate import FAR_M
@@ -27,8 +26,6 @@ from peloton.routing.hops import QUESTION
 HOUR_S = 3600.0
 
 _SPARE_HOPS = 1_000_000
-
-announce_compilation(drive, "the traffic model")
 
 
 class Hour(NamedTuple):
