@@ -1,6 +1,7 @@
 """What OpenStreetMap's tags say about a road. Where they are silent, the kind of road decides."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -88,6 +89,7 @@ _SURFACES = {
     **dict.fromkeys(("unpaved", "gravel", "fine_gravel", "compacted", "pebblestone", "rock"), Surface.GRAVEL),
     **dict.fromkeys(("ground", "dirt", "earth", "grass", "sand", "mud", "grass_paver"), Surface.GRAVEL),
 }
+_LABELS = re.compile("name|ref|source|note|wiki|fixme|description|addr|destination|date")  # within a key
 _UNPAVED_KINDS = ("track", "path", "bridleway")
 _UNITS = {"": 1.0, "m": 1.0, "km/h": 1.0, "mph": 1.609344, "ft": 0.3048, "'": 0.3048}
 _QUANTITY = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(km/h|mph|m|ft|'|)")
@@ -106,10 +108,14 @@ def road_name(tags: dict[str, str]) -> str:
 
 
 def road_traits(tags: dict[str, str]) -> Traits | None:
-    """Read a way's tags.
+    """Read a way's tags. Returns None for what is no road; a road that nobody may use is kept, for races."""
+    return _traits(frozenset(tag for tag in tags.items() if not _LABELS.search(tag[0])))
 
-    None for what is no road. A road that nobody may use is kept, for races.
-    """
+
+@lru_cache(maxsize=10_000)
+def _traits(pairs: frozenset[tuple[str, str]]) -> Traits | None:
+    """Without their labels, four ways in five have the same tags as an earlier one."""
+    tags = dict(pairs)
     code = KIND_CODES.get(tags["highway"].removesuffix("_link"))
     if code is None or tags.get("area") == "yes":
         return None

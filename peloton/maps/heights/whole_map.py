@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.sparse.linalg import splu
 
 from peloton.base.arrays import Floats
 from peloton.formats.geo.raster import read_ground
@@ -38,4 +38,5 @@ def level_roads(network: Network, dem: Sequence[Path]) -> Floats:
     slope = np.outer([-1, 1], _SMOOTHING_M / np.sqrt(np.maximum(step_m, 1))).ravel()
     slopes = sparse.csr_array((slope, (rows, node[ends].ravel())), shape=(len(segments), nodes))
     matrix = (slopes.T @ slopes + sparse.diags_array(pull_m)).tocsc()
-    return np.asarray(spsolve(matrix, pulled_m2 + _ANCHOR * np.nanmedian(ground_m))[node])
+    factors = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1)  # it is symmetric
+    return np.asarray(factors.solve(pulled_m2 + _ANCHOR * np.nanmedian(ground_m))[node])
