@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from numba.core import codegen, compiler, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import PassManager
+from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.core.types.misc import VarArg, unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -53,9 +54,12 @@ def _compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags.error_model = "numpy"
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _ForLinking(target.codegen(), function.__name__)
-    return compiler.compile_extra(
-        typing, target, function, arguments, None, flags, {}, library=library, pipeline_class=_Compiler
-    )
+    try:
+        return compiler.compile_extra(
+            typing, target, function, arguments, None, flags, {}, library=library, pipeline_class=_Compiler
+        )
+    except NumbaError as error:  # or every caller would try again, and repeat the message within its own
+        raise TypeError(f"{function.__name__} does not compile: {error}") from None
 
 
 def inner_kernel(function: Function) -> Function:

@@ -6,7 +6,7 @@ from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import Stance, Status
 from peloton.engine.rider import RiderState
 from peloton.engine.road import cell_at
-from peloton.engine.state import Group, Model, State
+from peloton.engine.state import Group, Model, Pack, State
 
 _CRAWL_MPS, _WALKING_MPS = 1.0, 3.0  # slower speeds would stretch the last metres of a gap into minutes
 
@@ -24,6 +24,15 @@ def member(state: State, group: Group, place: int) -> RiderState:
 
 
 @inner_kernel
+def road_list_is_stale(state: State) -> bool:
+    """Say whether somebody is due to start, or may have left the road."""
+    race, order = state.race, state.order
+    return race.leavers or (
+        race.started < len(order) and state.riders[int(order[race.started])].start_s <= race.time_s
+    )
+
+
+@inner_kernel
 def update_road_list(model: Model, state: State) -> None:
     """Put those whose time has come on the road, and take off those who have left it."""
     race, order = state.race, state.order
@@ -32,7 +41,7 @@ def update_road_list(model: Model, state: State) -> None:
         state.riders[int(order[race.on_road])].status = Status.RACING
         race.on_road += 1
         race.started += 1
-        race.next_look_s = race.next_steer_s = race.time_s
+        race.next_look_s, race.packs = race.time_s, 0
     if race.leavers:
         kept = 0
         for index in order[: race.on_road]:
@@ -40,20 +49,21 @@ def update_road_list(model: Model, state: State) -> None:
             if rider.status != Status.ABANDONED and rider.next_mark < len(model.marks_m) - 1:
                 order[kept] = index
                 kept += 1
-        race.on_road, race.leavers, race.next_steer_s = kept, False, race.time_s
+        race.on_road, race.leavers, race.regroup, race.packs = kept, False, True, 0
 
 
 @inner_kernel
-def pass_marks(model: Model, state: State, index: int) -> None:
-    """Time a rider over the lines that he crossed in this step."""
-    race, rider = state.race, rider_at(state, index)
-    while rider.distance_m >= rider.next_mark_m:
-        past_s = (rider.distance_m - rider.next_mark_m) / (rider.speed_mps - 0.5 * rider.gain_mps)
-        state.passed_s[rider.next_mark, index] = race.time_s + race.dt_s - past_s
+def pass_marks(model: Model, state: State, pack: Pack, slot: int) -> None:
+    """Time the rider in this slot over the lines that he crosses in his pack's last step."""
+    race, columns, index = state.race, state.columns, state.order[slot]
+    rider, mean_mps = rider_at(state, index), columns.speed_mps[slot] - 0.5 * columns.gain_mps[slot]
+    while columns.distance_m[slot] >= rider.next_mark_m:
+        passed_s = pack.moved_to_s - (columns.distance_m[slot] - rider.next_mark_m) / mean_mps
+        state.passed_s[rider.next_mark, index] = passed_s
         rider.next_mark += 1
-        rider.next_mark_m = model.marks_m[rider.next_mark]
+        rider.next_mark_m = columns.next_mark_m[slot] = model.marks_m[rider.next_mark]
         if rider.next_mark == len(model.marks_m) - 2:
-            rider.status, rider.finish_s = Status.FINISHED, race.time_s + race.dt_s - past_s
+            rider.status, rider.finish_s = Status.FINISHED, passed_s
             race.winner_s = min(race.winner_s, rider.finish_s)
         race.leavers |= rider.next_mark == len(model.marks_m) - 1
 
@@ -74,13 +84,13 @@ def stop_the_clocks(state: State, for_s: float) -> None:
 
 
 @inner_kernel
-def _sort_riders(state: State) -> None:
+def _sort_riders(state: State, first: int, end: int) -> None:
     """Sort by insertion, since the order hardly changes from one step to the next."""
     order = state.order
-    for place in range(1, state.race.on_road):
+    for place in range(first + 1, end):
         index = order[place]
         distance_m = rider_at(state, index).distance_m
-        while place > 0 and rider_at(state, order[place - 1]).distance_m < distance_m:
+        while place > first and rider_at(state, order[place - 1]).distance_m < distance_m:
             order[place] = order[place - 1]
             place -= 1
         order[place] = index
@@ -98,7 +108,7 @@ def find_groups(model: Model, state: State) -> None:
             group = state.groups[race.groups]
             group.first, group.count, group.workers = place, 0, 0
             race.groups += 1
-        rider.group, rider.place = race.groups - 1, group.count
+        rider.slot, rider.group, rider.place = place, race.groups - 1, group.count
         group.count += 1
         group.workers += rider.stance == Stance.WORK
         ahead_m = rider.distance_m
@@ -117,9 +127,20 @@ def _clock_the_leader(model: Model, state: State) -> None:
 @inner_kernel
 def observe_groups(model: Model, state: State) -> None:
     """Bring the race order, the groups and the leader's clock up to date."""
-    _sort_riders(state)
+    _sort_riders(state, 0, state.race.on_road)
     find_groups(model, state)
     _clock_the_leader(model, state)
+
+
+@inner_kernel
+def reorder_pack(state: State, pack: Pack) -> None:
+    """Bring the order within a pack up to date. Its groups keep their sizes until the next look."""
+    _sort_riders(state, pack.first, pack.first + pack.count)
+    for number in range(pack.first_group, pack.first_group + pack.groups):
+        group = state.groups[number]
+        for place in range(group.count):
+            rider = member(state, group, place)
+            rider.slot, rider.group, rider.place = group.first + place, number, place
 
 
 @inner_kernel

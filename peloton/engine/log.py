@@ -2,7 +2,7 @@
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import EventKind, Stance, Status
-from peloton.engine.road import felt_cell
+from peloton.engine.road import sky_now
 from peloton.engine.state import Model, State
 from peloton.physics.physiology import FUEL_JPKG
 
@@ -47,16 +47,16 @@ def log_sightings(state: State) -> None:
 
 @inner_kernel
 def log_samples(model: Model, state: State) -> None:
-    """Note every rider at the end of a step, if the race is recorded."""
-    race = state.race
-    for index in state.order[: race.on_road if len(state.samples) > 0 else 0]:
+    """Note every rider at the end of a step."""
+    race, columns, sky = state.race, state.columns, sky_now(model, state)
+    for slot, index in enumerate(state.order[: race.on_road]):
         rider, sample = state.riders[index], state.samples[race.sample_rows]
-        from_mps = rider.speed_mps - rider.gain_mps
-        from_m = rider.distance_m - 0.5 * (from_mps + rider.speed_mps) * race.dt_s
         sample.time_s, sample.distance_m, sample.offset_m = race.time_s, rider.distance_m, rider.offset_m
         sample.speed_mps, sample.power_w, sample.brake_w = rider.speed_mps, rider.power_w, rider.brake_w
         sample.cda_m2, sample.exposure, sample.w_balance_j = rider.cda_m2, rider.exposure, rider.w_balance_j
         sample.fuel_frac = rider.fuel_j / (FUEL_JPKG * rider.body_kg)
-        sample.cell = felt_cell(model.day, from_m, from_mps, race.dt_s)
+        sample.headwind_mps, sample.crosswind_mps = columns.headwind_mps[slot], columns.crosswind_mps[slot]
+        sample.air_density_kgpm3 = sky.density_factor * columns.air_density_kgpm3[slot]
+        sample.crr = sky.crr_factor * columns.crr[slot] * (1.0 + rider.extra_crr_frac)
         sample.rider, sample.group, sample.task, sample.reason = index, rider.group, rider.task, rider.reason
         race.sample_rows += 1

@@ -10,9 +10,9 @@ import math
 import numpy as np
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import Priority, Reason, Status, Task
+from peloton.engine.enums import Priority, Reason, Stance, Status, Task
 from peloton.engine.rider import RiderState
-from peloton.engine.state import Order, RaceState
+from peloton.engine.state import Model, Order, RaceState, State
 
 _WEAKEST_FIRST = (
     Priority.ROUTINE,
@@ -38,6 +38,14 @@ def is_sheltering(rider: RiderState) -> bool:
     """Say whether his task leaves him in the wheels, with nobody to look after."""
     waiting = rider.task == Task.WAIT_TO_SPRINT or rider.task == Task.HUNT_POINTS
     return waiting or rider.task == Task.SIT_IN or rider.task == Task.CARRY_BOTTLES
+
+
+@inner_kernel
+def is_due(model: Model, state: State, index: int) -> bool:
+    """Say whether a rider is seen to at this look. Those who just sit deep in a group take it in turns."""
+    race, clock, rider = state.race, model.params.clock, state.riders[index]
+    busy = rider.place < clock.busy_places or rider.task != rider.wished_for or rider.stance != Stance.FOLLOW
+    return busy or race.finale or rider.cp_w == 0.0 or (race.looks + index) % clock.routine_steps == 0
 
 
 @inner_kernel

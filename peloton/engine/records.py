@@ -6,7 +6,7 @@ A record is read and written in the same way by compiled code and by plain Pytho
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
-from typing import Annotated, Any, Protocol, TypeVar, cast, get_type_hints, overload
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +15,7 @@ Float32 = Annotated[float, np.float32]
 Row = TypeVar("Row", covariant=True)
 Record = TypeVar("Record")
 
-_SCALARS = {float: np.float64, Float32: np.float32, int: np.int32, bool: np.bool_, np.uint64: np.uint64}
+_SCALARS = {float: np.float64, int: np.int32, bool: np.bool_, np.uint64: np.uint64}
 
 
 class Table(Protocol[Row]):
@@ -33,12 +33,20 @@ class Table(Protocol[Row]):
 
 @cache
 def _dtype(hint: Any) -> np.dtype[Any]:
+    if get_origin(hint) is Annotated:
+        return np.dtype(get_args(hint)[1])
     if hint in _SCALARS or issubclass(hint, IntEnum):
         return np.dtype(_SCALARS.get(hint, np.int32))
     hints = get_type_hints(hint, include_extras=True)
     if hidden := hints.keys() & dir(np.record):
         raise TypeError(f"{hint.__name__}.{hidden.pop()} would be hidden by numpy's attribute of that name")
     return np.dtype([(name, _dtype(kind)) for name, kind in hints.items()], align=True)
+
+
+@cache
+def _readable(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The same, with fields as attributes. numba knows a dtype by its address, so it is made only once."""
+    return np.dtype((np.record, dtype))
 
 
 def table(declaration: type[Record], rows: int, columns: Mapping[str, ArrayLike] = {}) -> Table[Record]:
@@ -49,7 +57,7 @@ def table(declaration: type[Record], rows: int, columns: Mapping[str, ArrayLike]
             array[name] = default
     for name, column in columns.items():
         array[name] = column
-    return cast(Table[Record], array.view((np.record, array.dtype)))
+    return cast(Table[Record], array.view(_readable(array.dtype)))
 
 
 def record(declaration: type[Record], **values: ArrayLike) -> Record:

@@ -40,6 +40,7 @@ class Progress:
     finish_s: float = np.nan
     next_mark: int  # the next line at which he is timed
     next_mark_m: float
+    slot: int  # his position in the race order
     group: int
     place: int  # within the group, from 0
 
@@ -51,6 +52,8 @@ class Fatigue:
     peak_w: float
     unit_w: float  # his power at effort 1, here
     fuel_j: float
+    counted_s: float  # when he was last charged
+    freshness: float = 1.0
     counted_work_j: float  # the part of `work_j` that fuel has paid for
 
 
@@ -106,6 +109,7 @@ class Wish:
     reserve_frac: float  # of W′, that he will not spend
     move_up_frac: float  # and below which he stays where he is
     wished_place: int
+    wished_for: Task  # the task that all this was worked out for
     jitter: float  # 0 to 1, drawn afresh a few times a minute
 
 
@@ -113,6 +117,8 @@ class Line:
     """Whom he follows, and where on the road. Written by `riders/steering` and `riders/lanes`."""
 
     aim: Aim
+    steered_s: float
+    steers_s: float  # if nothing changes round him, he does not look round before this
     guide: int = NOBODY  # from whom he takes his speed
     wheel: int = NOBODY  # next ahead in his lane
     head: int = NOBODY  # who sets the pace of his group
@@ -127,11 +133,11 @@ class Line:
 
 
 class Motion:
-    """Where he is, and what he gave to get there. Written by `riders/motion`."""
+    """Where he is, and what he gave to get there. Written by `riders/columns`."""
 
     distance_m: float
     speed_mps: float
-    gain_mps: float  # over the last step
+    gain_mps: float  # over the last tick of the clock
     offset_m: float
     power_w: float
     brake_w: float

@@ -1,10 +1,10 @@
-"""Looking up the road."""
+"""Looking up the road and the weather."""
 
 import numpy as np
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.rider import RiderState
-from peloton.engine.state import Day, Model, Outlook
+from peloton.engine.state import SKY_EVERY_S, Day, Model, Outlook, Sky, State
 
 
 @inner_kernel
@@ -23,3 +23,21 @@ def felt_cell(day: Day, distance_m: float, speed_mps: float, dt_s: float) -> int
 def outlook_of(model: Model, rider: RiderState) -> Outlook:
     """Give the road book's page for where a rider is."""
     return model.outlook[cell_at(model.day, rider.distance_m)]
+
+
+@inner_kernel
+def sky_now(model: Model, state: State) -> Sky:
+    """Give the weather of this minute."""
+    return model.sky[min(int(state.race.time_s * (1.0 / SKY_EVERY_S)), len(model.sky) - 1)]
+
+
+@inner_kernel
+def winds_mps(sky: Sky, north: float, east: float) -> tuple[float, float]:
+    """Give the headwind, and the crosswind from the left, on a road that points this way."""
+    return sky.north_mps * north + sky.east_mps * east, sky.north_mps * east - sky.east_mps * north
+
+
+@inner_kernel
+def gale_mps(model: Model, state: State, outlook: Outlook) -> float:
+    """Give the crosswind over the next kilometres."""
+    return abs(winds_mps(sky_now(model, state), outlook.open_north, outlook.open_east)[1])

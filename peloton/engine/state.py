@@ -3,7 +3,7 @@
 Distances run along the road from the start line. Offsets and lanes count to the left of its middle.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +15,34 @@ from peloton.engine.rider import RiderState
 
 LANE_M = 0.65  # the width that a rider claims
 MIDDLE_LANE = 13  # the index of lane 0 in `State.lanes`, which spans a 14 m road, its verges and a margin
+SKY_EVERY_S = 60.0
+SLOWEST_WITHIN_M = 70.0  # more than a long step covers
+MOST_RIDERS = 5000
+OPEN_ROAD = MOST_RIDERS  # the slot of the columns that stands for nobody, far up the road
+
+DryAndWet = Annotated[NDArray[np.float32], (np.float32, 2)]
+# A fixed length lets the compiler see that two columns never overlap.
+Column = Annotated[NDArray[np.float64], (np.float64, MOST_RIDERS + 8)]
+Slots = Annotated[NDArray[np.uint32], (np.uint32, MOST_RIDERS + 8)]
+Flags = Annotated[NDArray[np.uint8], (np.uint8, MOST_RIDERS + 8)]
 
 
 class Cell:
     """One step of the course's grid, as a body feels it."""
 
-    road_npkg: float
+    road_npkg: float  # gravity and rolling resistance, when it is dry
     crr: float
-    headwind_mps: float
-    air_density_kgpm3: float
-    limit_mps: float  # for the bends ahead
+    north: float  # this and the next: the way that the road points, as a vector of length 1
+    east: float
+    air_density_kgpm3: float  # on a mild day
     push_frac: float  # of his pace, that a rider in the wind gives on this slope
+    limit_mps: DryAndWet  # for the bends ahead
+    long_step_limit_mps: DryAndWet  # the same for a step that passes over the cells on either side
+    slowest_mps: DryAndWet  # and the least within `SLOWEST_WITHIN_M`
     headway_s: float  # room left to the wheel ahead, on top of a bicycle's length
-    crosswind_mps: float  # from the left
+    grade_frac: float
     edge_lane: int  # the outermost lane, either side
     edge_lane_ahead: int  # the same for the narrowest spot in sight
-    height_m: float  # at the start of the cell
-    grade_frac: float
 
 
 class Outlook:
@@ -45,10 +56,23 @@ class Outlook:
     steep_to_go_m: float  # steep height that is still to come
     next_sprint_m: float  # the line of the next intermediate sprint; infinity if there is none
     next_summit_m: float  # and the top of the next classified climb
-    gale_mps: float  # the crosswind over the next kilometres
-    air_frac: float  # of CP, left by height and heat
+    open_north: float  # this and the next: the mean way of the next kilometres, where they are not steep
+    open_east: float
+    altitude_frac: float  # of CP, left by the height
+    cooler_c: float  # than at the start
     crash_risk: float  # 1 on a dry, flat asphalt road
     puncture_risk: float
+
+
+class Sky:
+    """The weather of one minute."""
+
+    north_mps: float  # this and the next: the wind that a rider feels, as a vector toward where it comes from
+    east_mps: float
+    temperature_c: float  # at the height of the start
+    density_factor: float  # against a mild day
+    crr_factor: float
+    rain: int  # 0 or 1
 
 
 class Day:
@@ -89,6 +113,62 @@ class Team:
     races_overall: bool  # it has one of the best few
 
 
+class Columns:
+    """What a step needs of the riders on the road, in race order. The names are those of a rider's record."""
+
+    # Laid out when he has steered
+    mass_kg: Column
+    extra_crr_frac: Column
+    handling: Column
+    cp_w: Column
+    peak_w: Column
+    w_prime_j: Column
+    reserve_frac: Column
+    line_m: Column
+    spacing_m: Column
+    next_mark_m: Column
+    drag_m2: Column  # his drag for each kg/m³ of air, in his position and his shelter
+    wished_w: Column
+    by_the_slope_frac: Column  # 1 if that power follows the slope
+    least_closing_mps: Column  # on his guide
+    most_closing_mps: Column
+    most_gain_mps2: Column  # negative while he is stopping
+    guide: Slots
+    wheel: Slots
+    head: Slots
+
+    # Carried from step to step
+    distance_m: Column
+    speed_mps: Column
+    gain_mps: Column  # this and the next two: over the last step
+    sideways_m: Column
+    refilled_j: Column
+    offset_m: Column
+    power_w: Column
+    brake_w: Column
+    w_balance_j: Column
+    work_j: Column
+    strained: Flags
+
+    # Worked out within a step
+    road_npkg: Column
+    north: Column
+    east: Column
+    crr: Column
+    headwind_mps: Column
+    crosswind_mps: Column
+    air_density_kgpm3: Column
+    push_frac: Column
+    limit_mps: Column
+    road_n: Column
+    drag_kgpm: Column
+    force_n: Column  # that would hold his speed
+    stiffness_kgps: Column  # and how much more each m/s gained takes
+    coasting_mps: Column
+    most_w: Column  # at the rear wheel
+    next_mps: Column
+
+
 class Group:
     """Riders with no real gap among them: `State.order[first : first + count]`."""
 
@@ -104,6 +184,20 @@ class Group:
     of_the_bunch: int  # riders who were in it at the look before
     cars: int  # that follow it
     to_go_m: float
+
+
+class Pack:
+    """Groups that are near enough to meet soon. They share a clock."""
+
+    first: int  # in the race order
+    count: int
+    first_group: int
+    groups: int
+    step_s: float = 1.0  # the length of its last step
+    moved_to_s: float  # and when that ends, which may be after the race's own tick
+    steered_s: float
+    steers_s: float
+    explosive: bool  # somebody in it is attacking, sprinting or stopping
 
 
 class TeamState:
@@ -132,7 +226,10 @@ class RaceState:
     seed: np.uint64
     time_s: float
     dt_s: float = 1.0
-    next_steer_s: float
+    regroup: bool  # the race order has changed since the packs were found
+    packs: int
+    steering_end: int  # in the race order, of the pack that is steering
+    looks: int
     next_look_s: float
     last_look_s: float
     look_s: float  # between the directors' last two looks
@@ -199,7 +296,10 @@ class Sample:
     exposure: Float32
     w_balance_j: Float32
     fuel_frac: Float32
-    cell: int  # whose road and air he felt
+    headwind_mps: Float32
+    crosswind_mps: Float32
+    air_density_kgpm3: Float32
+    crr: Float32
     rider: int
     group: int
     task: Task
@@ -230,6 +330,7 @@ class Model(NamedTuple):
     params: Params
     road: Table[Cell]  # with one flat cell before the start and one after the finish
     outlook: Table[Outlook]  # cell for cell
+    sky: Table[Sky]  # minute by minute; the last holds
     marks_m: NDArray[np.float64]  # summits and sprints, then the finish, the end of the run-out, and infinity
     teams: Table[Team]
     roster: NDArray[np.int32]
@@ -239,8 +340,10 @@ class Model(NamedTuple):
 class State(NamedTuple):
     race: RaceState
     riders: Table[RiderState]
+    columns: Columns
     order: NDArray[np.int32]  # those on the road from front to back; from `started` on, those yet to start
     groups: Table[Group]
+    packs: Table[Pack]
     teams: Table[TeamState]
     cars: Table[Car]
     lanes: NDArray[np.int32]  # while steering: the last rider seen in each lane

@@ -21,6 +21,12 @@ def ceiling_w(cp_w: float, peak_w: float, w_balance_frac: float) -> float:
 
 
 @kernel
+def kick_ceiling_w(cp_w: float, peak_w: float, w_balance_frac: float) -> float:
+    """That ceiling, bent to fall late: sprinters peak near their best after a hard minute (Menaspà 2015)."""
+    return ceiling_w(cp_w, peak_w, w_balance_frac * (2.0 - w_balance_frac))
+
+
+@kernel
 def next_w_balance_j(
     w_balance_j: float, w_prime_j: float, cp_w: float, power_w: float, dt_s: float, recovery: float = 1.0
 ) -> float:

@@ -66,16 +66,24 @@ def bearings_n(speed_mps: float) -> float:
 
 
 @kernel
-def _force_n(load: Load, from_mps: float, to_mps: float, dt_s: float) -> float:
+def force_needed_n(load: Load, from_mps: float, to_mps: float, dt_s: float) -> float:
+    """The force at the tyre that changes the speed evenly over one step."""
     mean_mps = 0.5 * (from_mps + to_mps)
-    inertia_n = (load.mass_kg + WHEEL_INERTIA_KG) / dt_s * (to_mps - from_mps)
+    inertia_n = (load.mass_kg + WHEEL_INERTIA_KG) * (1.0 / dt_s) * (to_mps - from_mps)
     return air_n(load, mean_mps) + load.road_n + bearings_n(mean_mps) + inertia_n
+
+
+@kernel
+def stiffness_kgps(load: Load, mean_mps: float, dt_s: float) -> float:
+    """How fast that force rises with the speed at the end of the step. A crosswind hardly adds to it."""
+    air_kgps = load.drag_kgpm * abs(mean_mps + load.headwind_mps)
+    return air_kgps + 0.5 * BEARING_N_PER_MPS + (load.mass_kg + WHEEL_INERTIA_KG) * (1.0 / dt_s)
 
 
 @kernel
 def drive_needed_w(load: Load, from_mps: float, to_mps: float, dt_s: float) -> float:
     """The power that changes the speed evenly over one step. Kinetic energy balances exactly."""
-    return _force_n(load, from_mps, to_mps, dt_s) * 0.5 * (from_mps + to_mps)
+    return force_needed_n(load, from_mps, to_mps, dt_s) * 0.5 * (from_mps + to_mps)
 
 
 @kernel
@@ -88,7 +96,7 @@ def solve_speed_mps(load: Load, drive_w: float, from_mps: float, dt_s: float, gu
     low_mps, high_mps, speed_mps = 0.0, _FASTEST_MPS, guess_mps
     for _ in range(_MOST_ITERATIONS):
         mean_mps = 0.5 * (from_mps + speed_mps)
-        force_n = _force_n(load, from_mps, speed_mps, dt_s)
+        force_n = force_needed_n(load, from_mps, speed_mps, dt_s)
         residual_w = force_n * mean_mps - drive_w
         # At a standstill no force does work, so the residual alone cannot see the pull of a descent.
         if abs(residual_w) < _TOLERANCE_W * min(mean_mps, 1.0):
@@ -99,12 +107,7 @@ def solve_speed_mps(load: Load, drive_w: float, from_mps: float, dt_s: float, gu
             low_mps = speed_mps
         if high_mps - low_mps < 1e-9:
             break
-        stiffness = (
-            load.drag_kgpm * abs(mean_mps + load.headwind_mps)
-            + 0.5 * BEARING_N_PER_MPS
-            + (load.mass_kg + WHEEL_INERTIA_KG) / dt_s
-        )
-        speed_mps -= residual_w / (0.5 * force_n + stiffness * mean_mps)
+        speed_mps -= residual_w / (0.5 * force_n + stiffness_kgps(load, mean_mps, dt_s) * mean_mps)
         if not low_mps < speed_mps < high_mps:
             speed_mps = 0.5 * (low_mps + high_mps)
     return low_mps

@@ -3,9 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from peloton.race.conditions.weather import Weather
 from peloton.race.orders.order import Order
 from peloton.race.pace import weather_of
 from peloton.race.race import Race
@@ -17,7 +14,7 @@ from peloton.ride.pacing.plan import Plan
 
 
 def race_plan(plan: Plan) -> float:
-    """Ride a plan as a time trial in the race engine, in usual form and with no mishap, and give the time."""
+    """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap."""
     rider = rider_of_athlete(plan.athlete, 1, alone=True)
     rider = replace(rider, tt_cda_m2=cda_in_m2(plan.athlete, plan.position))
     orders = tuple(
@@ -29,16 +26,6 @@ def race_plan(plan: Plan) -> float:
     scenario = Scenario(
         plan.course, field=Field((rider,)), time_trial=True, orders=orders, mishaps=False, form=False
     )
-    race = Race(scenario.changed(weather=_as_met(plan, scenario)))
+    race = Race(scenario.changed(weather=weather_of(plan)))
     race.advance(math.inf)
     return float(race.state.riders["finish_s"][0])
-
-
-def _as_met(plan: Plan, scenario: Scenario) -> Weather:
-    """The plan's weather at the same places: the engine lays a forecast along the road at its own pace."""
-    weather, to_go_s = weather_of(plan), scenario.terrain.to_go_s
-    if weather.hourly is None:
-        return weather
-    planned_s = np.append(0.0, np.cumsum(plan.run.time_s))
-    elapsed_s = np.interp(weather.hourly.elapsed_s, planned_s, to_go_s[0] - to_go_s[-len(planned_s) :])
-    return Weather(hourly=replace(weather.hourly, elapsed_s=tuple(elapsed_s.tolist())))

@@ -124,7 +124,7 @@ class Race:
         if not len(self.state.samples):
             raise InputError("this race was not recorded; start it with record=True")
         samples = np.concatenate([self.state.samples[:0], *self._samples])
-        return telemetry_frame(samples, self.scenario, self.model, self.state.riders["finish_s"])
+        return telemetry_frame(samples, self.scenario, self.state.riders["finish_s"])
 
     def _ride(self, until_s: float) -> None:
         state, pause = self.state, Pause.BUFFER_FULL

@@ -12,10 +12,12 @@ from peloton.engine import orders
 from peloton.engine.enums import Mishap, Priority, Reason, Task
 from peloton.engine.groups import observe_groups, update_road_list
 from peloton.engine.incidents.mishaps import strike
+from peloton.engine.packs import find_packs
 from peloton.engine.records import record
+from peloton.engine.riders.columns import read_all_back
 from peloton.engine.riders.fatigue import tire_riders
-from peloton.engine.riders.motion import move_riders
-from peloton.engine.riders.steering import steer_riders
+from peloton.engine.riders.motion import move_pack
+from peloton.engine.riders.steering import steer_pack
 from peloton.engine.riders.wishes import make_wish
 from peloton.engine.state import Order
 
@@ -52,8 +54,11 @@ def test_followers_find_the_wheel_ahead_and_need_less_power_there(line):
     for index in range(4):
         orders.assign(state.riders[index], Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, 0.8)
         make_wish(model, state, index)
-    steer_riders(model, state)
-    move_riders(model, state)
+    find_packs(model, state)
+    for pack in state.packs[: state.race.packs]:
+        steer_pack(model, state, pack)
+        move_pack(model, state, pack)
+    read_all_back(state)
     assert state.riders["guide"].tolist() == [-1, 0, 1, -1]
     assert state.riders[3].exposure == state.riders[0].exposure > state.riders[1].exposure
     assert state.riders[1].power_w < state.riders[0].power_w

@@ -13,7 +13,7 @@ from peloton.engine.params.declaring import along
 from peloton.engine.params.incidents import Convoy
 from peloton.engine.random import Stream, happens
 from peloton.engine.rider import RiderState
-from peloton.engine.road import cell_at, outlook_of
+from peloton.engine.road import cell_at, gale_mps, outlook_of
 from peloton.engine.state import Car, Model, State
 
 
@@ -135,7 +135,7 @@ def _is_calm(model: Model, state: State) -> bool:
         model.outlook[cell_at(model.day, head.distance_m + rules.quiet_ahead_m)],
     )
     allowed = rules.feeds_from_m < head.distance_m < model.day.distance_m - rules.feeds_to_go_m
-    quiet = head.effort < rules.quiet_effort and here.gale_mps < model.params.wind.felt_mps
+    quiet = head.effort < rules.quiet_effort and gale_mps(model, state, here) < model.params.wind.felt_mps
     return allowed and quiet and max(here.stakes, soon.stakes) < model.params.stakes.no_errands_stakes
 
 

@@ -11,7 +11,7 @@ from peloton.engine.orders import commit, hold_up, release
 from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.random import Stream, draw
 from peloton.engine.rider import RiderState
-from peloton.engine.road import cell_at, outlook_of
+from peloton.engine.road import cell_at, outlook_of, sky_now
 from peloton.engine.state import Group, Model, State
 
 RULE_M = 3000.0  # a mishap this near the line costs no time (UCI 2.6.027)
@@ -120,10 +120,15 @@ def _recover(model: Model, state: State, index: int) -> None:
 def _tempt_fate(model: Model, state: State, index: int) -> None:
     race, rules, rider = state.race, model.params.mishaps, state.riders[index]
     outlook, group = outlook_of(model, rider), state.groups[rider.group]
+    wet = float(sky_now(model, state).rain)
     nervous = ramp(group.to_go_m, rules.nerves_to_go_m) * ramp(group.count, rules.nerves_riders)
     nerves, chance = blend(1.0, rules.nerves_factor, nervous), draw(race, rider.bib, Stream.MISHAP)
-    flat_tyre = (1.0 - chance) * rules.puncture_every_s < race.look_s * outlook.puncture_risk
-    if chance * rules.crash_every_s < race.look_s * outlook.crash_risk * nerves:
+    flat_tyre = (1.0 - chance) * rules.puncture_every_s < race.look_s * outlook.puncture_risk * blend(
+        1.0, rules.wet_puncture_factor, wet
+    )
+    if chance * rules.crash_every_s < race.look_s * outlook.crash_risk * nerves * blend(
+        1.0, rules.wet_crash_factor, wet
+    ):
         crash(model, state, group, rider)
     elif flat_tyre and group.to_go_m > rules.rides_it_home_m:
         puncture(model, state, group, index)

@@ -71,7 +71,7 @@ class Convoy:
 class Stoppages:
     """A race that is stopped short of a closed road."""
 
-    warning_s: float = param(14, 12, 60, "Before the place; longer than the directors' look")
+    warning_s: float = param(26, 12, 60, "Before the place; longer than the directors' look")
     short_of_m: float = param(40, 20, 200, "And room to brake")
     roll_off_s: float = param(24, 5, 120, "After the restart, before the directors have a say")
     roll_off_effort: float = param(0.9, 0.3, 1.2, "And the pace until then")

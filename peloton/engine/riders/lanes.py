@@ -104,7 +104,7 @@ def _sheltered_lane(
         return rider_at(state, rider.guide).lane, False
     if rider.mate != NOBODY:
         mate = rider_at(state, rider.mate)
-        if 0.0 < mate.distance_m - rider.distance_m < rules.near_mate_m:
+        if mate.group == rider.group and 0.0 < mate.distance_m - rider.distance_m < rules.near_mate_m:
             return mate.lane, True
     head, edge = rider_at(state, rider.head), cell.edge_lane_ahead
     spread = _spread(rules, group, rider, head, cell)

@@ -1,124 +1,185 @@
 """Bodies move. Each rider picks a power, or brakes, and the power balance gives his speed.
 
-Riders move from the front of the race to the back. One who knows the new speed of the wheel ahead is
-stable at steps of a second, and cannot ride through it.
+A step is four passes over the columns. Only the third goes from the front of the race to the back: one who
+knows the new speed of the wheel ahead is stable at steps of a second, and cannot ride through it. The second
+and the fourth hold nearly all of the physics, and are compiled to vector instructions: keep them free of
+branches, and of reads from any other rider.
 """
 
+import numpy as np
+
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import NOBODY, Aim, Stance
-from peloton.engine.groups import pass_marks, rider_at
-from peloton.engine.params.catalogue import Params
+from peloton.engine.groups import pass_marks
+from peloton.engine.packs import STEP_S, step_length_s
+from peloton.engine.params.declaring import blend
 from peloton.engine.params.riding import Following
-from peloton.engine.rider import RiderState
-from peloton.engine.road import cell_at, felt_cell
-from peloton.engine.state import Cell, Model, State
+from peloton.engine.road import cell_at, felt_cell, sky_now, winds_mps
+from peloton.engine.state import OPEN_ROAD, Columns, Model, Pack, Sky, State
 from peloton.physics.drafting import BICYCLE_LENGTH_M
-from peloton.physics.physiology import ceiling_w, next_w_balance_j
+from peloton.physics.physiology import kick_ceiling_w, next_w_balance_j
 from peloton.physics.power import (
     CHAIN_EFFICIENCY,
     GRAVITY_MPS2,
     Load,
-    drag_kgpm,
     drive_needed_w,
+    force_needed_n,
     solve_speed_mps,
+    stiffness_kgps,
 )
 from peloton.physics.riding import geared_w
 
-
-@inner_kernel
-def _following_mps(
-    rules: Following, rider: RiderState, guide: RiderState, head: RiderState, dt_s: float
-) -> float:
-    """The speed that keeps station on the guide, who has already moved."""
-    guide_mps = guide.speed_mps - guide.gain_mps
-    gap_m = guide.distance_m - (guide_mps + 0.5 * guide.gain_mps) * dt_s - rider.distance_m
-    closing_mps = rules.gap_gain_ps * (gap_m - rider.spacing_m)
-    closing_mps = min(max(closing_mps, -rules.most_opening_mps), rules.most_closing_mps)
-    if rider.urge_mps != 0.0:
-        closing_mps = rider.urge_mps
-    settled_mps = min(guide_mps + closing_mps, head.speed_mps + rules.over_the_head_mps)
-    short_mps = settled_mps - rider.speed_mps
-    return rider.speed_mps + (rules.copied_frac * guide.gain_mps + rules.speed_gain_ps * dt_s * short_mps)
+_COASTING_W = 1.0  # less than this is what is left of one Newton step, and no push on a pedal or a brake
 
 
 @inner_kernel
-def _clear_of_wheel_mps(rules: Following, rider: RiderState, wheel: RiderState, dt_s: float) -> float:
-    """The most speed that leaves time to react to the wheel ahead, who has already moved."""
-    room_m = wheel.distance_m - rider.distance_m - 0.5 * rider.speed_mps * dt_s - BICYCLE_LENGTH_M
-    margin_s = rules.reaction_s + max(rider.speed_mps - wheel.speed_mps, 0.0) * (0.5 / rules.stopping_mps2)
-    return (room_m + margin_s * wheel.speed_mps) / (margin_s + 0.5 * dt_s)
+def _slots(pack: Pack) -> range:
+    """Unsigned positions spare every read of a column the test for counting from the end."""
+    return range(np.uint32(pack.first), np.uint32(pack.first + pack.count))
 
 
 @inner_kernel
-def _willing_w(params: Params, rider: RiderState, cell: Cell) -> float:
-    """The most that he will give in this step."""
-    spare_frac = rider.w_balance_j / rider.w_prime_j - rider.reserve_frac
-    # Morton's ceiling falls in proportion to W′, but sprinters peak near their best after a hard minute
-    # (Menaspà et al. 2015), so it is bent to fall late.
-    able_w = ceiling_w(rider.cp_w, rider.peak_w, spare_frac * (2.0 - spare_frac))
-    able_w = max(able_w, params.body.spent_frac * rider.cp_w)
-    wished_w = rider.surge_w
-    if rider.guide == NOBODY:
-        wished_w = rider.pull_w if rider.exact else rider.pull_w * cell.push_frac
-        if rider.aim == Aim.DRIFT:
-            wished_w *= params.following.swung_off_frac
-    return geared_w(min(able_w, wished_w), rider.speed_mps, rider.mass_kg)
+def _load(columns: Columns, slot: int) -> Load:
+    return Load(
+        columns.mass_kg[slot],
+        columns.drag_kgpm[slot],
+        columns.headwind_mps[slot],
+        columns.road_n[slot],
+        columns.crosswind_mps[slot],
+    )
 
 
 @inner_kernel
-def _ride(
-    params: Params, rider: RiderState, cell: Cell, wanted_mps: float, safe_mps: float, dt_s: float
-) -> None:
-    """Pedal or coast toward the wanted speed, and brake only to stay under the safe one."""
-    drag = drag_kgpm(cell.air_density_kgpm3, rider.cda_m2, rider.exposure)
-    road_npkg = cell.road_npkg + GRAVITY_MPS2 * cell.crr * rider.extra_crr_frac
-    load = Load(rider.mass_kg, drag, cell.headwind_mps, rider.mass_kg * road_npkg, cell.crosswind_mps)
-    from_mps, guess_mps = rider.speed_mps, wanted_mps
-    drive_w = drive_needed_w(load, from_mps, wanted_mps, dt_s)
-    most_w = CHAIN_EFFICIENCY * _willing_w(params, rider, cell)
-    rider.strained = drive_w > most_w
-    if rider.strained:
-        drive_w, guess_mps = most_w, min(from_mps + rider.gain_mps, wanted_mps)
-    elif drive_w < 0.0:
-        drive_w = min(drive_needed_w(load, from_mps, safe_mps, dt_s), 0.0)
-        guess_mps = safe_mps if drive_w < 0.0 else wanted_mps
-    if not rider.strained and drive_w != 0.0 and guess_mps > 0.0:  # the power was chosen for this very speed
-        rider.speed_mps = guess_mps
-    elif from_mps > 0.0 or safe_mps > 0.0:  # otherwise he has a foot on the ground
-        rider.speed_mps = solve_speed_mps(load, drive_w, from_mps, dt_s, max(guess_mps, 0.0))
-    rider.gain_mps = rider.speed_mps - from_mps
-    rider.distance_m += 0.5 * (from_mps + rider.speed_mps) * dt_s
-    rider.power_w, rider.brake_w = max(drive_w, 0.0) * (1.0 / CHAIN_EFFICIENCY), max(-drive_w, 0.0)
-
-
-@inner_kernel
-def move_riders(model: Model, state: State) -> None:
-    """Move everybody on the road by one step, and charge it to his W′."""
-    road, rules, dt_s = model.road, model.params.following, state.race.dt_s
-    for index in state.order[: state.race.on_road]:
-        rider = rider_at(state, index)
-        cell = road[felt_cell(model.day, rider.distance_m, rider.speed_mps, dt_s)]
-        reached = road[cell_at(model.day, rider.distance_m + rider.speed_mps * dt_s)]
-        safe_mps = rider.handling * reached.limit_mps
-        if rider.wheel != NOBODY:
-            safe_mps = min(safe_mps, _clear_of_wheel_mps(rules, rider, rider_at(state, rider.wheel), dt_s))
-        if rider.stance == Stance.STOP:
-            safe_mps = min(safe_mps, rider.speed_mps - rules.stopping_mps2 * dt_s)
-        wanted_mps = safe_mps = max(safe_mps, 0.0)
-        if rider.guide != NOBODY:
-            guide, head = rider_at(state, rider.guide), rider_at(state, rider.head)
-            wanted_mps = min(max(_following_mps(rules, rider, guide, head, dt_s), 0.0), safe_mps)
-        _ride(model.params, rider, cell, wanted_mps, safe_mps, dt_s)
-        sideways_m = rules.sideways_mps * dt_s
-        rider.offset_m += min(max(rider.line_m - rider.offset_m, -sideways_m), sideways_m)
-        rider.w_balance_j = next_w_balance_j(
-            rider.w_balance_j,
-            rider.w_prime_j,
-            rider.cp_w,
-            rider.power_w,
-            dt_s,
-            model.params.body.recovery_factor,
+def feel_the_road(model: Model, sky: Sky, columns: Columns, pack: Pack) -> None:
+    """Look up the slope, the air and the bends where each rider is."""
+    road, day, dt_s, wet = model.road, model.day, pack.step_s, np.uint32(sky.rain)
+    for slot in _slots(pack):
+        distance_m, speed_mps = columns.distance_m[slot], columns.speed_mps[slot]
+        cell = road[felt_cell(day, distance_m, speed_mps, dt_s)]
+        reached = road[cell_at(day, distance_m + speed_mps * dt_s)]
+        columns.limit_mps[slot] = (
+            reached.long_step_limit_mps[wet] if dt_s > STEP_S else reached.limit_mps[wet]
         )
-        rider.work_j += rider.power_w * dt_s
-        if rider.distance_m >= rider.next_mark_m:
-            pass_marks(model, state, index)
+        columns.road_npkg[slot], columns.crr[slot] = cell.road_npkg, cell.crr
+        columns.north[slot], columns.east[slot] = cell.north, cell.east
+        columns.air_density_kgpm3[slot], columns.push_frac[slot] = cell.air_density_kgpm3, cell.push_frac
+
+
+@inner_kernel
+def weigh_forces(model: Model, sky: Sky, columns: Columns, pack: Pack) -> None:
+    """Find what holds each rider back, how fast he would coast, and the most that he will give."""
+    spent_frac, dt_s = model.params.body.spent_frac, pack.step_s
+    for slot in _slots(pack):
+        speed_mps, mass_kg, cp_w = columns.speed_mps[slot], columns.mass_kg[slot], columns.cp_w[slot]
+        tyres_npkg = (
+            GRAVITY_MPS2 * columns.crr[slot] * (sky.crr_factor * (1.0 + columns.extra_crr_frac[slot]) - 1.0)
+        )
+        columns.road_n[slot] = mass_kg * (columns.road_npkg[slot] + tyres_npkg)
+        columns.drag_kgpm[slot] = sky.density_factor * columns.air_density_kgpm3[slot] * columns.drag_m2[slot]
+        columns.headwind_mps[slot], columns.crosswind_mps[slot] = winds_mps(
+            sky, columns.north[slot], columns.east[slot]
+        )
+        load = _load(columns, slot)
+        force_n, stiffness = (
+            force_needed_n(load, speed_mps, speed_mps, dt_s),
+            stiffness_kgps(load, speed_mps, dt_s),
+        )
+        columns.force_n[slot], columns.stiffness_kgps[slot] = force_n, stiffness
+        columns.coasting_mps[slot] = max(speed_mps - force_n / stiffness, 0.0)
+        bend_mps = columns.handling[slot] * columns.limit_mps[slot]
+        columns.limit_mps[slot] = min(bend_mps, speed_mps + columns.most_gain_mps2[slot] * dt_s)
+        spare_frac = columns.w_balance_j[slot] / columns.w_prime_j[slot] - columns.reserve_frac[slot]
+        able_w = max(kick_ceiling_w(cp_w, columns.peak_w[slot], spare_frac), spent_frac * cp_w)
+        wished_w = columns.wished_w[slot] * blend(
+            1.0, columns.push_frac[slot], columns.by_the_slope_frac[slot]
+        )
+        columns.most_w[slot] = CHAIN_EFFICIENCY * geared_w(min(able_w, wished_w), speed_mps, mass_kg)
+
+
+@inner_kernel
+def _clear_of_wheel_mps(rules: Following, columns: Columns, slot: int, dt_s: float) -> float:
+    """The most speed that leaves time to react to the wheel ahead, whose new speed is known."""
+    wheel, speed_mps = columns.wheel[slot], columns.speed_mps[slot]
+    closing_mps = speed_mps - columns.speed_mps[wheel]
+    room_m = (
+        columns.distance_m[wheel] - columns.distance_m[slot] - 0.5 * closing_mps * dt_s - BICYCLE_LENGTH_M
+    )
+    margin_s = rules.reaction_s + 0.5 * dt_s + max(closing_mps, 0.0) * (0.5 / rules.stopping_mps2)
+    return float(room_m / margin_s + columns.next_mps[wheel])
+
+
+@inner_kernel
+def _following_mps(rules: Following, columns: Columns, slot: int, dt_s: float) -> float:
+    """The speed that keeps station on the guide, whose new speed is known."""
+    guide, speed_mps = columns.guide[slot], columns.speed_mps[slot]
+    off_m = columns.distance_m[guide] - columns.distance_m[slot] - columns.spacing_m[slot]
+    closing_mps = min(
+        max(rules.gap_gain_ps * off_m, columns.least_closing_mps[slot]), columns.most_closing_mps[slot]
+    )
+    fastest_mps = columns.next_mps[columns.head[slot]] + rules.over_the_head_mps
+    short_mps = min(columns.speed_mps[guide] + closing_mps, fastest_mps) - speed_mps
+    unprompted_mps = speed_mps + min(rules.speed_gain_ps * dt_s, rules.most_speed_gain_frac) * short_mps
+    return float(unprompted_mps + rules.copied_frac * (columns.next_mps[guide] - columns.speed_mps[guide]))
+
+
+@inner_kernel
+def choose_speeds(model: Model, columns: Columns, pack: Pack) -> bool:
+    """Have each rider pedal or coast for the speed that he wants, and brake only to stay under the safe one.
+
+    One who will not give the power for it gets the speed that his power buys. Returns whether that is
+    costing anybody his wheel.
+    """
+    rules, losing_it_m, slipping = model.params.following, model.params.steering.losing_it_m, False
+    dt_s = pack.step_s
+    for slot in _slots(pack):
+        from_mps, guide = columns.speed_mps[slot], columns.guide[slot]
+        to_mps = max(min(columns.limit_mps[slot], _clear_of_wheel_mps(rules, columns, slot, dt_s)), 0.0)
+        if guide != OPEN_ROAD:
+            to_mps = min(max(_following_mps(rules, columns, slot, dt_s), columns.coasting_mps[slot]), to_mps)
+        force_n, stiffness, most_w = columns.force_n[slot], columns.stiffness_kgps[slot], columns.most_w[slot]
+        strained = (force_n + stiffness * (to_mps - from_mps)) * 0.5 * (from_mps + to_mps) > most_w
+        if strained:
+            guess_mps = min(from_mps + (most_w / max(from_mps, 1.0) - force_n) / stiffness, to_mps)
+            to_mps = min(
+                solve_speed_mps(_load(columns, slot), most_w, from_mps, dt_s, max(guess_mps, 0.0)), to_mps
+            )
+            off_m = columns.distance_m[guide] - columns.distance_m[slot] - columns.spacing_m[slot]
+            slipping |= guide != OPEN_ROAD and off_m > losing_it_m
+        columns.next_mps[slot], columns.strained[slot] = to_mps, strained
+    return slipping
+
+
+@inner_kernel
+def pay_and_move(model: Model, columns: Columns, pack: Pack) -> bool:
+    """Charge each rider the power for his new speed, and move him. Returns whether any has crossed a line."""
+    dt_s, recovery, crossings = pack.step_s, model.params.body.recovery_factor, 0
+    most_m = model.params.following.sideways_mps * dt_s
+    for slot in _slots(pack):
+        from_mps, to_mps = columns.speed_mps[slot], columns.next_mps[slot]
+        drive_w = drive_needed_w(_load(columns, slot), from_mps, to_mps, dt_s)
+        power_w = drive_w * (1.0 / CHAIN_EFFICIENCY) if drive_w > _COASTING_W else 0.0
+        columns.power_w[slot], columns.brake_w[slot] = power_w, -drive_w if drive_w < -_COASTING_W else 0.0
+        was_j = columns.w_balance_j[slot]
+        now_j = next_w_balance_j(was_j, columns.w_prime_j[slot], columns.cp_w[slot], power_w, dt_s, recovery)
+        columns.w_balance_j[slot], columns.refilled_j[slot] = now_j, now_j - was_j
+        columns.work_j[slot] += power_w * dt_s
+        columns.speed_mps[slot], columns.gain_mps[slot] = to_mps, to_mps - from_mps
+        columns.distance_m[slot] += 0.5 * (from_mps + to_mps) * dt_s
+        columns.sideways_m[slot] = min(max(columns.line_m[slot] - columns.offset_m[slot], -most_m), most_m)
+        columns.offset_m[slot] += columns.sideways_m[slot]
+        crossings += columns.distance_m[slot] >= columns.next_mark_m[slot]
+    return crossings > 0
+
+
+@inner_kernel
+def move_pack(model: Model, state: State, pack: Pack) -> None:
+    """Move the riders of a pack by one step."""
+    columns, sky, pack.step_s = state.columns, sky_now(model, state), step_length_s(model, state, pack)
+    pack.moved_to_s = state.race.time_s + pack.step_s
+    feel_the_road(model, sky, columns, pack)
+    weigh_forces(model, sky, columns, pack)
+    slipping = choose_speeds(model, columns, pack)
+    crossing = pay_and_move(model, columns, pack)
+    if slipping:
+        pack.steers_s = min(pack.steers_s, pack.steered_s + model.params.clock.stirring_steer_s)
+    for slot in range(pack.first, pack.first + pack.count if crossing else 0):
+        pass_marks(model, state, pack, slot)

@@ -11,7 +11,8 @@ from peloton.engine.enums import NOBODY, Aim, Stance
 from peloton.engine.groups import rider_at
 from peloton.engine.params.riding import Sight
 from peloton.engine.rider import RiderState
-from peloton.engine.state import LANE_M, MIDDLE_LANE, Cell, State
+from peloton.engine.road import winds_mps
+from peloton.engine.state import LANE_M, MIDDLE_LANE, Cell, Sky, State
 from peloton.physics.drafting import wake_saving
 
 
@@ -40,10 +41,11 @@ def is_steady(rider: RiderState) -> bool:
 
 
 @inner_kernel
-def yaw_tan(rules: Sight, rider: RiderState, cell: Cell) -> float:
+def yaw_tan(rules: Sight, rider: RiderState, cell: Cell, sky: Sky) -> float:
     """Give the tangent of the angle of the apparent wind, positive from the left."""
-    airspeed_mps = max(rider.speed_mps + cell.headwind_mps, rules.least_airspeed_mps)
-    return min(max(cell.crosswind_mps / airspeed_mps, -rules.most_yaw_tan), rules.most_yaw_tan)
+    headwind_mps, crosswind_mps = winds_mps(sky, cell.north, cell.east)
+    airspeed_mps = max(rider.speed_mps + headwind_mps, rules.least_airspeed_mps)
+    return min(max(crosswind_mps / airspeed_mps, -rules.most_yaw_tan), rules.most_yaw_tan)
 
 
 @inner_kernel
@@ -82,7 +84,7 @@ def fits_in(rules: Sight, state: State, position: int, lane: int, clearance_m: f
         closing_m = rules.cut_in_s * max(rider.speed_mps - other.speed_mps, 0.0)
         if other.distance_m - rider.distance_m < clearance_m + closing_m:
             return False
-    for behind in state.order[position + 1 : state.race.on_road]:
+    for behind in state.order[position + 1 : state.race.steering_end]:
         other = rider_at(state, behind)
         gap_m = rider.distance_m - other.distance_m
         needed_m = clearance_m + rules.cut_in_s * max(other.speed_mps - rider.speed_mps, 0.0)

@@ -7,6 +7,7 @@ from peloton.engine.params.catalogue import Params
 from peloton.engine.params.declaring import blend, ramp
 from peloton.engine.params.riding import Steering
 from peloton.engine.rider import RiderState
+from peloton.engine.riders.columns import lay_out
 from peloton.engine.riders.lanes import change_lane
 from peloton.engine.riders.sight import (
     ahead_in,
@@ -16,8 +17,8 @@ from peloton.engine.riders.sight import (
     is_with_the_group,
     yaw_tan,
 )
-from peloton.engine.road import cell_at
-from peloton.engine.state import LANE_M, MIDDLE_LANE, Cell, Group, Model, State
+from peloton.engine.road import cell_at, sky_now
+from peloton.engine.state import LANE_M, MIDDLE_LANE, Cell, Group, Model, Pack, State
 from peloton.physics.riding import trial_cda_m2
 
 
@@ -25,6 +26,12 @@ from peloton.physics.riding import trial_cda_m2
 def give_way(rider: RiderState, to_place: int) -> None:
     """Have a rider let others by until he is this far back. 0 calls that off."""
     rider.yield_place = to_place
+
+
+@inner_kernel
+def stir(rider: RiderState) -> None:
+    """Have a rider look round at his next chance, though nothing has changed round him."""
+    rider.steers_s = 0.0
 
 
 @inner_kernel
@@ -70,7 +77,11 @@ def _choose_aim(rules: Steering, state: State, group: Group, rider: RiderState) 
         return Aim.FADE
     if rider.stance == Stance.FOLLOW and rider.mate != NOBODY:
         mate = rider_at(state, rider.mate)
-        if 0.0 < mate.distance_m - rider.distance_m < rules.tow_m and is_with_the_group(mate):
+        if (
+            mate.group == rider.group
+            and 0.0 < mate.distance_m - rider.distance_m < rules.tow_m
+            and is_with_the_group(mate)
+        ):
             if mate.aim == Aim.ADVANCE or mate.aim == Aim.TOWED:
                 return Aim.TOWED
             if is_steady(mate):
@@ -135,13 +146,13 @@ def _position_cda_m2(model: Model, rider: RiderState, cell: Cell) -> float:
 
 @inner_kernel
 def _take_aim(
-    rules: Steering, state: State, group: Group, rider: RiderState, cell: Cell, for_s: float
+    rules: Steering, state: State, group: Group, rider: RiderState, cell: Cell, elapsed_s: float
 ) -> None:
     """Decide what he does about his place, and with that how he rides against his guide."""
     rider.aim, rider.urge_mps = _choose_aim(rules, state, group, rider), 0.0
     if rider.aim == Aim.LEAD:
         rider.guide = NOBODY
-        _take_turn(rules, group, rider, for_s)
+        _take_turn(rules, group, rider, elapsed_s)
     elif rider.aim == Aim.ADVANCE:
         hurry = state.race.finale and (
             rider.stance == Stance.WORK or rider.wished_place < rules.rotation_riders
@@ -157,44 +168,101 @@ def _take_aim(
 
 
 @inner_kernel
-def _steer_group(model: Model, state: State, group: Group, for_s: float) -> None:
-    params, alone = model.params, model.day.time_trial and not model.day.team_trial
+def _look_round(model: Model, state: State, group: Group, rider: RiderState) -> None:
+    """Choose an aim, a lane, a guide and a position."""
+    params, cell = model.params, model.road[cell_at(model.day, rider.distance_m)]
+    yaw, lane = yaw_tan(params.sight, rider, cell, sky_now(model, state)), rider.lane
+    _take_aim(
+        params.steering,
+        state,
+        group,
+        rider,
+        cell,
+        state.race.time_s - rider.steered_s if rider.aim == Aim.LEAD else 0.0,
+    )
+    joining = change_lane(params, state, group, rider, cell, yaw)
+    if rider.aim == Aim.HOLD or rider.aim == Aim.FADE:
+        _keep_station(params, state, rider, cell, yaw, joining)
+    _let_in(params.steering, state, rider)
+    rider.line_m = rider.lane * LANE_M + params.steering.sway_m * (rider.jitter - 0.5)
+    rider.wheel = ahead_in(state, rider.lane)
+    rider.cda_m2 = _position_cda_m2(model, rider, cell)
+    alone = model.day.time_trial and not model.day.team_trial  # the rules forbid him any shelter
+    exposure = 1.0 if alone else exposure_in(params.sight, state, rider, rider.lane, yaw)
+    rider.exposure = min(exposure, rider.most_exposure)
+    rider.steered_s = rider.steers_s = state.race.time_s
+    if rider.aim == Aim.HOLD and joining == rider.lane and not state.race.finale:
+        content = rider.lane == lane and abs(lane) <= cell.edge_lane_ahead and rider.mate == NOBODY
+        rider.steers_s += (
+            params.clock.settled_s * (0.5 + rider.jitter) if content else params.clock.unsettled_s
+        )
+
+
+@inner_kernel
+def _is_undisturbed(state: State, rider: RiderState) -> bool:
+    """Whether he holds his place behind the same steady riders as when he last looked round."""
+    if state.race.time_s >= rider.steers_s or rider.strained or rider.wheel != ahead_in(state, rider.lane):
+        return False
+    guide = rider_at(state, rider.guide)
+    guided = guide.aim == Aim.HOLD and guide.stance == rider.stance and guide.group == rider.group
+    if not guided or guide.slot > rider.slot or state.claims[MIDDLE_LANE + rider.lane] != NOBODY:
+        return False
+    return rider.wheel == NOBODY or (
+        rider_at(state, rider.wheel).aim != Aim.FADE
+        and rider_at(state, rider.wheel).aim != Aim.DRIFT
+        and not is_easing(rider_at(state, rider.wheel))
+    )
+
+
+@inner_kernel
+def _is_closing_in(state: State, group: Group, within_s: float) -> bool:
+    """Whether a group is about to ride into the last rider of the one ahead."""
+    first, ahead = rider_at(state, state.order[group.first]), rider_at(state, state.order[group.first - 1])
+    return ahead.distance_m - first.distance_m < within_s * (first.speed_mps - ahead.speed_mps)
+
+
+@inner_kernel
+def _steer_group(model: Model, state: State, pack: Pack, group: Group) -> int:
+    """Returns how many riders are leaving it, off the front or through the middle."""
     head = anchor = NOBODY  # of those who ride with the group
     jump_head = jump_anchor = NOBODY  # of those who are jumping away from it
-    for index in state.order[group.first : group.first + group.count]:
+    leaving = 0
+    for slot in range(group.first, group.first + group.count):
+        index = state.order[slot]
         rider = rider_at(state, index)
-        cell = model.road[cell_at(model.day, rider.distance_m)]
-        yaw, jumping = (
-            yaw_tan(params.sight, rider, cell),
-            rider.stance == Stance.GO or rider.stance == Stance.MARK,
-        )
-        rider.head, rider.guide = (jump_head, jump_anchor) if jumping else (head, anchor)
-        _take_aim(params.steering, state, group, rider, cell, for_s)
-        joining = change_lane(params, state, group, rider, cell, yaw)
-        if rider.aim == Aim.HOLD or rider.aim == Aim.FADE:
-            _keep_station(params, state, rider, cell, yaw, joining)
-        _let_in(params.steering, state, rider)
-        rider.line_m = rider.lane * LANE_M + params.steering.sway_m * (rider.jitter - 0.5)
-        rider.wheel = ahead_in(state, rider.lane)
-        rider.cda_m2 = _position_cda_m2(model, rider, cell)
-        exposure = 1.0 if alone else exposure_in(params.sight, state, rider, rider.lane, yaw)  # by the rules
-        rider.exposure = min(exposure, rider.most_exposure)
+        jumping = rider.stance == Stance.GO or rider.stance == Stance.MARK
+        rider.head = jump_head if jumping else head
+        if rider.head == NOBODY or not _is_undisturbed(state, rider):
+            rider.guide = jump_anchor if jumping else anchor
+            _look_round(model, state, group, rider)
+            in_the_way = slot + 1 < group.first + group.count and (rider.aim == Aim.FADE or is_easing(rider))
+            leaving += group.count if jumping else in_the_way
+            pack.explosive |= rider.stance == Stance.STOP or (
+                jumping and (rider.exact or model.day.time_trial)
+            )
         state.lanes[MIDDLE_LANE + rider.lane] = index
-
+        lay_out(model, state, slot)
         if is_steady(rider) and not is_easing(rider):
             if jumping:
                 jump_head, jump_anchor = (index if jump_head == NOBODY else jump_head), index
             else:
                 head, anchor = (index if head == NOBODY else head), index
+    return leaving if group.count > 1 else 0
 
 
 @inner_kernel
-def steer_riders(model: Model, state: State) -> None:
-    """Have everybody choose his line for the next few steps."""
-    race, clock = state.race, model.params.clock
-    for_s = race.dt_s * (clock.finale_steer_steps if race.finale else clock.steer_steps)
+def steer_pack(model: Model, state: State, pack: Pack) -> None:
+    """Have the riders of a pack choose their lines: for a few steps if it is lively, or else for longer."""
+    race, clock, lively, stirring = state.race, model.params.clock, state.race.finale, False
     for lane in range(len(state.lanes)):
         state.lanes[lane] = state.claims[lane] = NOBODY
-    for number in range(race.groups):
-        _steer_group(model, state, state.groups[number], for_s)
-    race.next_steer_s = race.time_s + for_s
+    pack.explosive, race.steering_end = False, pack.first + pack.count
+    for number in range(pack.first_group, pack.first_group + pack.groups):
+        group = state.groups[number]
+        leaving = _steer_group(model, state, pack, group)
+        lively |= leaving > clock.lively_frac * pack.count
+        stirring |= leaving > 0
+        stirring |= number > pack.first_group and _is_closing_in(state, group, clock.calm_steer_s)
+    lively_s = race.dt_s * (clock.finale_steer_steps if race.finale else clock.steer_steps)
+    calm_s = clock.stirring_steer_s if stirring else clock.calm_steer_s
+    pack.steered_s, pack.steers_s = race.time_s, race.time_s + (lively_s if lively else calm_s)

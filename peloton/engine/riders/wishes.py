@@ -8,8 +8,8 @@ from peloton.engine.params.tactics import Wishes
 from peloton.engine.random import Stream, uniform
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import solo_effort
-from peloton.engine.riders.steering import give_way
-from peloton.engine.road import outlook_of
+from peloton.engine.riders.steering import give_way, stir
+from peloton.engine.road import gale_mps, outlook_of
 from peloton.engine.state import Model, Outlook, State
 
 
@@ -31,14 +31,18 @@ def _wait_to_sprint(rules: Wishes, rider: RiderState, outlook: Outlook, jitter: 
 
 
 @inner_kernel
-def _keep_a_leaders_place(model: Model, rider: RiderState, outlook: Outlook, jitter: float) -> None:
+def _keep_a_leaders_place(
+    model: Model, state: State, rider: RiderState, outlook: Outlook, jitter: float
+) -> None:
     """The more he has at stake, and the nearer the moment, the further forward he wants to be."""
     rules, wind = model.params.wishes, model.params.wind
     tense = max(
-        outlook.stakes, ramp(outlook.to_go_s, rules.tense_to_go_s), ramp(outlook.gale_mps, wind.nervous_mps)
+        outlook.stakes,
+        ramp(outlook.to_go_s, rules.tense_to_go_s),
+        ramp(gale_mps(model, state, outlook), wind.nervous_mps),
     )
     nearest = rules.tense_places
-    if model.day.for_sprinters and outlook.gale_mps < wind.felt_mps:
+    if model.day.for_sprinters and gale_mps(model, state, outlook) < wind.felt_mps:
         nearest = rules.sprinter_places if rider.sprinter and not rider.contender else rules.safe_places
     rider.wished_place = int(blend(rules.easy_places, nearest, tense) * (rules.least_jitter_factor + jitter))
     if rider.place > rules.far_back_factor * rider.wished_place:
@@ -57,7 +61,7 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     elif rider.task == Task.WAIT_TO_SPRINT:
         _wait_to_sprint(rules, rider, outlook, jitter)
     elif rider.captain and not rider.done:
-        _keep_a_leaders_place(model, rider, outlook, jitter)
+        _keep_a_leaders_place(model, state, rider, outlook, jitter)
     elif not state.race.settled and jitter < rider.break_appetite:
         rider.wished_place = int(along(rules.keen_places, jitter))
     else:
@@ -219,6 +223,9 @@ def make_wish(model: Model, state: State, index: int) -> None:
         rider.pull_w, rider.exact, rider.turn_s, rider.reserve_frac = rider.ordered_w, True, 0.0, 0.0
     spare_frac = max(rider.w_balance_j / rider.w_prime_j - rider.reserve_frac, 0.0)
     most_w = rider.cp_w + rules.offered_frac * spare_frac * (rider.peak_w - rider.cp_w)
+    if rider.task != rider.wished_for or rider.yield_place > 0:
+        stir(rider)
+    rider.wished_for = rider.task
     rider.offer = min(rider.pull_w, most_w) / rider.unit_w
 
 

@@ -7,7 +7,7 @@ from peloton.engine.orders import assign
 from peloton.engine.params.declaring import between, blend
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import outlook_of
+from peloton.engine.road import gale_mps, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import maybe_attack
 
@@ -78,7 +78,7 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
     lead_s = state.groups[race.bunch].behind_s - group.behind_s
     driving = (
         group.escapees > 0
-        or outlook.gale_mps > model.params.wind.gale_mps
+        or gale_mps(model, state, outlook) > model.params.wind.gale_mps
         or outlook.to_go_s < 2.0 * _FINALE_BY_S
     )
     commitment = _commitment(model, state, group, outlook)

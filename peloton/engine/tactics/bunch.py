@@ -8,7 +8,7 @@ from peloton.engine.params.declaring import between, blend
 from peloton.engine.random import Stream, happens
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import outlook_of
+from peloton.engine.road import gale_mps, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import maybe_attack
 from peloton.engine.tactics.opening import fight_for_the_break
@@ -202,7 +202,9 @@ def direct_bunch(model: Model, state: State, bunch: Group) -> None:
             workers = max(workers, _send_workers(model, state, outlook, effort, pace, attempt > 0))
     if workers == 0:
         _leaders_ride(model, state, bunch, outlook, effort, pace)
-    fight_for_the_break(model, state, bunch, outlook.to_go_s, outlook.gale_mps > model.params.wind.gale_mps)
+    fight_for_the_break(
+        model, state, bunch, outlook.to_go_s, gale_mps(model, state, outlook) > model.params.wind.gale_mps
+    )
     if state.race.settled:
         wait_s = _attack_wait_s(model, bunch, outlook, workers)
         maybe_attack(model, state, bunch, False, wait_s, 1.5)

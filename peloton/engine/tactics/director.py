@@ -8,7 +8,7 @@ from peloton.engine.incidents.convoy import drive_convoy
 from peloton.engine.incidents.mishaps import strike_mishaps
 from peloton.engine.incidents.stoppages import hold_race
 from peloton.engine.log import log_sightings
-from peloton.engine.orders import follow, open_to_orders, roll_out
+from peloton.engine.orders import follow, is_due, open_to_orders, roll_out
 from peloton.engine.riders.fatigue import tire_riders
 from peloton.engine.riders.wishes import make_wish
 from peloton.engine.state import Model, State
@@ -60,6 +60,7 @@ def direct(model: Model, state: State) -> None:
     if hold_race(model, state):
         return
     race.look_s, race.last_look_s = race.time_s - race.last_look_s, race.time_s
+    race.looks += 1
     tire_riders(model, state)
     read_situation(model, state)
     drive_convoy(model, state)
@@ -81,6 +82,10 @@ def direct(model: Model, state: State) -> None:
             roll_out(rider, model.params.wishes.rolling_out_effort + 0.5 * rider.effort)
         elif rider.task == Task.SPRINT and rider.priority == Priority.MOVE and rider.until_m < math.inf:
             line_s = _EVERY_STEP_S  # so that he stops at the line
-        make_wish(model, state, index)
+        if is_due(model, state, index):
+            make_wish(model, state, index)
     wait_s = _look_wait_s(model, state)
-    race.next_look_s, race.finale = race.time_s + min(wait_s, line_s), wait_s < model.params.clock.look_s
+    race.finale = wait_s < model.params.clock.look_s
+    if race.calm and not race.finale:
+        wait_s = model.params.clock.calm_look_s
+    race.next_look_s = race.time_s + min(wait_s, line_s)

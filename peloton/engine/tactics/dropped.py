@@ -9,7 +9,7 @@ from peloton.engine.orders import assign
 from peloton.engine.params.declaring import between, blend
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import outlook_of
+from peloton.engine.road import gale_mps, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 
 # All estimates
@@ -66,7 +66,7 @@ def direct_dropped(model: Model, state: State, number: int) -> None:
     hope_s = min(8.0 + _HOPE_S_PER_KM * group.to_go_m / 1000.0, _MOST_HOPE_S)
     if not model.day.for_sprinters:
         hope_s *= between(outlook.stakes, 0.4, 0.1) * between(group.to_go_m, 10_000.0, 50_000.0) + 0.15
-    if outlook.gale_mps > model.params.wind.gale_mps and group.count < _MOST_WORKERS:
+    if gale_mps(model, state, outlook) > model.params.wind.gale_mps and group.count < _MOST_WORKERS:
         hope_s = 0.0  # too few for an echelon
     elif not race.settled:
         hope_s *= 2.0  # the bunch will ease once the break has gone
@@ -76,7 +76,9 @@ def direct_dropped(model: Model, state: State, number: int) -> None:
     )
     returning = max(blend(1.0, 0.95, outlook.climbing_frac) * flat_out, easy)
     in_the_cars = gap_s < _CONVOY_S and race.bunch != NOBODY and group.to_go_m > _CARS_PULLED_OUT_M
-    in_the_cars &= group.count <= _MOST_WORKERS and outlook.gale_mps < model.params.wind.gale_mps
+    in_the_cars &= (
+        group.count <= _MOST_WORKERS and gale_mps(model, state, outlook) < model.params.wind.gale_mps
+    )
     workers = 0
     for place in range(group.count):
         rider = member(state, group, place)

@@ -6,6 +6,7 @@ from peloton.engine.groups import member
 from peloton.engine.params.declaring import between, blend
 from peloton.engine.random import Stream, wander
 from peloton.engine.riders.pacing import flat_out_effort, short_rise_effort
+from peloton.engine.road import gale_mps
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.opening import is_acceptable
 
@@ -77,7 +78,7 @@ def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
 def _is_time_for_echelons(model: Model, state: State, bunch: Group, outlook: Outlook) -> bool:
     """Teams try it in spells, more readily near the finish, while there is a large bunch to split."""
     if (
-        outlook.gale_mps < model.params.wind.gale_mps
+        gale_mps(model, state, outlook) < model.params.wind.gale_mps
         or outlook.steep_to_go_m > _SAVED_FOR_STING_M
         or not state.race.settled
     ):
@@ -99,7 +100,9 @@ def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> 
         windy = blend(
             1.15,
             tuning.chase_effort,
-            between(outlook.gale_mps, model.params.wind.gale_mps, 1.4 * model.params.wind.gale_mps),
+            between(
+                gale_mps(model, state, outlook), model.params.wind.gale_mps, 1.4 * model.params.wind.gale_mps
+            ),
         )
         if windy > effort:
             effort, pace = windy, Pace.ECHELON

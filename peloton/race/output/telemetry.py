@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError
 from peloton.engine.enums import Task
-from peloton.engine.state import Model
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.scenario import Scenario
 
@@ -31,7 +30,7 @@ def telemetry_parts(race: "Race", *, keep: bool = False) -> Iterator[pd.DataFram
         samples = np.concatenate(race._samples[given:])
         if not keep:
             race._samples.clear()
-        yield telemetry_frame(samples, race.scenario, race.model, race.state.riders["finish_s"], after_s)
+        yield telemetry_frame(samples, race.scenario, race.state.riders["finish_s"], after_s)
 
 
 def recorded_parts(race: "Race") -> Iterator[pd.DataFrame]:
@@ -40,14 +39,14 @@ def recorded_parts(race: "Race") -> Iterator[pd.DataFrame]:
         raise InputError("this race was not recorded; start it with record=True")
     after_s = 0.0
     for samples in filter(len, race._samples):
-        yield telemetry_frame(samples, race.scenario, race.model, race.state.riders["finish_s"], after_s)
+        yield telemetry_frame(samples, race.scenario, race.state.riders["finish_s"], after_s)
         after_s = samples["time_s"][-1]
 
 
 def telemetry_frame(
-    samples: NDArray[np.void], scenario: Scenario, model: Model, finish_s: NDArray[Any], after_s: float = 0.0
+    samples: NDArray[np.void], scenario: Scenario, finish_s: NDArray[Any], after_s: float = 0.0
 ) -> pd.DataFrame:
-    """The engine's samples with the road and air that each rider felt, up to his finish.
+    """Make a table of the engine's samples of each rider, up to his finish.
 
     `after_s` is the end of the step before the first.
     """
@@ -55,21 +54,14 @@ def telemetry_frame(
     began_s = samples["time_s"] - step_s[np.searchsorted(times_s, samples["time_s"])]
     samples = samples[~(began_s >= finish_s[samples["rider"]])]
     field, grid, rider = scenario.field.columns, scenario.course.grid, samples["rider"]
-    felt = {
-        name: model.road[name].astype(np.float32)[samples["cell"]]
-        for name in ("headwind_mps", "crosswind_mps", "air_density_kgpm3", "crr")
-    }
-    usual_crr = model.params.road.asphalt_crr
-    felt["crr"] *= (scenario.field.measured("crr", usual_crr) / usual_crr).astype(np.float32)[rider]
     own = ("time_s", "distance_m", "offset_m", "speed_mps", "power_w", "brake_w", "w_balance_j", "fuel_frac")
+    felt = ("headwind_mps", "crosswind_mps", "air_density_kgpm3", "crr", "cda_m2", "exposure")
     return pd.DataFrame(
         {
             "bib": field["bib"].astype(np.int32)[rider],
             **{name: samples[name] for name in own},
             "height_m": np.interp(samples["distance_m"], grid.distance_m, grid.height_m),
-            **felt,
-            "cda_m2": samples["cda_m2"],
-            "exposure": samples["exposure"],
+            **{name: samples[name] for name in felt},
             "mass_kg": (field["mass_kg"] + BICYCLE_KG).astype(np.float32)[rider],
             "task": pd.Categorical.from_codes(samples["task"], [task.name.lower() for task in Task]),
             "group": samples["group"],

@@ -11,7 +11,7 @@ from peloton.base.errors import InputError
 from peloton.engine.enums import Reason, Task
 from peloton.engine.records import table
 from peloton.engine.state import Sample
-from peloton.physics.air import LAPSE_CPM, WIND_SHARE
+from peloton.physics.air import LAPSE_CPM
 from peloton.race.race import Race
 from peloton.race.recorded.convoy_log import ConvoyLog
 from peloton.race.recorded.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
@@ -97,10 +97,9 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
 
 
 def _weather(race: Race) -> dict[str, Floats]:
-    grid, to_go_s, road = race.scenario.course.grid, race.scenario.terrain.to_go_s, race.model.road
-    _, _, start_c, rain = race.weather.along((to_go_s[0] - to_go_s)[1:])
-    felt_mps = road["headwind_mps"][1:] - 1j * road["crosswind_mps"][1:]
-    north_east_mps = -felt_mps / WIND_SHARE * np.exp(1j * grid.heading_rad)
+    grid, to_go_s = race.scenario.course.grid, race.scenario.terrain.to_go_s
+    wind_mps, from_deg, start_c, rain = race.weather.along((to_go_s[0] - to_go_s)[1:])
+    north_east_mps = -wind_mps * np.exp(1j * np.radians(from_deg))
     return {
         "wind_east_mps": north_east_mps.imag,
         "wind_north_mps": north_east_mps.real,

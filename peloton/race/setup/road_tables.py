@@ -1,89 +1,109 @@
-"""The road under the day's weather, as the engine's tables along the distance."""
+"""The road and the weather, as the engine's tables.
+
+The road's do not depend on the day, so all races of a scenario share them. The weather follows the race
+clock: the gruppetto, and a late starter in a time trial, meet the wind of their own hour.
+"""
+
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.engine.params.catalogue import Params
 from peloton.engine.records import Table, table
-from peloton.engine.state import LANE_M, Cell, Outlook
+from peloton.engine.state import LANE_M, SKY_EVERY_S, SLOWEST_WITHIN_M, Cell, Outlook, Sky
 from peloton.physics import cornering
-from peloton.physics.air import (
-    DRY_HUMIDITY_FRAC,
-    LAPSE_CPM,
-    WET_HUMIDITY_FRAC,
-    air_density_kgpm3,
-    wind_on_road_mps,
-)
-from peloton.physics.physiology import altitude_frac, heat_frac
+from peloton.physics.air import DRY_HUMIDITY_FRAC, LAPSE_CPM, WET_HUMIDITY_FRAC, WIND_SHARE, air_density_kgpm3
+from peloton.physics.physiology import altitude_frac
 from peloton.physics.power import road_npkg
 from peloton.physics.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
 from peloton.race.conditions.terrain import Terrain, in_cells, moving_mean
 from peloton.race.conditions.weather import Conditions
 
-_AIR_EVERY_CELLS = 50  # air changes slowly along the road
+_TABLED_C = 20.0  # at the start, for the density of the air along the road
+_LONGEST_RACE_S = 48 * 3600.0
+
+_tables: WeakKeyDictionary[Terrain, tuple[Table[Cell], Table[Outlook]]] = WeakKeyDictionary()
 
 
-def _next_line_m(lines_m: list[float], from_m: ArrayLike) -> Floats:
-    ahead_m = np.sort([*lines_m, np.inf])
-    return ahead_m[np.searchsorted(ahead_m, from_m)]
+def road_tables(course: Course, terrain: Terrain, params: Params) -> tuple[Table[Cell], Table[Outlook]]:
+    """Give what a body feels in each cell of the road, and what a director reads there."""
+    if terrain not in _tables:
+        _tables[terrain] = _cells(course, terrain, params), _outlook(course, terrain, params)
+    return _tables[terrain]
 
 
-def road_tables(
-    course: Course, terrain: Terrain, conditions: Conditions, params: Params
-) -> tuple[Table[Cell], Table[Outlook]]:
-    """Work out what a body feels in each cell of the road, and what a director reads there."""
-    grid, rules, mishaps = course.grid, params.road, params.mishaps
-    crash_factors = dict.fromkeys(Surface, mishaps.rough_crash_factor) | {Surface.ASPHALT: 1.0}
-    puncture_factors = {
+def sky_table(conditions: Conditions, start_height_m: float) -> Table[Sky]:
+    """Give the weather for each minute of the race clock. The last row holds from then on."""
+    last_s = min(conditions.hourly.elapsed_s[-1], _LONGEST_RACE_S) if conditions.hourly else 0.0
+    middles_s = np.arange(0.5 * SKY_EVERY_S, max(last_s, 0.0) + SKY_EVERY_S, SKY_EVERY_S)
+    wind_mps, from_deg, temperature_c, rain = conditions.along(middles_s)
+    height_m = np.array(start_height_m)
+    density = air_density_kgpm3(height_m, temperature_c, np.where(rain, WET_HUMIDITY_FRAC, DRY_HUMIDITY_FRAC))
+    sky = {
+        "north_mps": WIND_SHARE * wind_mps * np.cos(np.radians(from_deg)),
+        "east_mps": WIND_SHARE * wind_mps * np.sin(np.radians(from_deg)),
+        "temperature_c": temperature_c,
+        "density_factor": density / air_density_kgpm3(height_m, np.array(_TABLED_C), DRY_HUMIDITY_FRAC),
+        "crr_factor": np.where(rain, WET_CRR_FACTOR, 1.0),
+        "rain": rain,
+    }
+    return table(Sky, len(middles_s), sky)
+
+
+def _cells(course: Course, terrain: Terrain, params: Params) -> Table[Cell]:
+    grid, rules = course.grid, params.road
+    height_m, heading_rad = in_cells(grid.height_m), in_cells(grid.heading_rad)
+    crr, grip_frac = rules.asphalt_crr * _by_surface(course, CRR_FACTORS), _by_surface(course, GRIP_FACTORS)
+    dry_mps, wet_mps = (
+        cornering.speed_limits_mps(
+            in_cells(grid.curvature_pm), terrain.grade_frac, grip * grip_frac, grid.step_m
+        )
+        for grip in (cornering.DRY_GRIP_FRAC, cornering.WET_GRIP_FRAC)
+    )
+    limit_mps = np.column_stack([dry_mps, wet_mps])
+    edge_lane = ((in_cells(grid.width_m) / 2 - rules.verge_m) / LANE_M + 1e-6).astype(np.int32)
+    easing_frac = np.clip(rules.easing_factor * terrain.trend_frac, -rules.most_easing_frac, 0)
+    ramp_frac = rules.pushing_factor * (terrain.grade_frac - terrain.trend_frac)
+    road = {
+        "road_npkg": road_npkg(terrain.grade_frac, crr),
+        "crr": crr,
+        "north": np.cos(heading_rad),
+        "east": np.sin(heading_rad),
+        "air_density_kgpm3": air_density_kgpm3(height_m, _TABLED_C - _cooler_c(course), DRY_HUMIDITY_FRAC),
+        "push_frac": 1 + easing_frac + np.clip(ramp_frac, -rules.most_pushing_frac, rules.most_pushing_frac),
+        "limit_mps": limit_mps,
+        "long_step_limit_mps": _least(limit_mps, 1, 1),
+        "slowest_mps": _least(limit_mps, 0, round(SLOWEST_WITHIN_M / grid.step_m)),
+        "headway_s": np.interp(
+            _descending(terrain, params), (0, 1), (rules.headway_s.start, rules.headway_s.end)
+        ),
+        "grade_frac": terrain.grade_frac,
+        "edge_lane": edge_lane,
+        "edge_lane_ahead": _least(edge_lane, 0, round(rules.narrowing_seen_m / grid.step_m)),
+    }
+    return table(Cell, len(height_m), road)
+
+
+def _outlook(course: Course, terrain: Terrain, params: Params) -> Table[Outlook]:
+    grid, mishaps = course.grid, params.mishaps
+    height_m, heading_rad = in_cells(grid.height_m), in_cells(grid.heading_rad)
+    cells_m, ahead = (
+        (np.arange(len(height_m)) - 1) * grid.step_m,
+        round(params.road.gale_over_m / grid.step_m),
+    )
+    levels_m = np.linspace(height_m.min(), height_m.max(), 50)
+    crashes = dict.fromkeys(Surface, mishaps.rough_crash_factor) | {Surface.ASPHALT: 1.0}
+    punctures = {
         Surface.ASPHALT: 1.0,
         Surface.COBBLES: mishaps.cobbles_puncture_factor,
         Surface.GRAVEL: mishaps.gravel_puncture_factor,
     }
-    wind_mps, wind_from_deg, start_c, rain = conditions.along(terrain.to_go_s[0] - terrain.to_go_s)
-    height_m, surface = in_cells(grid.height_m), in_cells(grid.surface).astype(int)
-    crr, grip_frac, crashes, punctures = (
-        np.array([factors[kind] for kind in Surface])[surface]
-        for factors in (CRR_FACTORS, GRIP_FACTORS, crash_factors, puncture_factors)
-    )
-    crr *= rules.asphalt_crr * np.where(rain, WET_CRR_FACTOR, 1.0)
-    grip_frac *= np.where(rain, cornering.WET_GRIP_FRAC, cornering.DRY_GRIP_FRAC)
-    headwind_mps, crosswind_mps = wind_on_road_mps(
-        wind_mps, np.radians(wind_from_deg), in_cells(grid.heading_rad)
-    )
-    spots = np.append(np.arange(0, len(height_m), _AIR_EVERY_CELLS), len(height_m) - 1)
-    spots_c = start_c[spots] - LAPSE_CPM * (height_m[spots] - height_m[0])
-    humidity_frac = np.where(rain[spots], WET_HUMIDITY_FRAC, DRY_HUMIDITY_FRAC)
-    density = air_density_kgpm3(height_m[spots], spots_c, humidity_frac)
-    air_frac = np.multiply([*map(altitude_frac, height_m[spots])], [*map(heat_frac, spots_c)])
-    cells = np.arange(len(height_m))
-    edge_lane = ((in_cells(grid.width_m) / 2 - rules.verge_m) / LANE_M + 1e-6).astype(np.int32)
-    seen = round(rules.narrowing_seen_m / grid.step_m)
-    descending = np.clip(-terrain.trend_frac / rules.descent_grade_frac, 0, 1)
-    ramp_frac = rules.pushing_factor * (terrain.grade_frac - terrain.trend_frac)
-    road = {
-        "road_npkg": road_npkg(terrain.grade_frac, crr),
-        "headwind_mps": headwind_mps,
-        "crosswind_mps": crosswind_mps,
-        "air_density_kgpm3": np.interp(cells, spots, density),
-        "limit_mps": cornering.speed_limits_mps(
-            in_cells(grid.curvature_pm), terrain.grade_frac, grip_frac, grid.step_m
-        ),
-        "push_frac": 1
-        + np.clip(rules.easing_factor * terrain.trend_frac, -rules.most_easing_frac, 0)
-        + np.clip(ramp_frac, -rules.most_pushing_frac, rules.most_pushing_frac),
-        "headway_s": np.interp(descending, (0, 1), (rules.headway_s.start, rules.headway_s.end)),
-        "edge_lane": edge_lane,
-        "edge_lane_ahead": np.minimum.reduce(
-            sliding_window_view(np.pad(edge_lane, (0, seen), "edge"), len(edge_lane))
-        ),
-        "height_m": height_m,
-        "grade_frac": terrain.grade_frac,
-        "crr": crr,
-    }
-    cells_m = (cells - 1) * grid.step_m
+    slope_risk = 1 + _descending(terrain, params) - mishaps.uphill_safer_frac * terrain.climbing_frac
     outlook = {
         "to_go_s": terrain.to_go_s,
         "climbing_frac": terrain.climbing_frac,
@@ -93,12 +113,34 @@ def road_tables(
         "steep_to_go_m": terrain.steep_to_go_m,
         "next_sprint_m": _next_line_m([sprint.distance_m for sprint in course.sprints], cells_m),
         "next_summit_m": _next_line_m([climb.end_m for climb in course.climbs], cells_m),
-        "gale_mps": np.abs(moving_mean(crosswind_mps, 0, round(rules.gale_over_m / grid.step_m)))
-        * (1 - terrain.climbing_frac),
-        "air_frac": np.interp(cells, spots, air_frac),
-        "crash_risk": crashes
-        * np.where(rain, mishaps.wet_crash_factor, 1.0)
-        * (1 + descending - mishaps.uphill_safer_frac * terrain.climbing_frac),
-        "puncture_risk": punctures * np.where(rain, mishaps.wet_puncture_factor, 1.0),
+        "open_north": moving_mean(np.cos(heading_rad), 0, ahead) * (1 - terrain.climbing_frac),
+        "open_east": moving_mean(np.sin(heading_rad), 0, ahead) * (1 - terrain.climbing_frac),
+        "altitude_frac": np.interp(height_m, levels_m, [*map(altitude_frac, levels_m)]),
+        "cooler_c": _cooler_c(course),
+        "crash_risk": _by_surface(course, crashes) * slope_risk,
+        "puncture_risk": _by_surface(course, punctures),
     }
-    return table(Cell, len(height_m), road), table(Outlook, len(height_m), outlook)
+    return table(Outlook, len(height_m), outlook)
+
+
+def _by_surface(course: Course, factors: dict[Surface, float]) -> Floats:
+    return np.array([factors[kind] for kind in Surface])[in_cells(course.grid.surface).astype(int)]
+
+
+def _cooler_c(course: Course) -> Floats:
+    return LAPSE_CPM * in_cells(course.grid.height_m - course.grid.height_m[0])
+
+
+def _descending(terrain: Terrain, params: Params) -> Floats:
+    return np.clip(-terrain.trend_frac / params.road.descent_grade_frac, 0, 1)
+
+
+def _next_line_m(lines_m: list[float], from_m: ArrayLike) -> Floats:
+    ahead_m = np.sort([*lines_m, np.inf])
+    return ahead_m[np.searchsorted(ahead_m, from_m)]
+
+
+def _least(values: NDArray[Any], behind: int, ahead: int) -> NDArray[Any]:
+    """The least of each row and of so many on either side of it."""
+    padded = values[np.arange(-behind, len(values) + ahead).clip(0, len(values) - 1)]
+    return np.asarray(sliding_window_view(padded, behind + ahead + 1, axis=0).min(axis=-1))

@@ -14,10 +14,12 @@ from peloton.engine.rider import RiderState
 from peloton.engine.state import (
     LANE_M,
     MIDDLE_LANE,
+    Columns,
     Day,
     EventRow,
     Group,
     Model,
+    Pack,
     RaceState,
     Sample,
     Sighting,
@@ -33,7 +35,7 @@ from peloton.race.conditions.weather import Conditions
 from peloton.race.rules import time_limit_frac
 from peloton.race.scenario import Scenario
 from peloton.race.setup.convoy import line_up_cars
-from peloton.race.setup.road_tables import road_tables
+from peloton.race.setup.road_tables import road_tables, sky_table
 from peloton.race.setup.team_plans import Plans, make_plans
 
 _RUN_OUT_M = 150.0  # riders roll this far past the line
@@ -63,7 +65,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
         seed=seed,
         params=params,
     )
-    road, outlook = road_tables(course, terrain, conditions, params)
+    road, outlook = road_tables(course, terrain, params)
     day = record(
         Day,
         distance_m=course.distance_m,
@@ -80,8 +82,9 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
         **plans.day,
     )
     lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
+    sky = sky_table(conditions, float(course.grid.height_m[0]))
     model = Model(
-        day, params, road, outlook, lines_m, plans.teams, plans.roster, halt_table(scenario.stoppages)
+        day, params, road, outlook, sky, lines_m, plans.teams, plans.roster, halt_table(scenario.stoppages)
     )
 
     count = len(field.riders)
@@ -90,6 +93,8 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
     state = State(
         race=record(RaceState, seed=seed, fight_until_s=day.fight_s),
         riders=table(RiderState, count, riders),
+        columns=record(Columns),
+        packs=table(Pack, count),
         order=order,
         groups=table(Group, count + 1),
         teams=table(TeamState, len(plans.teams)),
