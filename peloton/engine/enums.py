@@ -31,6 +31,7 @@ class Task(IntEnum):
     RIDE_IN_THE_TRAIN = auto()
     FETCH_BOTTLES = auto()
     CARRY_BOTTLES = auto()
+    MOVE_UP = auto()
 
 
 class Priority(IntEnum):
@@ -53,6 +54,7 @@ class Pace(IntEnum):
     CLOSE_A_MOVE = auto()
     LEASH = auto()
     CHASE = auto()
+    DEFEND = auto()
     THIN_OUT = auto()
     ECHELON = auto()
 
@@ -98,6 +100,9 @@ class Reason(IntEnum):
     TO_FETCH_BOTTLES = auto()
     WITH_BOTTLES_FOR_HIS_TEAM = auto()
     WHILE_THE_ROAD_IS_CLOSED = auto()
+    TO_DEFEND_THE_LEAD = auto()
+    TO_SET_UP_A_SPRINT = auto()
+    TO_TAKE_THE_NEXT_TURN = auto()
 
 
 class Stance(IntEnum):
@@ -167,6 +172,7 @@ class EventKind(IntEnum):
     FAVOURITE = auto()
     HALT = auto()
     RESTART = auto()
+    CLIMB_OFF = auto()
 
 
 class Pause(IntEnum):

@@ -2,6 +2,7 @@
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import EventKind, Stance, Status
+from peloton.engine.riders.motion import own_crr
 from peloton.engine.road import sky_now
 from peloton.engine.state import Model, State
 from peloton.physics.physiology import FUEL_JPKG
@@ -57,6 +58,6 @@ def log_samples(model: Model, state: State) -> None:
         sample.fuel_frac = rider.fuel_j / (FUEL_JPKG * rider.body_kg)
         sample.headwind_mps, sample.crosswind_mps = columns.headwind_mps[slot], columns.crosswind_mps[slot]
         sample.air_density_kgpm3 = sky.density_factor * columns.air_density_kgpm3[slot]
-        sample.crr = sky.crr_factor * columns.crr[slot] * (1.0 + rider.extra_crr_frac)
+        sample.crr = own_crr(columns, slot, model.params.road.asphalt_crr, sky.crr_factor)
         sample.rider, sample.group, sample.task, sample.reason = index, rider.group, rider.task, rider.reason
         race.sample_rows += 1

@@ -12,7 +12,7 @@ import numpy as np
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import Priority, Reason, Stance, Status, Task
 from peloton.engine.rider import RiderState
-from peloton.engine.state import Model, Order, RaceState, State
+from peloton.engine.state import Order, RaceState
 
 _WEAKEST_FIRST = (
     Priority.ROUTINE,
@@ -36,16 +36,17 @@ def is_free(race: RaceState, rider: RiderState) -> bool:
 @inner_kernel
 def is_sheltering(rider: RiderState) -> bool:
     """Say whether his task leaves him in the wheels, with nobody to look after."""
-    waiting = rider.task == Task.WAIT_TO_SPRINT or rider.task == Task.HUNT_POINTS
+    waiting = (
+        rider.task == Task.WAIT_TO_SPRINT or rider.task == Task.HUNT_POINTS or rider.task == Task.MOVE_UP
+    )
     return waiting or rider.task == Task.SIT_IN or rider.task == Task.CARRY_BOTTLES
 
 
 @inner_kernel
-def is_due(model: Model, state: State, index: int) -> bool:
-    """Say whether a rider is seen to at this look. Those who just sit deep in a group take it in turns."""
-    race, clock, rider = state.race, model.params.clock, state.riders[index]
-    busy = rider.place < clock.busy_places or rider.task != rider.wished_for or rider.stance != Stance.FOLLOW
-    return busy or race.finale or rider.cp_w == 0.0 or (race.looks + index) % clock.routine_steps == 0
+def call_up(rider: RiderState, everybody: bool, busy_places: int) -> None:
+    """Note whether a rider is seen to at this look. One who just sits deep in a group keeps his last order."""
+    idle = rider.stance == Stance.FOLLOW and rider.priority == Priority.ROUTINE and rider.place >= busy_places
+    rider.due = everybody or not idle
 
 
 @inner_kernel
@@ -60,7 +61,7 @@ def _give(rider: RiderState, priority: Priority, task: Task, reason: Reason, eff
     if _RANKS[priority.value] < _RANKS[rider.priority]:
         return False
     rider.priority, rider.task, rider.reason = priority, task, reason
-    rider.effort, rider.ordered_w = effort, 0.0
+    rider.effort, rider.ordered_w, rider.due = effort, 0.0, True
     return True
 
 

@@ -1,6 +1,5 @@
 """Random numbers from a counter: one rider's draw never depends on what another has drawn."""
 
-import math
 from enum import IntEnum, auto
 from typing import cast
 
@@ -36,6 +35,8 @@ class Stream(IntEnum):
     ECHELON = auto()
     THIRST = auto()
     JERSEY = auto()
+    TEAM_APPETITE = auto()
+    CLIMB_OFF = auto()
 
 
 @inner_kernel
@@ -70,14 +71,8 @@ def wander(race: RaceState, stream: Stream, every_s: float) -> float:
 
 @inner_kernel
 def happens(race: RaceState, who: int, stream: Stream, mean_wait_s: float) -> bool:
-    """Whether something with this mean wait came up since the directors last looked."""
-    return draw(race, who, stream) * mean_wait_s < race.look_s
-
-
-@inner_kernel
-def gumbel(chance: float) -> float:
-    """Noise that makes the highest score a draw with odds in proportion to exp(score)."""
-    return -math.log(-math.log(chance))
+    """Say whether something with this mean wait came up since the last thorough look. Only such a look asks."""
+    return race.thorough and draw(race, who, stream) * mean_wait_s < race.routine_s
 
 
 def uniforms(seed: int, who: NDArray[np.integer], stream: Stream, when: int = 0) -> NDArray[np.float64]:

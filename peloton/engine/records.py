@@ -34,7 +34,7 @@ class Table(Protocol[Row]):
 @cache
 def _dtype(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
-        return np.dtype(get_args(hint)[1])
+        return cast(np.dtype[Any], np.dtype(get_args(hint)[1]))
     if hint in _SCALARS or issubclass(hint, IntEnum):
         return np.dtype(_SCALARS.get(hint, np.int32))
     hints = get_type_hints(hint, include_extras=True)

@@ -23,13 +23,19 @@ class Traits:
     fresh_peak_w: float
     w_prime_j: float
     fragility: float = 1.0
+    rough_crr_frac: float  # and how much more cobbles and gravel cost him than others
+    positioning: float  # -1 to 1: his skill at finding wheels in a bunch
     deficit_s: float = np.inf  # in the standings
-    kick: float  # his sprint, in standard deviations of the field
+    kick: float  # his sprint on the flat, in standard deviations of the field
+    finish: float  # the logarithm of his power for today's last metres
     jersey_wish: float  # those in a break with the most of it race for the mountain points
-    break_appetite: float  # 0 to 1
+    break_appetite: float  # 0 to 1; in a time trial, how much he cares
+    worth: float  # of a win to him, against one to a stage hunter
     timing: float  # 0 to 1: from sprinting late to sprinting early
-    captain: bool  # rides for a result of his own
-    sprinter: bool  # the fastest of his team
+    captain: bool  # his team rides for him, and he does not work for it
+    for_overall: bool  # he fights for every second, wherever he is
+    sprinter: bool  # he contests bunch sprints
+    hunts_points: bool  # and intermediate ones
 
 
 class Progress:
@@ -50,6 +56,7 @@ class Fatigue:
 
     cp_w: float
     peak_w: float
+    strength: float  # his CP, as an effort
     unit_w: float  # his power at effort 1, here
     fuel_j: float
     counted_s: float  # when he was last charged
@@ -71,9 +78,10 @@ class Trouble:
 class Standing:
     """What the directors make of him. Written by `tactics`."""
 
-    contender: bool  # for the overall classification
+    contender: bool  # one of the favourites, who is still in contention
     escapee: bool  # is, or is trying to be, in the break
     done: bool  # has given up on the day
+    sprint_rank: int = NOBODY  # among those of his group who will contest the finish, from 0
     poised: bool  # for an attack that a user has ordered
     from_break: bool
     in_the_bunch: bool
@@ -94,6 +102,7 @@ class Orders:
     until_s: float  # the order stands until then
     until_m: float  # or until there
     until_gap_s: float  # or, if a user gave it, until his group is this near the head of the race
+    due: bool  # he is seen to at this look
     mate: int = NOBODY  # whose wheel he looks for
 
 

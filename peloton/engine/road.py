@@ -41,3 +41,15 @@ def winds_mps(sky: Sky, north: float, east: float) -> tuple[float, float]:
 def gale_mps(model: Model, state: State, outlook: Outlook) -> float:
     """Give the crosswind over the next kilometres."""
     return abs(winds_mps(sky_now(model, state), outlook.open_north, outlook.open_east)[1])
+
+
+@inner_kernel
+def is_decisive(model: Model, outlook: Outlook) -> bool:
+    """Say whether this is a rise, or a cobbled sector, that is raced and not just ridden over."""
+    return outlook.stakes > model.params.situation.decisive_stakes
+
+
+@inner_kernel
+def is_steep(model: Model, outlook: Outlook) -> bool:
+    """Say whether weight counts for more here than shelter."""
+    return outlook.climbing_frac > model.params.situation.steep_frac

@@ -53,6 +53,11 @@ class Outlook:
     top_s: float  # to the top of this rise; 0 off a rise
     rise_s: float  # from its foot to its top
     stakes: float  # 0 to 1: how far this rise or cobbled sector can decide the race
+    coming_stakes: float  # of a rise or a narrow road that is just ahead
+    rough_frac: float  # of the power, that cobbles or gravel take
+    leg: int  # the row of `Model.chances` that holds from here
+    climbing_to_go_frac: float  # the mean of `climbing_frac` from here on
+    decisive_s: float  # of climbing that is to come, weighed by its stakes
     steep_to_go_m: float  # steep height that is still to come
     next_sprint_m: float  # the line of the next intermediate sprint; infinity if there is none
     next_summit_m: float  # and the top of the next classified climb
@@ -85,20 +90,16 @@ class Day:
     mishaps: bool  # crashes and punctures can happen
     one_day: bool  # there are no standings to ride for
     summit_finish: bool
+    finish_climbing_frac: float  # of the last metres
     limit_frac: float  # the time limit that riders expect, as a share of the winner's time
     cp_w: float  # this and the next two describe the median rider, to whom efforts refer
     mass_kg: float
     cda_m2: float
     mood: float  # scales the efforts before the finale
-    openness: float  # 0 when all expect a sprint, 1 when the break has every chance
+    hope: float  # the chance that riders give the break, before the start
     eagerness: float  # 0 when the break only shows itself, 1 when it means to stay away
-    for_sprinters: bool  # their teams will chase
-    for_favourites: bool  # theirs will
-    fight_s: float  # for how long every move is chased
-    break_size: int  # the most riders whom the bunch will let go
-    leash_s: float
-    chase_s_per_km: float  # what the chasers believe they can take back
-    catch_m: float  # how far from the line they mean to make the catch
+    haste_frac: float  # below 1 in a short race, where everything takes less time
+    judgement: float  # on what the chasers believe that they can take back
 
 
 class Team:
@@ -106,9 +107,9 @@ class Team:
 
     first: int
     count: int
-    leader: int  # the rider whom it rides for today
-    wants_stage: bool
-    wants_sprint: bool
+    leader: int  # the rider whom it looks after first
+    appetite: float  # on the worth of a win to it today, over the work that one takes
+    break_appetite: float  # its wish to have a man in the break
     defends: bool  # it has the overall lead, or the favourite for it
     races_overall: bool  # it has one of the best few
 
@@ -118,6 +119,7 @@ class Columns:
 
     # Laid out when he has steered
     mass_kg: Column
+    rough_crr_frac: Column
     extra_crr_frac: Column
     handling: Column
     cp_w: Column
@@ -177,7 +179,10 @@ class Group:
     workers: int
     behind_s: float  # the head of the race; this and the rest are as of the directors' last look
     strength: float  # the mean of its riders' CP, as an effort
-    weakest: float  # and the least
+    weakest: float  # the least
+    strongest: float  # and the most, among those who have something to race for
+    fastest: float  # the best `finish` among those
+    chance: float  # the sum of theirs
     escapees: int
     captains: int
     contenders: int
@@ -201,8 +206,14 @@ class Pack:
 
 
 class TeamState:
-    ahead: int  # riders in front of the bunch
+    """A team's position at the directors' last look."""
+
     best_group: int  # the first group in which it has a rider
+    last_group: int  # and the last
+    represented: bool  # it has a man at the head of the race, or a leader ahead of the bunch
+    helpers: int  # who are in the bunch, and can still work
+    chance: float  # of its leaders in the bunch, times what a win is worth to each
+    will: float  # to work for the stage; above 1 it does
 
 
 class Car:
@@ -229,7 +240,9 @@ class RaceState:
     regroup: bool  # the race order has changed since the packs were found
     packs: int
     steering_end: int  # in the race order, of the pack that is steering
-    looks: int
+    thorough: bool  # this look sees to everybody
+    thorough_s: float = -np.inf  # when the last such was
+    routine_s: float  # and the time between the last two
     next_look_s: float
     last_look_s: float
     look_s: float  # between the directors' last two looks
@@ -245,12 +258,16 @@ class RaceState:
     legs: float = 1.0  # the share of its fresh CP that the field has now
     threat_s: float  # the least deficit in the standings among those ahead of the bunch
     riders_ahead: int
+    favourite_ahead: bool
+    sprint_frac: float  # the chance of a sprint, on what is left for the bunch
+    keenest_will: float
+    crew: int  # the helpers of the teams that will work for the stage
     settled: bool  # the break of the day has been let go
     calm: bool  # enough to go back for bottles
     halted: bool
     restart_s: float
     next_halt: int
-    fight_until_s: float
+    fight_from_s: float  # when the fight for the break began
     rule_mishaps: int
     event_rows: int
     sample_rows: int
@@ -333,6 +350,11 @@ class Model(NamedTuple):
     sky: Table[Sky]  # minute by minute; the last holds
     marks_m: NDArray[np.float64]  # summits and sprints, then the finish, the end of the run-out, and infinity
     teams: Table[Team]
+    keenest: NDArray[np.int32]  # the teams, in the order of their will at the start
+    chances: NDArray[np.float64]  # [leg, rider]: of winning, if the race is together at the start of that leg
+    sprint_fracs: NDArray[np.float64]  # [leg]: and the chance that it then ends in a sprint
+    unled_fracs: NDArray[np.float64]  # [leg]: and that the winner is nobody's leader
+    finishers: NDArray[np.int32]  # the riders, in the order of their chances on the last leg
     roster: NDArray[np.int32]
     halts: Table[Halt]  # in the order of the road, and then one at infinity
 

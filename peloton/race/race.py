@@ -15,7 +15,7 @@ from peloton.engine.enums import Pause
 from peloton.engine.records import table
 from peloton.engine.state import Sample, Sighting
 from peloton.race.circuit import circuit_of
-from peloton.race.conditions.weather import Conditions, draw_conditions
+from peloton.race.conditions.weather import Conditions, draw_conditions, season_c
 from peloton.race.director_calls import TeamCars
 from peloton.race.orders.order import Order, order_table
 from peloton.race.rules import classify
@@ -48,7 +48,9 @@ class Race:
     ) -> None:
         require_range("the seed", seed, 0, LARGEST_SEED)
         self.scenario, self.seed = scenario, seed
-        self.weather = draw_conditions(scenario.weather, seed, float(scenario.course.grid.height_m[0]))
+        course = scenario.course
+        warmer_c = season_c(scenario.date, course.plane.lat_deg if course.route.road.located else None)
+        self.weather = draw_conditions(scenario.weather, seed, float(course.grid.height_m[0]), warmer_c)
         self.model, self.state = line_up(scenario, self.weather, seed)
         self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
         self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None

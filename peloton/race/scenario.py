@@ -27,7 +27,11 @@ from peloton.race.riders.guests import with_guests
 if TYPE_CHECKING:
     from peloton.maps.roadmap import RoadMap
 
+MOST_STAGES = 100
+
 _LONGEST_DEFICIT_S = 360_000.0
+_USUAL_STAGES = 21
+_READING_THE_ROAD = ("terrain.", "chances.", "road.", "mishaps.", "body.cobbles", "situation.decisive")
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,9 @@ class Scenario:
         legs: A factor from 0.5 to 1.5 on a rider's power, by bib.
         directors: By team, a function or class that is shown the race and returns orders, or its file.
         start_time: The time of day at the start, for timetables.
+        date: The day of the race. Its month sets the usual weather, and its year the usual pace.
+        stage, stages: Which stage it is, of how many. By default it is the middle of a three-week tour.
+        points: Each rider's points in the sprinters' standings, by bib.
         situation, stoppages: A start in mid-race, and stops at closed roads. They come from scenario files.
         mishaps: If false, nobody crashes or punctures.
         form: If false, everybody has his usual legs, with no good or bad day.
@@ -67,6 +74,10 @@ class Scenario:
     legs: Mapping[int, float] = default(default_factory=dict, hash=False)
     directors: Mapping[str, Director] = default(default_factory=dict, hash=False)
     start_time: datetime.time | None = None
+    date: datetime.date | None = None
+    stage: int | None = None
+    stages: int | None = None
+    points: Mapping[int, float] = default(default_factory=dict, hash=False)
     situation: Situation | None = None
     stoppages: tuple[Stoppage, ...] = ()
     mishaps: bool = True
@@ -85,13 +96,17 @@ class Scenario:
         object.__setattr__(self, "time_trial", self.time_trial or self.team_trial or self.course.time_trial)
         object.__setattr__(self, "orders", tuple(self.orders))
         bibs = {rider.bib for rider in self.field.riders}
-        if strangers := {*self.standings, *self.legs} - bibs:
-            raise InputError(f"`standings` or `legs` has {strangers.pop()!r}, which is no bib of the field")
+        if strangers := {*self.standings, *self.legs, *self.points} - bibs:
+            raise InputError(
+                f"`standings`, `legs` or `points` has {strangers.pop()!r}, which is no bib of the field"
+            )
         for deficit_s in self.standings.values():
             require_range("a deficit in the standings", deficit_s, 0, _LONGEST_DEFICIT_S, "s")
         for factor in self.legs.values():
             require_range("a rider's legs", factor, 0.5, 1.5)
         check_params(self.parameters)
+        require_range("the number of stages", self.stage_and_stages[1], 1, MOST_STAGES)
+        require_range("the stage", self.stage_and_stages[0], 0, self.stage_and_stages[1])
         if self.one_day and self.standings:
             raise InputError("a one-day race has no standings; leave out one or the other")
         if self.situation and self.time_trial:
@@ -152,12 +167,18 @@ class Scenario:
     @cached_property
     def terrain(self) -> Terrain:
         """The road as the directors read it."""
-        return read_terrain(self.course, self.field, self.params.terrain)
+        return read_terrain(self.course, self.field, self.params, one_day=self.is_one_day)
 
     @property
     def is_one_day(self) -> bool:
         """Whether it is raced as a one-day race, which a race with standings never is."""
         return (self.one_day or self.course.one_day) and not self.standings
+
+    @property
+    def stage_and_stages(self) -> tuple[int, int]:
+        """Which stage it is and of how many, with what is not given supposed. A prologue is stage 0."""
+        stages = _USUAL_STAGES if self.stages is None else self.stages
+        return (stages + 1) // 2 if self.stage is None else self.stage, stages
 
     @property
     def from_m(self) -> float:
@@ -167,6 +188,15 @@ class Scenario:
     def changed(self, **changes: Any) -> "Scenario":
         """Give a changed copy, as `dataclasses.replace` does, without reading the same road again."""
         changed = replace(self, **changes)
-        if "terrain" in vars(self) and not changes.keys() & {"course", "field", "parameters"}:
+        same = changed.course is self.course and changed.field is self.field
+        altered = {name for name, _ in _pairs(self.parameters) ^ _pairs(changed.parameters)}
+        same &= changed.is_one_day == self.is_one_day and not any(
+            name.startswith(_READING_THE_ROAD) for name in altered
+        )
+        if same and "terrain" in vars(self):
             vars(changed)["terrain"] = self.terrain
         return changed
+
+
+def _pairs(parameters: Mapping[str, Value]) -> set[tuple[str, str]]:
+    return {(name, repr(value)) for name, value in parameters.items()}

@@ -12,6 +12,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.kernel_cache import source_hash
 from peloton.course.course import Course
+from peloton.engine.params.catalogue import FITTED
 
 _DIFFERENCES = {
     "engine": "another version of the engine",
@@ -57,7 +58,7 @@ def engine_version() -> str:
     """Give a digest of all the code that decides a run."""
     package = Path(__file__).parents[2]
     digests = (source_hash(package / folder) for folder in ("engine", "race", "analysis"))
-    return hashlib.sha256("".join(digests).encode()).hexdigest()[:12]
+    return hashlib.sha256("".join(digests).encode() + FITTED.read_bytes()).hexdigest()[:12]
 
 
 def _parts(thing: object, depth: int) -> Iterator[bytes]:

@@ -13,7 +13,7 @@ from peloton.engine.params.declaring import along
 from peloton.engine.params.incidents import Convoy
 from peloton.engine.random import Stream, happens
 from peloton.engine.rider import RiderState
-from peloton.engine.road import cell_at, gale_mps, outlook_of
+from peloton.engine.road import cell_at, gale_mps, is_decisive, outlook_of
 from peloton.engine.state import Car, Model, State
 
 
@@ -41,12 +41,10 @@ def _group_to_follow(model: Model, state: State, car: Car, pack: int) -> int:
     if car.duty == Duty.TAIL:
         return back
     if car.team != NOBODY:
-        team = model.teams[car.team]
-        front, back = back, 0
-        for index in model.roster[team.first : team.first + team.count]:
-            rider = state.riders[index]
-            if rider.status == Status.RACING and (car.duty == Duty.BREAK or index == team.leader):
-                front, back = min(front, rider.group), max(back, rider.group)
+        team, leader = state.teams[car.team], state.riders[model.teams[car.team].leader]
+        front, back = min(team.best_group, back), team.last_group
+        if car.duty == Duty.BUNCH:
+            back = leader.group if leader.status == Status.RACING else 0
     bunch_s = state.groups[max(race.bunch, 0)].behind_s
     needed_s = (rules.pulled_out_s if car.let_through else rules.move_up_s) * (
         rules.neutral_frac if car.team == NOBODY else 1.0
@@ -135,8 +133,9 @@ def _is_calm(model: Model, state: State) -> bool:
         model.outlook[cell_at(model.day, head.distance_m + rules.quiet_ahead_m)],
     )
     allowed = rules.feeds_from_m < head.distance_m < model.day.distance_m - rules.feeds_to_go_m
-    quiet = head.effort < rules.quiet_effort and gale_mps(model, state, here) < model.params.wind.felt_mps
-    return allowed and quiet and max(here.stakes, soon.stakes) < model.params.stakes.no_errands_stakes
+    windy = gale_mps(model, state, here) > model.params.wind.nervous_mps.start
+    tense = windy or is_decisive(model, here) or is_decisive(model, soon)
+    return allowed and head.effort < rules.quiet_effort and not tense
 
 
 @inner_kernel

@@ -123,10 +123,10 @@ def _tempt_fate(model: Model, state: State, index: int) -> None:
     wet = float(sky_now(model, state).rain)
     nervous = ramp(group.to_go_m, rules.nerves_to_go_m) * ramp(group.count, rules.nerves_riders)
     nerves, chance = blend(1.0, rules.nerves_factor, nervous), draw(race, rider.bib, Stream.MISHAP)
-    flat_tyre = (1.0 - chance) * rules.puncture_every_s < race.look_s * outlook.puncture_risk * blend(
+    flat_tyre = (1.0 - chance) * rules.puncture_every_s < race.routine_s * outlook.puncture_risk * blend(
         1.0, rules.wet_puncture_factor, wet
     )
-    if chance * rules.crash_every_s < race.look_s * outlook.crash_risk * nerves * blend(
+    if chance * rules.crash_every_s < race.routine_s * outlook.crash_risk * nerves * blend(
         1.0, rules.wet_crash_factor, wet
     ):
         crash(model, state, group, rider)
@@ -141,6 +141,8 @@ def strike_mishaps(model: Model, state: State) -> None:
     swept_up_s = rules.broom_wagon_factor * model.outlook[0].to_go_s + rules.broom_wagon_s
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
+        if not rider.due:
+            continue
         if rider.status == Status.FINISHED:
             rider.stop_s = 0.0
         elif rider.status == Status.RACING:
@@ -148,5 +150,5 @@ def strike_mishaps(model: Model, state: State) -> None:
                 _abandon(state, index)
             elif rider.stop_s > 0.0:
                 _recover(model, state, index)
-            elif model.day.mishaps:
+            elif model.day.mishaps and race.thorough:
                 _tempt_fate(model, state, index)

@@ -23,7 +23,7 @@ def _stop_if_due(model: Model, state: State) -> None:
     if race.time_s + rules.warning_s < halt.from_s or stop_s <= 0.0 or head.distance_m > halt.distance_m:
         return
     race.halted, race.restart_s = True, race.time_s + stop_s
-    race.fight_until_s += stop_s
+    race.fight_from_s += stop_s
     emit(state, EventKind.HALT, int(state.order[0]), True, stop_s, 0)
     stop_the_clocks(state, stop_s)
     for index in range(len(state.riders)):

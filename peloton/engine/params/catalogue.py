@@ -1,17 +1,21 @@
 """The record of all parameters. A race reads it as it runs, so that no change needs a recompile."""
 
+import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
 from numbers import Real
+from pathlib import Path
 from typing import get_type_hints
 
 import numpy as np
 
 from peloton.base.errors import InputError, require_range
-from peloton.engine.params import incidents, riding, tactics
+from peloton.engine.params import incidents, plans, riding, tactics, tasks
 from peloton.engine.params.declaring import UNITS, Param, Span
 from peloton.engine.records import record
+
+FITTED = Path(__file__).with_name("fitted.toml")  # written by benchmarks/fit.py
 
 Value = float | tuple[float, float]
 
@@ -25,17 +29,26 @@ class Params:
     sight: riding.Sight
     steering: riding.Steering
     lanes: riding.Lanes
-    terrain: tactics.Terrain
-    stakes: tactics.Stakes
-    wind: tactics.Wind
-    pacing: tactics.Pacing
-    wishes: tactics.Wishes
+    pacing: tasks.Pacing
+    wishes: tasks.Wishes
+    primes: tasks.Primes
+    trials: tasks.Trials
+    radio: tasks.Radio
+    terrain: plans.Terrain
+    chances: plans.Chances
+    roles: plans.Roles
+    worth: plans.Worth
+    mood: plans.Mood
     situation: tactics.Situation
-    plans: tactics.Plans
-    pace: tactics.Pace
-    primes: tactics.Primes
-    trials: tactics.Trials
-    radio: tactics.Radio
+    wind: tactics.Wind
+    opening: tactics.Opening
+    chase: tactics.Chase
+    work: tactics.Work
+    climbs: tactics.Climbs
+    breakaway: tactics.Breakaway
+    attacks: tactics.Attacks
+    dropped: tactics.Dropped
+    sprint: tactics.Sprint
     mishaps: incidents.Mishaps
     convoy: incidents.Convoy
     stoppages: incidents.Stoppages
@@ -43,12 +56,16 @@ class Params:
 
 @cache
 def declared() -> dict[str, Param]:
-    """List every parameter by its full name, such as `pace.chase_effort`."""
-    return {
+    """List every parameter by its full name, such as `chase.margin_s`."""
+    params = {
         f"{group}.{name}": getattr(declaration, name)
         for group, declaration in get_type_hints(Params).items()
         for name in declaration.__annotations__
     }
+    for group, values in tomllib.loads(FITTED.read_text(encoding="utf-8")).items():
+        for name, value in values.items():
+            params[f"{group}.{name}"] = params[f"{group}.{name}"]._replace(value=value, origin="fitted")
+    return params
 
 
 def unit_of(name: str) -> str:

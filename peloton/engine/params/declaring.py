@@ -72,9 +72,3 @@ def blend(at_zero: float, at_one: float, share: float) -> float:
 def along(span: Span, share: float) -> float:
     """Give the value that lies `share` of the way along a span."""
     return blend(span.start, span.end, share)
-
-
-@inner_kernel
-def between(value: float, at_zero: float, at_one: float) -> float:
-    """Do as `ramp` does, between two ends that are not a parameter."""
-    return min(max((value - at_zero) * (1.0 / (at_one - at_zero)), 0.0), 1.0)

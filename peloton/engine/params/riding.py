@@ -23,8 +23,8 @@ class Clock:
     stirring_steer_s: float = param(6, 1, 24, "And with fewer, this often")
     calm_steer_s: float = param(12, 1, 30, "The same in a pack that nobody is leaving")
     settled_s: float = param(36, 0, 120, "And, on average, for one who sits undisturbed on a steady wheel")
-    routine_steps: int = param(4, 1, 8, "One who sits in the bunch is seen to at every so many looks")
-    busy_places: int = param(12, 0, 5000, "But those at its front at every one")
+    routine_s: float = param(46, 0, 120, "One who just sits in is seen to this seldom")
+    busy_places: int = param(12, 0, 5000, "But those at the front of a group at every look")
     look_s: float = param(12, 5, 30, "Between the directors' looks")
     calm_look_s: float = param(24, 5, 30, "The same while the bunch is calm")
     finale_look_s: float = param(4, 1, 5, "The same in the finale")
@@ -45,6 +45,8 @@ class Body:
     )
     spent_frac: float = param(0.85, 0.5, 1, "Of CP, given by one who has dipped into his reserve")
     surge_factor: float = param(1.9, 1.1, 3, "Times CP, to hold a wheel or to move up")
+    cobbles_frac: float = param(0.3, 0, 0.8, "Of what cobbles add to rolling, that the best is spared")
+    cobbles_mass_factor: float = param(0.7, 0, 1, "That loss for each kilogram falls as mass to this")
 
 
 class Position:
@@ -97,9 +99,12 @@ class Sight:
     foresight_s: float = param(2, 0, 5, "He judges a gap as it will be this much later")
     cut_in_s: float = param(1, 0.3, 3, "Room for the difference in speed, when changing lane")
     behind_factor: float = param(3, 1, 6, "Times the room that he needs: how far back he looks")
+    positioning_frac: float = param(0.12, 0, 0.4, "Less exposure in a bunch, for the best at positioning")
+    bunch_riders: int = param(15, 2, 60, "In a smaller group there is no fight for it")
     flank_m: float = param(6, 0, 12, "A rider in the next lane shelters him from within this far ahead")
     flank_saving_frac: float = param(0.15, 0, 0.4, "Of that rider's saving", "set by the field's mean power")
     lee_flank_factor: float = param(4, 0, 10, "Times the yaw: how fast a flank to leeward stops helping")
+    across_mps: Span = param((6.5, 9.5), 0, 15, "Slower than this, on a pass, nobody rides across the wind")
     most_yaw_tan: float = param(1, 0.5, 2, "No wake lies further across the road")
     least_airspeed_mps: float = param(1, 0.5, 3, "In slower air there is no wake to speak of")
 

@@ -1,127 +1,9 @@
-"""The numbers of tactics: reading the road, carrying out a task, and giving orders.
+"""The numbers of racing: the fight for the break, the chase, climbs, attacks and the sprint.
 
-An *effort* is the power of the rider in the wind, as a share of what the field's median rider could hold
-there at his critical power. Equal efforts give equal speeds, whoever pulls and whatever the slope.
+`tasks.py` says what an effort is. The *stakes* of a rise run from 0 to 1: how far it can decide the race.
 """
 
 from peloton.engine.params.declaring import Span, param
-
-_FITTED = "fitted to the winning times of Tour stages"
-_GAPS = "set by the gaps in Tour stages"
-
-
-class Terrain:
-    """Reading the road book. *Steep gain* is the height that a road gains beyond an easy gradient."""
-
-    easy_grade_frac: float = param(0.025, 0, 0.06, "Up to here shelter still carries a heavy rider along")
-    steep_grade_frac: float = param(0.04, 0, 0.1, "Beyond this a sprinter suffers")
-    rough_grade_frac: float = param(0.02, 0, 0.08, "The gradient that cobbles and gravel are worth")
-    trend_m: float = param(400, 100, 2000, "The stretch over which a rider judges the slope")
-    breather_m: float = param(500, 50, 3000, "A rise goes on over a shorter flat")
-    free_gain_m: float = param(5, 0, 30, "Of each rise, that momentum and W′ pay for")
-    telling_gain_m: float = param(45, 10, 300, "Steep gain that can decide a race, near the finish")
-    forgiving_m: float = param(60_000, 10_000, 300_000, "A rise this far from the line counts 1/e as much")
-    forgiving_gain_m: float = param(900, 100, 5000, "As does one before this much more steep gain")
-
-
-class Stakes:
-    """How much a rise must matter, from 0 to 1, before each thing happens on it."""
-
-    no_errands_stakes: float = param(0.15, 0, 1, "Nobody goes back for bottles")
-    letting_go_stakes: float = param(0.2, 0, 1, "Those who cannot last let go")
-    break_attacks_stakes: float = param(0.25, 0, 1, "The break attacks itself")
-    contenders_stakes: float = param(0.3, 0, 1, "Contenders may attack")
-    raced_stakes: float = param(0.35, 0, 1, "Workers empty themselves, and leaders ride their own pace")
-    leaders_attack_stakes: float = param(0.4, 0, 1, "Leaders attack in a stage race")
-    no_primes_stakes: float = param(0.45, 0, 1, "Nobody sprints for the summit")
-    all_in_stakes: float = param(0.5, 0, 1, "A rider spends all of his W′ by the top")
-
-
-class Wind:
-    """How strong a crosswind must be, at the rider, before each thing happens in it."""
-
-    nervous_mps: Span = param((2, 3.5), 0, 10, "Leaders want to be further forward")
-    felt_mps: float = param(2.5, 0, 10, "Nobody goes back for bottles, or sits at the back")
-    gale_mps: float = param(3.3, 0, 10, "It is worth attacking in")
-
-
-class Pacing:
-    """The pace that a rider or a group can keep up."""
-
-    in_the_line_frac: Span = param(
-        (0.66, 0.97), 0.4, 1, "Of the leader's power, flat and uphill", "Broker et al. (1999)"
-    )
-    useful_riders: int = param(8, 2, 20, "More workers make a group no faster")
-    rotation_frac: float = param(0.96, 0.8, 1.05, "Of CP, that workers average over their rotation")
-    last_push_s: float = param(25, 0, 100, "Over the time to go: the effort that W′ adds")
-    last_push_spread_s: float = param(100, 10, 500, "Added to that time")
-    short_rise_s: float = param(22, 0, 100, "Over the length of a rise: the effort that W′ adds")
-    short_rise_spread_s: float = param(60, 10, 300, "Added to that length")
-    long_haul_frac: float = param(0.92, 0.7, 1, "Of CP, that can be held for hours")
-    long_haul_s: Span = param((2400, 7200), 600, 20_000, "CP gives way to that over these times")
-    kept_back_frac: float = param(0.15, 0, 0.6, "Of W′, for the last metres")
-    kept_until_s: Span = param((30, 120), 0, 600, "Which he gives up over these times to go")
-    overrun_s: float = param(20, 5, 100, "He paces himself for this much more than is left")
-
-
-class Wishes:
-    """How a rider carries out a task."""
-
-    new_place_s: float = param(300, 60, 3600, "How often he thinks again about where to be")
-    new_jitter_s: float = param(20, 5, 120, "And about small things, such as his line in a lane")
-    tempo_turn_s: float = param(150, 20, 600, "A pull at an easy pace")
-    chase_turn_s: float = param(25, 10, 120, "In a chase")
-    break_turn_s: float = param(35, 10, 120, "In a break")
-    gruppetto_turn_s: float = param(70, 10, 300, "In the gruppetto")
-    short_turns_effort: Span = param((0.9, 1.3), 0.3, 2, "Tempo turns shorten to a chase's over these")
-    uphill_turn_factor: float = param(4, 1, 20, "On a climb there is little shelter to share")
-    gruppetto_workers_riders: int = param(6, 1, 20, "Who share its work")
-    sits_behind_riders: int = param(3, 1, 10, "One who sits on lets so many workers by")
-    attack_span_s: float = param(55, 20, 200, "In an attack, W′ goes at a rate that would empty it in this")
-    mark_factor: float = param(1.3, 0.5, 3, "Times that, for one who follows")
-    bridge_factor: float = param(3, 1, 10, "And for one who rides across")
-    deepest_frac: float = param(0.06, 0, 0.3, "Of W′, that is kept for the sprint")
-    pulling_reserve_frac: float = param(0.15, 0, 0.6, "That a worker keeps, where little is at stake")
-    jump_reserve_frac: float = param(0.25, 0, 0.6, "That an attacker keeps")
-    gruppetto_reserve_frac: float = param(0.2, 0, 0.8, "That is kept in the gruppetto")
-    helper_reserve_frac: Span = param((0.15, 0.55), 0, 0.9, "That a helper keeps, as the stakes rise")
-    move_up_frac: float = param(0.75, 0, 1, "Of W′, that he needs to move up with no great cause")
-    urgent_move_up_frac: float = param(0.4, 0, 1, "The same for a leader who is far back")
-    far_back_factor: float = param(3, 1, 10, "Times his wished place")
-    guard_move_up_frac: float = param(0.6, 0, 1, "The same for one who looks after his leader")
-    offered_frac: float = param(0.5, 0, 1, "Of his ceiling above CP, that he can offer as a pull")
-    poised_places: int = param(8, 0, 30, "Where he waits for an attack that he has been ordered")
-    points_places: Span = param((4, 12), 0, 40, "Where he waits for an intermediate sprint")
-    sprint_places: Span = param((5, 16), 0, 40, "Where he waits for the finish: late, and early")
-    sprint_early_s: Span = param((30, 240), 0, 1000, "The times to go that late and early mean")
-    sprint_move_up_frac: Span = param((0.6, 0.8), 0, 1, "Of W′, that he then needs to move up")
-    sprint_surge_factor: float = param(1.15, 1, 2, "On what he gives to hold a wheel then")
-    surfing_places: int = param(14, 0, 40, "Further back, for a fast man with no train")
-    least_jitter_factor: float = param(0.6, 0, 1, "On a wished place, at the least")
-    sprint_jitter_factor: float = param(0.8, 0, 2, "And how much more at the most, before a sprint")
-    easy_places: float = param(45, 5, 100, "Where a leader rides when nothing is at stake")
-    tense_places: float = param(10, 2, 40, "And when much is")
-    safe_places: float = param(42, 5, 100, "A contender, before a bunch sprint")
-    sprinter_places: float = param(20, 5, 60, "A sprinter, before it")
-    tense_to_go_s: Span = param((2400, 600), 0, 7200, "Leaders move up over these times to go")
-    keen_places: Span = param((12, 42), 0, 100, "Where one who wants to be in the break waits")
-    helper_places: int = param(20, 0, 60, "Helpers ride no further forward")
-    on_call_frac: float = param(0.6, 0, 2, "Of the group, over which a busy team's helpers spread")
-    idle_frac: float = param(0.3, 0, 1, "Of the group, that an idle team's helpers leave ahead")
-    idle_spread_frac: float = param(1.3, 0, 2, "And over which they spread")
-    make_way_s: float = param(900, 0, 3000, "To go: those with no business at the front drift back")
-    front_places: int = param(24, 5, 60, "What the front means")
-    in_the_way_frac: float = param(0.7, 0, 1, "Of those places, that they give up")
-    guard_places: int = param(2, 0, 10, "A guard wants to be this far ahead of his leader")
-    fetch_m: float = param(14, 5, 50, "He drops back for a leader who is this far behind him")
-    fetch_ahead_places: int = param(4, 0, 10, "To this far ahead of him")
-    fetch_step_places: int = param(8, 1, 30, "By so many at a time")
-    waiting_frac: float = param(0.2, 0.05, 0.6, "Of CP, while he waits for a leader who was held up")
-    reunited_m: float = param(25, 5, 100, "Until the leader is this near")
-    pull_factor: Span = param((1.25, 1.03), 0.8, 2, "On his solo pace, for an ordered pull: flat, uphill")
-    tempo_effort: float = param(0.95, 0.5, 1.5, "For an ordered tempo")
-    easy_effort: float = param(0.7, 0.3, 1, "For any other order that names no power")
-    rolling_out_effort: float = param(0.5, 0.1, 1, "Past the line, with half of what he was riding")
 
 
 class Situation:
@@ -132,60 +14,267 @@ class Situation:
     out_of_contention_s: float = param(240, 30, 1200, "Behind the bunch, a contender is one no longer")
     incumbency_riders: float = param(1.5, 0, 5, "More contenders, that another group needs to be the bunch")
     with_the_leaders_s: float = param(5, 1, 30, "So near the head of the race is with it")
+    decisive_stakes: float = param(0.35, 0.05, 0.9, "A rise that matters this much is raced")
+    steep_frac: float = param(0.5, 0.1, 0.9, "From this share of climbing, each rides his own pace on it")
 
 
-class Plans:
-    """What kind of day it is."""
+class Wind:
+    """Racing in a crosswind, as it is felt at the rider."""
 
-    mood_sd_frac: float = param(0.12, 0, 0.3, "Of efforts before the finale", "set by the scatter of times")
-    flat_mood_sd_frac: float = param(
-        0.16, 0, 0.3, "The same on a sprinters' day", "set by the scatter of times"
+    nervous_mps: Span = param((2, 3.5), 0, 10, "Leaders want to be further forward")
+    gale_mps: float = param(3.3, 0, 10, "It is worth attacking in")
+    strong_mps: Span = param((3.3, 4.6), 0, 12, "Over these the pace of an echelon rises to flat out")
+    least_effort: float = param(1.15, 0.8, 1.5, "From this")
+    spell_s: float = param(600, 120, 3000, "Teams try it in spells")
+    spells_frac: Span = param((0.3, 0.9), 0, 1, "For so much of the time: far from the line, and near it")
+    spells_to_go_m: Span = param((110_000, 50_000), 0, 300_000, "What far and near mean")
+    saved_for_m: float = param(600, 0, 5000, "With this much steep gain to come, nobody spends a team on it")
+    worth_splitting_frac: float = param(0.25, 0, 1, "Of the field; a smaller bunch is left alone")
+
+
+class Opening:
+    """The fight for the break. A move is chased while the objections to it add up to more than 1."""
+
+    attack_s: float = param(60, 10, 600, "The mean wait for a move, when appetites at the front add up to 1")
+    least_wait_s: float = param(45, 15, 200, "And the least mean wait")
+    follow_frac: float = param(0.55, 0.05, 1, "Times his appetite: the chance that a rider goes with it")
+    reach_places: int = param(45, 10, 100, "From so far back")
+    rest_s: float = param(400, 60, 2000, "Before the same rider tries again")
+    missed_factor: float = param(0.9, 0, 5, "Times its appetite: the objection of a team that has missed it")
+    patience_s: float = param(1100, 100, 5000, "In this time that fades to 1/e")
+    size_riders: Span = param((4, 12), 1, 60, "Teams that want the stage object to a move as it grows so")
+    control_patience_s: float = param(2200, 200, 10_000, "In this time that fades to 1/e")
+    flag_s: float = param(200, 0, 1000, "Every move is chased for so long after the start")
+    usual_day_s: float = param(12_000, 1000, 30_000, "In a shorter race all these times shrink")
+    established_s: float = param(
+        50, 20, 200, "A lead that ends the fight; twice that, if there are objections"
     )
-    short_leash_s: float = param(170, 30, 900, "The break's lead when teams behind want the stage")
-    long_leash_s: float = param(360, 30, 1800, "And when nobody does", _GAPS)
-    chase_spkm: float = param(6, 2, 15, "What a chase takes back", "Chapatte's rule")
-    sprinter_cost_m: float = param(80, 10, 400, "At which sprinters' teams ride on half of the days")
-    favourites_frac: float = param(0.54, 0, 1, "Of other days, on which the favourites' teams chase")
+    away_s: float = param(20, 5, 60, "Those with less are not named as part of the break")
+    too_late_s: float = param(1500, 0, 5000, "To go: from here on an attack is for the win")
+    again_s: float = param(4500, 1500, 20_000, "To go: a catch before this starts the fight again")
+    blocking_effort: float = param(0.55, 0.3, 1, "While the break is let go")
+    restless_effort: float = param(1, 0.6, 1.4, "Between attacks")
+    closing_effort: float = param(1.25, 0.9, 1.6, "On a move that is not to stay")
+    closing_gain_ps: float = param(0.008, 0, 0.03, "And more for each second of its lead")
 
 
-class Pace:
-    """How hard groups ride."""
+class Chase:
+    """Controlling the gap."""
 
-    break_flat_frac: float = param(0.607, 0.3, 1, "Of the break's flat-out pace, before its finale", _FITTED)
-    open_day_gain_frac: float = param(
-        0.439, 0, 1, "How much harder it rides when it can hope to win", _FITTED
+    flat_out_effort: float = param(1.42, 1, 2, "In short turns, with helpers to burn")
+    cruising_effort: float = param(0.85, 0.5, 1.2, "With nobody ahead")
+    burn_factor: float = param(1.03, 0.9, 1.3, "On what helpers could keep up, since they need not finish")
+    tired_break_frac: float = param(
+        0.97, 0.7, 1.1, "Of its flat-out pace, that a break is thought to have left"
     )
-    break_climb_frac: float = param(1.022, 0.7, 1.2, "The same on climbs, before a cap at 1", _FITTED)
-    chase_effort: float = param(1.42, 1, 2, "Flat out, in short turns", "set to keep Chapatte's rule")
-    climb_effort: float = param(0.93, 0.6, 1.2, "The bunch's tempo on a climb that decides nothing", _GAPS)
-    decisive_effort: float = param(1.07, 0.8, 1.3, "And on one that decides the race", "set by last climbs")
+    least_gain_frac: float = param(
+        0.025, 0.005, 0.1, "Seconds a second, that chasers always hope to take back"
+    )
+    horizon_s: float = param(2600, 600, 8000, "For how long they can chase flat out, which sets the leash")
+    least_leash_s: float = param(100, 30, 400, "A shorter one only invites new attacks")
+    loose_leash_s: float = param(400, 100, 1500, "The lead that is allowed when no team wants the stage")
+    leash_factor: Span = param((0.7, 1.3), 0.3, 2, "Either wanders between these")
+    leash_wanders_s: float = param(1800, 300, 5000, "Once in so long")
+    margin_s: float = param(500, 0, 1500, "Before the line, by when they mean to have made the catch")
+    climb_trust_frac: float = param(
+        0.6, 0, 1.5, "Of what their leader should gain uphill, that they count on"
+    )
+    threat_frac: float = param(0.8, 0.3, 1, "Of a rider's deficit, that the race leader's team lets him have")
+    harmless_s: float = param(240, 60, 1000, "On the road it lets one who is no rival have at least this")
+    in_reach_spm: float = param(0.015, 0.005, 0.04, "At a stretch the bunch takes back so much")
+    in_reach_s: float = param(12, 0, 60, "And this much more")
+    correction_s: float = param(600, 120, 1500, "Over which chasers mean to set the gap right")
+    correction_frac: Span = param((-0.12, 0.2), -0.5, 0.5, "By riding at most this much slower or faster")
+    power_law_factor: Span = param((2.7, 1.1), 1, 3, "Power grows as speed to this: on the flat, and uphill")
+    least_effort: float = param(0.7, 0.3, 1, "The break is never supposed to ride easier")
+    bargain_factor: float = param(3, 1, 10, "On a team's will, when little is left to take back")
+    bargain_to_go_s: Span = param((5000, 2500), 0, 10_000, "That comes into view over these times to go")
+    bargain_frac: Span = param((0.05, 0.02), 0, 0.2, "And as the gap falls to these shares of them")
+    free_ride_frac: float = param(0.45, 0, 1, "A team with less of the keenest's will leaves the leash to it")
+    keen_factor: float = param(3, 1, 20, "One with this much will gives the chase a third man")
+    split_riders: int = param(10, 3, 50, "So many who are ahead by accident are chased flat out")
+    run_in_m: Span = param(
+        (70_000, 4000), 0, 200_000, "The fight for position lifts the pace over this stretch"
+    )
+    rolling_in_effort: float = param(0.95, 0.5, 1.3, "To this only, when the stage is lost")
+    approach_effort: float = param(1.5, 0.8, 2, "Times its stakes: the pace before a rise or a narrow road")
+
+
+class Work:
+    """Who takes the wind for the bunch."""
+
+    most_riders: int = param(9, 2, 20, "On the front at once")
+    run_in_riders: int = param(6, 2, 20, "The same when it is only for position")
+    least_riders: int = param(3, 1, 6, "With fewer, on the flat, any team lends one")
+    start_frac: float = param(0.7, 0.2, 1, "Of W′, that a helper needs to start")
+    go_on_frac: float = param(0.4, 0.1, 0.9, "And to go on")
+    last_turn_frac: float = param(0.25, 0.05, 0.8, "And to go on in the finale, or at his limit")
+    last_turns_m: float = param(25_000, 0, 100_000, "What the finale is, for that")
+    at_his_limit_frac: float = param(0.9, 0.6, 1.1, "Of CP, and what his limit is")
+    overreach_factor: float = param(1.08, 0.9, 1.3, "Times CP: nobody is sent to ride harder")
+    near_places: float = param(30, 10, 200, "At a high pace he must be this near the front to get there")
+    near_effort: Span = param((0.9, 1.2), 0.3, 2, "What a high pace is")
+    sheltered_frac: Span = param(
+        (0.6, 0.97), 0.3, 1, "Of the pace, that he needs on average: flat, and uphill"
+    )
+    long_pull_s: Span = param((120, 400), 0, 2000, "Uphill that holds only on a rise this long")
+    idle_frac: float = param(0.85, 0.5, 1, "Of the pace, ridden by one who finds himself on the front")
+    roll_in_m: float = param(14_000, 0, 50_000, "From here, one whose work is done does not hold on")
+    second_wind_m: float = param(30_000, 0, 100_000, "Further out he recovers in an easy bunch")
+    shirking_frac: float = param(0.85, 0.5, 1, "Of their pace, ridden by rivals who do not trust each other")
+    leaders_riders: int = param(4, 1, 10, "Of whom so many take turns")
+    watching_frac: Span = param((0.95, 0.99), 0.8, 1, "Of their best uphill: with nobody to chase, and with")
+    pressed_s: float = param(120, 0, 600, "A rider ahead who is this near in the standings must be chased")
+
+
+class Climbs:
+    """The pace uphill, and letting it go."""
+
+    easy_effort: float = param(0.93, 0.6, 1.2, "On a climb that decides nothing")
+    decisive_frac: float = param(0.93, 0.75, 1.05, "Of the best leader's CP, on one that decides the race")
+    gentle_frac: float = param(0.55, 0, 1, "Of its stakes, that sprinters' teams take away by riding gently")
+    worth_it_s: Span = param((120, 900), 0, 3000, "With the stage gone, only a climb this long is raced")
+    chasing_effort: float = param(0.08, 0, 0.3, "The most that a chase adds uphill")
+    lazy_frac: float = param(0.9, 0.6, 1, "Of that pace, at the least, where nothing is at stake")
+    mood_frac: float = param(0.5, 0, 1, "Of the day's mood, that shows uphill")
+    long_s: Span = param((900, 2400), 0, 5000, "A climb this long is too much for some, whatever its stakes")
     let_go_frac: float = param(0.9, 0.6, 1, "Of CP: a rider with no stake lets a harder pace go")
-    gruppetto_effort: float = param(0.8, 0.5, 1, "The gruppetto's on a climb", _GAPS)
+    let_go_s: float = param(100, 20, 600, "The mean wait before he admits it, at the highest stakes")
+    kept_frac: float = param(0.4, 0, 0.9, "Of W′, that he will not spend to reach the top")
 
 
-class Primes:
-    """Intermediate sprints and summits."""
+class Breakaway:
+    """Riding ahead of the bunch."""
 
-    move_up_m: float = param(5000, 500, 15_000, "Before an intermediate sprint")
-    summit_in_sight_m: float = param(500, 200, 2000, "Before a summit")
-    launch_s: Span = param((7, 10), 3, 30, "From the line: they keep something for the finish")
-    not_within_m: float = param(15_000, 0, 50_000, "Of the finish, where the stage matters more")
-    hunter_kick_sd: float = param(1, -1, 3, "A slower man does not sprint for points")
-    summit_riders: int = param(3, 0, 10, "The most who race for a summit")
-    in_the_hunt_places: int = param(20, 3, 60, "Nobody sprints from further back")
-    fresh_frac: float = param(0.5, 0, 1, "Of W′, that he needs")
+    flat_frac: float = param(0.61, 0.3, 1, "Of its flat-out pace, before its finale")
+    eager_gain_frac: float = param(0.44, 0, 1, "How much harder it rides when it has hope")
+    climb_frac: float = param(1.02, 0.7, 1.2, "The share on climbs, before a cap at 1")
+    hopeless_climb_frac: float = param(0.92, 0.7, 1, "Of that, when it has no hope")
+    few_frac: float = param(0.85, 0.5, 1, "The least for one alone, who must ride harder to go at all")
+    few_riders: Span = param((4, 1), 1, 10, "That sets in at these sizes")
+    across_factor: float = param(1.08, 1, 1.3, "Harder, for a group that is trying to get across")
+    across_s: float = param(120, 0, 600, "To one that is this near")
+    finale_s: Span = param((4200, 1200), 0, 10_000, "To go: the pace rises to flat out")
+    doomed_frac: float = param(0.92, 0.7, 1, "Of flat out: with no hope somebody always shirks")
+    selective_frac: float = param(0.55, 0, 1, "On a long climb: from its mean rider's pace toward its best's")
+    selective_riders: Span = param((4, 14), 1, 50, "The more so, the more passengers it has")
+    hesitation_frac: float = param(
+        0.77, 0.5, 1, "Of the pace: in the finale no chaser will tow a rival across"
+    )
+    hesitation_m: Span = param((50_000, 25_000), 0, 150_000, "That sets in over this stretch")
+    cat_and_mouse_frac: float = param(0.7, 0.4, 1, "Of the pace, while the leaders watch each other")
+    cat_and_mouse_m: float = param(1500, 0, 5000, "From this far out")
+    cat_and_mouse_s: float = param(15, 0, 120, "If they have this much in hand")
+    workers_riders: int = param(14, 2, 40, "The most who take turns")
+    empty_frac: float = param(0.25, 0, 0.8, "Of W′: with less he skips his turns")
+    passenger_frac: float = param(0.85, 0.5, 1, "Of the pace, ridden by a passenger who is left on the front")
+    own_pace_frac: float = param(0.985, 0.9, 1, "Of his best, on the climb that decides")
+    company_frac: float = param(0.33, 0, 2, "More riders, for whom it is worth waiting with hours to go")
+    company_s: float = param(120, 0, 400, "If they are this near")
+    safe_s: float = param(30, 0, 200, "And have this much on the bunch")
+    waiting_frac: float = param(0.75, 0.4, 1, "Of the pace on the flat, while they come across")
+    drifted_effort: float = param(0.55, 0.3, 1, "Of those who are off the front by accident")
+    split_pays_s: float = param(2400, 0, 10_000, "To go: from here teams make use of such a split")
 
 
-class Trials:
-    """Time trials."""
+class Attacks:
+    """Attacking for the win, and following."""
 
-    saving_frac: float = param(0.86, 0.6, 1, "Of his best, ridden by one with no stake", _GAPS)
-    to_pull_frac: float = param(0.4, 0, 0.9, "Of W′, that he needs to take turns for his team")
-    left_behind_frac: float = param(0.9, 0.5, 1, "Of their best, ridden by those whom the team has left")
+    climb_s: float = param(90, 20, 600, "The mean wait near the top of a rise that decides")
+    climb_stakes: Span = param((0.22, 0.75), 0, 1, "Attacks set in as a rise matters so")
+    top_s: Span = param((1500, 300), 0, 4000, "And as its top nears")
+    early_frac: float = param(0.08, 0, 1, "Of that rate, far from the top")
+    held_frac: float = param(0.45, 0.05, 1, "Of it, while a team sets the pace")
+    classic_factor: float = param(1.6, 0.5, 5, "On it in a one-day race")
+    late_s: float = param(130, 20, 1000, "The mean wait on any road, in the last kilometres")
+    late_m: Span = param((45_000, 3000), 0, 150_000, "That sets in, as a square, over this stretch")
+    pair_m: float = param(10_000, 0, 50_000, "Two need each other until here")
+    crowd_factor: float = param(3, 1, 10, "On that wait in a large group, which is hard to leave")
+    crowd_riders: Span = param((20, 60), 2, 200, "What large means")
+    sprint_day_frac: float = param(0.75, 0, 1, "Of attacks from the bunch, that a likely sprint puts off")
+    too_late_m: float = param(800, 200, 2000, "From here all wait for the sprint")
+    hunted_spm: float = param(0.003, 0, 0.01, "A break with a smaller lead for what is left keeps working")
+    last_throw_m: float = param(25_000, 0, 60_000, "Though from here somebody may go alone")
+    last_throw_s: float = param(600, 60, 5000, "With this mean wait")
+    hopeless_s: float = param(45, 0, 300, "Further behind the lead, only leaders race each other")
+    long_rise_s: float = param(400, 0, 3000, "With the stage gone they do so only on a rise this long")
+    strength_odds_factor: float = param(
+        25, 0, 80, "Uphill, 1% less power than the best takes so many % off his urge"
+    )
+    fresh_frac: Span = param((0.4, 0.9), 0, 1, "Of W′: his urge grows over these")
+    waits_frac: float = param(0.85, 0, 1, "Of it, given up by the fastest of the group on a flat road")
+    slower_frac: Span = param((-0.06, 0), -0.3, 0.1, "And by others, as their finish nears his")
+    outsider_frac: float = param(0.3, 0, 1, "Of it, in a free rider of the bunch")
+    from_places: int = param(30, 5, 80, "Nobody attacks from further back")
+    between_s: float = param(45, 10, 300, "From one move to the next")
+    rest_s: float = param(150, 30, 900, "Before the same rider goes again")
+    attack_s: float = param(40, 15, 120, "The length of an attack")
+    mark_s: float = param(55, 15, 150, "And of following one")
+    able_frac: float = param(0.35, 0, 0.9, "Of W′, to follow")
+    mark_frac: float = param(0.6, 0, 1, "Of a dangerous man's rivals follow at once; the rest look round")
+    classic_mark_frac: float = param(0.4, 0, 1, "The same where nobody has a place overall to defend")
+    harmless_frac: float = param(0.15, 0, 1, "Of that, when he has next to none of the group's chances")
+    dangerous_frac: Span = param((0, 0.12), 0, 1, "The shares of them that make him dangerous")
+    outclassed_frac: float = param(0.07, 0, 0.3, "Uphill, one who is this much weaker does not try")
 
 
-class Radio:
-    """A user's orders."""
+class Dropped:
+    """Riding behind the bunch."""
 
-    poised_m: float = param(3000, 0, 10_000, "Before the place for his attack, he moves up and waits")
-    company_riders: float = param(1.5, 0, 10, "Rivals who try to follow him")
+    hope_spm: float = param(0.0025, 0, 0.01, "The gap that is worth chasing, for each metre to go")
+    hope_s: Span = param((8, 200), 0, 600, "And its least and most")
+    hard_day_frac: float = param(0.15, 0, 1, "Of that, left where the race is on and no sprint is expected")
+    race_is_on_m: Span = param((10_000, 50_000), 0, 200_000, "It is not yet on, this far out")
+    opening_factor: float = param(2, 1, 5, "On it before the break has gone, as the bunch will ease")
+    workers_riders: int = param(8, 2, 20, "The most who take turns; fewer make no echelon")
+    uphill_frac: float = param(0.95, 0.8, 1, "Of flat out, in a chase uphill")
+    fight_s: float = param(60, 0, 300, "A leader fights on within this of the bunch")
+    fight_spm: float = param(0.004, 0, 0.02, "And so much more for each metre to go")
+    alone_riders: int = param(6, 1, 20, "In a smaller group he takes the wind himself")
+    empty_frac: float = param(0.3, 0, 0.8, "Of W′: with less a rider sits on")
+    convoy_s: float = param(100, 0, 300, "The team cars stretch this far behind the head of the bunch")
+    convoy_m: float = param(8000, 0, 30_000, "Until they are pulled out, this near the line")
+    convoy_exposure: float = param(0.6, 0.3, 1, "Of one who rides from bumper to bumper")
+    excused_s: float = param(600, 0, 2000, "After a mishap he may do so even where the race is on")
+    climb_effort: float = param(0.8, 0.5, 1, "The gruppetto's on a climb")
+    own_legs_frac: float = param(0.6, 0, 1, "How far that follows its riders' strength")
+    weakest_frac: float = param(0.98, 0.8, 1.1, "Of its weakest rider's CP, at the most")
+    flat_effort: float = param(1, 0.6, 1.3, "The gruppetto's on the flat")
+    flat_frac: float = param(0.85, 0.5, 1, "Of its flat-out pace, at the most")
+    rolling_in_frac: float = param(0.65, 0.4, 1, "Of that, with the finish near")
+    rolling_in_m: Span = param((30_000, 10_000), 0, 100_000, "What near means")
+    wait_s: float = param(30, 0, 200, "It waits for a larger group this near, and further by its hope")
+    wait_riders: int = param(15, 2, 60, "Or for any of this size")
+    waiting_frac: Span = param((0.7, 0.88), 0.4, 1, "Of its pace meanwhile: on the flat, and uphill")
+    limit_frac: float = param(0.85, 0.5, 1, "Of the time limit, that it means to use at most")
+    limit_law_factor: float = param(1.6, 1, 3, "Power grows as speed to this, over a mixed road")
+    climb_off_s: float = param(2500, 200, 100_000, "In a classic, the mean wait before a beaten rider stops")
+    beaten_s: float = param(90, 20, 900, "He is beaten this far behind the bunch")
+    rides_in_m: float = param(15_000, 0, 60_000, "From here he may as well finish")
+
+
+class Sprint:
+    """The last kilometres."""
+
+    launch_s: Span = param((10, 15), 5, 40, "From the line", "Kittel's 7 to 17 s (van Erp et al. 2021)")
+    uphill_factor: float = param(1.8, 1, 4, "Times as long a sprint, uphill")
+    launch_places: int = param(30, 5, 80, "Nobody sprints from further back")
+    from_m: float = param(14_000, 3000, 40_000, "Fast men and their trains start to move up")
+    in_play_s: float = param(25, 0, 120, "In a group this near the head of the race")
+    in_play_spm: float = param(0.012, 0, 0.03, "And so much more for each metre to go")
+    flat_enough_m: float = param(150, 0, 1000, "With more steep gain to come there are no trains")
+    fast_men_riders: int = param(20, 5, 40, "Who fight for position; the others stay out of it")
+    safe_riders: int = param(45, 10, 200, "In a larger group one who rides for the standings does so too")
+    uphill_frac: float = param(0.4, 0, 1, "Unless the finish has this share of climbing")
+    trains_teams: int = param(4, 0, 10, "The best sprinters, who have a train")
+    train_riders: int = param(2, 1, 5, "In it")
+    lead_out_m: Span = param((2200, 400), 200, 6000, "Over this stretch the trains take over, and wind up")
+    lead_out_effort: Span = param((1.45, 2), 1.2, 3, "From the first of these to the second")
+    lead_out_riders: int = param(3, 1, 8, "Who are at it at once, one behind the other")
+    hunt_places: int = param(20, 3, 80, "They are found among the first so many")
+    last_man_m: float = param(800, 300, 3000, "A sprinter's last man waits until here")
+    delivery_m: float = param(150, 50, 400, "Where he swings off")
+    spent_frac: Span = param(
+        (0.17, 0.35), 0, 1, "Of W′: a man swings off with the first, and needs the second"
+    )
+    swung_off_effort: float = param(1.2, 0.4, 1.5, "His pace after that")

@@ -26,6 +26,7 @@ def lay_out(model: Model, state: State, slot: int) -> None:
     columns.offset_m[slot], columns.line_m[slot] = rider.offset_m, rider.line_m
     columns.w_balance_j[slot], columns.work_j[slot] = rider.w_balance_j, rider.work_j
     columns.mass_kg[slot], columns.extra_crr_frac[slot] = rider.mass_kg, rider.extra_crr_frac
+    columns.rough_crr_frac[slot] = rider.rough_crr_frac
     columns.drag_m2[slot] = drag_kgpm(1.0, rider.cda_m2, rider.exposure)
     columns.handling[slot], columns.next_mark_m[slot] = rider.handling, rider.next_mark_m
     columns.cp_w[slot], columns.peak_w[slot], columns.w_prime_j[slot] = (

@@ -1,19 +1,28 @@
 """What the day's work, the height and the heat leave of each rider."""
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.orders import is_due
-from peloton.engine.params.declaring import blend
+from peloton.engine.orders import call_up
 from peloton.engine.rider import RiderState
 from peloton.engine.road import outlook_of, sky_now
 from peloton.engine.state import Day, Model, Outlook, State
 from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w, heat_frac
+from peloton.physics.power import Values
+
+
+@inner_kernel
+def burden(
+    drag: Values, mass: Values, rough_crr_frac: Values, climbing_frac: float, rough_frac: float
+) -> Values:
+    """Give the power that a rider needs for a speed, against the median rider, as are his drag and mass."""
+    smooth = drag + (mass - drag) * climbing_frac
+    return smooth + (mass * (1.0 + rough_crr_frac) - smooth) * rough_frac
 
 
 @inner_kernel
 def _unit_power_w(day: Day, outlook: Outlook, rider: RiderState) -> float:
     """What this rider needs, in the wind, to keep level with the fresh median rider at his CP."""
-    size = blend(rider.road_cda_m2 / day.cda_m2, rider.mass_kg / day.mass_kg, outlook.climbing_frac)
-    return day.cp_w * size
+    drag, mass = rider.road_cda_m2 / day.cda_m2, rider.mass_kg / day.mass_kg
+    return day.cp_w * burden(drag, mass, rider.rough_crr_frac, outlook.climbing_frac, outlook.rough_frac)
 
 
 @inner_kernel
@@ -29,15 +38,17 @@ def _tire(model: Model, state: State, rider: RiderState) -> None:
     rider.cp_w = rider.fresh_cp_w * rider.freshness * air_frac
     rider.peak_w = rider.fresh_peak_w * rider.freshness
     rider.unit_w = _unit_power_w(model.day, outlook, rider) * air_frac * race.legs
+    rider.strength = rider.cp_w / rider.unit_w
 
 
 @inner_kernel
 def tire_riders(model: Model, state: State) -> None:
-    """Charge the work done since the last look to each rider's fuel and CP."""
+    """Charge the work that they have done to the fuel and CP of those who are due."""
     race, fresh_w, left_w = state.race, 0.0, 0.0
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
-        if is_due(model, state, index):
+        call_up(rider, race.thorough, model.params.clock.busy_places)
+        if rider.due:
             _tire(model, state, rider)
         fresh_w, left_w = fresh_w + rider.fresh_cp_w, left_w + rider.fresh_cp_w * rider.freshness
     race.legs = left_w / fresh_w

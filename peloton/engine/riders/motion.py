@@ -49,6 +49,13 @@ def _load(columns: Columns, slot: int) -> Load:
 
 
 @inner_kernel
+def own_crr(columns: Columns, slot: int, asphalt_crr: float, wet_factor: float) -> float:
+    """Give a rider's rolling resistance, with his tyres and his way over cobbles."""
+    crr = columns.crr[slot] + (columns.crr[slot] - asphalt_crr) * columns.rough_crr_frac[slot]
+    return float(wet_factor * crr * (1.0 + columns.extra_crr_frac[slot]))
+
+
+@inner_kernel
 def feel_the_road(model: Model, sky: Sky, columns: Columns, pack: Pack) -> None:
     """Look up the slope, the air and the bends where each rider is."""
     road, day, dt_s, wet = model.road, model.day, pack.step_s, np.uint32(sky.rain)
@@ -67,12 +74,10 @@ def feel_the_road(model: Model, sky: Sky, columns: Columns, pack: Pack) -> None:
 @inner_kernel
 def weigh_forces(model: Model, sky: Sky, columns: Columns, pack: Pack) -> None:
     """Find what holds each rider back, how fast he would coast, and the most that he will give."""
-    spent_frac, dt_s = model.params.body.spent_frac, pack.step_s
+    spent_frac, asphalt_crr, dt_s = model.params.body.spent_frac, model.params.road.asphalt_crr, pack.step_s
     for slot in _slots(pack):
         speed_mps, mass_kg, cp_w = columns.speed_mps[slot], columns.mass_kg[slot], columns.cp_w[slot]
-        tyres_npkg = (
-            GRAVITY_MPS2 * columns.crr[slot] * (sky.crr_factor * (1.0 + columns.extra_crr_frac[slot]) - 1.0)
-        )
+        tyres_npkg = GRAVITY_MPS2 * (own_crr(columns, slot, asphalt_crr, sky.crr_factor) - columns.crr[slot])
         columns.road_n[slot] = mass_kg * (columns.road_npkg[slot] + tyres_npkg)
         columns.drag_kgpm[slot] = sky.density_factor * columns.air_density_kgpm3[slot] * columns.drag_m2[slot]
         columns.headwind_mps[slot], columns.crosswind_mps[slot] = winds_mps(

@@ -9,6 +9,7 @@ import numpy as np
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import NOBODY, Aim, Stance
 from peloton.engine.groups import rider_at
+from peloton.engine.params.declaring import ramp
 from peloton.engine.params.riding import Sight
 from peloton.engine.rider import RiderState
 from peloton.engine.road import winds_mps
@@ -44,6 +45,7 @@ def is_steady(rider: RiderState) -> bool:
 def yaw_tan(rules: Sight, rider: RiderState, cell: Cell, sky: Sky) -> float:
     """Give the tangent of the angle of the apparent wind, positive from the left."""
     headwind_mps, crosswind_mps = winds_mps(sky, cell.north, cell.east)
+    crosswind_mps *= ramp(rider.speed_mps, rules.across_mps)
     airspeed_mps = max(rider.speed_mps + headwind_mps, rules.least_airspeed_mps)
     return min(max(crosswind_mps / airspeed_mps, -rules.most_yaw_tan), rules.most_yaw_tan)
 

@@ -84,7 +84,7 @@ def _choose_aim(rules: Steering, state: State, group: Group, rider: RiderState) 
         ):
             if mate.aim == Aim.ADVANCE or mate.aim == Aim.TOWED:
                 return Aim.TOWED
-            if is_steady(mate):
+            if is_steady(mate) and mate.stance == Stance.WORK:
                 return Aim.HOLD
     if rider.stance != Stance.MARK and _wants_forward(rules, group, rider, rider_at(state, rider.head)):
         return Aim.ADVANCE
@@ -189,6 +189,8 @@ def _look_round(model: Model, state: State, group: Group, rider: RiderState) -> 
     rider.cda_m2 = _position_cda_m2(model, rider, cell)
     alone = model.day.time_trial and not model.day.team_trial  # the rules forbid him any shelter
     exposure = 1.0 if alone else exposure_in(params.sight, state, rider, rider.lane, yaw)
+    if group.count >= params.sight.bunch_riders and rider.aim != Aim.LEAD:
+        exposure = min(exposure * (1.0 - params.sight.positioning_frac * rider.positioning), 1.0)
     rider.exposure = min(exposure, rider.most_exposure)
     rider.steered_s = rider.steers_s = state.race.time_s
     if rider.aim == Aim.HOLD and joining == rider.lane and not state.race.finale:

@@ -4,12 +4,12 @@ from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import NOBODY, Stance, Status, Task
 from peloton.engine.orders import follow, is_sheltering, release
 from peloton.engine.params.declaring import along, blend, ramp
-from peloton.engine.params.tactics import Wishes
+from peloton.engine.params.tasks import Wishes
 from peloton.engine.random import Stream, uniform
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import solo_effort
 from peloton.engine.riders.steering import give_way, stir
-from peloton.engine.road import gale_mps, outlook_of
+from peloton.engine.road import gale_mps, is_decisive, is_steep, outlook_of
 from peloton.engine.state import Model, Outlook, State
 
 
@@ -21,11 +21,10 @@ def _jitter(state: State, rider: RiderState, stream: Stream, lasts_s: float) -> 
 
 @inner_kernel
 def _wait_to_sprint(rules: Wishes, rider: RiderState, outlook: Outlook, jitter: float) -> None:
-    """A fast man moves up as the line nears. With no train, he surfs the sprinters' wheels."""
+    """A fast man moves up as the line nears, and the better he is, the better the wheel that he gets."""
     early = ramp(outlook.to_go_s, rules.sprint_early_s)
-    scatter = rules.least_jitter_factor + rules.sprint_jitter_factor * jitter
-    rider.wished_place = int(along(rules.sprint_places, early) * scatter)
-    rider.wished_place += 0 if rider.captain else rules.surfing_places
+    place = along(rules.sprint_places, early) + rider.sprint_rank * along(rules.sprint_rank_places, early)
+    rider.wished_place = int(place + rules.sprint_lost_places * jitter * 0.5 * (1.0 - rider.positioning))
     rider.surge_w *= rules.sprint_surge_factor
     rider.move_up_frac = along(rules.sprint_move_up_frac, early)
 
@@ -36,14 +35,12 @@ def _keep_a_leaders_place(
 ) -> None:
     """The more he has at stake, and the nearer the moment, the further forward he wants to be."""
     rules, wind = model.params.wishes, model.params.wind
-    tense = max(
-        outlook.stakes,
-        ramp(outlook.to_go_s, rules.tense_to_go_s),
-        ramp(gale_mps(model, state, outlook), wind.nervous_mps),
+    windy = ramp(gale_mps(model, state, outlook), wind.nervous_mps)
+    tense = max(outlook.stakes, outlook.coming_stakes, ramp(outlook.to_go_s, rules.tense_to_go_s), windy)
+    quiet_frac = state.race.sprint_frac * (1.0 - max(windy, outlook.stakes, outlook.coming_stakes))
+    nearest = blend(
+        rules.tense_places, rules.sprinter_places if rider.sprinter else rules.safe_places, quiet_frac
     )
-    nearest = rules.tense_places
-    if model.day.for_sprinters and gale_mps(model, state, outlook) < wind.felt_mps:
-        nearest = rules.sprinter_places if rider.sprinter and not rider.contender else rules.safe_places
     rider.wished_place = int(blend(rules.easy_places, nearest, tense) * (rules.least_jitter_factor + jitter))
     if rider.place > rules.far_back_factor * rider.wished_place:
         rider.move_up_frac = rules.urgent_move_up_frac
@@ -58,6 +55,8 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
         rider.wished_place = rules.poised_places
     elif rider.task == Task.HUNT_POINTS:
         rider.wished_place = int(along(rules.points_places, jitter))
+    elif rider.task == Task.MOVE_UP:
+        rider.wished_place = int(along(rules.next_turn_places, jitter))
     elif rider.task == Task.WAIT_TO_SPRINT:
         _wait_to_sprint(rules, rider, outlook, jitter)
     elif rider.captain and not rider.done:
@@ -65,20 +64,25 @@ def _sit_in(model: Model, state: State, rider: RiderState, outlook: Outlook) -> 
     elif not state.race.settled and jitter < rider.break_appetite:
         rider.wished_place = int(along(rules.keen_places, jitter))
     else:
-        on_call = team.wants_stage or team.races_overall
+        on_call = state.teams[rider.team].will > 1.0 or team.races_overall
         back_frac = (
             rules.on_call_frac * jitter if on_call else rules.idle_frac + rules.idle_spread_frac * jitter
         )
         rider.wished_place = rules.helper_places + int(state.groups[rider.group].count * back_frac)
-        if not model.day.for_sprinters:
-            rider.reserve_frac = along(rules.helper_reserve_frac, outlook.stakes)
+        if (
+            outlook.to_go_s < rules.make_way_s
+            and state.race.sprint_frac > model.params.roles.sprinters_day_frac
+        ):
+            rider.wished_place = max(rider.wished_place, rider.place, rules.front_places)
+        kept_frac = along(rules.helper_reserve_frac, outlook.stakes)
+        rider.reserve_frac = blend(kept_frac, rules.deepest_frac, state.race.sprint_frac)
 
 
 @inner_kernel
 def _make_way(rules: Wishes, state: State, rider: RiderState) -> None:
     """Near the finish, those with no business at the front drift back, and others move up in shelter."""
     group, front = state.groups[rider.group], rules.front_places
-    if group.workers > 0 and group.count > 2 * front and rider.wished_place >= front:
+    if group.workers > 0 and 2 * group.count > 3 * front and rider.wished_place >= front:
         give_way(rider, front if rider.place < rules.in_the_way_frac * front else 0)
 
 
@@ -88,7 +92,7 @@ def _pull(model: Model, rider: RiderState, outlook: Outlook, turn_s: float) -> N
     rules = model.params.wishes
     rider.stance = Stance.WORK
     rider.turn_s = turn_s * blend(1.0, rules.uphill_turn_factor, outlook.climbing_frac)
-    if outlook.stakes < model.params.stakes.raced_stakes and turn_s > 0.0:
+    if not is_decisive(model, outlook) and turn_s > 0.0:
         rider.reserve_frac = rules.pulling_reserve_frac
 
 
@@ -111,6 +115,10 @@ def _protect(model: Model, state: State, rider: RiderState, index: int, outlook:
     rules, leader = model.params.wishes, state.riders[model.teams[rider.team].leader]
     rider.stance, rider.wished_place = Stance.FOLLOW, max(leader.wished_place - rules.guard_places, 0)
     rider.move_up_frac = min(leader.move_up_frac, rules.guard_move_up_frac)
+    if rider.task == Task.PROTECT and leader.task == Task.WAIT_TO_SPRINT:  # a man with no train surfs
+        rider.wished_place = max(rider.place, rules.front_places)
+        _make_way(rules, state, rider)
+        return
     if leader.group == rider.group and rider.distance_m - leader.distance_m > rules.fetch_m:
         rider.wished_place = leader.place
         give_way(rider, min(leader.place - rules.fetch_ahead_places, rider.place + rules.fetch_step_places))
@@ -151,6 +159,15 @@ def _ride_in_the_gruppetto(model: Model, state: State, rider: RiderState, outloo
     else:
         rider.stance, rider.wished_place = Stance.FOLLOW, state.groups[rider.group].count
     rider.reserve_frac = rules.gruppetto_reserve_frac
+
+
+@inner_kernel
+def _is_in_the_way(model: Model, state: State, rider: RiderState, outlook: Outlook) -> bool:
+    """Whether, to sit up at speed, he must first drift out of the bunch."""
+    behind_him = state.groups[rider.group].count - rider.place
+    return (
+        behind_him > model.params.sight.bunch_riders and rider.stop_s <= 0.0 and not is_steep(model, outlook)
+    )
 
 
 @inner_kernel
@@ -198,6 +215,9 @@ def _take_up_task(model: Model, state: State, rider: RiderState, index: int, out
         _protect(model, state, rider, index, outlook)
     elif task == Task.GO_BACK:
         _go_back(model, state, rider)
+    elif task == Task.SIT_UP and _is_in_the_way(model, state, rider, outlook):
+        rider.stance, rider.wished_place = Stance.FOLLOW, state.groups[rider.group].count
+        give_way(rider, rider.wished_place)
     elif task == Task.TIME_TRIAL:
         rider.stance, rider.reserve_frac = Stance.GO, 0.0
     else:

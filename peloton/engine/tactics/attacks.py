@@ -1,27 +1,22 @@
-"""Who attacks, and who goes with him."""
+"""Who attacks, and who goes with him.
+
+Each rider has an *urge* to attack, from his legs against the group's and from what waiting would bring him.
+The road gives the opportunities, and the urges decide how many are taken, and by whom.
+"""
 
 import math
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import NOBODY, EventKind, Reason, Task
+from peloton.engine.enums import EventKind, Reason, Task
 from peloton.engine.groups import member
 from peloton.engine.log import emit
 from peloton.engine.orders import commit, is_free
-from peloton.engine.random import Stream, draw, gumbel, happens
+from peloton.engine.params.declaring import blend, ramp
+from peloton.engine.random import Stream, draw
 from peloton.engine.rider import RiderState
-from peloton.engine.road import outlook_of
-from peloton.engine.state import Group, Model, State
-
-# All estimates
-_ATTACK_S, _MARK_S = 40.0, 55.0
-_BETWEEN_MOVES_S = 45.0
-_RECOVERY_S = 150.0  # before the same rider goes again
-_FROM_PLACE = 30  # nobody attacks from further back
-_FRESH_FRAC = 0.5  # of W′, to attack
-_ABLE_FRAC = 0.35  # and to follow
-_STRENGTH_ODDS = 25.0  # on a climb, 4% more power makes an attack e times as likely
-_MARKED_FRAC = 0.6  # of rivals follow at once; the rest look at each other
-_MARKED_IN_A_CLASSIC_FRAC = 0.35  # where nobody has a place in the standings to defend
+from peloton.engine.road import is_decisive, outlook_of
+from peloton.engine.state import Group, Model, Outlook, State
+from peloton.engine.tactics.situation import has_a_stake
 
 
 @inner_kernel
@@ -31,84 +26,125 @@ def _can_go(state: State, rider: RiderState, w_balance_frac: float) -> bool:
 
 
 @inner_kernel
-def _appetite(model: Model, state: State, group: Group, rider: RiderState, for_the_break: bool) -> float:
-    """The logarithm of the odds that this rider is the one who attacks."""
-    rest_s = _RECOVERY_S * (4.0 if for_the_break else 1.0)
-    if not _can_go(state, rider, _FRESH_FRAC) or state.race.time_s - rider.attacked_s < rest_s:
-        return -math.inf
-    climbing_frac = outlook_of(model, rider).climbing_frac
-    legs = _STRENGTH_ODDS * climbing_frac * (rider.cp_w / rider.unit_w - group.strength)
-    if for_the_break:
-        return math.log(rider.break_appetite) + 0.3 * legs if rider.break_appetite > 0.0 else -math.inf
-    if not (rider.captain or rider.escapee or (rider.break_appetite > 0.0 and group.count > 25)):
-        return -math.inf
-    if (
-        rider.contender
-        and group.count > 25
-        and outlook_of(model, rider).stakes < model.params.stakes.contenders_stakes
+def break_urge(model: Model, state: State, rider: RiderState) -> float:
+    """Give a rider's wish to go up the road now. It is gone once his team has a man there."""
+    rested = state.race.time_s - rider.attacked_s > model.params.opening.rest_s * model.day.haste_frac
+    return rider.break_appetite if rested and not state.teams[rider.team].represented else 0.0
+
+
+@inner_kernel
+def win_urge(model: Model, state: State, group: Group, rider: RiderState, outlook: Outlook) -> float:
+    """Give a rider's wish to leave his group, from 0 to 1. The fast men would rather wait for the sprint."""
+    race, rules = state.race, model.params.attacks
+    crowded = group.count > rules.crowd_riders.start
+    if race.time_s - rider.attacked_s < rules.rest_s or (
+        rider.contender and crowded and not is_decisive(model, outlook)
     ):
-        return -math.inf  # a whole bunch would chase him down
-    fresh = 3.0 * rider.w_balance_j / rider.w_prime_j
-    return legs + fresh - (1.0 - climbing_frac) * rider.kick  # the fast men wait for the sprint
+        return 0.0  # a whole bunch would chase him down
+    if state.teams[rider.team].best_group < rider.group and not rider.captain:
+        return 0.0
+    stake = 1.0 if has_a_stake(rider) else rules.outsider_frac * (crowded and rider.break_appetite > 0.0)
+    selective_frac = min(outlook.climbing_frac + outlook.rough_frac * model.params.pacing.useful_riders, 1.0)
+    legs = math.exp(rules.strength_odds_factor * selective_frac * min(rider.strength - group.strongest, 0.0))
+    fast_frac = ramp(rider.finish - group.fastest, rules.slower_frac) * (1.0 - outlook.stakes)
+    return (
+        stake
+        * legs
+        * ramp(rider.w_balance_j / rider.w_prime_j, rules.fresh_frac)
+        * (1.0 - rules.waits_frac * fast_frac)
+    )
 
 
 @inner_kernel
-def _follows(
-    model: Model, state: State, rider: RiderState, attacker: RiderState, for_the_break: bool, share: float
-) -> bool:
-    if not _can_go(state, rider, _ABLE_FRAC):
-        return False
-    chance = draw(state.race, rider.bib, Stream.REACTION)
-    if for_the_break:
-        return chance < share * rider.break_appetite
-    rival = rider.team != attacker.team and (rider.captain or rider.escapee)
-    if attacker.contender:
-        marked_frac = _MARKED_IN_A_CLASSIC_FRAC if model.day.one_day else _MARKED_FRAC
-        return rival and rider.contender and chance < marked_frac
-    return rival and not rider.contender and chance < share
+def follow_chance(model: Model, state: State, group: Group, index: int, rider: RiderState) -> float:
+    """Give the chance that a rider answers an attack for the win: the more dangerous the man, the higher."""
+    rules, attacker = model.params.attacks, state.riders[index]
+    outlook = outlook_of(model, attacker)
+    outclassed = (attacker.strength - rider.strength) * outlook.climbing_frac > rules.outclassed_frac
+    if rider.team == attacker.team or not has_a_stake(rider) or outclassed:
+        return 0.0
+    if rider.for_overall:
+        return rules.mark_frac if attacker.for_overall else 0.0
+    danger = ramp(model.chances[outlook.leg, index] / max(group.chance, 1e-9), rules.dangerous_frac)
+    mark_frac = rules.classic_mark_frac if model.day.one_day else rules.mark_frac
+    return mark_frac * blend(rules.harmless_frac, 1.0, danger)
 
 
 @inner_kernel
-def launch_attack(
-    model: Model, state: State, group: Group, index: int, for_the_break: bool, company: float
-) -> None:
-    """Announce a rider's attack, and have about `company` riders try to follow."""
-    race, attacker = state.race, state.riders[index]
+def launch_attack(model: Model, state: State, group: Group, index: int, for_the_break: bool) -> None:
+    """Announce a rider's attack, and have those who can and want to try to follow."""
+    race, rules, opening, attacker = (
+        state.race,
+        model.params.attacks,
+        model.params.opening,
+        state.riders[index],
+    )
     attacker.escapee, attacker.attacked_s = True, race.time_s
     emit(state, EventKind.ATTACK, index, True, group.behind_s, group.count)
-    reach, keen = min(group.count, _FROM_PLACE + int(2.0 * company)), 0.0
-    for place in range(reach):
-        rider = member(state, group, place)
-        keen += rider.break_appetite if for_the_break else int(rider.captain or rider.escapee)
-    share = min(company / max(keen, 1.0), 2.0 if for_the_break else _MARKED_FRAC)
     reason = Reason.TO_MAKE_THE_BREAK if for_the_break else Reason.TO_STAY_WITH_A_RIVAL
-    for place in range(reach):
+    for place in range(min(group.count, opening.reach_places if for_the_break else rules.from_places)):
         rider = member(state, group, place)
-        if _follows(model, state, rider, attacker, for_the_break, share) and commit(
-            race, rider, Task.MARK, reason, _MARK_S
-        ):
+        if for_the_break:
+            chance = opening.follow_frac * break_urge(model, state, rider)
+        else:
+            chance = follow_chance(model, state, group, index, rider)
+        keen = _can_go(state, rider, rules.able_frac) and draw(race, rider.bib, Stream.REACTION) < chance
+        if keen and commit(race, rider, Task.MARK, reason, rules.mark_s):
             rider.escapee = True
             emit(state, EventKind.ATTACK, int(state.order[group.first + place]), False, 0.0, 0)
 
 
 @inner_kernel
-def maybe_attack(
-    model: Model, state: State, group: Group, for_the_break: bool, mean_wait_s: float, company: float
+def _maybe_attack(
+    model: Model, state: State, group: Group, rate_ps: float, most_urge: float, for_the_break: bool
 ) -> None:
-    """Have somebody attack from a group, about once in `mean_wait_s`."""
-    race = state.race
-    if group.count < 2 or not happens(race, -group.first, Stream.MOVE, mean_wait_s):
+    """Have somebody attack, at `rate_ps` for each unit of urge up to the most. The keener, the likelier he."""
+    race, rules, head = state.race, model.params.attacks, member(state, group, 0)
+    needed = draw(race, head.bib, Stream.MOVE) / max(rate_ps * race.look_s, 1e-12)
+    if group.count < 2 or needed > most_urge:
         return
-    chosen, best = NOBODY, -math.inf
-    for place in range(min(group.count, _FROM_PLACE)):
+    outlook, chosen, urges = outlook_of(model, head), 0, 0.0
+    for place in range(min(group.count, rules.from_places)):
         rider = member(state, group, place)
-        if race.time_s - rider.attacked_s < _BETWEEN_MOVES_S:
+        if race.time_s - rider.attacked_s < rules.between_s:
             return
-        score = _appetite(model, state, group, rider, for_the_break) + gumbel(
-            draw(race, rider.bib, Stream.ATTACKER)
-        )
-        if score > best:
-            chosen, best = int(state.order[group.first + place]), score
+        if _can_go(state, rider, rules.fresh_frac.start):
+            urge = (
+                break_urge(model, state, rider)
+                if for_the_break
+                else win_urge(model, state, group, rider, outlook)
+            )
+            urges += urge
+            chosen = place if draw(race, rider.bib, Stream.ATTACKER) * urges < urge else chosen
     reason = Reason.TO_MAKE_THE_BREAK if for_the_break else Reason.TO_LEAVE_HIS_RIVALS_BEHIND
-    if chosen != NOBODY and commit(race, state.riders[chosen], Task.ATTACK, reason, _ATTACK_S):
-        launch_attack(model, state, group, chosen, for_the_break, company)
+    if urges > needed and commit(race, member(state, group, chosen), Task.ATTACK, reason, rules.attack_s):
+        launch_attack(model, state, group, int(state.order[group.first + chosen]), for_the_break)
+
+
+@inner_kernel
+def try_for_the_break(model: Model, state: State, bunch: Group) -> None:
+    """Give those who want to be in the break their chance to go."""
+    rules = model.params.opening
+    _maybe_attack(model, state, bunch, 1.0 / rules.attack_s, rules.attack_s / rules.least_wait_s, True)
+
+
+@inner_kernel
+def opportunities_ps(model: Model, group: Group, outlook: Outlook) -> float:
+    """Give the rate at which the road invites attacks: near the top of a rise that matters, and near the line."""
+    rules = model.params.attacks
+    if group.to_go_m < rules.too_late_m:
+        return 0.0
+    uphill = ramp(outlook.stakes, rules.climb_stakes) * blend(
+        rules.early_frac, 1.0, ramp(outlook.top_s, rules.top_s)
+    )
+    uphill *= (rules.classic_factor if model.day.one_day else 1.0) / rules.climb_s
+    late = ramp(group.to_go_m, rules.late_m) ** 2 * (group.count > 2 or group.to_go_m < rules.pair_m)
+    return max(
+        uphill, late / (rules.late_s * blend(1.0, rules.crowd_factor, ramp(group.count, rules.crowd_riders)))
+    )
+
+
+@inner_kernel
+def try_for_the_win(model: Model, state: State, group: Group, outlook: Outlook, freedom_frac: float) -> None:
+    """Give a group's riders `freedom_frac` of the road's opportunities to attack."""
+    _maybe_attack(model, state, group, freedom_frac * opportunities_ps(model, group, outlook), 1.0, False)

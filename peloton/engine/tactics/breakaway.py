@@ -1,131 +1,127 @@
 """Orders for a group ahead of the bunch: share the work while it pays, then race each other."""
 
+import math
+
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import Priority, Reason, Task
 from peloton.engine.groups import member
 from peloton.engine.orders import assign
-from peloton.engine.params.declaring import between, blend
+from peloton.engine.params.declaring import blend, ramp
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import gale_mps, outlook_of
+from peloton.engine.road import gale_mps, is_decisive, is_steep, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
-from peloton.engine.tactics.attacks import maybe_attack
-
-# All estimates
-_FINALE_FROM_S, _FINALE_BY_S = 4200.0, 1200.0  # to go: the pace rises to flat out between these
-_DOOMED_FRAC = 0.92  # of flat out: on a sprinters' day somebody always shirks
-_LOOKING_AT_EACH_OTHER_FRAC = 0.77  # of the pace: in the finale no chaser wants to tow a rival to the front
-_MOST_WORKERS = 14
-_EMPTY_FRAC = 0.25  # of W′: he skips his turns
-_WAITING = 0.55  # the effort of those who have drifted off the front by accident
-_WORTH_WAITING_S, _SAFE_S = 120.0, 30.0  # for escapees this near, who have this much on the bunch
-_EASING_FRAC = 0.75  # of the pace on the flat, while they come across
-_CAT_AND_MOUSE_M, _CAT_AND_MOUSE_S = 1500.0, 15.0  # to go, and the lead that allows it
+from peloton.engine.tactics.attacks import try_for_the_win
 
 
 @inner_kernel
-def _commitment(model: Model, state: State, group: Group, outlook: Outlook) -> float:
-    """The share of its flat-out pace that the group rides."""
-    day, tuning, race = model.day, model.params.pace, state.race
-    if not race.settled or group.captains > group.count // 2:
+def _is_elite(group: Group) -> bool:
+    """Whether it is made of leaders who have attacked, and not of the day's break."""
+    return group.captains > group.count // 2
+
+
+@inner_kernel
+def commitment(model: Model, state: State, group: Group, outlook: Outlook) -> float:
+    """Give the share of its flat-out pace that a group rides: the more hope, and the later, the more."""
+    day, rules = model.day, model.params.breakaway
+    if not state.race.settled or (_is_elite(group) and group.contenders > 0):
         return 1.0
-    flat = tuning.break_flat_frac * day.mood * (1.0 + tuning.open_day_gain_frac * day.eagerness)
-    climb = tuning.break_climb_frac * day.mood**0.5 * blend(0.92, 1.0, day.eagerness)
-    flat = max(flat, 0.85 * day.mood * between(group.count, 4, 1))  # a few must ride harder to go at all
-    cruise = blend(flat, climb, outlook.climbing_frac)
-    if 0.0 < group.behind_s < 120.0:
-        cruise *= 1.08  # to get across
-    finale = max(between(outlook.to_go_s, _FINALE_FROM_S, _FINALE_BY_S), outlook.stakes * day.openness)
-    return min(blend(cruise, blend(_DOOMED_FRAC, 1.0, day.openness), finale), 1.0)
+    flat = rules.flat_frac * (1.0 + rules.eager_gain_frac * day.eagerness)
+    flat = day.mood * max(flat, rules.few_frac * ramp(group.count, rules.few_riders))
+    climb = rules.climb_frac * math.pow(day.mood, model.params.climbs.mood_frac)
+    cruise = blend(flat, climb * blend(rules.hopeless_climb_frac, 1.0, day.eagerness), outlook.climbing_frac)
+    if 0.0 < group.behind_s < rules.across_s:
+        cruise *= rules.across_factor
+    hope = day.hope if state.race.keenest_will > 1.0 else 1.0
+    finale = max(ramp(outlook.to_go_s, rules.finale_s), outlook.stakes * hope)
+    return min(blend(cruise, blend(rules.doomed_frac, 1.0, hope), finale), 1.0)
 
 
 @inner_kernel
-def _waits_for_company(state: State, number: int, outlook: Outlook) -> bool:
-    """With hours to go, a third more riders to share the wind are worth more than a minute or two."""
-    race, group = state.race, state.groups[number]
-    if not race.settled or outlook.to_go_s < _FINALE_FROM_S or group.captains > group.count // 2:
+def _waits_for_company(model: Model, state: State, number: int, outlook: Outlook) -> bool:
+    """With hours to go, more riders to share the wind are worth more than a minute or two."""
+    race, rules, group = state.race, model.params.breakaway, state.groups[number]
+    if not race.settled or outlook.to_go_s < rules.finale_s.start or group.contenders > 0:
         return False
-    latest_s = min(group.behind_s + _WORTH_WAITING_S, state.groups[race.bunch].behind_s - _SAFE_S)
+    latest_s = min(group.behind_s + rules.company_s, state.groups[race.bunch].behind_s - rules.safe_s)
     coming = 0
     for behind in range(number + 1, race.bunch):
         coming += state.groups[behind].escapees if state.groups[behind].behind_s < latest_s else 0
-    return 3 * coming >= group.count
+    return coming >= rules.company_frac * group.count
 
 
 @inner_kernel
-def _has_a_stake(model: Model, state: State, rider: RiderState, driving: bool) -> bool:
-    """`driving` is whether teams make use of a split that they did not plan."""
+def group_effort(model: Model, state: State, number: int, outlook: Outlook, share: float) -> float:
+    """Give the pace of the turns. On a pass the best climbers set it, so that a large break sheds passengers."""
+    race, rules, group = state.race, model.params.breakaway, state.groups[number]
+    selective = max(outlook.stakes, ramp(outlook.rise_s, model.params.climbs.long_s)) * outlook.climbing_frac
+    selective *= rules.selective_frac * ramp(group.count, rules.selective_riders)
+    effort = share * flat_out_effort(model, group, group.count, outlook)
+    effort *= blend(1.0, group.strongest / group.strength, selective)
+    in_hand_s = state.groups[number + 1].behind_s - group.behind_s
+    if number == 0 and group.to_go_m < rules.cat_and_mouse_m and in_hand_s > rules.cat_and_mouse_s:
+        return effort * blend(rules.cat_and_mouse_frac, 1.0, outlook.climbing_frac)
+    if number > 0 and race.settled and not _is_elite(group):
+        hesitation = ramp(group.to_go_m, rules.hesitation_m) * (1.0 - outlook.climbing_frac)
+        return effort * blend(1.0, rules.hesitation_frac, hesitation * model.day.hope)
+    return effort
+
+
+@inner_kernel
+def _drives(model: Model, state: State, rider: RiderState, split_pays: bool) -> bool:
+    """Whether he wants this group to stay clear. `split_pays` is whether teams use a split that none planned."""
     leader = state.riders[model.teams[rider.team].leader]
-    return rider.escapee or (driving and leader.group == rider.group and leader.captain and not rider.done)
+    with_his_leader = leader.group == rider.group and leader.captain
+    return rider.escapee or (split_pays and (rider.captain or with_his_leader) and not rider.done)
 
 
 @inner_kernel
-def _attack_wait_s(model: Model, group: Group, outlook: Outlook, lead_s: float) -> float:
-    """The mean wait for an attack. A group that is about to be caught has more to gain by working."""
-    if lead_s < 0.003 * group.to_go_m or group.to_go_m < 700.0:
-        return 1e9 if group.to_go_m > 25_000.0 or group.to_go_m < 700.0 else 600.0
-    crowd = blend(1.0, 0.5, between(group.count, 4, 15))
-    if outlook.stakes > model.params.stakes.break_attacks_stakes:
-        return crowd * 130.0 / (outlook.stakes * blend(0.3, 1.0, between(outlook.top_s, 1500.0, 400.0)))
-    from_m = 45_000.0 if group.count > 2 else 10_000.0  # two need each other for longer
-    return crowd * 130.0 / max(between(group.to_go_m, from_m, 3000.0) ** 2, 1e-6)
+def _freedom_frac(model: Model, state: State, group: Group, outlook: Outlook) -> float:
+    """A group that is about to be caught has more to gain by working than by attacking itself."""
+    rules, lead_s = model.params.attacks, state.groups[state.race.bunch].behind_s - group.behind_s
+    if lead_s < rules.hunted_spm * group.to_go_m and not is_decisive(model, outlook):
+        return rules.late_s / rules.last_throw_s if group.to_go_m < rules.last_throw_m else 0.0
+    return 1.0 if group.behind_s < rules.hopeless_s or group.captains > 1 else 0.0
 
 
 @inner_kernel
 def direct_breakaway(model: Model, state: State, number: int) -> None:
-    race, group = state.race, state.groups[number]
+    """Give the orders of a group that is ahead of the bunch."""
+    race, rules, group = state.race, model.params.breakaway, state.groups[number]
     outlook = outlook_of(model, member(state, group, 0))
-    lead_s = state.groups[race.bunch].behind_s - group.behind_s
-    driving = (
-        group.escapees > 0
-        or gale_mps(model, state, outlook) > model.params.wind.gale_mps
-        or outlook.to_go_s < 2.0 * _FINALE_BY_S
+    windy = gale_mps(model, state, outlook) > model.params.wind.gale_mps
+    split_pays = (
+        group.escapees > 0 or windy or outlook.to_go_s < rules.split_pays_s or is_decisive(model, outlook)
     )
-    commitment = _commitment(model, state, group, outlook)
-    if _waits_for_company(state, number, outlook):
-        commitment *= blend(_EASING_FRAC, 1.0, outlook.climbing_frac)
-    pace = commitment * flat_out_effort(model, group, group.count, outlook)
-    clear_s = state.groups[number + 1].behind_s - group.behind_s
-    if number == 0 and group.count > 1 and group.to_go_m < _CAT_AND_MOUSE_M and clear_s > _CAT_AND_MOUSE_S:
-        pace *= blend(0.7, 1.0, outlook.climbing_frac)
-    elif number > 0 and group.count > 1 and race.settled and group.captains <= group.count // 2:
-        hesitation = between(group.to_go_m, 50_000.0, 25_000.0) * (1.0 - outlook.climbing_frac)
-        pace *= blend(1.0, _LOOKING_AT_EACH_OTHER_FRAC, hesitation * model.day.openness)
-    reason = Reason.TO_STAY_AWAY if number == 0 else Reason.TO_REACH_THE_GROUP_AHEAD
-    own_pace = outlook.stakes > model.params.stakes.no_primes_stakes and outlook.climbing_frac > 0.5
-    workers = 0
+    share = commitment(model, state, group, outlook)
+    if _waits_for_company(model, state, number, outlook):
+        share *= blend(rules.waiting_frac, 1.0, outlook.climbing_frac)
+    effort, workers = group_effort(model, state, number, outlook, share), 0
+    idle = rules.passenger_frac * effort if split_pays else rules.drifted_effort
+    aim = Reason.TO_STAY_AWAY if number == 0 else Reason.TO_REACH_THE_GROUP_AHEAD
     for place in range(group.count):
         rider = member(state, group, place)
-        if not _has_a_stake(model, state, rider, driving):
-            waiting = _WAITING if group.escapees == 0 and not driving else 0.85 * pace
-            assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_WAIT_FOR_THE_BUNCH, waiting)
-        elif rider.poised and group.count > 1:
-            assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, 0.9 * pace)
+        mate_ahead = state.teams[rider.team].best_group < number and race.settled
+        if not _drives(model, state, rider, split_pays):
+            assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_WAIT_FOR_THE_BUNCH, idle)
         elif group.count == 1:
-            assign(
-                rider,
-                Priority.ROUTINE,
-                Task.SOLO if number == 0 else Task.BRIDGE,
-                reason,
-                commitment * solo_effort(model, rider),
-            )
-        elif own_pace:
-            assign(
-                rider,
-                Priority.ROUTINE,
-                Task.PACE_CLIMB,
-                reason,
-                0.985 * commitment * solo_effort(model, rider),
-            )
-        elif state.teams[rider.team].best_group < number and race.settled and not rider.captain:
-            assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_A_TEAM_MATE_UP_THE_ROAD, 0.8 * pace)
-        elif rider.w_balance_j < _EMPTY_FRAC * rider.w_prime_j:
-            assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, 0.9 * pace)
-        elif workers >= _MOST_WORKERS or (rider.captain and group.count > _MOST_WORKERS):
-            assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, 0.9 * pace)
+            task = Task.SOLO if number == 0 else Task.BRIDGE
+            assign(rider, Priority.ROUTINE, task, aim, share * solo_effort(model, rider))
+        elif is_decisive(model, outlook) and is_steep(model, outlook) and not rider.poised:
+            own = rules.own_pace_frac * share * solo_effort(model, rider)
+            assign(rider, Priority.ROUTINE, Task.PACE_CLIMB, aim, own)
+        elif mate_ahead and not rider.for_overall:
+            assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_A_TEAM_MATE_UP_THE_ROAD, idle)
+        elif rider.w_balance_j < rules.empty_frac * rider.w_prime_j:
+            assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, idle)
+        elif (
+            rider.poised
+            or workers >= rules.workers_riders
+            or (rider.captain and group.count > rules.workers_riders)
+        ):
+            assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, idle)
         else:
-            assign(rider, Priority.ROUTINE, Task.WORK, reason, pace)
+            assign(rider, Priority.ROUTINE, Task.WORK, aim, effort)
             workers += 1
-    if race.settled and (group.behind_s < 45.0 or group.captains > 1):
-        wait_s = _attack_wait_s(model, group, outlook, lead_s)
-        maybe_attack(model, state, group, False, wait_s, 0.4 + 0.15 * group.count)
+    if race.settled:
+        try_for_the_win(model, state, group, outlook, _freedom_frac(model, state, group, outlook))

@@ -8,7 +8,7 @@ from peloton.engine.incidents.convoy import drive_convoy
 from peloton.engine.incidents.mishaps import strike_mishaps
 from peloton.engine.incidents.stoppages import hold_race
 from peloton.engine.log import log_sightings
-from peloton.engine.orders import follow, is_due, open_to_orders, roll_out
+from peloton.engine.orders import follow, open_to_orders, roll_out
 from peloton.engine.riders.fatigue import tire_riders
 from peloton.engine.riders.wishes import make_wish
 from peloton.engine.state import Model, State
@@ -36,6 +36,17 @@ def _look_wait_s(model: Model, state: State) -> float:
 
 
 @inner_kernel
+def _choose_thoroughness(model: Model, state: State) -> None:
+    """Everybody is seen to now and then, and at every look near the finish or against the clock."""
+    race, head = state.race, state.riders[int(state.order[0])]
+    near = model.day.distance_m - head.distance_m < model.params.sprint.from_m and race.bunch != NOBODY
+    since_s = race.time_s - race.thorough_s
+    race.thorough = near or model.day.time_trial or since_s >= model.params.clock.routine_s
+    if race.thorough:
+        race.routine_s, race.thorough_s = since_s if since_s < math.inf else 0.0, race.time_s
+
+
+@inner_kernel
 def _direct_road_race(model: Model, state: State) -> float:
     """Returns how soon a line on the road calls for another look."""
     race = state.race
@@ -60,16 +71,18 @@ def direct(model: Model, state: State) -> None:
     if hold_race(model, state):
         return
     race.look_s, race.last_look_s = race.time_s - race.last_look_s, race.time_s
-    race.looks += 1
+    _choose_thoroughness(model, state)
     tire_riders(model, state)
     read_situation(model, state)
     drive_convoy(model, state)
     strike_mishaps(model, state)
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
-        open_to_orders(race, rider)
-        follow(rider, NOBODY)
-        rider.most_exposure = 1.0
+        if rider.due:
+            open_to_orders(race, rider)
+            rider.most_exposure = 1.0
+        if race.thorough:
+            follow(rider, NOBODY)
     if model.day.team_trial:
         direct_team_trial(model, state)
     elif model.day.time_trial:
@@ -78,12 +91,13 @@ def direct(model: Model, state: State) -> None:
         line_s = _direct_road_race(model, state)
     for index in state.order[: race.on_road]:
         rider = state.riders[index]
+        if not rider.due:
+            continue
         if rider.status == Status.FINISHED:
             roll_out(rider, model.params.wishes.rolling_out_effort + 0.5 * rider.effort)
         elif rider.task == Task.SPRINT and rider.priority == Priority.MOVE and rider.until_m < math.inf:
             line_s = _EVERY_STEP_S  # so that he stops at the line
-        if is_due(model, state, index):
-            make_wish(model, state, index)
+        make_wish(model, state, index)
     wait_s = _look_wait_s(model, state)
     race.finale = wait_s < model.params.clock.look_s
     if race.calm and not race.finale:

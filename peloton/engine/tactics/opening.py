@@ -1,51 +1,52 @@
-"""The fight for the break: moves go and are chased, until the bunch lets one stay."""
+"""The fight for the break: moves go, and are chased until too few teams object to one."""
+
+import math
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import EventKind
 from peloton.engine.log import emit
-from peloton.engine.random import Stream, draw
-from peloton.engine.state import Group, Model, State
-from peloton.engine.tactics.attacks import maybe_attack
+from peloton.engine.params.declaring import ramp
+from peloton.engine.state import Group, Model, Outlook, State
+from peloton.engine.tactics.attacks import try_for_the_break
 
-# All estimates
-_MOVE_EVERY_S = 50.0
-_ESTABLISHED_S = 50.0  # a lead that ends the fight
-_AWAY_S = 20.0  # those with less are not named as part of the break
-_BRIDGEABLE_S = 45.0
-_TOO_LATE_S = 1500.0  # to go: from here on an attack is for the win
-_GIVING_UP_S = 3600.0  # of fighting after the bunch was ready to let a move go
-_SECOND_FIGHT_S = 4500.0  # to go: a catch before this starts the fight again
-_SAFE_DEFICIT_S = 120.0  # nobody closer in the standings is let go
+
+@inner_kernel
+def objection(model: Model, state: State, number: int) -> float:
+    """Say how much a team minds the move that is away: because it missed it, or could not control it."""
+    race, rules, team = state.race, model.params.opening, state.teams[number]
+    if team.represented:
+        return 0.0
+    fought_s = (race.time_s - race.fight_from_s) / model.day.haste_frac
+    missed = rules.missed_factor * model.teams[number].break_appetite * math.exp(-fought_s / rules.patience_s)
+    too_large = team.will * ramp(race.riders_ahead, rules.size_riders) if team.will > 1.0 else 0.0
+    dangerous = race.favourite_ahead and model.teams[number].races_overall
+    return missed + too_large * math.exp(-fought_s / rules.control_patience_s) + dangerous
 
 
 @inner_kernel
 def is_acceptable(model: Model, state: State) -> bool:
-    """Whether the bunch would let those who are ahead go."""
-    race = state.race
-    small_enough = (
-        race.riders_ahead <= 1.5 * model.day.break_size + (race.time_s - race.fight_until_s) / 120.0
-    )
-    return race.time_s > race.fight_until_s and small_enough and race.threat_s >= _SAFE_DEFICIT_S
+    """Say whether the bunch would let those who are ahead go."""
+    objections = 0.0
+    for number in range(len(state.teams)):
+        objections += objection(model, state, number)
+    return objections < 1.0 and state.race.time_s > model.params.opening.flag_s * model.day.haste_frac
 
 
 @inner_kernel
-def fight_for_the_break(model: Model, state: State, bunch: Group, to_go_s: float, in_a_gale: bool) -> None:
-    race, day = state.race, model.day
+def fight_for_the_break(model: Model, state: State, bunch: Group, outlook: Outlook, windy: bool) -> None:
+    """Send moves up the road until one is established. One that is caught early starts it all again."""
+    race, rules = state.race, model.params.opening
     if race.settled:
-        if race.riders_ahead == 0 and to_go_s > _SECOND_FIGHT_S and not in_a_gale:
-            race.settled, race.fight_until_s = False, race.time_s + 0.2 * day.fight_s
+        if race.riders_ahead == 0 and outlook.to_go_s > rules.again_s and not windy:
+            race.settled = False
         return
-    lead_s = _ESTABLISHED_S if is_acceptable(model, state) else 2.0 * _ESTABLISHED_S
-    if bunch.behind_s > lead_s:
+    if bunch.behind_s > rules.established_s * (1.0 if is_acceptable(model, state) else 2.0):
         race.settled = True
         for place in range(bunch.first):
             index = int(state.order[place])
-            if bunch.behind_s - state.groups[state.riders[index].group].behind_s > _AWAY_S:
+            if bunch.behind_s - state.groups[state.riders[index].group].behind_s > rules.away_s:
                 emit(state, EventKind.BREAK, index, place == 0, bunch.behind_s, race.riders_ahead)
-    elif to_go_s < _TOO_LATE_S or race.time_s > race.fight_until_s + _GIVING_UP_S:
+    elif outlook.to_go_s < rules.too_late_s:
         race.settled = True
-    elif race.riders_ahead < 0.7 * day.break_size and bunch.behind_s < _BRIDGEABLE_S:
-        company = (day.break_size - race.riders_ahead - 1) * (0.4 + 0.7 * draw(race, 0, Stream.REACTION))
-        if race.time_s < race.fight_until_s:
-            company = min(company, 6.0)
-        maybe_attack(model, state, bunch, True, _MOVE_EVERY_S, company)
+    elif bunch.behind_s < rules.established_s:
+        try_for_the_break(model, state, bunch)

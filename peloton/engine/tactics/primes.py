@@ -7,9 +7,9 @@ from peloton.engine.enums import NOBODY, Priority, Reason, Task
 from peloton.engine.groups import member
 from peloton.engine.orders import assign, commit_until, is_free, is_sheltering
 from peloton.engine.params.declaring import along
-from peloton.engine.params.tactics import Primes
+from peloton.engine.params.tasks import Primes
 from peloton.engine.rider import RiderState
-from peloton.engine.road import outlook_of
+from peloton.engine.road import is_decisive, outlook_of
 from peloton.engine.state import Group, Model, State
 
 SCORING_PLACES = 15  # as in the Tour de France
@@ -17,8 +17,9 @@ SCORING_PLACES = 15  # as in the Tour de France
 
 @inner_kernel
 def _hunts_points(rules: Primes, rider: RiderState) -> bool:
-    fast = rider.sprinter and rider.kick > rules.hunter_kick_sd and not rider.contender
-    return fast and is_sheltering(rider) and rider.w_balance_j > rules.fresh_frac * rider.w_prime_j
+    return (
+        rider.hunts_points and is_sheltering(rider) and rider.w_balance_j > rules.fresh_frac * rider.w_prime_j
+    )
 
 
 @inner_kernel
@@ -57,10 +58,7 @@ def direct_summit(model: Model, state: State) -> float:
     head = member(state, front, 0)
     outlook = outlook_of(model, head)
     line_m = outlook.next_summit_m
-    worth_it = (
-        outlook.stakes < model.params.stakes.no_primes_stakes
-        and line_m < model.day.distance_m - rules.not_within_m
-    )
+    worth_it = not is_decisive(model, outlook) and line_m < model.day.distance_m - rules.not_within_m
     if not (worth_it and 0.0 < line_m - head.distance_m < rules.summit_in_sight_m):
         return math.inf
     to_line_s = (line_m - head.distance_m) / max(head.speed_mps, 1.0)

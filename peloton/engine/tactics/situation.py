@@ -1,35 +1,50 @@
-"""What the directors know: which group is the bunch, and the gaps."""
+"""What the directors know: who is in each group, which of them is the bunch, and the gaps."""
 
 import math
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import NOBODY, Priority, Status
-from peloton.engine.groups import member, time_behind_s
+from peloton.engine.groups import member, rider_at, time_behind_s
 from peloton.engine.orders import is_free, release
-from peloton.engine.state import Model, State
+from peloton.engine.rider import RiderState
+from peloton.engine.road import outlook_of
+from peloton.engine.state import Group, Model, State
 
 _BREAK_LEAD_S, _BREAK_TO_GO_M = 60.0, 30_000.0  # what `from_break` means
+_A_RIDER = 1e-4  # of a contender, in the weight of a group
 
 
 @inner_kernel
-def _size_up_groups(model: Model, state: State) -> None:
-    race = state.race
-    for number in range(race.groups):
-        group = state.groups[number]
-        head = member(state, group, 0)
-        group.behind_s = time_behind_s(model, state, head) if number > 0 or race.winner_s < math.inf else 0.0
-        group.to_go_m = model.day.distance_m - head.distance_m
-        group.strength, group.weakest = 0.0, math.inf
-        group.escapees = group.captains = group.contenders = group.of_the_bunch = 0
-        for place in range(group.count):
-            rider = member(state, group, place)
-            strength = rider.cp_w / rider.unit_w
-            group.strength += strength / group.count
-            group.weakest = min(group.weakest, strength)
+def has_a_stake(rider: RiderState) -> bool:
+    """Say whether he is racing for a result of his own."""
+    return (rider.captain or rider.escapee) and not rider.done
+
+
+@inner_kernel
+def _size_up(model: Model, state: State, group: Group, leads: bool) -> None:
+    head = member(state, group, 0)
+    group.behind_s = 0.0 if leads else time_behind_s(model, state, head)
+    group.to_go_m, leg = model.day.distance_m - head.distance_m, outlook_of(model, head).leg
+    group.escapees = group.captains = group.contenders = 0
+    group.strongest, group.fastest, group.chance = 0.0, -math.inf, 0.0
+    total, weakest, of_the_bunch = 0.0, math.inf, 0
+    for index in state.order[group.first : group.first + group.count]:
+        rider = rider_at(state, index)
+        total, weakest, of_the_bunch = (
+            total + rider.strength,
+            min(weakest, rider.strength),
+            of_the_bunch + rider.in_the_bunch,
+        )
+        if rider.captain or rider.escapee:
             group.escapees += rider.escapee
-            group.captains += rider.captain and not rider.done
             group.contenders += rider.contender
-            group.of_the_bunch += rider.in_the_bunch
+            if not rider.done:
+                group.captains += rider.captain
+                group.strongest = max(group.strongest, rider.strength)
+                group.fastest = max(group.fastest, rider.finish)
+                group.chance += model.chances[leg, index]
+    group.strength, group.weakest, group.of_the_bunch = total / group.count, weakest, of_the_bunch
+    group.strongest = max(group.strongest, group.strength)
 
 
 @inner_kernel
@@ -44,48 +59,78 @@ def _find_the_bunch(model: Model, state: State) -> None:
     race.bunch = NOBODY
     for number in range(race.groups):
         group = state.groups[number]
-        weight = 1e-4 * group.count if race.winner_s == math.inf else 0.0
+        weight = _A_RIDER * group.count if race.winner_s == math.inf else 0.0
         if group.contenders > 0:
-            weight += group.contenders + model.params.situation.incumbency_riders * group.of_the_bunch / max(
-                was_size, 1
-            )
+            incumbency = model.params.situation.incumbency_riders * group.of_the_bunch / max(was_size, 1)
+            weight += group.contenders + incumbency
         if weight > most:
             race.bunch, most = number, weight
     race.new_bunch = race.bunch != NOBODY and state.groups[race.bunch].of_the_bunch == 0
 
 
 @inner_kernel
-def read_situation(model: Model, state: State) -> None:
-    """Size up the groups, find the bunch, and note who is ahead of it."""
-    race, rules = state.race, model.params.situation
-    _size_up_groups(model, state)
-    _find_the_bunch(model, state)
-    for team in range(len(state.teams)):
-        state.teams[team].ahead, state.teams[team].best_group = 0, race.groups
-    race.riders_ahead, race.threat_s = 0, math.inf
-    bunch_s = state.groups[race.bunch].behind_s if race.bunch != NOBODY else 0.0
-    for index in state.order[: race.on_road]:
-        rider = state.riders[index]
-        squad, group = state.teams[rider.team], state.groups[rider.group]
-        rider.in_the_bunch = rider.group == race.bunch
-        if race.winner_s == math.inf:
-            if group.behind_s < rules.with_the_leaders_s:
-                rider.with_leaders_m = rider.distance_m
-            else:
-                rider.behind_leaders_m = rider.distance_m
+def _note_ahead(state: State, group: Group, rider: RiderState) -> None:
+    race = state.race
+    state.teams[rider.team].represented |= rider.captain or (rider.escapee and rider.group == 0)
+    race.riders_ahead += 1
+    race.threat_s = min(race.threat_s, rider.deficit_s)
+    race.favourite_ahead |= rider.contender
+    lead_s = state.groups[race.bunch].behind_s - group.behind_s
+    rider.from_break |= lead_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M
+
+
+@inner_kernel
+def _note_not_ahead(model: Model, state: State, group: Group, rider: RiderState) -> None:
+    race = state.race
+    rider.escapee &= not is_free(race, rider)
+    if race.bunch != NOBODY:
+        rider.from_break = False
+        behind_s = group.behind_s - state.groups[race.bunch].behind_s
+        rider.contender &= behind_s <= model.params.situation.out_of_contention_s
+
+
+@inner_kernel
+def _note_riders(model: Model, state: State, number: int) -> None:
+    race, group = state.race, state.groups[number]
+    in_the_bunch, undecided = number == race.bunch, race.winner_s == math.inf
+    with_the_leaders = group.behind_s < model.params.situation.with_the_leaders_s
+    leg = outlook_of(model, member(state, group, 0)).leg
+    for index in state.order[group.first : group.first + group.count]:
+        rider = rider_at(state, index)
+        team = state.teams[rider.team]
+        team.best_group, team.last_group = min(team.best_group, number), number
+        rider.in_the_bunch = in_the_bunch
+        if undecided and with_the_leaders:
+            rider.with_leaders_m = rider.distance_m
+        elif undecided:
+            rider.behind_leaders_m = rider.distance_m
         if rider.priority == Priority.USER and group.behind_s < rider.until_gap_s:
             release(race, rider)
-        squad.best_group = min(squad.best_group, rider.group)
-        if rider.group < race.bunch:
-            squad.ahead += rider.escapee or rider.captain
-            race.riders_ahead += 1
-            race.threat_s = min(race.threat_s, rider.deficit_s)
-            if bunch_s - group.behind_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M:
-                rider.from_break = True
-        elif rider.status == Status.RACING:
-            if race.bunch != NOBODY:
-                rider.from_break = False
-            if is_free(race, rider):
-                rider.escapee = False
-            if group.behind_s - bunch_s > rules.out_of_contention_s and race.bunch != NOBODY:
-                rider.contender = False
+        if number < race.bunch:
+            _note_ahead(state, group, rider)
+        elif rider.status == Status.RACING and (rider.captain or rider.escapee or rider.from_break):
+            _note_not_ahead(model, state, group, rider)
+        if in_the_bunch and not rider.done:
+            team.helpers += not rider.captain
+            team.chance += rider.worth * model.chances[leg, index] if rider.captain else 0.0
+
+
+@inner_kernel
+def read_situation(model: Model, state: State) -> None:
+    """Size up the groups, find the bunch, and note where each team has its men."""
+    race = state.race
+    for number in range(race.groups):
+        _size_up(model, state, state.groups[number], number == 0 and race.winner_s == math.inf)
+    _find_the_bunch(model, state)
+    for number in range(len(state.teams)):
+        team = state.teams[number]
+        team.best_group, team.last_group, team.represented, team.helpers, team.chance = (
+            race.groups,
+            0,
+            False,
+            0,
+            0.0,
+        )
+    race.riders_ahead, race.threat_s, race.favourite_ahead = 0, math.inf, False
+    for number in range(race.groups):
+        _note_riders(model, state, number)

@@ -1,27 +1,18 @@
-"""The last kilometres: lead-out trains, and the sprint itself."""
+"""The last kilometres: who fights for position, lead-out trains, and the sprint itself."""
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import NOBODY, EventKind, Priority, Reason, Status, Task
+from peloton.engine.enums import NOBODY, EventKind, Priority, Reason, Stance, Status, Task
 from peloton.engine.groups import member
 from peloton.engine.log import emit
 from peloton.engine.orders import assign, commit, follow, is_free, is_sheltering
-from peloton.engine.params.declaring import blend
+from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.rider import RiderState
 from peloton.engine.road import outlook_of
 from peloton.engine.state import Group, Model, State
 
 BUNCH_SIZE = 15  # from this many riders a finish is a bunch sprint
-TRAIN_LENGTH = 3
 
-_LATE_S, _EARLY_S = 10.0, 16.0  # from the line; Kittel's sprints lasted 7 to 17 s (van Erp et al. 2021)
-# All estimates
-_TRAINS_FROM_M = 18_000.0
-_TURN_M = 600.0  # one lead-out man's share of the road
-_DELIVERY_M = 170.0  # where the last of them means to swing off
-_LAST_EFFORT, _EARLIER_EFFORT = 2.2, 0.25  # the most from the last man, and how much less from each before
-_IN_THE_HUNT = 12  # places
-_FAST_KICK = 0.7  # a slower man does not fight for a wheel
-_UPHILL = 1.8  # times as long a sprint
+_LONGEST_SPRINT_S = 120.0
 
 
 @inner_kernel
@@ -30,88 +21,116 @@ def _is_there(rider: RiderState, number: int) -> bool:
 
 
 @inner_kernel
-def _run_train(model: Model, state: State, team: int, number: int, leading: bool) -> bool:
-    """Line up the last helpers of a team ahead of their sprinter. Returns whether one is leading out.
+def rank_finishers(model: Model, state: State, number: int) -> None:
+    """Find who will contest a group's finish, best first. In a bunch, helpers and climbers stay out of it."""
+    rules, group, rank = model.params.sprint, state.groups[number], 0
+    small = group.count < rules.safe_riders or model.day.finish_climbing_frac > rules.uphill_frac
+    for index in model.finishers:
+        rider = state.riders[index]
+        if rider.group == number and rider.status == Status.RACING:
+            leader = state.riders[model.teams[rider.team].leader]
+            free = rider.escapee or not (leader.captain and _is_there(leader, number))
+            own_race = (
+                rider.sprinter
+                or (rider.captain and (small or not rider.for_overall))
+                or (free and (small or rider.kick > 0.0))
+            )
+            contests = not rider.done and (
+                group.count < BUNCH_SIZE or (own_race and rank < rules.fast_men_riders)
+            )
+            rider.sprint_rank = rank if contests else NOBODY
+            rank += contests
 
-    The men of the leading train empty themselves in turn. The others follow, until their last man opens up.
-    """
-    squad, to_go_m = model.teams[team], state.groups[number].to_go_m
-    behind, cars, pulling = state.riders[squad.leader], 0, False
-    for slot in range(squad.first + squad.count - 1, squad.first - 1, -1):
+
+@inner_kernel
+def _form_train(model: Model, state: State, sprinter: RiderState) -> None:
+    """Line up the last helpers of a team ahead of their sprinter, the fastest of them last."""
+    rules, team, behind, cars = model.params.sprint, model.teams[sprinter.team], sprinter, 0
+    for slot in range(team.first + team.count - 1, team.first - 1, -1):
         index = int(model.roster[slot])
         rider = state.riders[index]
-        if cars == TRAIN_LENGTH or index == squad.leader or rider.captain or not _is_there(rider, number):
-            continue
-        left_m = to_go_m - _DELIVERY_M - cars * _TURN_M
-        if left_m <= 0.0 or (rider.task == Task.LEAD_OUT and rider.w_balance_j < 0.2 * rider.w_prime_j):
-            rider.done = True
-            continue
-        his_moment = leading or rider.task == Task.LEAD_OUT or (cars == 0 and left_m < 0.6 * _TURN_M)
-        if left_m < _TURN_M and his_moment and rider.place < (3 if leading else 1) * _IN_THE_HUNT:
-            best_w = rider.cp_w + 0.8 * rider.w_balance_j / (left_m / max(rider.speed_mps, 5.0) + 10.0)
-            effort = min(best_w / rider.unit_w, _LAST_EFFORT - cars * _EARLIER_EFFORT)
-            assign(rider, Priority.FINISH, Task.LEAD_OUT, Reason.TO_LAUNCH_HIS_SPRINTER, effort)
-            pulling |= rider.place < 3
-        elif left_m < _TURN_M or is_sheltering(rider) or rider.task == Task.PROTECT:
+        free = not rider.captain and rider.sprint_rank == NOBODY and rider.stance != Stance.WORK
+        if cars < rules.train_riders and free and _is_there(rider, sprinter.group):
             assign(
                 rider, Priority.FINISH, Task.RIDE_IN_THE_TRAIN, Reason.TO_LAUNCH_HIS_SPRINTER, rider.effort
             )
-        else:
+            follow(behind, index)
+            behind, cars = rider, cars + 1
+
+
+@inner_kernel
+def lead_out(model: Model, state: State, group: Group) -> bool:
+    """Have the best placed helpers of the fast men empty themselves in turn. Returns whether any does.
+
+    A sprinter's last man keeps his turn for the last few hundred metres.
+    """
+    rules, men = model.params.sprint, 0
+    effort = along(rules.lead_out_effort, ramp(group.to_go_m, rules.lead_out_m))
+    for place in range(min(group.count, rules.hunt_places)):
+        rider = member(state, group, place)
+        sprinter = state.riders[model.teams[rider.team].leader]
+        if rider.captain or rider.done or rider.sprint_rank != NOBODY or sprinter.group != rider.group:
             continue
-        follow(behind, index)
-        behind, cars = rider, cars + 1
-    return pulling
+        under_way, left_frac = rider.wished_for == Task.LEAD_OUT, rider.w_balance_j / rider.w_prime_j
+        if under_way and (left_frac < rules.spent_frac.start):
+            rider.done = True
+            assign(rider, Priority.FINISH, Task.SIT_UP, Reason.WITH_HIS_WORK_DONE, rules.swung_off_effort)
+            continue
+        saved = sprinter.mate == state.order[rider.slot] and group.to_go_m > rules.last_man_m
+        able = under_way or (
+            left_frac > rules.spent_frac.end and not saved and group.to_go_m > rules.delivery_m
+        )
+        if able and men < rules.lead_out_riders and sprinter.sprint_rank != NOBODY:
+            assign(rider, Priority.FINISH, Task.LEAD_OUT, Reason.TO_LAUNCH_HIS_SPRINTER, effort)
+            men += 1
+    return men > 0
 
 
 @inner_kernel
-def _run_trains(model: Model, state: State, group: Group, number: int) -> bool:
-    """The train of the best placed sprinter leads. Returns whether a lead-out man is on the front."""
-    leading, pulling = True, False
-    for position in range(group.first, group.first + group.count):
-        index = int(state.order[position])
-        rider = state.riders[index]
-        squad = model.teams[rider.team]
-        if squad.wants_sprint and squad.leader == index and _is_there(rider, number):
-            pulling |= _run_train(model, state, rider.team, number, leading)
-            leading &= rider.mate == NOBODY
-    return pulling
-
-
-@inner_kernel
-def _will_sprint(model: Model, group: Group, rider: RiderState) -> bool:
-    if rider.done or rider.status != Status.RACING:
-        return False
-    rides_overall = rider.contender and not model.day.one_day
-    if group.count < BUNCH_SIZE or rider.escapee or (rider.sprinter and not rides_overall):
-        return True
-    uphill = model.outlook[len(model.outlook) - 12].climbing_frac > 0.4
-    stays_safe = rides_overall and model.day.for_sprinters
-    return rider.captain and (uphill or (group.count < 3 * BUNCH_SIZE and not stays_safe))
+def _form_trains(model: Model, state: State, group: Group) -> None:
+    for number in range(len(model.teams)):
+        leader = state.riders[model.teams[number].leader]
+        there = group.first <= leader.slot < group.first + group.count and leader.status == Status.RACING
+        if there and 0 <= leader.sprint_rank < model.params.sprint.trains_teams:
+            _form_train(model, state, leader)
 
 
 @inner_kernel
 def direct_finish(model: Model, state: State, number: int) -> None:
-    """Orders on top of the standing ones, for a group that has a place to sprint for."""
-    race, group = state.race, state.groups[number]
-    if group.to_go_m > _TRAINS_FROM_M:
+    """Give the orders of a group that is near the line, with a place to sprint for."""
+    race, rules, group = state.race, model.params.sprint, state.groups[number]
+    if group.to_go_m > rules.from_m or group.count < 2:
         return
-    outlook = outlook_of(model, member(state, group, 0))
-    for_the_win = group.behind_s < 25.0 + 0.012 * group.to_go_m
-    massed = group.count >= BUNCH_SIZE and for_the_win
-    led_out = massed and outlook.steep_to_go_m < 150.0 and _run_trains(model, state, group, number)
-    first = NOBODY
+    outlook, first = outlook_of(model, member(state, group, 0)), NOBODY
+    rank_finishers(model, state, number)
+    massed = (
+        group.count >= BUNCH_SIZE and group.behind_s < rules.in_play_s + rules.in_play_spm * group.to_go_m
+    )
+    trains = massed and outlook.steep_to_go_m < rules.flat_enough_m
+    if trains:
+        _form_trains(model, state, group)
+    led_out = trains and group.to_go_m < rules.lead_out_m.start and lead_out(model, state, group)
+    for_the_win = group.behind_s < model.params.situation.with_the_leaders_s
     for index in state.order[group.first : group.first + group.count]:
         rider = state.riders[index]
         if led_out and (rider.task == Task.SET_TEMPO or rider.task == Task.CHASE):
             assign(rider, Priority.FINISH, Task.SIT_IN, Reason.WITH_HIS_WORK_DONE, rider.effort)
-        if not _will_sprint(model, group, rider) or (rider.task == Task.SPRINT and not is_free(race, rider)):
+        if (
+            rider.sprint_rank == NOBODY
+            or rider.status != Status.RACING
+            or (rider.task == Task.SPRINT and not is_free(race, rider))
+        ):
             continue
-        launch_s = blend(_LATE_S, _EARLY_S, rider.timing) * blend(1.0, _UPHILL, outlook.climbing_frac)
-        if group.to_go_m < launch_s * rider.speed_mps and rider.place < 2 * BUNCH_SIZE and group.count > 1:
-            reason = Reason.TO_WIN if group.behind_s < 5.0 else Reason.FOR_A_PLACING
-            if commit(race, rider, Task.SPRINT, reason, 120.0) and first == NOBODY:
+        launch_s = along(rules.launch_s, rider.timing) * blend(
+            1.0, rules.uphill_factor, outlook.climbing_frac
+        )
+        if group.to_go_m < launch_s * rider.speed_mps and rider.place < rules.launch_places:
+            reason = Reason.TO_WIN if for_the_win else Reason.FOR_A_PLACING
+            if commit(race, rider, Task.SPRINT, reason, _LONGEST_SPRINT_S) and first == NOBODY:
                 first = index
-        elif massed and is_sheltering(rider) and (rider.captain or rider.kick > _FAST_KICK):
+        elif massed and (
+            is_sheltering(rider) or rider.task == Task.PROTECT or (number == race.bunch and trains)
+        ):
             assign(rider, Priority.FINISH, Task.WAIT_TO_SPRINT, Reason.TO_WAIT_FOR_THE_SPRINT, rider.effort)
-    if first != NOBODY and number == 0 and group.behind_s < 5.0:
+    if first != NOBODY and number == 0 and for_the_win:
         emit(state, EventKind.SPRINT, first, True, 0.0, group.count)

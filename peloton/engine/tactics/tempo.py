@@ -1,124 +1,103 @@
-"""How hard the bunch means to ride, and why. The hardest of the reasons that apply sets the pace."""
+"""How hard the bunch means to ride, and what for. The hardest of the aims that apply sets the pace."""
+
+import math
 
 from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import Pace
-from peloton.engine.groups import member
-from peloton.engine.params.declaring import between, blend
+from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.random import Stream, wander
-from peloton.engine.riders.pacing import flat_out_effort, short_rise_effort
+from peloton.engine.riders.pacing import short_rise_effort
 from peloton.engine.road import gale_mps
 from peloton.engine.state import Group, Model, Outlook, State
+from peloton.engine.tactics.chase import gap_effort, stage_in_reach
 from peloton.engine.tactics.opening import is_acceptable
-
-# Efforts on the flat; estimates
-_BLOCKING = 0.55  # letting the break go
-_CRUISING = 0.85
-_RESTLESS = 1.0  # between attacks
-_CLOSING = 1.25  # on a move that is not to stay
-_ROLLING_IN = 0.95  # the last kilometres, with the stage lost
-
-_SAVED_FOR_STING_M = 600.0  # with this much to climb, nobody spends a team on the wind
-_HORIZON_S = 600.0  # over which the chasers mean to set the gap right
-_POWER_LAW_FLAT, _POWER_LAW_CLIMB = 2.7, 1.1  # power grows as speed to this
-
-
-@inner_kernel
-def stage_in_reach(bunch: Group) -> bool:
-    """Whether the bunch can still hope to ride for the win: at a stretch it takes back 15 s a kilometre."""
-    return bunch.behind_s < 12.0 + 0.015 * bunch.to_go_m
-
-
-@inner_kernel
-def _wished_gap_s(model: Model, state: State, bunch: Group, to_go_m: float) -> float:
-    day = model.day
-    gap_s = min(
-        day.leash_s * blend(0.7, 1.4, wander(state.race, Stream.LEASH, 1800.0)), 0.7 * state.race.threat_s
-    )
-    if (day.for_sprinters or day.for_favourites) and stage_in_reach(bunch):
-        return min(gap_s, day.chase_s_per_km * (to_go_m - day.catch_m) / 1000.0)
-    return min(gap_s * 1.3, 0.9 * state.race.threat_s) if to_go_m < 60_000.0 else gap_s
-
-
-@inner_kernel
-def _gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Pace]:
-    """The leaders' own effort, raised or lowered by what brings the gap to the wished one in time."""
-    horizon_s = min(_HORIZON_S, 0.5 * outlook.to_go_s + 1.0)
-    then_m = bunch.to_go_m * (1.0 - horizon_s / (outlook.to_go_s + 1.0))
-    wished_s = _wished_gap_s(model, state, bunch, then_m)
-    closing_frac = min(max((bunch.behind_s - wished_s) / horizon_s, -0.12), 0.2)
-    law = blend(_POWER_LAW_FLAT, _POWER_LAW_CLIMB, outlook.climbing_frac)
-    front = state.groups[0]
-    theirs = member(state, front, 0).effort  # 0 while he attacks
-    theirs = max(theirs, 0.7) if theirs > 0.0 else flat_out_effort(model, front, front.count, outlook)
-    chasing = wished_s < 0.7 * min(model.day.leash_s, state.race.threat_s)
-    pace = Pace.CHASE if chasing else Pace.LEASH
-    return theirs * (1.0 + closing_frac) ** law, pace
 
 
 @inner_kernel
 def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Pace]:
     """The pace that those who are up the road call for."""
-    race, mood = state.race, model.day.mood
+    race, opening, chase, mood = state.race, model.params.opening, model.params.chase, model.day.mood
     if race.bunch > 0:
         ahead = state.groups[race.bunch - 1]
-        if ahead.count - ahead.escapees >= 10:
-            return model.params.pace.chase_effort, Pace.CHASE
+        if ahead.count - ahead.escapees >= chase.split_riders:
+            return chase.flat_out_effort, Pace.CHASE
     if not race.settled:
         if race.riders_ahead == 0:
-            return _RESTLESS * mood, Pace.CLOSE_A_MOVE
+            return opening.restless_effort * mood, Pace.CLOSE_A_MOVE
         if is_acceptable(model, state):
-            return _BLOCKING, Pace.LEASH
-        return _CLOSING * mood + 0.008 * bunch.behind_s, Pace.CLOSE_A_MOVE
-    if race.riders_ahead == 0 and bunch.behind_s < 5.0:
-        return _CRUISING * mood, Pace.POSITION
-    return _gap_effort(model, state, bunch, outlook)
+            return opening.blocking_effort, Pace.LEASH
+        return opening.closing_effort * mood + opening.closing_gain_ps * bunch.behind_s, Pace.CLOSE_A_MOVE
+    if race.riders_ahead == 0 and bunch.behind_s < model.params.situation.with_the_leaders_s:
+        return chase.cruising_effort * mood, Pace.POSITION
+    return gap_effort(model, state, bunch, outlook)
 
 
 @inner_kernel
-def _is_time_for_echelons(model: Model, state: State, bunch: Group, outlook: Outlook) -> bool:
+def _position_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> float:
+    """Everybody wants to be in front as the finish nears, and before a rise or a narrow road that matters."""
+    rules = model.params.chase
+    in_play = stage_in_reach(model, bunch)
+    run_in = (rules.flat_out_effort if in_play else rules.rolling_in_effort) * ramp(
+        bunch.to_go_m, rules.run_in_m
+    )
+    approach = rules.approach_effort * math.sqrt(outlook.coming_stakes) * (1.0 - outlook.climbing_frac)
+    return max(run_in, approach if in_play and state.race.settled else 0.0)
+
+
+@inner_kernel
+def _echelon_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> float:
     """Teams try it in spells, more readily near the finish, while there is a large bunch to split."""
-    if (
-        gale_mps(model, state, outlook) < model.params.wind.gale_mps
-        or outlook.steep_to_go_m > _SAVED_FOR_STING_M
-        or not state.race.settled
-    ):
-        return False
-    willing = wander(state.race, Stream.ECHELON, 600.0) < blend(0.3, 0.9, between(bunch.to_go_m, 110e3, 50e3))
-    return willing and bunch.count > len(state.riders) // 4
+    rules, across_mps = model.params.wind, gale_mps(model, state, outlook)
+    if across_mps < rules.gale_mps or outlook.steep_to_go_m > rules.saved_for_m or not state.race.settled:
+        return 0.0
+    willing_frac = along(rules.spells_frac, ramp(bunch.to_go_m, rules.spells_to_go_m))
+    if wander(state.race, Stream.ECHELON, rules.spell_s) > willing_frac:
+        return 0.0
+    if bunch.count <= rules.worth_splitting_frac * len(state.riders):
+        return 0.0
+    return blend(rules.least_effort, model.params.chase.flat_out_effort, ramp(across_mps, rules.strong_mps))
+
+
+@inner_kernel
+def raced_stakes(model: Model, state: State, bunch: Group, outlook: Outlook) -> float:
+    """Give the stakes of a rise to this bunch. Sprinters' teams dare not drop their own men."""
+    rules = model.params.climbs
+    if not stage_in_reach(model, bunch):
+        return outlook.stakes * ramp(outlook.rise_s, rules.worth_it_s) * (not model.day.one_day)
+    return outlook.stakes * (1.0 - rules.gentle_frac * state.race.sprint_frac)
+
+
+@inner_kernel
+def _uphill(
+    model: Model, state: State, bunch: Group, outlook: Outlook, effort: float, pace: Pace
+) -> tuple[float, Pace]:
+    """The more a rise matters, the nearer the pace to the best leader's. Nobody holds a flat chase up a pass."""
+    rules, stakes, punch = (
+        model.params.climbs,
+        raced_stakes(model, state, bunch, outlook),
+        short_rise_effort(model, outlook),
+    )
+    easy = rules.easy_effort * math.pow(model.day.mood, rules.mood_frac)
+    steady = blend(easy, max(rules.decisive_frac * bunch.strongest, easy), stakes)
+    most = blend(
+        model.params.chase.flat_out_effort, steady + rules.chasing_effort + punch, outlook.climbing_frac
+    )
+    decisive_frac = min(stakes / model.params.situation.decisive_stakes, 1.0)
+    least = (steady + stakes * punch) * blend(rules.lazy_frac, 1.0, decisive_frac)
+    if decisive_frac == 1.0 and least > min(effort, most) - rules.chasing_effort:
+        pace = Pace.THIN_OUT
+    return max(min(effort, most), least if state.race.settled else 0.0), pace
 
 
 @inner_kernel
 def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Pace]:
-    day, tuning = model.day, model.params.pace
+    """Give the effort that the bunch's teams want, and what it is for."""
     effort, pace = _control_effort(model, state, bunch, outlook)
-    in_play = stage_in_reach(bunch)
-
-    run_in = blend(0.0, tuning.chase_effort if in_play else _ROLLING_IN, between(bunch.to_go_m, 70e3, 4e3))
-    if run_in > effort:
-        effort, pace = run_in, Pace.POSITION
-    if _is_time_for_echelons(model, state, bunch, outlook):
-        windy = blend(
-            1.15,
-            tuning.chase_effort,
-            between(
-                gale_mps(model, state, outlook), model.params.wind.gale_mps, 1.4 * model.params.wind.gale_mps
-            ),
-        )
-        if windy > effort:
-            effort, pace = windy, Pace.ECHELON
-    effort = min(max(effort, _BLOCKING), tuning.chase_effort)
-    if outlook.top_s <= 0.0:
-        return effort, pace
-
-    # On a rise. Sprinters' teams dare not drop their own men, and nobody holds a flat chase up a pass.
-    stakes = outlook.stakes * (0.45 if day.for_sprinters else 1.0)
-    if not in_play:
-        stakes *= between(outlook.rise_s, 120.0, 900.0)  # with the stage gone, only a long climb is worth it
-    steady = blend(tuning.climb_effort * day.mood**0.5, tuning.decisive_effort, stakes)
-    most = blend(
-        tuning.chase_effort, steady + 0.08 + short_rise_effort(model, outlook), outlook.climbing_frac
-    )
-    least = (steady + stakes * short_rise_effort(model, outlook)) * (0.9 + 0.1 * between(stakes, 0.0, 0.3))
-    if stakes > model.params.stakes.raced_stakes and least > min(effort, most) - 0.08:
-        pace = Pace.THIN_OUT
-    return max(min(effort, most), least if state.race.settled else 0.0), pace
+    for_position = _position_effort(model, state, bunch, outlook)
+    if for_position > effort:
+        effort, pace = for_position, Pace.POSITION
+    in_the_wind = _echelon_effort(model, state, bunch, outlook)
+    if in_the_wind > effort:
+        effort, pace = in_the_wind, Pace.ECHELON
+    effort = min(max(effort, model.params.opening.blocking_effort), model.params.chase.flat_out_effort)
+    return _uphill(model, state, bunch, outlook, effort, pace) if outlook.top_s > 0.0 else (effort, pace)

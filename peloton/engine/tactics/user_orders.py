@@ -45,11 +45,4 @@ def pass_on_orders(model: Model, state: State, orders: Table[Order]) -> None:
         if order.task == Task.BRIDGE or order.task == Task.SOLO:
             rider.escapee, rider.attacked_s = True, race.time_s
         elif order.task == Task.ATTACK and not model.day.time_trial:
-            launch_attack(
-                model,
-                state,
-                state.groups[rider.group],
-                order.rider,
-                not race.settled,
-                model.params.radio.company_riders,
-            )
+            launch_attack(model, state, state.groups[rider.group], order.rider, not race.settled)

@@ -100,6 +100,8 @@ class ScenarioFile(StagePlan):
     """A scenario file: one stage, with its field."""
 
     one_day: bool = False
+    stage: int | None = None
+    stages: int | None = None
     mishaps: bool = True
     form: bool = True
     parameters: dict[str, dict[str, Any]] | None = None  # by group, and then by name
@@ -134,7 +136,7 @@ def read_scenario_file(path: Path) -> ScenarioFile | None:
     """Read and check a scenario file. None for a TOML file that is a course file instead."""
     document = read_toml(path, VERSION)
     keys = {key.lower() for key in document}
-    if "stages" in keys:
+    if any(key.lower() == "stages" and isinstance(value, list | dict) for key, value in document.items()):
         raise InputError(f"{path}: is a stage race; run it with `peloton tour`")
     telling = {field.name for field in fields(ScenarioFile)} - {field.name for field in fields(Layout)}
     return _as_record(path, ScenarioFile, document) if keys & telling and "track" not in keys else None
@@ -174,7 +176,7 @@ def _respelled(value: Any, depth: int) -> Any:
             raise InputError(
                 "a scenario file never runs code; give the director with --director TEAM=FILE.py"
             )
-        if key in _LISTS and not isinstance(entry, list):
+        if key in _LISTS and not isinstance(entry, list) and not (key == "stages" and isinstance(entry, int)):
             entry = [entry]
         table[key] = entry if key == "standings" else _respelled(entry, depth + 1)
     return table

@@ -59,6 +59,10 @@ _COLUMNS = (
         ("timetrial", "timetrials", "timetrialling", "timetrialing", "timetrialist", "tt", "itt"),
         _RATING,
     ),
+    Column("punch", ("punch", "puncheur", "hill", "hills"), _RATING),
+    Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave"), _RATING),
+    Column("positioning", ("positioning", "placement"), _RATING),
+    Column("tt_cda_m2", ("ttcda", "timetrialcda"), {"m2": 1.0, "cm2": 1e-4}),
 )
 _NAME_PARTS = (
     Column("first_name", ("firstname", "givenname", "forename", "prenom")),
@@ -85,6 +89,10 @@ class StartListRow:
     climbing: float | None = None
     sprinting: float | None = None
     time_trial: float | None = None
+    punch: float | None = None
+    cobbles: float | None = None
+    positioning: float | None = None
+    tt_cda_m2: float | None = None
 
 
 def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:

@@ -1,5 +1,6 @@
 """The day's weather: given, drawn from the seed, or following a forecast."""
 
+import datetime
 import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
@@ -17,6 +18,7 @@ from peloton.physics.air import LAPSE_CPM
 _WIND_SCALE_MPS = 4.0  # of a Rayleigh distribution, whose mean is then 3.5 m/s
 _SEA_LEVEL_C, _TEMPERATURE_SD_C, _RAIN_COOLS_C = 26.0, 4.5, 7.0
 _RAINY_FRAC = 0.08
+_WARMEST_DAY, _SWING_C, _USUAL_LAT_DEG = 205, 17.0, 45.0  # from a summer to a winter afternoon, and where
 
 
 Span = float | tuple[float, float]
@@ -125,11 +127,24 @@ class Conditions:
         return Conditions(round(wind_mps, 1), round(from_deg, 0), round(temperature_c, 1), bool(rain))
 
 
-def draw_conditions(weather: Weather, seed: int, start_height_m: float) -> Conditions:
-    """Draw one race's weather. Drawn values are rounded, so that giving them again repeats the race."""
+def season_c(date: datetime.date | None, lat_deg: float | None) -> float:
+    """Give how much warmer than a summer's day it usually is at a date and latitude."""
+    if date is None:
+        return 0.0
+    lat_deg = _USUAL_LAT_DEG if lat_deg is None else lat_deg
+    from_summer = (date.timetuple().tm_yday - _WARMEST_DAY) / 365.25 + 0.5 * (lat_deg < 0)
+    swing_c = _SWING_C * min(abs(lat_deg) / _USUAL_LAT_DEG, 1.0) ** 2
+    return -swing_c * math.sin(math.pi * from_summer) ** 2
+
+
+def draw_conditions(weather: Weather, seed: int, start_height_m: float, warmer_c: float = 0.0) -> Conditions:
+    """Draw one race's weather. Drawn values are rounded, so that giving them again repeats the race.
+
+    `warmer_c` is how much warmer than a summer's day it usually is, and so is negative.
+    """
     for_direction, for_heat, for_wind, for_rain = uniforms(seed, np.arange(4), Stream.WEATHER).tolist()
     rain = bool(for_rain < (_RAINY_FRAC if weather.rain is None else weather.rain))
-    usual_c = _SEA_LEVEL_C - LAPSE_CPM * start_height_m - _RAIN_COOLS_C * rain
+    usual_c = _SEA_LEVEL_C + warmer_c - LAPSE_CPM * start_height_m - _RAIN_COOLS_C * rain
     wind_mps, from_deg, temperature_c = weather.wind_mps, weather.wind_from_deg, weather.temperature_c
     if wind_mps is None:
         wind_mps = round(_WIND_SCALE_MPS * math.sqrt(-math.log(for_wind)), 1)

@@ -63,7 +63,13 @@ def scenario_of_file(
             )
         groups = (written.parameters or {}).items()
         parameters = {f"{group}.{name}": value for group, values in groups for name, value in values.items()}
-        scenario = scenario.changed(mishaps=written.mishaps, form=written.form, parameters=parameters)
+        scenario = scenario.changed(
+            stage=written.stage,
+            stages=written.stages,
+            mishaps=written.mishaps,
+            form=written.form,
+            parameters=parameters,
+        )
         if written.situation is None:
             return scenario
         with blaming("[situation]"):
@@ -95,6 +101,7 @@ def stage_scenario(
         weather=weather,
         start_time=start
         and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
+        date=start.date() if isinstance(start, datetime.datetime) else None,
         notes=tuple(notes),
     )
     if plan.closures:

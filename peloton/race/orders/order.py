@@ -18,6 +18,7 @@ _DIRECTORS_OWN = (
     Task.RIDE_IN_THE_TRAIN,
     Task.FETCH_BOTTLES,
     Task.CARRY_BOTTLES,
+    Task.MOVE_UP,
 )
 TASKS = tuple(task.name.lower() for task in Task if task not in _DIRECTORS_OWN)
 

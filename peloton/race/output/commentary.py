@@ -22,6 +22,7 @@ _LASTS_S, _LASTS_IN_FINALE_S, _FINALE_M = 25.0, 5.0, 2000.0  # a change is told 
 _SPLIT_SIZE = 15
 _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
 _SAME_STORY_S = 900.0
+_CHASING = (Reason.TO_BRING_THE_LEADERS_BACK, Reason.TO_SET_UP_A_SPRINT, Reason.TO_DEFEND_THE_LEAD)
 _CHASE_S = 30.0  # a smaller gap needs none
 _AFTER_A_MISHAP_S = 150.0  # it explains a lost place
 _EARLY_CHECKS_M, _LATE_CHECKS_M, _AT_THE_BOARD_M, _LAST_KM_M = 30_000.0, 10_000.0, 500.0, 1000.0
@@ -155,7 +156,7 @@ class Commentary:
         head = look.rows[place]
         reason = Reason(head["reason"])
         whole = look.bunch > 0 and behind_s - look.behind_s[look.bunch - 1] >= _APART_S
-        chase = reason == Reason.TO_BRING_THE_LEADERS_BACK and behind_s > _CHASE_S and whole
+        chase = reason in _CHASING and behind_s > _CHASE_S and whole
         takes_control = self._told_reason == Reason.TO_SAVE_HIS_LEGS and head["settled"]
         tempo = reason in (Reason.TO_THIN_OUT_THE_GROUP, Reason.TO_SPLIT_THE_RACE_IN_THE_WIND)
         tempo |= reason == Reason.TO_KEEP_THE_BREAK_ON_A_LEASH and takes_control

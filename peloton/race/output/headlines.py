@@ -86,6 +86,8 @@ class Editor:
         if event.kind in _ALWAYS or event.reason == Reason.ON_ORDERS_FROM_THE_CAR:
             return True
         match event.kind:
+            case EventKind.CLIMB_OFF:
+                return bool(event.notable)
             case EventKind.CRASH:
                 return bool(event.notable) or len(event.riders) >= _PILE_UP
             case EventKind.PUNCTURE:

@@ -145,6 +145,8 @@ def _sentence(event: Event, where: str) -> str:
             return f"{who} punctures{where}"
         case EventKind.ABANDON:
             return f"{who} abandons"
+        case EventKind.CLIMB_OFF:
+            return f"{who} climbs off, {gap} down"
         case EventKind.LAST_KM if event.gap_s:
             return f"Flamme rouge: {who} lead{s} by {gap}"
         case EventKind.LAST_KM:

@@ -32,7 +32,8 @@ MOST_RIDERS = 5000
 _FEW_RIDERS = 40
 _USUAL_KG = 70.0
 _BODY = ("mass_kg", "cp_w", "w_prime_j", "peak_w", "cda_m2")
-_RATINGS = ("climbing", "sprinting", "time_trial")
+_RATINGS = ("climbing", "sprinting", "time_trial", "punch")  # these shape a body
+_SKILLS = ("cobbles", "positioning")  # and these stay ratings
 _OTHER_TYPES = {  # as results sites and fantasy games call them
     **dict.fromkeys(("gc", "allround"), "allrounder"),
     **dict.fromkeys(("tt", "timetrial", "timetrialist", "timetrialler"), "rouleur"),
@@ -98,7 +99,7 @@ class Field:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV start list to `path`, which loads as the same field."""
-        keys = ("bib", "name", "team", "type", "role", *_BODY)
+        keys = ("bib", "name", "team", "type", "role", *_BODY, *_SKILLS, "tt_cda_m2")
         rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
         write_start_list(path, rows)
 
@@ -200,7 +201,9 @@ def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[
 
 def _rider(row: StartListRow, bib: int, level: str) -> Rider:
     ratings = {key: value for key in _RATINGS if (value := getattr(row, key)) is not None}
-    given = {key: value for key in _BODY if (value := getattr(row, key)) is not None}
+    given = {
+        key: value for key in (*_BODY, *_SKILLS, "tt_cda_m2") if (value := getattr(row, key)) is not None
+    }
     for key, rating in ratings.items():
         if not 0 <= rating <= 100:
             raise InputError(
@@ -208,7 +211,7 @@ def _rider(row: StartListRow, bib: int, level: str) -> Rider:
                 "give 50 to a rider in the middle of the field, and 100 to the best"
             )
     require_range("mass_kg", given.get("mass_kg", _USUAL_KG), 25, 200, "kg")
-    guessed_type = type_from_ratings(*(ratings.get(key, 50) for key in _RATINGS))
+    guessed_type = type_from_ratings(*(ratings.get(key, 50) for key in _RATINGS[:3]))
     rider_type = "".join(filter(str.isalpha, row.type or guessed_type))  # all-rounder, all rounder
     rider_type = _OTHER_TYPES.get(rider_type, rider_type)
     require_choice("type", rider_type, tuple(TYPES))

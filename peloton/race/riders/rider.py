@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from peloton.base.errors import InputError, require_range
+from peloton.engine.params.catalogue import usual_params
 
 ROLES = ("leader", "sprinter", "helper", "free")
 
@@ -50,6 +51,8 @@ _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, wh
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
 _FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.6, 0.9
+_PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
+_PUNCH_RESERVES = (0.7, 1.6)  # the least and most that it makes of W′
 _CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, but still has an engine
 
 
@@ -85,6 +88,8 @@ class Rider:
     tt_cda_m2: float | None = None
     crr: float | None = None
     handling: float | None = None
+    cobbles: float | None = None
+    positioning: float | None = None
 
     def __post_init__(self) -> None:
         require_range("the bib", self.bib, 0, 999_999)
@@ -96,7 +101,13 @@ class Rider:
         require_range("w_prime_j", self.w_prime_j, 3000, 60_000, "J")
         require_range("peak_w", self.peak_w, round(1.2 * self.cp_w), 2700, "W at his CP")
         require_range("cda_m2", self.cda_m2, 0.15, 0.7, "m²")
-        for name, low, high in (("tt_cda_m2", 0.12, 0.7), ("crr", 0.001, 0.03), ("handling", 0.3, 1.2)):
+        for name, low, high in (
+            ("tt_cda_m2", 0.12, 0.7),
+            ("crr", 0.001, 0.03),
+            ("handling", 0.3, 1.2),
+            ("cobbles", 0, 100),
+            ("positioning", 0, 100),
+        ):
             if (value := getattr(self, name)) is not None:
                 require_range(name, value, low, high)
 
@@ -133,6 +144,7 @@ def suppose_body(
     climbing: float | None = None,
     sprinting: float | None = None,
     time_trial: float | None = None,
+    punch: float | None = None,
 ) -> dict[str, float]:
     """Suppose a body of this type and level, keyed by `Rider`'s attributes.
 
@@ -164,7 +176,15 @@ def suppose_body(
         peak_w = usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
         w_prime_j = usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
         peak_w, w_prime_j = peak_w / engine**_FRESH_PEAK_POWER, w_prime_j / engine**_FRESH_RESERVE_POWER
-    return {
+    if punch is not None:
+        usual_w = middle_w + usual.w_prime_j * factors.mass * factors.w_prime / _PUNCH_S
+        needed_j = (usual_w * usual_size**0.9 * _rated(punch, _PUNCH_GAIN) - cp_w) * _PUNCH_S
+        w_prime_j = min(max(needed_j, _PUNCH_RESERVES[0] * w_prime_j), _PUNCH_RESERVES[1] * w_prime_j)
+    on_the_trial_bicycle = {}
+    if trial_w is not None:
+        tucked_m2 = usual_params().position.trial_factor * cda_m2 / build.cda * cp_w / trial_w
+        on_the_trial_bicycle["tt_cda_m2"] = round(min(max(tucked_m2, 0.13), 0.6), 3)
+    return on_the_trial_bicycle | {
         "mass_kg": round(mass_kg, 1),
         "cp_w": round(cp_w),
         "w_prime_j": round(w_prime_j, -2),

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from peloton.base.arrays import Floats
 from peloton.engine.enums import NOBODY, Duty
 from peloton.engine.records import Table, table
 from peloton.engine.state import Car
@@ -11,15 +10,13 @@ from peloton.race.setup.team_plans import Plans
 _MOST_TEAMS, _SMALLEST_TEAM = 25, 3  # with cars of their own
 
 
-def line_up_cars(plans: Plans, deficits_s: Floats | None, *, time_trial: bool) -> Table[Car]:
+def line_up_cars(plans: Plans, *, time_trial: bool) -> Table[Car]:
     """Two neutral cars, each team's first car, each team's second, and a neutral car behind everybody.
 
     A time trial has no convoy: a rider's car is right behind him.
     """
     best_s = np.full(len(plans.teams), np.inf)
-    np.minimum.at(
-        best_s, plans.riders["team"], plans.riders["deficit_s"] if deficits_s is None else deficits_s
-    )
+    np.minimum.at(best_s, plans.riders["team"], plans.riders["deficit_s"])
     ranked = np.argsort(best_s, kind="stable")
     teams = ranked[plans.teams["count"][ranked] >= _SMALLEST_TEAM][:_MOST_TEAMS].tolist()
     cars = [

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, runs
 from peloton.course.course import Course
 from peloton.engine.params.catalogue import Params
 from peloton.engine.records import Table, table
@@ -21,7 +21,7 @@ from peloton.physics.air import DRY_HUMIDITY_FRAC, LAPSE_CPM, WET_HUMIDITY_FRAC,
 from peloton.physics.physiology import altitude_frac
 from peloton.physics.power import road_npkg
 from peloton.physics.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
-from peloton.race.conditions.terrain import Terrain, in_cells, moving_mean
+from peloton.race.conditions.terrain import Terrain, in_cells, moving_mean, sum_to_go
 from peloton.race.conditions.weather import Conditions
 
 _TABLED_C = 20.0  # at the start, for the density of the air along the road
@@ -104,12 +104,14 @@ def _outlook(course: Course, terrain: Terrain, params: Params) -> Table[Outlook]
         Surface.GRAVEL: mishaps.gravel_puncture_factor,
     }
     slope_risk = 1 + _descending(terrain, params) - mishaps.uphill_safer_frac * terrain.climbing_frac
+    cell_s = -np.diff(terrain.to_go_s, append=0.0)
     outlook = {
         "to_go_s": terrain.to_go_s,
         "climbing_frac": terrain.climbing_frac,
-        "top_s": terrain.top_s,
-        "rise_s": terrain.rise_s,
-        "stakes": terrain.stakes,
+        "rough_frac": terrain.rough_frac,
+        **_rises(course, terrain, params),
+        "leg": np.searchsorted(terrain.legs, np.arange(len(height_m)), side="right") - 1,
+        "climbing_to_go_frac": sum_to_go(terrain.climbing_frac * cell_s) / terrain.to_go_s,
         "steep_to_go_m": terrain.steep_to_go_m,
         "next_sprint_m": _next_line_m([sprint.distance_m for sprint in course.sprints], cells_m),
         "next_summit_m": _next_line_m([climb.end_m for climb in course.climbs], cells_m),
@@ -123,8 +125,39 @@ def _outlook(course: Course, terrain: Terrain, params: Params) -> Table[Outlook]
     return table(Outlook, len(height_m), outlook)
 
 
+def _rises(course: Course, terrain: Terrain, params: Params) -> dict[str, Floats]:
+    """The columns that tell of the rise that a rider is on, and of those to come."""
+    rules, grid, to_go_s = params.terrain, course.grid, terrain.to_go_s
+    top_s, rise_s, stakes, coming = np.zeros((4, len(to_go_s)))
+    approach = round(rules.approach_m / grid.step_m)
+    for rise in terrain.rises:
+        on, before = slice(rise.foot, rise.top), slice(max(rise.foot - approach, 0), rise.foot)
+        top_s[on], rise_s[on], stakes[on] = (
+            to_go_s[on] - to_go_s[rise.top - 1] + 1.0,
+            rise.duration_s,
+            rise.stakes,
+        )
+        coming[before] = np.maximum(coming[before], rise.stakes)
+    for narrows, _ in runs(in_cells(grid.width_m) < rules.narrow_m):
+        to_go_m, before = (
+            course.distance_m - narrows * grid.step_m,
+            slice(max(narrows - approach, 0), narrows),
+        )
+        coming[before] = np.maximum(
+            coming[before], rules.narrow_stakes * np.exp(-to_go_m / rules.forgiving_m)
+        )
+    decisive_s = sum_to_go(stakes**2 * terrain.climbing_frac * -np.diff(to_go_s, append=0.0))
+    return {
+        "top_s": top_s,
+        "rise_s": rise_s,
+        "stakes": stakes,
+        "coming_stakes": coming,
+        "decisive_s": decisive_s,
+    }
+
+
 def _by_surface(course: Course, factors: dict[Surface, float]) -> Floats:
-    return np.array([factors[kind] for kind in Surface])[in_cells(course.grid.surface).astype(int)]
+    return np.take([factors[kind] for kind in Surface], in_cells(course.grid.surface).astype(int))
 
 
 def _cooler_c(course: Course) -> Floats:

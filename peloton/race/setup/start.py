@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.engine.log import EVENT_ROWS_A_RIDER
 from peloton.engine.random import Stream, normals, uniforms
@@ -35,13 +34,14 @@ from peloton.race.conditions.weather import Conditions
 from peloton.race.rules import time_limit_frac
 from peloton.race.scenario import Scenario
 from peloton.race.setup.convoy import line_up_cars
+from peloton.race.setup.prospects import rough_crr_fracs, trial_cdas_m2
 from peloton.race.setup.road_tables import road_tables, sky_table
+from peloton.race.setup.roles import choose_roles
 from peloton.race.setup.team_plans import Plans, make_plans
 
 _RUN_OUT_M = 150.0  # riders roll this far past the line
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
 _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
-_FAR_DOWN_S = 1500.0  # behind the last who is named in the standings
 
 
 def marks_m(course: Course) -> list[float]:
@@ -55,22 +55,16 @@ def marks_m(course: Course) -> list[float]:
 def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Model, State]:
     """Build the engine's model of a race, and its state before the first step, with nothing being logged."""
     course, field, terrain, params = scenario.course, scenario.field, scenario.terrain, scenario.params
-    plans = make_plans(
-        field,
-        terrain,
-        time_trial=scenario.time_trial,
-        team_trial=scenario.team_trial,
-        one_day=scenario.is_one_day,
-        deficits_s=_deficits_s(scenario),
-        seed=seed,
-        params=params,
-    )
+    roles = choose_roles(scenario)
+    plans = make_plans(scenario, roles, seed)
     road, outlook = road_tables(course, terrain, params)
     day = record(
         Day,
         distance_m=course.distance_m,
         cells_pm=1 / course.grid.step_m,
         time_trial=scenario.time_trial,
+        team_trial=scenario.team_trial,
+        one_day=scenario.is_one_day,
         mishaps=scenario.mishaps,
         summit_finish=terrain.summit_finish,
         limit_frac=time_limit_frac(
@@ -84,21 +78,29 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
     lines_m = np.array([*marks_m(course), course.distance_m, course.distance_m + _RUN_OUT_M, np.inf])
     sky = sky_table(conditions, float(course.grid.height_m[0]))
     model = Model(
-        day, params, road, outlook, sky, lines_m, plans.teams, plans.roster, halt_table(scenario.stoppages)
+        day,
+        params,
+        road,
+        outlook,
+        sky,
+        lines_m,
+        plans.teams,
+        halts=halt_table(scenario.stoppages),
+        **plans.model,
     )
 
     count = len(field.riders)
     order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
     riders = {**_bodies(scenario, seed), **plans.riders, **places, "next_mark_m": lines_m[0]}
     state = State(
-        race=record(RaceState, seed=seed, fight_until_s=day.fight_s),
+        race=record(RaceState, seed=seed),
         riders=table(RiderState, count, riders),
         columns=record(Columns),
         packs=table(Pack, count),
         order=order,
         groups=table(Group, count + 1),
         teams=table(TeamState, len(plans.teams)),
-        cars=line_up_cars(plans, _deficits_s(scenario), time_trial=scenario.time_trial),
+        cars=line_up_cars(plans, time_trial=scenario.time_trial),
         lanes=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         claims=np.zeros(2 * MIDDLE_LANE + 1, np.int32),
         lead_time_s=np.zeros(len(road)),
@@ -111,13 +113,6 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
     if scenario.situation:
         join_race(scenario.situation, course, terrain, model, state)
     return model, state
-
-
-def _deficits_s(scenario: Scenario) -> Floats | None:
-    if not scenario.standings:
-        return None
-    others_s = max(scenario.standings.values()) + _FAR_DOWN_S
-    return np.array([scenario.standings.get(rider.bib, others_s) for rider in scenario.field.riders], float)
 
 
 def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
@@ -146,7 +141,9 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
         "handling": measured(
             "handling", 1 + varies * params.body.handling_sd_frac * normals(seed, bib, Stream.HANDLING)
         ),
-        "trial_cda_m2": measured("tt_cda_m2", params.position.trial_factor * body["cda_m2"]),
+        "trial_cda_m2": trial_cdas_m2(scenario.field, params),
+        "rough_crr_frac": rough_crr_fracs(scenario.field, params),
+        "positioning": (measured("positioning", 50) - 50) / 50,
         "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,
         "timing": uniforms(seed, bib, Stream.TIMING),
     }
@@ -158,8 +155,7 @@ def _start_places(
     """Riders in the order in which they start, and where and when each does. The keen ones push forward."""
     lot = uniforms(seed, scenario.field.columns["bib"], Stream.GRID)
     if scenario.time_trial:
-        deficits_s = _deficits_s(scenario)
-        order = np.lexsort((lot, -(plans.riders["deficit_s"] if deficits_s is None else deficits_s)))
+        order = np.lexsort((lot, -plans.riders["deficit_s"]))
         if scenario.team_trial:
             return _team_start_places(order, plans.riders["team"])
         return order.astype(np.int32), {"start_s": _TRIAL_INTERVAL_S * np.argsort(order), "distance_m": -0.5}

@@ -1,203 +1,173 @@
-"""The team meetings before the start: who leads, who wants the stage, and who tries for the break.
+"""What the day is worth to each team and each rider, and in what mood the bunch sets off.
 
-Teams know the road and each other's bodies, but not the day's form, and a rider's type plays no part.
+The seed gives teams and riders their appetites. It decides nothing else: who chases, how far the break is let
+go and where it is caught are left to the race.
 """
 
+import math
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
-from peloton.engine.params.catalogue import Params
-from peloton.engine.random import Stream, normals, uniforms
+from peloton.engine.params.declaring import blend, ramp
+from peloton.engine.random import Stream, normals
 from peloton.engine.records import Table, table
 from peloton.engine.state import Team
-from peloton.physics.power import BICYCLE_KG
-from peloton.race.conditions.terrain import Terrain
-from peloton.race.riders.field import Field
+from peloton.race.scenario import Scenario
+from peloton.race.setup.prospects import Prospects, prospects_of
+from peloton.race.setup.roles import Roles, standardised
 
-# All estimates, from the ranges seen in Grand Tours
-_CONTENDERS, _OVERALL_TEAMS, _SPRINT_TEAMS, _STAGE_TEAMS = 10, 4, 7, 4
-_STAR_SPRINTERS = 3
-_FLAT_BREAK, _MOUNTAIN_BREAK = 3.5, 30.0  # riders
-_FLAT_FIGHT_S, _OPEN_FIGHT_S = 300.0, 2100.0
-_ROLLING_SHARES = (0.17, 0.27)  # of climbing: between these a road starts to give a break hope
-_LONG_CLIMB_S = 1000.0
-_CATCH_M = (3000.0, 16_000.0)
-_CLASSIC_OPENNESS, _CLASSIC_CATCH = 0.4, 3.0  # in a one-day race the catch is this many times as far out
-_PLACE_S = 10.0  # between contenders, where there are no standings
-_OUTSIDER_S = 1500.0  # and the deficit of everybody else
-_DEFICIT_A_CLASS_S = 240.0  # what a standard deviation of climbing is worth in the standings
-_HARMLESS_S = 240.0  # one who will lose time in the mountains counts as at least this far down
+_USUAL_YEAR, _YEARS = 2025, (2020, 2027)  # the trend is not carried beyond the years that it was fitted to
+_USUAL_STAGE, _LONG_RACE_STAGES = 11, 15
+_POINTS_HUNTERS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Plans:
-    """Columns of the engine's `Day` and `RiderState`, and its teams."""
+    """Columns of the engine's `Day` and `RiderState`, and the parts of its `Model` that describe teams."""
 
     day: dict[str, Any]
     riders: dict[str, NDArray[Any]]
     teams: Table[Team]
-    roster: NDArray[np.int32]
+    model: dict[str, NDArray[Any]]
 
 
-def _standardised(values: Floats) -> Floats:
-    return np.asarray((values - values.mean()) / (values.std() + 1e-9))
-
-
-def _best(scores: Floats, among: NDArray[np.intp], count: int) -> NDArray[np.intp]:
-    return among[np.argsort(-scores[among], kind="stable")[:count]]
-
-
-def _team_numbers(field: Field) -> NDArray[np.intp]:
-    """Riders with no team are each a team of one."""
-    numbers: dict[str | int, int] = {}
-    return np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in field.riders])
-
-
-def _best_of_each_team(scores: Floats, team: NDArray[np.intp]) -> NDArray[np.intp]:
-    ranked = np.argsort(-scores, kind="stable")
-    return ranked[np.unique(team[ranked], return_index=True)[1]]
-
-
-def _plan_day(terrain: Terrain, riders: int, seed: int, params: Params, one_day: bool) -> dict[str, Any]:
-    """What the bunch as a whole makes of the stage. The same road is not raced the same way every time."""
-    for_sprint, for_favourites, for_catch = uniforms(seed, np.arange(3), Stream.DAY)
-    mood, size, fight, leash, chase = normals(seed, np.arange(3, 8), Stream.DAY)
-    sprint_frac = 1 / (1 + (terrain.sprinter_cost_m / params.plans.sprinter_cost_m) ** 4)
-    sprinters = for_sprint < 0.98 * sprint_frac
-    descent_finish = terrain.longest_rise_s > _LONG_CLIMB_S and not terrain.summit_finish
-    favourites = not sprinters and (
-        one_day or for_favourites < params.plans.favourites_frac * (0.8 if descent_finish else 1.0)
+def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
+    """Draw the appetites and the mood of one race."""
+    rules, prospects, team = scenario.params.worth, prospects_of(scenario), roles.team
+    bib, size = scenario.field.columns["bib"], np.bincount(team)
+    worth = np.where(roles.for_overall, rules.overall_frac, 1.0)
+    stake = np.bincount(team, prospects.chances[0] * worth * roles.captain)
+    usual = _usual_appetites(scenario, prospects, size)
+    appetite = usual * np.exp(
+        rules.appetite_sd_frac * normals(seed, bib[roles.leaders], Stream.TEAM_APPETITE)
     )
-    rolling = float(np.interp(terrain.climbing_share, _ROLLING_SHARES, (0, 1)))
-    openness = 0.4 * rolling if sprinters else 1.0
-    eagerness = rolling if sprinters else 1.0
-    if one_day and favourites:  # the early break is only there to be seen
-        openness, eagerness = _CLASSIC_OPENNESS, 0.5 * rolling
-    usual_size = _FLAT_BREAK + (_MOUNTAIN_BREAK - _FLAT_BREAK) * openness * min(
-        0.5 + terrain.sprinter_cost_m / 700, 1
-    )
-    usual_size *= 0.75 if favourites else 1.0  # they let no more go than they can control
-    fight_s = (_FLAT_FIGHT_S + (_OPEN_FIGHT_S - _FLAT_FIGHT_S) * openness) * np.exp(0.5 * fight)
-    short = min(terrain.to_go_s[0] / 12_000, 1)  # all takes less time in a short race
-    return {
-        "mood": 1
-        + (params.plans.flat_mood_sd_frac if sprinters else params.plans.mood_sd_frac) * np.clip(mood, -2, 2),
-        "openness": openness,
-        "eagerness": eagerness,
-        "for_sprinters": sprinters,
-        "for_favourites": favourites,
-        "fight_s": fight_s * short,
-        "break_size": max(round(min(usual_size * np.exp(0.3 * size), riders / 5)), 2),
-        "leash_s": (params.plans.short_leash_s if sprinters or favourites else params.plans.long_leash_s)
-        * (1 - 0.3 * rolling * sprinters)
-        * np.exp(0.25 * leash)
-        * short,
-        "chase_s_per_km": params.plans.chase_spkm * (1 - 0.5 * eagerness) * np.exp(0.15 * chase),
-        "catch_m": np.interp(for_catch, [0, 1], _CATCH_M)
-        * short
-        * (1.0 if sprinters else _CLASSIC_CATCH if one_day else 0.5),
-    }
-
-
-def make_plans(
-    field: Field,
-    terrain: Terrain,
-    *,
-    time_trial: bool,
-    seed: int,
-    params: Params,
-    team_trial: bool = False,
-    one_day: bool = False,
-    deficits_s: Floats | None = None,
-) -> Plans:
-    """Without `deficits_s` in the standings, the best climbers are taken to lead a stage race.
-
-    In a one-day race the contenders are those whom the road suits.
-    """
-    body, count, team = field.columns, len(field.riders), _team_numbers(field)
-    bib, role, mass_kg = body["bib"], body["role"], body["mass_kg"] + BICYCLE_KG
-    day = _plan_day(terrain, count, seed, params, one_day) | {"team_trial": team_trial, "one_day": one_day}
-    climb = _standardised((body["cp_w"] + body["w_prime_j"] / 1800) / mass_kg)
-    punch = _standardised((body["cp_w"] + body["w_prime_j"] / 150) / mass_kg**0.8)
-    roll = _standardised(body["cp_w"] / body["cda_m2"])
-    kick = _standardised(np.sqrt(body["peak_w"] * body["w_prime_j"] ** 0.5 / (body["cda_m2"] * mass_kg**0.3)))
-    mountainous = float(np.clip((terrain.longest_rise_s - 300) / 900, 0, 1))
-    suited = mountainous * climb + (1 - mountainous) * (0.8 * punch + 0.3 * kick)
-
-    # A role in the start list outweighs any difference in the legs.
-    named = 20.0 * (role == "leader") - 20.0 * (role == "helper")
-    overall = (suited if one_day else climb) - (
-        0.0 if deficits_s is None else deficits_s / _DEFICIT_A_CLASS_S
-    )
-    climbers = _best_of_each_team(overall + named, team)
-    sprinters = _best_of_each_team(kick + 20.0 * (role == "sprinter") - 20.0 * (role == "helper"), team)
-    team_count = len(climbers)
-    contenders = _best(overall, climbers, min(_CONTENDERS, (team_count + 1) // 2))
-    fast_men = _best(kick, sprinters, min(_SPRINT_TEAMS, (team_count + 2) // 3))
-    favourites = _best_of_each_team(suited + named, team)
-    leader = favourites.copy()
-    leader[team[contenders]] = contenders
-    top_teams = team[contenders[:_OVERALL_TEAMS]]
-    worth_a_train = np.arange(len(fast_men)) < _STAR_SPRINTERS  # even in a team that rides for the overall
-    fast_men = fast_men[~np.isin(team[fast_men], top_teams) | worth_a_train]
-    if day["for_sprinters"]:
-        leader[team[fast_men]] = fast_men
-    hopefuls = _best(suited, leader, _STAGE_TEAMS if day["for_favourites"] else 0)
-    stage_men = fast_men if day["for_sprinters"] else hopefuls
-
-    contender, captain, sprinter = (
-        np.isin(np.arange(count), chosen) for chosen in (contenders, stage_men, sprinters)
-    )
-    captain |= contender | (role == "leader")
-    if not day["for_sprinters"]:
-        captain[_best(suited, leader, _CONTENDERS if day["for_favourites"] else 0)] = True
-    if deficits_s is None:
-        deficit_s, race_leader = np.full(count, _OUTSIDER_S), contenders[0]
-        deficit_s[contenders] = _PLACE_S * np.arange(len(contenders))
+    hope = _hope(scenario, prospects, usual * stake)
+    number, will = np.arange(len(size)), appetite * stake
+    races_overall = np.isin(number, team[roles.favourites[: scenario.params.roles.overall_teams]])
+    if scenario.time_trial:
+        keen = _trial_appetites(scenario, prospects, roles)
     else:
-        deficit_s = np.where(contender, deficits_s, np.maximum(deficits_s, _HARMLESS_S))
-        race_leader = np.lexsort((-overall, deficits_s))[0]
-        captain[race_leader] = True
+        keen = _break_appetites(scenario, prospects, roles, seed, hope, busy=(will > 1) | races_overall)
 
-    if time_trial:
-        steep = terrain.climbing_share
-        break_appetite = np.maximum(np.clip((steep * climb + (1 - steep) * roll - 0.2) / 1.2, 0, 1), captain)
-    else:
-        fit = suited if day["openness"] > 0.5 else 0.3 * roll - 0.5 * np.maximum(climb, 0) - 0.3 * kick
-        busy = np.isin(team, team[stage_men]) | np.isin(team, top_teams)
-        break_appetite = (
-            np.clip(0.6 + 0.22 * fit + 0.17 * normals(seed, bib, Stream.BREAK_APPETITE), 0, 1) ** 2
-        )
-        break_appetite *= np.where(busy, 0.1 * day["openness"], 1.0) * (role != "helper")
-        break_appetite = np.where(
-            captain | (sprinter & day["for_sprinters"]), 0.0, np.where(role == "free", 1.0, break_appetite)
-        )
-
-    # Helpers are used up from the least useful in the finale to the most; the leader comes first, unused.
-    useful = np.where(np.isin(team, team[fast_men]) & day["for_sprinters"], kick, climb)
-    useful[leader] = -np.inf
-    size, number = np.bincount(team), np.arange(team_count)
+    # Helpers are used up from the least useful in the finale to the most; leaders come first, unused.
+    useful = (
+        np.where(roles.sprinter[roles.leaders][team], prospects.kick, prospects.legs) - 10.0 * roles.captain
+    )
+    team_keen = np.zeros(len(size))
+    np.maximum.at(team_keen, team, keen)
     teams = {
         "first": np.cumsum(size) - size,
         "count": size,
-        "leader": leader,
-        "wants_stage": np.isin(number, team[stage_men]),
-        "wants_sprint": np.isin(leader, fast_men),
-        "defends": number == team[race_leader],
-        "races_overall": np.isin(number, top_teams),
+        "leader": roles.leaders,
+        "appetite": appetite,
+        "break_appetite": team_keen,
+        "defends": (number == team[roles.race_leader]) & (not scenario.is_one_day),
+        "races_overall": races_overall,
     }
     riders = {
-        "team": team,
-        "kick": kick,
-        "jersey_wish": mountainous * climb + (1 - mountainous) * punch + normals(seed, bib, Stream.JERSEY),
-        "break_appetite": break_appetite,
-        "deficit_s": deficit_s,
-        "contender": contender,
-        "captain": captain,
-        "sprinter": sprinter,
+        **{
+            name: getattr(roles, name)
+            for name in ("team", "captain", "for_overall", "contender", "sprinter", "deficit_s")
+        },
+        "kick": standardised(prospects.kick),
+        "finish": prospects.finish,
+        "worth": worth,
+        "break_appetite": keen,
+        "jersey_wish": standardised(prospects.legs) + normals(seed, bib, Stream.JERSEY),
+        "hunts_points": _points_hunters(scenario, prospects, roles),
     }
-    return Plans(day, riders, table(Team, team_count, teams), np.lexsort((useful, team)).astype(np.int32))
+    model: dict[str, NDArray[Any]] = {
+        "keenest": np.lexsort((bib[roles.leaders], -will, ~races_overall & (will < 1))).astype(np.int32),
+        "chances": prospects.chances,
+        "sprint_fracs": prospects.sprint_fracs,
+        "unled_fracs": prospects.chances @ ~roles.captain,
+        "finishers": np.argsort(-prospects.chances[-1], kind="stable").astype(np.int32),
+        "roster": np.lexsort((useful, team)).astype(np.int32),
+    }
+    return Plans(_day(scenario, prospects, seed, hope), riders, table(Team, len(size), teams), model)
+
+
+def _usual_appetites(scenario: Scenario, prospects: Prospects, size: NDArray[np.intp]) -> Floats:
+    """What a win is worth to a team of each size, over the work that it takes to bring the race together."""
+    rules, (stage, stages) = scenario.params.worth, scenario.stage_and_stages
+    worth = rules.classic_factor
+    if not scenario.is_one_day:
+        worth = blend(1.0, rules.short_race_factor, ramp(stages, rules.race_length_steps))
+        worth *= math.exp(-rules.tiring_frac * (stage - _USUAL_STAGE))
+    work = 1 + rules.open_cost_factor * (1 - prospects.sprint_fracs[0])
+    means_frac = np.clip((size - 2) / rules.helpers_riders, 0, 1) ** 2
+    return np.asarray(rules.stage_factor * worth * means_frac / work)
+
+
+def _hope(scenario: Scenario, prospects: Prospects, usual_will: Floats) -> float:
+    """The chance that riders give the break: that no team will have the will, or that the road will help."""
+    rules = scenario.params.worth
+    appetite = NormalDist(0, rules.appetite_sd_frac)
+    nobody_rides = math.prod(appetite.cdf(-math.log(will)) for will in usual_will.tolist() if will > 0)
+    by_the_road = rules.road_hope_frac * (1 - prospects.sprint_fracs[0]) * math.sqrt(math.sqrt(nobody_rides))
+    return float(blend(by_the_road, 1.0, nobody_rides))
+
+
+def _break_appetites(
+    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, *, busy: NDArray[np.bool_]
+) -> Floats:
+    """Each rider's wish to be in the break: its hope, and his own chance in it against that in the bunch."""
+    rules, columns = scenario.params.worth, scenario.field.columns
+    suited = hope * np.clip(standardised(prospects.legs), -2, 2.5)
+    luck = rules.rider_sd_frac * normals(seed, columns["bib"], Stream.BREAK_APPETITE)
+    keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(
+        rules.merit_gain_frac * suited + luck
+    )
+    keen *= np.where(busy[roles.team], rules.busy_frac, 1.0)
+    waits = roles.contender | (
+        roles.captain & (busy[roles.team] | roles.sprinter | (hope < rules.road_hope_frac))
+    )
+    keen = np.where(waits | (columns["role"] == "helper"), 0.0, np.minimum(keen, 1.0))
+    return np.where(columns["role"] == "free", 1.0, keen)
+
+
+def _trial_appetites(scenario: Scenario, prospects: Prospects, roles: Roles) -> Floats:
+    """How much each cares about a time trial: fully if he could be near the best, or rides for the standings."""
+    span = scenario.params.trials.hope_frac
+    hopeful = np.interp(prospects.trial - prospects.trial.max(), (span.start, span.end), (0, 1))
+    return np.asarray(np.maximum(hopeful, roles.for_overall | (scenario.field.columns["role"] == "leader")))
+
+
+def _points_hunters(scenario: Scenario, prospects: Prospects, roles: Roles) -> NDArray[np.bool_]:
+    """The fast men who contest intermediate sprints: those high in the points standings, or else the fastest."""
+    points = np.array([scenario.points.get(rider.bib, 0) for rider in scenario.field.riders])
+    fast = roles.sprinter & (standardised(prospects.kick) > scenario.params.primes.hunter_kick_sd)
+    return (
+        np.isin(np.arange(len(fast)), np.lexsort((-prospects.kick, -points, ~fast))[:_POINTS_HUNTERS]) & fast
+    )
+
+
+def _day(scenario: Scenario, prospects: Prospects, seed: int, hope: float) -> dict[str, Any]:
+    rules, terrain, (stage, stages) = scenario.params.mood, scenario.terrain, scenario.stage_and_stages
+    mood_draw, judgement_draw = normals(seed, np.arange(2), Stream.DAY)
+    length = terrain.to_go_s[0] / scenario.params.opening.usual_day_s
+    year = min(max(scenario.date.year, _YEARS[0]), _YEARS[1]) if scenario.date else _USUAL_YEAR
+    sprint_frac = prospects.sprint_fracs[0]
+    mood = (
+        math.exp(rules.year_frac * (year - _USUAL_YEAR)) * min(max(length, 0.4), 2) ** -rules.short_day_frac
+    )
+    if scenario.is_one_day:
+        mood *= rules.classic_factor
+    else:
+        mood *= blend(1.0, rules.short_race_factor, ramp(stages, scenario.params.worth.race_length_steps))
+        mood *= math.exp(rules.late_stage_frac * (stage - _USUAL_STAGE) * (stages >= _LONG_RACE_STAGES))
+        mood *= blend(1.0, rules.last_day_factor, sprint_frac * (stage == stages >= _LONG_RACE_STAGES))
+    return {
+        "mood": mood
+        * (1 + blend(rules.sd_frac, rules.sprint_sd_frac, sprint_frac) * np.clip(mood_draw, -2, 2)),
+        "hope": hope,
+        "eagerness": max(hope, ramp(terrain.climbing_share, rules.rolling_frac)),
+        "haste_frac": min(length, 1.0),
+        "judgement": math.exp(rules.judgement_sd_frac * judgement_draw),
+        "finish_climbing_frac": prospects.finish_climbing_frac,
+    }

@@ -25,7 +25,7 @@ _TASKS = {
         rgb("#35d0a0"),
         ("protect", "go_back", "ride_in_the_train", "fetch_bottles", "carry_bottles"),
     ),
-    "Sitting in": (rgb("#dfe6f2"), ("sit_in", "sit_on", "wait_to_sprint", "hunt_points")),
+    "Sitting in": (rgb("#dfe6f2"), ("sit_in", "sit_on", "wait_to_sprint", "hunt_points", "move_up")),
     "Easing off": (rgb("#4d7dff"), ("sit_up", "gruppetto", "stop")),
 }
 _OTHER_TASK = rgb("#b9a8ff")

@@ -1,0 +1,124 @@
+"""Who would win if the race came together, as the teams reckon it from the road and each other's bodies.
+
+Who loses little on the rises is there at the end. If the fast men are, it is a sprint and goes by the finish.
+If not, it goes mostly to the strongest. Nobody knows the day's form, and a rider's type plays no part.
+"""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from peloton.base.arrays import Floats
+from peloton.engine.params.catalogue import Params
+from peloton.engine.params.declaring import along, ramp
+from peloton.engine.riders.fatigue import burden
+from peloton.physics.power import BICYCLE_KG
+from peloton.race.conditions.terrain import Rise, Terrain
+from peloton.race.riders.field import Field
+from peloton.race.scenario import Scenario
+
+_PASS_S = 1800.0  # the climb by which riders are judged for the overall standings
+
+
+@dataclass(frozen=True, eq=False)
+class Prospects:
+    """Arrays have a value for each rider. Abilities are logarithms of power for the speed that it buys."""
+
+    chances: Floats  # of the win: a row for each leg of the road
+    sprint_fracs: Floats  # for each leg, the chance that it ends in a sprint
+    legs: Floats  # on the rises that matter today
+    finish: Floats  # in today's last metres
+    kick: Floats  # in a sprint on the flat
+    climbing: Floats  # on a pass
+    trial: Floats  # alone over the whole road, on a time-trial bicycle
+    finish_climbing_frac: float
+
+
+_known: WeakKeyDictionary[Terrain, Prospects] = WeakKeyDictionary()
+
+
+def prospects_of(scenario: Scenario) -> Prospects:
+    """Weigh a scenario's riders against its road. All races of it share the answer."""
+    terrain = scenario.terrain
+    if terrain not in _known:
+        _known[terrain] = _weigh(terrain, scenario.field, scenario.params, scenario.course.grid.step_m)
+    return _known[terrain]
+
+
+def rough_crr_fracs(field: Field, params: Params) -> Floats:
+    """Give how much more cobbles cost each rider, for each kilogram, than they cost the median one."""
+    mass_kg, skill = field.columns["mass_kg"] + BICYCLE_KG, (field.measured("cobbles", 50) - 50) / 50
+    by_weight = (np.median(mass_kg) / mass_kg) ** params.body.cobbles_mass_factor
+    return np.asarray(by_weight * (1 - params.body.cobbles_frac * skill) - 1)
+
+
+def trial_cdas_m2(field: Field, params: Params) -> Floats:
+    """Give each rider's drag area on a time-trial bicycle."""
+    return field.measured("tt_cda_m2", params.position.trial_factor * field.columns["cda_m2"])
+
+
+def _weigh(terrain: Terrain, field: Field, params: Params, step_m: float) -> Prospects:
+    rules, body = params.chances, field.columns
+    cp_w, w_prime_j, rough = body["cp_w"], body["w_prime_j"], rough_crr_fracs(field, params)
+    drag, mass, tucked = (
+        each / np.median(each)
+        for each in (body["cda_m2"], body["mass_kg"] + BICYCLE_KG, trial_cdas_m2(field, params))
+    )
+
+    def ability(
+        duration_s: float, climbing_frac: float, rough_frac: float = 0.0, drag: Floats = drag
+    ) -> Floats:
+        spread_s = duration_s + w_prime_j / (body["peak_w"] - cp_w)  # Morton (1996)
+        power_w = cp_w + rules.reserve_frac * w_prime_j / spread_s
+        return np.asarray(np.log(power_w / burden(drag, mass, rough, climbing_frac, rough_frac)))
+
+    uphill_frac = float(terrain.climbing_frac[-round(rules.finish_m / step_m) :].mean())
+    on_the_flat = ability(_PASS_S, 0.0)
+    fresher = rules.fresh_frac * (
+        on_the_flat - np.median(on_the_flat)
+    )  # a big engine has more left at the end
+    finish = ability(along(rules.finish_s, uphill_frac), max(uphill_frac, rules.jump_frac)) + fresher * (
+        1 - uphill_frac
+    )
+    on_rises = [ability(rise.duration_s, rise.climbing_frac, rise.rough_frac) for rise in terrain.rises]
+    lost_s = [_lost_s(params, rise, able) for rise, able in zip(terrain.rises, on_rises, strict=True)]
+    kick = ability(rules.finish_s.start, rules.jump_frac) + fresher
+    fast_men = _softmax(rules.finish_odds_factor * kick)
+    reckonings = []
+    for start in terrain.legs:
+        to_come = [at for at, rise in enumerate(terrain.rises) if rise.top > start]
+        weights = np.square([rules.flat_legs_stakes, *(terrain.rises[at].stakes for at in to_come)])
+        legs = np.average([on_the_flat, *(on_rises[at] for at in to_come)], axis=0, weights=weights + 1e-9)
+        there = -sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / rules.recovered_s
+        sprint_frac = ramp(fast_men @ np.exp(there), rules.sprint_survivors_frac)
+        by_sprint = _softmax(rules.finish_odds_factor * finish + there)
+        by_legs = _softmax(rules.legs_odds_factor * legs + rules.kick_odds_factor * finish)
+        share = max(sprint_frac, rules.small_sprint_frac)
+        reckonings.append((share * by_sprint + (1 - share) * by_legs, sprint_frac, legs))
+    chances, sprint_fracs, all_legs = map(np.array, zip(*reckonings, strict=True))
+    return Prospects(
+        chances=chances,
+        sprint_fracs=sprint_fracs,
+        legs=all_legs[0],
+        finish=finish,
+        kick=kick,
+        climbing=ability(_PASS_S, 1.0),
+        trial=ability(terrain.to_go_s[0], terrain.climbing_share, drag=tucked),
+        finish_climbing_frac=uphill_frac,
+    )
+
+
+def _lost_s(params: Params, rise: Rise, able: Floats) -> Floats:
+    """The time that each rider loses for good on a rise, sitting on the wheels of those who set its pace."""
+    rules = params.chances
+    pace = np.quantile(able, 1 - rules.pace_setters_frac)
+    needed = pace + np.log(along(rules.shelter_frac, min(rise.climbing_frac + 3 * rise.rough_frac, 1.0)))
+    return np.asarray(
+        rise.duration_s * np.maximum(needed - able, 0) * np.sqrt(rise.lasting_frac * rise.stakes)
+    )
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())

@@ -1,0 +1,107 @@
+"""The team meetings: whom each team rides for on this road, and who is left to help.
+
+A team plays up to two cards for the stage, and protects every rider who is high in the standings. A `role` in
+the start list overrules it. Roles do not depend on the seed.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from peloton.base.arrays import Floats
+from peloton.race.riders.field import Field
+from peloton.race.scenario import Scenario
+from peloton.race.setup.prospects import prospects_of
+
+Flags = NDArray[np.bool_]
+
+_OVERRULED = 1000.0  # a role that is given outweighs any difference in the legs
+_FAR_DOWN_S = 1500.0  # behind the last who is named in the standings
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """Arrays have a value for each rider, and are named as in the engine's record of him."""
+
+    team: NDArray[np.intp]
+    captain: Flags
+    for_overall: Flags
+    contender: Flags
+    sprinter: Flags
+    deficit_s: Floats
+    leaders: NDArray[np.intp]  # for each team, the rider whom it looks after first
+    favourites: NDArray[np.intp]  # the contenders, best first
+    race_leader: int
+
+    @property
+    def names(self) -> NDArray[np.str_]:
+        """Each rider's role in a word: `overall`, `sprinter`, `leader` for the stage, `free` or `helper`."""
+        free = ~np.isin(self.team, self.team[self.captain])
+        kinds = [self.for_overall, self.captain & self.sprinter, self.captain, free]
+        return np.select(kinds, ["overall", "sprinter", "leader", "free"], "helper")
+
+
+def standardised(values: Floats) -> Floats:
+    """Give values in standard deviations from their mean."""
+    return np.asarray((values - values.mean()) / (values.std() + 1e-9))
+
+
+def choose_roles(scenario: Scenario) -> Roles:
+    """Choose every rider's role. Without standings, the best climbers are taken to lead a stage race."""
+    rules, prospects, team = scenario.params.roles, prospects_of(scenario), _team_numbers(scenario.field)
+    role, chance, count = scenario.field.columns["role"], prospects.chances[0], len(team)
+    leads, sprints, helps, roams = (role == name for name in ("leader", "sprinter", "helper", "free"))
+    given_s = _given_deficits_s(scenario)
+    merit = np.log(chance + 1e-12) if scenario.is_one_day else standardised(prospects.climbing)
+    merit = merit - (0.0 if given_s is None else given_s / rules.class_s) - _OVERRULED * (helps | roams)
+    favourites = np.argsort(-merit, kind="stable")[: min(rules.overall_riders, (count + 7) // 8)]
+    race_leader = int(favourites[0] if given_s is None else np.lexsort((-merit, given_s))[0])
+    contender = np.isin(np.arange(count), [*favourites, race_leader])
+    for_overall = contender & (not scenario.is_one_day)
+
+    open_team = ~np.isin(team, team[leads])  # a team that names its leader plays no other card but a sprinter
+    card = (_ranks_in_team(chance - helps, team) < rules.cards_riders) & (chance > rules.card_factor / count)
+    fastest = _ranks_in_team(prospects.kick + _OVERRULED * (1.0 * sprints - helps - for_overall), team) == 0
+    fast = standardised(prospects.kick) > rules.sprinter_sd
+    sprinters_day = prospects.sprint_fracs[0] > rules.sprinters_day_frac
+    sprinter = sprints | (fast & ~helps & ~for_overall & (fastest | (card & sprinters_day)))
+    captain = leads | contender | (card & open_team & ~helps & ~roams) | (sprinter & sprinters_day)
+
+    standing = chance + rules.card_factor / count * (
+        captain + 2.0 * for_overall * (_ranks_in_team(merit, team) == 0)
+    )
+    first = np.flatnonzero(_ranks_in_team(standing + _OVERRULED * (leads + 1.0 * captain), team) == 0)
+    if given_s is None:
+        given_s = np.full(count, rules.outsider_s * (scenario.stage_and_stages[0] - 1) + rules.class_s / 8)
+        given_s[favourites] = rules.place_s * np.arange(len(favourites))
+    return Roles(
+        team,
+        captain,
+        for_overall,
+        contender,
+        sprinter,
+        given_s,
+        first[np.argsort(team[first])],
+        favourites,
+        race_leader,
+    )
+
+
+def _given_deficits_s(scenario: Scenario) -> Floats | None:
+    if not scenario.standings:
+        return None
+    others_s = max(scenario.standings.values()) + _FAR_DOWN_S
+    return np.array([scenario.standings.get(rider.bib, others_s) for rider in scenario.field.riders], float)
+
+
+def _team_numbers(field: Field) -> NDArray[np.intp]:
+    """Riders with no team are each a team of one."""
+    numbers: dict[str | int, int] = {}
+    return np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in field.riders])
+
+
+def _ranks_in_team(scores: Floats, team: NDArray[np.intp]) -> NDArray[np.intp]:
+    """0 for the best of each team, 1 for its next, and so on."""
+    order = np.lexsort((-scores, team))
+    return np.asarray((np.arange(len(team)) - np.searchsorted(team[order], team[order]))[np.argsort(order)])
