@@ -90,7 +90,7 @@ def measure(name, roadmap):
         ask_s.append(timed(at_once, guide, starts[hit], goals[hit])[1] * FLEET / CARS)
         router.reweigh(turns, weights[turns])
 
-    astar_mb = megabytes(search._arcs, search._tree, search._heap) + searched.nbytes * FLEET / CARS / 1e6
+    astar_mb = megabytes(search.arcs, search.tree, search.heap) + searched.nbytes * FLEET / CARS / 1e6
     hops_mb = megabytes(router.hierarchy, router.shortcuts, router.scratch)
     lengths_m = network.length_m[graph.head]
     return (

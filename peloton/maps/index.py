@@ -61,8 +61,11 @@ class RoadIndex:
         east_m, north_m = map(float, network.plane.project(np.array(lat_deg), np.array(lon_deg)))
         segments = self._listed(east_m, north_m, within_m + STEP_M)
         start, end = (
-            (network.lat_deg[at] - lat_deg)
-            + 1j * (network.lon_deg[at] - lon_deg) * math.cos(math.radians(lat_deg))
+            np.asarray(
+                (network.lat_deg[at] - lat_deg)
+                + 1j * (network.lon_deg[at] - lon_deg) * math.cos(math.radians(lat_deg)),
+                complex,
+            )
             for at in (segments, segments + 1)
         )
         share, off_deg = nearest_on_segments(0, start, end - start)
@@ -125,7 +128,7 @@ class Kerb:
         points = np.column_stack(self.network.plane.project(*positions.T))
         points = np.nan_to_num(points, nan=_NOWHERE_M).clip(-_NOWHERE_M, _NOWHERE_M)
         near = self._tree.query(points, k=[*range(1, min(self._tree.n, 3) + 1)])[1]
-        share, off_m = nearest_on_segments((points @ [1, 1j])[:, None], self._start[near], self._ahead[near])
+        share, off_m = nearest_on_segments(points.view(complex), self._start[near], self._ahead[near])
         best = np.arange(len(points)), off_m.argmin(axis=1)
         road, piece = self._road[near[best]], near[best]
         along_m = self._from_m[piece] + share[best] * self._step_m[piece]

@@ -39,9 +39,9 @@ class PlainSearch:
 
     def __init__(self, graph: Graph, weights: Floats) -> None:
         weights = np.array(weights, dtype=np.float64)
-        self._arcs = _Arcs(*graph.leaving, graph.tail, graph.head, weights, graph.east_m, graph.north_m)
-        self._tree = _Tree(np.full(graph.nodes, np.inf), *np.empty((2, graph.nodes), np.int32))
-        self._heap, self._path = empty_heap(graph.nodes), np.empty(graph.nodes, np.int32)
+        self.arcs = _Arcs(*graph.leaving, graph.tail, graph.head, weights, graph.east_m, graph.north_m)
+        self.tree = _Tree(np.full(graph.nodes, np.inf), *np.empty((2, graph.nodes), np.int32))
+        self.heap, self._path = empty_heap(graph.nodes), np.empty(graph.nodes, np.int32)
         self._rate, self._slack = _lower_bound(graph, weights)
         self.visited = 0
 
@@ -51,7 +51,7 @@ class PlainSearch:
             method
         ]
         cost, arcs, self.visited = _search(
-            self._arcs, self._tree, self._heap, self._path, source, target, rate, slack, method == "greedy"
+            self.arcs, self.tree, self.heap, self._path, source, target, rate, slack, method == "greedy"
         )
         return cost, self._path[:arcs][::-1].copy()
 

@@ -19,7 +19,7 @@ class Scratch(NamedTuple):
     """One thread's memory for searches."""
 
     cost: Floats  # by direction and rank; infinite between searches
-    walker: Places
+    walker: Places  # the ranks that a search stands on; `unpack` borrows this and the next
     visited: Places  # the ranks that a search has stood on, in rising order
     steps: Places
     path: Indices
@@ -29,9 +29,8 @@ def new_scratch(hierarchy: Hierarchy) -> Scratch:
     """Make room for one search at a time."""
     nodes = len(hierarchy.rank)
     room = 2 * nodes + 2 + len(hierarchy.arcs)
-    return Scratch(
-        np.full((2, nodes), np.inf), *(np.empty(room, np.uint32) for _ in range(3)), np.empty(room, np.int32)
-    )
+    walker, visited, steps = np.empty((3, room), np.uint32)
+    return Scratch(np.full((2, nodes), np.inf), walker, visited, steps, np.empty(room, np.int32))
 
 
 @inner_kernel

@@ -129,7 +129,7 @@ def print_ptx():
     _, _, router, tallies = network(9, 1)
     searches = Searches(router, tallies, device="cpu")
     memory = np.empty((2, 2, 2)), np.empty((2, 2, 2), np.int32)
-    types = tuple(map(typeof, (searches._tree, searches._answered([0, 1], [1, 2], 0), *memory)))
+    types = tuple(map(typeof, (searches.tree, searches.answer([0, 1], [1, 2], 0), *memory)))
     chip = SimpleNamespace(compute_capability=(7, 5))  # numba-cuda would ask the driver, and there is none
     with patch("numba.cuda.dispatcher.get_current_device", lambda: chip):
         print(cuda.compile_ptx(search_all, types, cc=(7, 5))[0])

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.geometry import Floats, Plane, along_m, steps_m
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane, along_m, steps_m
 from peloton.course.build.bends import smooth_road
 from peloton.course.road import (
     NARROWEST_M,

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from peloton.base.geometry import Floats, Plane
+from peloton.base.arrays import Floats
+from peloton.base.geometry import Plane
 
 Box = tuple[float, float, float, float]  # west, east, south and north, in metres on a plane
 

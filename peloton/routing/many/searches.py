@@ -62,8 +62,8 @@ class Searches:
         require_range("the number of threads", self.threads, 1, MOST_THREADS)
         self._rank = router.hierarchy.rank
         by_arc = np.reshape(tallies, (len(tallies), len(router.hierarchy.arcs))).T
-        self._tree = plant(router.hierarchy, router.shortcuts, by_arc)
-        self._depths = int(self._tree.depth.max(initial=0)) + 1
+        self.tree = plant(router.hierarchy, router.shortcuts, by_arc)
+        self._depths = int(self.tree.depth.max(initial=0)) + 1
 
     def expect(self, searches: int) -> None:
         """Settle an `auto` device on the GPU, if so many searches are worth it."""
@@ -72,20 +72,21 @@ class Searches:
 
     def costs(self, sources: ArrayLike, targets: ArrayLike) -> tuple[Floats, Floats]:
         """For each pair, the least cost and a row of tallies. With no path they are infinity and 0."""
-        batch = self._answered(sources, targets, 0)
+        batch = self.answer(sources, targets, 0)
         return batch.cost, batch.tallies
 
     def paths(self, sources: ArrayLike, targets: ArrayLike) -> list[Indices]:
         """For each pair, the arcs of that path. Searching twice, to count and to write, wastes no memory."""
-        batch = self._answered(sources, targets, self._answered(sources, targets, 0).arcs)
+        batch = self.answer(sources, targets, self.answer(sources, targets, 0).arcs)
         return np.split(batch.paths, batch.first[1:])[:-1]
 
-    def _answered(self, sources: ArrayLike, targets: ArrayLike, room: Indices | int) -> Batch:
+    def answer(self, sources: ArrayLike, targets: ArrayLike, room: Indices | int) -> Batch:
+        """Search between pairs of nodes, with `room` for the arcs of each path; 0 leaves them out."""
         source, target = (
             self._rank[indices(nodes).ravel()] for nodes in np.broadcast_arrays(sources, targets)
         )
         first = np.append(0, np.cumsum(np.broadcast_to(room, len(source)), dtype=np.int64))
-        answers = np.zeros(len(source)), np.zeros((len(source), self._tree.tallies.shape[1]))
+        answers = np.zeros(len(source)), np.zeros((len(source), self.tree.tallies.shape[1]))
         batch = Batch(source, target, first, *answers, np.zeros_like(source), np.zeros(first[-1], np.int32))
         self.expect(len(source))
         if self.device == "gpu" and len(source):
@@ -98,11 +99,11 @@ class Searches:
         count = len(batch.source)
         share = max(_SHARE, count // (8 * self.threads))
 
-        def answer(start: int) -> None:
+        def answer_share(start: int) -> None:
             memory = np.empty((2, self._depths)), np.empty((2, self._depths), np.int32)
-            search_some(self._tree, batch, start, min(start + share, count), *memory)
+            search_some(self.tree, batch, start, min(start + share, count), *memory)
 
-        list((map if count <= share else self._pool.map)(answer, range(0, count, share)))
+        list((map if count <= share else self._pool.map)(answer_share, range(0, count, share)))
 
     @cached_property
     def _pool(self) -> ThreadPoolExecutor:
@@ -112,4 +113,4 @@ class Searches:
     def _gpu(self) -> "Gpu":
         from peloton.routing.many.gpu import Gpu
 
-        return Gpu(self._tree, self._depths)
+        return Gpu(self.tree, self._depths)
