@@ -77,7 +77,7 @@ def andorra():
 
 
 def on_map(course):
-    return p.Scenario.load(course, roadmap="andorra.osm.pbf", dem="andorra.tif")
+    return p.Scenario.load(course, **ON_THE_MAP)
 
 
 def me():
@@ -98,6 +98,7 @@ def walk(start, end):
 
 
 MAP = "--map andorra.osm.pbf --dem andorra.tif"
+ON_THE_MAP = {"roadmap": "andorra.osm.pbf", "dem": "andorra.tif"}
 FEEDS = "--gtfs buses.zip --gtfs trains.zip"
 CLUSTER = "CLUSTER"  # stands for the address of two Dask workers
 STAGES = {"20 km, 60 riders": (20, 60), "a Tour stage, 176 riders": (999, 176)}
@@ -154,8 +155,8 @@ ROWS = [
         lambda course: p.Course.load(course).save("out/course.csv"), COURSES),
     Row("course plot", "course plot {0} -o out/course.pdf", None, COURSES),
     Row("course recon", "course recon {0} --wind 8@270", None, LOOPS),
-    Row("course build", f"course build {{0}} {MAP} -o out/built.course",
-        lambda source: p.Course.load(source, roadmap="andorra.osm.pbf", dem="andorra.tif"),
+    Row("course build", f"course build {{0}} {MAP} -o out/a.course",
+        lambda source: p.Course.load(source, **ON_THE_MAP).save("out/a.course"),
         {"25 km through towns": (inputs.TOWNS,), "a 99 km track on a map": ("loop.gpx",)}),
     Row("route, the first on a map", "route {0} --from Ordino --to Canillo", None,
         {"Andorra in 2013, 0.6 MB": ("old.osm.pbf",), "Andorra, 3 MB": ("andorra.osm.pbf",)}, "maps"),

@@ -14,6 +14,7 @@ from peloton.cli.output import Json, json_rows, print_json, print_table
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 @with_option_groups
@@ -43,10 +44,15 @@ def attack(
     """Rank the places for a rider to attack, and check the best on fresh seeds."""
     from peloton.analysis.attack import CONFIRMING_RUNS
     from peloton.analysis.attack import attack as plan_attack
-    from peloton.plots.what_ifs import attack_figure
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
     scenario = race.load(course)
+
+    def figure() -> "Figure":
+        from peloton.plots.what_ifs import attack_figure
+
+        return attack_figure(plan)
+
     with workers.working() as how:
         plan = plan_attack(
             scenario,
@@ -58,7 +64,7 @@ def attack(
             uncertainty_frac=uncertainty / 100,
             **how,
         )
-        write_outputs(outputs, table=plan.places, figure=lambda: attack_figure(plan))
+        write_outputs(outputs, table=plan.places, figure=figure)
     if as_json:
         facts = {"runs": runs, "seed": race.seed, "bib": plan.rider.bib, "goal": plan.goal}
         tables = {"places": json_rows(plan.places), "confirmation": json_rows(plan.confirmation)}

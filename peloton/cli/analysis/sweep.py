@@ -17,6 +17,7 @@ from peloton.cli.output import Json, json_rows, print_json, print_notes, print_t
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 _CHANCES = {
     "bunch_sprint": "Bunch sprint",
@@ -51,7 +52,6 @@ def sweep(
     """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
     from peloton.analysis.sweep import Variable, followed_rider
     from peloton.analysis.sweep import sweep as run_sweep
-    from peloton.plots.what_ifs import sweep_figure
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
     if len(grid := dict(map(parse_values, vary))) < len(vary):
@@ -68,13 +68,15 @@ def sweep(
         print_notes(
             ["the wind comes from another side in each race; fix it with --wind 0@W, or vary wind_from_deg"]
         )
+
+    def figure() -> "Figure":
+        from peloton.plots.what_ifs import sweep_figure
+
+        return sweep_figure(points, scenario.course.name, settings, followed)
+
     with workers.working() as how:
         points = run_sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
-        write_outputs(
-            outputs,
-            table=points,
-            figure=lambda: sweep_figure(points, scenario.course.name, settings, followed),
-        )
+        write_outputs(outputs, table=points, figure=figure)
     if as_json:
         print_json(
             {"runs": runs, "seed": race.seed, "bib": followed and followed.bib, "points": json_rows(points)}
