@@ -108,7 +108,7 @@ COURSES = {"a 70 km profile": ("profile.csv",), "a Tour stage's track": ("stage.
 LOOPS = {"25 km in Andorra": ("short.course",), "99 km in Andorra": ("loop.course",)}
 RIDES = {"1 hour of FIT": ("1h.fit",), "12 hours of FIT": ("12h.fit",)}
 SEASONS = {"5 rides of an hour": ("week",), "300 rides of an hour": ("season",)}
-DRIVES = {"to Escaldes, 3 km": ("Escaldes",), "to Pas de la Casa, 28 km": ("Pas de la Casa",)}
+DRIVES = {"to the next town": ("Escaldes",), "across half of Andorra": ("Soldeu",)}
 
 # fmt: off
 ROWS = [
@@ -165,9 +165,9 @@ ROWS = [
     Row("route, off the road", "route andorra.tif --from {0} --to {1}", walk,
         {"2 km": ("42.5561,1.5723", "42.5365,1.5830"), "20 km": ("42.47,1.49", "42.58,1.68")}),
     Row("from-to", "from-to andorra.osm.pbf --places {0}", lambda places: p.from_to(andorra(), places),
-        {"10 places": ("10-places.csv",), "300 places": ("300-places.csv",)}),
+        {"10 places": ("10-places.csv",), "100 places": ("100-places.csv",)}),
     Row("marshals", "marshals andorra.osm.pbf --posts {0}", lambda posts: p.marshals(andorra(), posts),
-        {"10 posts": ("10-places.csv",), "300 posts": ("300-places.csv",)}),
+        {"10 posts": ("10-places.csv",), "100 posts": ("100-places.csv",)}),
     Row("detour", f"detour {{0}} {MAP} --close {inputs.CLOSED}",
         lambda course: p.detour(on_map(course), inputs.CLOSED), LOOPS),
     Row("roadbook", f"roadbook {{0}} {MAP}", lambda course: p.roadbook(on_map(course)), LOOPS),

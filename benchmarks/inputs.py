@@ -86,7 +86,8 @@ def write_drive(path, points):
 
 def prepare(data):
     """Put every input into the current folder, unless an earlier run has."""
-    if Path("ready").exists():
+    made_by, recipe = Path("made-by.py"), Path(__file__).read_bytes()
+    if made_by.exists() and made_by.read_bytes() == recipe:
         return
     for name, source in FILES.items():
         shutil.copyfile(data / source, name)
@@ -109,9 +110,9 @@ def prepare(data):
     loop = peloton.Course.load("loop.gpx", roadmap=roadmap)
     loop.save("loop.course")
     samples = loop.samples()
-    for count in (10, 300):
+    for count in (10, 100):
         places = samples.iloc[np.linspace(0, len(samples), count, endpoint=False).astype(int)]
         places[["lat", "lon"]].rename_axis("name").to_csv(f"{count}-places.csv")
-    for town in ("Escaldes", "Pas de la Casa"):
+    for town in ("Escaldes", "Soldeu"):
         write_drive(Path(f"{town}.nmea"), roadmap.route("Andorra la Vella", town, mode="car").points)
-    Path("ready").touch()
+    made_by.write_bytes(recipe)
