@@ -13,8 +13,7 @@ from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
-from peloton.raceday.support.plan import plan_support
-from peloton.raceday.support.stop_sharing import share_stops
+from peloton.raceday.support.plan import plan_support, share_stops
 
 from .gridtown import BLOCK_M, blocks, course_through, line_of, place, town
 

@@ -1,7 +1,8 @@
 """What the race-day commands share."""
 
 import datetime
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -32,6 +33,20 @@ Before = Annotated[
 After = Annotated[
     float, Option(metavar="MIN", help="And reopen this long after the last.", rich_help_panel=_PANEL)
 ]
+
+
+@dataclass(frozen=True)
+class ClosureOptions:
+    """How the rolling closure is worked out."""
+
+    before: Before = 10.0
+    after: After = 2.0
+    runs: Days = 12
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """The same, as the library takes them."""
+        return {"before_s": 60 * self.before, "after_s": 60 * self.after, "runs": self.runs}
 
 
 def start_of(scenario: "Scenario", text: str | None, *, matters: bool = True) -> datetime.time:

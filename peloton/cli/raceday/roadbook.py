@@ -8,7 +8,7 @@ from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import After, Before, Close, Days, Start, start_of
+from peloton.cli.options.raceday import Close, ClosureOptions, Start, start_of
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
@@ -20,14 +20,12 @@ if TYPE_CHECKING:
 def roadbook(
     course: CourseSource,
     options: RaceOptions,
+    closure: ClosureOptions,
     workers: WorkerOptions,
     outputs: Annotated[Outputs, output_option("a page to print (.html) or a table (.csv)")] = None,
     full: Annotated[bool, Option("--full", help="Print every junction, not only the turns.")] = False,
     close: Close = None,
     start: Start = None,
-    before: Before = 10.0,
-    after: After = 2.0,
-    runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """Write the road book. With --map it has every junction, and with --close it takes the best detour."""
@@ -47,7 +45,7 @@ def roadbook(
                 close,
                 alternatives=1,
                 start_time=start_time,
-                runs=runs,
+                runs=closure.runs,
                 seed=options.seed,
                 **working,
             )
@@ -55,11 +53,9 @@ def roadbook(
             scenario = scenario.changed(course=found.ways[0].course) if found.ways else scenario
         book = api.roadbook(
             scenario,
-            before_s=60 * before,
-            after_s=60 * after,
             start_time=start_time,
-            runs=runs,
             seed=options.seed,
+            **closure.keywords,
             **working,
         )
     write_outputs(

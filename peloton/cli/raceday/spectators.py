@@ -15,7 +15,7 @@ from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import After, Before, Days
+from peloton.cli.options.raceday import ClosureOptions
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, print_json, print_notes
 from peloton.cli.raceday.spectators_report import day_facts, print_day
@@ -81,15 +81,13 @@ def spectators(
     vehicles: VehicleOptions,
     journeys: JourneyOptions,
     options: RaceOptions,
+    closure: ClosureOptions,
     workers: WorkerOptions,
     at_km: Annotated[
         list[float] | None, Option(metavar="N", help="A viewing point; repeatable. By default every km.")
     ] = None,
     full: Annotated[bool, Option("--full", help="List every line and stop, not only the first few.")] = False,
     outputs: Annotated[Outputs, output_option("every traveller (.csv, .parquet) or a map")] = None,
-    before: Before = 10.0,
-    after: After = 2.0,
-    runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """See whether the crowd reaches the roadside by public transport, and where shuttles are needed."""
@@ -120,10 +118,8 @@ def spectators(
             max_transfers=journeys.max_transfers,
             max_stops=journeys.max_stops,
             effort=journeys.effort,
-            before_s=60 * before,
-            after_s=60 * after,
-            runs=runs,
             seed=options.seed,
+            **closure.keywords,
             **working,
         )
     print_notes(day.notes)

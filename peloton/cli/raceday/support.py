@@ -13,7 +13,7 @@ from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import After, Before, Close, Days, Start, start_of
+from peloton.cli.options.raceday import Close, ClosureOptions, Start, start_of
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
@@ -28,6 +28,7 @@ def support(
     course: CourseSource,
     base: Annotated[str, Option(metavar="PLACE", help="Where the cars are at first: a name, or LAT,LON.")],
     options: RaceOptions,
+    closure: ClosureOptions,
     workers: WorkerOptions,
     stop: Annotated[
         list[str] | None, Option(metavar="KM", help="KM or KM=NAME; repeatable. By default the feed zones.")
@@ -40,9 +41,6 @@ def support(
     outputs: Annotated[Outputs, output_option("each car's route (.gpx, .geojson) or a map")] = None,
     close: Close = None,
     start: Start = None,
-    before: Before = 10.0,
-    after: After = 2.0,
-    runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """Plan support cars round the rolling closure. Needs --map."""
@@ -61,11 +59,9 @@ def support(
             cars=cars,
             close=close or (),
             leave_s=day.race_time_s(parse_time_of_day(leave)) if leave else 0.0,
-            before_s=60 * before,
-            after_s=60 * after,
             start_time=day.start,
-            runs=runs,
             seed=options.seed,
+            **closure.keywords,
             **working,
         )
     for output in outputs or ():
