@@ -36,9 +36,16 @@ _NO_TEAM = re.compile(
     r"|solo|individuel(le)?|independant|sans (club|equipe)|vereinslos|ohne (team|verein)|individueel"
 )
 
-_COLUMNS = (
-    Column("bib", ("bib", "bibnumber", "bibno", "racenumber", "dossard", "number", "no", "nr")),
+NAME_COLUMNS = (
     Column("name", ("name", "ridername", "fullname", "rider", "cyclist", "athlete", "coureur", "nom")),
+    Column("first_name", ("firstname", "givenname", "forename", "prenom", "geneszfirstname")),
+    Column("last_name", ("lastname", "surname", "familyname", "geneszlastname")),
+)
+_COLUMNS = (
+    Column(
+        "bib", ("bib", "bibnumber", "bibno", "racenumber", "ridernumber", "dossard", "number", "no", "nr")
+    ),
+    NAME_COLUMNS[0],
     Column("team", ("team", "teamname", "club", "squad", "equipe")),
     Column("type", ("type", "ridertype", "speciality", "specialty")),
     Column("role", ("role", "teamrole")),
@@ -63,10 +70,6 @@ _COLUMNS = (
     Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave"), _RATING),
     Column("positioning", ("positioning", "placement"), _RATING),
     Column("tt_cda_m2", ("ttcda", "timetrialcda"), {"m2": 1.0, "cm2": 1e-4}),
-)
-_NAME_PARTS = (
-    Column("first_name", ("firstname", "givenname", "forename", "prenom")),
-    Column("last_name", ("lastname", "surname", "familyname")),
 )
 
 
@@ -99,7 +102,7 @@ def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
     """Read the riders of a CSV file, with notes on what was left out or guessed."""
     table = read_table(
         Path(path),
-        _COLUMNS + _NAME_PARTS,
+        _COLUMNS + NAME_COLUMNS[1:],
         lambda keys: bool(keys & {"name", "last_name"}),
         "a column `name`, such as name,team,climbing,sprinting,time_trial, and then a row for each rider",
     )
@@ -128,22 +131,22 @@ def write_start_list(path: FilePath, rows: Iterable[StartListRow]) -> None:
 
 def _without_summaries(table: Table, notes: list[str]) -> Table:
     """A sheet may have a row of averages above its riders or under each team, and a remark at its foot."""
-    named = zip(table.rows, _full_names(table), strict=True)
+    named = zip(table.rows, full_names(table), strict=True)
     lines = {line for (line, _), name in named if is_summary(name) or _REMARK.fullmatch(name)}
     if lines:
         notes.append(f"left out the totals or remarks on line {listed([*map(str, sorted(lines))])}")
     return replace(table, rows=[row for row in table.rows if row[0] not in lines])
 
 
-def _full_names(table: Table) -> list[str]:
-    """From one column, or from a first name and a surname (either of which may be headed `name`)."""
+def full_names(table: Table) -> list[str]:
+    """Read names from one column, or from a first name and a surname (either may be headed `name`)."""
     keys = [key for key in ("first_name", "name", "last_name") if key in table.headings]
     parts = zip(*map(table.texts, ["name"] if len(keys) == 3 else keys), strict=True)
     return [" ".join(filter(None, words)) for words in parts]
 
 
 def _names(table: Table) -> list[str]:
-    names = _full_names(table)
+    names = full_names(table)
     for row, name in enumerate(names):
         if name != "Na" and _UNKNOWN.fullmatch(fold(name)):
             raise table.error(row, "the rider has no name; give one or remove the row")
