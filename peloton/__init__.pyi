@@ -34,6 +34,7 @@ from .raceday.roadbook.api import roadbook as roadbook
 from .raceday.spectators.api import spectators as spectators
 from .raceday.support.api import support as support
 from .raceday.traffic.api import traffic as traffic
+from .ratings.rate import rate as rate
 from .ride.fit.replay import replay as replay
 from .ride.fit.rider import fit_rider as fit_rider
 from .ride.ride import Ride as Ride

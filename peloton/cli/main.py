@@ -19,7 +19,13 @@ from peloton.base.errors import InputError, NoAnswerError
 # its own name or, for a family of commands, a typer `app`.
 _PANELS = {
     "For fans": ["race.race", "race.watch", "analysis.tour", "race.field"],
-    "For analysts": ["analysis.batch", "analysis.compare", "analysis.sweep", "analysis.attack"],
+    "For analysts": [
+        "analysis.rate",
+        "analysis.batch",
+        "analysis.compare",
+        "analysis.sweep",
+        "analysis.attack",
+    ],
     "For riders": ["ride.pace", "ride.speed", "ride.ride"],
     "Courses and maps": ["course.route", "course.from_to", "course.edit", "course.course"],
     "For organisers": [

@@ -119,3 +119,10 @@ def _date(year: int, month: int, day: int) -> datetime.date | None:
     with suppress(ValueError):
         return datetime.date(year, month, day)
     return None
+
+
+def parse_date(text: str) -> datetime.date:
+    """A date that can be read in only one way."""
+    if len(days := {day for day in date_readings(text.strip()) if day}) != 1:
+        raise InputError(f"{text!r:.40} is no clear date; write it as 2024-07-13")
+    return days.pop()

@@ -1,4 +1,4 @@
-"""Start lists as CSV files. This reads what a file says; whether it makes a field is decided elsewhere."""
+"""Start lists as files. This reads what a file says; whether it makes a field is decided elsewhere."""
 
 import math
 import re
@@ -13,15 +13,19 @@ from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.base.text import fold, listed
+from peloton.formats.common.files import extension
 from peloton.formats.common.headings import Column, plain_words
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table, is_summary, read_table, write_table
+from peloton.formats.common.workbook import WORKBOOKS, read_sheets
+from peloton.formats.racing.result_cells import parse_gender
 
 _KG_PER_LB = 0.45359237
 _MASS = {"kg": 1.0, "kgs": 1.0, "kilograms": 1.0, "lb": _KG_PER_LB, "lbs": _KG_PER_LB, "pounds": _KG_PER_LB}
 _POWER = {"w": 1.0, "watt": 1.0, "watts": 1.0, "kw": 1000.0}
 _ENERGY = {"j": 1.0, "joules": 1.0, "kj": 1000.0}
-_RATING = {"0100": 1.0, "100": 1.0, "rating": 1.0}
+_RATING = {"0100": 1.0, "100": 1.0, "rating": 1.0, "points": 1.0}
+_SHARE = {"frac": 1.0, "pct": 0.01}
 
 # Weights with no unit. In between, a heavy rider in kilograms cannot be told from a light one in pounds.
 _MEDIAN_KG_BELOW, _HEAVIEST_KG = 100.0, 120.0
@@ -52,24 +56,60 @@ _COLUMNS = (
     Column("level", ("level",)),
     Column(
         "mass_kg",
-        ("mass", "weight", "bodymass", "bodyweight", "riderweight", "poids", "gewicht", "peso", *_MASS),
+        (
+            "mass",
+            "weight",
+            "bodymass",
+            "bodyweight",
+            "riderweight",
+            "poids",
+            "gewicht",
+            "peso",
+            "geneiweight",
+            *_MASS,
+        ),
         _MASS,
     ),
     Column("cp_w", ("cp", "criticalpower", "ftp", "threshold", "thresholdpower"), _POWER),
     Column("w_prime_j", ("wprime", "awc", "frc"), _ENERGY),
     Column("peak_w", ("peak", "peakpower", "pmax", "maxpower", "sprintpower"), _POWER),
     Column("cda_m2", ("cda", "dragarea"), {"m2": 1.0, "cm2": 1e-4}),
-    Column("climbing", ("climbing", "climb", "climber", "mountain", "mountains"), _RATING),
-    Column("sprinting", ("sprinting", "sprint", "sprinter", "sprints"), _RATING),
     Column(
-        "time_trial",
-        ("timetrial", "timetrials", "timetrialling", "timetrialing", "timetrialist", "tt", "itt"),
+        "climbing",
+        ("climbing", "climb", "climber", "mountain", "mountains", "characimountain", "mo"),
         _RATING,
     ),
-    Column("punch", ("punch", "puncheur", "hill", "hills"), _RATING),
-    Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave"), _RATING),
+    Column(
+        "sprinting", ("sprinting", "sprint", "sprinter", "sprints", "characisprint", "spr", "sp"), _RATING
+    ),
+    Column(
+        "time_trial",
+        (
+            "timetrial",
+            "timetrials",
+            "timetrialling",
+            "timetrialing",
+            "timetrialist",
+            "tt",
+            "itt",
+            "characitimetrial",
+        ),
+        _RATING,
+    ),
+    Column("punch", ("punch", "puncheur", "hill", "hills", "characihill", "hil"), _RATING),
+    Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave", "characicobble", "cob"), _RATING),
     Column("positioning", ("positioning", "placement"), _RATING),
     Column("tt_cda_m2", ("ttcda", "timetrialcda"), {"m2": 1.0, "cm2": 1e-4}),
+    Column("cp_sd_frac", ("cpsd",), _SHARE),
+    Column("kick_sd_frac", ("kicksd",), _SHARE),
+    Column("tt_sd_frac", ("ttsd",), _SHARE),
+)
+_SIGNS = (  # read, and never written: they tell the level, or the scale of the ratings
+    Column("gender", ("gender", "sex")),
+    Column("gc", ("gc",), _RATING),
+    Column("one_day", ("oneday", "onedayraces"), _RATING),
+    Column("flat", ("characiplain", "plain", "flat", "fla", "fl"), _RATING),
+    Column("attacking", ("characibaroudeur", "baroudeur", "fighter", "ftr"), _RATING),
 )
 
 
@@ -96,21 +136,31 @@ class StartListRow:
     cobbles: float | None = None
     positioning: float | None = None
     tt_cda_m2: float | None = None
+    cp_sd_frac: float | None = None
+    kick_sd_frac: float | None = None
+    tt_sd_frac: float | None = None
+    gender: str | None = None
+    gc: float | None = None
+    one_day: float | None = None
+    flat: float | None = None
+    attacking: float | None = None
 
 
 def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
-    """Read the riders of a CSV file, with notes on what was left out or guessed."""
+    """Read the riders of a CSV file or a spreadsheet's first sheet, with notes on what was left out."""
+    path = Path(path)
     table = read_table(
-        Path(path),
-        _COLUMNS + NAME_COLUMNS[1:],
+        path,
+        _COLUMNS + _SIGNS + NAME_COLUMNS[1:],
         lambda keys: bool(keys & {"name", "last_name"}),
         "a column `name`, such as name,team,climbing,sprinting,time_trial, and then a row for each rider",
+        text=next(iter(read_sheets(path).values())) if extension(path) in WORKBOOKS else "",
     )
     notes = list(table.notes)
     table = _without_summaries(table, notes)
     columns = {
         column.key: _values(table, column.key, notes)
-        for column in _COLUMNS
+        for column in _COLUMNS + _SIGNS
         if column.key in table.headings and column.key != "name"
     }
     rows = [
@@ -158,6 +208,8 @@ def _values(table: Table, key: str, notes: list[str]) -> list[Any]:
         return _bibs(table)
     if key == "team":
         return _teams(table)
+    if key == "gender":
+        return [parse_gender(text) or None for text in table.texts(key)]
     if key in ("type", "role", "level"):
         return [None if _is_unknown(text) else fold(text) for text in table.texts(key)]
     numbers = _masses_kg(table, notes) if key == "mass_kg" else table.numbers(key)

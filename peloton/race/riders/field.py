@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from peloton.base.errors import InputError, require_range
+from peloton.base.files import FilePath
 from peloton.base.text import listed
 from peloton.formats.common.headings import plain_words
 from peloton.formats.racing.start_list import StartListRow, read_start_list, write_start_list
@@ -28,12 +29,16 @@ from peloton.race.riders.rider import (
 )
 
 MOST_RIDERS = 5000
+POINTS, GAME_RATINGS = "ProCyclingStats' speciality points", "Pro Cycling Manager's ratings"
 
 _FEW_RIDERS = 40
 _USUAL_KG = 70.0
 _BODY = ("mass_kg", "cp_w", "w_prime_j", "peak_w", "cda_m2")
 _RATINGS = ("climbing", "sprinting", "time_trial", "punch")  # these shape a body
 _SKILLS = ("cobbles", "positioning")  # and these stay ratings
+_EXTRAS = (*_SKILLS, "tt_cda_m2", "cp_sd_frac", "kick_sd_frac", "tt_sd_frac")
+_WOMEN_BELOW_KG = 60.5  # a field's median: that of professional men is 68 kg, and of women 57
+_WOMENS_WORDS = {"women", "womens", "woman", "ladies", "femmes", "feminin", "feminine", "femenina", "donne"}
 _OTHER_TYPES = {  # as results sites and fantasy games call them
     **dict.fromkeys(("gc", "allround"), "allrounder"),
     **dict.fromkeys(("tt", "timetrial", "timetrialist", "timetrialler"), "rouleur"),
@@ -67,7 +72,7 @@ class Field:
         """Open a start list, and guess the numbers that it lacks.
 
         Args:
-            source: A CSV file, or the invented field `worldtour`, `women` or `club`.
+            source: A CSV file or a spreadsheet, or the invented field `worldtour`, `women` or `club`.
             riders: The size of the field. A start list is cut to it, or filled up with invented helpers.
         """
         if riders is not None:
@@ -76,22 +81,18 @@ class Field:
             return cls(invent_riders(level, riders or FIELD_SIZES[level]))
         if not Path(source).exists():
             raise InputError(f"{source}: no such start list; the bundled fields are {listed([*FIELD_SIZES])}")
-        rows, notes = read_start_list(source)
-        if len(rows := _each_once(str(source), rows, notes)[:riders]) > MOST_RIDERS:
-            raise InputError(f"{source}: holds {len(rows)} riders, not 1 to {MOST_RIDERS}")
+        rows, notes = read_starters(source, riders)
         _require_rating_scale(str(source), rows)
-        level = _usual_level(rows)
-        named = _complete(str(source), rows, level)
+        level, reason = usual_level(rows, source)
+        named = complete_riders(str(source), rows, level)
         helpers = invent_helpers(named, level, (riders or len(named)) - len(named))
         if helpers:
             notes.append(f"filled the field up with {len(helpers)} invented helpers")
         elif not riders and len(rows) < _FEW_RIDERS and not any(row.cp_w for row in rows):
             notes.append("so few make no peloton; --riders 176 fills the field up with invented helpers")
         guesses = _guess_notes(rows)
-        if level != "worldtour" and (helpers or guesses) and not any(row.level for row in rows):
-            notes.append(
-                f"took the level to be {level}, from the riders' power; a column `level` can say otherwise"
-            )
+        if reason and (helpers or guesses):
+            notes.append(f"took the level to be {level}, {reason}; a column `level` can say otherwise")
         if 0 < len(alone := [row.name for row in rows if not row.team]) < len(rows):
             notes.append(f"no team is given for {listed(alone)}; a rider with none rides alone")
         notes += guesses
@@ -99,7 +100,7 @@ class Field:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a CSV start list to `path`, which loads as the same field."""
-        keys = ("bib", "name", "team", "type", "role", *_BODY, *_SKILLS, "tt_cda_m2")
+        keys = ("bib", "name", "team", "type", "role", *_BODY, *_EXTRAS)
         rows = (StartListRow(line=0, **{key: getattr(rider, key) for key in keys}) for rider in self.riders)
         write_start_list(path, rows)
 
@@ -134,6 +135,14 @@ class Field:
         }
 
 
+def read_starters(source: FilePath, most: int | None = None) -> tuple[list[StartListRow], list[str]]:
+    """Read a start list's first rows, each rider once, with notes."""
+    rows, notes = read_start_list(source)
+    if len(rows := _each_once(str(source), rows, notes)[:most]) > MOST_RIDERS:
+        raise InputError(f"{source}: holds {len(rows)} riders, not 1 to {MOST_RIDERS}")
+    return rows, notes
+
+
 def _each_once(source: str, rows: list[StartListRow], notes: list[str]) -> list[StartListRow]:
     """Without the rows that repeat another. Riders of one name are two only if they are in two teams."""
     kept, repeated = [], []
@@ -161,8 +170,23 @@ def _each_once(source: str, rows: list[StartListRow], notes: list[str]) -> list[
     return kept
 
 
-def _require_rating_scale(source: str, rows: list[StartListRow]) -> None:
+def foreign_scale(rows: list[StartListRow]) -> str | None:
+    """Say whether the ratings are `POINTS` or `GAME_RATINGS`, from their size and the columns beside them."""
     ratings = [rating for row in rows for key in _RATINGS if (rating := getattr(row, key)) is not None]
+    if sum(rating > 100 for rating in ratings) > max(len(ratings) / 10, 1):
+        return POINTS
+    of_the_game = any(row.flat or row.attacking for row in rows)
+    return GAME_RATINGS if ratings and of_the_game and 50 <= min(ratings) <= max(ratings) <= 85 else None
+
+
+def _require_rating_scale(source: str, rows: list[StartListRow]) -> None:
+    if scale := foreign_scale(rows):
+        raise InputError(
+            f"{source}: has {scale}, and no ratings from 0 to 100; "
+            f"turn them into riders with `peloton rate --field {Path(source).name} -o riders.csv`"
+        )
+    keys = _RATINGS + _SKILLS
+    ratings = [rating for row in rows for key in keys if (rating := getattr(row, key)) is not None]
     if len(ratings) > 2 and 0 < max(ratings) <= 10:
         raise InputError(
             f"{source}: no rating is above {max(ratings):g}, but they run from 0 to 100, "
@@ -170,17 +194,29 @@ def _require_rating_scale(source: str, rows: list[StartListRow]) -> None:
         )
 
 
-def _usual_level(rows: list[StartListRow]) -> str:
-    """That of most riders, or else the one that their power suggests."""
+def usual_level(rows: list[StartListRow], source: FilePath) -> tuple[str, str]:
+    """Give the level of most riders, or else a guess at it, and the reason if it is a guess."""
     if levels := Counter(row.level for row in rows if row.level in LEVELS):
-        return levels.most_common(1)[0][0]
+        return levels.most_common(1)[0][0], ""
+    if 2 * sum(row.gender == "women" for row in rows) > len(rows):
+        return "women", ""
     powers_wpkg = [row.cp_w / (row.mass_kg or _USUAL_KG) for row in rows if row.cp_w]
-    return (
-        level_from_power(float(np.median(powers_wpkg))) if 2 * len(powers_wpkg) > len(rows) else "worldtour"
-    )
+    if 2 * len(powers_wpkg) > len(rows):
+        level = level_from_power(float(np.median(powers_wpkg)))
+        return level, "" if level == "worldtour" else "from the riders' power"
+    if any(row.gender for row in rows):
+        return "worldtour", ""
+    if _WOMENS_WORDS & {
+        word for name in (Path(source).stem, *(row.team or "" for row in rows)) for word in plain_words(name)
+    }:
+        return "women", "from the names of the file and the teams"
+    masses_kg = [row.mass_kg for row in rows if row.mass_kg]
+    if len(masses_kg) >= _FEW_RIDERS and np.median(masses_kg) < _WOMEN_BELOW_KG:
+        return "women", "from the riders' masses"
+    return "worldtour", "that of professional men, and not women, elite or club"
 
 
-def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[Rider, ...]:
+def complete_riders(source: str, rows: list[StartListRow], level: str) -> tuple[Rider, ...]:
     """Fill what is blank. A rider with no team rides alone."""
     taken = {row.bib for row in rows}
     spare_bibs = (bib for bib in count(1) if bib not in taken)
@@ -190,9 +226,7 @@ def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[
         try:
             if row.bib in lines:
                 raise InputError(f"bib {row.bib} is already used on line {lines[row.bib]}; give each his own")
-            riders.append(
-                _rider(row, next(spare_bibs) if row.bib is None else row.bib, row.level or usual_level)
-            )
+            riders.append(_rider(row, next(spare_bibs) if row.bib is None else row.bib, row.level or level))
             lines[riders[-1].bib] = row.line
         except InputError as error:
             raise InputError(f"{source}, line {row.line} ({row.name}): {error}") from error
@@ -201,11 +235,9 @@ def _complete(source: str, rows: list[StartListRow], usual_level: str) -> tuple[
 
 def _rider(row: StartListRow, bib: int, level: str) -> Rider:
     ratings = {key: value for key in _RATINGS if (value := getattr(row, key)) is not None}
-    given = {
-        key: value for key in (*_BODY, *_SKILLS, "tt_cda_m2") if (value := getattr(row, key)) is not None
-    }
-    for key, rating in ratings.items():
-        if not 0 <= rating <= 100:
+    given = {key: value for key in (*_BODY, *_EXTRAS) if (value := getattr(row, key)) is not None}
+    for key in _RATINGS + _SKILLS:
+        if (rating := getattr(row, key)) is not None and not 0 <= rating <= 100:
             raise InputError(
                 f"the {key} rating must be from 0 to 100, not {rating:g}; it is no count of ranking points: "
                 "give 50 to a rider in the middle of the field, and 100 to the best"

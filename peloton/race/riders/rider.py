@@ -73,6 +73,9 @@ class Rider:
         tt_cda_m2: His drag area in a time trial, if he has measured it.
         crr: Likewise his rolling resistance on dry asphalt.
         handling: Likewise his speed in bends, as a share of a professional's.
+        cobbles, positioning: His skill on rough roads and at finding wheels, from 0 to 100.
+        cp_sd_frac, kick_sd_frac, tt_sd_frac: How unsure his CP, his W′ and peak power, and his drag in a
+            time trial are, as standard deviations. Each race draws them anew, and no team knows the draw.
     """
 
     bib: int
@@ -90,6 +93,9 @@ class Rider:
     handling: float | None = None
     cobbles: float | None = None
     positioning: float | None = None
+    cp_sd_frac: float | None = None
+    kick_sd_frac: float | None = None
+    tt_sd_frac: float | None = None
 
     def __post_init__(self) -> None:
         require_range("the bib", self.bib, 0, 999_999)
@@ -107,6 +113,9 @@ class Rider:
             ("handling", 0.3, 1.2),
             ("cobbles", 0, 100),
             ("positioning", 0, 100),
+            ("cp_sd_frac", 0, 0.15),
+            ("kick_sd_frac", 0, 0.3),
+            ("tt_sd_frac", 0, 0.15),
         ):
             if (value := getattr(self, name)) is not None:
                 require_range(name, value, low, high)

@@ -41,6 +41,7 @@ from peloton.race.setup.team_plans import Plans, make_plans
 
 _RUN_OUT_M = 150.0  # riders roll this far past the line
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
+_DRAWS_APART = 1_000_000  # above every bib, so that each draw of a rider has its own key
 _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
 
 
@@ -116,7 +117,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
 
 
 def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
-    """The riders with their form on the day."""
+    """The riders with their form on the day, each drawn from what is known of him."""
     body, bib = scenario.field.columns, scenario.field.columns["bib"]
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
     bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
@@ -127,21 +128,27 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     )
     if scenario.legs:
         form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
+    draws = normals(seed, bib + _DRAWS_APART * np.arange(1, 4)[:, None], Stream.FORM)
+    engine, kick, tuck = (
+        np.exp(varies * measured(name, 0.0) * draw)
+        for name, draw in zip(("cp_sd_frac", "kick_sd_frac", "tt_sd_frac"), draws, strict=True)
+    )
+    cp_w, w_prime_j = body["cp_w"] * engine, body["w_prime_j"] * kick
     return {
         "bib": bib,
         "body_kg": body["mass_kg"],
         "mass_kg": body["mass_kg"] + BICYCLE_KG,
         "road_cda_m2": body["cda_m2"],
-        "fresh_cp_w": body["cp_w"] * form,
-        "fresh_peak_w": body["peak_w"] * form,
-        "w_prime_j": body["w_prime_j"],
-        "w_balance_j": body["w_prime_j"],
+        "fresh_cp_w": cp_w * form,
+        "fresh_peak_w": (cp_w + (body["peak_w"] - body["cp_w"]) * kick) * form,
+        "w_prime_j": w_prime_j,
+        "w_balance_j": w_prime_j,
         "fuel_j": FUEL_JPKG * body["mass_kg"],
         "fragility": 1 + varies * params.body.fragility_sd_frac * normals(seed, bib, Stream.FRAGILITY),
         "handling": measured(
             "handling", 1 + varies * params.body.handling_sd_frac * normals(seed, bib, Stream.HANDLING)
         ),
-        "trial_cda_m2": trial_cdas_m2(scenario.field, params),
+        "trial_cda_m2": trial_cdas_m2(scenario.field, params) * tuck,
         "rough_crr_frac": rough_crr_fracs(scenario.field, params),
         "positioning": (measured("positioning", 50) - 50) / 50,
         "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,

@@ -1,0 +1,179 @@
+"""From past results and a start list to a field whose riders have bodies, roles and doubts."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from peloton.base.errors import InputError
+from peloton.base.files import FilePath
+from peloton.base.text import counted, listed
+from peloton.formats.racing.result_cells import parse_date
+from peloton.formats.racing.results import Results, read_results
+from peloton.formats.racing.start_list import StartListRow
+from peloton.race.riders.field import Field, complete_riders, foreign_scale, read_starters, usual_level
+from peloton.race.riders.rider import LEVELS, require_choice
+from peloton.ratings.bodies import bodies_of, suppose_masses_kg
+from peloton.ratings.history import history_of
+from peloton.ratings.model import SKILLS, Skills, fitted_settings, skills_on
+from peloton.ratings.names import number_riders
+from peloton.ratings.reputation import reputed_skills
+from peloton.ratings.roles import roles_of, types_of
+
+_FEW_RACES = 5
+_WHOLE_FIELD = 40  # fewer starters are measured against those whom they have raced, not against each other
+_REPUTATION_RACES = 4  # what a start list says of a rider counts as so many results
+_REPUTATION_SD = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """What was learnt of a start list's riders.
+
+    Attributes:
+        field: The riders, ready to race or to save.
+        riders: A row for each: `bib`, `name`, `team`, `role`, `races` (how many results he has), his skills
+            `sprinting`, `punch`, `climbing`, `time_trial`, `cobbles` and `attacking`, each with its standard
+            deviation as in `climbing_sd`, and `sprint_form` and `legs_form`, which the skills include. The
+            middle rider's skill is 0, and one more makes a rider 2.7 times as likely to win a day that
+            asks for it.
+        races: How many races were learnt from.
+        notes: Whom little is known of, which names were in doubt, and what was left out.
+    """
+
+    field: Field
+    riders: pd.DataFrame
+    races: int
+    notes: tuple[str, ...]
+
+
+def rate(
+    results: Results | Iterable[Results] = (),
+    *,
+    field: FilePath,
+    on: datetime.date | str | None = None,
+    level: str | None = None,
+) -> Ratings:
+    """Learn a start list's riders from past results.
+
+    Args:
+        results: Files, folders or data frames. With none, the start list needs speciality points or ratings.
+        field: The start list. Its masses, roles and measured numbers are kept.
+        on: The day of the race; nothing from that day on is used. By default, the day after the last result.
+        level: `worldtour`, `women`, `elite` or `club`: how strong the middle rider is.
+    """
+    starters = read_starters(field)
+    if isinstance(results, list | tuple) and not results:
+        return rate_starters(None, *starters, source=field, level=level)
+    past, notes = read_results(results)
+    day = parse_date(on) if isinstance(on, str) else on
+    return rate_starters(past, starters[0], starters[1] + notes, source=field, on=day, level=level)
+
+
+def rate_starters(
+    results: pd.DataFrame | None,
+    rows: list[StartListRow],
+    notes: list[str],
+    *,
+    source: FilePath,
+    on: datetime.date | None = None,
+    level: str | None = None,
+) -> Ratings:
+    """Do as `rate` does, with both files already read."""
+    starters, scale = pd.DataFrame(rows), foreign_scale(rows)
+    reputed = reputed_skills(starters, scale)
+    if results is None and reputed.isna().all(axis=None):
+        raise InputError(
+            f"{source}: has no speciality points or ratings to go by; name a file of results too"
+        )
+    if scale:
+        notes.append(f"took the numbers in {Path(source).name} to be {scale}")
+    blank = pd.DataFrame(0.0, starters.index, SKILLS)
+    skills, own, races = Skills(blank, blank, blank + _REPUTATION_SD), pd.DataFrame(), 0
+    if results is not None:
+        skills, own, races = _learn(results, starters, on, notes)
+    count = own.get("races", blank["punch"]).astype(int)
+    trust = _REPUTATION_RACES / (_REPUTATION_RACES + count)
+    skill = skills.mean + (reputed - skills.mean).mul(trust, axis=0).fillna(0)
+    level = _level(level, rows, source, own, notes)
+    little = starters["name"][(count < min(_FEW_RACES, count.median() / 2)) | (count == 0)][
+        reputed.isna().all(axis=1)
+    ]
+    if len(little):
+        notes.append(f"little is known of {listed([*little], 12)}; each race draws such a rider widely")
+    field = Field(complete_riders(str(source), _filled(rows, skill, skills.sd, level), level))
+    riders = pd.DataFrame(field.riders)[["bib", "name", "team", "role"]].assign(races=count)
+    form = {"sprint_form": skills.form["sprinting"], "legs_form": skills.form["climbing"]}
+    riders = pd.concat([riders, skill, skills.sd.add_suffix("_sd"), pd.DataFrame(form)], axis=1)
+    return Ratings(field, riders.round(2), races, tuple(notes))
+
+
+def _learn(
+    results: pd.DataFrame, starters: pd.DataFrame, on: datetime.date | None, notes: list[str]
+) -> tuple[Skills, pd.DataFrame, int]:
+    """The starters' skills against the middle rider's; each one's `races` and `women`; and the races in all."""
+    day = pd.Timestamp(on).normalize() if on else results["date"].max() + pd.Timedelta(days=1)
+    if (late := results["date"] >= day).all():
+        raise InputError(f"no result is from before {day:%Y-%m-%d}; give earlier ones, or a later day")
+    if late.any():
+        notes.append(
+            f"left out {counted(results['race_number'][late].nunique(), 'race')} from {day:%Y-%m-%d} on"
+        )
+    number, of_rows = number_riders([*starters["name"]], results := results[~late], notes)
+    history = history_of(results := results.assign(rider=of_rows))
+    raced = history.rows["rider"]
+    if not raced.isin(number).any():
+        raise InputError(
+            f"no starter, such as {starters['name'][0]}, has a place in the results; check both files"
+        )
+    masses_kg = np.full(max(number.max(), of_rows.max()) + 1, np.nan)
+    masses_kg[number] = starters["mass_kg"].astype(float)
+    skills = skills_on(day, history, masses_kg, fitted_settings())
+    shared = history.rows["race_number"].isin(history.rows["race_number"][raced.isin(number)])
+    middle = skills.mean.iloc[number if len(number) >= _WHOLE_FIELD else raced[shared]].median()
+    mean, form, sd = (
+        each.iloc[number].reset_index(drop=True) for each in (skills.mean - middle, skills.form, skills.sd)
+    )
+    women = np.isin(number, of_rows[results["gender"] == "women"])
+    men = np.isin(number, of_rows[results["gender"] == "men"])
+    own = pd.DataFrame(
+        {"races": np.bincount(raced, minlength=len(masses_kg))[number], "women": women, "men": men}
+    )
+    return Skills(mean, form, sd), own, len(history.races)
+
+
+def _level(
+    given: str | None, rows: list[StartListRow], source: FilePath, own: pd.DataFrame, notes: list[str]
+) -> str:
+    if given is not None:
+        require_choice("level", given, tuple(LEVELS))
+        return given
+    level, reason = usual_level(rows, source)
+    if reason and len(own) and own["women"].sum() > own["men"].sum():
+        return "women"
+    if reason:
+        notes.append(f"took the level to be {level}, {reason}; --level can say otherwise")
+    return level
+
+
+def _filled(
+    rows: list[StartListRow], skill: pd.DataFrame, sd: pd.DataFrame, level: str
+) -> list[StartListRow]:
+    """The rows with all their numbers. What a row has already stays, but for its ratings."""
+    starters = pd.DataFrame(rows)
+    mass_kg = suppose_masses_kg(skill, starters["mass_kg"].astype(float), level)
+    learnt = bodies_of(skill, sd, mass_kg, level).assign(
+        type=types_of(skill), role=roles_of(skill, starters["team"])
+    )
+    used = dict.fromkeys(SKILLS)
+    return [
+        replace(
+            row, **{key: value for key, value in numbers.items() if getattr(row, key) is None and value != ""}
+        )
+        for row, numbers in zip(
+            (replace(row, **used) for row in rows), learnt.to_dict("records"), strict=True
+        )
+    ]
