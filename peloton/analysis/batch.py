@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +11,9 @@ from typing import Unpack
 
 import pandas as pd
 
+from peloton.analysis.fantasy import Points
 from peloton.analysis.odds import Odds, Tally
+from peloton.analysis.questions import Questions
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.scenario_facts import ScenarioFacts
@@ -21,6 +23,7 @@ from peloton.base.errors import InputError
 from peloton.base.files import TABLES, begins_with, holds_batch, require_no_batch, require_output
 from peloton.formats.common.frames import write_frames
 from peloton.formats.racing.batch_file import BatchFile, open_batch_file, write_batch_file
+from peloton.race.output.result import starters
 from peloton.race.scenario import Scenario
 
 _USUAL_RUNS = 100
@@ -66,16 +69,26 @@ def odds(
     runs: int | None = None,
     seed: int = 1,
     output: str | os.PathLike[str] | None = None,
+    points: Points | None = None,
+    rival: str | int | None = None,
+    head_to_heads: Iterable[tuple[str | int, str | int]] = (),
     **workers: Unpack[Workers],
 ) -> Odds:
     """Race a scenario many times, and count who wins, how and where.
 
-    `scenario`, `runs`, `seed`, `output` and `workers` are as for `batch`. The rows are not kept in memory,
-    so that does not grow with `runs`. `Odds` describes the tables that are returned.
+    The rows are not kept in memory, so that does not grow with `runs`. `Odds` describes what is returned.
+
+    Args:
+        scenario, runs, seed, output, **workers: As for `batch`.
+        points: A fantasy game's table: a CSV file with the columns `rank` and `points`, and `overall` for
+            places in the standings; or points by place, as in `{1: 100, 2: 60, "break": 10}`.
+        rival: The name or bib of the rider on whom time is counted; with standings, by default the leader.
+        head_to_heads: Pairs of riders, for the chance that the first finishes ahead of the second.
     """
+    asked = Questions(points=points, rival=rival, head_to_heads=head_to_heads)
     if not isinstance(scenario, Scenario):
-        return stored_odds(_stored(scenario, seed, output), runs)
-    tally = Tally(ScenarioFacts.of(scenario))
+        return stored_odds(_stored(scenario, seed, output), runs, asked)
+    tally = Tally(ScenarioFacts.of(scenario), starters(scenario), asked)
     _race(StageRuns(scenario, seed), runs, output, tally.add, workers)
     return tally.odds(scenario)
 

@@ -101,6 +101,12 @@ class Mean:
         )
 
 
+def mean_columns(name: str, mean: Mean) -> dict[str, Floats]:
+    """Give a mean as `name`, with its interval in `name_low` and `name_high`."""
+    estimate = mean.estimate()
+    return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+
+
 def holm_significant(p_values: Floats, alpha: float) -> NDArray[np.bool_]:
     """Mark the tests that pass Holm's (1979) correction, with a risk `alpha` of any false alarm."""
     order = np.argsort(p_values, kind="stable")

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.intervals import Spread, chance_columns
+from peloton.analysis.questions import Answers, Questions
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.text import clock, later
 from peloton.engine.tactics.sprint import BUNCH_SIZE
@@ -24,7 +25,7 @@ ENDINGS = {
 }
 PACES = {"fast_s": 0.05, "median_s": 0.5, "slow_s": 0.95}  # nine days in ten lie between fast and slow
 
-_WHO = ("bib", "name", "team", "type")
+_ASKED_OF = ("rank", "time_s", "in_break", "bonus_s", "overall_rank", "overall_gap_s")
 _NO_SEED = np.iinfo(np.int64).max
 
 
@@ -38,8 +39,16 @@ class Odds:
     Attributes:
         scenario: What was raced; None for a stored batch.
         seed, runs: The first seed, and the number of races.
-        riders: Likeliest winner first: `bib`, `name`, `team`, `type`, `win_probability`,
-            `podium_probability`, `top_ten_probability` and the `seed` of a win.
+        riders: Likeliest winner first: `bib`, `name`, `team`, `type`, `role`, `win_probability`,
+            `podium_probability`, `top_ten_probability`, `break_probability` (of making the break) and the
+            `seed` of a win. With standings it has `lead_probability`, with a game's points
+            `expected_points`, and with a `rival` the mean `time_won_s` on him, bonuses included.
+        overall: The standings after the stage, by `mean_rank`; empty if there were none before it. It has
+            `bib`, `name`, `team`, `rank_before`, `gap_before_s`, `mean_gap_s`, `time_won_s`, and the
+            chances of the `lead`, the `overall_podium` and the `overall_top_ten`.
+        rival: The name of the rider on whom time is counted.
+        head_to_heads: For each pair, `bib` and `name`, `rival_bib` and `rival_name`, the chances that the
+            first finishes `ahead` of the other and `behind` him, and his mean `time_won_s`.
         teams: For each `team`, the same three chances that any of its riders does so.
         endings: The `probability` of each `ending`: `bunch_sprint`, `small_group` or `solo`; and, apart from
             those, `break_stays_away`. It is empty for a time trial.
@@ -49,7 +58,7 @@ class Odds:
             day (`fast_s`, `median_s`, `slow_s`). Nine days in ten lie between fast and slow. The last row
             is for the last rider in.
         winner_time_s: The winning time on a `fast`, a `median` and a `slow` day.
-        notes: What the file of a stored batch cannot tell.
+        notes: What the file of a stored batch cannot tell, and what was mended in a table of points.
         setting: The facts about the scenario that a report shows.
     """
 
@@ -57,6 +66,9 @@ class Odds:
     seed: int
     runs: int
     riders: pd.DataFrame
+    overall: pd.DataFrame
+    rival: str | None
+    head_to_heads: pd.DataFrame
     teams: pd.DataFrame
     endings: pd.DataFrame
     decisive_moves: pd.DataFrame
@@ -114,7 +126,7 @@ class Placings:
     """How often each rider and team won, made the podium and made the top ten."""
 
     def __init__(self, riders: Mapping[str, NDArray[Any]]) -> None:
-        self._who, self.runs = {name: riders[name] for name in _WHO}, 0
+        self._who, self.runs = dict(riders), 0
         self._hits: dict[str, Any] = {"riders": 0, "teams": 0}
         self._seeds = np.full(len(riders["bib"]), _NO_SEED)
 
@@ -146,9 +158,12 @@ class Placings:
 class Tally:
     """Counts result rows into `Odds`. It needs no scenario and no engine, and so serves any stored batch."""
 
-    def __init__(self, setting: ScenarioFacts) -> None:
-        self._setting = setting
-        self._placings: Placings | None = None
+    def __init__(
+        self, setting: ScenarioFacts, starters: Mapping[str, NDArray[Any]], asked: Questions
+    ) -> None:
+        who = {name: column[np.argsort(starters["bib"])] for name, column in starters.items()}
+        self._setting, self._placings, self._answers = setting, Placings(who), Answers(setting, who, asked)
+        self._riders = len(who["bib"])
         self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(setting.stretches))
         self._winner_s = Spread()
         self._places = [(place.distance_m, place.name) for place in setting.checkpoints] or [
@@ -159,16 +174,18 @@ class Tally:
 
     def add(self, rows: pd.DataFrame) -> None:
         """Count the rows of some whole runs."""
-        first_run = rows[rows["run"] == rows["run"].iloc[0]]
-        if self._placings is None:
-            riders, self._seed = first_run.sort_values("bib"), int(rows["seed"].iloc[0])
-            self._placings = Placings({name: np.array(riders[name].tolist()) for name in _WHO})
+        if not self._placings.runs:
+            self._seed = int(rows["seed"].iloc[0])
 
         def by_run(column: str, kind: type) -> NDArray[Any]:
-            return np.asarray(rows[column].astype(kind)).reshape(-1, len(first_run))
+            return np.asarray(rows[column].astype(kind)).reshape(-1, self._riders)
 
         seeds, by_bib = by_run("seed", np.int64)[:, 0], np.argsort(by_run("bib", np.int64))
-        self._placings.add(np.take_along_axis(by_run("rank", float), by_bib, axis=1), seeds)
+        sheets = {
+            name: np.take_along_axis(by_run(name, float), by_bib, 1) for name in _ASKED_OF if name in rows
+        }
+        self._placings.add(sheets["rank"], seeds)
+        self._answers.add(sheets)
         self._endings.add(ending_flags(by_run("gap_s", float), by_run("from_break", bool)), seeds)
         if stretches := self._setting.stretches:
             move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, stretches[-1].end_m - 1)
@@ -180,7 +197,6 @@ class Tally:
 
     def odds(self, scenario: Scenario | None, notes: tuple[str, ...] = ()) -> Odds:
         """Give the odds of all that has been counted."""
-        assert self._placings is not None, "there are no odds without a run"
         runs = self._placings.runs
         endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns(runs)})
         moves = pd.DataFrame(map(astuple, self._setting.stretches), columns=["start_m", "end_m", "place"])
@@ -192,14 +208,17 @@ class Tally:
             scenario=scenario,
             seed=self._seed,
             runs=runs,
-            riders=self._placings.riders(),
+            riders=self._placings.riders(**self._answers.rider_columns()),
+            overall=self._answers.overall(),
+            rival=self._answers.rival,
+            head_to_heads=self._answers.head_to_heads(),
             teams=self._placings.teams(),
             endings=endings[:0] if self._setting.time_trial else endings,
             decisive_moves=moves[moves["probability"] > 0].reset_index(drop=True),
             winning_times=pd.DataFrame(sorted(self._winner_s.counts.items()), columns=["time_s", "runs"]),
             timetable=pd.DataFrame(self._places, columns=["distance_m", "place"]).assign(**times),
             winner_time_s={pace[:-2]: self._winner_s.quantile_s(share) for pace, share in PACES.items()},
-            notes=notes,
+            notes=(*notes, *self._answers.notes),
             setting=self._setting,
         )
 

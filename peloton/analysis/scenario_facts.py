@@ -11,6 +11,7 @@ from peloton.base.text import clock, listed, percent
 from peloton.course.course import Course
 from peloton.formats.common.documents import Checked
 from peloton.race.scenario import Scenario
+from peloton.race.setup.roles import choose_roles
 
 _MOST_POINTS = 1200
 
@@ -52,11 +53,12 @@ class ScenarioFacts(Checked):
     facts: tuple[str, ...] = ()
     checkpoints: tuple[Place, ...] = ()
     stretches: tuple[Stretch, ...] = ()
+    deficits_s: tuple[float, ...] = ()  # in the morning's standings, in the order of the bibs
 
     @classmethod
     def of(cls, scenario: Scenario) -> "ScenarioFacts":
         """Gather the facts of a scenario."""
-        course = scenario.course
+        course, by_bib = scenario.course, np.argsort(scenario.field.columns["bib"])
         return cls(
             name=course.name,
             distance_m=course.distance_m,
@@ -67,6 +69,7 @@ class ScenarioFacts(Checked):
             facts=tuple(_facts(scenario)),
             checkpoints=tuple(checkpoints(course, scenario.from_m)),
             stretches=tuple(stretches(course)),
+            deficits_s=tuple(choose_roles(scenario).deficit_s[by_bib].tolist()) if scenario.standings else (),
         )
 
 
@@ -78,6 +81,8 @@ def _facts(scenario: Scenario) -> Iterator[str]:
     yield f"{len(scenario.field.riders)} riders"
     if scenario.time_trial:
         yield "a team time trial" if scenario.team_trial else "a time trial"
+    if scenario.stage is not None:
+        yield f"stage {scenario.stage}" + f" of {scenario.stages}" * bool(scenario.stages)
     if scenario.start_time:
         yield f"start at {scenario.start_time:%H:%M}"
     if scenario.situation:

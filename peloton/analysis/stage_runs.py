@@ -14,10 +14,20 @@ from peloton.analysis.runs.job import Records
 from peloton.base.arrays import Floats
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.output.result import result_frame
+from peloton.race.overall import time_won_s
 from peloton.race.race import Race
 from peloton.race.scenario import Scenario
 
-_SHEET = {"rider": "<i4", "rank": "<f4", "status": "S10", "time_s": "<f8", "gap_s": "<f8", "from_break": "?"}
+_SHEET = {
+    "rider": "<i4",
+    "rank": "<f4",
+    "status": "S10",
+    "time_s": "<f8",
+    "gap_s": "<f8",
+    "from_break": "?",
+    "in_break": "?",
+}
+_OVERALL = {"bonus_s": "<i4", "overall_rank": "<f4", "overall_gap_s": "<f8"}
 _DAY = {"wind_mps": "<f8", "wind_from_deg": "<f8", "temperature_c": "<f8", "rain": "?"}
 
 _ROLLING_IN_S = 5.0
@@ -35,10 +45,14 @@ class StageRuns:
         """The places at which the first rider is timed."""
         return checkpoints(self.scenario.course, self.scenario.from_m)
 
+    @property
+    def _sheet(self) -> dict[str, str]:
+        return _SHEET | _OVERALL if self.scenario.standings else _SHEET
+
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
         """The result sheet, best first; the weather; and when the first rider passed and the last came in."""
-        sheet = [(name, kind, len(self.scenario.field.riders)) for name, kind in _SHEET.items()]
+        sheet = [(name, kind, len(self.scenario.field.riders)) for name, kind in self._sheet.items()]
         passing = ("passing_s", "<f4", len(self.checkpoints) + 1)
         return np.dtype([("run", "<i8"), *sheet, *_DAY.items(), ("decisive_m", "<f8"), passing])
 
@@ -46,7 +60,7 @@ class StageRuns:
         """Race one run."""
         race = Race(self.scenario, seed=self.seed + run, story=False)
         sheet, record = race.classify(), np.zeros(1, self.dtype)
-        for name in _SHEET:
+        for name in self._sheet:
             record[name] = sheet[name]
         for name in _DAY:
             record[name] = getattr(race.weather, name)
@@ -57,12 +71,12 @@ class StageRuns:
     def rows(self, records: Records) -> pd.DataFrame:
         """Turn records into the rows that `peloton.batch` describes."""
         riders = len(self.scenario.field.riders)
-        sheet = {name: records[name].ravel() for name in _SHEET}
+        sheet = {name: records[name].ravel() for name in self._sheet}
         sheet["status"] = sheet["status"].astype(str)
         each_run = {"run": records["run"], "seed": self.seed + records["run"]}
         each_run |= {name: records[name] for name in (*_DAY, "decisive_m")}
         frame = result_frame(
-            self.scenario.field, sheet | {name: column.repeat(riders) for name, column in each_run.items()}
+            self.scenario, sheet | {name: column.repeat(riders) for name, column in each_run.items()}
         )
         passing = np.full(len(frame), None)
         passing[::riders] = [
@@ -81,6 +95,12 @@ class StageRuns:
 def in_field_order(records: Records, column: str) -> Floats:
     """Give a column of the result sheets, with a row for each run and a column for each rider."""
     return np.take_along_axis(records[column], np.argsort(records["rider"]), axis=1).astype(float)
+
+
+def times_won_s(records: Records, rival: int) -> Floats:
+    """Give the seconds that each rider took on the one at this index, with a row for each run."""
+    bonus_s = in_field_order(records, "bonus_s") if "bonus_s" in (records.dtype.names or ()) else 0.0
+    return time_won_s(in_field_order(records, "rank"), in_field_order(records, "time_s"), bonus_s, rival)
 
 
 def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:

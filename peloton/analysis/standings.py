@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from peloton.analysis.tour_file import Tour
 from peloton.base.arrays import Floats
+from peloton.race.overall import award, bonuses_won_s, orders_over_lines
 from peloton.race.race import Race
-from peloton.race.riders.field import Field
 from peloton.race.rules import CLEMENCY_FRAC, is_sprint_stage
 from peloton.race.scenario import Scenario
-from peloton.race.setup.start import marks_m
+from peloton.race.setup.roles import choose_roles
 
 # The scales of 2015 for points, and of 2019 for mountains
 FLAT_POINTS = (50, 30, 20, 18, 16, 14, 12, 10, 8, 7, 6, 5, 4, 3, 2)
@@ -28,7 +29,8 @@ _TEAM_COUNTS = 3  # riders a stage
 
 # Estimates. Days of 50 kJ/kg lead to 5% less power, of which a night mends 15%.
 _KEPT_OVERNIGHT_FRAC = 0.85
-_FATIGUE_PER_JPKG = 0.05 * (1 - _KEPT_OVERNIGHT_FRAC) / 50_000
+_USUAL_FATIGUE_FRAC = 0.05
+_FATIGUE_PER_JPKG = _USUAL_FATIGUE_FRAC * (1 - _KEPT_OVERNIGHT_FRAC) / 50_000
 
 
 def stage_kind(scenario: Scenario) -> str:
@@ -43,23 +45,29 @@ def stage_kind(scenario: Scenario) -> str:
 class Standings:
     """The classifications of a tour so far, as columns in the order of the field that started it."""
 
-    def __init__(self, field: Field, bonuses_s: tuple[int, ...], sprint_bonuses_s: tuple[int, ...]) -> None:
-        count = len(field.riders)
-        self.field, self._bonuses_s, self._sprint_bonuses_s = field, bonuses_s, sprint_bonuses_s
+    def __init__(self, tour: Tour) -> None:
+        self.field = field = tour.stages[0].field
+        count, bibs = len(field.riders), field.columns["bib"]
         self.ridden_s, self._fractions_s, self.fatigue_frac = np.zeros((3, count))
         self._placings, self._last_place, self._sprint_wins = np.zeros((3, count), int)
         self._summit_wins = {category: np.zeros(count, int) for category in SUMMIT_POINTS}
         self.bonus_s, self.points, self.mountain_points, self.stage_wins, self._left_on = np.zeros(
             (5, count), int
         )
-        self._status = np.full(count, "finished", object)
+        self._status = np.where(np.isin(bibs, [*tour.out]), "out", "finished").astype(object)
+        self.young = np.isin(bibs, [*tour.young])
+        if tour.standings:
+            self.ridden_s += choose_roles(tour.stages[0].changed(standings=tour.standings)).deficit_s
+        self.points += [round(tour.points.get(bib, 0)) for bib in bibs.tolist()]
+        self.mountain_points += [round(tour.mountain_points.get(bib, 0)) for bib in bibs.tolist()]
+        self.fatigue_frac += _USUAL_FATIGUE_FRAC * (1 - _KEPT_OVERNIGHT_FRAC ** max(tour.first_stage - 1, 0))
         self._team_s = dict.fromkeys(filter(None, field.columns["team"].tolist()), 0.0)
         self._team_places: dict[str, list[int]] = {team: [] for team in self._team_s}
 
     @property
     def racing(self) -> NDArray[np.intp]:
         """The indices of those who are still in."""
-        return np.flatnonzero(self._left_on == 0)
+        return np.flatnonzero(self._status == "finished")
 
     @property
     def time_s(self) -> Floats:
@@ -73,7 +81,11 @@ class Standings:
         and the place on the last stage (UCI 2.6.015).
         """
         order = np.lexsort((self._last_place, self._placings, self._fractions_s.round(2), self.time_s))
-        return np.asarray(order[self._left_on[order] == 0])
+        return np.asarray(order[self._status[order] == "finished"])
+
+    def young_riders(self) -> NDArray[np.intp]:
+        """Rank the young riders who are still in, as they stand overall."""
+        return self.overall()[self.young[self.overall()]]
 
     def by_points(self) -> NDArray[np.intp]:
         """Rank those still in who have points. Ties go by stages won, then sprints (UCI 2.6.017)."""
@@ -103,9 +115,9 @@ class Standings:
             self._placings += self._last_place
             self.stage_wins[home[:1]] += 1
             scale = {"flat": FLAT_POINTS, "hilly": HILLY_POINTS}.get(stage_kind(scenario), OTHER_POINTS)
-            _award(self.points, home, scale)
+            award(self.points, home, scale)
         if not scenario.time_trial:
-            _award(self.bonus_s, home, self._bonuses_s)
+            self.bonus_s[starters] += bonuses_won_s(scenario, race.state.passed_s, sheet)
             self._award_on_the_way(race, starters, home)
         reprieved = sheet["reprieved"] | (late & (late.sum() > CLEMENCY_FRAC * len(riders)))  # UCI 2.6.032
         self.points[riders[reprieved]] = self.mountain_points[riders[reprieved]] = 0
@@ -119,7 +131,7 @@ class Standings:
     def riders(self) -> pd.DataFrame:
         """Give the table that `TourResult.standings` describes."""
         overall, left = self.overall(), np.argsort(-self._left_on, kind="stable")
-        order = np.append(overall, left[self._left_on[left] > 0])
+        order = np.append(overall, left[self._status[left] != "finished"])
         rank = np.where(np.arange(len(order)) < len(overall), np.arange(1, len(order) + 1), np.nan)
         time_s = np.where(np.isnan(rank), np.nan, self.time_s[order])
         columns = {name: self.field.columns[name][order] for name in ("bib", "name", "team", "type")}
@@ -129,9 +141,11 @@ class Standings:
             "time_s": time_s,
             "gap_s": time_s - time_s[0],
         }
-        for name in ("bonus_s", "points", "mountain_points", "stage_wins", "fatigue_frac"):
+        for name in ("bonus_s", "points", "mountain_points", "stage_wins", "fatigue_frac", "young"):
             columns[name] = getattr(self, name)[order]
-        columns["left_on_stage"] = np.where(np.isnan(rank), self._left_on[order], np.nan)
+        columns["left_on_stage"] = np.where(
+            np.isin(columns["status"], ("finished", "out")), np.nan, self._left_on[order]
+        )
         return pd.DataFrame(columns).astype({"rank": "Int64", "left_on_stage": "Int64", "status": str})
 
     def teams(self) -> pd.DataFrame:
@@ -149,22 +163,16 @@ class Standings:
         return teams.assign(gap_s=teams["time_s"] - teams["time_s"].min(), rank=teams.index + 1)
 
     def _award_on_the_way(self, race: Race, starters: NDArray[np.intp], home: NDArray[np.intp]) -> None:
-        course = race.scenario.course
-        passed_s = dict(zip(marks_m(course), race.state.passed_s, strict=False))
+        course, orders = race.scenario.course, orders_over_lines(race.scenario, race.state.passed_s)
 
         def over(line_m: float) -> NDArray[np.intp]:
-            if line_m not in passed_s:
-                return home
-            return starters[
-                np.argsort(passed_s[line_m], kind="stable")[: np.isfinite(passed_s[line_m]).sum()]
-            ]
+            return starters[orders[line_m]] if line_m in orders else home
 
         for climb in course.climbs:
-            _award(self.mountain_points, over(climb.end_m), SUMMIT_POINTS[climb.category])
+            award(self.mountain_points, over(climb.end_m), SUMMIT_POINTS[climb.category])
             self._summit_wins[climb.category][over(climb.end_m)[:1]] += 1
-        for sprint in (sprint for sprint in course.sprints if sprint.distance_m in passed_s):
-            _award(self.points, over(sprint.distance_m), OTHER_POINTS)
-            _award(self.bonus_s, over(sprint.distance_m), self._sprint_bonuses_s)
+        for sprint in (sprint for sprint in course.sprints if sprint.distance_m in orders):
+            award(self.points, over(sprint.distance_m), OTHER_POINTS)
             self._sprint_wins[over(sprint.distance_m)[:1]] += 1
 
     def _add_team_times(self, teams: NDArray[np.str_], times_s: Floats) -> None:
@@ -183,7 +191,3 @@ class Standings:
         """The last tie-break is the overall standings."""
         scorers = self.overall()[points[self.overall()] > 0]
         return scorers[np.lexsort([-count[scorers] for count in (*reversed(tie_breaks), points)])]
-
-
-def _award(totals: NDArray[np.int64], order: NDArray[np.intp], scale: tuple[int, ...]) -> None:
-    totals[order[: len(scale)]] += np.array(scale[: len(order)], int)

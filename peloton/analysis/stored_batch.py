@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 
 from peloton.analysis.checkpoints import Stretch
 from peloton.analysis.odds import Odds, Tally
+from peloton.analysis.questions import Questions
 from peloton.analysis.runs.identity import Identity, engine_version
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.errors import InputError, blaming
@@ -41,7 +43,7 @@ def first_runs(parts: Iterable[pd.DataFrame], runs: int) -> Iterator[pd.DataFram
         yield part[part["run"] < runs]
 
 
-def stored_odds(file: BatchFile, runs: int | None) -> Odds:
+def stored_odds(file: BatchFile, runs: int | None, asked: Questions) -> Odds:
     """Count the odds of the first `runs` runs of a stored batch, or of all."""
     notes = []
     if file.label.get("engine") != engine_version():
@@ -52,7 +54,10 @@ def stored_odds(file: BatchFile, runs: int | None) -> Odds:
     else:
         notes.append("stored without its course, so places have no names and the timetable is of the finish")
         setting = _setting_from_rows(file)
-    tally = Tally(setting)
+    first = next(stored_rows(file, 1))
+    who = {name: np.array(first[name].tolist()) for name in ("bib", "name", "team", "type")}
+    who["role"] = np.array(first["role"].tolist() if "role" in first else [None] * len(first))
+    tally = Tally(setting, who, asked)
     for rows in stored_rows(file, runs):
         tally.add(rows)
     return tally.odds(None, tuple(notes))

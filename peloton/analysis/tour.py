@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from peloton.analysis.fantasy import Points, Scale
 from peloton.analysis.intervals import chance_columns
 from peloton.analysis.odds import Placings
 from peloton.analysis.runs.identity import Identity
@@ -19,7 +21,12 @@ from peloton.base.errors import require_range
 from peloton.engine.random import Stream, normals, uniforms
 from peloton.race.output.result import Result
 from peloton.race.race import LARGEST_SEED, Race
-from peloton.race.riders.field import Field
+
+JERSEYS = {
+    "points": Standings.by_points,
+    "mountains": Standings.by_mountain_points,
+    "young": Standings.young_riders,
+}
 
 _SHAPE_SD = 0.015  # of his power: how a rider comes to the race, on top of each day's form; an estimate
 _ILLNESS_FRAC = 0.003  # of riders, each night; an estimate
@@ -33,10 +40,12 @@ class TourResult:
         tour, seed: What was raced.
         standings: A row for each starter, best first, with those who left at the end: `bib`, `name`, `team`,
             `type`, `rank`, `status`, `time_s` (less bonuses), `gap_s`, `bonus_s`, `points`,
-            `mountain_points`, `stage_wins`, `fatigue_frac` (the share of power lost) and `left_on_stage`.
+            `mountain_points`, `stage_wins`, `fatigue_frac` (the share of power lost), `young` and
+            `left_on_stage`. One who had left before the first stage has the status `out`.
         teams: The team classification: `team`, `time_s`, `gap_s` and `rank`.
         stages: A row for each day: `stage`, `course`, `kind`, `distance_m`, `starters`, `winner`,
-            `winner_time_s`, `from_break`, and that evening's `leader`, `points_leader`, `mountains_leader`.
+            `winner_time_s`, `from_break`, and that evening's `leader`, `points_leader`, `mountains_leader`
+            and `young_leader`.
         results: Each stage's `Result`, whose scenario and seed race that day again.
     """
 
@@ -55,8 +64,10 @@ class TourOdds:
     Attributes:
         tour, seed, runs: What was raced.
         riders: As `Odds.riders`, for the overall standings. It also has `mean_stage_wins`, and the chances
-            of winning on `points`, of winning in the `mountains`, and of reaching the `finish`.
+            of winning on `points`, in the `mountains` and among the `young`, and of reaching the `finish`;
+            and with a game's points, `expected_points`.
         teams: As `Odds.teams`, for the overall standings.
+        notes: What was mended in the table of points.
     """
 
     tour: Tour
@@ -64,6 +75,7 @@ class TourOdds:
     runs: int
     riders: pd.DataFrame
     teams: pd.DataFrame
+    notes: tuple[str, ...]
 
 
 def tour(tour: Tour, *, seed: int = 1) -> TourResult:
@@ -74,21 +86,18 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
         seed: The same seed gives the same tour.
     """
     require_range("the seed", seed, 0, LARGEST_SEED)
-    standings, results, days = _start(tour), [], []
+    standings, results, days = Standings(tour), [], []
     names = standings.field.columns["name"]
-    for number, race in enumerate(_ride(tour, seed, standings), 1):
+    for number, race, _ in _ride(tour, seed, standings):
         results.append(result := race.run())
         winner, course = result.results.iloc[0], race.scenario.course
-        leaders = {
-            "leader": standings.overall(),
-            "points_leader": standings.by_points(),
-            "mountains_leader": standings.by_mountain_points(),
-        }
+        leaders = {"leader": standings.overall()}
+        leaders |= {f"{jersey}_leader": ranking(standings) for jersey, ranking in JERSEYS.items()}
         days.append(
             {
                 "stage": number,
                 "course": course.name,
-                "kind": stage_kind(tour.stages[number - 1]),
+                "kind": stage_kind(tour.days[number]),
                 "distance_m": course.distance_m,
                 "starters": len(result.results),
                 "winner": (race.scenario.team_trial and winner["team"]) or winner["name"],
@@ -100,27 +109,33 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
     return TourResult(tour, seed, standings.riders(), standings.teams(), pd.DataFrame(days), tuple(results))
 
 
-def tour_odds(tour: Tour, *, runs: int, seed: int = 1, **workers: Unpack[Workers]) -> TourOdds:
+def tour_odds(
+    tour: Tour, *, runs: int, seed: int = 1, points: Points | None = None, **workers: Unpack[Workers]
+) -> TourOdds:
     """Race a whole tour many times, and count who wins it.
 
     Args:
         tour: What to race.
         runs: How many times.
         seed: Run k is the tour of `seed + k`.
+        points: A fantasy game's table, as for `odds`. It counts each stage, and the final standings once.
         **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
     """
     require_runs(runs, seed)
-    field = tour.stages[0].field
-    placings, totals = Placings(field.columns), np.zeros((4, len(field.riders)), int)
-    with open_runner(Identity.of(tour, seed), runs, **workers) as runner:
-        for records in runner.race(TourRuns(tour, seed), range(runs)):
+    job, field = TourRuns(tour, seed, Scale.of({} if points is None else points)), tour.stages[0].field
+    placings = Placings({name: field.columns[name] for name in ("bib", "name", "team", "type")})
+    totals = {name: np.zeros(len(field.riders)) for name in (*JERSEYS, "finish", "stage_wins", "game")}
+    with open_runner(Identity.of(job, seed), runs, **workers) as runner:
+        for records in runner.race(job, range(runs)):
             placings.add(records["rank"], seed + placings.runs + np.arange(len(records)))
-            counted = (records["points"], records["mountains"], records["rank"] > 0, records["stage_wins"])
-            totals += [column.sum(axis=0, dtype=int) for column in counted]
-    more = {"mean_stage_wins": totals[-1] / runs}
-    for name, hits in zip(("points", "mountains", "finish"), totals, strict=False):
-        more |= chance_columns(name, hits, runs)
-    return TourOdds(tour, seed, runs, placings.riders(**more), placings.teams())
+            for name, total in totals.items():
+                total += (records["rank"] > 0 if name == "finish" else records[name]).sum(axis=0, dtype=float)
+    more = {"mean_stage_wins": totals["stage_wins"] / runs}
+    for name in (*JERSEYS, "finish"):
+        more |= chance_columns(name, totals[name], runs)
+    if points is not None:
+        more["expected_points"] = totals["game"] / runs
+    return TourOdds(tour, seed, runs, placings.riders(**more), placings.teams(), job.scale.notes)
 
 
 @dataclass(frozen=True)
@@ -129,60 +144,59 @@ class TourRuns:
 
     tour: Tour
     seed: int
+    scale: Scale
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
         """The record of one run."""
-        kinds = {"rank": "<f4", "points": "?", "mountains": "?", "stage_wins": "u1"}
+        kinds = {"rank": "<f4", **dict.fromkeys(JERSEYS, "?"), "stage_wins": "u1", "game": "<f8"}
         return np.dtype(
             [(name, kind, (len(self.tour.stages[0].field.riders),)) for name, kind in kinds.items()]
         )
 
     def __call__(self, run: int) -> Records:
         """Race one tour."""
-        standings, record = _start(self.tour), np.zeros(1, self.dtype)
-        for _ in _ride(self.tour, self.seed + run, standings):
-            pass
+        standings, record = Standings(self.tour), np.zeros(1, self.dtype)
+        for _, _, sheet in _ride(self.tour, self.seed + run, standings):
+            record["game"][0, sheet["rider"]] += self.scale.for_stage(sheet["rank"], sheet["in_break"])
         record["rank"], record["stage_wins"] = np.nan, standings.stage_wins
         record["rank"][0, standings.overall()] = np.arange(len(standings.racing)) + 1
-        record["points"][0, standings.by_points()[:1]] = True
-        record["mountains"][0, standings.by_mountain_points()[:1]] = True
+        record["game"] += self.scale.for_overall(record["rank"])
+        for jersey, ranking in JERSEYS.items():
+            record[jersey][0, ranking(standings)[:1]] = True
         return record
 
 
-def _start(tour: Tour) -> Standings:
-    return Standings(tour.stages[0].field, tour.bonuses_s, tour.sprint_bonuses_s)
+def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[tuple[int, Race, dict[str, NDArray[Any]]]]:
+    """Each stage once it has been added to `standings`: its number, its race, and its sheet.
 
-
-def _ride(tour: Tour, seed: int, standings: Standings) -> Iterator[Race]:
-    """Each stage once it has been raced and added to `standings`."""
-    bibs, first_seed = (
-        standings.field.columns["bib"],
-        seed * (MOST_STAGES + 1) % (LARGEST_SEED - MOST_STAGES),
-    )
+    The sheet's `rider` is an index into the field that started the tour.
+    """
+    bibs = standings.field.columns["bib"]
+    first_seed = seed * (MOST_STAGES + 1) % (LARGEST_SEED - MOST_STAGES)
     shape = 1 + _SHAPE_SD * normals(first_seed, bibs, Stream.FORM)
-    for number, stage in enumerate(tour.stages, 1):
-        if number > 1:
+    for number, stage in tour.days.items():
+        if number > tour.first_stage:
             ill = uniforms(first_seed, bibs, Stream.INJURY, number)[standings.racing] < _ILLNESS_FRAC
             standings.withdraw(standings.racing[ill], number, "did_not_start")
         if number in tour.rest_days:
             standings.rest()
         if not len(racing := standings.racing):
             return
-        riders = [stage.field.riders[index] for index in racing]
-        legs = dict(
-            zip(bibs[racing].tolist(), (shape * (1 - standings.fatigue_frac))[racing].tolist(), strict=True)
+        starters, under_way = bibs[racing].tolist(), number > tour.first_stage or tour.standings
+        legs, deficits_s, points = (
+            dict(zip(starters, column[racing].tolist(), strict=True))
+            for column in (
+                shape * (1 - standings.fatigue_frac),
+                standings.time_s - standings.time_s[racing].min(),
+                standings.points,
+            )
         )
-        deficits_s = standings.time_s[racing] - standings.time_s[racing].min()
-        today = stage.changed(
-            **({} if len(racing) == len(bibs) else {"field": Field(tuple(riders))}),
-            orders=[order for order in stage.orders if order.bib in legs],
-            directors={
-                team: one for team, one in stage.directors.items() if team in {r.team for r in riders}
-            },
+        today = stage.without({*bibs.tolist()} - {*starters}).changed(
             legs={bib: max(factor * stage.legs.get(bib, 1.0), 0.5) for bib, factor in legs.items()},
-            standings=dict(zip(legs, deficits_s.tolist(), strict=True)) if number > 1 else {},
+            standings=deficits_s if under_way else {},
+            points={bib: count for bib, count in points.items() if count},
         )
         race = Race(today, seed=first_seed + number)
-        standings.add_stage(number, race, race.classify())
-        yield race
+        standings.add_stage(number, race, sheet := race.classify())
+        yield number, race, sheet | {"rider": racing[sheet["rider"]]}

@@ -1,10 +1,13 @@
 """A stage race as it is planned, and how a tour file is opened as one."""
 
+import datetime
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import KW_ONLY, dataclass
+from dataclasses import field as default
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.files import FilePath
@@ -12,8 +15,9 @@ from peloton.base.text import one_line
 from peloton.course.load import bundled_courses, course_of_plan
 from peloton.course.surroundings import Surroundings
 from peloton.formats.common.files import stem
-from peloton.formats.racing.scenario_file import read_tour_file
+from peloton.formats.racing.scenario_file import USUAL_BONUSES_S, TourFile, read_tour_file
 from peloton.maps.heights.ground import Rasters
+from peloton.race.load.classifications import read_overall, written_overall, written_points, written_riders
 from peloton.race.load.scenario import field_source, stage_scenario, with_roles
 from peloton.race.orders.director_file import Director
 from peloton.race.riders.field import Field
@@ -34,23 +38,60 @@ class Tour:
         name: What the race is called.
         bonuses_s: Seconds taken off the times of the first riders on a road stage.
         sprint_bonuses_s: Likewise at each intermediate sprint.
-        rest_days: The stages, counted from 1, that follow a rest day.
+        rest_days: The numbers of the stages that follow a rest day.
+        first_stage: The number of the first of `stages`: 0 for a prologue, or more for a race under way.
+        standings, points, mountain_points: Each rider's deficit in seconds and his points so far, by bib.
+        out: The bibs of those who have left the race already.
+        young: The bibs of those who race for the young riders' jersey.
+        notes: What was mended or guessed while loading.
     """
 
     stages: tuple[Scenario, ...]
     _: KW_ONLY
     name: str = "Tour"
-    bonuses_s: tuple[int, ...] = (10, 6, 4)
+    bonuses_s: tuple[int, ...] = USUAL_BONUSES_S
     sprint_bonuses_s: tuple[int, ...] = ()
     rest_days: tuple[int, ...] = ()
+    first_stage: int = 1
+    standings: Mapping[int, float] = default(default_factory=dict, hash=False)
+    points: Mapping[int, float] = default(default_factory=dict, hash=False)
+    mountain_points: Mapping[int, float] = default(default_factory=dict, hash=False)
+    out: Set[int] = frozenset()
+    young: Set[int] = frozenset()
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stages", tuple(self.stages))
         require_range("the number of stages", len(self.stages), 1, MOST_STAGES)
-        for bonus_s in (*self.bonuses_s, *self.sprint_bonuses_s):
-            require_range("a bonus", min(max(bonus_s, -1), 1000), 0, 120, "s")
+        require_range("the first stage", self.first_stage, 0, MOST_STAGES + 1 - len(self.stages))
         if len({stage.field.columns["bib"].tobytes() for stage in self.stages}) > 1:
             raise InputError("every stage of a tour must have the same riders")
+        named = {*self.standings, *self.points, *self.mountain_points, *self.out, *self.young}
+        if strangers := named - {*self.stages[0].field.columns["bib"].tolist()}:
+            raise InputError(f"the tour names bib {strangers.pop()!r}, which is not in its field")
+        next(iter(self.days.values())).without(self.out)  # refuses a bad bonus, or a race with nobody left
+
+    @cached_property
+    def days(self) -> dict[int, Scenario]:
+        """Each stage by its number, told where in the race it lies, its date and the bonuses.
+
+        One stage with a date gives the others theirs. A race under way that does not say how far it has got
+        is taken to be in the middle of three weeks.
+        """
+        numbers = range(self.first_stage, self.first_stage + len(self.stages))
+        days = [datetime.timedelta(at + sum(rest <= at for rest in self.rest_days)) for at in numbers]
+        day_0 = next((one.date - day for one, day in zip(self.stages, days, strict=True) if one.date), None)
+        numbered = self.first_stage > 1 or not self.standings
+        return {
+            number: stage.changed(
+                stage=number if numbered else None,
+                stages=max(numbers[-1], 1) if numbered else None,
+                date=stage.date or (day_0 and day_0 + day),
+                bonuses_s=self.bonuses_s,
+                sprint_bonuses_s=self.sprint_bonuses_s,
+            )
+            for number, stage, day in zip(numbers, self.stages, days, strict=True)
+        }
 
     @classmethod
     def load(
@@ -62,6 +103,7 @@ class Tour:
         roadmap: "FilePath | RoadMap | None" = None,
         field: str | os.PathLike[str] | None = None,
         riders: int | None = None,
+        standings: FilePath | None = None,
         directors: Mapping[str, Director] = {},
     ) -> "Tour":
         """Open a tour file. The options override the file, on every stage.
@@ -72,6 +114,7 @@ class Tour:
             dem: Files of ground heights, as for `Course.load`.
             roadmap: A map on whose roads to lay the course, as for `Course.load`.
             field, riders: The start list and its size, as for `Field.load`.
+            standings: A file of the overall standings, or of the stages so far, from which the race goes on.
             directors: Your own tactics for some teams, as in `Scenario`.
         """
         bundled = bundled_courses("tours")
@@ -97,10 +140,38 @@ class Tour:
                     )
         directors = stages[0].changed(directors=directors).directors
         with blaming(path):
+            so_far = _so_far(path, written, starters, standings)
             return cls(
                 tuple(stage.changed(directors=directors) for stage in stages),
                 name=one_line(written.name) or stem(path),
                 bonuses_s=written.bonuses_s,
                 sprint_bonuses_s=written.sprint_bonuses_s,
-                rest_days=tuple(at for at, plan in enumerate(written.stages, 1) if plan.rest_day_before),
+                rest_days=tuple(
+                    at
+                    for at, plan in enumerate(written.stages, so_far["first_stage"])
+                    if plan.rest_day_before
+                ),
+                **so_far,
             )
+
+
+def _so_far(path: Path, written: TourFile, field: Field, standings: FilePath | None) -> dict[str, Any]:
+    """The attributes of a `Tour` that say how the race stands before its first stage."""
+    overall = (
+        read_overall(Path(standings), field) if standings else written_overall(path, written.standings, field)
+    )
+    notes, found = list(overall.notes), dict[str, Any]()
+    for key in ("points", "mountain_points"):
+        with blaming(f"[{key}]"):
+            found[key] = written_points(path, getattr(written, key), field, notes)
+    with blaming("`young`"):
+        found["young"] = written_riders(path, written.young or [], field, notes)
+    first_stage = (overall.stages_over or 0) + 1 if written.first_stage is None else written.first_stage
+    if overall.deficits_s and first_stage <= 1:
+        notes.append(f"{path.name}: say with `first_stage` how far the race has got; teams ride by it")
+    return found | {
+        "first_stage": first_stage,
+        "standings": overall.deficits_s,
+        "out": overall.out,
+        "notes": tuple(notes),
+    }

@@ -21,6 +21,13 @@ def clock(time_s: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
+def signed_clock(time_s: float) -> str:
+    """A change of time as `+0:42` or `-2:10`; empty for NaN."""
+    if math.isnan(time_s):
+        return ""
+    return ("" if round(time_s) == 0 else "+-"[time_s < 0]) + clock(abs(time_s))
+
+
 def distance(length_m: float) -> str:
     """`850 m`, or `12.4 km`."""
     return f"{length_m:.0f} m" if round(length_m) < 1000 else f"{length_m / 1000:,.1f} km"

@@ -90,12 +90,14 @@ def commit(race: RaceState, rider: RiderState, task: Task, reason: Reason, for_s
 
 
 @inner_kernel
-def command(race: RaceState, rider: RiderState, order: Order) -> None:
-    """Give a user's order."""
+def command(
+    race: RaceState, rider: RiderState, order: Order, task: Task, effort: float, for_s: float
+) -> None:
+    """Give a task that a user's order calls for."""
     open_to_orders(race, rider)
-    if _give(rider, Priority.USER, order.task, Reason.ON_ORDERS_FROM_THE_CAR, 0.0):
+    if _give(rider, Priority.USER, task, Reason.ON_ORDERS_FROM_THE_CAR, effort):
         rider.ordered_w, rider.until_gap_s = order.power_w, order.until_gap_s
-        rider.until_s, rider.until_m = race.time_s + order.for_s, order.until_m
+        rider.until_s, rider.until_m = race.time_s + for_s, order.until_m
 
 
 @inner_kernel

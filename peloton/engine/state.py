@@ -285,6 +285,10 @@ class Order:
     for_s: float
     until_m: float
     until_gap_s: float  # 0: never
+    if_dropped: int = NOBODY  # once the trigger has fired, it waits for this rider to be dropped
+    if_attacks: int = NOBODY  # or for this one to attack
+    target: int = NOBODY  # whom he marks, or waits for
+    keep_gap_s: float  # the lead that he allows the head of the race; 0: any
 
 
 class EventRow:

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from peloton.base.errors import InputError
@@ -34,7 +35,7 @@ class TeamCars:
         return twin
 
     def call(self, state: State, weather: Conditions, seed: int) -> list[Order]:
-        """The directors' new orders. One with a trigger counts once, however often it is repeated."""
+        """The directors' new orders. One that waits or stands counts once, however often it is repeated."""
         time_s, to_go_m, orders = float(state.race.time_s), math.inf, []
         for team, decide in self._directors.items():
             if view := view_of(self._scenario, state, weather, team):
@@ -44,9 +45,9 @@ class TeamCars:
                 ):
                     orders += self._checked(team, decide(view))
         orders = [order for order in dict.fromkeys(orders) if order not in self._triggered]
-        self._triggered |= {one for one in orders if (one.at_s, one.at_m, one.at_gap_s) != (None, None, None)}
+        self._triggered |= {one for one in orders if _has_a_trigger(one) or one.rivals or one.is_standing}
         self.next_call_s = math.floor(time_s) + (_IN_THE_FINALE_S if to_go_m < _FINALE_M else _CALL_EVERY_S)
-        return orders
+        return [one if _has_a_trigger(one) else replace(one, at_s=time_s) for one in orders]
 
     def _checked(self, team: str, answer: object) -> list[Order]:
         if answer is None:
@@ -63,6 +64,10 @@ class TeamCars:
             if len(orders) > _MOST_ORDERS:
                 raise InputError(f"it gave over {_MOST_ORDERS} orders at once")
         return orders
+
+
+def _has_a_trigger(order: Order) -> bool:
+    return (order.at_s, order.at_m, order.at_gap_s) != (None, None, None)
 
 
 def _for_one_race(team: str, director: Director) -> Decide:

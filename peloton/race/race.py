@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
 from peloton.engine import step
-from peloton.engine.enums import Pause
+from peloton.engine.enums import EventKind, Pause
 from peloton.engine.records import table
 from peloton.engine.state import Sample, Sighting
 from peloton.race.circuit import circuit_of
 from peloton.race.conditions.weather import Conditions, draw_conditions, season_c
 from peloton.race.director_calls import TeamCars
 from peloton.race.orders.order import Order, order_table
+from peloton.race.overall import bonuses_won_s, overall_columns
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
 from peloton.race.setup.start import line_up, marks_m
@@ -31,6 +32,7 @@ LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 
 _SAMPLE_ROWS, _LOOKS = 1 << 17, 256  # between two emptyings of the engine's buffers
 _MOST_SAMPLES = 100_000_000
+_ROLL_CALL_S = 900.0  # of the race clock, between looks at who has joined the break
 
 
 class Race:
@@ -57,7 +59,8 @@ class Race:
         self._event_rows: list[NDArray[np.void]] = []
         self._sightings: list[NDArray[np.void]] = []
         self._samples: list[NDArray[np.void]] = []
-        self._over = False
+        self._over, self._roll_call_s = False, self.time_s + _ROLL_CALL_S
+        self._seen_away = self.state.riders["from_break"].copy()
         if story:
             self.state = self.state._replace(sightings=table(Sighting, _LOOKS * len(scenario.field.riders)))
         if record:
@@ -112,7 +115,7 @@ class Race:
         from peloton.race.output.result import Result, result_frame
         from peloton.race.output.story import find_events, with_detours, word_events
 
-        results = result_frame(self.scenario.field, self.classify())
+        results = result_frame(self.scenario, self.classify())
         rows, sightings = np.concatenate(self._event_rows), np.concatenate(self._sightings)
         found = find_events(self.scenario, self.state.riders, rows, sightings)
         events = word_events(self.scenario, found, self.state.passed_s, results)
@@ -129,6 +132,14 @@ class Race:
         return telemetry_frame(samples, self.scenario, self.state.riders["finish_s"])
 
     def _ride(self, until_s: float) -> None:
+        """The engine forgets that a rider was in the break once he is caught, so that is noted on the way."""
+        while self._roll_call_s < until_s and not (self._over or self.scenario.time_trial):
+            self._ride_without_a_stop(self._roll_call_s)
+            self._seen_away = self._seen_away | self.state.riders["from_break"]
+            self._roll_call_s += _ROLL_CALL_S
+        self._ride_without_a_stop(until_s)
+
+    def _ride_without_a_stop(self, until_s: float) -> None:
         state, pause = self.state, Pause.BUFFER_FULL
         while pause == Pause.BUFFER_FULL:
             with np.errstate(all="ignore"):  # as plain Python the engine wraps integers, as it does compiled
@@ -149,7 +160,15 @@ class Race:
     def classify(self) -> dict[str, NDArray[Any]]:
         """Race to the end, and give the result as bare columns."""
         self.advance(math.inf)
-        return classify(self.state.riders, self.model.day, self.scenario.terrain, self._lapped())
+        scenario, riders, events = self.scenario, self.state.riders, np.concatenate(self._event_rows)
+        sheet = classify(riders, self.model.day, scenario.terrain, self._lapped())
+        in_break = self._seen_away.copy()
+        in_break[events["rider"][events["kind"] == EventKind.BREAK]] = True
+        sheet["in_break"] = in_break[sheet["rider"]] | sheet["from_break"]
+        if scenario.standings:
+            bonus_s = bonuses_won_s(scenario, self.state.passed_s, sheet)
+            sheet |= overall_columns(sheet, riders["deficit_s"], bonus_s)
+        return sheet
 
     def _lapped(self) -> NDArray[np.bool_]:
         """Who had not begun his last lap when the winner came in (UCI 2.3.044).

@@ -24,6 +24,9 @@ _UPHILL_TRIAL_LIMIT_FRAC = 0.40  # an estimate: the last rider of the 2025 one, 
 _FLAT_LIMIT = ((36, 50), (0.04, 0.12))
 _HILLY_LIMIT = ((35, 46), (0.09, 0.20))
 _MOUNTAIN_LIMIT = ((30, 40), (0.10, 0.20))
+# Those scales are for the Tour's field: its median CP for weight with the bicycle, and its best over its
+# tenth percentile. Speed goes as power to these, on the flat and on a day of nothing but climbing.
+_TOUR_WPKG, _TOUR_SPREAD, _SPEED_POWERS = 5.2, 1.35, (0.45, 1.0)
 # The organiser's classes, from the road alone
 _SPRINT_COST_M, _FLAT_STEEP_M, _MOUNTAIN_STEEP_M, _MOUNTAIN_RISE_S = 45.0, 150.0, 1200.0, 1500.0
 
@@ -33,14 +36,21 @@ def is_sprint_stage(terrain: Terrain) -> bool:
 
 
 def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) -> float:
-    """How much longer than the winner a rider may take."""
+    """Say how much longer than the winner a rider may take.
+
+    A weaker field's speed counts as what the Tour's would have ridden with the same effort. A field whose
+    riders differ more than the Tour's is given more time in proportion.
+    """
+    weak_wpkg, median_wpkg, best_wpkg = np.quantile(terrain.field_wpkg, (0.1, 0.5, 1))
+    leniency = max(float(np.log(best_wpkg / weak_wpkg) / np.log(_TOUR_SPREAD)), 1.0)
     if time_trial:
-        return _UPHILL_TRIAL_LIMIT_FRAC if terrain.summit_finish else _TRIAL_LIMIT_FRAC
+        return leniency * (_UPHILL_TRIAL_LIMIT_FRAC if terrain.summit_finish else _TRIAL_LIMIT_FRAC)
+    winner_mps *= max(_TOUR_WPKG / median_wpkg, 1) ** np.interp(terrain.climbing_share, (0, 1), _SPEED_POWERS)
     steep_m = terrain.steep_to_go_m[0]
     scale = _FLAT_LIMIT if steep_m < _FLAT_STEEP_M else _HILLY_LIMIT
     if steep_m > _MOUNTAIN_STEEP_M or terrain.longest_rise_s > _MOUNTAIN_RISE_S:
         scale = _MOUNTAIN_LIMIT
-    return float(np.interp(winner_mps * KMH_PER_MPS, *scale))
+    return leniency * float(np.interp(winner_mps * KMH_PER_MPS, *scale))
 
 
 def same_times_s(ridden_s: Floats, new_time_s: float) -> Floats:

@@ -2,10 +2,11 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as default
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from peloton.base.errors import InputError, require_range
@@ -14,6 +15,7 @@ from peloton.course.course import Course
 from peloton.course.load import scenario_file_of
 from peloton.engine.params.catalogue import Params, Value, check_params, make_params, usual_params
 from peloton.formats.racing.rider_file import Athlete
+from peloton.formats.racing.scenario_file import USUAL_BONUSES_S
 from peloton.maps.heights.ground import Rasters
 from peloton.race.conditions.mid_race import Situation
 from peloton.race.conditions.stoppages import Stoppage
@@ -49,6 +51,8 @@ class Scenario:
         one_day: The favourites race for today's win, not for a stage race. The course may say so too.
         orders: What riders are told to do, and when.
         standings: Each rider's deficit overall in seconds, by bib. One who is left out is far down.
+        bonuses_s, sprint_bonuses_s: Seconds that the first riders gain in the standings, at the finish of a
+            road stage and at each intermediate sprint.
         legs: A factor from 0.5 to 1.5 on a rider's power, by bib.
         directors: By team, a function or class that is shown the race and returns orders, or its file.
         start_time: The time of day at the start, for timetables.
@@ -71,6 +75,8 @@ class Scenario:
     one_day: bool = False
     orders: tuple[Order, ...] = ()
     standings: Mapping[int, float] = default(default_factory=dict, hash=False)
+    bonuses_s: tuple[int, ...] = USUAL_BONUSES_S
+    sprint_bonuses_s: tuple[int, ...] = ()
     legs: Mapping[int, float] = default(default_factory=dict, hash=False)
     directors: Mapping[str, Director] = default(default_factory=dict, hash=False)
     start_time: datetime.time | None = None
@@ -102,6 +108,8 @@ class Scenario:
             )
         for deficit_s in self.standings.values():
             require_range("a deficit in the standings", deficit_s, 0, _LONGEST_DEFICIT_S, "s")
+        for bonus_s in (*self.bonuses_s, *self.sprint_bonuses_s):
+            require_range("a bonus", min(max(bonus_s, -1), 1000), 0, 120, "s")
         for factor in self.legs.values():
             require_range("a rider's legs", factor, 0.5, 1.5)
         check_params(self.parameters)
@@ -128,6 +136,7 @@ class Scenario:
         weather: Weather | None = None,
         time_trial: bool = False,
         one_day: bool = False,
+        standings: FilePath | None = None,
         directors: Mapping[str, Director] = {},
     ) -> "Scenario":
         """Open a scenario file, or any course. The options override the file.
@@ -140,9 +149,10 @@ class Scenario:
             field, riders: The start list and its size, as for `Field.load`.
             guests: Real riders, or their rider files, who join the field.
             weather: What it gives replaces the file's, and the rest stays.
+            standings: A file of the overall standings, or of the stages so far. Who is out does not start.
             time_trial, one_day, directors: As the attributes.
         """
-        from peloton.race.load.scenario import scenario_of_file
+        from peloton.race.load.scenario import note_surfaces, scenario_of_file, with_standings
 
         written = scenario_file_of(source)
         course = Course.load(source, last_km=None if written else last_km, dem=dem, roadmap=roadmap)
@@ -150,7 +160,7 @@ class Scenario:
             scenario = scenario_of_file(*written, course, last_km=last_km, field=field, riders=riders)
         else:
             scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
-        return scenario.changed(
+        scenario = scenario.changed(
             field=with_guests(scenario.field, guests, alone=time_trial or scenario.time_trial),
             weather=(weather or Weather()).over(scenario.weather),
             time_trial=time_trial or scenario.time_trial,
@@ -158,6 +168,9 @@ class Scenario:
             one_day=one_day or scenario.one_day,
             directors=directors,
         )
+        if standings is not None:
+            scenario = with_standings(scenario, Path(standings))
+        return scenario if roadmap else note_surfaces(scenario)
 
     @cached_property
     def params(self) -> Params:
@@ -196,6 +209,23 @@ class Scenario:
         if same and "terrain" in vars(self):
             vars(changed)["terrain"] = self.terrain
         return changed
+
+    def without(self, bibs: Set[int]) -> "Scenario":
+        """Give a copy in which these riders do not start, with no order to them or about them."""
+        if not bibs:
+            return self
+        riders = tuple(rider for rider in self.field.riders if rider.bib not in bibs)
+        by_bib = {
+            name: {bib: value for bib, value in getattr(self, name).items() if bib not in bibs}
+            for name in ("standings", "legs", "points")
+        }
+        teams = {rider.team for rider in riders}
+        return self.changed(
+            field=replace(self.field, riders=riders),
+            orders=[order for order in self.orders if not {order.bib, *order.rivals} & bibs],
+            directors={team: director for team, director in self.directors.items() if team in teams},
+            **by_bib,
+        )
 
 
 def _pairs(parameters: Mapping[str, Value]) -> set[tuple[str, str]]:

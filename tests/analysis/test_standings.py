@@ -3,18 +3,18 @@
 import numpy as np
 import pytest
 
-from peloton import Race, Scenario
+from peloton import Race, Scenario, Tour
 from peloton.analysis.standings import Standings
 from peloton.race.rules import classify
 
 
 @pytest.fixture(scope="module")
 def road():
-    return Scenario.load("flat", last_km=2, riders=16)
+    return Scenario.load("flat", last_km=2, riders=16).changed(bonuses_s=())
 
 
 def standings_after(*stages):
-    standings = Standings(stages[0][0].field, (), ())
+    standings = Standings(Tour([stages[0][0]]))
     for number, (scenario, finish_s) in enumerate(stages, 1):
         race = Race(scenario)
         riders = race.state.riders

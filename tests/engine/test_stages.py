@@ -76,12 +76,12 @@ def test_a_stronger_order_stands_whichever_comes_first(line):
 def test_a_users_order_outranks_an_attack_until_it_runs_out_and_a_crash_outranks_both(line):
     model, state = line
     race, rider = state.race, state.riders[0]
-    orders.command(race, rider, record(Order, task=Task.SIT_ON, for_s=60, until_m=1e9))
+    orders.command(race, rider, record(Order, until_m=1e9), Task.SIT_ON, 0.0, 60.0)
     assert not orders.commit(race, rider, Task.ATTACK, Reason.TO_WIN, 40)
     race.time_s += 60
     assert orders.commit(race, rider, Task.ATTACK, Reason.TO_WIN, 40)
     strike(model, state, rider, Mishap.CRASH)
-    orders.command(race, rider, record(Order, task=Task.SIT_ON, for_s=60, until_m=1e9))
+    orders.command(race, rider, record(Order, until_m=1e9), Task.SIT_ON, 0.0, 60.0)
     assert rider.task == Task.STOP
 
 

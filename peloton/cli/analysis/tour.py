@@ -8,7 +8,7 @@ from typer import Argument, Option
 from peloton.base.errors import InputError, require_range
 from peloton.base.files import TABLES
 from peloton.base.text import clock
-from peloton.cli.analysis.batch import print_placings
+from peloton.cli.analysis.batch import print_placings, print_points
 from peloton.cli.options import race as options
 from peloton.cli.options.course import Dem, LastKm, MapFile
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
@@ -26,6 +26,7 @@ _LEAVING = {
     "over_limit": "outside the time limit",
     "did_not_start": "did not start",
 }
+_JERSEYS = {"points": "Points", "mountains": "Mountains", "young": "Young riders"}
 
 
 @with_option_groups
@@ -39,47 +40,65 @@ def tour(
     ] = None,
     outputs: Annotated[Outputs, output_option("the standings, or the odds (.csv, .parquet)")] = None,
     full: Annotated[bool, Option("--full", help="Print every rider.")] = False,
+    points: options.GamePoints = None,
     last_km: LastKm = None,
     dem: Dem = None,
     map_file: MapFile = None,
     seed: options.Seed = 1,
     field: options.FieldSource = None,
     riders: options.Riders = None,
+    standings: options.StandingsFile = None,
     director: options.Directors = None,
     workers: WorkerOptions,
     as_json: Json = False,
 ) -> None:
-    """Race a stage race: the stages, the overall standings, points, mountains and teams."""
+    """Race a stage race: the stages, the overall standings, points, mountains, young riders and teams."""
     from peloton.analysis import tour as tours
     from peloton.analysis.tour_file import Tour
 
     require_outputs(
-        (outputs, TABLES), (save, (".race",)), reading=[file, field], batch=outputs if runs else None
+        (outputs, TABLES),
+        (save, (".race",)),
+        reading=[file, field, standings, points],
+        batch=outputs if runs else None,
     )
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
+    if points and runs is None:
+        raise InputError("--points gives expected points, so it needs --runs")
     directors = options.parse_directors(director)
     race = Tour.load(
-        file, last_km=last_km, dem=dem, roadmap=map_file, field=field, riders=riders, directors=directors
+        file,
+        last_km=last_km,
+        dem=dem,
+        roadmap=map_file,
+        field=field,
+        riders=riders,
+        standings=standings,
+        directors=directors,
     )
     print_notes(
         dict.fromkeys(
-            note for day in race.stages for note in (*day.field.notes, *day.course.notes, *day.notes)
+            note
+            for day in race.stages
+            for note in (*day.field.notes, *race.notes, *day.course.notes, *day.notes)
         )
     )
-    require_range("--stage", 1 if stage is None else stage, 1, len(race.stages))
+    require_range("--stage", race.first_stage if stage is None else stage, race.first_stage, max(race.days))
     found: TourResult | TourOdds
     with workers.working() as how:
         found = (
             tours.tour(race, seed=seed)
             if runs is None
-            else tours.tour_odds(race, runs=runs, seed=seed, **how)
+            else tours.tour_odds(race, runs=runs, seed=seed, points=points, **how)
         )
         write_outputs(outputs, table=found.riders if isinstance(found, tours.TourOdds) else found.standings)
-        days = found.results[stage - 1 : stage] if stage and isinstance(found, tours.TourResult) else ()
+        raced = found.results if isinstance(found, tours.TourResult) else ()
+        days = [day for number, day in enumerate(raced, race.first_stage) if number == stage]
         write_outputs(save, other=lambda path: save_for_watching(days[0], path))
     facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
     if isinstance(found, tours.TourOdds):
+        print_notes(found.notes)
         if as_json:
             print_json(facts | {"runs": runs, "riders": json_rows(found.riders)})
         else:
@@ -99,13 +118,14 @@ def tour(
 def _print_odds(odds: "TourOdds", full: bool) -> None:
     print(f"{odds.tour.name}: the overall standings in {odds.runs} tours; 95% intervals in brackets\n")
     print_placings(odds.riders, odds.teams, full)
-    for jersey in ("points", "mountains"):
+    for jersey, title in _JERSEYS.items():
         hopefuls = odds.riders[odds.riders[f"{jersey}_probability"] > 0]
         best = hopefuls.nlargest(len(hopefuls) if full else _OTHERS_SHOWN, f"{jersey}_probability")
         if len(best):
             print()
             rows = [(row.name, row.team, chance(row, jersey)) for row in best.itertuples()]
-            print_table([jersey.title(), "Team", ">Win"], rows)
+            print_table([title, "Team", ">Win"], rows)
+    print_points(odds.riders, full)
 
 
 def _print_stages(result: "TourResult") -> None:
@@ -140,12 +160,24 @@ def _print_standings(result: "TourResult", full: bool) -> None:
         tables[title] = [
             (at, r.name, r.team, getattr(r, column)) for at, r in enumerate(best.itertuples(), 1)
         ]
+    young = home[home["young"]].head(shown)
+    tables["Young riders"] = [
+        (at, row.name, row.team, _time(at, row.time_s, row.gap_s - young["gap_s"].min()))
+        for at, row in enumerate(young.itertuples(), 1)
+    ]
     tables["Teams"] = [
         (row.rank, row.team, "", _time(row.rank, row.time_s, row.gap_s))
         for row in result.teams.head(shown).itertuples()
     ]
     tables[f"Left the race: {len(left)}"] = [
-        ("", row.name, row.team, f"stage {row.left_on_stage}, {_LEAVING[row.status]}")
+        (
+            "",
+            row.name,
+            row.team,
+            "before these stages"
+            if row.status == "out"
+            else f"stage {row.left_on_stage}, {_LEAVING[row.status]}",
+        )
         for row in left.head(2 * shown).itertuples()
     ]
     for title, rows in tables.items():

@@ -37,6 +37,23 @@ Riders = Annotated[
         metavar="N", help="How many start; a start list is cut or filled up to it.", rich_help_panel=_PANEL
     ),
 ]
+StandingsFile = Annotated[
+    str | None,
+    Option(
+        "--standings",
+        metavar="FILE",
+        help="This morning's overall standings, or the results of the stages so far.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Rival = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Count the time that is won on this rider; by default the overall leader."),
+]
+GamePoints = Annotated[
+    str | None,
+    Option("--points", metavar="FILE.csv", help="A fantasy game's table, with the columns rank and points."),
+]
 Guests = Annotated[
     list[str] | None,
     Option(
@@ -81,6 +98,7 @@ class RaceOptions:
     seed: Seed = 1
     field: FieldSource = None
     riders: Riders = None
+    standings: StandingsFile = None
     guest: Guests = None
     wind: Wind = None
     temperature: Temperature = None
@@ -92,7 +110,7 @@ class RaceOptions:
     @property
     def files(self) -> list[object]:
         """What may be a file that is read."""
-        return [self.field, self.map, *(self.dem or ()), *(self.guest or ())]
+        return [self.field, self.standings, self.map, *(self.dem or ()), *(self.guest or ())]
 
     def load(self, course: str) -> "Scenario":
         """Load the scenario, and say what was mended or guessed on the way."""
@@ -113,6 +131,7 @@ class RaceOptions:
             ),
             time_trial=self.itt,
             one_day=self.one_day,
+            standings=self.standings,
             directors=parse_directors(self.director),
         )
         print_notes([*scenario.course.notes, *scenario.field.notes, *scenario.notes])

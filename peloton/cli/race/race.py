@@ -10,16 +10,19 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import peloton
+from peloton.base.errors import InputError
 from peloton.base.files import PICTURES, TABLES
-from peloton.base.text import clock
+from peloton.base.text import clock, signed_clock
 from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
-from peloton.cli.options.race import RaceOptions
+from peloton.cli.options.race import RaceOptions, Rival
 from peloton.cli.output import Json, json_rows, print_json, print_table
 
 if TYPE_CHECKING:
     from peloton.race.output.result import Result
+
+_OVERALL_SHOWN = 10
 
 
 @with_option_groups
@@ -36,6 +39,7 @@ def race(
     outputs: Annotated[
         Outputs, output_option("the result sheet (.csv, .parquet) or a picture of the gaps")
     ] = None,
+    rival: Rival = None,
     full: Annotated[bool, Option("--full", help="Print every event and every rider.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -49,6 +53,10 @@ def race(
         reading=[course, *options.files],
     )
     scenario = options.load(course)
+    if rival and not scenario.standings:
+        raise InputError("--rival needs the overall standings; give them with --standings")
+    if rival:
+        scenario.field.find_rider(rival)
     drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
     running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
     if telemetry:
@@ -72,11 +80,14 @@ def race(
                 "distance_m": scenario.course.distance_m,
                 "winner_time_s": result.winner_time_s,
                 "results": json_rows(result.results),
+                "overall": json_rows(result.overall(rival)) if scenario.standings else None,
                 "events": json_rows(result.events),
             }
         )
     else:
         print_result(result, full)
+        if scenario.standings:
+            _print_overall(result, rival, full)
         print("This is one way the day could go: another --seed gives another, and `peloton batch` the odds.")
 
 
@@ -124,8 +135,27 @@ def _print_sheet(result: "Result", full: bool) -> None:
             together = row.gap_s == last_gap_s and (full or row.rank <= 21)
             place, time = str(row.rank), "s.t." if together else f"+{clock(row.gap_s)}"
         last_gap_s = row.gap_s
-        rows.append((place, row.bib, row.name, row.team, row.type, time, "break" * row.from_break))
+        rows.append((place, row.bib, row.name, row.team, row.type, row.role, time, "break" * row.from_break))
     print()
-    print_table([">", ">Bib", "Rider", "Team", "Type", ">Time", ""], rows)
+    print_table([">", ">Bib", "Rider", "Team", "Type", "Role", ">Time", ""], rows)
     if len(rows) < len(result.results):
         print(f"\n{classified} classified. --full prints every rider and every event.")
+
+
+def _print_overall(result: "Result", rival: str | None, full: bool) -> None:
+    overall, scenario = result.overall(rival), result.scenario
+    on = scenario.field.find_rider(rival).name if rival else "the old leader"
+    rows = [
+        (
+            row.rank,
+            "" if row.rank == row.rank_before else f"({row.rank_before})",
+            row.name,
+            row.team,
+            "" if row.rank == 1 else f"+{clock(row.gap_s)}",
+            signed_clock(row.time_won_s),
+        )
+        for row in (overall if full else overall.head(_OVERALL_SHOWN)).itertuples()
+    ]
+    print()
+    print_table([">", ">Was", "Overall", "Team", ">Gap", f">Won on {on}"], rows)
+    print()

@@ -115,3 +115,13 @@ class Radio:
     """A user's orders."""
 
     poised_m: float = param(3000, 0, 10_000, "Before the place for his attack, he moves up and waits")
+    clear_s: float = param(6, 2, 60, "With this gap a rider counts as away, or as dropped")
+    sporting_s: float = param(600, 0, 3600, "After a crash or a puncture, a rider does not count as dropped")
+    renew_s: float = param(5, 1, 12, "A standing order is thought over this often")
+    free_m: float = param(500, 0, 5000, "To go: standing orders lapse, and leave him his sprint")
+    watched_places: int = param(25, 0, 200, "When the man whom he marks is this far up, he moves up too")
+    answers_m: float = param(40, 10, 200, "He goes with a jump that is no further ahead than this")
+    waiting_effort: float = param(0.35, 0.1, 0.8, "While he waits for a rider who is behind")
+    pacing_frac: float = param(0.97, 0.8, 1.1, "Of that rider's best pace uphill, once he has him in tow")
+    gap_slack_s: float = param(30, 0, 180, "He rides from when the gap is this near the one to keep")
+    gap_within_s: float = param(420, 60, 1500, "Over which he means to set that gap right")

@@ -9,6 +9,7 @@ from peloton.formats.common.documents import Checked, checked, read_toml
 from peloton.formats.racing.course_file import Layout
 
 VERSION = 1
+USUAL_BONUSES_S = (10, 6, 4)
 
 Record = TypeVar("Record")
 
@@ -22,7 +23,11 @@ _LISTS = (
     "groups",
     "closures",
     "stages",
+    "favourites",
+    "bonuses_s",
+    "sprint_bonuses_s",
 )  # one entry may stand without its list
+_BY_RIDER = ("standings", "points", "mountain_points")  # tables whose keys are names
 _DEEPEST = 5
 
 
@@ -66,6 +71,8 @@ class SituationTable(Checked):
     km_to_go: float
     elapsed: Any = None
     groups: tuple[GroupTable, ...] = ()
+    favourites: tuple[Any, ...] = ()
+    others_behind: Any = None
 
 
 @dataclass(frozen=True)
@@ -108,7 +115,10 @@ class ScenarioFile(StagePlan):
     field: str = "worldtour"
     riders: int | None = None
     guests: tuple[str, ...] = ()
-    standings: dict[str, Any] | None = None
+    standings: Any = None  # this and the next: a table by rider, or the name of a file
+    points: Any = None
+    bonuses_s: tuple[int, ...] = USUAL_BONUSES_S
+    sprint_bonuses_s: tuple[int, ...] = ()
     situation: SituationTable | None = None
 
 
@@ -127,7 +137,12 @@ class TourFile(Checked):
     name: str = ""
     field: str = "worldtour"
     riders: int | None = None
-    bonuses_s: tuple[int, ...] = (10, 6, 4)
+    first_stage: int | None = None
+    standings: Any = None  # this and the next two: a table by rider, or the name of a file
+    points: Any = None
+    mountain_points: Any = None
+    young: Any = None  # a list of riders, or the name of a file
+    bonuses_s: tuple[int, ...] = USUAL_BONUSES_S
     sprint_bonuses_s: tuple[int, ...] = ()
     teams: tuple[TeamPlan, ...] = ()
 
@@ -160,7 +175,7 @@ def _as_record(path: Path, record_type: type[Record], document: dict[str, Any]) 
 
 
 def _respelled(value: Any, depth: int) -> Any:
-    """Keys in any letter case. Those of the standings are names, and stay as they are."""
+    """Keys in any letter case. Those of the classifications are names, and stay as they are."""
     if depth > _DEEPEST or not isinstance(value, list | dict):
         return value
     if isinstance(value, list):
@@ -178,5 +193,5 @@ def _respelled(value: Any, depth: int) -> Any:
             )
         if key in _LISTS and not isinstance(entry, list) and not (key == "stages" and isinstance(entry, int)):
             entry = [entry]
-        table[key] = entry if key == "standings" else _respelled(entry, depth + 1)
+        table[key] = entry if key in _BY_RIDER else _respelled(entry, depth + 1)
     return table

@@ -9,6 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from peloton.analysis.odds import ENDINGS, PLACINGS, Odds, timetable_lines
+from peloton.analysis.questions import OVERALL_PLACINGS
 from peloton.base.files import PAGES, FilePath, require_output
 from peloton.base.text import KMH_PER_MPS
 from peloton.plots.odds import moves_figure, winning_times_figure
@@ -26,6 +27,8 @@ def write_report(odds: Odds, path: FilePath, *, watch_command: str = "") -> None
         setting=odds.setting,
         endings=ENDINGS,
         placings=PLACINGS,
+        overall_placings=OVERALL_PLACINGS,
+        breaks=odds.riders["break_probability"].notna().any(),
         speed_kmh=distance_m and distance_m / odds.winner_time_s["median"] * KMH_PER_MPS,
         timetable=timetable_lines(odds),
         moves_picture=_embedded(moves_figure(odds)) if len(odds.decisive_moves) else None,

@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from peloton.base.text import clock, percent, percent_range
+from peloton.base.text import clock, percent, percent_range, signed_clock
 from peloton.formats.common.files import write_bytes
 
 
@@ -18,6 +18,11 @@ def write_page(path: Path, template: str, **values: object) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"percent": percent, "percent_range": percent_range, "clock": clock}
+    pages.filters |= {
+        "percent": percent,
+        "percent_range": percent_range,
+        "clock": clock,
+        "signed_clock": signed_clock,
+    }
     pages.tests["given"] = pd.notna
     write_bytes(path, pages.get_template(template).render(values).encode(errors="replace"))

@@ -27,10 +27,14 @@ _W_PRIME_LEFT_FRAC = 0.9  # an estimate
 
 @dataclass(frozen=True)
 class RoadGroup:
-    """Riders who lead the bunch by `lead_s`, which is negative for those behind it."""
+    """Riders who lead the bunch by `lead_s`, which is negative for those behind it.
+
+    Those who are `beaten` are all whom the favourites have shed: they contend no longer, whoever they are.
+    """
 
     bibs: tuple[int, ...]
     lead_s: float
+    beaten: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,12 @@ def join_race(situation: Situation, course: Course, terrain: Terrain, model: Mod
     riders["next_mark"] = np.searchsorted(model.marks_m, riders["distance_m"], side="right")
     riders["next_mark_m"] = model.marks_m[riders["next_mark"]]
 
+    beaten = np.isin(riders["bib"], [bib for group in situation.groups if group.beaten for bib in group.bibs])
+    riders["done"] = beaten & ~riders["for_overall"]
+    if beaten.any():
+        riders["contender"] &= lead_s >= 0
+        left = (lead_s == 0) & riders["captain"]
+        riders["contender"] |= left if left.any() else lead_s == 0
     ahead = lead_s > 0
     riders["escapee"] = riders["from_break"] = ahead
     _tire(state, np.where(ahead, _BREAK_FRAC, _BUNCH_FRAC), now_s)

@@ -2,16 +2,17 @@
 
 import datetime
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from peloton.base.errors import InputError, blaming
+from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.text import KMH_PER_MPS, later
 from peloton.course.course import Course
 from peloton.formats.common.files import beside, read_text
-from peloton.formats.common.times import is_same_time, parse_duration_s, parse_start
+from peloton.formats.common.times import parse_duration_s, parse_start
 from peloton.formats.racing.scenario_file import (
     ScenarioFile,
     SituationTable,
@@ -21,6 +22,7 @@ from peloton.formats.racing.scenario_file import (
 )
 from peloton.race.conditions.mid_race import RoadGroup, Situation
 from peloton.race.conditions.weather import Span, Weather
+from peloton.race.load.classifications import Overall, read_overall, written_overall, written_points
 from peloton.race.load.forecast import forecast_for
 from peloton.race.orders.order import Order
 from peloton.race.orders.parse import parse_order
@@ -32,6 +34,7 @@ from peloton.race.scenario import Scenario
 MOST_ORDERS = 5000
 
 _FAST_MPS = 17.0
+_OTHERS_BEHIND_S = 180.0  # behind the last group that is named
 
 
 def scenario_of_file(
@@ -55,25 +58,53 @@ def scenario_of_file(
         guests = (beside(path, name) for name in written.guests)
         starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
-        with blaming("[standings]"):
-            scenario = scenario.changed(
-                standings=_standings(written.standings or {}, starters),
-                one_day=written.one_day,
-                notes=(*(f"{path.name}: {note}" for note in notes), *scenario.notes),
-            )
+        with blaming("[points]"):
+            points = written_points(path, written.points, starters, noted := list[str]())
+        scenario = scenario.changed(
+            points=points,
+            one_day=written.one_day,
+            notes=(*(f"{path.name}: {note}" for note in notes), *noted, *scenario.notes),
+        )
         groups = (written.parameters or {}).items()
         parameters = {f"{group}.{name}": value for group, values in groups for name, value in values.items()}
         scenario = scenario.changed(
             stage=written.stage,
             stages=written.stages,
+            bonuses_s=written.bonuses_s,
+            sprint_bonuses_s=written.sprint_bonuses_s,
             mishaps=written.mishaps,
             form=written.form,
             parameters=parameters,
         )
+        scenario = _from_overall(scenario, written_overall(path, written.standings, starters))
         if written.situation is None:
             return scenario
         with blaming("[situation]"):
-            return _joined(scenario, _situation(written.situation, starters))
+            return _joined(scenario, _situation(written.situation, scenario.field))
+
+
+def with_standings(scenario: Scenario, path: Path) -> Scenario:
+    """Give a scenario the overall standings that a file holds."""
+    return _from_overall(scenario, read_overall(path, scenario.field))
+
+
+def _from_overall(scenario: Scenario, overall: Overall) -> Scenario:
+    stage, next_stage = scenario.stage, overall.stages_over and overall.stages_over + 1
+    if stage is None and next_stage and next_stage <= scenario.stage_and_stages[1]:
+        stage = next_stage
+    notes = (*scenario.notes, *overall.notes)
+    return scenario.without(overall.out).changed(standings=overall.deficits_s, stage=stage, notes=notes)
+
+
+def note_surfaces(scenario: Scenario) -> Scenario:
+    """Add a note to a one-day race that is all asphalt, since a track does not tell of cobbles."""
+    if not scenario.is_one_day or scenario.time_trial or scenario.terrain.rough_frac.any():
+        return scenario
+    note = (
+        "no cobbles or gravel are marked, so this one-day race is all on asphalt; if it has any, add "
+        "[[sectors]] to a course file or waypoints named Cobbles and Asphalt, or give a --map"
+    )
+    return scenario.changed(notes=(*scenario.notes, note))
 
 
 def field_source(path: Path, name: str) -> str | Path:
@@ -86,7 +117,7 @@ def stage_scenario(
 ) -> Scenario:
     """Build one day's scenario from its plan: roles, weather, closures and orders."""
     field = with_roles(field, plan.teams)
-    start, table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
+    (date, start), table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
     scenario = Scenario(course, field=field, time_trial=plan.time_trial, team_trial=plan.team_trial)
     with blaming("[weather]"):
         weather = _weather(table)
@@ -101,7 +132,7 @@ def stage_scenario(
         weather=weather,
         start_time=start
         and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
-        date=start.date() if isinstance(start, datetime.datetime) else None,
+        date=date,
         notes=tuple(notes),
     )
     if plan.closures:
@@ -184,14 +215,21 @@ def _joined(scenario: Scenario, situation: Situation) -> Scenario:
 
 
 def _ends_m(order: Order) -> float:
-    return order.until_m or (float("inf") if order.at_m is None else order.at_m + 1)
+    waits = order.at_m is None or order.rivals or order.is_standing
+    return order.until_m or (float("inf") if waits else (order.at_m or 0) + 1)
 
 
-def _start(written: object) -> datetime.datetime | datetime.time | None:
-    if written is None or isinstance(written, datetime.datetime | datetime.time):
-        return written
-    with blaming("`start`"):
-        return parse_start(str(written))
+def _start(written: Any) -> tuple[datetime.date | None, datetime.datetime | datetime.time | None]:
+    """The day, and the time with its date if it has one. Either may be left out."""
+    if not isinstance(written, datetime.date | datetime.time | None):
+        with blaming("`start`"):
+            only_a_day = re.fullmatch(r"\d{4}-\d\d-\d\d", text := str(written).strip())
+            written = parse_start(f"{text}T12:00" if only_a_day else text)
+        if only_a_day:
+            return written.date(), None
+    if isinstance(written, datetime.datetime):
+        return written.date(), written
+    return (written, None) if isinstance(written, datetime.date) else (None, written)
 
 
 def _weather(table: WeatherTable) -> Weather:
@@ -217,24 +255,6 @@ def _span(key: str, written: Any, factor: float = 1.0) -> Span | None:
     return (ends[0] * factor, ends[1] * factor) if len(ends) == 2 else float(ends[0] * factor)
 
 
-def _standings(table: dict[str, Any], field: Field) -> dict[int, float]:
-    """`others` is the deficit of all who are not named, and `s.t.` that of the line above."""
-    deficits_s, others_s, deficit_s = {}, None, 0.0
-    for who, written in table.items():
-        with blaming(who[:60]):
-            deficit_s = deficit_s if is_same_time(written) else parse_duration_s(written)
-        if who.lower() == "others":
-            others_s = deficit_s
-        elif (rider := field.find_rider(who)).bib in deficits_s:
-            raise InputError(f"{rider.name} is there twice; remove one")
-        else:
-            deficits_s[rider.bib] = deficit_s
-    if table and 0 not in deficits_s.values() and others_s != 0:
-        raise InputError('nobody leads; give each rider\'s gap to the leader, and the leader "0:00"')
-    rest = {} if others_s is None else dict.fromkeys((rider.bib for rider in field.riders), others_s)
-    return rest | deficits_s
-
-
 def _situation(table: SituationTable, field: Field) -> Situation:
     groups = []
     for number, group in enumerate(table.groups, 1):
@@ -245,5 +265,21 @@ def _situation(table: SituationTable, field: Field) -> Situation:
             if not group.riders:
                 raise InputError("has no riders; name some")
             groups.append(RoadGroup(tuple(field.find_rider(who).bib for who in group.riders), lead_s))
+    if table.favourites:
+        named = {field.find_rider(who).bib for who in table.favourites}
+        if twice := named & {bib for group in groups for bib in group.bibs}:
+            raise InputError(f"{field.find_rider(twice.pop()).name} is with the favourites and in a group")
+        named.update(*(group.bibs for group in groups))
+        last_s = max([0.0, *(-group.lead_s for group in groups)])
+        behind_s = (
+            last_s + _OTHERS_BEHIND_S
+            if table.others_behind is None
+            else parse_duration_s(table.others_behind)
+        )
+        require_range("`others_behind`", behind_s, 5, 7200, "s")
+        if others := tuple(rider.bib for rider in field.riders if rider.bib not in named):
+            groups.append(RoadGroup(others, -behind_s, beaten=True))
+    elif table.others_behind is not None:
+        raise InputError("`others_behind` needs `favourites`, the riders who are left in the bunch")
     elapsed_s = None if table.elapsed is None else parse_duration_s(table.elapsed)
     return Situation(1000 * table.km_to_go, tuple(groups), elapsed_s)

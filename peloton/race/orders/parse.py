@@ -1,4 +1,4 @@
-"""Orders as a director says them: "Belfort: attack at km 142", "chase when the gap passes 4:00"."""
+"""Orders as a director says them: "Belfort: attack at km 142", "mark Morlach", "keep the gap at 3:00"."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,6 +18,8 @@ _VERBS = {
     **dict.fromkeys(("ride tempo", "set the tempo", "set the pace", "pull", "control"), "set_tempo"),
     **dict.fromkeys(("ride", "climb"), "pace_climb"),
     "go solo": "solo",
+    **dict.fromkeys(("follow", "stay with", "cover"), "mark"),
+    **dict.fromkeys(("wait for", "go back for", "drop back for", "drop back to"), "go_back"),
 }
 _BURSTS = ("attack", "mark", "bridge", "sprint", "go_back")  # these end by themselves
 _FOR_HELPERS = ("set_tempo", "chase", "protect", "go_back", "lead_out")  # unless the order says who
@@ -30,6 +32,13 @@ _MOST_LETTERS = 400
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _LENGTH = rf"{_NUMBER} ?(km|m)\b"
 _VERB = re.compile("(" + "|".join(sorted(_VERBS, key=len, reverse=True)) + r")\b")
+_KEEP_THE_GAP = re.compile(
+    rf"(?:keep|hold) the (?:gap|break|lead) (?:at|to|under|below|within) ({DURATION})(?![\w/])"
+)
+_CONDITION = re.compile(
+    r"\b(?:if|when|once) (.+?) (?:((?:is|gets) (?:dropped|distanced)|cracks)|attacks|goes|gets away)\b"
+)
+_TARGET = re.compile(r"(.*?)(?:(?<!\w)((?:on|up|at the foot of|from the foot of) .*))?")
 _CLAUSES = {
     name: re.compile(rf"\b(?:{pattern})(?![\w/])")
     for name, pattern in {
@@ -77,13 +86,31 @@ def parse_order(text: str, team: str, riders: Field, course: Course) -> list[Ord
             raise InputError(f"it has over {_MOST_LETTERS} letters; write one order in each text")
         who, sentence = re.fullmatch(r"(?s)(?:(.*?):(?!\d))?(.*)", text).groups()  # type: ignore[union-attr]
         sentence = " ".join(sentence.lower().replace("_", " ").split()).rstrip(".!")
-        if not (verb := _VERB.match(sentence)):
+        if (condition := _CONDITION.search(sentence)) is not None:
+            sentence = (sentence[: condition.start()] + sentence[condition.end() :]).strip(", ")
+        if not (verb := _KEEP_THE_GAP.match(sentence) or _VERB.match(sentence)):
             tasks = ", ".join(task.replace("_", " ") for task in TASKS)
             raise InputError(
-                f"it must start with a task, or a rider and a colon; the tasks are ride, {tasks}"
+                f"it must start with a task, or a rider and a colon; the tasks are ride, {tasks}, "
+                "wait for and keep the gap at"
             )
-        task = _VERBS[verb[1]]
-        terms = _read_terms(sentence[verb.end() :], task, course)
+        task, terms = _VERBS.get(verb[0], "set_tempo"), _Terms()
+        if verb.re is _KEEP_THE_GAP:
+            terms.set("keep_gap_s", parse_duration_s(verb[1]))
+        said, rest = _clauses(sentence[verb.end() :])
+        if task in ("mark", "go_back"):
+            rest = _read_target(terms, rest, riders, before_a_top="before_top" in said)
+        if (
+            verb[0] not in ("mark", "go back")
+            and task in ("mark", "go_back")
+            and "target" not in terms.options
+        ):
+            raise InputError(f"it must say whom to {verb[0]}")
+        if condition:
+            _read_condition(terms, condition, task, riders)
+        _read_terms(terms, said, rest, task, course)
+        addressed = _addressed(who, task, team, riders)
+        about = {terms.options.get(key) for key in ("target", "if_dropped", "if_attacks")}
         return [
             Order(
                 rider.bib,
@@ -91,18 +118,50 @@ def parse_order(text: str, team: str, riders: Field, course: Course) -> list[Ord
                 power_w=terms.power_w + terms.power_wpkg * rider.mass_kg or None,
                 **terms.options,
             )
-            for rider in _addressed(who, task, team, riders)
+            for rider in [rider for rider in addressed if rider.bib not in about] or addressed
         ]
     except InputError as error:
         raise InputError(f"the order {text[:80]!r} of {team}: {error}") from error
 
 
-def _read_terms(rest: str, task: str, course: Course) -> _Terms:
+def _clauses(rest: str) -> tuple[dict[str, Any], str]:
+    """The words of each clause that a sentence has, and what is left of it."""
     said = {}
     for name, clause in _CLAUSES.items():
         if found := clause.search(rest):
             said[name], rest = found.groups(), rest[: found.start()] + rest[found.end() :]
-    terms, end_m = _Terms(), course.distance_m
+    return said, " ".join(word for word in rest.replace(",", " ").split() if word != "and")
+
+
+def _read_target(terms: _Terms, rest: str, riders: Field, *, before_a_top: bool) -> str:
+    """Take the rider who is to be marked or waited for off the front of the words, and return the rest."""
+    name, place = _TARGET.fullmatch(rest).groups("")  # type: ignore[union-attr]
+    if not name or (before_a_top and name.startswith(("the ", "climb "))):
+        return rest
+    try:
+        terms.set("target", riders.find_rider(name).bib)
+    except InputError:
+        if not before_a_top:
+            raise
+        return rest
+    return place
+
+
+def _read_condition(terms: _Terms, condition: re.Match[str], task: str, riders: Field) -> None:
+    """To mark a rider if he attacks is just to mark him; likewise to wait for him if he is dropped."""
+    target, key = terms.options.get("target"), "if_dropped" if condition[2] else "if_attacks"
+    bib = (
+        target
+        if condition[1] in ("he", "she") and target is not None
+        else riders.find_rider(condition[1]).bib
+    )
+    if (task, key) in (("mark", "if_attacks"), ("go_back", "if_dropped")) and target in (None, bib):
+        key = "target"
+    terms.options[key] = bib
+
+
+def _read_terms(terms: _Terms, said: dict[str, Any], rest: str, task: str, course: Course) -> None:
+    end_m = course.distance_m
     for name, words in said.items():
         match name:
             case "at_km" | "until_km":
@@ -127,14 +186,12 @@ def _read_terms(rest: str, task: str, course: Course) -> _Terms:
             case "watts":
                 terms.power_w = float(words[0].replace(",", "."))
                 require_range("the power", terms.power_w, 30, 2700, "W")
-    rest = " ".join(word for word in rest.replace(",", " ").split() if word != "and")
     climb = _climb(rest, course) if rest or "before_top" in said else None
     if climb:
         terms.set(
             "at_m", climb.end_m - _metres(*said["before_top"]) if "before_top" in said else climb.start_m
         )
     _set_end(terms, task, course, climb, _metres(*said["for_length"]) if "for_length" in said else None)
-    return terms
 
 
 def _set_end(terms: _Terms, task: str, course: Course, climb: Climb | None, length_m: float | None) -> None:
@@ -150,6 +207,8 @@ def _set_end(terms: _Terms, task: str, course: Course, climb: Climb | None, leng
         options["until_m"] = climb.end_m if climb else free_m
         if task == "chase":
             options.setdefault("until_gap_s", _CAUGHT_S)
+    if "target" in options and climb and not options.keys() & {"for_s", "until_m"}:
+        options["until_m"] = climb.end_m
     for key in options.keys() & {"at_m", "until_m"}:
         require_range("its kilometre", round(options[key] / 1000, 1), 0, round(end_m / 1000, 1))
     if options.get("at_m", 0) >= options.get("until_m", end_m):

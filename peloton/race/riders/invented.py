@@ -1,12 +1,17 @@
 """Invented riders: the bundled fields, whose teams each have a purpose, and helpers to fill a start list."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, cycle, islice
 from random import Random
 from statistics import NormalDist
 
+import numpy as np
+
+from peloton.base.arrays import Floats
+from peloton.physics.power import BICYCLE_KG
 from peloton.race.riders.invented_names import rider_names, team_names
 from peloton.race.riders.rider import Rider, suppose_body
 
@@ -31,6 +36,8 @@ _TEAMS = (
 )  # fmt: skip
 _HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best climbing helpers
 _HELPERS_KICK_FRAC = 0.86  # of a usual sprinter's peak power for his drag
+# In climbing, on the flat and in a sprint: how far a star may be from the best, and helpers must be from him
+_STARS_WITHIN_FRACS, _CLEAR_FRACS = np.array([[0.1], [0.1], [0.2]]), np.array([[0.08], [0.05], [0.18]])
 
 
 def invent_riders(level: str, number: int) -> tuple[Rider, ...]:
@@ -74,7 +81,7 @@ def _endless_riders(level: str) -> Iterator[Rider]:
 
 
 def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[Rider, ...]:
-    """Invent helpers for the named teams, smallest first, then new teams. None outclimbs a usual climber."""
+    """Invent helpers for the named teams, smallest first, then new teams. None is a match for the named."""
     names, bibs = {rider.name for rider in named}, {rider.bib for rider in named}
     climber, sprinter = (suppose_body(rider_type, level) for rider_type in ("climber", "sprinter"))
     helpers = (
@@ -91,7 +98,37 @@ def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[R
         after = last_bibs.get(team) or 10 * (max(bibs) // 10 + 1)
         last_bibs[team] = next(bib for bib in count(after + 1) if bib not in bibs)
         bibs.add(last_bibs[team])
-        made.append(replace(rider, team=team, bib=last_bibs[team]))
+        made.append(replace(rider, team=team, bib=last_bibs[team], role="helper"))
+    return _outclassed(made, named) if made else ()
+
+
+def _abilities(riders: Sequence[Rider]) -> Floats:
+    """Rows of power for weight, for drag, and for a sprint, with a column for each rider."""
+    return np.transpose(
+        [
+            (one.cp_w / (one.mass_kg + BICYCLE_KG), one.cp_w / one.cda_m2, one.peak_w / one.cda_m2)
+            for one in riders
+        ]
+    )
+
+
+def _outclassed(helpers: list[Rider], named: tuple[Rider, ...]) -> tuple[Rider, ...]:
+    """The helpers, with each ability kept clear below that of the named riders who are stars at it.
+
+    A star at something is near the best of the list in it, and stands out more in it than in anything else.
+    """
+    theirs, own = _abilities(named), _abilities(helpers)
+    best = theirs.max(axis=1, keepdims=True)
+    standing_out = np.log(theirs / np.median(own, axis=1, keepdims=True)) / _STARS_WITHIN_FRACS
+    stars = (standing_out == standing_out.max(axis=0)) & (theirs > (1 - _STARS_WITHIN_FRACS) * best)
+    ceiling = (1 - _CLEAR_FRACS) * np.where(stars, theirs, best).min(axis=1, keepdims=True)
+    climbing, rolling, sprinting = np.minimum(ceiling / own, 1)
+    made = []
+    for rider, engine, kick in zip(helpers, np.minimum(climbing, rolling), sprinting, strict=True):
+        cp_w = max(math.floor(engine * rider.cp_w), math.ceil(rider.mass_kg))
+        w_prime_j = max(round(min(engine, kick) * rider.w_prime_j, -2), 3000)
+        peak_w = max(math.floor(kick * rider.peak_w), math.ceil(1.5 * cp_w))
+        made.append(replace(rider, cp_w=cp_w, w_prime_j=float(w_prime_j), peak_w=peak_w))
     return tuple(made)
 
 

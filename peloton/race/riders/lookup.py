@@ -54,6 +54,15 @@ def find_name(text: str, names: Sequence[str], what: str) -> str:
     return found[0]
 
 
+def near_spelling(text: str, names: Sequence[str]) -> str | None:
+    """Find the one of `names` that is nearly this whole name: with a slip in it, or a word more or less."""
+    words = {*plain_words(text[:100])}
+    spellings = {" ".join(sorted(plain_words(name))): name for name in names}
+    close = difflib.get_close_matches(" ".join(sorted(words)), spellings, n=1, cutoff=0.85)
+    close += [name for name in spellings if words < {*name.split()} or words > {*name.split()}]
+    return spellings[close[0]] if close else None
+
+
 def _matches(text: str, names: Sequence[str]) -> list[int]:
     """The names with just these words, in any order, or else those that have them among others."""
     wanted, words = set(plain_words(text)), [set(plain_words(name)) for name in names]
