@@ -173,6 +173,7 @@ class EventKind(IntEnum):
     HALT = auto()
     RESTART = auto()
     CLIMB_OFF = auto()
+    VIRTUAL_LEADER = auto()
 
 
 class Pause(IntEnum):

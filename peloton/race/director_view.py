@@ -106,12 +106,12 @@ def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) 
 def _groups(
     state: State, racing: NDArray[np.bool_], course: Course
 ) -> tuple[dict[int, GroupView], GroupView]:
-    """By the engine's numbers; and the bunch. The engine's own gaps date from its directors' last look."""
+    """By the engine's numbers; and the engine's bunch. Its own gaps date from its directors' last look."""
     race, on_road = state.race, state.order[: state.race.on_road]
     time_s, lead_cell, undecided = float(race.time_s), int(race.lead_cell), race.winner_s > race.time_s
     on_road = on_road[racing[on_road]]
-    numbers, bibs, distances_m, contenders = (
-        state.riders[name][on_road].tolist() for name in ("group", "bib", "distance_m", "contender")
+    numbers, bibs, distances_m, in_the_bunch = (
+        state.riders[name][on_road].tolist() for name in ("group", "bib", "distance_m", "in_the_bunch")
     )
     firsts = [at for at, number in enumerate(numbers) if not at or number != numbers[at - 1]]
     groups, weights = {}, {}
@@ -120,5 +120,5 @@ def _groups(
         leads = (number == 0 and undecided) or cell >= lead_cell
         behind_s = 0.0 if leads else max(time_s - float(state.lead_time_s[cell]), 0.0)
         groups[number] = GroupView(tuple(bibs[first:end]), behind_s, course.distance_m - distances_m[first])
-        weights[number] = (sum(contenders[first:end]), end - first)
+        weights[number] = (sum(in_the_bunch[first:end]), end - first)
     return groups, groups[max(weights, key=weights.__getitem__)]

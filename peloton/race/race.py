@@ -18,6 +18,7 @@ from peloton.race.circuit import circuit_of
 from peloton.race.conditions.weather import Conditions, draw_conditions, season_c
 from peloton.race.director_calls import TeamCars
 from peloton.race.orders.order import Order, order_table
+from peloton.race.output.event import Cast
 from peloton.race.overall import bonuses_won_s, overall_columns
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
@@ -38,7 +39,7 @@ _ROLL_CALL_S = 900.0  # of the race clock, between looks at who has joined the b
 class Race:
     """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`.
 
-    Without `story` it keeps no notes for the commentary, so that its events have no gaps and no catches.
+    Without `story` it keeps no notes for the commentary, so that its events have no break, gaps or catches.
     """
 
     scenario: Scenario
@@ -54,6 +55,7 @@ class Race:
         warmer_c = season_c(scenario.date, course.plane.lat_deg if course.route.road.located else None)
         self.weather = draw_conditions(scenario.weather, seed, float(course.grid.height_m[0]), warmer_c)
         self.model, self.state = line_up(scenario, self.weather, seed)
+        self._favourites = self.state.riders["contender"].copy()  # the day costs some of them that standing
         self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
         self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None
         self._event_rows: list[NDArray[np.void]] = []
@@ -113,13 +115,13 @@ class Race:
     def run(self) -> "Result":
         """Race to the end."""
         from peloton.race.output.result import Result, result_frame
-        from peloton.race.output.story import find_events, with_detours, word_events
+        from peloton.race.output.story import tell_story
+        from peloton.race.output.timings import Timings
 
-        results = result_frame(self.scenario, self.classify())
-        rows, sightings = np.concatenate(self._event_rows), np.concatenate(self._sightings)
-        found = find_events(self.scenario, self.state.riders, rows, sightings)
-        events = word_events(self.scenario, found, self.state.passed_s, results)
-        events = with_detours(events, self.scenario.course, self.state.lead_time_s)
+        results, state = result_frame(self.scenario, self.classify()), self.state
+        cast = Cast.of(self.scenario, state.riders, self.model.teams, self._favourites)
+        timings = Timings.of(cast, self.model.marks_m, state.passed_s, state.riders["start_s"], results)
+        events = tell_story(timings, np.concatenate(self._event_rows), self._sightings, state.lead_time_s)
         return Result(self.scenario, self.seed, self.weather, results, events)
 
     def telemetry(self) -> "pd.DataFrame":

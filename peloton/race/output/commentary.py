@@ -1,220 +1,215 @@
 """Events that are observed rather than decided: moves that stick, catches, riders who crack, time checks.
 
-They are read from the engine's sightings, one look of the directors at a time.
+The commentary remembers where it has said that each rider is, and tells every change. So nobody is caught who
+was not first away.
 """
 
 import math
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from peloton.engine.enums import EventKind, Reason, Task
-from peloton.engine.records import Table
-from peloton.engine.rider import RiderState
-from peloton.race.output.headlines import Event
-from peloton.race.scenario import Scenario
+from peloton.race.output.event import SMALL_BUNCH, Cast, Event, Zone
+from peloton.race.output.looks import Look
+from peloton.race.output.pace_watch import PaceWatch
 
-_APART_S = 8.0  # television counts nearer groups as one
-_CAUGHT_S = 4.0  # but those who were clear stay so down to this
-_LASTS_S, _LASTS_IN_FINALE_S, _FINALE_M = 25.0, 5.0, 2000.0  # a change is told once it has lasted
+# With over so far to go, a gap of so much is told. None is in the sprint.
+_APART_S = ((60_000.0, 25.0), (20_000.0, 20.0), (3000.0, 12.0), (600.0, 5.0), (-math.inf, math.inf))
+_TOGETHER_S = 3.0  # those who were apart stay so down to this
+_BREAK_S = 30.0
 _SPLIT_SIZE = 15
+_SLOW_LOOK_S = 60.0  # between looks at what changes slowly
 _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
-_SAME_STORY_S = 900.0
-_CHASING = (Reason.TO_BRING_THE_LEADERS_BACK, Reason.TO_SET_UP_A_SPRINT, Reason.TO_DEFEND_THE_LEAD)
-_CHASE_S = 30.0  # a smaller gap needs none
-_AFTER_A_MISHAP_S = 150.0  # it explains a lost place
-_EARLY_CHECKS_M, _LATE_CHECKS_M, _AT_THE_BOARD_M, _LAST_KM_M = 30_000.0, 10_000.0, 500.0, 1000.0
-
-
-class Zone(IntEnum):
-    """Where a rider is, as television puts it."""
-
-    BUNCH = 0
-    LEAD = 1
-    CHASE = 2
-    BEHIND = 3
-
-
-class _Look:
-    """The sightings of one moment, in race order, and the groups among them."""
-
-    def __init__(self, rows: NDArray[np.void]) -> None:
-        self.rows, self.riders, self.time_s = rows, rows["rider"], float(rows["time_s"][0])
-        self.sizes = np.bincount(rows["group"])
-        self.firsts = np.cumsum(self.sizes) - self.sizes
-        self.behind_s: list[float] = rows["behind_s"][self.firsts].tolist()
-        in_the_bunch = np.flatnonzero(rows["in_the_bunch"][self.firsts])
-        self.bunch = int(in_the_bunch[0]) if in_the_bunch.size else -1
+_EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M, _LAST_KM_M = 30_000.0, 10_000.0, 5000.0, 1000.0
+_VIRTUAL_LEAD_S, _VIRTUAL_PAUSE_S = 10.0, 300.0  # so that the lead does not change hands at every check
 
 
 class Commentary:
-    """Follows a race look by look, and remembers what it has told."""
+    """Follows a road race look by look."""
 
-    def __init__(self, scenario: Scenario, riders: Table[RiderState]) -> None:
-        """`riders` is the engine's table once the race is over."""
-        self._scenario, self._finish_s = scenario, riders["finish_s"]
-        self._captain, self._fast_captain = riders["captain"], riders["captain"] & riders["sprinter"]
-        self._told_zone = _starting_zones(scenario)
-        self._zone, self._zone_since_s = self._told_zone.copy(), np.zeros(len(riders))
-        self._told_reason, self._told_reason_s = Reason.TO_SAVE_HIS_LEGS, -math.inf
-        self._told_gap_m = scenario.course.distance_m - scenario.from_m
-        self._told: set[EventKind] = set()
-        self._leading = self._bunch_size = 0
+    def __init__(self, cast: Cast) -> None:
+        self._cast, scenario = cast, cast.scenario
+        self.lead: set[int] = set()  # as last told
+        self._away: set[int] = set()  # the lead, and all between it and the bunch
+        self._lost: set[int] = set()  # captains who are behind the bunch
+        self._bunch: list[int] = []
+        self._split: set[int] = set()
+        self._settled: bool | None = None
+        self._board_m = math.inf if scenario.situation else scenario.course.distance_m - _LATE_CHECKS_M
+        self._gruppetto = self._last_km = False
+        self._virtual, self._virtual_s, self._deficit_s = (
+            cast.race_leader,
+            -math.inf,
+            np.array(cast.deficit_s),
+        )
+        self._pace, self._slow_look_s = PaceWatch(cast), -math.inf
 
-    def follow(self, sightings: NDArray[np.void]) -> Iterator[Event]:
-        """Give the events of a whole race, in the order of time."""
-        winner_s = np.fmin.reduce(self._finish_s)
-        for rows in (
-            np.split(sightings, np.flatnonzero(np.diff(sightings["time_s"])) + 1) if len(sightings) else ()
-        ):
-            look = _Look(rows)
-            if winner_s <= look.time_s:
-                yield from self._first_favourite(look, winner_s)
-            elif look.bunch >= 0:
-                self._find_zones(look)
-                yield from self._changes(look)
-                yield from self._pace(look)
-                yield from self._time_check(look)
-                yield from self._gruppetto(look)
+    def placed(self, event: Event) -> Event:
+        """Give one of the engine's events with the place in the race where it happened."""
+        rider = event.riders[0]
+        zone = Zone.BUNCH if rider in self._bunch or not self._bunch else Zone.BEHIND
+        zone = Zone.LEAD if rider in self.lead else Zone.CHASE if rider in self._away else zone
+        return event._replace(zone=zone, bunch=len(self._bunch) or len(self._cast.team))
 
-    def _event(self, look: _Look, kind: EventKind, places: Sequence[int], gap_s: float, count: int) -> Event:
-        self._told.add(kind)
-        first, indices = look.rows[places[0]], look.riders[list(places)]
-        return Event.of(self._scenario, first, kind, indices, self._captain, gap_s, count)
+    def follow(self, look: Look) -> Iterator[Event]:
+        """Tell what has changed since the last look."""
+        apart_s = next(gap_s for to_go_m, gap_s in _APART_S if look.to_go_m > to_go_m)
+        look.bunch = self._front_half(look)
+        leading, ahead = self._count_those_in_front(look, apart_s)
+        lead, away = look.riders[:leading], look.riders[:ahead]
+        was, self._bunch = self._bunch, look.riders[ahead : self._end_of_the_bunch(look, apart_s)]
+        # The name has passed to a group that was away, or behind: nobody has moved.
+        renamed = self._bunch[:1] != was[:1] and 2 * len({*self._bunch} - {*was}) > len(self._bunch)
+        break_goes = look.settled and self._settled is False and look.behind_s[look.bunch] > _BREAK_S
+        if break_goes and away:
+            yield self._event(look, EventKind.BREAK, away, gap_s=look.behind_s[look.bunch], count=leading)
+            self._board_m = min(self._board_m, look.to_go_m - _LATE_CHECKS_M)
+            self._pace.start_afresh()
+        elif was and ({*lead} != self.lead or {*away} != self._away):
+            yield from self._moves(look, lead, away, renamed)
+        self.lead, self._away, self._settled = {*lead}, {*away}, look.settled
+        yield from self._losses(look, was, renamed)
+        yield from self._time_check(look, lead, away)
+        if look.time_s - self._slow_look_s >= _SLOW_LOOK_S:
+            self._slow_look_s = look.time_s
+            yield from self._pace.follow(look, self._bunch, self._away)
+            yield from self._virtual_leader(look)
+            yield from self._find_gruppetto(look)
 
-    def _to_go_m(self, look: _Look) -> float:
-        return self._scenario.course.distance_m - float(look.rows["distance_m"][0])
+    def _event(self, look: Look, kind: EventKind, riders: Sequence[int], **details: Any) -> Event:
+        reason = Reason.TO_WIN if look.settled else Reason.TO_MAKE_THE_BREAK
+        return look.event(kind, riders, bunch=len(self._bunch), reason=reason, **details)
 
-    def _find_zones(self, look: _Look) -> None:
-        """Note where each rider is now, and the sizes of the lead and the bunch as television has them."""
-        behind_s, first, last = look.behind_s, look.bunch, look.bunch
+    def _front_half(self, look: Look) -> int:
+        """When the bunch splits with the favourites behind, a large front half keeps the name."""
+        least = max(_SPLIT_SIZE * 2, len(look.group(look.bunch)) / 2)
+        for number in range(look.bunch):
+            if len(riders := look.group(number)) >= least and self._away.isdisjoint(
+                riders[len(riders) // 2 :]
+            ):
+                return number if self._bunch else look.bunch
+        return look.bunch
+
+    def _count_those_in_front(self, look: Look, apart_s: float) -> tuple[int, int]:
+        """How many lead, and how many are ahead of the bunch. A gap once told lasts until it is shut."""
+        first = look.bunch
         while first > 0:
-            was_clear = self._told_zone[look.riders[look.firsts[first - 1]]] in (Zone.LEAD, Zone.CHASE)
-            if behind_s[first] - behind_s[first - 1] >= (_CAUGHT_S if was_clear else _APART_S):
+            told = not self._bunch or not self._away.isdisjoint(look.group(first - 1))
+            if look.behind_s[look.bunch] - look.behind_s[first - 1] >= (_TOGETHER_S if told else apart_s):
                 break
             first -= 1
-        while last + 1 < len(behind_s) and behind_s[last + 1] - behind_s[last] < _APART_S:
-            last += 1
-        chase = next((at for at in range(1, first) if behind_s[at] - behind_s[at - 1] >= _APART_S), first)
-        self._leading, ahead = int(look.firsts[chase]), int(look.firsts[first])
-        self._bunch_size = int(look.firsts[last] + look.sizes[last]) - ahead
-        zones = np.full(len(look.riders), Zone.BEHIND.value)
-        zones[: ahead + self._bunch_size], zones[:ahead], zones[: self._leading] = (
-            Zone.BUNCH,
-            Zone.CHASE,
-            Zone.LEAD,
-        )
-        self._zone_since_s[look.riders[self._zone[look.riders] != zones]] = look.time_s
-        self._zone[look.riders] = zones
-        if look.rows["new_bunch"][0]:  # nobody has moved, so there is nothing to tell
-            self._told_zone[look.riders] = zones
+        if self._last_km and not first and look.riders[0] in self.lead:  # not caught until he is passed
+            holding = next((at for at, rider in enumerate(look.riders) if rider not in self.lead), 0)
+            return holding, holding
+        chase = min(first, 1)
+        while chase < first:
+            told = not self._bunch or (look.riders[0] in self.lead) != (look.group(chase)[0] in self.lead)
+            if look.open_road_s(0, chase) >= (_TOGETHER_S if told else apart_s):
+                break
+            chase += 1
+        return look.firsts[chase], look.firsts[first]
 
-    def _changes(self, look: _Look) -> Iterator[Event]:
-        """Tell of those who have been in another zone for long enough."""
-        told, now = self._told_zone, self._zone
-        lasts_s = _LASTS_IN_FINALE_S if self._to_go_m(look) < _FINALE_M else _LASTS_S
-        holding_on = (
-            EventKind.LAST_KM in self._told and told[look.riders[0]] == Zone.LEAD and not self._leading
-        )
-        changed = (told != now) & (look.time_s - self._zone_since_s >= lasts_s)
-        for place in np.flatnonzero(changed[look.riders] & look.rows["racing"]).tolist():
-            before, after = Zone(told[look.riders[place]]), Zone(now[look.riders[place]])
-            if before != after and not (holding_on and (before, after) == (Zone.LEAD, Zone.BUNCH)):
-                yield from self._change(look, int(look.rows["group"][place]), before, after)
+    def _end_of_the_bunch(self, look: Look, apart_s: float) -> int:
+        end = look.bunch + 1
+        while end < len(look.behind_s):
+            told = look.riders[look.firsts[end]] not in self._bunch
+            if look.open_road_s(look.bunch, end) >= (_TOGETHER_S if told else apart_s):
+                break
+            end += 1
+        return look.firsts[end]
 
-    def _change(self, look: _Look, group: int, was: Zone, now: Zone) -> Iterator[Event]:
-        """Tell, as one event, of all who have made the same change of zone as a rider of this group."""
-        moved = (self._told_zone[look.riders] == was) & (self._zone[look.riders] == now)
-        self._told_zone[look.riders[moved]] = now
-        count, leading = moved.sum(), self._leading
-        kind = _kind_of_change(was, now, all_leaders=count == leading)
-        left_behind = kind == EventKind.DROP and leading <= count  # it is the leaders who have ridden away
-        if left_behind and leading:
-            yield self._event(look, EventKind.CLEAR, range(leading), look.behind_s[group], 0)
-        if kind == EventKind.CRACK and min(count, look.sizes[group]) >= _SPLIT_SIZE:
-            kind = EventKind.SPLIT
-        else:
-            explained = left_behind | (look.time_s - look.rows["mishap_s"] < _AFTER_A_MISHAP_S)
-            moved &= self._newsworthy(look, was, now) & ~(explained & (now != Zone.BUNCH))
-        others = self._bunch_size if Zone.BEHIND in (was, now) else leading
-        if kind == EventKind.CLEAR:
-            others = int(look.firsts[group]) if now == Zone.CHASE else 0
-        if moved.any():
-            gap_s = abs(look.behind_s[group] - look.behind_s[look.bunch])
-            yield self._event(look, kind, np.flatnonzero(moved).tolist(), gap_s, others)
+    def _moves(self, look: Look, lead: list[int], away: list[int], renamed: bool) -> Iterator[Event]:
+        """Tell how the riders in front of the bunch have changed."""
+        chasers, bunch_s = away[len(lead) :], look.behind_s[look.bunch]
+        caught = [rider for rider in look.riders[len(away) :] if rider in self._away]
+        if caught and not (renamed and 2 * len(caught) > len(self._bunch)):
+            zone = Zone.CHASE if self.lead.isdisjoint(caught) else Zone.LEAD
+            yield self._event(look, EventKind.CATCH, caught, count=len(away), zone=zone)
+        stayed = [rider for rider in lead if rider in self.lead]
+        joined = [rider for rider in lead if rider not in self.lead]
+        left = [rider for rider in chasers if rider in self.lead]
+        lead_s = look.behind_s[look.number_at(len(lead))]
+        if joined and not stayed and not left and self._away.isdisjoint(joined):
+            yield self._event(look, EventKind.CLEAR, joined, gap_s=lead_s)
+        elif joined:
+            yield self._event(look, EventKind.JOIN, joined, others=stayed, zone=Zone.CHASE)
+        if stayed and len(left) >= len(lead):
+            yield self._event(look, EventKind.CLEAR, lead, others=left, gap_s=lead_s, zone=Zone.LEAD)
+        elif left:
+            yield self._event(look, EventKind.DROP, left, count=len(lead), zone=Zone.LEAD)
+        if gone := [rider for rider in chasers if rider not in self._away]:
+            gap_s, ahead = bunch_s - look.gap_of(gone[0]), away.index(gone[0])
+            yield self._event(look, EventKind.CLEAR, gone, gap_s=gap_s, count=ahead)
 
-    def _newsworthy(self, look: _Look, was: Zone, now: Zone) -> NDArray[np.bool_]:
-        """Behind the head of the race, only the leaders are worth a word."""
-        sprinters = self._fast_captain[look.riders] & (Zone.CHASE not in (was, now))
-        return np.asarray(look.rows["contender"] | sprinters | (Zone.LEAD in (was, now)))
-
-    def _pace(self, look: _Look) -> Iterator[Event]:
-        """Tell who has taken over on the front of the bunch, when its reason to ride has changed."""
-        place, behind_s = int(look.firsts[look.bunch]), look.behind_s[look.bunch]
-        head = look.rows[place]
-        reason = Reason(head["reason"])
-        whole = look.bunch > 0 and behind_s - look.behind_s[look.bunch - 1] >= _APART_S
-        chase = reason in _CHASING and behind_s > _CHASE_S and whole
-        takes_control = self._told_reason == Reason.TO_SAVE_HIS_LEGS and head["settled"]
-        tempo = reason in (Reason.TO_THIN_OUT_THE_GROUP, Reason.TO_SPLIT_THE_RACE_IN_THE_WIND)
-        tempo |= reason == Reason.TO_KEEP_THE_BREAK_ON_A_LEASH and takes_control
-        fresh = reason != self._told_reason and look.time_s - self._told_reason_s > _SAME_STORY_S
-        if (chase or tempo) and fresh and head["pulling"] and not self._captain[head["rider"]]:
-            self._told_reason, self._told_reason_s = reason, look.time_s
-            kind = EventKind.CHASE if chase else EventKind.TEMPO
-            yield self._event(look, kind, [place], behind_s, self._bunch_size)
-
-    def _time_check(self, look: _Look) -> Iterator[Event]:
-        """Give the gap every 30 km, then every 10 km, and under the flamme rouge."""
-        to_go_m, leading = self._to_go_m(look), self._leading
-        every_m = _EARLY_CHECKS_M if to_go_m > _EARLY_CHECKS_M else _LATE_CHECKS_M
-        board_m = every_m * (to_go_m // every_m + 1.0)
-        at_a_board = board_m < self._told_gap_m and board_m - to_go_m < _AT_THE_BOARD_M
-        if to_go_m < _LAST_KM_M and EventKind.LAST_KM not in self._told:
-            kind, gap_s = EventKind.LAST_KM, float(look.rows["behind_s"][leading]) if leading else 0.0
-        elif at_a_board and leading and look.rows["settled"][0]:
-            kind, gap_s = EventKind.GAP, look.behind_s[look.bunch]
-        else:
+    def _losses(self, look: Look, was: list[int], renamed: bool) -> Iterator[Event]:
+        """Tell of splits, and of the captains who lose the bunch or come back to it."""
+        behind = look.riders[len(self._away) + len(self._bunch) :]
+        lost_before, self._lost = self._lost, {*self._cast.captains.intersection(behind)}
+        if renamed or not was:
+            self._split = set()
             return
-        self._told_gap_m = board_m
-        yield self._event(look, kind, range(max(leading, 1)), gap_s, self._bunch_size)
+        cracked, back = self._lost - lost_before, lost_before - self._lost
+        if len(was) - len(self._bunch) >= _SPLIT_SIZE and len(split := {*was} & {*behind}) >= _SPLIT_SIZE:
+            self._split, riders = split, [rider for rider in behind if rider in split]
+            yield self._event(look, EventKind.SPLIT, riders, gap_s=look.gap_of(riders[0]))
+        elif cracked and (riders := [rider for rider in behind if rider in cracked and rider in was]):
+            yield self._event(look, EventKind.CRACK, riders)
+        if len(self._bunch) > len(was) and 2 * len(self._split.difference(behind)) > len(self._split):
+            back, self._split = back | self._split, set()
+        if back and (riders := [rider for rider in self._bunch if rider in back]):
+            yield self._event(look, EventKind.RETURN, riders, zone=Zone.BEHIND)
 
-    def _gruppetto(self, look: _Look) -> Iterator[Event]:
-        if EventKind.GRUPPETTO in self._told:
+    def _time_check(self, look: Look, lead: list[int], away: list[int]) -> Iterator[Event]:
+        """Give the gap at the start, every 30 km, then every 10 km, at 5 km and under the flamme rouge."""
+        last_km = look.to_go_m < _LAST_KM_M
+        if self._last_km or not (last_km or (look.to_go_m < self._board_m and look.settled)):
             return
-        for group in np.flatnonzero(look.sizes >= _GRUPPETTO_SIZE).tolist():
-            if look.behind_s[group] - look.behind_s[look.bunch] > _GRUPPETTO_S:
-                if look.rows["task"][place := int(look.firsts[group])] == Task.GRUPPETTO:
-                    yield self._event(
-                        look, EventKind.GRUPPETTO, [place], look.behind_s[group], look.sizes[group]
-                    )
+        steps_m = (_EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M)
+        every_m = next((step_m for step_m in steps_m if look.to_go_m > step_m), _LAST_KM_M)
+        self._board_m, self._last_km = every_m * (look.to_go_m // every_m) * (every_m > _LAST_KM_M), last_km
+        kind = EventKind.LAST_KM if last_km else EventKind.GAP
+        if lead:
+            chasers = self._chasers(look, away[len(lead) :])
+            gap_s, chase_s = look.behind_s[look.bunch], round(look.gap_of(chasers[0])) if chasers else 0
+            yield self._event(
+                look, kind, sorted(lead), others=chasers, gap_s=gap_s, count=chase_s, zone=Zone.LEAD
+            )
+        elif last_km or len(self._bunch) < min(SMALL_BUNCH, len(look.riders) / 2):
+            gap_s = look.behind_s[look.number_at(min(len(self._bunch), len(look.riders) - 1))]
+            yield self._event(look, kind, self._bunch, gap_s=gap_s)
+
+    def _chasers(self, look: Look, between: list[int]) -> list[int]:
+        """The chasing group that matters: late on, one in reach of the lead; or else a favourite's."""
+        first = next((rider for rider in between if rider in self._cast.favourites), None)
+        late = look.to_go_m < _EARLY_CHECKS_M
+        if between and late and 2 * look.gap_of(between[0]) < look.behind_s[look.bunch]:
+            first = between[0]
+        return [] if first is None else look.group(look.number_at(look.riders.index(first)))
+
+    def _virtual_leader(self, look: Look) -> Iterator[Event]:
+        """Tell who would lead overall if the race ended now, when that is somebody new."""
+        if self._virtual is None or look.time_s - self._virtual_s < _VIRTUAL_PAUSE_S:
+            return
+        riders, behind_s = look.rows["rider"], look.rows["behind_s"].copy()
+        behind_s[len(self._away) : len(self._away) + len(self._bunch)] = look.behind_s[look.bunch]
+        overall_s = self._deficit_s[riders] + behind_s
+        best, held_s = int(riders[overall_s.argmin()]), overall_s[riders == self._virtual].min(initial=np.inf)
+        if held_s - overall_s.min() >= _VIRTUAL_LEAD_S:
+            self._virtual, self._virtual_s = best, look.time_s
+            yield self.placed(
+                self._event(look, EventKind.VIRTUAL_LEADER, [best], gap_s=self._deficit_s[best])
+            )
+
+    def _find_gruppetto(self, look: Look) -> Iterator[Event]:
+        for number in range(look.bunch + 1, 0 if self._gruppetto else len(look.behind_s)):
+            first, gap_s = look.firsts[number], look.behind_s[number]
+            large = look.firsts[number + 1] - first >= _GRUPPETTO_SIZE
+            far = gap_s - look.behind_s[look.bunch] > _GRUPPETTO_S
+            if large and far and look.rows["task"][first] == Task.GRUPPETTO:
+                self._gruppetto = True
+                yield self._event(
+                    look, EventKind.GRUPPETTO, look.group(number), gap_s=gap_s, zone=Zone.BEHIND
+                )
                 return
-
-    def _first_favourite(self, look: _Look, winner_s: float) -> Iterator[Event]:
-        """Tell of the race behind the race, when the stage has gone to somebody else."""
-        finish_s = self._finish_s[look.riders]
-        home = np.flatnonzero(look.rows["contender"] & (finish_s <= look.time_s)).tolist()
-        if home and EventKind.FAVOURITE not in self._told:
-            event = self._event(look, EventKind.FAVOURITE, home[:1], finish_s[home[0]] - winner_s, 0)
-            if event.gap_s > _LASTS_S:
-                yield event
-
-
-def _starting_zones(scenario: Scenario) -> NDArray[np.int64]:
-    lead_s = np.zeros(len(scenario.field.riders))
-    for group in scenario.situation.groups if scenario.situation else ():
-        lead_s[np.isin(scenario.field.columns["bib"], group.bibs)] = group.lead_s
-    zones = [(lead_s > 0) & (lead_s == lead_s.max()), lead_s > 0, lead_s < 0]
-    return np.select(zones, [Zone.LEAD, Zone.CHASE, Zone.BEHIND], Zone.BUNCH)
-
-
-def _kind_of_change(was: Zone, now: Zone, *, all_leaders: bool) -> EventKind:
-    if now == Zone.LEAD:
-        return EventKind.CLEAR if was == Zone.BUNCH and all_leaders else EventKind.JOIN
-    if was == Zone.BUNCH:
-        return EventKind.CLEAR if now == Zone.CHASE else EventKind.CRACK
-    if was == Zone.BEHIND:
-        return EventKind.RETURN
-    return EventKind.DROP if now == Zone.CHASE else EventKind.CATCH

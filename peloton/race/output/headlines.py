@@ -1,119 +1,122 @@
 """Which events make the story of the day. Each is judged as it happens, so live and later agree."""
 
 import math
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
 from peloton.engine.enums import EventKind, Reason
-from peloton.engine.tactics.sprint import BUNCH_SIZE
-from peloton.race.riders.rider import Rider
-from peloton.race.scenario import Scenario
+from peloton.race.output.event import Cast, Event, Zone
 
-_ALWAYS = {
-    EventKind.ABANDON,
-    EventKind.BREAK,
-    EventKind.CHASE,
-    EventKind.FAVOURITE,
-    EventKind.GAP,
-    EventKind.GRUPPETTO,
-    EventKind.HALT,
-    EventKind.LAST_KM,
-    EventKind.RESTART,
-    EventKind.SPRINT,
-    EventKind.TEMPO,
-}
-_FINALE_M, _LAST_KMS_M = 60_000.0, 12_000.0
-_REAL_SPLIT_S = 12.0
+_FINALE_M, _LAST_KMS_M, _RUN_IN_M, _LAST_KM_M = 60_000.0, 12_000.0, 3000.0, 1000.0
+_PAUSES_S = ((_FINALE_M, 1800.0), (_LAST_KMS_M, 720.0), (-math.inf, 240.0))  # with over so far to go
+_LONG_PAUSE_S, _JUST_TOLD_S = 1200.0, 120.0
 _PILE_UP = 4  # riders
-_STAYS_LOST_S = 900.0  # a rider who cracks again within this has not made news twice
-
-
-@dataclass(frozen=True)
-class Event:
-    """What `gap_s` and `count` measure depends on the kind, as the story's sentences show."""
-
-    time_s: float
-    distance_m: float
-    kind: EventKind
-    reason: Reason
-    riders: list[Rider]
-    notable: list[Rider]  # those of them who ride for a result of their own
-    gap_s: float
-    count: int
-
-    @classmethod
-    def of(
-        cls,
-        scenario: Scenario,
-        first: np.void,
-        kind: EventKind,
-        indices: NDArray[np.int32],
-        captain: NDArray[np.bool_],
-        gap_s: float,
-        count: int,
-    ) -> "Event":
-        """Make the event of some riders of the field. `first` is the engine's row of the first of them."""
-        riders = scenario.field.riders
-        return cls(
-            time_s=float(first["time_s"]),
-            distance_m=min(max(float(first["distance_m"]), 0.0), scenario.course.distance_m),
-            kind=kind,
-            reason=Reason(first["reason"]),
-            riders=[riders[index] for index in indices],
-            notable=[riders[index] for index in indices[captain[indices]]],
-            gap_s=float(gap_s),
-            count=int(count),
-        )
+_SMALL_LEAD = 6  # among so few, every rider counts
 
 
 class Editor:
-    """Is shown every event in the order of time, and passes over what repeats or decides nothing."""
+    """Is shown every event in the order of time, and passes over what repeats or decides nothing.
 
-    def __init__(self, distance_m: float, *, time_trial: bool) -> None:
-        self._distance_m = distance_m
-        self._opening = not time_trial
+    It remembers what a reader of the headlines alone has been told, so that they hold together.
+    """
+
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
         self._told_s: dict[object, float] = {}
-        self._lost: set[Rider] = set()
+        self._lead: set[int] = set()
+        self._away: set[int] = set()
+        self._lost: set[int] = set()
 
-    def is_headline(self, event: Event) -> bool:
-        to_go_m = self._distance_m - event.distance_m
-        self._opening &= event.kind != EventKind.BREAK and to_go_m > _LAST_KMS_M
-        pause_s = 150.0 if to_go_m < _LAST_KMS_M else 420.0 if to_go_m < _FINALE_M else 1500.0
-        if event.kind == EventKind.BREAK:  # it is still sorting itself out
-            self._told_s |= {(kind, False): event.time_s for kind in EventKind}
-        if event.kind in _ALWAYS or event.reason == Reason.ON_ORDERS_FROM_THE_CAR:
-            return True
+    def edit(self, event: Event) -> Iterator[tuple[Event, bool]]:
+        """Give an event and whether it is a headline. A catch is split if the reader missed some go."""
+        if event.kind == EventKind.CATCH:
+            known = [rider for rider in event.riders if rider in self._away]
+            if known and (unknown := [rider for rider in event.riders if rider not in self._away]):
+                yield event._replace(riders=unknown, count=event.count + len(known)), False
+                event = event._replace(riders=known)
+        headline = self._is_headline(event)
+        self._remember(event, headline)
+        yield event, headline
+
+    def _is_headline(self, event: Event) -> bool:
+        riders, to_go_m = {*event.riders}, self._cast.scenario.course.distance_m - event.distance_m
+        opening = event.reason == Reason.TO_MAKE_THE_BREAK
+        pause_s = next(pause_s for over_m, pause_s in _PAUSES_S if to_go_m > over_m)
+        stars = riders & self._cast.favourites
+        leaders = riders & self._lead if len(self._lead) <= _SMALL_LEAD else set()
         match event.kind:
-            case EventKind.CLIMB_OFF:
-                return bool(event.notable)
-            case EventKind.CRASH:
-                return bool(event.notable) or len(event.riders) >= _PILE_UP
-            case EventKind.PUNCTURE:
-                leading = event.gap_s == 0 and event.count < BUNCH_SIZE
-                return to_go_m < _FINALE_M and (leading or bool(event.notable))
-            case _ if self._opening and event.kind != EventKind.SPLIT:
-                return event.kind == EventKind.ATTACK and self._is_fresh("opening", event, 1200.0)
-            case EventKind.CRACK:
-                fresh = [self._is_fresh(rider, event, _STAYS_LOST_S) for rider in event.notable]
-                self._lost.update(event.notable if any(fresh) else ())
-                return any(fresh)
-            case EventKind.RETURN:
-                missed, self._lost = self._lost & {*event.riders}, self._lost - {*event.riders}
-                return bool(missed) and to_go_m > _LAST_KMS_M
+            case EventKind.ATTACK if event.reason == Reason.ON_ORDERS_FROM_THE_CAR:
+                return True
+            case EventKind.ATTACK if opening:
+                return self._is_fresh("opening", event, _LONG_PAUSE_S)
+            case EventKind.ATTACK:
+                star = event.riders[0] in stars
+                at_the_head = event.zone == Zone.LEAD or (event.zone == Zone.BUNCH and not self._lead)
+                followed_by_all = len(riders) == event.count
+                matters = (star or at_the_head) and not followed_by_all
+                return matters and self._is_fresh((event.kind, star), event, pause_s)
+            case EventKind.CLEAR if event.count:
+                return bool(stars)
+            case EventKind.CLEAR:
+                return not opening or bool(stars)
+            case EventKind.JOIN:
+                news = not riders <= self._lead or not event.others
+                return news and (not opening or bool(self._lead))
+            case EventKind.DROP:
+                many = 3 * len(riders) >= event.count
+                return bool(riders & self._lead) and bool(leaders or stars or many)
+            case EventKind.CATCH:
+                watched = bool(riders & self._lead or stars) and to_go_m > _LAST_KM_M
+                return riders <= self._away and (watched or not event.count)
+            case EventKind.GAP:
+                return event.time_s - self._told_s.get(EventKind.CLEAR, -math.inf) > _JUST_TOLD_S
+            case EventKind.CHASE:
+                return bool(self._lead) and to_go_m > _RUN_IN_M
             case EventKind.SPLIT:
+                large = 3 * len(riders) > event.bunch and self._is_fresh(event.kind, event, _LONG_PAUSE_S)
+                return to_go_m > _RUN_IN_M and (large or bool(stars))
+            case EventKind.CRACK:
+                watched = self._cast.race_leader in riders
                 return (
-                    to_go_m > 3000.0
-                    and event.gap_s > _REAL_SPLIT_S
-                    and self._is_fresh(event.kind, event, 1200.0)
+                    bool(stars)
+                    and to_go_m > _LAST_KM_M
+                    and (watched or self._is_fresh(event.kind, event, pause_s / 2))
                 )
-            case EventKind.CATCH if event.count == 0:
-                return True
-            case EventKind.JOIN if len(event.riders) >= event.count:
-                return True
+            case EventKind.RETURN:
+                missed = riders & self._lost
+                return bool(missed & stars) or 2 * len(missed) > max(len(self._lost), _PILE_UP)
+            case EventKind.CRASH:
+                return bool(leaders or riders & self._cast.captains) or len(riders) >= _PILE_UP
+            case EventKind.PUNCTURE:
+                return event.zone != Zone.BEHIND and bool(leaders or (stars and to_go_m < _FINALE_M))
+            case EventKind.CLIMB_OFF:
+                return bool(stars)
             case _:
-                return self._is_fresh((event.kind, bool(event.notable)), event, pause_s)
+                return True
+
+    def _remember(self, event: Event, headline: bool) -> None:
+        riders = {*event.riders}
+        if event.kind in (EventKind.CATCH, EventKind.ABANDON, EventKind.CLIMB_OFF):
+            self._lead, self._away = self._lead - riders, self._away - riders
+        if event.kind == EventKind.RETURN:
+            self._lost -= riders
+        if not headline:
+            return
+        match event.kind:
+            case EventKind.BREAK:
+                self._lead, self._away = {*event.riders[: event.count]}, riders
+            case EventKind.CLEAR if event.count:
+                self._away |= riders
+            case EventKind.GAP | EventKind.LAST_KM if event.zone == Zone.BUNCH:
+                self._lead, self._away = set(), set()
+            case EventKind.CLEAR | EventKind.GAP | EventKind.LAST_KM:
+                self._told_s[event.kind] = event.time_s
+                self._lead, self._away = riders, self._away | riders | {*event.others}
+            case EventKind.JOIN:
+                self._lead, self._away = riders | {*event.others}, self._away | riders | {*event.others}
+            case EventKind.DROP:
+                self._lead -= riders
+            case EventKind.CRACK | EventKind.SPLIT:
+                self._lost |= riders
 
     def _is_fresh(self, topic: object, event: Event, pause_s: float) -> bool:
         """Whether the topic has rested for `pause_s`. If so, it is now taken as told."""
