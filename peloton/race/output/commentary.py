@@ -6,6 +6,7 @@ was not first away.
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from peloton.race.output.pace_watch import PaceWatch
 _APART_S = ((60_000.0, 25.0), (20_000.0, 20.0), (3000.0, 12.0), (600.0, 5.0), (-math.inf, math.inf))
 _TOGETHER_S = 3.0  # those who were apart stay so down to this
 _BREAK_S = 30.0
-_SPLIT_SIZE = 15
+_SPLIT_SIZE, _PAIR = 15, 2
 _SLOW_LOOK_S = 60.0  # between looks at what changes slowly
 _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
 _EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M, _LAST_KM_M = 30_000.0, 10_000.0, 5000.0, 1000.0
@@ -51,7 +52,7 @@ class Commentary:
         rider = event.riders[0]
         zone = Zone.BUNCH if rider in self._bunch or not self._bunch else Zone.BEHIND
         zone = Zone.LEAD if rider in self.lead else Zone.CHASE if rider in self._away else zone
-        return event._replace(zone=zone, bunch=len(self._bunch) or len(self._cast.team))
+        return replace(event, zone=zone, bunch=len(self._bunch) or len(self._cast.team))
 
     def follow(self, look: Look) -> Iterator[Event]:
         """Tell what has changed since the last look."""
@@ -84,12 +85,15 @@ class Commentary:
 
     def _front_half(self, look: Look) -> int:
         """When the bunch splits with the favourites behind, a large front half keeps the name."""
-        least = max(_SPLIT_SIZE * 2, len(look.group(look.bunch)) / 2)
-        for number in range(look.bunch):
-            if len(riders := look.group(number)) >= least and self._away.isdisjoint(
-                riders[len(riders) // 2 :]
-            ):
-                return number if self._bunch else look.bunch
+        rear = look.group(look.bunch)
+        for number in range(look.bunch if self._bunch else 0):
+            front = look.group(number)
+            if len(front) >= _SPLIT_SIZE and self._away.isdisjoint(front[len(front) // 2 :]):
+                told = look.middle(look.bunch) not in self._bunch and not self._cast.favourites.isdisjoint(
+                    front
+                )
+                if told or len(front) >= max(2 * _SPLIT_SIZE, len(rear) / 2):
+                    return number
         return look.bunch
 
     def _count_those_in_front(self, look: Look, apart_s: float) -> tuple[int, int]:
@@ -105,7 +109,7 @@ class Commentary:
             return holding, holding
         chase = min(first, 1)
         while chase < first:
-            told = not self._bunch or (look.riders[0] in self.lead) != (look.group(chase)[0] in self.lead)
+            told = not self._bunch or (look.riders[0] in self.lead) != (look.middle(chase) in self.lead)
             if look.open_road_s(0, chase) >= (_TOGETHER_S if told else apart_s):
                 break
             chase += 1
@@ -114,7 +118,7 @@ class Commentary:
     def _end_of_the_bunch(self, look: Look, apart_s: float) -> int:
         end = look.bunch + 1
         while end < len(look.behind_s):
-            told = look.riders[look.firsts[end]] not in self._bunch
+            told = look.middle(end) not in self._bunch
             if look.open_road_s(look.bunch, end) >= (_TOGETHER_S if told else apart_s):
                 break
             end += 1
@@ -155,7 +159,8 @@ class Commentary:
             self._split, riders = split, [rider for rider in behind if rider in split]
             yield self._event(look, EventKind.SPLIT, riders, gap_s=look.gap_of(riders[0]))
         elif cracked and (riders := [rider for rider in behind if rider in cracked and rider in was]):
-            yield self._event(look, EventKind.CRACK, riders)
+            left = self._bunch if len(self._bunch) <= _PAIR else []
+            yield self._event(look, EventKind.CRACK, riders, others=left)
         if len(self._bunch) > len(was) and 2 * len(self._split.difference(behind)) > len(self._split):
             back, self._split = back | self._split, set()
         if back and (riders := [rider for rider in self._bunch if rider in back]):

@@ -29,7 +29,8 @@ class Zone(Enum):
     BEHIND = auto()
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
     """Something that `riders` did, to or for `others`. Both are indices into the field.
 
     `zone` is where they were before it, and `bunch` is the size of the bunch. What `gap_s` and `count`

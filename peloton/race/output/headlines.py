@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from peloton.engine.enums import EventKind, Reason
 from peloton.race.output.event import Cast, Event, Zone
@@ -31,8 +32,8 @@ class Editor:
         if event.kind == EventKind.CATCH:
             known = [rider for rider in event.riders if rider in self._away]
             if known and (unknown := [rider for rider in event.riders if rider not in self._away]):
-                yield event._replace(riders=unknown, count=event.count + len(known)), False
-                event = event._replace(riders=known)
+                yield replace(event, riders=unknown, count=event.count + len(known)), False
+                event = replace(event, riders=known)
         headline = self._is_headline(event)
         self._remember(event, headline)
         yield event, headline

@@ -37,6 +37,10 @@ class Look:
     def group(self, number: int) -> list[int]:
         return self.riders[self.firsts[number] : self.firsts[number + 1]]
 
+    def middle(self, number: int) -> int:
+        """Give a rider who stands for his group: those at its ends may only just have joined it."""
+        return self.riders[(self.firsts[number] + self.firsts[number + 1]) // 2]
+
     def number_at(self, place: int) -> int:
         """Find the group that holds a place."""
         return bisect.bisect_right(self.firsts, place) - 1

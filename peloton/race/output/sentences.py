@@ -72,7 +72,7 @@ def sentence(cast: Cast, event: Event) -> str:
             left = f"{event.bunch} {'is' if event.bunch == 1 else 'are'} left"
             return f"The bunch splits{where}: {size} lose contact{among}, and {left}"
         case EventKind.CRACK:
-            return f"{who} {has} lost contact with {bunch}{where}"
+            return f"{who} {has} lost contact with {cast.names(event.others, with_teams=0) or bunch}{where}"
         case EventKind.RETURN:
             return f"{who} {is_} back in {bunch}"
         case EventKind.GRUPPETTO:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -87,7 +88,7 @@ def _tidied(events: list[Event], winner_s: float) -> Iterator[Event]:
         elif event.kind == EventKind.CLIMB_OFF:
             climbed_off += event.riders
             if event.time_s - told_s >= _CLIMB_OFFS_S or event is last_to_climb_off:
-                yield event._replace(riders=climbed_off)
+                yield replace(event, riders=climbed_off)
                 climbed_off, told_s = [], event.time_s
         elif event.kind != EventKind.BREAK:
             yield event

@@ -90,8 +90,8 @@ def road_finish(timings: Timings, *, sprinted: bool, leaders: set[int]) -> Itera
     elif len(front) == 1:
         margin = clock(timings.gap_s(rest[0], winner))
         how = f"wins {'the sprint' if sprinted else 'alone'}, {margin} ahead of {beaten},"
-    elif len(front) >= BUNCH_SIZE:
-        held_on = winner in leaders and 2 * len(leaders) < len(front)
+    elif len(front) >= max(BUNCH_SIZE, 2 * len(leaders)):
+        held_on = winner in leaders
         how = f"{'just holds off the bunch, and wins' if held_on else 'wins the bunch sprint'} from {beaten},"
     else:
         how = f"wins {'a two-up sprint' if len(front) == 2 else f'a sprint of {len(front)}'} from {beaten},"
