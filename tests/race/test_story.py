@@ -87,10 +87,12 @@ def test_a_race_joined_on_the_road_opens_by_naming_those_in_front():
 def test_a_rider_whose_lead_is_more_than_his_deficit_is_the_virtual_leader(deficit_s, takes_over):
     scenario, bibs = with_a_break(300, 5000)
     leader = scenario.field.riders[32].bib
-    events = Race(scenario.changed(standings={leader: 0, bibs[0]: deficit_s})).run().events
+    result = Race(scenario.changed(standings={leader: 0, bibs[0]: deficit_s})).run()
+    events = result.events
     assert events.query("kind == 'virtual_leader'")["bibs"].tolist() == [[bibs[0]]] * takes_over
     overall = events.query("kind == 'overall'").squeeze()
     assert overall.bibs[0] == (bibs[0] if takes_over else leader)
+    assert overall.bibs == result.overall()["bib"].tolist()[:2]
     assert ("takes the lead" if takes_over else "keeps the lead") in overall.text
 
 

@@ -31,6 +31,7 @@ class Timings:
     start_s: Floats
     order: list[int]
     time_s: Floats
+    overall_gap_s: dict[int, float]  # by rider, in the order of the new standings, if there are any
 
     @classmethod
     def of(
@@ -42,7 +43,11 @@ class Timings:
         sheet = np.array([index_of[bib] for bib in results["bib"].tolist()])
         order = sheet[results["status"].to_numpy() == "finished"].tolist()
         time_s = results["time_s"].to_numpy()[np.argsort(sheet)]
-        return cls(cast, marks_m[:lines].tolist(), passed_s[:lines], start_s, order, time_s)
+        overall_gap_s = {}
+        if cast.scenario.standings:
+            ranked = results.dropna(subset="overall_rank").sort_values("overall_rank")
+            overall_gap_s = dict(zip(ranked["bib"].map(index_of), ranked["overall_gap_s"], strict=True))
+        return cls(cast, marks_m[:lines].tolist(), passed_s[:lines], start_s, order, time_s, overall_gap_s)
 
     def line(self, mark: int, kind: str, riders: list[int], text: str, headline: bool = True) -> Line:
         """Make a line for the moment at which the first of `riders` passes a mark."""
@@ -121,18 +126,15 @@ def _best_placed(cast: Cast, riders: list[int]) -> list[int]:
 
 
 def overall(timings: Timings) -> Iterator[Line]:
-    """Tell who leads the race tonight, if there were standings this morning. Bonuses are a tour's affair."""
-    cast, leader = timings.cast, timings.cast.race_leader
-    home = [rider for rider in timings.order if timings.passed_s[-1, rider] > 0]
-    if leader is None or len(home) < 2:
+    """Tell who leads the race tonight, if there were standings this morning."""
+    cast = timings.cast
+    if len(timings.overall_gap_s) < 2:
         return
-    overall_s = timings.time_s + cast.deficit_s
-    first, second, *_ = sorted(home, key=lambda rider: (overall_s[rider], rider != leader))
-    margin_s = overall_s[second] - overall_s[first]
+    first, second, *_ = timings.overall_gap_s
+    margin_s = timings.overall_gap_s[second]
     margin = f"{clock(margin_s)} ahead of" if round(margin_s) else "level on time with"
-    verb = "keeps" if first == leader else "takes"
+    verb = "keeps" if first == cast.race_leader else "takes"
     text = f"Overall, {cast.name(first)} {verb} the lead, {margin} {cast.name(second)}"
-    text += "" if cast.scenario.time_trial else ", before any time bonuses"
-    known = home if cast.scenario.time_trial else [first, second, *_best_placed(cast, home)]
-    time_s = float(timings.passed_s[-1, [timings.order[0], *known]].max())
+    known = [timings.order[0], first, second, *_best_placed(cast, timings.order)]
+    time_s = float(np.nanmax(timings.passed_s[-1, slice(None) if cast.scenario.time_trial else known]))
     yield timings.line(-1, "overall", [first, second], text)._replace(time_s=time_s)
