@@ -59,6 +59,7 @@ class Fatigue:
     strength: float  # his CP, as an effort
     unit_w: float  # his power at effort 1, here
     fuel_j: float
+    wear_j: float  # the work done, with hard work counting for more
     counted_s: float  # when he was last charged
     freshness: float = 1.0
     counted_work_j: float  # the part of `work_j` that fuel has paid for

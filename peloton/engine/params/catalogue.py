@@ -1,5 +1,6 @@
 """The record of all parameters. A race reads it as it runs, so that no change needs a recompile."""
 
+import copy
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -55,13 +56,19 @@ class Params:
 
 
 @cache
-def declared() -> dict[str, Param]:
-    """List every parameter by its full name, such as `chase.margin_s`."""
-    params = {
+def as_declared() -> dict[str, Param]:
+    """List every parameter by its full name, such as `chase.margin_s`, with its value before any fit."""
+    return {
         f"{group}.{name}": getattr(declaration, name)
         for group, declaration in get_type_hints(Params).items()
         for name in declaration.__annotations__
     }
+
+
+@cache
+def declared() -> dict[str, Param]:
+    """List every parameter, with the fitted values in their places."""
+    params = dict(as_declared())
     for group, values in tomllib.loads(FITTED.read_text(encoding="utf-8")).items():
         for name, value in values.items():
             params[f"{group}.{name}"] = params[f"{group}.{name}"]._replace(value=value, origin="fitted")
@@ -76,16 +83,18 @@ def unit_of(name: str) -> str:
 @cache
 def usual_params() -> Params:
     """Give the record as it is declared. It is shared, and must not be written."""
-    return make_params()
+    return _set(record(Params), {name: each.value for name, each in declared().items()})
 
 
-def make_params(changes: Mapping[str, Value] = {}) -> Params:
-    """Make the record, with the values of `changes` in place of the declared ones."""
-    params = record(Params)
-    for name, declaration in declared().items():
+def make_params(changes: Mapping[str, Value]) -> Params:
+    """Make a record of the usual parameters, with the values of `changes` in their places."""
+    return _set(copy.deepcopy(usual_params()), changes)
+
+
+def _set(params: Params, changes: Mapping[str, Value]) -> Params:
+    for name, value in changes.items():
         group, field = name.split(".")
-        value = changes.get(name, declaration.value)
-        if isinstance(declaration.value, tuple):
+        if isinstance(declared()[name].value, tuple):
             start, end = np.ravel(value)
             span: Span = getattr(getattr(params, group), field)
             span.start, span.end, span.per_unit = start, end, 1.0 / (end - start)
@@ -110,7 +119,7 @@ def _check(name: str, value: Value) -> None:
         raise InputError(f"the parameter {name} must be like {declaration.value}, not {value!r}")
     for number in numbers:
         require_range(f"the parameter {name}", number, declaration.low, declaration.high)
-        if get_type_hints(get_type_hints(Params)[group])[field] is int and number != round(number):
+        if Params.__annotations__[group].__annotations__[field] is int and number != round(number):
             raise InputError(f"the parameter {name} must be a whole number, not {number}")
     if len(set(numbers)) < len(numbers):
         raise InputError(f"the two ends of the parameter {name} must differ")

@@ -16,6 +16,7 @@ class Terrain:
     forgiving_m: float = param(60_000, 10_000, 300_000, "A rise this far from the line counts 1/e as much")
     forgiving_gain_m: float = param(900, 100, 5000, "As does one before this much more steep gain")
     classic_forgiving_factor: float = param(2.2, 1, 6, "On both of those in a one-day race, with no tomorrow")
+    classic_telling_frac: float = param(0.5, 0.1, 1, "Of the telling gain, in a race that long and that hard")
     leg_stakes: float = param(
         0.12, 0.02, 1, "Teams think again about their chances after a rise that matters so"
     )
@@ -33,6 +34,9 @@ class Chances:
     shelter_frac: Span = param((0.76, 0.97), 0.4, 1, "Of that pace, needed on the wheels: flat, and steep")
     reserve_frac: float = param(0.8, 0.3, 1, "Of W′, that is spent on a rise")
     recovered_s: float = param(55, 5, 300, "Who loses this much on the rises has 1/e of a chance to be there")
+    classic_loss_factor: float = param(
+        2.5, 1, 10, "On those losses in a one-day race, where every rise is raced"
+    )
     sprint_survivors_frac: Span = param(
         (0.1, 0.9), 0, 1, "Of the fast men: with so many there, it is a sprint"
     )
@@ -59,6 +63,9 @@ class Roles:
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
+    sure_sprint_frac: float = param(
+        0.85, 0, 1, "With a sprint this likely, a team plays only its fastest man"
+    )
     place_s: float = param(10, 0, 120, "Between the favourites, where there are no standings")
     outsider_s: float = param(140, 0, 600, "And what all others are supposed to have lost on each stage")
 
@@ -75,14 +82,14 @@ class Worth:
     race_length_steps: Span = param((21, 7), 2, 30, "The numbers of stages over which that sets in")
     classic_factor: float = param(8, 1, 30, "On the worth of a one-day race")
     tiring_frac: float = param(0.03, 0, 0.15, "More work for each stage that has been raced")
-    helpers_riders: float = param(6, 2, 10, "With fewer helpers the work grows as the square")
+    helpers_riders: float = param(6, 2, 10, "With fewer helpers the work grows")
+    means_factor: float = param(3, 1, 5, "As their number to this power")
     appetite_sd_frac: float = param(0.6, 0.1, 1.5, "The spread of a team's appetite, as a logarithm")
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
     hope_gain_frac: float = param(0.6, 0, 1, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")
-    merit_gain_frac: float = param(
-        0.45, 0, 1.5, "More appetite for each standard deviation that suits the road"
-    )
+    merit_gain_frac: float = param(0.8, 0, 2, "More appetite for each standard deviation that suits the road")
+    worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")
     rider_sd_frac: float = param(0.5, 0, 1.5, "The spread of that appetite, as a logarithm")
     busy_frac: float = param(0.15, 0, 1, "Of it, left to a rider whose team has work to do")
 

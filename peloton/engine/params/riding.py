@@ -43,6 +43,8 @@ class Body:
     recovery_factor: float = param(
         ELITE_RECOVERY, 1, 3, "On Skiba's refilling of W′", "Bartram et al. (2018)"
     )
+    usual_frac: float = param(0.65, 0.3, 1, "Of CP: in a bunch race, harder work than this wears him faster")
+    hard_wear_factor: float = param(2, 0, 6, "Times the share of CP beyond that")
     spent_frac: float = param(0.85, 0.5, 1, "Of CP, given by one who has dipped into his reserve")
     surge_factor: float = param(1.9, 1.1, 3, "Times CP, to hold a wheel or to move up")
     cobbles_frac: float = param(0.3, 0, 0.8, "Of what cobbles add to rolling, that the best is spared")

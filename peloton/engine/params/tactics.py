@@ -71,11 +71,13 @@ class Chase:
         0.025, 0.005, 0.1, "Seconds a second, that chasers always hope to take back"
     )
     horizon_s: float = param(2600, 600, 8000, "For how long they can chase flat out, which sets the leash")
-    least_leash_s: float = param(100, 30, 400, "A shorter one only invites new attacks")
+    least_leash_s: float = param(140, 30, 400, "A shorter one only invites new attacks")
     loose_leash_s: float = param(400, 100, 1500, "The lead that is allowed when no team wants the stage")
+    loose_effort: Span = param((1.05, 0.97), 0.7, 1.4, "The most that is given to hold it: flat, and uphill")
     leash_factor: Span = param((0.7, 1.3), 0.3, 2, "Either wanders between these")
     leash_wanders_s: float = param(1800, 300, 5000, "Once in so long")
     margin_s: float = param(500, 0, 1500, "Before the line, by when they mean to have made the catch")
+    classic_margin_s: float = param(3200, 0, 8000, "The same in a one-day race, whose finale starts far out")
     climb_trust_frac: float = param(
         0.6, 0, 1.5, "Of what their leader should gain uphill, that they count on"
     )

@@ -63,7 +63,8 @@ def wished_gap_s(
     if race.keenest_will > 1.0:
         gap_s = slack * max(gain * rules.horizon_s, rules.least_leash_s)
         uphill_s = outlook.decisive_s * max(bunch.strongest / state.groups[0].strongest - 1.0, 0.0)
-        last_s = gain * (to_go_s - rules.margin_s * haste_frac) + rules.climb_trust_frac * uphill_s
+        margin_s = rules.classic_margin_s if model.day.one_day else rules.margin_s
+        last_s = gain * (to_go_s - margin_s * haste_frac) + rules.climb_trust_frac * uphill_s
         if last_s < gap_s:
             gap_s, pace = last_s, Pace.CHASE
     if model.day.one_day:
@@ -88,4 +89,6 @@ def gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tu
         else flat_out_effort(model, front, front.count, outlook)
     )
     effort = theirs * math.pow(1.0 + closing_frac, along(rules.power_law_factor, outlook.climbing_frac))
+    if pace == Pace.LEASH and state.race.keenest_will <= 1.0:
+        effort = min(effort, along(rules.loose_effort, outlook.climbing_frac))
     return effort, pace if closing_frac > 0.0 or pace == Pace.CHASE else Pace.LEASH

@@ -30,11 +30,9 @@ def rank_finishers(model: Model, state: State, number: int) -> None:
         if rider.group == number and rider.status == Status.RACING:
             leader = state.riders[model.teams[rider.team].leader]
             free = rider.escapee or not (leader.captain and _is_there(leader, number))
-            own_race = (
-                rider.sprinter
-                or (rider.captain and (small or not rider.for_overall))
-                or (free and (small or rider.kick > 0.0))
-            )
+            led_out_for = leader.sprinter and not (free or small)
+            in_the_hunt = rider.captain and (small or not (rider.for_overall or led_out_for))
+            own_race = rider.sprinter or in_the_hunt or (free and (small or rider.kick > 0.0))
             contests = not rider.done and (
                 group.count < BUNCH_SIZE or (own_race and rank < rules.fast_men_riders)
             )
@@ -128,9 +126,7 @@ def direct_finish(model: Model, state: State, number: int) -> None:
             reason = Reason.TO_WIN if for_the_win else Reason.FOR_A_PLACING
             if commit(race, rider, Task.SPRINT, reason, _LONGEST_SPRINT_S) and first == NOBODY:
                 first = index
-        elif massed and (
-            is_sheltering(rider) or rider.task == Task.PROTECT or (number == race.bunch and trains)
-        ):
+        elif massed and (is_sheltering(rider) or rider.task == Task.PROTECT or led_out):
             assign(rider, Priority.FINISH, Task.WAIT_TO_SPRINT, Reason.TO_WAIT_FOR_THE_SPRINT, rider.effort)
     if first != NOBODY and number == 0 and for_the_win:
         emit(state, EventKind.SPRINT, first, True, 0.0, group.count)

@@ -23,7 +23,10 @@ def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
             return chase.flat_out_effort, Pace.CHASE
     if not race.settled:
         if race.riders_ahead == 0:
-            return opening.restless_effort * mood, Pace.CLOSE_A_MOVE
+            keen_frac = math.exp(
+                (race.fight_from_s - race.time_s) / (opening.control_patience_s * model.day.haste_frac)
+            )
+            return blend(chase.cruising_effort, opening.restless_effort, keen_frac) * mood, Pace.CLOSE_A_MOVE
         if is_acceptable(model, state):
             return opening.blocking_effort, Pace.LEASH
         return opening.closing_effort * mood + opening.closing_gain_ps * bunch.behind_s, Pace.CLOSE_A_MOVE

@@ -122,6 +122,6 @@ def _tire(state: State, cp_frac: Floats, ridden_s: float) -> None:
     power_w = cp_frac * riders["fresh_cp_w"]
     burn_w = np.array([*map(fuel_burn_w, power_w, riders["fresh_cp_w"], riders["body_kg"])])
     riders["fuel_j"] = np.clip(riders["fuel_j"] - burn_w * ridden_s, 0, riders["fuel_j"])
-    riders["work_j"] = riders["counted_work_j"] = power_w * ridden_s
+    riders["work_j"] = riders["wear_j"] = riders["counted_work_j"] = power_w * ridden_s
     riders["counted_s"] = ridden_s
     riders["w_balance_j"] = _W_PRIME_LEFT_FRAC * riders["w_prime_j"]

@@ -93,10 +93,11 @@ def read_terrain(course: Course, field: Field, params: Params, *, one_day: bool 
     for climb in course.climbs:
         rising[round(climb.start_m / step_m) + 1 : round(climb.end_m / step_m) + 1] = True
     memory = rules.classic_forgiving_factor if one_day else 1.0
+    telling_m = rules.telling_gain_m * (rules.classic_telling_frac if one_day else 1.0)
     rises, sprinter_cost_m = [], 0.0
     for foot, top in _stretches(rising, round(rules.breather_m / step_m)):
         far = to_go_m[top - 1] / rules.forgiving_m
-        size = 1 - np.exp(-steep_gain_m[foot:top].sum() / rules.telling_gain_m)
+        size = 1 - np.exp(-steep_gain_m[foot:top].sum() / telling_m)
         stakes = size * np.exp(-(far + steep_to_go_m[top - 1] / rules.forgiving_gain_m) / memory)
         duration_s = to_go_s[foot] - to_go_s[top - 1] + 1.0
         means = (

@@ -42,7 +42,7 @@ def prospects_of(scenario: Scenario) -> Prospects:
     """Weigh a scenario's riders against its road. All races of it share the answer."""
     terrain = scenario.terrain
     if terrain not in _known:
-        _known[terrain] = _weigh(terrain, scenario.field, scenario.params, scenario.course.grid.step_m)
+        _known[terrain] = _weigh(scenario)
     return _known[terrain]
 
 
@@ -58,7 +58,13 @@ def trial_cdas_m2(field: Field, params: Params) -> Floats:
     return field.measured("tt_cda_m2", params.position.trial_factor * field.columns["cda_m2"])
 
 
-def _weigh(terrain: Terrain, field: Field, params: Params, step_m: float) -> Prospects:
+def _weigh(scenario: Scenario) -> Prospects:
+    terrain, field, params, step_m = (
+        scenario.terrain,
+        scenario.field,
+        scenario.params,
+        scenario.course.grid.step_m,
+    )
     rules, body = params.chances, field.columns
     cp_w, w_prime_j, rough = body["cp_w"], body["w_prime_j"], rough_crr_fracs(field, params)
     drag, mass, tucked = (
@@ -85,12 +91,13 @@ def _weigh(terrain: Terrain, field: Field, params: Params, step_m: float) -> Pro
     lost_s = [_lost_s(params, rise, able) for rise, able in zip(terrain.rises, on_rises, strict=True)]
     kick = ability(rules.finish_s.start, rules.jump_frac) + fresher
     fast_men = _softmax(rules.finish_odds_factor * kick)
+    recovered_s = rules.recovered_s / (rules.classic_loss_factor if scenario.is_one_day else 1.0)
     reckonings = []
     for start in terrain.legs:
         to_come = [at for at, rise in enumerate(terrain.rises) if rise.top > start]
         weights = np.square([rules.flat_legs_stakes, *(terrain.rises[at].stakes for at in to_come)])
         legs = np.average([on_the_flat, *(on_rises[at] for at in to_come)], axis=0, weights=weights + 1e-9)
-        there = -sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / rules.recovered_s
+        there = -sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / recovered_s
         sprint_frac = ramp(fast_men @ np.exp(there), rules.sprint_survivors_frac)
         by_sprint = _softmax(rules.finish_odds_factor * finish + there)
         by_legs = _softmax(rules.legs_odds_factor * legs + rules.kick_odds_factor * finish)

@@ -61,11 +61,12 @@ def choose_roles(scenario: Scenario) -> Roles:
     for_overall = contender & (not scenario.is_one_day)
 
     open_team = ~np.isin(team, team[leads])  # a team that names its leader plays no other card but a sprinter
-    card = (_ranks_in_team(chance - helps, team) < rules.cards_riders) & (chance > rules.card_factor / count)
+    cards = 1 if prospects.sprint_fracs[0] > rules.sure_sprint_frac else rules.cards_riders
+    card = (_ranks_in_team(chance - helps, team) < cards) & (chance > rules.card_factor / count)
     fastest = _ranks_in_team(prospects.kick + _OVERRULED * (1.0 * sprints - helps - for_overall), team) == 0
     fast = standardised(prospects.kick) > rules.sprinter_sd
     sprinters_day = prospects.sprint_fracs[0] > rules.sprinters_day_frac
-    sprinter = sprints | (fast & ~helps & ~for_overall & (fastest | (card & sprinters_day)))
+    sprinter = sprints | (fast & ~helps & ~for_overall & fastest)
     captain = leads | contender | (card & open_team & ~helps & ~roams) | (sprinter & sprinters_day)
 
     standing = chance + rules.card_factor / count * (

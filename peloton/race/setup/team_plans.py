@@ -100,7 +100,7 @@ def _usual_appetites(scenario: Scenario, prospects: Prospects, size: NDArray[np.
         worth = blend(1.0, rules.short_race_factor, ramp(stages, rules.race_length_steps))
         worth *= math.exp(-rules.tiring_frac * (stage - _USUAL_STAGE))
     work = 1 + rules.open_cost_factor * (1 - prospects.sprint_fracs[0])
-    means_frac = np.clip((size - 2) / rules.helpers_riders, 0, 1) ** 2
+    means_frac = np.clip((size - 2) / rules.helpers_riders, 0, 1) ** rules.means_factor
     return np.asarray(rules.stage_factor * worth * means_frac / work)
 
 
@@ -118,7 +118,7 @@ def _break_appetites(
 ) -> Floats:
     """Each rider's wish to be in the break: its hope, and his own chance in it against that in the bunch."""
     rules, columns = scenario.params.worth, scenario.field.columns
-    suited = hope * np.clip(standardised(prospects.legs), -2, 2.5)
+    suited = (hope - rules.worth_going_frac) * np.clip(standardised(prospects.legs), -2, 2.5)
     luck = rules.rider_sd_frac * normals(seed, columns["bib"], Stream.BREAK_APPETITE)
     keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(
         rules.merit_gain_frac * suited + luck
