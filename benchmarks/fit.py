@@ -43,6 +43,7 @@ STEPS = {  # a change that makes a modest difference
     "dropped.hard_day_frac": 0.07,
     "dropped.climb_off_s": 600,
     "attacks.climb_s": 25,
+    "attacks.late_s": 35,
     "attacks.mark_frac": 0.12,
     "attacks.classic_factor": 0.5,
     "attacks.sprint_day_frac": 0.1,
@@ -60,19 +61,34 @@ STEPS = {  # a change that makes a modest difference
     "sight.flank_saving_frac": 0.04,
     "position.trial_factor": 0.015,
 }
-OUTCOMES = ("time_s", "bunch", "solo", "from_break", "gap_10th_s", "gap_median_s", "gap_last_s", "finishers", "power_w")
+OUTCOMES = (
+    "time_s",
+    "bunch",
+    "solo",
+    "from_break",
+    "gap_10th_s",
+    "gap_median_s",
+    "gap_last_s",
+    "finishers",
+    "power_w",
+)
 GAP_FLOOR_S = 60.0  # gaps are compared as the logarithm of this much more
 STRAYING = 1.8  # steps from a declared value, that cost as much as one standard error
 TRUSTED = 2.0  # steps, that one round may move
 RIDGE = 25.0  # pairs' worth of belief that a slope is nothing
-BREAK_SHARES = {"one-day": 0.02, "one-week": 4 / 35}  # of races in spring 2026; Grand Tours' are in statistics.csv
+BREAK_SHARES = {
+    "one-day": 0.02,
+    "one-week": 4 / 35,
+}  # of races in spring 2026; Grand Tours' are in statistics.csv
 USUAL_WEIGHT = 10  # a few stages say little, so the long-run share counts as this many more
 
 
 def scaled(rows: pd.DataFrame) -> pd.DataFrame:
     """Put outcomes on the scales on which they are compared."""
     floors = {"time_s": 0, "power_w": 0} | {name: GAP_FLOOR_S for name in OUTCOMES if "gap" in name}
-    return rows.assign(**{name: np.log(rows[name] + floor) for name, floor in floors.items()})[list(OUTCOMES)].astype(float)
+    return rows.assign(**{name: np.log(rows[name] + floor) for name, floor in floors.items()})[
+        list(OUTCOMES)
+    ].astype(float)
 
 
 def features(races: pd.DataFrame) -> np.ndarray:
@@ -91,7 +107,9 @@ def features(races: pd.DataFrame) -> np.ndarray:
         ((races["stage"] - 11) / 10).where(long_race, 0),
         long_race & (races["stage"] == races["stages"]),
     ]
-    return np.column_stack([~road, *(road * np.asarray(each, float) for each in (np.ones(len(road)), *shifts))])
+    return np.column_stack(
+        [~road, *(road * np.asarray(each, float) for each in (np.ones(len(road)), *shifts))]
+    )
 
 
 def race_round(races: pd.DataFrame, centre: np.ndarray, number: int, pairs: int) -> pd.DataFrame:
@@ -99,7 +117,11 @@ def race_round(races: pd.DataFrame, centre: np.ndarray, number: int, pairs: int)
     random, steps = np.random.default_rng(number), np.array([*STEPS.values()])
     low, high = (np.array([getattr(declared()[name], end) for name in STEPS]) for end in ("low", "high"))
     trials = [
-        (row, 100 * number + run, dict(zip(STEPS, np.clip(centre + sign * change, low, high).tolist(), strict=True)))
+        (
+            row,
+            100 * number + run,
+            dict(zip(STEPS, np.clip(centre + sign * change, low, high).tolist(), strict=True)),
+        )
         for run in range(pairs)
         for row in races.index
         for change in [steps * random.choice([-0.6, 0.6], len(steps))]
@@ -112,11 +134,17 @@ def surrogate(races: pd.DataFrame, trials: pd.DataFrame, centre: np.ndarray) -> 
     """Give each race's outcomes at `centre`, and their slopes for a step of each parameter."""
     steps = (trials[list(STEPS)].to_numpy() - centre) / [*STEPS.values()]
     described, outcomes = features(races), scaled(trials).to_numpy()
-    design = (described[races.index.get_indexer(trials["race"])][:, :, None] * steps[:, None, :]).reshape(len(trials), -1)
+    design = (described[races.index.get_indexer(trials["race"])][:, :, None] * steps[:, None, :]).reshape(
+        len(trials), -1
+    )
     apart, differences = design[::2] - design[1::2], outcomes[::2] - outcomes[1::2]
     weights = np.linalg.solve(apart.T @ apart + RIDGE * np.eye(apart.shape[1]), apart.T @ differences)
     nearness = np.exp(-0.5 * np.mean(steps**2, axis=1))  # rounds far from here say less about the level
-    at_centre = pd.DataFrame((outcomes - design @ weights) * nearness[:, None]).groupby(trials["race"].to_numpy()).sum()
+    at_centre = (
+        pd.DataFrame((outcomes - design @ weights) * nearness[:, None])
+        .groupby(trials["race"].to_numpy())
+        .sum()
+    )
     at_centre = at_centre.div(pd.Series(nearness).groupby(trials["race"].to_numpy()).sum(), axis=0)
     slopes = np.einsum("rf,fpo->rop", described, weights.reshape(described.shape[1], len(STEPS), -1))
     return at_centre.loc[races.index].to_numpy(), slopes
@@ -127,7 +155,10 @@ def misses(races: pd.DataFrame, usual: pd.DataFrame, ours: pd.DataFrame) -> np.n
     endings = {"bunch": races["won_how"] == "bunch", "solo": races["won_how"] == "solo", "from_break": np.nan}
     real = scaled(races.assign(time_s=races["winner_time_s"], **endings))
     off, road = ours - real, races["kind"] != "itt"
-    found = [*(off["time_s"] / np.where(road, 0.03, 0.02)), *(off["time_s"][road].groupby(races["family"]).mean() / 0.01)]
+    found = [
+        *(off["time_s"] / np.where(road, 0.03, 0.02)),
+        *(off["time_s"][road].groupby(races["family"]).mean() / 0.01),
+    ]
     grand_tour = races["family"].isin(["Tour", "Giro"])
     for group, rows in off.groupby(races["kind"].where(grand_tour | ~road, races["family"])):
         known = rows.notna().sum()
@@ -143,21 +174,35 @@ def misses(races: pd.DataFrame, usual: pd.DataFrame, ours: pd.DataFrame) -> np.n
             long_run = usual[column].get(group, 100 * BREAK_SHARES.get(group, np.nan)) / 100
             wanted = (seen.sum() + weight * np.nan_to_num(long_run)) / (len(seen) + weight)
             error = 0.05 if name == "from_break" else max(0.3 / np.sqrt(len(seen) + weight), 0.05)
-            found.append((ours.loc[rows.index, name].mean() - wanted) / error if len(seen) or long_run >= 0 else 0.0)
+            found.append(
+                (ours.loc[rows.index, name].mean() - wanted) / error if len(seen) or long_run >= 0 else 0.0
+            )
     return np.array(found)
 
 
-def best_values(races: pd.DataFrame, usual: pd.DataFrame, trials: pd.DataFrame, centre: np.ndarray) -> np.ndarray:
+def best_values(
+    races: pd.DataFrame, usual: pd.DataFrame, trials: pd.DataFrame, centre: np.ndarray
+) -> np.ndarray:
     """Find the values that suit these races best, within a trusted distance of `centre`."""
-    steps, (level, slopes) = np.array([*STEPS.values()]), surrogate(races, trials[trials["race"].isin(races.index)], centre)
-    plain, low, high = (np.array([getattr(as_declared()[name], end) for name in STEPS]) for end in ("value", "low", "high"))
+    steps, (level, slopes) = (
+        np.array([*STEPS.values()]),
+        surrogate(races, trials[trials["race"].isin(races.index)], centre),
+    )
+    plain, low, high = (
+        np.array([getattr(as_declared()[name], end) for name in STEPS]) for end in ("value", "low", "high")
+    )
 
     def residuals(move: np.ndarray) -> np.ndarray:
         ours = pd.DataFrame(level + slopes @ move, races.index, OUTCOMES)
         return np.append(misses(races, usual, ours), (move + (centre - plain) / steps) / STRAYING)
 
-    bounds = np.maximum((low - centre) / steps, -TRUSTED) - 1e-9, np.minimum((high - centre) / steps, TRUSTED) + 1e-9
-    found = least_squares(residuals, np.zeros(len(steps)), bounds=bounds, loss="soft_l1", f_scale=2, max_nfev=12)
+    bounds = (
+        np.maximum((low - centre) / steps, -TRUSTED) - 1e-9,
+        np.minimum((high - centre) / steps, TRUSTED) + 1e-9,
+    )
+    found = least_squares(
+        residuals, np.zeros(len(steps)), bounds=bounds, loss="soft_l1", f_scale=2, max_nfev=12
+    )
     print(f"Cost: {np.sum(residuals(0 * found.x) ** 2):.0f} here, and {np.sum(found.fun**2):.0f} expected")
     return np.array([float(f"{value:.3g}") for value in np.clip(centre + found.x * steps, low, high)])
 
@@ -166,7 +211,10 @@ def write_values(values: np.ndarray) -> None:
     groups: dict[str, dict[str, float]] = {}
     for name, value in zip(STEPS, values.tolist(), strict=True):
         groups.setdefault(name.split(".")[0], {})[name.split(".")[1]] = value
-    FITTED.write_text("# Written by benchmarks/fit.py. These take the place of the declared values.\n\n" + tomli_w.dumps(groups))
+    FITTED.write_text(
+        "# Written by benchmarks/fit.py. These take the place of the declared values.\n\n"
+        + tomli_w.dumps(groups)
+    )
 
 
 def main() -> None:
@@ -179,15 +227,34 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=30, help="of each race that is left out")
     arguments = parser.parse_args()
     arguments.keep.mkdir(parents=True, exist_ok=True)
-    races, usual = read_races(arguments.races), pd.read_csv(arguments.races / "statistics.csv", index_col="kind")
-    values, kept = np.array([declared()[name].value for name in STEPS], float), sorted(arguments.keep.glob("*.parquet"))
+    races, usual = (
+        read_races(arguments.races),
+        pd.read_csv(arguments.races / "statistics.csv", index_col="kind"),
+    )
+    values, kept = (
+        np.array([declared()[name].value for name in STEPS], float),
+        sorted(arguments.keep.glob("*.parquet")),
+    )
     rounds = [pd.read_parquet(path) for path in kept]
     if arguments.folds:
         trials, endings = pd.concat(rounds, ignore_index=True), []
-        fold = races.sort_values(["family", "kind", "date"]).assign(fold=np.arange(len(races)) % arguments.folds)["fold"]
+        fold = races.sort_values(["family", "kind", "date"]).assign(
+            fold=np.arange(len(races)) % arguments.folds
+        )["fold"]
         for _, left_out in races.groupby(fold):
-            theirs = dict(zip(STEPS, best_values(races.drop(left_out.index), usual, trials, values).tolist(), strict=True))
-            endings.append(race_all(races, [(row, 9000 + run, theirs) for row in left_out.index for run in range(arguments.runs)]))
+            theirs = dict(
+                zip(
+                    STEPS,
+                    best_values(races.drop(left_out.index), usual, trials, values).tolist(),
+                    strict=True,
+                )
+            )
+            endings.append(
+                race_all(
+                    races,
+                    [(row, 9000 + run, theirs) for row in left_out.index for run in range(arguments.runs)],
+                )
+            )
         print_times(races, summarise(pd.concat(endings)))
         return
     for number in range(len(rounds), arguments.rounds):

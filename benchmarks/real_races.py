@@ -23,7 +23,9 @@ def read_races(folder: Path) -> pd.DataFrame:
     """Read a row for each race, with its `scenario`: only what was known on its morning, and never its kind."""
     tables = {"tour": "results.csv", "other": "other.csv"}
     races = pd.concat([pd.read_csv(folder / name).assign(set=key) for key, name in tables.items()])
-    power = pd.read_csv(folder / "pro_stage_power.csv").rename(columns={"race": "tour", "watts_median": "power_w"})
+    power = pd.read_csv(folder / "pro_stage_power.csv").rename(
+        columns={"race": "tour", "watts_median": "power_w"}
+    )
     races = races.assign(tour=races["race"].map(POWER_RACES))
     races = races.merge(power[["tour", "year", "stage", "power_w"]], how="left")
     family = np.select(

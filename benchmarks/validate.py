@@ -1,116 +1,158 @@
-"""Race real stages, and compare winning times and endings with what happened. Draws the docs' figure."""
+"""Race real races, and compare times, endings and gaps with what happened. Draws the manual's figure."""
 
+import argparse
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from stages import parse_arguments, print_table, race_stages, read_stages
+from real_races import print_table, race_all, read_races
 
 from peloton.base.text import clock
-from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.plots.common.style import FAINT_INK, quiet_axes, save_figure
 
 FIGURE = Path(__file__).parents[1] / "docs/images/validation.png"
-KINDS = {
-    "flat": "#1b8a3c",
-    "hilly": "#f57c00",
-    "mountain": "#2a6fdb",
-    "summit_finish": "#d3222a",
-    "itt": "#39445a",
+FAMILIES = {
+    "Tour": "#d9a400",
+    "Giro": "#e0559b",
+    "one-week": "#2f6bff",
+    "one-day": "#333333",
+    "women": "#20a070",
 }
-USUAL_WEIGHT = 10  # the long-run share of a kind counts as this many more stages
 
 
-def summarise(stages: pd.DataFrame, races: pd.DataFrame) -> pd.DataFrame:
-    by_stage = races.groupby("stage")
-    regression_kmh = 43.849 + 0.0232 * stages.official_km - 0.3471 * stages.ascent_m / stages.official_km
-    return stages.assign(
-        error=by_stage["time_s"].median() / stages.winner_time_s - 1,
-        fast=by_stage["time_s"].quantile(0.05) / stages.winner_time_s - 1,
-        slow=by_stage["time_s"].quantile(0.95) / stages.winner_time_s - 1,
-        regression=(3600 * stages.official_km / regression_kmh / stages.winner_time_s - 1).where(
-            stages.kind != "itt"
+def summarise(endings: pd.DataFrame) -> pd.DataFrame:
+    """Give a row for each race: medians of times and gaps, shares of endings, and the range of the time."""
+    by_race = endings.groupby("race")
+    medians = by_race[["time_s", "gap_10th_s", "gap_median_s", "gap_last_s", "power_w"]].median()
+    means = by_race[["bunch", "solo", "from_break", "finishers"]].mean()
+    return medians.join(means).assign(
+        fast_s=by_race["time_s"].quantile(0.05), slow_s=by_race["time_s"].quantile(0.95)
+    )
+
+
+def groups_of(races: pd.DataFrame) -> pd.Series:
+    """Name the group in which each race is reported: a Grand Tour stage's kind, or else its family."""
+    kinds = races["kind"].replace({"itt": "time trial", "summit_finish": "summit finish"})
+    return kinds.where(races["family"].isin(["Tour", "Giro"]) | (races["kind"] == "itt"), races["family"])
+
+
+def print_times(races: pd.DataFrame, ours: pd.DataFrame) -> None:
+    """Print the error of the winner's time, beside that of a regression on length and climbing."""
+    ours = ours.loc[races.index]
+    regression_kmh = (
+        43.849 + 0.0232 * races["official_km"] - 0.3471 * races["ascent_m"] / races["official_km"]
+    )
+    errors = pd.DataFrame(
+        {
+            "ours": ours["time_s"] / races["winner_time_s"] - 1,
+            "inside": races["winner_time_s"].between(ours["fast_s"], ours["slow_s"]),
+            "regression": 3600 * races["official_km"] / regression_kmh / races["winner_time_s"] - 1,
+        }
+    )
+    road = races["kind"] != "itt"
+    sets = {
+        "Tour road stages": road & (races["set"] == "tour"),
+        "All other road races": road & (races["set"] != "tour"),
+    }
+    parts = [*((name, errors[rows]) for name, rows in sets.items()), *errors.groupby(groups_of(races))]
+    print_table(
+        [
+            {
+                "Races": f"{name} ({len(part)})",
+                "Mean error": f"{part['ours'].abs().mean():.1%}",
+                "Bias": f"{part['ours'].mean():+.1%}",
+                "Inside 5–95%": f"{part['inside'].mean():.0%}",
+                "Regression": f"{part['regression'].abs().mean():.1%}" if name == "Tour road stages" else "",
+            }
+            for name, part in parts
+        ]
+    )
+    worst = errors["ours"][errors["ours"].abs().nlargest(5).index]
+    print(
+        "Worst:",
+        ", ".join(
+            f"{Path(races['file'][row]).name.split('.')[0]} {miss:+.0%}" for row, miss in worst.items()
         ),
-        our_median_s=by_stage["gap_median_s"].median(),
-        our_last_s=by_stage["gap_last_s"].median(),
     )
 
 
-def time_row(name: str, stages: pd.DataFrame) -> dict[str, object]:
-    return {
-        "Stages": f"{name} ({len(stages)})",
-        "Mean error": f"{stages.error.abs().mean():.1%}",
-        "Bias": f"{stages.error.mean():+.1%}",
-        "Inside 5–95%": f"{((stages.fast <= 0) & (stages.slow >= 0)).mean():.0%}",
-        "Regression's error": f"{stages.regression.abs().mean():.1%}".replace("nan%", "–"),
+def print_endings(races: pd.DataFrame, ours: pd.DataFrame) -> None:
+    """Print how races end, ours beside the real ones. A figure is ours only over the races that have it."""
+    real = races.assign(bunch=races["won_how"] == "bunch", solo=races["won_how"] == "solo")
+
+    def both(rows: pd.Index, name: str, words: object) -> str:
+        known = real.loc[rows, name].dropna()
+        return f"{words(ours.loc[known.index, name].mean())} / {words(known.mean())}" if len(known) else ""
+
+    columns = {
+        "Bunch sprint": ("bunch", "{:.0%}".format),
+        "Solo": ("solo", "{:.0%}".format),
+        "Tenth": ("gap_10th_s", clock),
+        "Middle rider": ("gap_median_s", clock),
+        "Last rider": ("gap_last_s", clock),
+        "Power, W": ("power_w", "{:.0f}".format),
     }
-
-
-def ending_row(kind: str, stages: pd.DataFrame, races: pd.DataFrame, usual: pd.Series) -> dict[str, object]:
-    races, front = races[races["stage"].isin(stages.index)], stages.front_group
-    row: dict[str, object] = {"Ours / real": kind}
-    for title, ours, seen, usual_pct in (
-        ("Bunch sprint %", races.bunch, front >= BUNCH_SIZE, usual.bunch_pct),
-        ("Solo %", races.solo, front == 1, usual.solo_pct),
-        ("From the break %", races.from_break, front[:0], usual.breakaway_pct),
-    ):
-        real_pct = (100 * seen.sum() + USUAL_WEIGHT * usual_pct) / (len(seen) + USUAL_WEIGHT)
-        row[title] = "–" if kind == "itt" else f"{100 * ours.mean():.0f} / {real_pct:.0f}"
-    return row | {
-        "Median rider": f"{clock(stages.our_median_s.median())} / {clock(stages.gap_median_s.median())}",
-        "Last rider": f"{clock(stages.our_last_s.median())} / {clock(stages.gap_last_s.median())}",
-        "Over the limit (ours)": f"{races.over_limit.mean():.1f}",
-        "Abandons (ours)": f"{races.abandoned.mean():.1f}",
-    }
-
-
-def draw(stages: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(11, 8), layout="constrained")
-    panels = figure.subplot_mosaic([["speed", "median", "last"], ["error"] * 3])
-    stages = stages.assign(real_kmh=3600 * stages.official_km / stages.winner_time_s)
-    stages = pd.concat([stages[stages.kind == kind] for kind in KINDS], ignore_index=True)
-    for kind, colour in KINDS.items():
-        some = stages[stages.kind == kind]
-        panels["speed"].scatter(some.real_kmh, some.real_kmh / (1 + some.error), c=colour, s=18)
-        panels["median"].scatter(some.gap_median_s / 60, some.our_median_s / 60, c=colour, s=18)
-        panels["last"].scatter(some.gap_last_s / 60, some.our_last_s / 60, c=colour, s=18)
-        spread = 100 * np.array([some.error - some.fast, some.slow - some.error])
-        label = kind.replace("_", " ").replace("itt", "time trial")
-        panels["error"].errorbar(some.index, 100 * some.error, spread, fmt="o", c=colour, ms=4, label=label)
-    for name, title in (
-        ("speed", "Winner's speed, km/h"),
-        ("median", "Gap to the median rider, min"),
-        ("last", "Gap to the last rider, min"),
-    ):
-        middle = np.mean(panels[name].get_xlim())
-        panels[name].axline((middle, middle), slope=1, c=FAINT_INK, lw=0.8)
-        panels[name].set(title=title, xlabel="real", ylabel="simulated")
-    panels["error"].axhline(0, c=FAINT_INK, lw=0.8)
-    panels["error"].set_title("Winner's time against the real one, %: median and 5–95% range")
-    panels["error"].set_xticks(
-        stages.index, [f"{s.year}/{s.stage}" for s in stages.itertuples()], rotation=90
+    print_table(
+        [
+            {"Races": name, "From the break, ours": f"{ours.loc[part.index, 'from_break'].mean():.0%}"}
+            | {title: both(part.index, *column) for title, column in columns.items()}
+            for name, part in real[real["kind"] != "itt"].groupby(groups_of(races))
+        ]
     )
-    panels["error"].legend(ncols=len(KINDS), frameon=False)
-    for axes in panels.values():
+    print(
+        "Finishers of one-day races:", both(races.index[races["one_day"] == 1], "finishers", "{:.0f}".format)
+    )
+
+
+def draw(races: pd.DataFrame, ours: pd.DataFrame) -> Figure:
+    """Plot simulated against real speeds and gaps."""
+    figure = Figure(figsize=(11, 4), layout="constrained")
+    speed, median, last = figure.subplots(1, 3)
+    for family, colour in FAMILIES.items():
+        real = races[races["family"] == family]
+        some, kmh = ours.loc[real.index], 3600 * real["official_km"]
+        spread = np.array(
+            [kmh / some["time_s"] - kmh / some["slow_s"], kmh / some["fast_s"] - kmh / some["time_s"]]
+        )
+        speed.errorbar(
+            kmh / real["winner_time_s"],
+            kmh / some["time_s"],
+            spread,
+            fmt="o",
+            c=colour,
+            ms=3.5,
+            lw=0.5,
+            label=family,
+        )
+        median.scatter(real["gap_median_s"] / 60, some["gap_median_s"] / 60, c=colour, s=14)
+        last.scatter(real["gap_last_s"] / 60, some["gap_last_s"] / 60, c=colour, s=14)
+    titles = {
+        speed: "Winner's speed, km/h, with 5–95%",
+        median: "Gap to the middle rider, min",
+        last: "Gap to the last rider, min",
+    }
+    for axes, title in titles.items():
+        middle = np.mean(axes.get_xlim())
+        axes.axline((middle, middle), slope=1, c=FAINT_INK, lw=0.8)
+        axes.set(title=title, xlabel="real", ylabel="simulated")
         quiet_axes(axes)
+    speed.legend(frameon=False)
     return figure
 
 
 def main() -> None:
-    arguments = parse_arguments(__doc__, runs=30)
-    stages = read_stages(arguments.races)
-    races = race_stages(stages, arguments.runs, arguments.keep)
-    stages, usual = (
-        summarise(stages, races),
-        pd.read_csv(arguments.races / "statistics.csv", index_col="kind"),
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("races", type=Path, help="the folder of real races")
+    parser.add_argument("--runs", type=int, default=30, help="of each race")
+    arguments = parser.parse_args()
+    races = read_races(arguments.races)
+    ours = summarise(
+        race_all(races, [(row, 9000 + run, {}) for row in races.index for run in range(arguments.runs)])
     )
-    kinds = {kind: stages[stages.kind == kind] for kind in KINDS}
-    print_table([time_row("all road", stages[stages.kind != "itt"]), *map(time_row, kinds, kinds.values())])
-    print_table([ending_row(kind, some, races, usual.loc[kind]) for kind, some in kinds.items()])
-    worst = stages.loc[stages.error.abs().nlargest(5).index].itertuples()
-    print("Worst:", ", ".join(f"{stage.year}/{stage.stage} {stage.error:+.0%}" for stage in worst))
-    save_figure(draw(stages), FIGURE)
+    print_times(races, ours)
+    print_endings(races, ours)
+    save_figure(draw(races, ours), FIGURE)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ def find_packs(model: Model, state: State) -> None:
             pack = state.packs[race.packs]
             pack.first, pack.count, pack.first_group, pack.groups = group.first, 0, number, 0
             pack.steers_s = pack.moved_to_s = race.time_s
+            pack.finale = race.finale and number <= race.bunch
             race.packs += 1
         pack.count += group.count
         pack.groups += 1
@@ -62,7 +63,7 @@ def _must_brake_hard(model: Model, state: State, pack: Pack) -> bool:
 def step_length_s(model: Model, state: State, pack: Pack) -> float:
     """Choose the length of a pack's next step. A long one ends when its riders next look round, if not before."""
     race = state.race
-    if pack.explosive or race.finale or _must_brake_hard(model, state, pack):
+    if pack.explosive or pack.finale or _must_brake_hard(model, state, pack):
         return race.dt_s
     return max(
         min(model.params.clock.calm_step_s, min(pack.steers_s, race.next_look_s) - race.time_s), race.dt_s

@@ -202,6 +202,7 @@ class Pack:
     moved_to_s: float  # and when that ends, which may be after the race's own tick
     steered_s: float
     steers_s: float
+    finale: bool  # it has a place at stake, and is near the line
     explosive: bool  # somebody in it is attacking, sprinting or stopping
 
 

@@ -12,17 +12,17 @@ class Clock:
     fine_from_m: float = param(600, 0, 5000, "Steps are half a second from this far before the line")
     steer_steps: int = param(3, 1, 6, "Between a rider's looks round him")
     finale_steer_steps: int = param(2, 1, 6, "The same in the finale")
-    calm_step_s: float = param(3, 1, 3, "The step of a pack in which nothing sudden is going on")
+    calm_step_s: float = param(3, 1, 4, "The step of a pack in which nothing sudden is going on")
     sharp_bend_mps: float = param(3, -30, 10, "A bend that takes this much speed away is sudden")
     reach_mps: float = param(2, 0, 10, "A group may go this much faster before the next look")
     wake_m: float = param(45, 0, 100, "And feels another from this far behind")
     unsettled_s: float = param(
-        9, 0, 60, "Between the looks round of one who holds his place, but not his lane"
+        12, 0, 60, "Between the looks round of one who holds his place, but not his lane"
     )
     lively_frac: float = param(0.04, 0, 1, "With more of a pack leaving it, all look round that often")
     stirring_steer_s: float = param(6, 1, 24, "And with fewer, this often")
     calm_steer_s: float = param(12, 1, 30, "The same in a pack that nobody is leaving")
-    settled_s: float = param(36, 0, 120, "And, on average, for one who sits undisturbed on a steady wheel")
+    settled_s: float = param(48, 0, 120, "And, on average, for one who sits undisturbed on a steady wheel")
     routine_s: float = param(46, 0, 120, "One who just sits in is seen to this seldom")
     busy_places: int = param(12, 0, 5000, "But those at the front of a group at every look")
     look_s: float = param(12, 5, 30, "Between the directors' looks")

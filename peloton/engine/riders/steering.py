@@ -255,7 +255,7 @@ def _steer_group(model: Model, state: State, pack: Pack, group: Group) -> int:
 @inner_kernel
 def steer_pack(model: Model, state: State, pack: Pack) -> None:
     """Have the riders of a pack choose their lines: for a few steps if it is lively, or else for longer."""
-    race, clock, lively, stirring = state.race, model.params.clock, state.race.finale, False
+    race, clock, lively, stirring = state.race, model.params.clock, pack.finale, False
     for lane in range(len(state.lanes)):
         state.lanes[lane] = state.claims[lane] = NOBODY
     pack.explosive, race.steering_end = False, pack.first + pack.count
@@ -265,6 +265,6 @@ def steer_pack(model: Model, state: State, pack: Pack) -> None:
         lively |= leaving > clock.lively_frac * pack.count
         stirring |= leaving > 0
         stirring |= number > pack.first_group and _is_closing_in(state, group, clock.calm_steer_s)
-    lively_s = race.dt_s * (clock.finale_steer_steps if race.finale else clock.steer_steps)
+    lively_s = race.dt_s * (clock.finale_steer_steps if pack.finale else clock.steer_steps)
     calm_s = clock.stirring_steer_s if stirring else clock.calm_steer_s
     pack.steered_s, pack.steers_s = race.time_s, race.time_s + (lively_s if lively else calm_s)
