@@ -1,5 +1,6 @@
 """Measure, in simulated races, the figures that studies and race reports give for real ones."""
 
+import argparse
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from stages import parse_arguments, print_table, read_stages
+from real_races import print_table, read_races
 
 import peloton
 from peloton.engine.tactics.sprint import BUNCH_SIZE
@@ -73,8 +74,11 @@ def last_climb_min(scenario: peloton.Scenario, seed: int) -> float:
 
 
 def main() -> None:
-    arguments = parse_arguments(__doc__, runs=1)
-    stages, figures = read_stages(arguments.races).query("kind != 'itt'"), defaultdict(list)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("races", type=Path, help="the folder of real races")
+    parser.add_argument("--runs", type=int, default=1, help="of each Tour stage")
+    arguments, figures = parser.parse_args(), defaultdict(list)
+    stages = read_races(arguments.races).query("set == 'tour' and kind != 'itt'")
     for stage in stages.itertuples():
         for run in range(arguments.runs):
             for name, value in stage_figures(stage.scenario, stage.kind, int(stage.seed) + run):

@@ -1,9 +1,9 @@
 """Fit the engine's parameters together to real races, and write them where the engine reads them.
 
-Each round races pairs of trials with the same luck, at equal and opposite random changes of all the parameters.
-A regression on the pairs gives the slope of every outcome. scipy then finds the values that bring times, endings,
-gaps and powers nearest to the real ones, without straying far from the declared values. Rounds are kept in the
-`--keep` folder, so a fit can be stopped and taken up again.
+Each round races pairs of trials with the same luck, at equal and opposite random changes of all the
+parameters. A regression on the pairs gives the slope of every outcome. scipy then finds the values that bring
+times, endings, gaps and powers nearest to the real ones, without straying far from the declared values.
+Rounds are kept in the `--keep` folder, so a fit can be stopped and taken up again.
 
 With `--folds`, it writes nothing: each fold's races are left out of the fit, and raced again with its values.
 """
@@ -57,6 +57,7 @@ STEPS = {  # a change that makes a modest difference
     "mood.short_race_factor": 0.06,
     "mood.last_day_factor": 0.1,
     "mood.late_stage_frac": 0.007,
+    "mood.july_factor": 0.07,
     "mood.year_frac": 0.025,
     "sight.flank_saving_frac": 0.04,
     "position.trial_factor": 0.015,
@@ -106,6 +107,7 @@ def features(races: pd.DataFrame) -> np.ndarray:
         (races["year"] - 2025) / 2,
         ((races["stage"] - 11) / 10).where(long_race, 0),
         long_race & (races["stage"] == races["stages"]),
+        races["family"] == "Tour",
     ]
     return np.column_stack(
         [~road, *(road * np.asarray(each, float) for each in (np.ones(len(road)), *shifts))]

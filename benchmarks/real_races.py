@@ -1,7 +1,7 @@
 """Real races with their results, and what comes of simulating them. The fit and the validation share this.
 
-The folder of races is not part of the project. It holds `results.csv` (Tour stages) and `other.csv`, with a row
-for each race and the path of its track; `statistics.csv`, of Grand Tour stages; and `pro_stage_power.csv`.
+The folder of races is not part of the project. It holds `results.csv` (Tour stages) and `other.csv`, with a
+row for each race and the path of its track; `statistics.csv`, of Grand Tours; and `pro_stage_power.csv`.
 """
 
 import datetime
@@ -20,7 +20,7 @@ POWER_RACES = {"Tour de France": "tdf", "Giro d'Italia": "giro"}
 
 
 def read_races(folder: Path) -> pd.DataFrame:
-    """Read a row for each race, with its `scenario`: only what was known on its morning, and never its kind."""
+    """Read a row for each race, with its `scenario`: what was known on its morning, but not its kind."""
     tables = {"tour": "results.csv", "other": "other.csv"}
     races = pd.concat([pd.read_csv(folder / name).assign(set=key) for key, name in tables.items()])
     power = pd.read_csv(folder / "pro_stage_power.csv").rename(

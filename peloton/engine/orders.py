@@ -44,7 +44,7 @@ def is_sheltering(rider: RiderState) -> bool:
 
 @inner_kernel
 def call_up(rider: RiderState, everybody: bool, busy_places: int) -> None:
-    """Note whether a rider is seen to at this look. One who just sits deep in a group keeps his last order."""
+    """Note whether a rider is seen to at this look. One who sits deep in a group keeps his last order."""
     idle = rider.stance == Stance.FOLLOW and rider.priority == Priority.ROUTINE and rider.place >= busy_places
     rider.due = everybody or not idle
 

@@ -61,7 +61,7 @@ def _must_brake_hard(model: Model, state: State, pack: Pack) -> bool:
 
 @inner_kernel
 def step_length_s(model: Model, state: State, pack: Pack) -> float:
-    """Choose the length of a pack's next step. A long one ends when its riders next look round, if not before."""
+    """Choose the length of a pack's next step. It ends by the time that its riders next look round."""
     race = state.race
     if pack.explosive or pack.finale or _must_brake_hard(model, state, pack):
         return race.dt_s

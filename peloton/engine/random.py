@@ -71,7 +71,7 @@ def wander(race: RaceState, stream: Stream, every_s: float) -> float:
 
 @inner_kernel
 def happens(race: RaceState, who: int, stream: Stream, mean_wait_s: float) -> bool:
-    """Say whether something with this mean wait came up since the last thorough look. Only such a look asks."""
+    """Say whether something with this mean wait came up. Only a thorough look asks."""
     return race.thorough and draw(race, who, stream) * mean_wait_s < race.routine_s
 
 

@@ -44,6 +44,12 @@ def gale_mps(model: Model, state: State, outlook: Outlook) -> float:
 
 
 @inner_kernel
+def is_windy(model: Model, state: State, outlook: Outlook) -> bool:
+    """Say whether that crosswind can split a bunch."""
+    return gale_mps(model, state, outlook) > model.params.wind.gale_mps
+
+
+@inner_kernel
 def is_decisive(model: Model, outlook: Outlook) -> bool:
     """Say whether this is a rise, or a cobbled sector, that is raced and not just ridden over."""
     return outlook.stakes > model.params.situation.decisive_stakes

@@ -8,7 +8,6 @@ from matplotlib.lines import Line2D
 from peloton.base.arrays import Floats
 from peloton.base.text import clock
 from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, RULE, quiet_axes, shortened
-from peloton.race.output.telemetry import recorded_parts
 from peloton.race.race import Race
 
 _SPOTS = 500
@@ -57,7 +56,7 @@ def plot_race(race: Race) -> Figure:
 def _gaps_s(race: Race, spots_m: Floats) -> dict[int, Floats]:
     """By bib: how long after the first rider each passed the spots; NaN where he never came."""
     passed_s = {}
-    steps = pd.concat(part[["bib", "time_s", "distance_m"]] for part in recorded_parts(race))
+    steps = pd.concat(part[["bib", "time_s", "distance_m"]] for part in race.telemetry_so_far())
     for bib, rows in steps.groupby("bib"):
         clock_s = rows["time_s"] - (rows["time_s"].iloc[0] if race.scenario.time_trial else 0)
         passed_s[bib] = np.interp(spots_m, rows["distance_m"], clock_s, left=np.nan, right=np.nan)

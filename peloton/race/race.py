@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,7 @@ LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 _SAMPLE_ROWS, _LOOKS = 1 << 17, 256  # between two emptyings of the engine's buffers
 _MOST_SAMPLES = 100_000_000
 _ROLL_CALL_S = 900.0  # of the race clock, between looks at who has joined the break
+_ROWS_A_PART = 200_000
 
 
 class Race:
@@ -126,12 +128,38 @@ class Race:
 
     def telemetry(self) -> "pd.DataFrame":
         """One row for each rider and step so far."""
+        return self._frame(self._joined(self._samples), 0.0)
+
+    def telemetry_so_far(self) -> Iterator["pd.DataFrame"]:
+        """The same rows a part at a time, for a caller that wants only some of them."""
+        after_s = 0.0
+        for samples in self._samples or [self._joined([])]:
+            yield self._frame(samples, after_s)
+            after_s = samples["time_s"].max(initial=after_s)
+
+    def telemetry_to_come(self, *, keep: bool = False) -> Iterator["pd.DataFrame"]:
+        """Race on to the end, and give the rows some minutes at a time. They are forgotten, unless `keep`."""
+        while not self._over:
+            after_s, given = self.time_s, len(self._samples)
+            self.advance(after_s + max(_ROWS_A_PART // len(self.state.riders), 1))
+            yield self._frame(self._joined(self._samples[given:]) if keep else self.take_samples(), after_s)
+
+    def take_samples(self) -> NDArray[np.void]:
+        """Give the engine's own rows for the steps that have been recorded, and forget them."""
+        parts, self._samples = self._samples, []
+        return self._joined(parts)
+
+    def _joined(self, parts: list[NDArray[np.void]]) -> NDArray[np.void]:
+        """Joined as bytes, which is many times faster than field by field."""
+        none = self.state.samples[:0]
+        return np.concatenate([part.view(np.uint8) for part in (none, *parts)]).view(none.dtype)
+
+    def _frame(self, samples: NDArray[np.void], after_s: float) -> "pd.DataFrame":
         from peloton.race.output.telemetry import telemetry_frame
 
         if not len(self.state.samples):
             raise InputError("this race was not recorded; start it with record=True")
-        samples = np.concatenate([self.state.samples[:0], *self._samples])
-        return telemetry_frame(samples, self.scenario, self.state.riders["finish_s"])
+        return telemetry_frame(samples, self.scenario, self.state.riders["finish_s"], after_s)
 
     def _ride(self, until_s: float) -> None:
         """The engine forgets that a rider was in the break once he is caught, so that is noted on the way."""

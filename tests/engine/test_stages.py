@@ -31,6 +31,7 @@ def line():
     state.riders["lane"] = state.riders["offset_m"] = 0
     update_road_list(model, state)
     observe_groups(model, state)
+    state.race.thorough = True
     tire_riders(model, state)
     return model, state
 
@@ -44,7 +45,7 @@ def test_open_road_parts_two_groups(line):
 def test_work_wears_a_rider_down(line):
     model, state = line
     fresh_w = state.riders["cp_w"].copy()
-    state.riders["work_j"] = state.riders["counted_work_j"] = 45_000 * state.riders["body_kg"]
+    state.riders["wear_j"] = 45_000 * state.riders["body_kg"]
     tire_riders(model, state)
     assert state.riders["cp_w"] / fresh_w == pytest.approx(1 - 0.06 * state.riders["fragility"])
 

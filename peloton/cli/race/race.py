@@ -61,9 +61,8 @@ def race(
     running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
     if telemetry:
         from peloton.formats.common.frames import write_frames
-        from peloton.race.output.telemetry import telemetry_parts
 
-        write_outputs(telemetry, other=lambda path: write_frames(path, telemetry_parts(running, keep=drawn)))
+        write_outputs(telemetry, other=lambda path: write_frames(path, running.telemetry_to_come(keep=drawn)))
     # The engine frees the GIL, and takes as long as pandas does to load.
     with ThreadPoolExecutor(1) as beside:
         beside.submit(import_module, "pandas")

@@ -34,6 +34,7 @@ class Chances:
         0.05, 0.01, 0.3, "Of the field: they set the pace on a rise that is raced"
     )
     shelter_frac: Span = param((0.76, 0.97), 0.4, 1, "Of that pace, needed on the wheels: flat, and steep")
+    rough_factor: float = param(3, 0, 10, "Power that goes into cobbles takes so much more shelter away")
     reserve_frac: float = param(0.8, 0.3, 1, "Of W′, that is spent on a rise")
     recovered_s: float = param(55, 5, 300, "Who loses this much on the rises has 1/e of a chance to be there")
     classic_loss_factor: float = param(
@@ -70,6 +71,7 @@ class Roles:
     )
     place_s: float = param(10, 0, 120, "Between the favourites, where there are no standings")
     outsider_s: float = param(140, 0, 600, "And what all others are supposed to have lost on each stage")
+    outsider_first_s: float = param(30, 0, 600, "And before the first, as none of them is taken for a rival")
 
 
 class Worth:
@@ -99,12 +101,13 @@ class Worth:
 class Mood:
     """How hard the day is ridden before its finale."""
 
-    sd_frac: float = param(0.13, 0, 0.3, "Its spread")
-    sprint_sd_frac: float = param(0.18, 0, 0.35, "The same on a sprinters' day, when the road forces no hand")
+    sd_frac: float = param(0.17, 0, 0.3, "Its spread")
+    sprint_sd_frac: float = param(0.21, 0, 0.35, "The same on a sprinters' day, when the road forces no hand")
     short_day_frac: float = param(0.1, -0.3, 0.6, "Harder by this, for a race that is 1/e as long")
     classic_factor: float = param(1.15, 0.8, 1.6, "In a one-day race")
     short_race_factor: float = param(1, 0.7, 1.3, "In a race of a week")
     last_day_factor: float = param(0.8, 0.4, 1.1, "On a sprinters' last day of a Grand Tour")
+    july_factor: float = param(1.08, 0.8, 1.5, "In a Grand Tour in July, for which every team peaks")
     late_stage_frac: float = param(0, -0.02, 0.02, "Harder by this for each stage that has been raced")
     year_frac: float = param(0.02, -0.02, 0.08, "And for each year, from 2020 to 2027")
     rolling_frac: Span = param(

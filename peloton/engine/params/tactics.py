@@ -203,6 +203,7 @@ class Attacks:
     strength_odds_factor: float = param(
         25, 0, 80, "Uphill, 1% less power than the best takes so many % off his urge"
     )
+    rough_factor: float = param(8, 0, 20, "Power that goes into cobbles selects so much more than uphill")
     fresh_frac: Span = param((0.4, 0.9), 0, 1, "Of W′: his urge grows over these")
     waits_frac: float = param(0.85, 0, 1, "Of it, given up by the fastest of the group on a flat road")
     slower_frac: Span = param((-0.06, 0), -0.3, 0.1, "And by others, as their finish nears his")

@@ -37,22 +37,17 @@ def win_urge(model: Model, state: State, group: Group, rider: RiderState, outloo
     """Give a rider's wish to leave his group, from 0 to 1. The fast men would rather wait for the sprint."""
     race, rules = state.race, model.params.attacks
     crowded = group.count > rules.crowd_riders.start
-    if race.time_s - rider.attacked_s < rules.rest_s or (
-        rider.contender and crowded and not is_decisive(model, outlook)
-    ):
-        return 0.0  # a whole bunch would chase him down
+    marked = rider.contender and crowded and not is_decisive(model, outlook)  # all would chase him down
+    if marked or race.time_s - rider.attacked_s < rules.rest_s:
+        return 0.0
     if state.teams[rider.team].best_group < rider.group and not rider.captain:
         return 0.0
     stake = 1.0 if has_a_stake(rider) else rules.outsider_frac * (crowded and rider.break_appetite > 0.0)
-    selective_frac = min(outlook.climbing_frac + outlook.rough_frac * model.params.pacing.useful_riders, 1.0)
+    selective_frac = min(outlook.climbing_frac + rules.rough_factor * outlook.rough_frac, 1.0)
     legs = math.exp(rules.strength_odds_factor * selective_frac * min(rider.strength - group.strongest, 0.0))
     fast_frac = ramp(rider.finish - group.fastest, rules.slower_frac) * (1.0 - outlook.stakes)
-    return (
-        stake
-        * legs
-        * ramp(rider.w_balance_j / rider.w_prime_j, rules.fresh_frac)
-        * (1.0 - rules.waits_frac * fast_frac)
-    )
+    fresh_frac = ramp(rider.w_balance_j / rider.w_prime_j, rules.fresh_frac)
+    return stake * legs * fresh_frac * (1.0 - rules.waits_frac * fast_frac)
 
 
 @inner_kernel
@@ -73,12 +68,8 @@ def follow_chance(model: Model, state: State, group: Group, index: int, rider: R
 @inner_kernel
 def launch_attack(model: Model, state: State, group: Group, index: int, for_the_break: bool) -> None:
     """Announce a rider's attack, and have those who can and want to try to follow."""
-    race, rules, opening, attacker = (
-        state.race,
-        model.params.attacks,
-        model.params.opening,
-        state.riders[index],
-    )
+    race, attacker = state.race, state.riders[index]
+    rules, opening = model.params.attacks, model.params.opening
     attacker.escapee, attacker.attacked_s = True, race.time_s
     emit(state, EventKind.ATTACK, index, True, group.behind_s, group.count)
     reason = Reason.TO_MAKE_THE_BREAK if for_the_break else Reason.TO_STAY_WITH_A_RIVAL
@@ -98,7 +89,7 @@ def launch_attack(model: Model, state: State, group: Group, index: int, for_the_
 def _maybe_attack(
     model: Model, state: State, group: Group, rate_ps: float, most_urge: float, for_the_break: bool
 ) -> None:
-    """Have somebody attack, at `rate_ps` for each unit of urge up to the most. The keener, the likelier he."""
+    """Have somebody attack, at `rate_ps` for each unit of urge up to the most. The keenest is likeliest."""
     race, rules, head = state.race, model.params.attacks, member(state, group, 0)
     needed = draw(race, head.bib, Stream.MOVE) / max(rate_ps * race.look_s, 1e-12)
     if group.count < 2 or needed > most_urge:
@@ -130,18 +121,16 @@ def try_for_the_break(model: Model, state: State, bunch: Group) -> None:
 
 @inner_kernel
 def opportunities_ps(model: Model, group: Group, outlook: Outlook) -> float:
-    """Give the rate at which the road invites attacks: near the top of a rise that matters, and near the line."""
+    """Give the rate at which the road invites attacks: high on a rise that matters, and near the line."""
     rules = model.params.attacks
     if group.to_go_m < rules.too_late_m:
         return 0.0
-    uphill = ramp(outlook.stakes, rules.climb_stakes) * blend(
-        rules.early_frac, 1.0, ramp(outlook.top_s, rules.top_s)
-    )
+    near_the_top = blend(rules.early_frac, 1.0, ramp(outlook.top_s, rules.top_s))
+    uphill = ramp(outlook.stakes, rules.climb_stakes) * near_the_top
     uphill *= (rules.classic_factor if model.day.one_day else 1.0) / rules.climb_s
     late = ramp(group.to_go_m, rules.late_m) ** 2 * (group.count > 2 or group.to_go_m < rules.pair_m)
-    return max(
-        uphill, late / (rules.late_s * blend(1.0, rules.crowd_factor, ramp(group.count, rules.crowd_riders)))
-    )
+    wait_s = rules.late_s * blend(1.0, rules.crowd_factor, ramp(group.count, rules.crowd_riders))
+    return max(uphill, late / wait_s)
 
 
 @inner_kernel

@@ -9,7 +9,7 @@ from peloton.engine.orders import assign
 from peloton.engine.params.declaring import blend, ramp
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import gale_mps, is_decisive, is_steep, outlook_of
+from peloton.engine.road import is_decisive, is_steep, is_windy, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import try_for_the_win
 
@@ -52,7 +52,7 @@ def _waits_for_company(model: Model, state: State, number: int, outlook: Outlook
 
 @inner_kernel
 def group_effort(model: Model, state: State, number: int, outlook: Outlook, share: float) -> float:
-    """Give the pace of the turns. On a pass the best climbers set it, so that a large break sheds passengers."""
+    """Give the pace of the turns. On a pass the best climbers set it, so a large break sheds riders."""
     race, rules, group = state.race, model.params.breakaway, state.groups[number]
     selective = max(outlook.stakes, ramp(outlook.rise_s, model.params.climbs.long_s)) * outlook.climbing_frac
     selective *= rules.selective_frac * ramp(group.count, rules.selective_riders)
@@ -69,7 +69,7 @@ def group_effort(model: Model, state: State, number: int, outlook: Outlook, shar
 
 @inner_kernel
 def _drives(model: Model, state: State, rider: RiderState, split_pays: bool) -> bool:
-    """Whether he wants this group to stay clear. `split_pays` is whether teams use a split that none planned."""
+    """Whether he wants this group to stay clear. With `split_pays`, teams use one that none planned."""
     leader = state.riders[model.teams[rider.team].leader]
     with_his_leader = leader.group == rider.group and leader.captain
     return rider.escapee or (split_pays and (rider.captain or with_his_leader) and not rider.done)
@@ -89,10 +89,8 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
     """Give the orders of a group that is ahead of the bunch."""
     race, rules, group = state.race, model.params.breakaway, state.groups[number]
     outlook = outlook_of(model, member(state, group, 0))
-    windy = gale_mps(model, state, outlook) > model.params.wind.gale_mps
-    split_pays = (
-        group.escapees > 0 or windy or outlook.to_go_s < rules.split_pays_s or is_decisive(model, outlook)
-    )
+    racing = is_windy(model, state, outlook) or is_decisive(model, outlook)
+    split_pays = racing or group.escapees > 0 or outlook.to_go_s < rules.split_pays_s
     share = commitment(model, state, group, outlook)
     if _waits_for_company(model, state, number, outlook):
         share *= blend(rules.waiting_frac, 1.0, outlook.climbing_frac)
@@ -102,6 +100,7 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
     for place in range(group.count):
         rider = member(state, group, place)
         mate_ahead = state.teams[rider.team].best_group < number and race.settled
+        spared = group.count > rules.workers_riders if rider.captain else workers >= rules.workers_riders
         if not _drives(model, state, rider, split_pays):
             assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_WAIT_FOR_THE_BUNCH, idle)
         elif group.count == 1:
@@ -114,11 +113,7 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
             assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_A_TEAM_MATE_UP_THE_ROAD, idle)
         elif rider.w_balance_j < rules.empty_frac * rider.w_prime_j:
             assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, idle)
-        elif (
-            rider.poised
-            or workers >= rules.workers_riders
-            or (rider.captain and group.count > rules.workers_riders)
-        ):
+        elif rider.poised or spared:
             assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, idle)
         else:
             assign(rider, Priority.ROUTINE, Task.WORK, aim, effort)

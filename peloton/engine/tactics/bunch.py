@@ -7,7 +7,7 @@ from peloton.engine.orders import assign
 from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.random import Stream, happens
 from peloton.engine.rider import RiderState
-from peloton.engine.road import gale_mps, outlook_of
+from peloton.engine.road import outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import try_for_the_win
 from peloton.engine.tactics.chase import stage_in_reach, weigh_interests
@@ -26,14 +26,10 @@ def lets_go(model: Model, state: State, rider: RiderState, outlook: Outlook, eff
     on_call = model.teams[rider.team].races_overall or state.teams[rider.team].will > 1.0
     given_frac = 1.0 if on_call else blend(1.0, rules.let_go_frac, min(outlook.stakes / decisive, 1.0))
     needed_w = effort * rider.unit_w * along(model.params.work.sheltered_frac, outlook.climbing_frac)
-    cannot_last = (
-        needed_w - given_frac * rider.cp_w
-    ) * outlook.top_s > rider.w_balance_j - rules.kept_frac * rider.w_prime_j
-    return (
-        cannot_last
-        and stakes > 0.5 * decisive
-        and happens(race, rider.bib, Stream.LETTING_GO, rules.let_go_s / stakes)
-    )
+    spare_j = rider.w_balance_j - rules.kept_frac * rider.w_prime_j
+    if (needed_w - given_frac * rider.cp_w) * outlook.top_s <= spare_j or stakes <= 0.5 * decisive:
+        return False
+    return happens(race, rider.bib, Stream.LETTING_GO, rules.let_go_s / stakes)
 
 
 @inner_kernel
@@ -77,12 +73,9 @@ def direct_bunch(model: Model, state: State, bunch: Group) -> None:
     effort, pace = bunch_effort(model, state, bunch, outlook)
     _shelter_riders(model, state, bunch, outlook, effort)
     workers = share_out_the_work(model, state, bunch, outlook, effort, pace)
-    fight_for_the_break(
-        model, state, bunch, outlook, gale_mps(model, state, outlook) > model.params.wind.gale_mps
-    )
+    fight_for_the_break(model, state, bunch, outlook)
     for_time = outlook.rise_s > rules.long_rise_s and not model.day.one_day
     if race.settled and (for_time or stage_in_reach(model, bunch)):
         held_frac = rules.held_frac if workers > 0 else 1.0
-        try_for_the_win(
-            model, state, bunch, outlook, held_frac * (1.0 - rules.sprint_day_frac * race.sprint_frac)
-        )
+        freedom_frac = held_frac * (1.0 - rules.sprint_day_frac * race.sprint_frac)
+        try_for_the_win(model, state, bunch, outlook, freedom_frac)

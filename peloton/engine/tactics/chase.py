@@ -31,9 +31,7 @@ def weigh_interests(model: Model, state: State, bunch: Group, outlook: Outlook) 
     cheap *= ramp(bunch.behind_s / (outlook.to_go_s + 1.0), rules.bargain_frac)
     # Riders who lead no team have chances too, so a bunch of equals gives no team a reason to ride.
     chances = bunch.chance + model.unled_fracs[outlook.leg] * bunch.count / len(state.riders)
-    scale = (
-        blend(1.0, rules.bargain_factor, cheap) / max(chances, 1e-9) if stage_in_reach(model, bunch) else 0.0
-    )
+    scale = stage_in_reach(model, bunch) * blend(1.0, rules.bargain_factor, cheap) / max(chances, 1e-9)
     for number in range(len(state.teams)):
         team = state.teams[number]
         team.will = 0.0 if team.represented else scale * model.teams[number].appetite * team.chance

@@ -11,7 +11,7 @@ from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.random import Stream, happens
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.pacing import flat_out_effort, solo_effort
-from peloton.engine.road import gale_mps, is_decisive, is_steep, outlook_of
+from peloton.engine.road import is_decisive, is_steep, is_windy, outlook_of
 from peloton.engine.state import Group, Model, Outlook, State
 
 
@@ -45,8 +45,7 @@ def gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook) 
 def hope_s(model: Model, state: State, group: Group, outlook: Outlook) -> float:
     """Give the gap to the bunch that is worth chasing."""
     race, rules = state.race, model.params.dropped
-    windy = gale_mps(model, state, outlook) > model.params.wind.gale_mps
-    if race.bunch == NOBODY or (windy and group.count < rules.workers_riders):
+    if race.bunch == NOBODY or (is_windy(model, state, outlook) and group.count < rules.workers_riders):
         return 0.0
     quiet_frac = max(1.0 - outlook.stakes / model.params.situation.decisive_stakes, 0.0)
     quiet_frac *= ramp(group.to_go_m, rules.race_is_on_m)
@@ -80,42 +79,28 @@ def direct_dropped(model: Model, state: State, number: int) -> None:
     outlook, to_go_m = outlook_of(model, member(state, group, 0)), group.to_go_m
     gap_s = group.behind_s - (state.groups[race.bunch].behind_s if race.bunch != NOBODY else 0.0)
     hopeful, decisive = gap_s < hope_s(model, state, group, outlook), is_decisive(model, outlook)
-    flat_out, easy = (
-        flat_out_effort(model, group, group.count, outlook),
-        gruppetto_effort(model, state, number, outlook),
-    )
+    flat_out = flat_out_effort(model, group, group.count, outlook)
+    easy = gruppetto_effort(model, state, number, outlook)
     returning = max(blend(1.0, rules.uphill_frac, outlook.climbing_frac) * flat_out, easy)
     in_the_cars = gap_s < rules.convoy_s and race.bunch != NOBODY and to_go_m > rules.convoy_m
-    in_the_cars &= (
-        group.count <= rules.workers_riders and gale_mps(model, state, outlook) < model.params.wind.gale_mps
-    )
+    in_the_cars &= group.count <= rules.workers_riders and not is_windy(model, state, outlook)
     for place in range(group.count):
         rider = member(state, group, place)
         if not (rider.due or rider.captain):
             continue
         leader = state.riders[model.teams[rider.team].leader]
-        if (
-            in_the_cars
-            and not rider.done
-            and (not decisive or rider.mishap_s > race.time_s - rules.excused_s)
-        ):
+        excused = not decisive or rider.mishap_s > race.time_s - rules.excused_s
+        if in_the_cars and excused and not rider.done:
             rider.most_exposure = rules.convoy_exposure
         fighting = fights_on(model, state, rider, gap_s, to_go_m)
         unaided = group.count < rules.alone_riders or decisive or (rider.for_overall and not hopeful)
         if fighting and unaided:
-            own = is_steep(model, outlook) or group.count == 1
+            effort = solo_effort(model, rider) if is_steep(model, outlook) or group.count == 1 else flat_out
             task = Task.PACE_CLIMB if is_steep(model, outlook) else Task.CHASE
-            assign(
-                rider,
-                Priority.ROUTINE,
-                task,
-                Reason.TO_LIMIT_HIS_LOSSES,
-                solo_effort(model, rider) if own else flat_out,
-            )
+            assign(rider, Priority.ROUTINE, task, Reason.TO_LIMIT_HIS_LOSSES, effort)
         elif rider.w_balance_j < rules.empty_frac * rider.w_prime_j and group.count > 1:
-            assign(
-                rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, returning if hopeful else easy
-            )
+            effort = returning if hopeful else easy
+            assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, effort)
         elif leader.group == number and not rider.captain and fights_on(model, state, leader, gap_s, to_go_m):
             effort = blend(flat_out, solo_effort(model, leader), outlook.climbing_frac)
             assign(rider, Priority.ROUTINE, Task.CHASE, Reason.TO_HELP_HIS_LEADER, effort)

@@ -6,6 +6,7 @@ from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import EventKind
 from peloton.engine.log import emit
 from peloton.engine.params.declaring import ramp
+from peloton.engine.road import is_windy
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import try_for_the_break
 
@@ -33,11 +34,11 @@ def is_acceptable(model: Model, state: State) -> bool:
 
 
 @inner_kernel
-def fight_for_the_break(model: Model, state: State, bunch: Group, outlook: Outlook, windy: bool) -> None:
+def fight_for_the_break(model: Model, state: State, bunch: Group, outlook: Outlook) -> None:
     """Send moves up the road until one is established. One that is caught early starts it all again."""
     race, rules = state.race, model.params.opening
     if race.settled:
-        if race.riders_ahead == 0 and outlook.to_go_s > rules.again_s and not windy:
+        if race.riders_ahead == 0 and outlook.to_go_s > rules.again_s and not is_windy(model, state, outlook):
             race.settled = False
         return
     if bunch.behind_s > rules.established_s * (1.0 if is_acceptable(model, state) else 2.0):

@@ -30,11 +30,8 @@ def _size_up(model: Model, state: State, group: Group, leads: bool) -> None:
     total, weakest, of_the_bunch = 0.0, math.inf, 0
     for index in state.order[group.first : group.first + group.count]:
         rider = rider_at(state, index)
-        total, weakest, of_the_bunch = (
-            total + rider.strength,
-            min(weakest, rider.strength),
-            of_the_bunch + rider.in_the_bunch,
-        )
+        total, weakest = total + rider.strength, min(weakest, rider.strength)
+        of_the_bunch += rider.in_the_bunch
         if rider.captain or rider.escapee:
             group.escapees += rider.escapee
             group.contenders += rider.contender
@@ -76,7 +73,7 @@ def _note_ahead(state: State, group: Group, rider: RiderState) -> None:
     race.threat_s = min(race.threat_s, rider.deficit_s)
     race.favourite_ahead |= rider.contender
     lead_s = state.groups[race.bunch].behind_s - group.behind_s
-    rider.from_break |= lead_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M
+    rider.from_break |= lead_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M and not rider.contender
 
 
 @inner_kernel
@@ -124,13 +121,8 @@ def read_situation(model: Model, state: State) -> None:
     _find_the_bunch(model, state)
     for number in range(len(state.teams)):
         team = state.teams[number]
-        team.best_group, team.last_group, team.represented, team.helpers, team.chance = (
-            race.groups,
-            0,
-            False,
-            0,
-            0.0,
-        )
+        team.best_group, team.last_group = race.groups, 0
+        team.represented, team.helpers, team.chance = False, 0, 0.0
     race.riders_ahead, race.threat_s, race.favourite_ahead = 0, math.inf, False
     for number in range(race.groups):
         _note_riders(model, state, number)

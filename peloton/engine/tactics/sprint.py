@@ -113,15 +113,11 @@ def direct_finish(model: Model, state: State, number: int) -> None:
         rider = state.riders[index]
         if led_out and (rider.task == Task.SET_TEMPO or rider.task == Task.CHASE):
             assign(rider, Priority.FINISH, Task.SIT_IN, Reason.WITH_HIS_WORK_DONE, rider.effort)
-        if (
-            rider.sprint_rank == NOBODY
-            or rider.status != Status.RACING
-            or (rider.task == Task.SPRINT and not is_free(race, rider))
-        ):
+        launched = rider.task == Task.SPRINT and not is_free(race, rider)
+        if launched or rider.sprint_rank == NOBODY or rider.status != Status.RACING:
             continue
-        launch_s = along(rules.launch_s, rider.timing) * blend(
-            1.0, rules.uphill_factor, outlook.climbing_frac
-        )
+        launch_s = along(rules.launch_s, rider.timing)
+        launch_s *= blend(1.0, rules.uphill_factor, outlook.climbing_frac)
         if group.to_go_m < launch_s * rider.speed_mps and rider.place < rules.launch_places:
             reason = Reason.TO_WIN if for_the_win else Reason.FOR_A_PLACING
             if commit(race, rider, Task.SPRINT, reason, _LONGEST_SPRINT_S) and first == NOBODY:

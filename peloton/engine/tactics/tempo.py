@@ -23,9 +23,8 @@ def _control_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
             return chase.flat_out_effort, Pace.CHASE
     if not race.settled:
         if race.riders_ahead == 0:
-            keen_frac = math.exp(
-                (race.fight_from_s - race.time_s) / (opening.control_patience_s * model.day.haste_frac)
-            )
+            patience_s = opening.control_patience_s * model.day.haste_frac
+            keen_frac = math.exp((race.fight_from_s - race.time_s) / patience_s)
             return blend(chase.cruising_effort, opening.restless_effort, keen_frac) * mood, Pace.CLOSE_A_MOVE
         if is_acceptable(model, state):
             return opening.blocking_effort, Pace.LEASH
@@ -40,9 +39,8 @@ def _position_effort(model: Model, state: State, bunch: Group, outlook: Outlook)
     """Everybody wants to be in front as the finish nears, and before a rise or a narrow road that matters."""
     rules = model.params.chase
     in_play = stage_in_reach(model, bunch)
-    run_in = (rules.flat_out_effort if in_play else rules.rolling_in_effort) * ramp(
-        bunch.to_go_m, rules.run_in_m
-    )
+    at_the_line = rules.flat_out_effort if in_play else rules.rolling_in_effort
+    run_in = at_the_line * ramp(bunch.to_go_m, rules.run_in_m)
     approach = rules.approach_effort * math.sqrt(outlook.coming_stakes) * (1.0 - outlook.climbing_frac)
     return max(run_in, approach if in_play and state.race.settled else 0.0)
 
@@ -74,12 +72,9 @@ def raced_stakes(model: Model, state: State, bunch: Group, outlook: Outlook) -> 
 def _uphill(
     model: Model, state: State, bunch: Group, outlook: Outlook, effort: float, pace: Pace
 ) -> tuple[float, Pace]:
-    """The more a rise matters, the nearer the pace to the best leader's. Nobody holds a flat chase up a pass."""
-    rules, stakes, punch = (
-        model.params.climbs,
-        raced_stakes(model, state, bunch, outlook),
-        short_rise_effort(model, outlook),
-    )
+    """The more a rise matters, the nearer the pace to the best leader's. No flat chase lasts up a pass."""
+    rules, punch = model.params.climbs, short_rise_effort(model, outlook)
+    stakes = raced_stakes(model, state, bunch, outlook)
     easy = rules.easy_effort * math.pow(model.day.mood, rules.mood_frac)
     steady = blend(easy, max(rules.decisive_frac * bunch.strongest, easy), stakes)
     most = blend(

@@ -45,10 +45,10 @@ def _reason(model: Model, state: State, number: int, pace: Pace) -> Reason:
         return Reason.TO_SET_UP_A_SPRINT if for_a_sprint else Reason.TO_BRING_THE_LEADERS_BACK
     if pace == Pace.DEFEND:
         return Reason.TO_DEFEND_THE_LEAD if model.teams[number].defends else Reason.TO_BRING_THE_LEADERS_BACK
-    if pace == Pace.LEASH or pace == Pace.POSITION:
-        return (
-            Reason.TO_KEEP_THE_BREAK_ON_A_LEASH if pace == Pace.LEASH else Reason.TO_KEEP_HIS_LEADER_IN_FRONT
-        )
+    if pace == Pace.LEASH:
+        return Reason.TO_KEEP_THE_BREAK_ON_A_LEASH
+    if pace == Pace.POSITION:
+        return Reason.TO_KEEP_HIS_LEADER_IN_FRONT
     if pace == Pace.CLOSE_A_MOVE:
         return Reason.TO_CLOSE_A_MOVE_HIS_TEAM_MISSED
     return Reason.TO_THIN_OUT_THE_GROUP if pace == Pace.THIN_OUT else Reason.TO_SPLIT_THE_RACE_IN_THE_WIND
@@ -58,13 +58,8 @@ def _reason(model: Model, state: State, number: int, pace: Pace) -> Reason:
 def _can_work(model: Model, state: State, rider: RiderState, needed: float) -> bool:
     """`needed` is the effort that he would average."""
     race, rules = state.race, model.params.work
-    if (
-        rider.group != race.bunch
-        or rider.status != Status.RACING
-        or rider.captain
-        or rider.done
-        or rider.poised
-    ):
+    there = rider.group == race.bunch and rider.status == Status.RACING
+    if not there or rider.captain or rider.done or rider.poised:
         return False
     if rider.stance == Stance.WORK:
         in_the_finale = state.groups[rider.group].to_go_m < rules.last_turns_m
@@ -78,13 +73,12 @@ def _can_work(model: Model, state: State, rider: RiderState, needed: float) -> b
 def _send_helpers(model: Model, state: State, outlook: Outlook, effort: float, pace: Pace, lent: int) -> int:
     """Put helpers on the front: each team's quota, or else `lent` from any teams. Returns how many.
 
-    The higher the pace, the nearer the front a man must be to get there with any legs left, so the next moves up.
+    At a high pace only a man near the front gets there with any legs left, so the next one moves up.
     """
     rules, workers, waiting = model.params.work, 0, 0
     chasing = pace == Pace.CHASE or pace == Pace.DEFEND or pace == Pace.CLOSE_A_MOVE
-    needed = effort * along(
-        rules.sheltered_frac, ramp(outlook.top_s, rules.long_pull_s) * outlook.climbing_frac
-    )
+    long_climb_frac = ramp(outlook.top_s, rules.long_pull_s) * outlook.climbing_frac
+    needed = effort * along(rules.sheltered_frac, long_climb_frac)
     most = lent if lent > 0 else rules.run_in_riders if pace == Pace.POSITION else rules.most_riders
     near_places = blend(float(len(state.riders)), rules.near_places, ramp(effort, rules.near_effort))
     for number in model.keenest:

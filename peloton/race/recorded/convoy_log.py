@@ -17,7 +17,7 @@ class ConvoyLog:
         self._places_m = {time_s: cars_m for time_s, cars_m in looks if time_s < race.time_s}
 
     def advance(self, until_s: float) -> None:
-        """Race on, a look at a time, and leave its samples in one piece."""
+        """Race on, a look at a time."""
         race = self._race
         while race.time_s < until_s and not race.over:
             clock, cars_m = race.state.race, race.state.cars["distance_m"]
@@ -28,9 +28,6 @@ class ConvoyLog:
             )
             if len(cars_m) and cars_m[0] > -np.inf:
                 self._places_m[float(clock.last_look_s)] = cars_m.copy()
-        if race._samples:  # joined as bytes, which is many times faster than field by field
-            row = race._samples[0].dtype
-            race._samples[:] = [np.concatenate([part.view(np.uint8) for part in race._samples]).view(row)]
 
     def track(self) -> ConvoyTrack:
         if not self._places_m:

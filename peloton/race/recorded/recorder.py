@@ -36,21 +36,19 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     convoy = ConvoyLog(race, earlier.convoy if earlier else None)
     while not race.over:
         convoy.advance(race.time_s + block_s)
-        for samples in filter(len, race._samples):
+        if len(samples := race.take_samples()):
             time_s, block = _pack(samples, race.state.riders["w_prime_j"])
             times_s.append(time_s)
             blocks.append(block)
             cells += riders * len(time_s)
-        race._samples.clear()
         if cells > MOST_CELLS:
             raise InputError(
                 f"this race is too large to record: its riders times its seconds pass "
                 f"{MOST_CELLS / 1e6:.0f} million; race fewer riders or only the last km"
             )
     channels = {name: np.concatenate([block[name] for block in blocks]) for name in CHANNELS}
-    np.maximum.accumulate(
-        channels["distance_m"], out=channels["distance_m"]
-    )  # he stays where he left the road
+    distance_m = channels["distance_m"]
+    np.maximum.accumulate(distance_m, out=distance_m)  # he stays where he left the road
     return replace(_described(race, np.concatenate(times_s), channels, earlier), convoy=convoy.track())
 
 

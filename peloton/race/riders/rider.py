@@ -48,9 +48,10 @@ _CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.255, 69.0, 0.36  # flat speed follows power 
 _CP_POWER = 0.75  # and aerobic power as mass to this
 _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, whatever his type; estimates
 # What a rating of 100 adds to one of 50
-_CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.32, 0.22
+_CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.42, 0.25
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
-_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.6, 0.9
+_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.85, 1.05
+_TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
 _PUNCH_RESERVES = (0.7, 1.6)  # the least and most that it makes of W′
 _CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, but still has an engine
@@ -191,7 +192,10 @@ def suppose_body(
         w_prime_j = min(max(needed_j, _PUNCH_RESERVES[0] * w_prime_j), _PUNCH_RESERVES[1] * w_prime_j)
     on_the_trial_bicycle = {}
     if trial_w is not None:
-        tucked_m2 = usual_params().position.trial_factor * cda_m2 / build.cda * cp_w / trial_w
+        afforded = cp_w / trial_w * usual_size**_CDA_POWER  # against the middle rider's load
+        for_the_air = (afforded - _TRIAL_MASS_FRAC * usual_size**0.9) / (1 - _TRIAL_MASS_FRAC)
+        usual_m2 = usual_params().position.trial_factor * cda_m2 / build.cda / usual_size**_CDA_POWER
+        tucked_m2 = usual_m2 * for_the_air
         on_the_trial_bicycle["tt_cda_m2"] = round(min(max(tucked_m2, 0.13), 0.6), 3)
     return on_the_trial_bicycle | {
         "mass_kg": round(mass_kg, 1),

@@ -59,12 +59,7 @@ def trial_cdas_m2(field: Field, params: Params) -> Floats:
 
 
 def _weigh(scenario: Scenario) -> Prospects:
-    terrain, field, params, step_m = (
-        scenario.terrain,
-        scenario.field,
-        scenario.params,
-        scenario.course.grid.step_m,
-    )
+    terrain, field, params = scenario.terrain, scenario.field, scenario.params
     rules, body = params.chances, field.columns
     cp_w, w_prime_j, rough = body["cp_w"], body["w_prime_j"], rough_crr_fracs(field, params)
     drag, mass, tucked = (
@@ -79,14 +74,11 @@ def _weigh(scenario: Scenario) -> Prospects:
         power_w = cp_w + rules.reserve_frac * w_prime_j / spread_s
         return np.asarray(np.log(power_w / burden(drag, mass, rough, climbing_frac, rough_frac)))
 
-    uphill_frac = float(terrain.climbing_frac[-round(rules.finish_m / step_m) :].mean())
+    uphill_frac = float(terrain.climbing_frac[-round(rules.finish_m / scenario.course.grid.step_m) :].mean())
     on_the_flat = ability(_PASS_S, 0.0)
-    fresher = rules.fresh_frac * (
-        on_the_flat - np.median(on_the_flat)
-    )  # a big engine has more left at the end
-    finish = ability(along(rules.finish_s, uphill_frac), max(uphill_frac, rules.jump_frac)) + fresher * (
-        1 - uphill_frac
-    )
+    fresher = rules.fresh_frac * (on_the_flat - np.median(on_the_flat))  # a big engine has more left
+    finish = ability(along(rules.finish_s, uphill_frac), max(uphill_frac, rules.jump_frac))
+    finish += fresher * (1 - uphill_frac)
     on_rises = [ability(rise.duration_s, rise.climbing_frac, rise.rough_frac) for rise in terrain.rises]
     lost_s = [_lost_s(params, rise, able) for rise, able in zip(terrain.rises, on_rises, strict=True)]
     kick = ability(rules.finish_s.start, rules.jump_frac) + fresher
@@ -120,7 +112,8 @@ def _lost_s(params: Params, rise: Rise, able: Floats) -> Floats:
     """The time that each rider loses for good on a rise, sitting on the wheels of those who set its pace."""
     rules = params.chances
     pace = np.quantile(able, 1 - rules.pace_setters_frac)
-    needed = pace + np.log(along(rules.shelter_frac, min(rise.climbing_frac + 3 * rise.rough_frac, 1.0)))
+    exposed_frac = min(rise.climbing_frac + rules.rough_factor * rise.rough_frac, 1.0)
+    needed = pace + np.log(along(rules.shelter_frac, exposed_frac))
     return np.asarray(
         rise.duration_s * np.maximum(needed - able, 0) * np.sqrt(rise.lasting_frac * rise.stakes)
     )

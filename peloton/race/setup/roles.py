@@ -66,27 +66,20 @@ def choose_roles(scenario: Scenario) -> Roles:
     fastest = _ranks_in_team(prospects.kick + _OVERRULED * (1.0 * sprints - helps - for_overall), team) == 0
     fast = standardised(prospects.kick) > rules.sprinter_sd
     sprinters_day = prospects.sprint_fracs[0] > rules.sprinters_day_frac
-    sprinter = sprints | (fast & ~helps & ~for_overall & fastest)
-    captain = leads | contender | (card & open_team & ~helps & ~roams) | (sprinter & sprinters_day)
+    chosen = leads | contender | (card & open_team & ~helps & ~roams)
+    # On a day for the strongest, a fast man who is chosen is ridden for his legs, and waits for no sprint.
+    sprinter = sprints | (fast & fastest & ~helps & ~for_overall & (sprinters_day | ~chosen))
+    captain = chosen | (sprinter & sprinters_day)
 
-    standing = chance + rules.card_factor / count * (
-        captain + 2.0 * for_overall * (_ranks_in_team(merit, team) == 0)
-    )
+    best_placed = for_overall & (_ranks_in_team(merit, team) == 0)
+    standing = chance + rules.card_factor / count * (captain + 2.0 * best_placed)
     first = np.flatnonzero(_ranks_in_team(standing + _OVERRULED * (leads + 1.0 * captain), team) == 0)
     if given_s is None:
-        given_s = np.full(count, rules.outsider_s * (scenario.stage_and_stages[0] - 1) + rules.class_s / 8)
+        raced = scenario.stage_and_stages[0] - 1
+        given_s = np.full(count, rules.outsider_first_s + rules.outsider_s * raced)
         given_s[favourites] = rules.place_s * np.arange(len(favourites))
-    return Roles(
-        team,
-        captain,
-        for_overall,
-        contender,
-        sprinter,
-        given_s,
-        first[np.argsort(team[first])],
-        favourites,
-        race_leader,
-    )
+    leaders = first[np.argsort(team[first])]
+    return Roles(team, captain, for_overall, contender, sprinter, given_s, leaders, favourites, race_leader)
 
 
 def _given_deficits_s(scenario: Scenario) -> Floats | None:

@@ -23,6 +23,7 @@ from peloton.race.setup.roles import Roles, standardised
 
 _USUAL_YEAR, _YEARS = 2025, (2020, 2027)  # the trend is not carried beyond the years that it was fitted to
 _USUAL_STAGE, _LONG_RACE_STAGES = 11, 15
+_JULY = 7
 _POINTS_HUNTERS = 8
 
 
@@ -132,16 +133,17 @@ def _break_appetites(
 
 
 def _trial_appetites(scenario: Scenario, prospects: Prospects, roles: Roles) -> Floats:
-    """How much each cares about a time trial: fully if he could be near the best, or rides for the standings."""
+    """How much each cares about a time trial: fully if he could place, or rides for the standings."""
     span = scenario.params.trials.hope_frac
     hopeful = np.interp(prospects.trial - prospects.trial.max(), (span.start, span.end), (0, 1))
     return np.asarray(np.maximum(hopeful, roles.for_overall | (scenario.field.columns["role"] == "leader")))
 
 
 def _points_hunters(scenario: Scenario, prospects: Prospects, roles: Roles) -> NDArray[np.bool_]:
-    """The fast men who contest intermediate sprints: those high in the points standings, or else the fastest."""
+    """The fast men who contest intermediate sprints: the best on points, or else the fastest."""
     points = np.array([scenario.points.get(rider.bib, 0) for rider in scenario.field.riders])
-    fast = roles.sprinter & (standardised(prospects.kick) > scenario.params.primes.hunter_kick_sd)
+    free_to = roles.sprinter | (roles.captain & ~roles.for_overall)
+    fast = free_to & (standardised(prospects.kick) > scenario.params.primes.hunter_kick_sd)
     return (
         np.isin(np.arange(len(fast)), np.lexsort((-prospects.kick, -points, ~fast))[:_POINTS_HUNTERS]) & fast
     )
@@ -160,11 +162,13 @@ def _day(scenario: Scenario, prospects: Prospects, seed: int, hope: float) -> di
         mood *= rules.classic_factor
     else:
         mood *= blend(1.0, rules.short_race_factor, ramp(stages, scenario.params.worth.race_length_steps))
-        mood *= math.exp(rules.late_stage_frac * (stage - _USUAL_STAGE) * (stages >= _LONG_RACE_STAGES))
-        mood *= blend(1.0, rules.last_day_factor, sprint_frac * (stage == stages >= _LONG_RACE_STAGES))
+    if not scenario.is_one_day and stages >= _LONG_RACE_STAGES:
+        mood *= math.exp(rules.late_stage_frac * (stage - _USUAL_STAGE))
+        mood *= blend(1.0, rules.last_day_factor, sprint_frac * (stage == stages))
+        mood *= rules.july_factor if scenario.date and scenario.date.month == _JULY else 1.0
+    sd_frac = blend(rules.sd_frac, rules.sprint_sd_frac, sprint_frac)
     return {
-        "mood": mood
-        * (1 + blend(rules.sd_frac, rules.sprint_sd_frac, sprint_frac) * np.clip(mood_draw, -2, 2)),
+        "mood": mood * (1 + sd_frac * np.clip(mood_draw, -2, 2)),
         "hope": hope,
         "eagerness": max(hope, ramp(terrain.climbing_share, rules.rolling_frac)),
         "haste_frac": min(length, 1.0),

@@ -1,0 +1,91 @@
+"""Whom the teams ride for, as it follows from the road and the riders."""
+
+import datetime
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from peloton import Field, Race, Scenario
+from peloton.race.setup.prospects import prospects_of
+from peloton.race.setup.roles import choose_roles
+from peloton.race.setup.team_plans import make_plans
+
+STARS = """bib,name,team,climbing,sprinting,time_trial,punch,cobbles,mass_kg
+1,Fast,Pair,20,99,45,50,50,76
+2,Cobbler,Pair,55,80,65,100,100,75
+11,First,Climbers,98,45,80,60,40,61
+12,Second,Climbers,92,45,70,55,40,62
+"""
+
+
+@pytest.fixture(scope="module")
+def stars(tmp_path_factory):
+    """Two teams with two stars each, among ordinary riders."""
+    bibs = [10 * team + number for team in range(15) for number in range(1, 9)]
+    teams = {0: "Pair", 1: "Climbers"}
+    others = [
+        f"{bib},Rider {bib},{teams.get(bib // 10, bib // 10)},"
+        f"{30 + bib * 7 % 40},{30 + bib * 11 % 50},50,50,50,69"
+        for bib in bibs
+        if bib not in (1, 2, 11, 12)
+    ]
+    (path := tmp_path_factory.mktemp("roles") / "stars.csv").write_text(STARS + "\n".join(others))
+    return Field.load(path)
+
+
+def roles(scenario):
+    return dict(zip(scenario.field.columns["bib"], choose_roles(scenario).names, strict=True))
+
+
+def test_a_team_chooses_its_card_for_the_road(stars):
+    flat, classic = (roles(Scenario.load(course, field=stars)) for course in ("flat", "classic"))
+    assert (flat[1], flat[2]) == ("sprinter", "helper")
+    assert (classic[1], classic[2]) == ("helper", "leader")
+
+
+def test_a_teams_second_man_overall_is_protected_too(stars):
+    found = roles(Scenario.load("mountain", field=stars))
+    assert (found[11], found[12], found[13]) == ("overall", "overall", "helper")
+
+
+def test_the_standings_make_a_leader_of_an_ordinary_rider(stars):
+    scenario = Scenario.load("mountain", field=stars)
+    assert roles(scenario)[53] != "overall"
+    assert roles(replace(scenario, standings={53: 0, 11: 200}))[53] == "overall"
+
+
+def test_a_role_in_the_start_list_overrules_the_director(stars):
+    riders = tuple(replace(rider, role="helper") if rider.bib == 1 else rider for rider in stars.riders)
+    found = roles(Scenario.load("flat", field=replace(stars, riders=riders)))
+    assert (found[1], found[2]) == ("helper", "sprinter")
+
+
+@pytest.mark.parametrize(
+    ("course", "favourite", "sprint"), [("flat", 1, 1), ("classic", 2, 0), ("mountain", 11, 0)]
+)
+def test_the_favourite_and_the_ending_follow_from_the_road(stars, course, favourite, sprint):
+    prospects = prospects_of(Scenario.load(course, field=stars))
+    assert prospects.chances.sum(axis=1) == pytest.approx(1)
+    assert stars.columns["bib"][np.argmax(prospects.chances[0])] == favourite
+    assert prospects.sprint_fracs[0] == pytest.approx(sprint, abs=0.2)
+
+
+def test_a_win_is_worth_more_work_in_a_short_race_and_most_in_a_classic():
+    def appetite(**day):
+        scenario = Scenario.load("flat").changed(**day)
+        return make_plans(scenario, choose_roles(scenario), 1).teams["appetite"].mean()
+
+    late, early, week = (
+        appetite(stage=stage, stages=stages) for stage, stages in ((19, 21), (3, 21), (3, 7))
+    )
+    assert late < early < week < appetite(one_day=True)
+
+
+def test_the_date_sets_the_usual_temperature():
+    march, july = (
+        np.mean([Race(day, seed=seed).weather.temperature_c for seed in range(8)])
+        for month in (3, 7)
+        for day in [Scenario.load("flat", riders=2, last_km=1).changed(date=datetime.date(2026, month, 10))]
+    )
+    assert march < july - 7
