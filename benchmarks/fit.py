@@ -27,7 +27,6 @@ STEPS = {  # a change that makes a modest difference
     "breakaway.eager_gain_frac": 0.1,
     "breakaway.climb_frac": 0.035,
     "breakaway.doomed_frac": 0.04,
-    "breakaway.selective_frac": 0.2,
     "breakaway.hesitation_frac": 0.07,
     "body.hard_wear_factor": 0.7,
     "chase.flat_out_effort": 0.06,

@@ -58,11 +58,12 @@ def ending(scenario: peloton.Scenario, seed: int) -> dict[str, float]:
     race = peloton.Race(scenario, seed=seed, story=False)
     sheet, riders = race.classify(), race.state.riders
     gaps_s = np.sort(sheet["gap_s"][sheet["status"] == "finished"])
+    long_solo = scenario.is_one_day and riders["contender"][sheet["rider"][0]]  # a favourite's is no break
     return {
         "time_s": sheet["time_s"][0],
         "bunch": (gaps_s == 0).sum() >= BUNCH_SIZE,
         "solo": (gaps_s == 0).sum() == 1,
-        "from_break": sheet["from_break"][0],
+        "from_break": sheet["from_break"][0] and not long_solo,
         "gap_10th_s": gaps_s[:10][-1],
         "gap_median_s": np.median(gaps_s),
         "gap_last_s": gaps_s[-1],

@@ -36,7 +36,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, compiling: event.Event) -> None:
         if compiling.data["dispatcher"] is self.function:
             logging.getLogger("peloton").warning(
-                "Compiling %s. This happens once, and takes about a minute.", self.what
+                "Compiling %s. This happens once, and takes under a minute.", self.what
             )
 
     def on_end(self, compiling: event.Event) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 _PACKAGE = Path(__file__).parent.parent
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -89,6 +90,11 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
         super().__init__(function)
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, source_stamp=None)
+
+    def load_overload(self, signature: object, context: object) -> object:
+        """numba would first load all that it needs to compile, scipy's algebra too, at 0.4 s a start."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, compiled: object) -> None:
         try:

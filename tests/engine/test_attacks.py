@@ -1,7 +1,6 @@
 """How a break works, who attacks, and who follows."""
 
 import numpy as np
-import pytest
 
 from peloton.engine.enums import Reason, Task
 from peloton.engine.tactics.attacks import break_urge, follow_chance, opportunities_ps, win_urge
@@ -76,10 +75,12 @@ def test_a_rider_sits_on_behind_a_team_mate(moment):
     assert now.rider(47).task == Task.WORK
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_large_break_falls_apart_on_a_pass(moment, seed):
+def test_a_large_break_falls_apart_on_a_pass(moment):
     away = [10 * team + number for team in range(2, 18) for number in (5, 7)]
-    now = moment("mountain", 57, (away, 400), seed=seed)
-    while now.state.groups[0].to_go_m > 47_000:
-        now.ride(30)
-    assert np.bincount(now.riders["group"][np.isin(now.riders["bib"], away)]).max() < 22
+    together = []
+    for seed in range(6):
+        now = moment("mountain", 106, (away, 300), seed=seed)
+        while now.state.groups[0].to_go_m > 89_500:
+            now.ride(30)
+        together.append(now.state.groups[0]["count"])
+    assert np.median(together) < 22

@@ -85,7 +85,8 @@ def test_a_stage_that_is_out_of_reach_is_given_up(moment):
 
 @pytest.mark.parametrize(("deficit_s", "defended"), [(200, True), (3000, False)])
 def test_the_race_leaders_team_rides_against_a_threat_alone(moment, deficit_s, defended):
-    now = moment("mountain", 70, (NOBODIES, 330), standings={1: 0, 11: 60, 37: deficit_s})
+    day = {"standings": {1: 0, 11: 60, 37: deficit_s}, "parameters": {"worth.stage_factor": 2}}
+    now = moment("mountain", 70, (NOBODIES, 300), **day)
     assert (now.ask(gap_effort)[1] == Pace.DEFEND) == defended
     defending = now.riders["reason"] == Reason.TO_DEFEND_THE_LEAD
     assert set(now.riders["team"][defending]) == ({now.rider(1).team} if defended else set())
@@ -122,6 +123,8 @@ def test_a_gale_makes_echelons_on_the_flat_and_never_on_a_pass(moment):
 
 
 def test_the_last_climb_is_ridden_harder_than_an_early_one(moment):
-    (early, _), (last, pace) = (moment("mountain", km_to_go).ask(bunch_effort) for km_to_go in (98, 9))
+    (early, _), (last, pace) = (
+        moment("mountain", km_to_go, (NOBODIES, 100)).ask(bunch_effort) for km_to_go in (98, 9)
+    )
     assert last > 1.05 * early
     assert pace == Pace.THIN_OUT

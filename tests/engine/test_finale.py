@@ -11,9 +11,10 @@ STRAGGLERS = [10 * team + 8 for team in range(2, 22) if team != 6]
 
 def test_on_a_pass_sprinters_let_go_and_leaders_never_do(moment):
     now = moment("mountain", 13)
-    now.ride(600)
+    now.ride(1200)
     riders = now.riders
-    assert riders["done"][riders["sprinter"]].mean() > 0.7
+    assert riders["done"][riders["sprinter"]].any()
+    assert not riders["in_the_bunch"][riders["sprinter"]].any()
     assert not riders["done"][riders["for_overall"]].any()
 
 

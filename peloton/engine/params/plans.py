@@ -33,6 +33,7 @@ class Chances:
     pace_setters_frac: float = param(
         0.05, 0.01, 0.3, "Of the field: they set the pace on a rise that is raced"
     )
+    raced_frac: float = param(0.6, 0, 1, "From their pace toward the best rider's, on a climb that decides")
     shelter_frac: Span = param((0.76, 0.97), 0.4, 1, "Of that pace, needed on the wheels: flat, and steep")
     rough_factor: float = param(3, 0, 10, "Power that goes into cobbles takes so much more shelter away")
     reserve_frac: float = param(0.8, 0.3, 1, "Of W′, that is spent on a rise")

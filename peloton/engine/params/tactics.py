@@ -120,6 +120,8 @@ class Work:
         (0.6, 0.97), 0.3, 1, "Of the pace, that he needs on average: flat, and uphill"
     )
     long_pull_s: Span = param((120, 400), 0, 2000, "Uphill that holds only on a rise this long")
+    train_frac: float = param(0.93, 0.8, 1, "Of the pace on a pass, that will do if no helper has more")
+    train_until_s: float = param(700, 0, 3000, "Until the top is this near")
     idle_frac: float = param(0.85, 0.5, 1, "Of the pace, ridden by one who finds himself on the front")
     roll_in_m: float = param(14_000, 0, 50_000, "From here, one whose work is done does not hold on")
     second_wind_m: float = param(30_000, 0, 100_000, "Further out he recovers in an easy bunch")
@@ -158,7 +160,7 @@ class Breakaway:
     across_s: float = param(120, 0, 600, "To one that is this near")
     finale_s: Span = param((4200, 1200), 0, 10_000, "To go: the pace rises to flat out")
     doomed_frac: float = param(0.92, 0.7, 1, "Of flat out: with no hope somebody always shirks")
-    selective_frac: float = param(0.55, 0, 1, "On a long climb: from its mean rider's pace toward its best's")
+    selective_frac: float = param(0.85, 0, 1, "On a long climb: from its mean rider's pace toward its best's")
     selective_riders: Span = param((4, 14), 1, 50, "The more so, the more passengers it has")
     hesitation_frac: float = param(
         0.77, 0.5, 1, "Of the pace: in the finale no chaser will tow a rival across"

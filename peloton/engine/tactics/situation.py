@@ -73,7 +73,7 @@ def _note_ahead(state: State, group: Group, rider: RiderState) -> None:
     race.threat_s = min(race.threat_s, rider.deficit_s)
     race.favourite_ahead |= rider.contender
     lead_s = state.groups[race.bunch].behind_s - group.behind_s
-    rider.from_break |= lead_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M and not rider.contender
+    rider.from_break |= lead_s >= _BREAK_LEAD_S and group.to_go_m > _BREAK_TO_GO_M
 
 
 @inner_kernel

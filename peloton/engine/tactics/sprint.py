@@ -122,7 +122,7 @@ def direct_finish(model: Model, state: State, number: int) -> None:
             reason = Reason.TO_WIN if for_the_win else Reason.FOR_A_PLACING
             if commit(race, rider, Task.SPRINT, reason, _LONGEST_SPRINT_S) and first == NOBODY:
                 first = index
-        elif massed and (is_sheltering(rider) or rider.task == Task.PROTECT or led_out):
+        elif trains and (is_sheltering(rider) or rider.task == Task.PROTECT or led_out):
             assign(rider, Priority.FINISH, Task.WAIT_TO_SPRINT, Reason.TO_WAIT_FOR_THE_SPRINT, rider.effort)
     if first != NOBODY and number == 0 and for_the_win:
         emit(state, EventKind.SPRINT, first, True, 0.0, group.count)

@@ -41,8 +41,9 @@ def _position_effort(model: Model, state: State, bunch: Group, outlook: Outlook)
     in_play = stage_in_reach(model, bunch)
     at_the_line = rules.flat_out_effort if in_play else rules.rolling_in_effort
     run_in = at_the_line * ramp(bunch.to_go_m, rules.run_in_m)
-    approach = rules.approach_effort * math.sqrt(outlook.coming_stakes) * (1.0 - outlook.climbing_frac)
-    return max(run_in, approach if in_play and state.race.settled else 0.0)
+    approach = rules.approach_effort * math.sqrt(outlook.coming_stakes) * (in_play and state.race.settled)
+    selecting_frac = outlook.climbing_frac * (1.0 - state.race.sprint_frac)  # where legs count, not places
+    return max(run_in * (1.0 - selecting_frac), approach * (1.0 - outlook.climbing_frac))
 
 
 @inner_kernel

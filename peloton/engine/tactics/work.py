@@ -124,6 +124,7 @@ def _leaders_ride(
             continue
         if is_decisive(model, outlook) and is_steep(model, outlook):
             own = solo_effort(model, rider) * along(rules.watching_frac, 1.0 * chasing)
+            own = min(own, rules.train_frac * effort) if outlook.top_s > rules.train_until_s else own
             assign(rider, Priority.PACE, Task.PACE_CLIMB, Reason.TO_THIN_OUT_THE_GROUP, own)
         elif not state.teams[rider.team].represented:
             assign(rider, Priority.PACE, Task.WORK, _reason(model, state, rider.team, pace), shared)
@@ -135,10 +136,13 @@ def share_out_the_work(
 ) -> int:
     """Find riders for the pace that is wanted. Returns how many helpers ride.
 
-    Teams with no reason to ride lend a man to keep the bunch rolling, and no faster.
+    Far from a top, leaders would rather follow a slower helper than lead. Teams with no reason to ride lend a
+    man to keep the bunch rolling, and no faster.
     """
     rules = model.params.work
     workers = _send_helpers(model, state, outlook, effort, pace, 0)
+    if workers == 0 and is_steep(model, outlook) and outlook.top_s > rules.train_until_s:
+        workers = _send_helpers(model, state, outlook, rules.train_frac * effort, pace, 0)
     if workers == 0 or (workers < rules.least_riders and not is_steep(model, outlook)):
         rolling = model.params.chase.cruising_effort * model.day.mood
         lent = (

@@ -53,7 +53,8 @@ _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.42, 0.25
 _FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.85, 1.05
 _TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
-_PUNCH_RESERVES = (0.7, 1.6)  # the least and most that it makes of W′
+_PUNCH_RESERVES = (0.85, 1.6)  # the least and most that it makes of W′
+_PUNCH_PEAK_POWER = 0.45  # a deeper reserve helps a sprint too, so the peak gives way to keep that as rated
 _CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, but still has an engine
 
 
@@ -189,7 +190,8 @@ def suppose_body(
     if punch is not None:
         usual_w = middle_w + usual.w_prime_j * factors.mass * factors.w_prime / _PUNCH_S
         needed_j = (usual_w * usual_size**0.9 * _rated(punch, _PUNCH_GAIN) - cp_w) * _PUNCH_S
-        w_prime_j = min(max(needed_j, _PUNCH_RESERVES[0] * w_prime_j), _PUNCH_RESERVES[1] * w_prime_j)
+        deeper = min(max(needed_j / w_prime_j, _PUNCH_RESERVES[0]), _PUNCH_RESERVES[1])
+        w_prime_j, peak_w = w_prime_j * deeper, peak_w / deeper**_PUNCH_PEAK_POWER
     on_the_trial_bicycle = {}
     if trial_w is not None:
         afforded = cp_w / trial_w * usual_size**_CDA_POWER  # against the middle rider's load

@@ -11,7 +11,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.engine.params.catalogue import Params
-from peloton.engine.params.declaring import along, ramp
+from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.riders.fatigue import burden
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.conditions.terrain import Rise, Terrain
@@ -90,7 +90,7 @@ def _weigh(scenario: Scenario) -> Prospects:
         weights = np.square([rules.flat_legs_stakes, *(terrain.rises[at].stakes for at in to_come)])
         legs = np.average([on_the_flat, *(on_rises[at] for at in to_come)], axis=0, weights=weights + 1e-9)
         there = -sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / recovered_s
-        sprint_frac = ramp(fast_men @ np.exp(there), rules.sprint_survivors_frac)
+        sprint_frac = ramp(float(fast_men @ np.exp(there)), rules.sprint_survivors_frac)
         by_sprint = _softmax(rules.finish_odds_factor * finish + there)
         by_legs = _softmax(rules.legs_odds_factor * legs + rules.kick_odds_factor * finish)
         share = max(sprint_frac, rules.small_sprint_frac)
@@ -111,7 +111,8 @@ def _weigh(scenario: Scenario) -> Prospects:
 def _lost_s(params: Params, rise: Rise, able: Floats) -> Floats:
     """The time that each rider loses for good on a rise, sitting on the wheels of those who set its pace."""
     rules = params.chances
-    pace = np.quantile(able, 1 - rules.pace_setters_frac)
+    raced_frac = rules.raced_frac * rise.stakes**2 * rise.climbing_frac
+    pace = blend(np.quantile(able, 1 - rules.pace_setters_frac), able.max(), raced_frac)
     exposed_frac = min(rise.climbing_frac + rules.rough_factor * rise.rough_frac, 1.0)
     needed = pace + np.log(along(rules.shelter_frac, exposed_frac))
     return np.asarray(
