@@ -64,11 +64,19 @@ def _is_losing_the_wheel(rules: Steering, rider: RiderState, anchor: RiderState)
 
 
 @inner_kernel
+def _opens_a_gap(rules: Steering, state: State, rider: RiderState) -> bool:
+    """Whether nobody is coming past a follower who gives way, so that he would only split the group."""
+    if rider.guide == NOBODY or rider.stance != Stance.FOLLOW or rider.done:
+        return False
+    return rider_at(state, rider.guide).distance_m - rider.distance_m > rules.given_way_m
+
+
+@inner_kernel
 def _choose_aim(rules: Steering, state: State, group: Group, rider: RiderState) -> Aim:
     """His guide is, for now, the nearest rider ahead who is keeping the pace that he goes by."""
     if rider.stance == Stance.GO or is_easing(rider):
         return Aim.LEAD
-    if rider.place < min(rider.yield_place, group.count - 1):
+    if rider.place < min(rider.yield_place, group.count - 1) and not _opens_a_gap(rules, state, rider):
         return Aim.DRIFT
     give_way(rider, 0)
     if rider.guide == NOBODY:
@@ -172,14 +180,8 @@ def _look_round(model: Model, state: State, group: Group, rider: RiderState) -> 
     """Choose an aim, a lane, a guide and a position."""
     params, cell = model.params, model.road[cell_at(model.day, rider.distance_m)]
     yaw, lane = yaw_tan(params.sight, rider, cell, sky_now(model, state)), rider.lane
-    _take_aim(
-        params.steering,
-        state,
-        group,
-        rider,
-        cell,
-        state.race.time_s - rider.steered_s if rider.aim == Aim.LEAD else 0.0,
-    )
+    led_s = state.race.time_s - rider.steered_s if rider.aim == Aim.LEAD else 0.0
+    _take_aim(params.steering, state, group, rider, cell, led_s)
     joining = change_lane(params, state, group, rider, cell, yaw)
     if rider.aim == Aim.HOLD or rider.aim == Aim.FADE:
         _keep_station(params, state, rider, cell, yaw, joining)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from peloton.base.errors import InputError, require_range
 from peloton.engine.params.catalogue import usual_params
+from peloton.engine.params.declaring import blend
 
 ROLES = ("leader", "sprinter", "helper", "free")
 
@@ -50,8 +51,9 @@ _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, wh
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.42, 0.25
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
-_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.85, 1.05
+_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.88, 1.12
 _TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
+_SPRINT_MASS_FRAC = 0.12  # the same in a bunch sprint, with its shelter and its jumps
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
 _PUNCH_RESERVES = (0.85, 1.6)  # the least and most that it makes of W′
 _PUNCH_PEAK_POWER = 0.45  # a deeper reserve helps a sprint too, so the peak gives way to keep that as rated
@@ -182,8 +184,8 @@ def suppose_body(
     peak_w = build.peak_w * factors.mass * factors.peak * size**_CP_POWER
     w_prime_j = build.w_prime_j * factors.mass * factors.w_prime * size**_CP_POWER
     if sprinting is not None:
-        scale = 1.04 * factors.mass * usual_size**_CDA_POWER * drag
-        engine = min(max(cp_w / (middle_w * usual_size**_CDA_POWER * drag), 0.9), 1.25)  # power for his drag
+        load = blend(usual_size**_CDA_POWER * drag, usual_size**0.9, _SPRINT_MASS_FRAC)
+        scale, engine = 0.96 * factors.mass * load, min(max(cp_w / (middle_w * load), 0.9), 1.25)
         peak_w = usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
         w_prime_j = usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
         peak_w, w_prime_j = peak_w / engine**_FRESH_PEAK_POWER, w_prime_j / engine**_FRESH_RESERVE_POWER
