@@ -205,7 +205,7 @@ def best_values(
         residuals, np.zeros(len(steps)), bounds=bounds, loss="soft_l1", f_scale=2, max_nfev=12
     )
     print(f"Cost: {np.sum(residuals(0 * found.x) ** 2):.0f} here, and {np.sum(found.fun**2):.0f} expected")
-    return np.array([float(f"{value:.3g}") for value in np.clip(centre + found.x * steps, low, high)])
+    return np.clip(centre + found.x * steps, low, high)
 
 
 def write_values(values: np.ndarray) -> None:
@@ -261,7 +261,9 @@ def main() -> None:
     for number in range(len(rounds), arguments.rounds):
         rounds.append(race_round(races, values, number, arguments.pairs))
         rounds[-1].to_parquet(arguments.keep / f"round-{number:02}.parquet")
-        values = best_values(races, usual, pd.concat(rounds, ignore_index=True), values)
+        best = best_values(races, usual, pd.concat(rounds, ignore_index=True), values)
+        gain = 2 / (2 + number)  # later rounds move less, so that their luck averages out
+        values = np.array([float(f"{value:.3g}") for value in values + gain * (best - values)])
         write_values(values)
         print(json.dumps(dict(zip(STEPS, values.tolist(), strict=True))), flush=True)
 

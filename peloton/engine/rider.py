@@ -85,6 +85,7 @@ class Standing:
     sprint_rank: int = NOBODY  # among those of his group who will contest the finish, from 0
     poised: bool  # for an attack that a user has ordered
     from_break: bool
+    been_away: bool  # he was from the break, until he was caught
     in_the_bunch: bool
     attacked_s: float = -np.inf
     with_leaders_m: float  # where he was last at the head of the race

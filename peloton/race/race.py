@@ -34,7 +34,6 @@ LARGEST_SEED = 2**53  # so that a seed survives JSON and a spreadsheet
 
 _SAMPLE_ROWS, _LOOKS = 1 << 17, 256  # between two emptyings of the engine's buffers
 _MOST_SAMPLES = 100_000_000
-_ROLL_CALL_S = 900.0  # of the race clock, between looks at who has joined the break
 _ROWS_A_PART = 200_000
 
 
@@ -63,8 +62,7 @@ class Race:
         self._event_rows: list[NDArray[np.void]] = []
         self._sightings: list[NDArray[np.void]] = []
         self._samples: list[NDArray[np.void]] = []
-        self._over, self._roll_call_s = False, self.time_s + _ROLL_CALL_S
-        self._seen_away = self.state.riders["from_break"].copy()
+        self._over = False
         if story:
             self.state = self.state._replace(sightings=table(Sighting, _LOOKS * len(scenario.field.riders)))
         if record:
@@ -162,14 +160,6 @@ class Race:
         return telemetry_frame(samples, self.scenario, self.state.riders["finish_s"], after_s)
 
     def _ride(self, until_s: float) -> None:
-        """The engine forgets that a rider was in the break once he is caught, so that is noted on the way."""
-        while self._roll_call_s < until_s and not (self._over or self.scenario.time_trial):
-            self._ride_without_a_stop(self._roll_call_s)
-            self._seen_away = self._seen_away | self.state.riders["from_break"]
-            self._roll_call_s += _ROLL_CALL_S
-        self._ride_without_a_stop(until_s)
-
-    def _ride_without_a_stop(self, until_s: float) -> None:
         state, pause = self.state, Pause.BUFFER_FULL
         while pause == Pause.BUFFER_FULL:
             with np.errstate(all="ignore"):  # as plain Python the engine wraps integers, as it does compiled
@@ -192,7 +182,7 @@ class Race:
         self.advance(math.inf)
         scenario, riders, events = self.scenario, self.state.riders, np.concatenate(self._event_rows)
         sheet = classify(riders, self.model.day, scenario.terrain, self._lapped())
-        in_break = self._seen_away.copy()
+        in_break = riders["been_away"] | riders["from_break"]
         in_break[events["rider"][events["kind"] == EventKind.BREAK]] = True
         sheet["in_break"] = in_break[sheet["rider"]] | sheet["from_break"]
         if scenario.standings:

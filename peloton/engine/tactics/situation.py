@@ -81,7 +81,7 @@ def _note_not_ahead(model: Model, state: State, group: Group, rider: RiderState)
     race = state.race
     rider.escapee &= not is_free(race, rider)
     if race.bunch != NOBODY:
-        rider.from_break = False
+        rider.been_away, rider.from_break = rider.been_away or rider.from_break, False
         behind_s = group.behind_s - state.groups[race.bunch].behind_s
         rider.contender &= behind_s <= model.params.situation.out_of_contention_s
 
