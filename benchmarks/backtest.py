@@ -4,8 +4,8 @@
 
 The folder is described in `real_results.py`. Its `backtest.csv` lists the races that have a track, under
 `../races`, with the scores of a plain rating model. Each finished race is saved under `--work`, so a second
-call goes on where the first stopped; empty that folder after a change to Peloton. `--runs 0` scores the rating
-model alone.
+call goes on where the first stopped; empty that folder after a change to Peloton. `--runs 0` scores the
+rating model alone.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from peloton.formats.common.frames import write_frame
 from peloton.formats.racing.start_list import StartListRow
 from peloton.plots.common.style import save_figure
 from peloton.ratings.history import history_of
-from peloton.ratings.model import SKILLS, day_chances, day_mixes, fitted_settings
+from peloton.ratings.model import SKILLS, by_day, day_chances, day_mixes, fitted_settings
 from peloton.ratings.rate import Ratings, rate_starters
 
 HISTORY_DAYS = 1100
@@ -44,7 +44,7 @@ def rated(race: tuple, sheet: pd.DataFrame, known: pd.DataFrame, masses_kg: np.n
 
 
 def morning_of(race: tuple, folder: Path, sheet: pd.DataFrame, known: pd.DataFrame) -> tuple:
-    """Give the road, and the changes that make it that morning's. The standings are sums of gaps, without bonuses."""
+    """Give the road, and what else was known that morning. Standings are sums of gaps, without bonuses."""
     scenario = peloton.Scenario.load(
         folder.parent / "races" / race.file,
         last_km=race.official_km if race.track_km > race.official_km else None,
@@ -69,7 +69,7 @@ def simulated(scenario: peloton.Scenario, runs: int) -> dict[str, np.ndarray]:
         sheets = list(
             pool.map(lambda seed: peloton.Race(scenario, seed=seed, story=False).classify(), range(runs))
         )
-    order = np.array([sheet["bib"][:10] for sheet in sheets]) - 1
+    order = np.array([sheet["rider"][:10] for sheet in sheets])
     counted = {"win": order[:, :1], "podium": order[:, :3], "top_ten": order}
     counted["break_win"] = order[[bool(sheet["from_break"][0]) for sheet in sheets], :1]
     return {
@@ -85,7 +85,10 @@ def modelled(sheet: pd.DataFrame, riders: pd.DataFrame) -> dict[str, np.ndarray]
     skills = day_mixes(settings) @ riders[[*SKILLS]].to_numpy().T
     shown = skills[random.choice(len(days), 4000, p=days)] + random.gumbel(size=(4000, len(riders)))
     top_ten = (shown >= np.sort(shown)[:, [-10]]).mean(axis=0)
-    return {"model_win": days @ softmax(skills, axis=1), "model_top_ten": top_ten}
+    return {
+        "model_win": days @ softmax(by_day(settings, "sharpness")[:, None] * skills, axis=1),
+        "model_top_ten": top_ten,
+    }
 
 
 def forecast(
@@ -135,12 +138,9 @@ def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
     )
     if "win" in riders:
         favourites = riders.loc[riders.groupby("race_id")["win"].idxmax()]
-        print(
-            f"The favourite is given {favourites['win'].mean():.0%} and wins {(favourites['place'] == 1).mean():.0%}."
-        )
-        winners = riders[riders["place"] == 1].assign(
-            lost=lambda won: np.log(won["model_win"] / won["chance"])
-        )
+        won = (favourites["place"] == 1).mean()
+        print(f"The favourite is given {favourites['win'].mean():.0%} and wins {won:.0%}.")
+        winners = riders[riders["place"] == 1].assign(lost=np.log(riders["model_win"] / riders["chance"]))
         print(
             winners.nlargest(10, "lost")[["race_id", "name", "role", "model_win", "chance"]]
             .round(3)

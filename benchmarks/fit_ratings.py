@@ -19,7 +19,7 @@ from peloton.ratings.model import FITTED, fitted_settings, run_filter
 
 WARM_UP_DAYS = 365
 TIER_WEIGHTS = np.array([1.0, 0.5, 0.2])
-STEADINESS = 1.0  # the cost of moving a number by one, so that those which hardly matter stay put
+STEADINESS = 2.0  # the cost of moving a number by one, so that those which hardly matter stay put
 
 
 def main() -> None:
@@ -51,8 +51,8 @@ def main() -> None:
         scored = races["whole"] & ((races["date"] - races["date"].min()).dt.days > WARM_UP_DAYS)
         return -run_filter(history, masses_kg, settings(values))[1].fit, scored * TIER_WEIGHTS[races["tier"]]
 
-    def slopes(values: np.ndarray) -> tuple[float, np.ndarray]:
-        """The cost and its gradient; each race's own gradient also gives the curvature (Berndt et al. 1974)."""
+    def slopes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cost's gradient, and its curvature from each race's own gradient (Berndt et al. 1974)."""
         loss, weight = losses(earlier, values)
         moved = np.array([losses(earlier, values + 1e-4 * step)[0] for step in np.eye(len(values))])
         by_race = (moved - loss) / 1e-4

@@ -45,13 +45,17 @@ _NEXT = re.compile(r"\s*(?:-?>|→)\s*")
 _PACKAGE = Path(__file__).parent.parent
 
 
+def bundled_folder() -> Path:
+    """The folder of the files that come with Peloton: in the package, or beside it in a checkout."""
+    return _PACKAGE / "courses" if (_PACKAGE / "courses").is_dir() else _PACKAGE.parent / "courses"
+
+
 def bundled_courses(kind: str = "") -> dict[str, Path]:
-    """The course files that come with Peloton, by name: in the package, or beside it in a checkout.
+    """The course files that come with Peloton, by name.
 
     `kind` is "scenarios" or "tours" for those.
     """
-    folder = _PACKAGE / "courses" if (_PACKAGE / "courses").is_dir() else _PACKAGE.parent / "courses"
-    return {path.stem: path for path in sorted((folder / kind).glob("*.toml"))}
+    return {path.stem: path for path in sorted((bundled_folder() / kind).glob("*.toml"))}
 
 
 def scenario_file_of(source: FilePath) -> tuple[Path, ScenarioFile] | None:

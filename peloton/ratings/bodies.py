@@ -1,7 +1,7 @@
 """From skills to bodies, so that a skill's edge in a simulated race is the one that it has in real results.
 
-The field's middle rider gets the body of his level's. Each skill then sets one ability, which is the logarithm
-of power for the speed that it buys: on a pass, on a short hill, in a sprint, and in a time trial.
+The field's middle rider gets the body of his level's. Each skill then sets one ability, which is his
+power for the speed that it buys: on a pass, on a short hill, in a sprint, and in a time trial.
 """
 
 from dataclasses import dataclass

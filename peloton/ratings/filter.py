@@ -1,4 +1,4 @@
-"""The rating filter: it goes through the races in order, and after each one corrects what it believes of riders.
+"""The rating filter: it goes through the races in order, and after each corrects its beliefs about riders.
 
 A belief is a mean and a covariance over a rider's skills and form. Between races it fades toward what is
 supposed of a newcomer. A race is one of several kinds of day, each of which asks for its own mix of skills.
@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel, kernel
 
-TRAITS = 8  # six skills, and form in the sprint and in the legs
+TRAITS = 9  # six skills, and three kinds of form
 
 _JUDGED_PLACES = 15  # tell what kind of day it was
 _NEWTON_STEPS = 2
 
 
 class Races(NamedTuple):
-    """A value for each race, in the order of time. Its rows run from `first` to the next one's, best first."""
+    """A value for each race, by date. Its rows run from `first` to the next one's, best first."""
 
     first: NDArray[np.int64]
     day: Floats
@@ -35,7 +35,7 @@ class Races(NamedTuple):
 
 
 class Rules(NamedTuple):
-    """The model's numbers. `mixes` and all from `depth` on have a row for each kind of day."""
+    """The model's numbers. `mixes` and all after it have a row for each kind of day."""
 
     covariance: Floats  # of newcomers' traits
     fading_days: Floats  # for each trait
@@ -43,6 +43,9 @@ class Rules(NamedTuple):
     unlisted_skill: float  # against the mean of the listed
     gap_limits: Floats  # the most that a gap can surprise, downward and upward
     mixes: Floats
+    sharpness: Floats  # skill counts so many times more for the win than for the places behind
+    weight: Floats
+    win_weight: Floats
     depth: Floats  # place k counts exp(-k / depth), and at least `tail`
     tail: Floats
     easing: Floats  # the spread of how hard riders try: the more, the less a bad place says
@@ -118,10 +121,14 @@ def _judge_day(races: Races, rules: Rules, beliefs: Beliefs, work: Work, race: i
             work.skill[row - first] = _dot(rules.mixes[kind], beliefs.mean[races.rider[row]])
             mean_skill += work.skill[row - first] / (last - first)
         left, fit = races.unlisted[race] * math.exp(mean_skill + rules.unlisted_skill), 0.0
+        sharpness = rules.sharpness[kind]
+        rivals = races.unlisted[race] * math.exp(sharpness * (mean_skill + rules.unlisted_skill))
         for row in range(last - 1, first - 1, -1):
             odds = math.exp(work.skill[row - first])
-            left += odds
-            if races.rank[row] <= _JUDGED_PLACES:
+            left, rivals = left + odds, rivals + math.exp(sharpness * work.skill[row - first])
+            if races.rank[row] == 1:
+                fit += sharpness * work.skill[row - first] - math.log(rivals)
+            elif races.rank[row] <= _JUDGED_PLACES:
                 fit += math.exp((1 - races.rank[row]) / rules.judging_places) * math.log(odds / left)
         work.days[race, kind] = races.day_chances[race, kind] * math.exp(fit) + 1e-300
         total += work.days[race, kind]
@@ -174,11 +181,12 @@ def _weigh_places(races: Races, rules: Rules, work: Work, race: int) -> None:
         work.pull[at] = math.exp(work.skill[at] + work.shift[at])
         left += work.pull[at]
         work.left[at] = left
+    weight, win_weight = races.weight[race] * _dot(days, rules.weight), _dot(days, rules.win_weight)
     hazard = square = before = 0.0
     for at in range(count):
         rank, odds, counts = races.rank[first + at], work.pull[at], 0.0
         if rank < math.inf:
-            counts = races.weight[race] * max(math.exp((1 - rank) / depth), tail)
+            counts = weight * (win_weight if rank == 1 else max(math.exp((1 - rank) / depth), tail))
             places = max(rank - before, 1.0) if races.unlisted[race] else 1.0  # the unlisted took the others
             hazard, square = hazard + places * counts / work.left[at], square + counts / work.left[at] ** 2
             before = rank

@@ -28,7 +28,8 @@ class History:
 def history_of(results: pd.DataFrame) -> History:
     """Keep what tells of riders, from rows of `read_results` with a number for each `rider`."""
     rows = results[~results["status"].isin(["DNS", "DSQ"]) & ~results["kind"].isin(["ttt", "overall"])]
-    rows = rows.drop_duplicates(["race_number", "rider"])
+    told = rows["rank"].notna() | (rows["stage"] == "") & (rows["kind"] != "itt")  # others fell, or were ill
+    rows = rows[told].drop_duplicates(["race_number", "rider"])
     rows = rows[rows.groupby("race_number")["rank"].transform("count") > 0]
     by_race = rows.groupby("race_number")
     races = by_race.first().assign(listed=by_race.size(), last=by_race["rank"].max())

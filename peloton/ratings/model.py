@@ -29,12 +29,13 @@ _DAYS = {  # each kind of day, and the way in which its places and gaps are read
     "hill": "hard",
     "hills": "hard",
     "pass": "climb",
-    "flat_break": "hard",
-    "hill_break": "hard",
+    "flat_break": "break",
+    "hill_break": "break",
     "cobbles": "hard",
     "flat_trial": "trial",
     "hill_trial": "trial",
 }
+_FORMS = ("sprint_form", "legs_form", "season_form")
 _LEAST_CHANCE = 0.004
 _EPOCH = pd.Timestamp(2000, 1, 1)
 
@@ -84,6 +85,11 @@ def day_mixes(settings: Settings) -> Floats:
     return np.array([[settings[f"mix_{day}"].get(skill, 0.0) for skill in SKILLS] for day in _DAYS])
 
 
+def by_day(settings: Settings, key: str) -> Floats:
+    """Give one of the numbers that depend on how a kind of day is raced, for each kind."""
+    return np.asarray(np.exp([settings[f"log_{key}"].get(way, -np.inf) for way in _DAYS.values()]))
+
+
 def day_chances(races: pd.DataFrame, settings: Settings) -> Floats:
     """Give the chance of each kind of day, from what was known of each race on its morning."""
     road = settings["road"]
@@ -108,29 +114,26 @@ def day_chances(races: pd.DataFrame, settings: Settings) -> Floats:
 
 def _with_form(settings: Settings) -> Floats:
     """The matrix that takes traits to skills with form."""
-    forms = [[settings[form].get(skill, 0.0) for form in ("sprint_form", "legs_form")] for skill in SKILLS]
+    forms = [[settings[form].get(skill, 0.0) for form in _FORMS] for skill in SKILLS]
     return np.hstack([np.eye(len(SKILLS)), forms])
 
 
 def _rules(settings: Settings) -> Rules:
-    def by_day(key: str) -> Floats:
-        return np.exp([settings[f"log_{key}"].get(way, -np.inf) for way in _DAYS.values()])
-
     factors = np.array([[settings[f"spread_{skill}"].get(of, 0.0) for of in SKILLS] for skill in SKILLS])
     covariance = np.eye(TRAITS)
     covariance[: len(SKILLS), : len(SKILLS)] = factors @ factors.T
     fading = settings["log_fading_days"]
     return Rules(
         covariance=covariance,
-        fading_days=np.exp([fading["skill"]] * len(SKILLS) + [fading["sprint_form"], fading["legs_form"]]),
+        fading_days=np.exp([fading["skill"]] * len(SKILLS) + [fading[form] for form in _FORMS]),
         judging_places=3.0,
         unlisted_skill=settings["lists"]["unlisted_skill"],
         gap_limits=np.exp([settings["gaps"]["log_worse"], settings["gaps"]["log_better"]]),
         mixes=day_mixes(settings) @ _with_form(settings),
-        depth=by_day("depth"),
-        tail=by_day("tail"),
-        easing=by_day("easing"),
-        gap_weight=by_day("gap_weight"),
+        **{
+            key: by_day(settings, key)
+            for key in ("sharpness", "weight", "win_weight", "depth", "tail", "easing", "gap_weight")
+        },
         gap_depth=np.full(len(_DAYS), np.exp(settings["gaps"]["log_depth"])),
     )
 
@@ -141,7 +144,7 @@ def _races(history: History, settings: Settings) -> Races:
     trial = races["trial"].to_numpy(bool)
     over_s = np.where(trial, races["winner_time_s"], np.exp(gaps["log_climb_s"]))
     scale = np.exp(np.where(trial, gaps["log_trial_scale"], gaps["log_climb_scale"]))
-    weight = np.array([lists["log_top"], lists["log_pro"], lists["log_lower"]])[races["tier"]]
+    weight = np.array([0.0, lists["log_pro"], lists["log_lower"]])[races["tier"]]
     return Races(
         first=np.concatenate([[0], np.cumsum(listed)]).astype(np.int64),
         day=(races["date"] - _EPOCH).dt.days.to_numpy(float, copy=True),

@@ -1,4 +1,4 @@
-"""Which names are one rider. Letter case, accents and the order of the words never matter; all else is told."""
+"""Which names are one rider. Case, accents and the order of the words never matter; all else is told."""
 
 import difflib
 from collections import defaultdict

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ import pandas as pd
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.base.text import counted, listed
+from peloton.course.load import bundled_folder
 from peloton.formats.racing.result_cells import parse_date
-from peloton.formats.racing.results import Results, read_results
+from peloton.formats.racing.results import Results, each_source, read_results
 from peloton.formats.racing.start_list import StartListRow
 from peloton.race.riders.field import Field, complete_riders, foreign_scale, read_starters, usual_level
 from peloton.race.riders.rider import LEVELS, require_choice
@@ -22,6 +24,8 @@ from peloton.ratings.model import SKILLS, Skills, fitted_settings, skills_on
 from peloton.ratings.names import number_riders
 from peloton.ratings.reputation import reputed_skills
 from peloton.ratings.roles import roles_of, types_of
+
+_Source = TypeVar("_Source", bound=Results)
 
 _FEW_RACES = 5
 _WHOLE_FIELD = 40  # fewer starters are measured against those whom they have raced, not against each other
@@ -50,6 +54,14 @@ class Ratings:
     notes: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class _Learnt:
+    skills: Skills  # of the starters, against the middle rider's
+    counts: pd.Series  # of each one's results
+    races: int = 0
+    women: bool = False  # whether most of their races were women's
+
+
 def rate(
     results: Results | Iterable[Results] = (),
     *,
@@ -60,17 +72,25 @@ def rate(
     """Learn a start list's riders from past results.
 
     Args:
-        results: Files, folders or data frames. With none, the start list needs speciality points or ratings.
+        results: Files, folders or data frames. With none, the start list needs points or ratings.
+            `season`, here and as the field, is an invented one to try.
         field: The start list. Its masses, roles and measured numbers are kept.
         on: The day of the race; nothing from that day on is used. By default, the day after the last result.
         level: `worldtour`, `women`, `elite` or `club`: how strong the middle rider is.
     """
-    starters = read_starters(field)
-    if isinstance(results, list | tuple) and not results:
-        return rate_starters(None, *starters, source=field, level=level)
-    past, notes = read_results(results)
+    field = _bundled(field, "start-list.csv")
+    rows, notes = read_starters(field)
+    if not (sources := each_source(results)):
+        return rate_starters(None, rows, notes, source=field, level=level)
+    past, more = read_results(_bundled(source, "results.csv") for source in sources)
     day = parse_date(on) if isinstance(on, str) else on
-    return rate_starters(past, starters[0], starters[1] + notes, source=field, on=day, level=level)
+    return rate_starters(past, rows, notes + more, source=field, on=day, level=level)
+
+
+def _bundled(source: _Source, name: str) -> _Source | Path:
+    """The invented season's file for the word `season`, unless the user has a file or folder called so."""
+    ours = isinstance(source, str) and source == "season" and not Path(source).exists()
+    return bundled_folder() / "season" / name if ours else source
 
 
 def rate_starters(
@@ -85,74 +105,65 @@ def rate_starters(
     """Do as `rate` does, with both files already read."""
     starters, scale = pd.DataFrame(rows), foreign_scale(rows)
     reputed = reputed_skills(starters, scale)
-    if results is None and reputed.isna().all(axis=None):
-        raise InputError(
-            f"{source}: has no speciality points or ratings to go by; name a file of results too"
-        )
+    unsung = reputed.isna().all(axis=1)
     if scale:
         notes.append(f"took the numbers in {Path(source).name} to be {scale}")
-    blank = pd.DataFrame(0.0, starters.index, SKILLS)
-    skills, own, races = Skills(blank, blank, blank + _REPUTATION_SD), pd.DataFrame(), 0
     if results is not None:
-        skills, own, races = _learn(results, starters, on, notes)
-    count = own.get("races", blank["punch"]).astype(int)
+        learnt = _learn(results, starters, on, notes)
+    elif unsung.all():
+        raise InputError(f"{source}: has no speciality points or ratings to go by; name results too")
+    else:
+        blank = pd.DataFrame(0.0, starters.index, SKILLS)
+        learnt = _Learnt(Skills(blank, blank, blank + _REPUTATION_SD), pd.Series(0, starters.index))
+    skills, count = learnt.skills, learnt.counts
     trust = _REPUTATION_RACES / (_REPUTATION_RACES + count)
     skill = skills.mean + (reputed - skills.mean).mul(trust, axis=0).fillna(0)
-    level = _level(level, rows, source, own, notes)
-    little = starters["name"][(count < min(_FEW_RACES, count.median() / 2)) | (count == 0)][
-        reputed.isna().all(axis=1)
-    ]
-    if len(little):
-        notes.append(f"little is known of {listed([*little], 12)}; each race draws such a rider widely")
+    if little := [*starters["name"][unsung & (count < np.clip(count.median() / 2, 1, _FEW_RACES))]]:
+        notes.append(f"little is known of {listed(little, 12)}; each race draws such a rider widely")
+    level = _level(rows, source, notes, women=learnt.women) if level is None else level.lower()
+    require_choice("level", level, tuple(LEVELS))
     field = Field(complete_riders(str(source), _filled(rows, skill, skills.sd, level), level))
     riders = pd.DataFrame(field.riders)[["bib", "name", "team", "role"]].assign(races=count)
     form = {"sprint_form": skills.form["sprinting"], "legs_form": skills.form["climbing"]}
     riders = pd.concat([riders, skill, skills.sd.add_suffix("_sd"), pd.DataFrame(form)], axis=1)
-    return Ratings(field, riders.round(2), races, tuple(notes))
+    return Ratings(field, riders.round(2), learnt.races, tuple(notes))
 
 
 def _learn(
     results: pd.DataFrame, starters: pd.DataFrame, on: datetime.date | None, notes: list[str]
-) -> tuple[Skills, pd.DataFrame, int]:
-    """The starters' skills against the middle rider's; each one's `races` and `women`; and the races in all."""
-    day = pd.Timestamp(on).normalize() if on else results["date"].max() + pd.Timedelta(days=1)
+) -> _Learnt:
+    day = pd.Timestamp(on.isoformat()[:10]) if on else results["date"].max() + pd.Timedelta(days=1)
     if (late := results["date"] >= day).all():
         raise InputError(f"no result is from before {day:%Y-%m-%d}; give earlier ones, or a later day")
-    if late.any():
-        notes.append(
-            f"left out {counted(results['race_number'][late].nunique(), 'race')} from {day:%Y-%m-%d} on"
-        )
-    number, of_rows = number_riders([*starters["name"]], results := results[~late], notes)
-    history = history_of(results := results.assign(rider=of_rows))
-    raced = history.rows["rider"]
+    if later := results["race_number"][late].nunique():
+        notes.append(f"left out {counted(later, 'race')} from {day:%Y-%m-%d} on")
+    results = results[~late]
+    number, of_rows = number_riders([*starters["name"]], results, notes)
+    history = history_of(results.assign(rider=of_rows))
+    raced, race = history.rows["rider"], history.rows["race_number"]
     if not raced.isin(number).any():
-        raise InputError(
-            f"no starter, such as {starters['name'][0]}, has a place in the results; check both files"
-        )
+        raise InputError(f"no starter, such as {starters['name'][0]}, has a place in the results")
+    theirs = history.races.loc[race[raced.isin(number)].unique()]
+    if not (
+        theirs["trial"] | theirs[["profile_class", "profile_score", "ascent_m"]].notna().any(axis=1)
+    ).any():
+        notes.append("nothing tells flat races from hilly ones, so that is guessed; a column `kind` would")
     masses_kg = np.full(max(number.max(), of_rows.max()) + 1, np.nan)
     masses_kg[number] = starters["mass_kg"].astype(float)
-    skills = skills_on(day, history, masses_kg, fitted_settings())
-    shared = history.rows["race_number"].isin(history.rows["race_number"][raced.isin(number)])
-    middle = skills.mean.iloc[number if len(number) >= _WHOLE_FIELD else raced[shared]].median()
-    mean, form, sd = (
-        each.iloc[number].reset_index(drop=True) for each in (skills.mean - middle, skills.form, skills.sd)
+    all_of = skills_on(day, history, masses_kg, fitted_settings())
+    peers = number if len(number) >= _WHOLE_FIELD else raced[race.isin(theirs.index)]
+    mean = all_of.mean - all_of.mean.iloc[peers].median()
+    return _Learnt(
+        Skills(*(each.iloc[number].reset_index(drop=True) for each in (mean, all_of.form, all_of.sd))),
+        counts=pd.Series(np.bincount(raced, minlength=len(masses_kg))[number]),
+        races=len(history.races),
+        women=(theirs["gender"] == "women").mean() > 0.5,
     )
-    women = np.isin(number, of_rows[results["gender"] == "women"])
-    men = np.isin(number, of_rows[results["gender"] == "men"])
-    own = pd.DataFrame(
-        {"races": np.bincount(raced, minlength=len(masses_kg))[number], "women": women, "men": men}
-    )
-    return Skills(mean, form, sd), own, len(history.races)
 
 
-def _level(
-    given: str | None, rows: list[StartListRow], source: FilePath, own: pd.DataFrame, notes: list[str]
-) -> str:
-    if given is not None:
-        require_choice("level", given, tuple(LEVELS))
-        return given
+def _level(rows: list[StartListRow], source: FilePath, notes: list[str], *, women: bool) -> str:
     level, reason = usual_level(rows, source)
-    if reason and len(own) and own["women"].sum() > own["men"].sum():
+    if reason and women:
         return "women"
     if reason:
         notes.append(f"took the level to be {level}, {reason}; --level can say otherwise")

@@ -1,4 +1,4 @@
-"""How a team uses a rider, whatever the road. Who leads on the day is left to the team, which sees the road."""
+"""How a team uses a rider, whatever the road. Who leads on the day is left to the team."""
 
 import numpy as np
 import pandas as pd

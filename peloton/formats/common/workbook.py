@@ -21,7 +21,10 @@ def read_sheets(path: File) -> dict[str, str]:
         files_in_zip(path)  # refuses one that is damaged, or swells beyond reason
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"{path}: cannot be read as a spreadsheet ({error}); save it as CSV") from None
     if not any(sheets.values()):

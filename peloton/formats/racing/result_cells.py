@@ -1,4 +1,4 @@
-"""The cells of a result sheet as sites, organisers and spreadsheets write them: places, times, dates, kinds."""
+"""The cells of a result sheet as sites, organisers and spreadsheets write them."""
 
 import datetime
 import math
@@ -65,7 +65,7 @@ def parse_time_s(text: str) -> float:
 
 
 def parse_kind(text: str) -> str:
-    """`flat`, `hilly`, `mountain`, `summit`, `cobbles`, `itt`, `ttt` or `overall`; empty if it is not told."""
+    """`flat`, `hilly`, `mountain`, `summit`, `cobbles`, `itt`, `ttt` or `overall`; empty if not told."""
     if (kind := _KINDS.get(_word(text).removesuffix("stage"))) is None:
         raise InputError(
             f"{text!r:.30} is no kind of race; write flat, hilly, mountain, summit, cobbles, itt or ttt"
@@ -97,7 +97,7 @@ def parse_gender(text: str) -> str:
 
 
 def date_readings(text: str) -> tuple[datetime.date | None, datetime.date | None]:
-    """The date if the day comes before the month, and if it comes after. They differ only as in 01/02/2024."""
+    """The date if the day comes before the month, and if it comes after. The two differ for 01/02/2024."""
     from dateutil.parser import parse
 
     if found := _THREE_NUMBERS.fullmatch(text):

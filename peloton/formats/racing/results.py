@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,19 +53,38 @@ _COLUMNS = (
 _OF_THE_RACE = ["date", "race", "race_id", "stage", "category"]
 
 
+@dataclass(frozen=True)
+class _Sheet(Table):
+    """A table in which most cells repeat others, so that each different one is best parsed once."""
+
+    @cached_property
+    def distinct(self) -> dict[str, tuple[Any, Table]]:
+        """For each column, a number for each row's cell, and the rows in which each cell first stands."""
+        cells, found = np.array([row for _, row in self.rows], object), {}
+        for key, heading in self.headings.items():
+            codes, _ = pd.factorize(cells[:, heading.index])
+            firsts = np.unique(codes, return_index=True)[1]
+            found[key] = codes, replace(self, rows=[self.rows[at] for at in firsts])
+        return found
+
+
+def each_source(sources: Results | Iterable[Results]) -> list[Results]:
+    """List one file, folder or data frame, or several."""
+    return [sources] if isinstance(sources, str | os.PathLike | pd.DataFrame) else [*sources]
+
+
 def read_results(sources: Results | Iterable[Results]) -> tuple[pd.DataFrame, list[str]]:
     """Read past results from files, folders or data frames, with notes on what was left out.
 
     Gives a row for each rider and race, by date and then by place. It has the columns of
-    `read_classification`, `race_number`, `date`, `race`, `race_id`, `stage`, `kind`, `profile_class` (1 to 5),
-    `profile_score`, `class`, `gender`, `distance_m`, `ascent_m`, `winner_time_s` and `complete`. What is not
-    told is NaN, or an empty text.
+    `read_classification`, `race_number`, `date`, `race`, `race_id`, `stage`, `kind`, `profile_class` (1 to
+    5), `profile_score`, `class`, `gender`, `distance_m`, `ascent_m`, `winner_time_s` and `complete`. What is
+    not told is NaN, or an empty text.
     """
     notes: list[str] = []
-    several = [sources] if isinstance(sources, str | os.PathLike | pd.DataFrame) else sources
-    sheets = [_races(table, title) for source in several for table, title in _tables(source, notes)]
-    if not sheets:
-        raise InputError("no results are given; name a file or a folder of them")
+    sheets = [
+        _races(table, title) for source in each_source(sources) for table, title in _tables(source, notes)
+    ]
     rows = pd.concat(sheets, ignore_index=True)
     rows["race_number"] = rows.groupby(_OF_THE_RACE).ngroup()
     if (repeats := rows.duplicated(["race_number", "name", "rank"])).any():
@@ -87,7 +107,7 @@ def read_classification(path: FilePath) -> tuple[pd.DataFrame, list[str]]:
     return _riders(table, pd.Series(0, range(len(table.rows)))).drop(columns="winner_time_s"), notes
 
 
-def _tables(source: Results, notes: list[str], *, standings: bool = False) -> Iterator[tuple[Table, str]]:
+def _tables(source: Results, notes: list[str], *, standings: bool = False) -> Iterator[tuple[_Sheet, str]]:
     """Each table with its title, which is the name of its file and sheet."""
     placing = {"rank", "gap_s", "time_s"} if standings else {"rank"}
     need = f"the columns {'name and gap' if standings else 'race, date, rank and name'}"
@@ -107,7 +127,7 @@ def _tables(source: Results, notes: list[str], *, standings: bool = False) -> It
                 raise
         else:
             notes += [f"{path.name}: {note}" for note in table.notes]
-            yield table, title
+            yield _Sheet(**vars(table)), title
     if unread:
         notes.append(f"found no results in {listed(unread)}, which would need {need}")
 
@@ -143,11 +163,11 @@ def _scraped(path: Path, wanted: str) -> str:
     return csv_text([keys, *(map((facts | row).get, keys) for row in rows)])
 
 
-def _column(table: Table, key: str, parse: Callable[[str], Any] = str) -> pd.Series:
+def _column(table: _Sheet, key: str, parse: Callable[[str], Any] = str) -> pd.Series:
     """A column with each different cell parsed once. One that is absent is all blank."""
     if key not in table.headings:
         return pd.Series([parse("")]).take(np.zeros(len(table.rows), int)).reset_index(drop=True)
-    codes, distinct = _distinct(table, key)
+    codes, distinct = table.distinct[key]
     values = []
     for row, text in enumerate(distinct.texts(key)):
         try:
@@ -157,27 +177,20 @@ def _column(table: Table, key: str, parse: Callable[[str], Any] = str) -> pd.Ser
     return pd.Series(values).take(codes).reset_index(drop=True)
 
 
-def _numbers(table: Table, key: str) -> pd.Series:
+def _numbers(table: _Sheet, key: str) -> pd.Series:
     if key not in table.headings:
         return pd.Series(np.nan, range(len(table.rows)))
-    codes, distinct = _distinct(table, key)
+    codes, distinct = table.distinct[key]
     return pd.Series(distinct.numbers(key)[codes])
 
 
-def _distinct(table: Table, key: str) -> tuple[Any, Table]:
-    """A number for each row's cell, and the table of the rows in which each cell first stands."""
-    index = table.headings[key].index
-    codes, _ = pd.factorize(np.array([row[index] for _, row in table.rows], object))
-    return codes, replace(table, rows=[table.rows[at] for at in np.unique(codes, return_index=True)[1]])
-
-
-def _carried(table: Table, key: str, *, blanks: bool = False) -> pd.Series:
+def _carried(table: _Sheet, key: str, *, blanks: bool = False) -> pd.Series:
     """Text in which a ditto mark, and with `blanks` an empty cell, repeats the cell above."""
     same = _column(table, key, lambda text: None if is_same_time(text) or (blanks and not text) else text)
     return same.ffill().fillna("").astype(str)
 
 
-def _races(table: Table, title: str) -> pd.DataFrame:
+def _races(table: _Sheet, title: str) -> pd.DataFrame:
     """The rows of one table, with the facts of their races."""
     # A sheet that names a race only on its first row leaves the other facts blank there too.
     merged = _column(table, "race" if "race" in table.headings else "date") == ""
@@ -199,7 +212,7 @@ def _races(table: Table, title: str) -> pd.DataFrame:
     return pd.concat([facts, _carried(table, "class").rename("class"), _riders(table, race)], axis=1)
 
 
-def _dates(table: Table, title: str) -> pd.Series:
+def _dates(table: _Sheet, title: str) -> pd.Series:
     if "date" not in table.headings:
         found = _DATE_IN_NAME.search(title)
         if not (day := found and cells.date_readings(re.sub(r"\D", "", found[0]))[0]):
@@ -223,7 +236,7 @@ def _dates(table: Table, title: str) -> pd.Series:
     return pd.Series(pd.to_datetime(sound[0])[codes])
 
 
-def _riders(table: Table, race: pd.Series) -> pd.DataFrame:
+def _riders(table: _Sheet, race: pd.Series) -> pd.DataFrame:
     """What a table says of each rider. `race` numbers the race of each row."""
     rank = _column(table, "rank", cells.parse_place)
     status = pd.Series("", race.index)
@@ -253,7 +266,7 @@ def _riders(table: Table, race: pd.Series) -> pd.DataFrame:
     )
 
 
-def _times_s(table: Table, key: str) -> pd.Series:
+def _times_s(table: _Sheet, key: str) -> pd.Series:
     """A column of times in seconds, with -1 for "the same time"."""
     with suppress(InputError):  # with no unit, 1.23 may be minutes and seconds
         seconds = _numbers(table, key)
@@ -262,7 +275,7 @@ def _times_s(table: Table, key: str) -> pd.Series:
     return _column(table, key, lambda text: -1.0 if is_same_time(text) else cells.parse_time_s(text))
 
 
-def _gaps_s(table: Table, race: pd.Series, rank: pd.Series, home: pd.Series) -> tuple[pd.Series, pd.Series]:
+def _gaps_s(table: _Sheet, race: pd.Series, rank: pd.Series, home: pd.Series) -> tuple[pd.Series, pd.Series]:
     """Gaps, and the winner's time. Under his time a sheet has either the others' gaps or their own times."""
     order = rank.fillna(np.inf).mask(~home).sort_values(kind="stable").index
     race, first = race[order], ~race[order].duplicated() & ~(rank[order] > 1)
