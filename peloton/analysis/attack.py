@@ -1,25 +1,28 @@
 """Where a rider should attack: every place on the same seeds, and then the best again on fresh ones."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from peloton.analysis.checkpoints import Place, launch_places, name_of_place
 from peloton.analysis.compare import Paired
-from peloton.analysis.intervals import ALPHA, Mean, chance_columns
+from peloton.analysis.intervals import ALPHA, Mean, chance_columns, mean_columns
 from peloton.analysis.odds import PLACINGS, placing_flags
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
 from peloton.base.errors import InputError, require_range
-from peloton.base.text import percent
+from peloton.base.text import percent, signed_clock
 from peloton.engine.enums import Status
 from peloton.engine.random import Stream, normals
 from peloton.race.orders.order import Order
+from peloton.race.overall import chief_rival, time_won_s
 from peloton.race.race import Race
 from peloton.race.riders.field import Field
 from peloton.race.riders.rider import Rider, require_choice
@@ -33,7 +36,13 @@ _FORK_BEFORE_M = 3500.0  # an order to attack changes nothing this far before it
 _FASTEST_MPS = 35.0
 _STRIDE_S = 60.0
 _DOUBT_SEEDS = 1 << 41
-_GOALS = {"win": "wins", "podium": "makes the podium", "top_ten": "makes the top ten"}
+_GOALS = {
+    "win": "wins",
+    "podium": "makes the podium",
+    "top_ten": "makes the top ten",
+    "lead": "leads overall",
+    "time": "has a mean gain of",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +51,14 @@ class AttackPlan:
 
     Attributes:
         scenario, rider, goal, runs: What was asked.
+        rival: The rider on whom time is counted, if the goal is `time` or the `lead`.
         places: The search, best first: a row for each place, and one for giving no order. The columns are
             `place` (its name), `distance_m`, `to_go_m`, `mean_rank`, and the chances of the `win`, `podium`
-            and `top_ten` as in `Odds.riders`. The best of many noisy rows looks better than it is.
+            and `top_ten` as in `Odds.riders`. With a rival it has the mean `time_won_s`, and with standings
+            too the chance of the `lead`. The best of many noisy rows looks better than it is.
         confirmation: The best place, the second best and no order, raced again on fresh seeds. It also has
-            `gain`, what the best place adds to that row's chance of the goal, with its 95% interval from
-            `gain_low` to `gain_high`; and `noise`, true if luck could explain the gain.
+            `gain`, what the best place adds to that row's chance of the goal or to its seconds, with its 95%
+            interval from `gain_low` to `gain_high`; and `noise`, true if luck could explain the gain.
         confirmed: Whether the best place beats giving no order by more than noise.
         verdict: All of this in a sentence or two.
     """
@@ -60,26 +71,32 @@ class AttackPlan:
     confirmation: pd.DataFrame
     confirmed: bool
     verdict: str
+    rival: Rider | None
 
 
 @dataclass(frozen=True)
 class AttackRuns:
-    """The job of `attack`. A run gives the rider's rank for each place along the road, and with no order."""
+    """The job of `attack`. A run gives the rider's result for each place along the road, and with no order.
+
+    With a `rival`, each race goes on until everybody is home, for the time won and the standings.
+    """
 
     scenario: Scenario
     seed: int
     rider: int
     places: tuple[Place, ...]
     uncertainty_frac: float
+    rival: int | None = None
 
     @cached_property
     def dtype(self) -> np.dtype[np.void]:
         """The record of one run."""
-        return np.dtype([("rank", "<f4", (len(self.places) + 1,))])
+        names = ["rank"] if self.rival is None else ["rank", "time_won_s", "overall_rank"]
+        return np.dtype([(name, "<f4", (len(self.places) + 1,)) for name in names])
 
     def __call__(self, run: int) -> Records:
         """Race one seed: the road up to each place is raced once, and the race is forked there."""
-        race, ranks = Race(self.scenario_of(run), seed=self.seed + run, story=False), []
+        race, results = Race(self.scenario_of(run), seed=self.seed + run, story=False), []
         for place in self.places:
             while (
                 self._is_racing(race)
@@ -88,8 +105,8 @@ class AttackRuns:
                 race.advance(race.time_s + short_m / _FASTEST_MPS)
             twin = race.fork()
             twin.give(Order(self.scenario.field.riders[self.rider].bib, "attack", at_m=place.distance_m))
-            ranks.append(self._rank(twin))
-        return np.array([([*ranks, self._rank(race)],)], self.dtype)
+            results.append(self._result(twin))
+        return np.array([tuple(zip(*results, self._result(race), strict=True))], self.dtype)
 
     def scenario_of(self, run: int) -> Scenario:
         """Give the scenario of one run, with the strength that the rivals turn out to have."""
@@ -107,6 +124,18 @@ class AttackRuns:
     def _is_racing(self, race: Race) -> bool:
         return race.state.riders["status"][self.rider] in (Status.WAITING, Status.RACING)
 
+    def _result(self, race: Race) -> tuple[float, ...]:
+        if self.rival is None:
+            return (self._rank(race),)
+        sheet = race.classify()
+        own = {name: column[np.argsort(sheet["rider"])] for name, column in sheet.items()}
+        won_s = time_won_s(own["rank"], own["time_s"], own.get("bonus_s", 0.0), self.rival)[self.rider]
+        return (
+            own["rank"][self.rider],
+            won_s,
+            own["overall_rank"][self.rider] if "overall_rank" in own else np.nan,
+        )
+
     def _rank(self, race: Race) -> float:
         while self._is_racing(race):
             race.advance(race.time_s + _STRIDE_S)
@@ -122,6 +151,7 @@ def attack(
     seed: int = 1,
     at_m: Iterable[float] | None = None,
     goal: str = "win",
+    rival: str | int | None = None,
     uncertainty_frac: float = 0.03,
     **workers: Unpack[Workers],
 ) -> AttackPlan:
@@ -133,7 +163,8 @@ def attack(
         runs: Races for each place. The best two then get four times as many.
         seed: That of the first race.
         at_m: The places to try. By default they are on the last climbs and cobbles, and near the finish.
-        goal: What he rides for: `win`, `podium` or `top_ten`.
+        goal: What he rides for: `win`, `podium`, `top_ten`, `time` on a rival, or the overall `lead`.
+        rival: On whom time is counted; by default the best placed rider of another team.
         uncertainty_frac: How far each rival's power may be from the start list, as a standard deviation.
             It is drawn anew for each race, on top of the day's form.
         **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
@@ -141,7 +172,9 @@ def attack(
     require_runs(runs, seed)
     require_range("the number of runs", runs, 1, MOST_RUNS // CONFIRMING_RUNS)
     require_range("the uncertainty", 100 * uncertainty_frac, 0, 15, "%")
-    require_choice("goal", goal, tuple(PLACINGS))
+    require_choice("goal", goal, tuple(_GOALS))
+    if goal == "lead" and not scenario.standings:
+        raise InputError("to ride for the lead takes the overall standings; give them with --standings")
     if scenario.time_trial:
         raise InputError("nobody attacks in a time trial; `peloton pace` plans one")
     found = scenario.field.find_rider(rider)
@@ -149,11 +182,16 @@ def attack(
     if found.role in (None, "helper"):
         riders = [replace(one, role="leader") if one is found else one for one in scenario.field.riders]
         scenario = scenario.changed(field=Field(tuple(riders)))
-    search = AttackRuns(scenario, seed, index, _places(scenario, at_m), uncertainty_frac)
+    against = None if rival is None else scenario.field.riders.index(scenario.field.find_rider(rival))
+    if against is None and goal not in PLACINGS:
+        against = chief_rival(scenario, index)
+    if against == index:
+        raise InputError(f"{found.name} needs a rival other than himself")
+    search = AttackRuns(scenario, seed, index, _places(scenario, at_m), uncertainty_frac, against)
     identity = Identity.of(("attack", search, runs, goal), seed)
     with open_runner(identity, (1 + CONFIRMING_RUNS) * runs, **workers) as runner:
         places = _chances(search, runner.race(search, range(runs)), runs)
-        by = [f"{placing}_probability" for placing in dict.fromkeys([goal, *PLACINGS])]
+        by = [goal_columns(one)[0] for one in dict.fromkeys([goal, *["time"] * (goal == "lead"), *PLACINGS])]
         places = places.sort_values([*by, "mean_rank"], ascending=[False] * len(by) + [True], kind="stable")
         finalists = [at for at in places.index if at < len(search.places)][:2]
         again = replace(search, seed=seed + runs, places=tuple(search.places[at] for at in sorted(finalists)))
@@ -161,7 +199,7 @@ def attack(
         gains = Paired()
 
         def against_the_best(records: Records) -> Records:
-            reached = placing_flags(records["rank"])[goal]
+            reached = _outcomes(again, records)[goal]
             gains.add(reached, np.broadcast_to(reached[:, order[:1]], reached.shape))
             return records
 
@@ -177,10 +215,26 @@ def attack(
     )
     confirmation.loc[0, ["gain", "gain_low", "gain_high"]] = np.nan
     confirmed = bool(confirmation["gain"].iloc[-1] > 0 and not confirmation["noise"].iloc[-1])
-    verdict = _verdict(found, goal, confirmation, CONFIRMING_RUNS * runs)
+    other = None if against is None else scenario.field.riders[against]
+    verdict = _verdict(found, other, goal, confirmation, CONFIRMING_RUNS * runs)
     return AttackPlan(
-        scenario, found, goal, runs, places.reset_index(drop=True), confirmation, confirmed, verdict
+        scenario, found, goal, runs, places.reset_index(drop=True), confirmation, confirmed, verdict, other
     )
+
+
+def goal_columns(goal: str) -> tuple[str, str, str]:
+    """Name the column of a plan's tables that measures a goal, and the two ends of its interval."""
+    stem = "time_won_s" if goal == "time" else goal
+    return stem if goal == "time" else f"{stem}_probability", f"{stem}_low", f"{stem}_high"
+
+
+def _outcomes(job: AttackRuns, records: Records) -> dict[str, NDArray[Any]]:
+    """By goal: whether he reached it in each run and from each place, or for `time` the seconds won."""
+    outcomes: dict[str, NDArray[Any]] = {**placing_flags(records["rank"])}
+    if job.rival is not None:
+        outcomes["time"] = records["time_won_s"]
+        outcomes |= {"lead": records["overall_rank"] == 1} if job.scenario.standings else {}
+    return outcomes
 
 
 def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ...]:
@@ -196,9 +250,10 @@ def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ..
 
 
 def _chances(job: AttackRuns, parts: Iterator[Records], runs: int) -> pd.DataFrame:
-    hits, rank = np.zeros((len(PLACINGS), len(job.places) + 1), int), Mean()
+    means, rank = defaultdict[str, Mean](Mean), Mean()
     for records in parts:
-        hits += [flags.sum(axis=0) for flags in placing_flags(records["rank"]).values()]
+        for goal, outcome in _outcomes(job, records).items():
+            means[goal].add(outcome)
         rank.add(np.nan_to_num(records["rank"], nan=len(job.scenario.field.riders)))
     distance_m = np.array([*(place.distance_m for place in job.places), np.nan])
     columns = {
@@ -206,18 +261,20 @@ def _chances(job: AttackRuns, parts: Iterator[Records], runs: int) -> pd.DataFra
         "distance_m": distance_m,
         "to_go_m": job.scenario.course.distance_m - distance_m,
     }
-    for placing, counts in zip(PLACINGS, hits, strict=True):
-        columns |= chance_columns(placing, counts, runs)
+    for goal, mean in means.items():
+        columns |= (
+            mean_columns("time_won_s", mean) if goal == "time" else chance_columns(goal, mean.total, runs)
+        )
     return pd.DataFrame(columns | {"mean_rank": rank.estimate().mean})
 
 
-def _verdict(rider: Rider, goal: str, confirmation: pd.DataFrame, runs: int) -> str:
+def _verdict(rider: Rider, rival: Rider | None, goal: str, confirmation: pd.DataFrame, runs: int) -> str:
     best, *seconds, unordered = confirmation.itertuples()
-    with_it, without = (percent(getattr(row, f"{goal}_probability")) for row in (best, unordered))
+    written = signed_clock if goal == "time" else percent
+    with_it, without = (written(getattr(row, goal_columns(goal)[0])) for row in (best, unordered))
+    with_it = f"{with_it} on {rival.name}" if rival and goal == "time" else f"in {with_it}"
     where = f"km {best.distance_m / 1000:.1f} ({best.place})"
-    figures = (
-        f"in {runs} fresh races {rider.name} {_GOALS[goal]} in {with_it}, against {without} with no order"
-    )
+    figures = f"in {runs} fresh races {rider.name} {_GOALS[goal]} {with_it}, against {without} with no order"
     if unordered.noise:
         return f"No attack is shown to help. The search favoured {where}, but {figures}, which is noise."
     if unordered.gain < 0:

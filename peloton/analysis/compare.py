@@ -2,20 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from peloton.analysis.effects import effect_on
 from peloton.analysis.intervals import ALPHA, Mean, holm_significant
 from peloton.analysis.odds import ENDINGS, best_of_teams, ending_flags, placing_flags
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
-from peloton.analysis.stage_runs import StageRuns, in_field_order
+from peloton.analysis.stage_runs import StageRuns, in_field_order, times_won_s
+from peloton.base.errors import InputError
+from peloton.race.overall import chief_rival
 from peloton.race.scenario import Scenario
+from peloton.race.setup.roles import choose_roles
 
 _MOST_CHANGED = 16  # riders; a change to more is a change to the field
 
@@ -27,9 +32,14 @@ class Comparison:
     Attributes:
         runs: The number of pairs of races.
         race: A row for the `winner_time_s`, and one for each ending of `Odds.endings`.
-        riders: For each `bib`, `name` and `team`, rows for the `win`, `podium`, `top_ten`, `rank`, `gap_s`.
+        riders: For each `bib`, `name` and `team`, rows for the `win`, `podium`, `top_ten`, `rank`, `gap_s`
+            and making the `break`; with standings, the `lead` and the `overall_rank`; and the `time_won_s`
+            on a `rival`.
         teams: For each `team`, rows for the `win`, `podium` and `top_ten`.
         verdict: Whether anything differs, in a sentence or two.
+        effects: For each rider whom the change is about, his `bib` and `name`, its `effect` on him (`helps`,
+            `hurts`, `mixed` or `unclear`), and a `text` that says why.
+        rival: The name of the rider on whom time is counted.
 
     Each row names its `measure`, and has its means `a` and `b` and their `difference`, with a 95% interval
     from `low` to `high`. `noise` is true if luck could explain the difference, allowing for the number of
@@ -42,6 +52,8 @@ class Comparison:
     riders: pd.DataFrame
     teams: pd.DataFrame
     verdict: str
+    effects: pd.DataFrame
+    rival: str | None
 
     @property
     def noise(self) -> bool:
@@ -80,6 +92,7 @@ def compare(
     runs: int,
     seed: int = 1,
     riders: Iterable[str | int] = (),
+    rival: str | int | None = None,
     **workers: Unpack[Workers],
 ) -> Comparison:
     """Race two scenarios on the same seeds, and say what differs by more than luck.
@@ -88,28 +101,36 @@ def compare(
         a, b: The scenarios. Their riders are matched by name.
         runs: How many races of each.
         seed: That of the first pair.
-        riders: The names or bibs of those who are of most interest.
+        riders: The names or bibs of those who are of most interest. By default they are those who were
+            changed, or for a helper's orders the leader whom he rides for.
+        rival: The rider on whom time is counted. With standings it is by default the best placed of another
+            team than theirs.
         **workers: `jobs`, `scheduler` and `progress`, as for `batch`.
     """
     require_runs(runs, seed)
     asked = {b.field.find_rider(who).bib for who in ([riders] if isinstance(riders, str | int) else riders)}
     in_a, in_b = _same_riders(a, b)
+    changed = np.array(
+        [_part(a, at_a) != _part(b, at_b) for at_a, at_b in zip(in_a, in_b, strict=True)], bool
+    )
+    changed &= changed.sum() <= _MOST_CHANGED
+    subjects = [at for at in in_b if b.field.riders[at].bib in asked]
+    subjects = subjects or _subjects(a, b, dict(compress(zip(in_b, in_a, strict=True), changed)))
+    subjects = [at for at in subjects if at in in_b]
+    against = _rival(a, b, in_b, subjects, rival)
     teams = sorted({rider.team for rider in a.field.riders} & {rider.team for rider in b.field.riders} - {""})
     pairs: dict[tuple[str, str], Paired] = defaultdict(Paired)
     same = True
     with open_runner(Identity.of(("compare", a, b), seed), 2 * runs, **workers) as runner:
         raced = [runner.race(StageRuns(scenario, seed), range(runs)) for scenario in (a, b)]
         for of_a, of_b in zip(*raced, strict=True):
-            ours, theirs = _measures(a, of_a, in_a, teams), _measures(b, of_b, in_b, teams)
+            ours, theirs = _measures(a, of_a, in_a, teams, against), _measures(b, of_b, in_b, teams, against)
             for key in (key for key in ours if key in theirs):
                 pairs[key].add(ours[key], theirs[key])
                 same &= np.array_equal(ours[key], theirs[key], equal_nan=True)
 
     who = pd.DataFrame({name: b.field.columns[name][in_b] for name in ("bib", "name", "team")})
-    changed = np.array(
-        [_part(a, at_a) != _part(b, at_b) for at_a, at_b in zip(in_a, in_b, strict=True)], bool
-    )
-    who["focus"] = who["bib"].isin(asked) | (changed & (changed.sum() <= _MOST_CHANGED))
+    who["focus"] = np.isin(in_b, subjects) | changed
     redirected = [team for team in teams if a.directors.get(team) != b.directors.get(team)]
     whose = {
         "race": pd.DataFrame({"focus": [True]}),
@@ -128,8 +149,52 @@ def compare(
         ).sort_index(kind="stable", ignore_index=True)
         for kind, frame in whose.items()
     }
-    _mark_noise(tables)
-    return Comparison(runs, **tables, verdict=_verdict(tables, runs, same))
+    _mark_noise(tables, [b.field.riders[at].bib for at in subjects])
+    name, by_bib = None if against is None else str(who["name"][against]), tables["riders"].groupby("bib")
+    effects = pd.DataFrame(
+        [
+            (one.bib, one.name, *effect_on(by_bib.get_group(one.bib), name))
+            for one in map(b.field.riders.__getitem__, subjects)
+        ],
+        columns=["bib", "name", "effect", "text"],
+    )
+    return Comparison(runs, **tables, verdict=_verdict(tables, runs, same), effects=effects, rival=name)
+
+
+def _subjects(a: Scenario, b: Scenario, changed: dict[int, int]) -> list[int]:
+    """Whom the change is about, as indices into B. `changed` has the index in A for each who differs in B.
+
+    A team's orders are about its leader, and also about a rider who alone has any and is no helper.
+    """
+    roles, subjects = choose_roles(b), []
+    in_team = Counter(roles.team[at_b] for at_b in changed)
+    for at_b, at_a in changed.items():
+        rider, was, team = b.field.riders[at_b], a.field.riders[at_a], roles.team[at_b]
+        if replace(was, role=rider.role) != rider or a.legs.get(was.bib) != b.legs.get(rider.bib):
+            subjects.append(at_b)
+        else:
+            subjects += [int(roles.leaders[team])] + [at_b] * int(
+                in_team[team] == 1 and roles.names[at_b] != "helper"
+            )
+    for leader in roles.leaders.tolist():
+        name = b.field.riders[leader].team
+        subjects += [leader] * (a.directors.get(name) != b.directors.get(name))
+    return sorted(set(subjects), key=lambda at: (at not in roles.leaders, at))
+
+
+def _rival(
+    a: Scenario, b: Scenario, in_b: list[int], subjects: list[int], named: str | int | None
+) -> int | None:
+    """His place among the riders whom both scenarios have."""
+    if named is not None:
+        rival = b.field.find_rider(named)
+        if (index := b.field.riders.index(rival)) not in in_b:
+            raise InputError(f"the rival must start in both, and {rival.name} is not in A")
+    elif a.standings and b.standings:
+        index = chief_rival(b, subjects[0]) if subjects else choose_roles(b).race_leader
+    else:
+        return None
+    return in_b.index(index) if index in in_b else None
 
 
 def _same_riders(a: Scenario, b: Scenario) -> tuple[list[int], list[int]]:
@@ -157,7 +222,7 @@ def _part(scenario: Scenario, index: int) -> object:
 
 
 def _measures(
-    scenario: Scenario, records: Records, riders: list[int], teams: list[str]
+    scenario: Scenario, records: Records, riders: list[int], teams: list[str], rival: int | None
 ) -> dict[tuple[str, str], NDArray[Any]]:
     """Each has a row for each run. A rider who is not classified counts as last, and has no gap."""
     ranks = in_field_order(records, "rank")
@@ -170,13 +235,22 @@ def _measures(
         measures |= {(kind, placing): flags for placing, flags in placing_flags(theirs).items()}
     measures["riders", "rank"] = np.nan_to_num(ranks[:, riders], nan=ranks.shape[1])
     measures["riders", "gap_s"] = in_field_order(records, "gap_s")[:, riders]
+    if not scenario.time_trial:
+        measures["riders", "break"] = in_field_order(records, "in_break")[:, riders] > 0
+    if scenario.standings:
+        overall = in_field_order(records, "overall_rank")[:, riders]
+        measures["riders", "lead"] = overall == 1
+        measures["riders", "overall_rank"] = np.nan_to_num(overall, nan=ranks.shape[1])
+    if rival is not None:
+        measures["riders", "time_won_s"] = times_won_s(records, riders[rival])[:, riders]
     return measures
 
 
-def _mark_noise(tables: dict[str, pd.DataFrame]) -> None:
-    """The race, the rows in focus and the rest share the risk of one false alarm equally."""
+def _mark_noise(tables: dict[str, pd.DataFrame], subjects: list[int]) -> None:
+    """The race, the subjects, others in focus and the rest share the risk of one false alarm equally."""
     p_values = np.concatenate([table.pop("p") for table in tables.values()])
-    family = np.concatenate([table["focus"] * (1 + (kind == "race")) for kind, table in tables.items()])
+    of_riders = tables["riders"]["focus"] * (1 + tables["riders"]["bib"].isin(subjects))
+    family = np.concatenate([np.full(len(tables["race"]), 3), of_riders, tables["teams"]["focus"]])
     real, families = np.zeros(len(family), bool), np.unique(family)
     for one in families:
         real[family == one] = holm_significant(p_values[family == one], ALPHA / len(families))

@@ -66,11 +66,11 @@ class Answers:
             self._means["time_won_s"].add(self._time_won_s(sheets, self._rival))
         if self._scale:
             self._means["points"].add(self._points(self._scale, sheets))
-        last = np.nan_to_num(rank, nan=np.inf)
-        for pair in set(self._pairs):
-            one, other = pair
-            hits[f"{pair}"] += np.array([(last[:, a] < last[:, b]).sum() for a, b in (pair, (other, one))])
-            self._means[f"{pair}"].add(self._time_won_s(sheets, other)[:, one])
+        place = np.nan_to_num(rank, nan=np.inf)
+        for at, (one, other) in enumerate(self._pairs):
+            hits[f"ahead {at}"] += (place[:, one] < place[:, other]).sum()
+            hits[f"behind {at}"] += (place[:, one] > place[:, other]).sum()
+            self._means[f"won {at}"].add(self._time_won_s(sheets, other)[:, one])
 
     def rider_columns(self) -> dict[str, Any]:
         """Give the columns that these add to `Odds.riders`."""
@@ -100,15 +100,15 @@ class Answers:
     def head_to_heads(self) -> pd.DataFrame:
         """Give `Odds.head_to_heads`."""
         rows = []
-        for pair in self._pairs:
+        for at, pair in enumerate(self._pairs):
             row = {
                 whose + name: self._who[name][rider].item()
                 for whose, rider in zip(("", "rival_"), pair, strict=True)
                 for name in ("bib", "name")
             }
-            figures = mean_columns("time_won_s", self._means[f"{pair}"])
-            for side, hits in zip(("behind", "ahead"), self._hits[f"{pair}"][::-1], strict=True):
-                figures = chance_columns(side, hits, self._runs) | figures
+            figures = chance_columns("ahead", self._hits[f"ahead {at}"], self._runs)
+            figures |= chance_columns("behind", self._hits[f"behind {at}"], self._runs)
+            figures |= mean_columns("time_won_s", self._means[f"won {at}"])
             rows.append(row | {name: float(figure) for name, figure in figures.items()})
         return pd.DataFrame(rows)
 

@@ -17,6 +17,7 @@ from peloton.analysis.runs.runner import Workers, open_runner, require_runs
 from peloton.analysis.stage_runs import StageRuns, in_field_order
 from peloton.base.errors import InputError, require_range
 from peloton.race.riders.field import Field
+from peloton.race.riders.rerated import RATINGS, rerated
 from peloton.race.riders.rider import Rider
 from peloton.race.scenario import Scenario
 
@@ -35,6 +36,7 @@ _OF_A_RIDER = {
     "w_prime_j": "W′ (J)",
     "peak_w": "peak power (W)",
     "cda_m2": "CdA (m²)",
+    **{key: f"{key.replace('_', ' ')} rating" for key in RATINGS},
 }
 
 
@@ -51,7 +53,7 @@ class Variable:
         who, _, written = name.strip().rpartition(".")
         written, keys = written.lower().replace("-", "_"), _OF_A_RIDER if who else _OF_THE_RACE
         for key in keys:
-            if written in (key, key.rpartition("_")[0] or key):
+            if written == key or (key not in RATINGS and written == key.rpartition("_")[0] != ""):
                 return cls(key, field.find_rider(who) if who else None)
         known = ", ".join([*_OF_THE_RACE, *(f"RIDER.{key}" for key in _OF_A_RIDER)])
         raise InputError(f"{name!r:.60} is not a setting that can be varied; they are {known}")
@@ -70,10 +72,9 @@ class Variable:
         """Give the scenario with this setting at `value`."""
         change: dict[str, Any] = {self.key: value}
         if self.rider:
-            riders = [
-                replace(one, **change) if one.bib == self.rider.bib else one for one in scenario.field.riders
-            ]
-            return scenario.changed(field=Field(tuple(riders)))
+            field, was = scenario.field, scenario.field.find_rider(self.rider.bib)
+            rider = rerated(was, field, self.key, value) if self.key in RATINGS else replace(was, **change)
+            return scenario.changed(field=Field(tuple(rider if one is was else one for one in field.riders)))
         if self.key in _OF_THE_WEATHER:
             return scenario.changed(weather=replace(scenario.weather, **change))
         if not (scenario.situation and scenario.situation.groups):
@@ -106,7 +107,8 @@ def sweep(
         scenario: What to race.
         vary: The values of each setting, as in `{"wind_mps": [0, 4, 8], "Morgassi.mass_kg": [64, 68]}`. The
             race has `wind_mps`, `wind_from_deg`, `temperature_c`, `rain` and `lead_s`; a rider has
-            `mass_kg`, `cp_w`, `w_prime_j`, `peak_w` and `cda_m2`.
+            `mass_kg`, `cp_w`, `w_prime_j`, `peak_w` and `cda_m2`, and the ratings `climbing`, `sprinting`,
+            `time_trial`, `punch`, `cobbles` and `positioning`.
         runs: Races at each point.
         seed: That of the first race at each point.
         rider: The name or bib of a rider to follow; by default the one who is varied.
@@ -115,7 +117,8 @@ def sweep(
     Returns:
         A row for each point: its settings, `runs`, the mean `winner_time_s`, and a `..._probability` for
         each ending of `Odds.endings`. A followed rider adds his mean `rank` and `gap_s`, and his chances of
-        the `win`, `podium` and `top_ten`. Each figure has a 95% interval in `..._low` and `..._high`.
+        the `win`, `podium`, `top_ten` and, with standings, the `lead`. Each figure has a 95% interval in
+        `..._low` and `..._high`.
     """
     require_runs(runs, seed)
     settings = [Variable.named(name, scenario.field) for name in vary]
@@ -139,22 +142,24 @@ def sweep(
     with open_runner(identity, runs * len(points), **workers) as runner:
         rows = [
             dict(zip((setting.column for setting in settings), point, strict=True))
-            | _summary(runner.race(StageRuns(at(point), seed), range(runs)), runs, index, scenario.time_trial)
+            | _summary(runner.race(StageRuns(at(point), seed), range(runs)), runs, index, scenario)
             for point in points
         ]
     return pd.DataFrame(rows)
 
 
-def _summary(parts: Iterator[Records], runs: int, rider: int | None, time_trial: bool) -> dict[str, float]:
+def _summary(parts: Iterator[Records], runs: int, rider: int | None, scenario: Scenario) -> dict[str, float]:
     means: dict[str, Mean] = defaultdict(Mean)
     hits: dict[str, int] = defaultdict(int)
     for records in parts:
         means["winner_time_s"].add(records["time_s"][:, 0])
         flags = dict(zip(ENDINGS, ending_flags(records["gap_s"], records["from_break"]).T, strict=True))
-        flags = {} if time_trial else flags
+        flags = {} if scenario.time_trial else flags
         if rider is not None:
             rank = in_field_order(records, "rank")[:, rider]
             flags |= placing_flags(rank)
+            if scenario.standings:
+                flags["lead"] = in_field_order(records, "overall_rank")[:, rider] == 1
             means["rank"].add(np.nan_to_num(rank, nan=records["rank"].shape[1]))
             means["gap_s"].add(in_field_order(records, "gap_s")[:, rider])
         for name, happened in flags.items():

@@ -25,7 +25,7 @@ def signed_clock(time_s: float) -> str:
     """A change of time as `+0:42` or `-2:10`; empty for NaN."""
     if math.isnan(time_s):
         return ""
-    return ("" if round(time_s) == 0 else "+-"[time_s < 0]) + clock(abs(time_s))
+    return ("" if round(time_s) == 0 else "-" if time_s < 0 else "+") + clock(abs(time_s))
 
 
 def distance(length_m: float) -> str:

@@ -4,10 +4,12 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from peloton.analysis.attack import AttackPlan
+from peloton.analysis.attack import AttackPlan, goal_columns
 from peloton.analysis.scenario_facts import Profile
 from peloton.analysis.sweep import Variable
+from peloton.base.text import signed_clock
 from peloton.plots.common.style import (
     FAINT_INK,
     INK,
@@ -78,12 +80,12 @@ def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rid
 
 
 def attack_figure(plan: AttackPlan) -> Figure:
-    """Draw the rider's chance of reaching the goal from each place of attack, above the profile."""
+    """Draw the rider's chance of his goal, or the time won, from each place of attack, above the profile."""
     course, tried = plan.scenario.course, plan.places.dropna(subset="distance_m")
     first_m = tried["distance_m"].min()
     from_m = max(first_m - 0.06 * (course.distance_m - first_m), 0)
     figure, axes = over_a_profile(Profile.of(course, from_m), (9.6, 5))
-    share, low, high = (f"{plan.goal}_{part}" for part in ("probability", "low", "high"))
+    share, low, high = goal_columns(plan.goal)
     unordered, nudge_km = plan.confirmation.iloc[-1], (course.distance_m - from_m) / 1000 / 150
     axes.axhspan(unordered[low], unordered[high], color=INK, alpha=0.07, linewidth=0)
     axes.axhline(unordered[share], color=INK, linewidth=1, linestyle="--", label="with no order")
@@ -94,9 +96,14 @@ def attack_figure(plan: AttackPlan) -> Figure:
         reach = [rows[share] - rows[low], rows[high] - rows[share]]
         km = rows["distance_m"] / 1000 + aside_km
         axes.errorbar(km, rows[share], reach, fmt="o", color=colour, elinewidth=1, label=label, clip_on=False)
-    axes.set_ylim(bottom=0)
-    goal = {"win": "winning", "podium": "the podium", "top_ten": "the top ten"}[plan.goal]
-    title = f"{plan.rider.name}'s chance of {goal}, by the place of the attack"
+    if plan.rival and plan.goal == "time":
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.yaxis.set_major_formatter(lambda time_s, _: signed_clock(time_s))
+        what = f"time won on {plan.rival.name}"
+    else:
+        axes.set_ylim(bottom=0)
+        what = f"chance of the {plan.goal.replace('_', ' ')}"
+    title = f"{plan.rider.name}'s {what}, by the place of the attack"
     axes.set_title(plain_text(title), weight="bold", color=INK, loc="left")
     figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=9)
     return figure

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.race.scenario import Scenario
+from peloton.race.setup.roles import choose_roles
 from peloton.race.setup.start import marks_m
 
 
@@ -50,6 +51,14 @@ def overall_columns(
 def ranks_before(deficit_s: Floats) -> NDArray[np.intp]:
     """Give the places in the morning's standings. Riders who are level share one."""
     return np.searchsorted(np.sort(deficit_s), deficit_s) + 1
+
+
+def chief_rival(scenario: Scenario, rider: int) -> int:
+    """Give the best placed rider of any other team, or with no standings the best favourite, as an index."""
+    roles = choose_roles(scenario)
+    return int(
+        np.lexsort((roles.deficit_s, np.arange(len(roles.team)) == rider, roles.team == roles.team[rider]))[0]
+    )
 
 
 def time_won_s(rank: Floats, time_s: Floats, bonus_s: Floats | float, rival: int) -> Floats:

@@ -1,15 +1,16 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from peloton import Course, Order, Race, Scenario
+from peloton import Course, Field, Order, Race, Scenario
 from peloton.engine.enums import EventKind
 from peloton.engine.incidents import mishaps
 from peloton.engine.records import table
 from peloton.engine.state import EventRow
 from peloton.race.circuit import circuit_of
-from peloton.race.rules import classify, same_times_s
+from peloton.race.rules import classify, same_times_s, time_limit_frac
 
 
 def sheet(course, finish_s, lapped=False, **columns):
@@ -127,3 +128,17 @@ def test_a_bunch_that_the_break_has_lapped_stays_in_the_race():
     finish_s = np.array([14_000] * 2 + [14_100] * 16 + [14_200] * 2, float)
     status = sheet("flat", finish_s, lapped=finish_s > 14_000)["status"]
     assert status.tolist() == ["finished"] * 18 + ["over_limit"] * 2
+
+
+def test_the_time_limit_suits_the_field_that_races():
+    def limit_frac(field, winner_kmh):
+        terrain = Scenario.load("mountain").changed(field=field).terrain
+        return time_limit_frac(terrain, winner_kmh / 3.6, time_trial=False)
+
+    club = Field.load("club")
+    mixed = Field(
+        [replace(rider, cp_w=rider.cp_w * (1 - 0.004 * at)) for at, rider in enumerate(club.riders)]
+    )
+    assert limit_frac(Field.load(), 38) == pytest.approx(0.18, abs=0.002)  # the Tour's own scale
+    assert limit_frac(club, 27.5) == pytest.approx(0.18, abs=0.025)
+    assert limit_frac(mixed, 27.5) > 0.28

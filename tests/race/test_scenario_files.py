@@ -104,7 +104,7 @@ def test_options_override_the_file_and_orders_keep_their_places(load):
         ("[weather]\nrain = 30", "chance of rain must be from 0 to 1"),
         ('[weather]\nforecast = "f.json"', "needs the time of the start"),
         ('start = "25:00"', "`start`: .* is no time of day"),
-        ("start = 2026-07-14", "`start`: .* is no time of day"),
+        ('start = "2026-07-32"', "`start`: .* is no time of day"),
         ('[standings]\nNunez = "0:10"', "nobody leads"),
         ("[standings]\nNunez = 2.10", "2.1 is not a time"),
         ("[standings]\nEk = 0", r"fits Al Ek \(bib 2\) and Bo Ek"),

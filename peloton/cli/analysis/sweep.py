@@ -27,6 +27,7 @@ _CHANCES = {
     "win": "Win",
     "podium": "Podium",
     "top_ten": "Top ten",
+    "lead": "Overall lead",
 }
 
 
@@ -38,7 +39,7 @@ def sweep(
         list[str],
         Option(
             metavar="SETTING=VALUES",
-            help="Such as wind_mps=0:12:3 (from, to, step) or Morgassi.mass_kg=64,68,72. Once or twice.",
+            help="Such as wind_mps=0:12:3 (from, to, step) or Morgassi.climbing=60,75,90. Once or twice.",
             show_default=False,
         ),
     ],
@@ -49,7 +50,7 @@ def sweep(
     workers: WorkerOptions,
     as_json: Json = False,
 ) -> None:
-    """Vary the wind, the heat, a lead or a rider's body, and see what it does to the race."""
+    """Vary the wind, the heat, a lead, or a rider's body or ratings, and see what it does to the race."""
     from peloton.analysis.sweep import Variable, followed_rider
     from peloton.analysis.sweep import sweep as run_sweep
 

@@ -48,7 +48,7 @@ StandingsFile = Annotated[
 ]
 Rival = Annotated[
     str | None,
-    Option(metavar="NAME", help="Count the time that is won on this rider; by default the overall leader."),
+    Option(metavar="NAME", help="Count the time that is won on this rider."),
 ]
 GamePoints = Annotated[
     str | None,

@@ -121,7 +121,10 @@ class Radio:
     free_m: float = param(500, 0, 5000, "To go: standing orders lapse, and leave him his sprint")
     watched_places: int = param(25, 0, 200, "When the man whom he marks is this far up, he moves up too")
     answers_m: float = param(40, 10, 200, "He goes with a jump that is no further ahead than this")
-    waiting_effort: float = param(0.35, 0.1, 0.8, "While he waits for a rider who is behind")
+    waiting_effort: Span = param(
+        (0.2, 1.1), 0.05, 2, "While he waits for a rider: far back, and nearly there"
+    )
+    nearly_there_m: Span = param((120, 30), 0, 500, "Over which he gets going again, so as not to be passed")
     pacing_frac: float = param(0.97, 0.8, 1.1, "Of that rider's best pace uphill, once he has him in tow")
     gap_slack_s: float = param(30, 0, 180, "He rides from when the gap is this near the one to keep")
     gap_within_s: float = param(420, 60, 1500, "Over which he means to set that gap right")

@@ -9,12 +9,14 @@ from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import NOBODY, Priority, Status, Task
 from peloton.engine.groups import time_behind_s
 from peloton.engine.orders import command, is_free
-from peloton.engine.params.declaring import along, blend
+from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.rider import RiderState
 from peloton.engine.riders.columns import read_rider_back
 from peloton.engine.riders.pacing import rotation_effort, solo_effort
 from peloton.engine.road import outlook_of
 from peloton.engine.state import Model, Order, State
+
+_NEW_EFFORT = 0.15
 
 
 @inner_kernel
@@ -31,9 +33,9 @@ def lead_s(model: Model, state: State, rider: RiderState, other: RiderState) -> 
 
 @inner_kernel
 def _tell(state: State, order: Order, task: Task, effort: float, for_s: float) -> None:
-    """A change of task has the directors look at once."""
+    """A change of task, or much of effort, has the directors look at once."""
     race, rider = state.race, state.riders[order.rider]
-    if rider.task != task:
+    if rider.task != task or abs(effort - rider.effort) > _NEW_EFFORT:
         race.next_look_s = race.time_s
     command(race, rider, order, task, effort, for_s)
     rider.done = False
@@ -63,7 +65,9 @@ def _wait(model: Model, state: State, order: Order) -> None:
     behind = mate.group > rider.group and (waiting or lead_s(model, state, rider, mate) > rules.clear_s)
     able = rider.w_balance_j > model.params.dropped.empty_frac * rider.w_prime_j
     if behind:
-        _tell(state, order, Task.SIT_UP, rules.waiting_effort, rules.renew_s)
+        near = ramp(rider.distance_m - mate.distance_m, rules.nearly_there_m)
+        effort = along(rules.waiting_effort, near * (mate.speed_mps > rider.speed_mps))
+        _tell(state, order, Task.SIT_UP, effort, rules.renew_s)
     elif mate.group == rider.group and able and not (mate.in_the_bunch or mate.task == Task.GRUPPETTO):
         on_the_flat = model.params.wishes.pull_factor.start * solo_effort(model, rider)
         uphill = rules.pacing_frac * solo_effort(model, mate)

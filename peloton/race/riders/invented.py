@@ -11,6 +11,7 @@ from statistics import NormalDist
 import numpy as np
 
 from peloton.base.arrays import Floats
+from peloton.engine.params.catalogue import usual_params
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.riders.invented_names import rider_names, team_names
 from peloton.race.riders.rider import Rider, suppose_body
@@ -37,6 +38,9 @@ _TEAMS = (
 )  # fmt: skip
 _HELPERS_SHARE = 0.22  # of their leader's class: the best leaders have the best climbing helpers
 _HELPERS_KICK_FRAC = 0.86  # of a usual sprinter's peak power for his drag
+_OVER_SPRINTERS_FACTOR = 1.03  # but the best helpers outclimb the sprinters, who do not ride for the overall
+_FAST_FACTOR = 1.12  # a fast man stands out so much more in a sprint than uphill
+_HELPERS_POSITIONING = 20
 # In climbing, on the flat and in a sprint: how far a star may be from the best, and helpers must be from him
 _STARS_WITHIN_FRACS, _CLEAR_FRACS = np.array([[0.1], [0.1], [0.2]]), np.array([[0.08], [0.05], [0.18]])
 
@@ -100,8 +104,8 @@ def invent_helpers(named: tuple[Rider, ...], level: str, number: int) -> tuple[R
         after = last_bibs.get(team) or 10 * (max(bibs) // 10 + 1)
         last_bibs[team] = next(bib for bib in count(after + 1) if bib not in bibs)
         bibs.add(last_bibs[team])
-        made.append(replace(rider, team=team, bib=last_bibs[team], role="helper"))
-    return _outclassed(made, named) if made else ()
+        made.append(replace(rider, team=team, bib=last_bibs[team], positioning=_HELPERS_POSITIONING))
+    return _with_roles(_outclassed(made, named), named) if made else ()
 
 
 def _abilities(riders: Sequence[Rider]) -> Floats:
@@ -114,24 +118,37 @@ def _abilities(riders: Sequence[Rider]) -> Floats:
     )
 
 
-def _outclassed(helpers: list[Rider], named: tuple[Rider, ...]) -> tuple[Rider, ...]:
+def _outclassed(helpers: list[Rider], named: tuple[Rider, ...]) -> list[Rider]:
     """The helpers, with each ability kept clear below that of the named riders who are stars at it.
 
-    A star at something is near the best of the list in it, and stands out more in it than in anything else.
+    The stars are those near the best of the list: in a sprint among its fast men, and else among the others.
+    A list of nothing but fast men leaves the helpers their engines, or the whole race would be slow.
     """
     theirs, own = _abilities(named), _abilities(helpers)
-    best = theirs.max(axis=1, keepdims=True)
-    standing_out = np.log(theirs / np.median(own, axis=1, keepdims=True)) / _STARS_WITHIN_FRACS
-    stars = (standing_out == standing_out.max(axis=0)) & (theirs > (1 - _STARS_WITHIN_FRACS) * best)
-    ceiling = (1 - _CLEAR_FRACS) * np.where(stars, theirs, best).min(axis=1, keepdims=True)
+    uphill, _, kick = theirs / np.median(own, axis=1, keepdims=True)
+    fast = kick > _FAST_FACTOR * uphill
+    rivals = np.where([~fast, ~fast, fast | (not fast.any())], theirs, 0)
+    stars = rivals > (1 - _STARS_WITHIN_FRACS) * rivals.max(axis=1, keepdims=True)
+    ceiling = (1 - _CLEAR_FRACS) * np.where(stars, theirs, np.inf).min(axis=1, keepdims=True)
+    ceiling[0] = max(ceiling[0, 0], _OVER_SPRINTERS_FACTOR * theirs[0, fast].max(initial=0))
     climbing, rolling, sprinting = np.minimum(ceiling / own, 1)
     made = []
-    for rider, engine, kick in zip(helpers, np.minimum(climbing, rolling), sprinting, strict=True):
+    for rider, engine, jump in zip(helpers, np.minimum(climbing, rolling), sprinting, strict=True):
         cp_w = max(math.floor(engine * rider.cp_w), math.ceil(rider.mass_kg))
-        w_prime_j = max(round(min(engine, kick) * rider.w_prime_j, -2), 3000)
-        peak_w = max(math.floor(kick * rider.peak_w), math.ceil(1.5 * cp_w))
+        w_prime_j = max(round(min(engine, jump) * rider.w_prime_j, -2), 3000)
+        peak_w = max(math.floor(jump * rider.peak_w), math.ceil(1.5 * cp_w))
         made.append(replace(rider, cp_w=cp_w, w_prime_j=float(w_prime_j), peak_w=peak_w))
-    return tuple(made)
+    return made
+
+
+def _with_roles(helpers: list[Rider], named: tuple[Rider, ...]) -> tuple[Rider, ...]:
+    """Make them mere helpers, who never go in a break, since one that is let go beats any star.
+
+    The best climbers fill the places among the overall contenders, which would else fall to named sprinters.
+    """
+    climbing = _abilities([*helpers, *named])[0]
+    contenders = np.argsort(-climbing)[: min(usual_params().roles.overall_riders, (len(climbing) + 7) // 8)]
+    return tuple(one if at in contenders else replace(one, role="helper") for at, one in enumerate(helpers))
 
 
 def _places(named: tuple[Rider, ...], team_size: int) -> Iterator[str]:
