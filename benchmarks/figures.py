@@ -48,8 +48,8 @@ def stage_figures(scenario: peloton.Scenario, kind: str, seed: int) -> Iterator[
     result, kind = race.run(), kind.replace("summit_finish", "mountain")
     riders, events, rows = race.state.riders, result.events, winner_rows(race, result)
     yield f"Mean power, {kind}, W", np.nanmean(riders["work_j"] / riders["finish_s"])
-    told = np.concatenate(race._event_rows)
-    checks_s = told["gap_s"][np.isin(told["time_s"], events.query("kind == 'gap'")["time_s"])]
+    seen = np.concatenate(race._sightings)
+    checks_s = seen["behind_s"][seen["in_the_bunch"]]
     for move in events.query("kind == 'break'").head(1).itertuples():
         yield f"Break forms, {kind}, min", move.time_s / 60
         yield f"Break's size, {kind}", len(move.bibs)

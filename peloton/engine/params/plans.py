@@ -17,7 +17,7 @@ class Terrain:
     forgiving_gain_m: float = param(900, 100, 5000, "As does one before this much more steep gain")
     classic_forgiving_factor: float = param(2.2, 1, 6, "On both of those in a one-day race, with no tomorrow")
     classic_telling_frac: float = param(
-        0.35, 0.1, 1, "Of the telling gain, in a race that long and that hard"
+        0.25, 0.1, 1, "Of the telling gain, in a race that long and that hard"
     )
     leg_stakes: float = param(
         0.12, 0.02, 1, "Teams think again about their chances after a rise that matters so"
@@ -39,7 +39,7 @@ class Chances:
     reserve_frac: float = param(0.8, 0.3, 1, "Of W′, that is spent on a rise")
     recovered_s: float = param(55, 5, 300, "Who loses this much on the rises has 1/e of a chance to be there")
     classic_loss_factor: float = param(
-        4, 1, 10, "On those losses in a one-day race, where every rise is raced"
+        5, 1, 10, "On those losses in a one-day race, where every rise is raced"
     )
     sprint_survivors_frac: Span = param(
         (0.1, 0.9), 0, 1, "Of the fast men: with so many there, it is a sprint"

@@ -40,9 +40,12 @@ def win_urge(model: Model, state: State, group: Group, rider: RiderState, outloo
     marked = rider.contender and crowded and not is_decisive(model, outlook)  # all would chase him down
     if marked or race.time_s - rider.attacked_s < rules.rest_s:
         return 0.0
-    if state.teams[rider.team].best_group < rider.group and not rider.captain:
+    team = model.teams[rider.team]
+    loyal = team.defends and rider.for_overall and state.riders[team.leader].deficit_s < rider.deficit_s
+    if loyal or (state.teams[rider.team].best_group < rider.group and not rider.captain):
         return 0.0
     stake = 1.0 if has_a_stake(rider) else rules.outsider_frac * (crowded and rider.break_appetite > 0.0)
+    stake *= ramp(group.to_go_m, rules.favourites_m) if rider.contender else 1.0
     selective_frac = min(outlook.climbing_frac + rules.rough_factor * outlook.rough_frac, 1.0)
     legs = math.exp(rules.strength_odds_factor * selective_frac * min(rider.strength - group.strongest, 0.0))
     fast_frac = ramp(rider.finish - group.fastest, rules.slower_frac) * (1.0 - outlook.stakes)

@@ -96,6 +96,7 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
         share *= blend(rules.waiting_frac, 1.0, outlook.climbing_frac)
     effort, workers = group_effort(model, state, number, outlook, share), 0
     idle = rules.passenger_frac * effort if split_pays else rules.drifted_effort
+    saving_frac = blend(rules.empty_frac, rules.saving_frac, ramp(outlook.decisive_s, rules.saving_s))
     aim = Reason.TO_STAY_AWAY if number == 0 else Reason.TO_REACH_THE_GROUP_AHEAD
     for place in range(group.count):
         rider = member(state, group, place)
@@ -111,7 +112,7 @@ def direct_breakaway(model: Model, state: State, number: int) -> None:
             assign(rider, Priority.ROUTINE, Task.PACE_CLIMB, aim, own)
         elif mate_ahead and not rider.for_overall:
             assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_A_TEAM_MATE_UP_THE_ROAD, idle)
-        elif rider.w_balance_j < rules.empty_frac * rider.w_prime_j:
+        elif rider.w_balance_j < (saving_frac if rider.captain else rules.empty_frac) * rider.w_prime_j:
             assign(rider, Priority.ROUTINE, Task.SIT_ON, Reason.WITH_NOTHING_LEFT, idle)
         elif rider.poised or spared:
             assign(rider, Priority.ROUTINE, Task.SIT_IN, Reason.TO_SAVE_HIS_LEGS, idle)

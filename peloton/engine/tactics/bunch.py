@@ -77,5 +77,6 @@ def direct_bunch(model: Model, state: State, bunch: Group) -> None:
     for_time = outlook.rise_s > rules.long_rise_s and not model.day.one_day
     if race.settled and (for_time or stage_in_reach(model, bunch)):
         held_frac = rules.held_frac if workers > 0 else 1.0
-        freedom_frac = held_frac * (1.0 - rules.sprint_day_frac * race.sprint_frac)
+        put_off_frac = rules.sprint_day_frac * (rules.classic_sprint_frac if model.day.one_day else 1.0)
+        freedom_frac = held_frac * (1.0 - put_off_frac * race.sprint_frac)
         try_for_the_win(model, state, bunch, outlook, freedom_frac)

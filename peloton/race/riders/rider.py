@@ -200,7 +200,7 @@ def suppose_body(
         for_the_air = (afforded - _TRIAL_MASS_FRAC * usual_size**0.9) / (1 - _TRIAL_MASS_FRAC)
         usual_m2 = usual_params().position.trial_factor * cda_m2 / build.cda / usual_size**_CDA_POWER
         tucked_m2 = usual_m2 * for_the_air
-        on_the_trial_bicycle["tt_cda_m2"] = round(min(max(tucked_m2, 0.13), 0.6), 3)
+        on_the_trial_bicycle["tt_cda_m2"] = round(float(min(max(tucked_m2, 0.13), 0.6)), 3)
     return on_the_trial_bicycle | {
         "mass_kg": round(mass_kg, 1),
         "cp_w": round(cp_w),

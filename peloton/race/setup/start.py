@@ -46,8 +46,9 @@ _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
 
 
 def marks_m(course: Course) -> list[float]:
-    """The summits, the sprints and the bell, where riders are timed, in the order of the road."""
+    """List where riders are timed, in the order of the road: summits, sprints, thirds and the bell."""
     lines_m = {*(climb.end_m for climb in course.climbs), *(sprint.distance_m for sprint in course.sprints)}
+    lines_m |= {round(course.distance_m * third / 3, -2) for third in (1, 2)}
     if circuit := circuit_of(course):
         lines_m.add(circuit.bell_m)
     return sorted(line_m for line_m in lines_m if 0 < line_m < course.distance_m)
