@@ -26,7 +26,9 @@ def main() -> None:
     sheets = []
     for seed, (name, stage, day, course, kind) in enumerate(sorted(calendar, key=lambda race: race[2])):
         sheet = peloton.Race(peloton.Scenario.load(course), seed=seed).run().results
-        sheet = sheet.assign(race=name, stage=stage, date=day, kind=kind, gap_s=sheet["gap_s"].round())
+        sheet = sheet.assign(
+            race=name, stage=stage, date=pd.Timestamp(day).date(), kind=kind, gap_s=sheet["gap_s"].round()
+        )
         sheets.append(sheet[["race", "stage", "date", "kind", "rank", "name", "gap_s", "status"]])
     FOLDER.mkdir(exist_ok=True)
     write_frame(

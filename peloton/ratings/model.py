@@ -74,8 +74,8 @@ def run_filter(history: History, masses_kg: Floats, settings: Settings) -> tuple
     beliefs = Beliefs(
         newcomer.copy(), np.tile(rules.covariance, (count, 1, 1)), np.full(count, -1e5), newcomer
     )
-    room = np.zeros((6, np.diff(races.first).max(initial=0)))
-    work = Work(*room, *np.zeros((2, TRAITS)), np.zeros_like(races.day_chances), np.zeros(len(races.day)))
+    sizes = [np.diff(races.first).max()] * 6 + [TRAITS, TRAITS, races.day_chances.shape, len(races.day)]
+    work = Work(*map(np.zeros, sizes))
     learn(races, rules, beliefs, work)
     return beliefs, work
 

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -179,7 +179,7 @@ def _filled(
     learnt = bodies_of(skill, sd, mass_kg, level).assign(
         type=types_of(skill), role=roles_of(skill, starters["team"])
     )
-    used = dict.fromkeys(SKILLS)
+    used: dict[str, Any] = dict.fromkeys(SKILLS)
     return [
         replace(
             row, **{key: value for key, value in numbers.items() if getattr(row, key) is None and value != ""}

@@ -14,7 +14,7 @@ def roles_of(skill: pd.DataFrame, teams: pd.Series) -> pd.Series:
     def first_in_team(scores: pd.Series) -> pd.Series:
         return scores.groupby(team, sort=False).rank(method="first", ascending=False) == 1
 
-    sprinter = first_in_team(skill["sprinting"]) & (skill["sprinting"] > np.maximum(_FAST, skill["climbing"]))
+    sprinter = first_in_team(skill["sprinting"]) & (skill["sprinting"] > _FAST + skill["punch"].clip(lower=0))
     raiding = skill["attacking"].where(~sprinter & (best < _STAR))
     free = first_in_team(raiding) & (raiding > _RAIDER)
     helper = (

@@ -81,6 +81,17 @@ def test_a_cell_in_doubt_is_refused_with_its_line(tmp_path, row, said):
         read(tmp_path, f"{HEADER}{row}\n")
 
 
+def test_minutes_that_a_spreadsheet_took_for_hours_are_refused(tmp_path):
+    lines = [f"A,2025-03-04,{at + 1},Rider {name},00:{7 * at:02}:00\n" for at, name in enumerate("BCDEFG")]
+    with pytest.raises(InputError, match="hours and minutes"):
+        read(tmp_path, HEADER + "".join(lines))
+
+
+def test_a_team_copied_into_the_name_is_taken_off(tmp_path):
+    rows = read(tmp_path, "Rnk\tRider\tTeam\n1\tROUX BéaOak Racing\tOak Racing\n", "2025-03-04.txt")
+    assert rows["name"].tolist() == ["ROUX Béa"]
+
+
 def test_two_races_under_one_name_and_date_are_refused(tmp_path):
     lines = [f"A,2025-03-04,{at % 3 + 1},Rider {name},\n" for at, name in enumerate("BCDEFG")]
     with pytest.raises(InputError, match="two podiums"):

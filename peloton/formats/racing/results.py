@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from peloton.formats.common.workbook import WORKBOOKS, csv_text, read_sheets
 from peloton.formats.racing import result_cells as cells
 from peloton.formats.racing.start_list import NAME_COLUMNS, full_names
 
-Results = FilePath | pd.DataFrame
+Results: TypeAlias = FilePath | pd.DataFrame
 
 _ENDINGS = (".csv", ".tsv", ".txt", ".json", *WORKBOOKS)
 _DATE_IN_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
@@ -58,7 +58,7 @@ class _Sheet(Table):
     """A table in which most cells repeat others, so that each different one is best parsed once."""
 
     @cached_property
-    def distinct(self) -> dict[str, tuple[Any, Table]]:
+    def distinct(self) -> dict[str, tuple[Any, "_Sheet"]]:
         """For each column, a number for each row's cell, and the rows in which each cell first stands."""
         cells, found = np.array([row for _, row in self.rows], object), {}
         for key, heading in self.headings.items():
@@ -196,6 +196,7 @@ def _races(table: _Sheet, title: str) -> pd.DataFrame:
     merged = _column(table, "race" if "race" in table.headings else "date") == ""
     facts = pd.DataFrame({key: _carried(table, key) for key in _OF_THE_RACE[1:]})
     facts = facts.mask(facts.eq("") & merged.to_numpy()[:, None]).ffill().fillna("")
+    facts["stage"] = facts["stage"].str.removesuffix(".0")
     facts = facts.assign(date=_dates(table, title), race=facts["race"].replace("", title))
     race = facts.groupby(_OF_THE_RACE).ngroup()
     distance = table.headings.get("distance_m")
@@ -250,14 +251,15 @@ def _riders(table: _Sheet, race: pd.Series) -> pd.DataFrame:
     names = pd.Series(full_names(table)) if in_parts else _column(table, "name")
     if (names == "").any():
         raise table.error(int(np.argmax(names == "")), "the rider has no name; give one or remove the row")
-    home = status == "finished"
+    teams, home = _carried(table, "team"), status == "finished"
+    pairs = zip(names.tolist(), teams.tolist(), strict=True)  # a table copied from a site has both in a cell
     gap_s, winner_s = _gaps_s(table, race, rank.where(home), home)
     return pd.DataFrame(
         {
             "line": [line for line, _ in table.rows],
-            "name": names,
+            "name": [name.removesuffix(team).strip() or name for name, team in pairs],
             "bib": pd.to_numeric(_column(table, "bib", lambda text: text.lstrip("#")), errors="coerce"),
-            "team": _carried(table, "team"),
+            "team": teams,
             "rank": rank.where(home),
             "gap_s": gap_s.where(home),
             "status": status,
@@ -272,6 +274,12 @@ def _times_s(table: _Sheet, key: str) -> pd.Series:
         seconds = _numbers(table, key)
         if key not in table.headings or table.headings[key].unit or not (seconds % 1).any():
             return seconds
+    clocks = [text for text in table.distinct[key][1].texts(key) if text.count(":") == 2]
+    if sum(text.endswith(":00") for text in clocks) > max(4, 0.8 * len(clocks)):
+        raise InputError(
+            f"{table.path}: the times in {table.headings[key].text!r} end in :00, so a spreadsheet may have "
+            "taken minutes and seconds for hours and minutes; write 1:05 as +1:05 or 0:01:05"
+        )
     return _column(table, key, lambda text: -1.0 if is_same_time(text) else cells.parse_time_s(text))
 
 
