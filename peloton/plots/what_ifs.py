@@ -4,7 +4,6 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from peloton.analysis.attack import AttackPlan, goal_columns
 from peloton.analysis.scenario_facts import Profile
@@ -97,7 +96,7 @@ def attack_figure(plan: AttackPlan) -> Figure:
         km = rows["distance_m"] / 1000 + aside_km
         axes.errorbar(km, rows[share], reach, fmt="o", color=colour, elinewidth=1, label=label, clip_on=False)
     if plan.rival and plan.goal == "time":
-        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+        clock_ticks(axes.yaxis)
         axes.yaxis.set_major_formatter(lambda time_s, _: signed_clock(time_s))
         what = f"time won on {plan.rival.name}"
     else:

@@ -224,6 +224,7 @@ class Scenario:
             field=replace(self.field, riders=riders),
             orders=[order for order in self.orders if not {order.bib, *order.rivals} & bibs],
             directors={team: director for team, director in self.directors.items() if team in teams},
+            situation=self.situation and self.situation.without(bibs),
             **by_bib,
         )
 

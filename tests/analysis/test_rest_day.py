@@ -70,9 +70,10 @@ def test_standings_are_read_as_a_results_site_gives_them(write):
 
 
 def test_those_missing_from_a_top_three_still_start(write):
-    write("gc.csv", f"name,gap\n{NAMES[2]},0\n{NAMES[0]},+0:30\n")
+    write("gc.csv", f"name,gap\n{NAMES[2]}-West,0\n{NAMES[0]},+0:30\n")
     scenario = Scenario.load(write("day.toml", 'course = "flat"\nriders = 8\nstandings = "gc.csv"'))
     assert (scenario.standings, len(scenario.field.riders)) == ({3: 0, 1: 30}, 8)
+    assert f"to be {NAMES[2]}" in " ".join(scenario.notes)
 
 
 def test_the_stages_so_far_are_added_up(write):
@@ -90,7 +91,7 @@ def test_the_stages_so_far_are_added_up(write):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"name,gap\n{NAMES[0]}x,0\n{NAMES[1]},5", f"but {NAMES[0]} is; spell them alike"),
+        (f"name,gap\n{NAMES[0]}x,0\n{NAMES[1]},5", f"{NAMES[0]}x for {NAMES[0]}; spell them"),
         (f"rank,name\n1,{NAMES[0]}\n2,{NAMES[1]}", "his time or his gap"),
         ("name,gap\nAda,0", "none of the riders"),
         (

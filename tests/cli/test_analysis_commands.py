@@ -138,3 +138,21 @@ def test_bad_input_is_refused_before_any_race(peloton, tmp_path, line, cause):
     code, _, errors = peloton(line)
     assert code == 2
     assert cause in errors
+
+
+def test_the_commands_print_what_a_stage_does_to_the_standings(peloton, tmp_path):
+    (tmp_path / "gc.csv").write_text("name,gap\nTornavini,0\nMorlach,0:05")
+    (tmp_path / "game.csv").write_text("rank,points\n1,10")
+    (tmp_path / "plan.toml").write_text(
+        'course = "classic"\n[[teams]]\nname = "Altura"\norders = "mark Tornavini"'
+    )
+    day = f"classic {SMALL} --standings gc.csv"
+    for line, said in {
+        f"race {day} --rival Morlach": "Won on Lenz Morlach",
+        f"batch {day} --runs 2 --points game.csv --head-to-head '1 vs Tornavini'": "Overall tonight",
+        f"compare plan.toml {day} --runs 2": "time won on Nino Tornavini",
+        f"attack {day} --rider 1 --runs 1 --at-km 3 --goal time -o a.svg": "on Nino Tornavini",
+        f"sweep {day} --runs 1 --vary Morlach.punch=40,90": "Overall lead",
+    }.items():
+        code, output, errors = peloton(line)
+        assert (code, said in output) == (0, True), errors

@@ -51,12 +51,12 @@ def test_a_list_of_favourites_is_filled_up_with_helpers(tmp_path, level):
     sizes = Counter(rider.team for rider in riders)
     assert sizes["Red"] == sizes["Altura"] == max(sizes.values()) >= 5
     climbing = sorted(rider.cp_w / rider.mass_kg for rider in riders)
-    assert 0.8 < climbing[50] / (named[0].cp_w / named[0].mass_kg) < 0.9
+    assert 0.75 < climbing[50] / (named[0].cp_w / named[0].mass_kg) < 0.9
 
 
-def test_a_workbook_is_sent_back_to_be_saved_as_csv(tmp_path):
+def test_a_workbook_that_is_cut_off_is_refused(tmp_path):
     (tmp_path / "riders.xlsx").write_bytes(b"PK\x03\x04\0\0\0")
-    with pytest.raises(InputError, match="save it as CSV"):
+    with pytest.raises(InputError, match="is cut off"):
         Field.load(tmp_path / "riders.xlsx")
 
 

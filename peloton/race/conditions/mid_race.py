@@ -1,7 +1,8 @@
 """A race joined part of the way through, as television finds it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Set
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,13 @@ class Situation:
     to_go_m: float
     groups: tuple[RoadGroup, ...] = ()
     elapsed_s: float | None = None
+
+    def without(self, bibs: Set[int]) -> "Situation":
+        """Give the same road with these riders gone from it."""
+        groups = (
+            replace(group, bibs=tuple(bib for bib in group.bibs if bib not in bibs)) for group in self.groups
+        )
+        return replace(self, groups=tuple(group for group in groups if group.bibs))
 
     def require_fits(self, course: Course, terrain: Terrain, bibs: set[int]) -> None:
         most_km = round((course.distance_m - _LEAST_TO_GO_M) / 1000, 1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.text import listed
 from peloton.formats.common.files import beside
+from peloton.formats.common.headings import plain_words
 from peloton.formats.common.times import is_same_time, parse_duration_s
 from peloton.formats.racing.points_tables import read_rider_points
 from peloton.formats.racing.result_cells import parse_status
@@ -156,10 +157,16 @@ def _bibs(path: Path, names: Iterable[str], field: Field, notes: list[str]) -> d
             continue
         if (first := by_bib.setdefault(bibs[name], name)) != name:
             raise InputError(f"{path}: {first} and {name} are one rider of the start list; keep one")
-    missing = [rider.name for rider in field.riders if rider.bib not in by_bib]
-    for name in strangers[: len(field.riders)]:
-        if meant := near_spelling(name, missing):
-            raise InputError(f"{path}: {name} is not in the start list, but {meant} is; spell them alike")
-    if strangers:
+    missing = {rider.name: rider.bib for rider in field.riders if rider.bib not in by_bib}
+    near = {
+        name: meant for name in strangers[: len(field.riders)] if (meant := near_spelling(name, [*missing]))
+    }
+    for name, meant in near.items():
+        if {*plain_words(name)} > {*plain_words(meant)} and [*near.values()].count(meant) == 1:
+            bibs[name] = missing[meant]
+            notes.append(f"{path.name}: took {name} to be {meant}")
+    if slips := [f"{name} for {meant}" for name, meant in near.items() if name not in bibs]:
+        raise InputError(f"{path}: seems to have {listed(slips, 12)}; spell them as the start list does")
+    if strangers := [name for name in strangers if name not in bibs]:
         notes.append(f"{path.name}: left out {listed(strangers)}, whom the start list does not have")
     return bibs
