@@ -4,8 +4,6 @@ The field's middle rider gets the body of his level's. Each skill then sets one 
 power for the speed that it buys: on a pass, on a short hill, in a sprint, and in a time trial.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -13,30 +11,23 @@ from peloton.engine.params.catalogue import usual_params
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.riders.invented import invent_riders
 
-_HILL_S, _SPRINT_S = 150.0, 14.0
+_HILL_S, _SPRINT_S = 150.0, 20.0
 _CDA_POWER = 0.36  # drag grows as mass to this
-_RESERVES = (0.8, 1.5)  # the least and most that punch makes of the W′ that goes with his sprint
+_RESERVES = (0.9, 1.5)  # the least and most that punch makes of the W′ that goes with his sprint
 _MOST_DRAG = 0.12  # what position can add to the drag of his size, or take from it
 
 
-@dataclass(frozen=True)
-class Gains:
-    """What one unit of skill adds to an ability, and the like. `benchmarks/backtest.py` shows the edges."""
-
-    climbing: float = 0.024
-    punch: float = 0.028
-    sprinting: float = 0.04
-    time_trial: float = 0.022
-    flat: float = 0.015  # for the mean of his skills in time trials, on cobbles and on hills
-    fresh: float = 0.38  # 1% more power on the flat leaves so many % more for the sprint
-    cobbles: float = 9.0  # points of a rating
-    positioning: float = 10.0
-    climbing_luck: float = 0.6  # how much more a day can differ, in units of skill, than the engine has it
-    sprinting_luck: float = 0.0
-    trial_luck: float = 0.0
-
-
-GAINS = Gains()
+# What one unit of a skill adds to an ability. These were set by racing the 83 races of the backtest a dozen
+# times each, until each skill counted for the first places about as it does in real results.
+_ON_CP = {"climbing": 0.021, "punch": 0.0065, "sprinting": -0.004}
+_ON_THE_FLAT = {"punch": 0.011, "time_trial": 0.0055, "cobbles": 0.0055}
+_ON_A_HILL, _IN_A_SPRINT, _IN_A_TRIAL = 0.042, 0.035, 0.024
+_COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a heavy man his share already
+_POSITIONING_POINTS = 7.0
+_STAR, _STAR_GAIN = 4.0, 0.5  # above this a skill counts so much more: the best win more than they place
+_FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
+# And what one unit of doubt about it adds to the spread of each race's draw
+_CP_SD, _KICK_SD, _TRIAL_SD = 0.026, 0.09, 0.028
 
 
 def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> pd.Series:
@@ -45,11 +36,12 @@ def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> p
     return given_kg.fillna(_middle(level)["mass_kg"] * np.exp(build.clip(-0.12, 0.15)))
 
 
-def bodies_of(
-    skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: str, gains: Gains = GAINS
-) -> pd.DataFrame:
+def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: str) -> pd.DataFrame:
     """Give a start list's numbers, from skills that are 0 for the middle rider, and how unsure they are."""
-    usual = _middle(level)
+    usual, skill = _middle(level), skill + _STAR_GAIN * (skill - _STAR).clip(lower=0)
+
+    def mixed(gains: dict[str, float]) -> pd.Series:
+        return skill[[*gains]] @ pd.Series(gains)
 
     def usual_w(duration_s: float) -> float:  # Morton (1996)
         return float(usual["cp_w"] + usual["w_prime_j"] / (duration_s + lag_s))
@@ -58,19 +50,19 @@ def bodies_of(
     mass = (mass_kg + BICYCLE_KG) / (usual["mass_kg"] + BICYCLE_KG)
     size = (mass_kg / usual["mass_kg"]) ** _CDA_POWER
     uphill = mass**0.9 * size**0.1
-    cp_w = (usual["cp_w"] * uphill * np.exp(gains.climbing * skill["climbing"])).clip(upper=8 * mass_kg)
+    legs = np.exp(mixed(_ON_CP))
+    cp_w = (usual["cp_w"] * uphill * legs).clip(1.5 * mass_kg, 8 * mass_kg)
     engine = cp_w / usual["cp_w"]
-    flat = np.exp(gains.flat * skill[["time_trial", "cobbles", "punch"]].mean(axis=1))
+    flat = np.exp(mixed(_ON_THE_FLAT))
     drag = size * np.exp(np.log(engine / flat / size).clip(-_MOST_DRAG, _MOST_DRAG))
 
-    sprint_w = usual_w(_SPRINT_S) * (0.8 * drag + 0.2 * mass) * np.exp(gains.sprinting * skill["sprinting"])
-    kick_w = (sprint_w / (engine / drag) ** gains.fresh - cp_w).clip(lower=0.5 * cp_w)
-    hill_w = usual_w(_HILL_S) * mass**0.75 * drag**0.25 * np.exp(gains.punch * skill["punch"])
+    sprint_w = usual_w(_SPRINT_S) * (0.8 * drag + 0.2 * mass) * np.exp(_IN_A_SPRINT * skill["sprinting"])
+    kick_w = (sprint_w / (engine / drag) ** _FRESH_POWER - cp_w).clip(lower=0.5 * cp_w)
+    hill_w = usual_w(_HILL_S) * mass**0.75 * drag**0.25 * np.exp(_ON_A_HILL * skill["punch"])
     with_kick_j = kick_w * (_SPRINT_S + lag_s)
     w_prime_j = ((hill_w - cp_w) * (_HILL_S + lag_s)).clip(*(with_kick_j * each for each in _RESERVES))
     peak_w = cp_w + w_prime_j / (w_prime_j / kick_w - _SPRINT_S)
-    tucked = engine * np.exp(-gains.time_trial * skill["time_trial"])
-    handy = np.maximum(skill["sprinting"], (skill["punch"] + skill["cobbles"]) / 2)
+    tucked = engine * np.exp(-_IN_A_TRIAL * skill["time_trial"])
     return pd.DataFrame(
         {
             "mass_kg": mass_kg.round(1),
@@ -81,11 +73,11 @@ def bodies_of(
             "tt_cda_m2": (usual_params().position.trial_factor * usual["cda_m2"] * tucked)
             .clip(0.12)
             .round(4),
-            "cobbles": (50 + gains.cobbles * skill["cobbles"]).clip(0, 100).round(),
-            "positioning": (50 + gains.positioning * handy).clip(0, 100).round(),
-            "cp_sd_frac": (gains.climbing * np.hypot(sd["climbing"], gains.climbing_luck)).round(3),
-            "kick_sd_frac": (gains.sprinting * np.hypot(sd["sprinting"], gains.sprinting_luck)).round(3),
-            "tt_sd_frac": (gains.time_trial * np.hypot(sd["time_trial"] / 2, gains.trial_luck)).round(3),
+            "cobbles": (50 + mixed(_COBBLES_POINTS)).clip(0, 100).round(),
+            "positioning": (50 + _POSITIONING_POINTS * skill["sprinting"]).clip(0, 100).round(),
+            "cp_sd_frac": (_CP_SD * sd["climbing"]).round(3),
+            "kick_sd_frac": (_KICK_SD * sd["sprinting"]).round(3),
+            "tt_sd_frac": (_TRIAL_SD * sd["time_trial"]).round(3),
         }
     )
 

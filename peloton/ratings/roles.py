@@ -3,26 +3,31 @@
 import numpy as np
 import pandas as pd
 
-_FAST, _RAIDER, _STAR, _NO_HOPE = 2.0, 0.7, 3.0, 0.8  # skills above those of the middle rider
+# Skills, above those of the middle rider
+_FAST = 2.0  # and above his own on hills, or he is more than a sprinter
+_RAIDER = 0.3
+_DOMINANT = 1.0  # above all but the two best of the field: a team with such a rider keeps its helpers in
+_NO_HOPE = 0.5
 
 
 def roles_of(skill: pd.DataFrame, teams: pd.Series) -> pd.Series:
-    """Give `sprinter` to a team's fast man, `free` to its man for the break, and `helper` to who never is."""
+    """Give `sprinter` to a team's fast man, `free` to its man for the break, and `helper` to its workers."""
     team = teams.fillna(pd.Series(teams.index, teams.index))
-    best = skill[["sprinting", "punch", "climbing"]].max(axis=1)
 
-    def first_in_team(scores: pd.Series) -> pd.Series:
-        return scores.groupby(team, sort=False).rank(method="first", ascending=False) == 1
+    def best_of_team(scores: pd.Series) -> pd.Series:
+        return scores.groupby(team, sort=False).transform("max")
 
-    sprinter = first_in_team(skill["sprinting"]) & (skill["sprinting"] > _FAST + skill["punch"].clip(lower=0))
-    raiding = skill["attacking"].where(~sprinter & (best < _STAR))
-    free = first_in_team(raiding) & (raiding > _RAIDER)
-    helper = (
-        (best < _NO_HOPE)
-        & (skill["attacking"] < 0)
-        & (best.groupby(team, sort=False).transform("max") > _STAR)
-    )
-    return pd.Series(np.select([sprinter, free, helper], ["sprinter", "free", "helper"], ""), skill.index)
+    cards = skill[["sprinting", "punch", "climbing"]]
+    lead = (cards - cards.apply(lambda column: column.nlargest(3).min())).max(axis=1)
+    fast = skill["sprinting"] > _FAST + skill["punch"].clip(lower=0)
+    sprinter = fast & (skill["sprinting"] == best_of_team(skill["sprinting"]))
+    raiding = skill["attacking"] + (skill["punch"] + skill["climbing"]) / 3
+    no_card = lead < -2 * _DOMINANT
+    raider = raiding == best_of_team(raiding.where(no_card))
+    serves = (best_of_team(lead) > _DOMINANT) & no_card & ~raider
+    helper = teams.notna() & (serves | (cards.max(axis=1) < _NO_HOPE) & (raiding < -_NO_HOPE))
+    free = raider & (skill["attacking"] > _RAIDER) & (best_of_team(lead) < 0)
+    return pd.Series(np.select([sprinter, helper, free], ["sprinter", "helper", "free"], ""), skill.index)
 
 
 def types_of(skill: pd.DataFrame) -> pd.Series:
