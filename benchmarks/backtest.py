@@ -3,15 +3,16 @@
     python benchmarks/backtest.py FOLDER [--runs 400] [--every 1] [--work backtest] [--plot FILE.png]
 
 The folder is described in `real_results.py`. Its `backtest.csv` lists the races that have a track, under
-`../races`, with the scores of a plain rating model. Each finished race is saved under `--work`, so a second
-call goes on where the first stopped; empty that folder after a change to Peloton. `--runs 0` scores the
-rating model alone.
+`../races`, with the scores of a plain rating model. Each race is run 20 times in a round, and saved under
+`--work`. So a second call goes on where the first stopped; empty that folder after a change to Peloton.
 """
 
 import argparse
 import datetime
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,8 @@ from peloton.ratings.model import SKILLS, by_day, day_chances, day_mixes, fitted
 from peloton.ratings.rate import Ratings, rate_starters
 
 HISTORY_DAYS = 1100
+ROUND_RUNS = 20
+SHARES = ["win", "podium", "top_ten", "break_win"]
 BINS = [0, 0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 1]
 
 
@@ -43,8 +46,8 @@ def rated(race: tuple, sheet: pd.DataFrame, known: pd.DataFrame, masses_kg: np.n
     return rate_starters(known, rows, [], source="start list", on=datetime.date.fromisoformat(race.date))
 
 
-def morning_of(race: tuple, folder: Path, sheet: pd.DataFrame, known: pd.DataFrame) -> tuple:
-    """Give the road, and what else was known that morning. Standings are sums of gaps, without bonuses."""
+def morning_of(race: tuple, folder: Path, field: peloton.Field, known: pd.DataFrame) -> peloton.Scenario:
+    """Give what was known of a race on its morning. Standings are sums of gaps, without bonuses."""
     scenario = peloton.Scenario.load(
         folder.parent / "races" / race.file,
         last_km=race.official_km if race.track_km > race.official_km else None,
@@ -56,24 +59,24 @@ def morning_of(race: tuple, folder: Path, sheet: pd.DataFrame, known: pd.DataFra
         changes |= {"stage": int(race.stage), "stages": int(race.stages)}
         earlier = known[known["race_id"].str[:-3] == race.race_id[:-3]]
         if len(earlier):
-            gaps_s = earlier.pivot(index="name", columns="race_id", values="gap_s").reindex(sheet["name"])
+            gaps_s = earlier.pivot(index="name", columns="race_id", values="gap_s").reindex(
+                field.columns["name"]
+            )
             total_s = gaps_s.fillna(gaps_s.max()).sum(axis=1)
             changes["standings"] = dict(enumerate(total_s - total_s.min(), 1))
-    return scenario, changes
+    return scenario.changed(field=field, **changes)
 
 
-def simulated(scenario: peloton.Scenario, runs: int) -> dict[str, np.ndarray]:
+def simulated(scenario: peloton.Scenario, seeds: range) -> dict[str, np.ndarray]:
     """Give each rider's share of wins, podiums and top tens, and of wins from the break."""
     scenario.terrain  # noqa: B018 (read once, for all threads)
     with ThreadPoolExecutor(2) as pool:
-        sheets = list(
-            pool.map(lambda seed: peloton.Race(scenario, seed=seed, story=False).classify(), range(runs))
-        )
+        sheets = list(pool.map(lambda seed: peloton.Race(scenario, seed=seed, story=False).classify(), seeds))
     order = np.array([sheet["rider"][:10] for sheet in sheets])
     counted = {"win": order[:, :1], "podium": order[:, :3], "top_ten": order}
     counted["break_win"] = order[[bool(sheet["from_break"][0]) for sheet in sheets], :1]
     return {
-        key: np.bincount(bibs.ravel(), minlength=len(scenario.field.riders)) / runs
+        key: np.bincount(bibs.ravel(), minlength=len(scenario.field.riders)) / len(seeds)
         for key, bibs in counted.items()
     }
 
@@ -92,18 +95,15 @@ def modelled(sheet: pd.DataFrame, riders: pd.DataFrame) -> dict[str, np.ndarray]
 
 
 def forecast(
-    race: tuple, results: pd.DataFrame, masses_kg: np.ndarray, folder: Path, runs: int
-) -> pd.DataFrame:
-    """Give a row for each starter, with his skills, his chances and his real `place`."""
+    race: tuple, results: pd.DataFrame, masses_kg: np.ndarray, folder: Path
+) -> tuple[pd.DataFrame, peloton.Scenario]:
+    """Give a row for each starter, with the model's chances and his real `place`; and the race."""
     sheet = results[(results["race_id"] == race.race_id) & (results["status"] != "DNS")]
     known = results[(pd.Timestamp(race.date) - results["date"]).dt.days.between(1, HISTORY_DAYS)]
     starters = sheet.assign(place=range(1, len(sheet) + 1)).sort_values(["team", "name"])
     ratings = rated(race, starters, known, masses_kg)
-    chances = modelled(sheet, ratings.riders)
-    if runs:
-        scenario, changes = morning_of(race, folder, starters, known)
-        chances |= simulated(scenario.changed(field=ratings.field, **changes), runs)
-    return ratings.riders.assign(race_id=race.race_id, place=starters["place"].to_numpy(), **chances)
+    riders = ratings.riders.assign(race_id=race.race_id, place=starters["place"].to_numpy())
+    return riders.assign(**modelled(sheet, riders)), morning_of(race, folder, ratings.field, known)
 
 
 def with_near_misses(riders: pd.DataFrame) -> pd.Series:
@@ -125,9 +125,8 @@ def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
     scores = {
         "Plain model": races[["baseline_log_loss", "baseline_hits"]].set_axis(["log_loss", "hits"], axis=1),
         "Rating model alone": scored(riders, "model_win", "model_top_ten"),
+        "Simulated races": scored(riders, "chance", "top_ten"),
     }
-    if "win" in riders:
-        scores["Simulated races"] = scored(riders, "chance", "top_ten")
     groups = [*races.groupby("kind"), *races.groupby(races["date"].str[:4]), ("all", races)]
     print_table(
         [
@@ -136,16 +135,15 @@ def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
             for name, group in groups
         ]
     )
-    if "win" in riders:
-        favourites = riders.loc[riders.groupby("race_id")["win"].idxmax()]
-        won = (favourites["place"] == 1).mean()
-        print(f"The favourite is given {favourites['win'].mean():.0%} and wins {won:.0%}.")
-        winners = riders[riders["place"] == 1].assign(lost=np.log(riders["model_win"] / riders["chance"]))
-        print(
-            winners.nlargest(10, "lost")[["race_id", "name", "role", "model_win", "chance"]]
-            .round(3)
-            .to_string(index=False)
-        )
+    favourites = riders.loc[riders.groupby("race_id")["win"].idxmax()]
+    won = (favourites["place"] == 1).mean()
+    print(f"The favourite is given {favourites['win'].mean():.0%} and wins {won:.0%}.")
+    winners = riders[riders["place"] == 1].assign(lost=np.log(riders["model_win"] / riders["chance"]))
+    print(
+        winners.nlargest(10, "lost")[["race_id", "name", "role", "model_win", "chance"]]
+        .round(3)
+        .to_string(index=False)
+    )
 
 
 def plot_calibration(riders: pd.DataFrame, path: Path) -> None:
@@ -181,17 +179,24 @@ def main() -> None:
     options = parser.parse_args()
     races = pd.read_csv(options.folder / "backtest.csv")[:: options.every]
     options.work.mkdir(parents=True, exist_ok=True)
-    saved = {race: options.work / f"{race.race_id}-{options.runs}.parquet" for race in races.itertuples()}
-    if missing := [race for race, path in saved.items() if not path.exists()]:
-        results, masses_kg = read_all(options.folder)
-    for race in missing:
-        write_frame(saved[race], forecast(race, results, masses_kg, options.folder, options.runs))
-        print(race.race_id, file=sys.stderr)
-    riders = pd.concat(map(pd.read_parquet, saved.values()), ignore_index=True)
-    if options.runs:
-        riders["chance"] = with_near_misses(riders)
+    everything, forecasts, rounds = cache(lambda: read_all(options.folder)), {}, []
+    for first in range(0, options.runs, ROUND_RUNS):
+        parts = []
+        for race in races.itertuples():
+            path = options.work / f"{race.race_id}-{first}.parquet"
+            if not path.exists():
+                if race.race_id not in forecasts:
+                    forecasts[race.race_id] = forecast(race, *everything(), options.folder)
+                riders, scenario = forecasts[race.race_id]
+                seed = zlib.crc32(race.race_id.encode()) + first
+                write_frame(path, riders.assign(**simulated(scenario, range(seed, seed + ROUND_RUNS))))
+            parts.append(pd.read_parquet(path))
+        rounds.append(pd.concat(parts, ignore_index=True))
+        print(f"{first + ROUND_RUNS} runs of each race", file=sys.stderr)
+    riders = rounds[0].assign(**sum(each[SHARES] for each in rounds) / len(rounds))
+    riders["chance"] = with_near_misses(riders)
     report(races, riders)
-    if options.plot and options.runs:
+    if options.plot:
         plot_calibration(riders, options.plot)
 
 
