@@ -20,7 +20,8 @@ class Clock:
         12, 0, 60, "Between the looks round of one who holds his place, but not his lane"
     )
     lively_frac: float = param(0.04, 0, 1, "With more of a pack leaving it, all look round that often")
-    stirring_steer_s: float = param(6, 1, 24, "And with fewer, this often")
+    stirring_frac: float = param(0.005, 0, 1, "With more than this, which is anybody in a usual field")
+    stirring_steer_s: float = param(6, 1, 24, "They look round this often")
     calm_steer_s: float = param(12, 1, 30, "The same in a pack that nobody is leaving")
     settled_s: float = param(48, 0, 120, "And, on average, for one who sits undisturbed on a steady wheel")
     routine_s: float = param(46, 0, 120, "One who just sits in is seen to this seldom")
@@ -126,6 +127,7 @@ class Steering:
     moving_up_frac: float = param(0.09, 0.02, 0.2, "Faster than the group, to move up", BY_EYE)
     hurrying_frac: float = param(0.15, 0.02, 0.3, "The same in the finale")
     least_pace_mps: float = param(5, 0, 10, "A slower group is passed as if it went this fast")
+    boxed_in_places: int = param(250, 50, 5000, "Further back in a huge field, only favourites move up")
     given_way_m: float = param(8, 3, 40, "A follower who drifts back opens no more of a gap than this")
     drifting_mps: float = param(0.9, 0.3, 2, "Slower than the group, to drop back", BY_EYE)
     keeps_going_frac: float = param(0.1, 0, 0.3, "More of W′, that he spends once he is moving up")

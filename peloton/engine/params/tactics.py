@@ -44,6 +44,7 @@ class Opening:
     patience_s: float = param(1100, 100, 5000, "In this time that fades to 1/e")
     size_riders: Span = param((4, 12), 1, 60, "Teams that want the stage object to a move as it grows so")
     control_patience_s: float = param(2200, 200, 10_000, "In this time that fades to 1/e")
+    usual_teams: int = param(25, 5, 100, "With more, most miss every move, and each leaves it to the others")
     flag_s: float = param(200, 0, 1000, "Every move is chased for so long after the start")
     usual_day_s: float = param(12_000, 1000, 30_000, "In a shorter race all these times shrink")
     established_s: float = param(

@@ -127,13 +127,13 @@ def _following_mps(rules: Following, columns: Columns, slot: int, dt_s: float) -
 
 
 @inner_kernel
-def choose_speeds(model: Model, columns: Columns, pack: Pack) -> bool:
+def choose_speeds(model: Model, columns: Columns, pack: Pack) -> int:
     """Have each rider pedal or coast for the speed that he wants, and brake only to stay under the safe one.
 
-    One who will not give the power for it gets the speed that his power buys. Returns whether that is
-    costing anybody his wheel.
+    One who will not give the power for it gets the speed that his power buys. Returns how many that
+    is costing their wheel.
     """
-    rules, losing_it_m, slipping = model.params.following, model.params.steering.losing_it_m, False
+    rules, losing_it_m, slipping = model.params.following, model.params.steering.losing_it_m, 0
     dt_s = pack.step_s
     for slot in _slots(pack):
         from_mps, guide = columns.speed_mps[slot], columns.guide[slot]
@@ -148,7 +148,7 @@ def choose_speeds(model: Model, columns: Columns, pack: Pack) -> bool:
                 solve_speed_mps(_load(columns, slot), most_w, from_mps, dt_s, max(guess_mps, 0.0)), to_mps
             )
             off_m = columns.distance_m[guide] - columns.distance_m[slot] - columns.spacing_m[slot]
-            slipping |= guide != OPEN_ROAD and off_m > losing_it_m
+            slipping += guide != OPEN_ROAD and off_m > losing_it_m
         columns.next_mps[slot], columns.strained[slot] = to_mps, strained
     return slipping
 
@@ -184,7 +184,7 @@ def move_pack(model: Model, state: State, pack: Pack) -> None:
     weigh_forces(model, sky, columns, pack)
     slipping = choose_speeds(model, columns, pack)
     crossing = pay_and_move(model, columns, pack)
-    if slipping:
+    if slipping > model.params.clock.stirring_frac * pack.count:
         pack.steers_s = min(pack.steers_s, pack.steered_s + model.params.clock.stirring_steer_s)
     for slot in range(pack.first, pack.first + pack.count if crossing else 0):
         pass_marks(model, state, pack, slot)

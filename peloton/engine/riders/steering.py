@@ -46,6 +46,8 @@ def _take_turn(rules: Steering, group: Group, rider: RiderState, elapsed_s: floa
 def _wants_forward(rules: Steering, group: Group, rider: RiderState, head: RiderState) -> bool:
     if rider.stance == Stance.WORK:
         return rider.offer > rules.stronger_factor * head.offer or rider.place > group.workers + 1
+    if rider.place > rules.boxed_in_places and not rider.contender:
+        return False
     moving_up = rider.aim == Aim.ADVANCE
     if rider.w_balance_j < (rider.move_up_frac - rules.keeps_going_frac * moving_up) * rider.w_prime_j:
         return False
@@ -265,7 +267,7 @@ def steer_pack(model: Model, state: State, pack: Pack) -> None:
         group = state.groups[number]
         leaving = _steer_group(model, state, pack, group)
         lively |= leaving > clock.lively_frac * pack.count
-        stirring |= leaving > 0
+        stirring |= leaving > clock.stirring_frac * pack.count
         stirring |= number > pack.first_group and _is_closing_in(state, group, clock.calm_steer_s)
     lively_s = race.dt_s * (clock.finale_steer_steps if pack.finale else clock.steer_steps)
     calm_s = clock.stirring_steer_s if stirring else clock.calm_steer_s

@@ -27,10 +27,11 @@ def objection(model: Model, state: State, number: int) -> float:
 @inner_kernel
 def is_acceptable(model: Model, state: State) -> bool:
     """Say whether the bunch would let those who are ahead go."""
-    objections = 0.0
+    rules, objections = model.params.opening, 0.0
     for number in range(len(state.teams)):
         objections += objection(model, state, number)
-    return objections < 1.0 and state.race.time_s > model.params.opening.flag_s * model.day.haste_frac
+    tolerated = max(len(state.teams) / rules.usual_teams, 1.0) ** 2
+    return objections < tolerated and state.race.time_s > rules.flag_s * model.day.haste_frac
 
 
 @inner_kernel

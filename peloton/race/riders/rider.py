@@ -49,9 +49,9 @@ _CDA_M2, _CDA_AT_KG, _CDA_POWER = 0.255, 69.0, 0.36  # flat speed follows power 
 _CP_POWER = 0.75  # and aerobic power as mass to this
 _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, whatever his type; estimates
 # What a rating of 100 adds to one of 50
-_CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.42, 0.25
+_CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.52, 0.25
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
-_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.88, 1.12
+_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.97, 1.3
 _TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
 _SPRINT_MASS_FRAC = 0.12  # the same in a bunch sprint, with its shelter and its jumps
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
@@ -185,7 +185,7 @@ def suppose_body(
     w_prime_j = build.w_prime_j * factors.mass * factors.w_prime * size**_CP_POWER
     if sprinting is not None:
         load = blend(usual_size**_CDA_POWER * drag, usual_size**0.9, _SPRINT_MASS_FRAC)
-        scale, engine = 0.96 * factors.mass * load, min(max(cp_w / (middle_w * load), 0.9), 1.25)
+        scale, engine = 0.9 * factors.mass * load, min(max(cp_w / (middle_w * load), 0.9), 1.25)
         peak_w = usual.peak_w * factors.peak * scale * _rated(sprinting, _SPRINTING_GAIN)
         w_prime_j = usual.w_prime_j * factors.w_prime * scale * _rated(sprinting, 0.7 * _SPRINTING_GAIN)
         peak_w, w_prime_j = peak_w / engine**_FRESH_PEAK_POWER, w_prime_j / engine**_FRESH_RESERVE_POWER
