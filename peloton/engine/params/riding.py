@@ -127,7 +127,6 @@ class Steering:
     moving_up_frac: float = param(0.09, 0.02, 0.2, "Faster than the group, to move up", BY_EYE)
     hurrying_frac: float = param(0.15, 0.02, 0.3, "The same in the finale")
     least_pace_mps: float = param(5, 0, 10, "A slower group is passed as if it went this fast")
-    boxed_in_places: int = param(250, 50, 5000, "Further back in a huge field, only favourites move up")
     given_way_m: float = param(8, 3, 40, "A follower who drifts back opens no more of a gap than this")
     drifting_mps: float = param(0.9, 0.3, 2, "Slower than the group, to drop back", BY_EYE)
     keeps_going_frac: float = param(0.1, 0, 0.3, "More of W′, that he spends once he is moving up")

@@ -51,7 +51,7 @@ class Opening:
         50, 20, 200, "A lead that ends the fight; twice that, if there are objections"
     )
     away_s: float = param(20, 5, 60, "Those with less are not named as part of the break")
-    too_late_s: float = param(1500, 0, 5000, "To go: from here on an attack is for the win")
+    too_late_s: float = param(1500, 0, 5000, "To go, less a deciding climb: attacks are for the win")
     again_s: float = param(4500, 1500, 20_000, "To go: a catch before this starts the fight again")
     blocking_effort: float = param(0.55, 0.3, 1, "While the break is let go")
     restless_effort: float = param(1, 0.6, 1.4, "Between attacks")

@@ -46,8 +46,6 @@ def _take_turn(rules: Steering, group: Group, rider: RiderState, elapsed_s: floa
 def _wants_forward(rules: Steering, group: Group, rider: RiderState, head: RiderState) -> bool:
     if rider.stance == Stance.WORK:
         return rider.offer > rules.stronger_factor * head.offer or rider.place > group.workers + 1
-    if rider.place > rules.boxed_in_places and not rider.contender:
-        return False
     moving_up = rider.aim == Aim.ADVANCE
     if rider.w_balance_j < (rider.move_up_frac - rules.keeps_going_frac * moving_up) * rider.w_prime_j:
         return False

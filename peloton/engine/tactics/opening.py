@@ -6,7 +6,7 @@ from peloton.base.kernel import inner_kernel
 from peloton.engine.enums import EventKind
 from peloton.engine.log import emit
 from peloton.engine.params.declaring import ramp
-from peloton.engine.road import is_windy
+from peloton.engine.road import is_decisive, is_windy
 from peloton.engine.state import Group, Model, Outlook, State
 from peloton.engine.tactics.attacks import try_for_the_break
 
@@ -48,7 +48,7 @@ def fight_for_the_break(model: Model, state: State, bunch: Group, outlook: Outlo
             index = int(state.order[place])
             if bunch.behind_s - state.groups[state.riders[index].group].behind_s > rules.away_s:
                 emit(state, EventKind.BREAK, index, place == 0, bunch.behind_s, race.riders_ahead)
-    elif outlook.to_go_s < rules.too_late_s:
+    elif outlook.to_go_s - outlook.top_s * is_decisive(model, outlook) < rules.too_late_s:
         race.settled = True
     elif bunch.behind_s < rules.established_s:
         try_for_the_break(model, state, bunch)

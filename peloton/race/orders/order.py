@@ -30,8 +30,9 @@ _OTHERS_S = 600.0
 class Order:
     """Tell the rider with this bib to take up a task. No director overrules it while it runs.
 
-    It starts at a race time, where he reaches a distance, or when he is so far behind the head of the race;
-    with no trigger, at once. It ends after `for_s` or at `until_m`; with neither, after 45 s for an attack
+    It starts at the race time `at_s`, where he reaches `at_m`, or when he is `at_gap_s` behind the head of
+    the race; with no trigger, at once.
+    It ends after `for_s` or at `until_m`; with neither, after 45 s for an attack
     and ten minutes for most tasks. It also ends once he is within `until_gap_s` of the head of the race.
     Without `power_w` he judges the pace himself.
 

@@ -56,6 +56,7 @@ _TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyr
 _SPRINT_MASS_FRAC = 0.12  # the same in a bunch sprint, with its shelter and its jumps
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
 _PUNCH_RESERVES = (0.85, 1.6)  # the least and most that it makes of W′
+_PUNCH_ENGINE_FRAC = 0.05  # and the most that it adds to CP, where W′ cannot give all of it
 _PUNCH_PEAK_POWER = 0.45  # a deeper reserve helps a sprint too, so the peak gives way to keep that as rated
 _CLIMBING_LOSS = 0.09  # and what 0 takes away: one who cannot climb is heavy, but still has an engine
 
@@ -179,6 +180,7 @@ def suppose_body(
         climb_w = (
             middle_w * usual_size**0.9 * _rated(climbing, _CLIMBING_GAIN if climbing > 50 else _CLIMBING_LOSS)
         )
+    measured = cp_w is not None
     cp_w = cp_w or climb_w or trial_w or typical_w
     drag = 1.0 if trial_w is None else min(max(cp_w / trial_w, 0.9), 1.12)
     peak_w = build.peak_w * factors.mass * factors.peak * size**_CP_POWER
@@ -194,6 +196,7 @@ def suppose_body(
         needed_j = (usual_w * usual_size**0.9 * _rated(punch, _PUNCH_GAIN) - cp_w) * _PUNCH_S
         deeper = min(max(needed_j / w_prime_j, _PUNCH_RESERVES[0]), _PUNCH_RESERVES[1])
         w_prime_j, peak_w = w_prime_j * deeper, peak_w / deeper**_PUNCH_PEAK_POWER
+        cp_w += 0 if measured else min(max(needed_j - w_prime_j, 0) / _PUNCH_S, _PUNCH_ENGINE_FRAC * cp_w)
     on_the_trial_bicycle = {}
     if trial_w is not None:
         afforded = cp_w / trial_w * usual_size**_CDA_POWER  # against the middle rider's load
