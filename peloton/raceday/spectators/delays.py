@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from peloton.base.arrays import Floats
-from peloton.formats.transport.gtfs import Ints
+from peloton.base.arrays import Ints
 from peloton.raceday.spectators.transit import Transit
 
 ON_THE_ROAD = ("bus", "tram")

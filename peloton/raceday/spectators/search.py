@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.formats.transport.gtfs import Ints
+from peloton.base.arrays import Ints
 
 BRANCH = np.dtype([("node", "i8"), ("previous", "i8"), ("leg", "i8"), ("stops", "i8"), ("cost", "f8")])
 
