@@ -38,9 +38,13 @@ _ROWS_A_PART = 200_000
 
 
 class Race:
-    """A pure function of its scenario and seed. With `record`, it keeps every step for `telemetry`.
+    """One race, which follows to the last bit from its scenario and seed.
 
-    Without `story` it keeps no notes for the commentary, so that its events have no break, gaps or catches.
+    Args:
+        scenario: The course, riders, weather and orders.
+        seed: Decides all that is left to chance, from 0 to 2**53.
+        record: Keep every step, for `telemetry`.
+        story: If false, no notes are kept for the commentary, and the events have no break, gaps or catches.
     """
 
     scenario: Scenario

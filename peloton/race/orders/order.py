@@ -31,10 +31,9 @@ class Order:
     """Tell the rider with this bib to take up a task. No director overrules it while it runs.
 
     It starts at the race time `at_s`, where he reaches `at_m`, or when he is `at_gap_s` behind the head of
-    the race; with no trigger, at once.
-    It ends after `for_s` or at `until_m`; with neither, after 45 s for an attack
-    and ten minutes for most tasks. It also ends once he is within `until_gap_s` of the head of the race.
-    Without `power_w` he judges the pace himself.
+    the race; with no trigger, at once. It ends after `for_s` or at `until_m`; with neither, after 45 s for an
+    attack and ten minutes for most tasks. It also ends once he is within `until_gap_s` of the head of the
+    race. Without `power_w` he judges the pace himself.
 
     With the bib of a rival in `if_dropped` or `if_attacks`, it also waits for that to happen. With a bib in
     `target`, `mark` goes with every attack of that rider, and `go_back` waits for him and paces him. With

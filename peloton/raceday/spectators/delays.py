@@ -9,8 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from peloton.base.arrays import Floats
-from peloton.base.arrays import Ints
+from peloton.base.arrays import Floats, Ints
 from peloton.raceday.spectators.transit import Transit
 
 ON_THE_ROAD = ("bus", "tram")

@@ -7,9 +7,8 @@ bites. `weights` has a row for each leg: the cost of boarding it, and that of ea
 
 import numpy as np
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, Ints
 from peloton.base.kernel import inner_kernel, kernel
-from peloton.base.arrays import Ints
 
 BRANCH = np.dtype([("node", "i8"), ("previous", "i8"), ("leg", "i8"), ("stops", "i8"), ("cost", "f8")])
 
