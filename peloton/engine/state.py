@@ -259,6 +259,7 @@ class RaceState:
     legs: float = 1.0  # the share of its fresh CP that the field has now
     threat_s: float  # the least deficit in the standings among those ahead of the bunch
     riders_ahead: int
+    leaders: int  # those of them who are at the head of the race, or may soon be again
     favourite_ahead: bool
     sprint_frac: float  # the chance of a sprint, on what is left for the bunch
     keenest_will: float

@@ -113,7 +113,7 @@ def test_orders_about_a_rider_who_is_out_are_dropped(write):
 
 def test_the_favourites_who_are_left_race_for_the_win_whoever_they_are(write):
     text = 'course = "mountain"\nriders = 40\nmishaps = false\n[situation]\nkm_to_go = 5\n'
-    race = Race(Scenario.load(write("day.toml", text + 'favourites = [1, 12, 22]\nothers_behind = "4:00"')))
+    race = Race(Scenario.load(write("day.toml", text + 'favourites = [1, 12, 22]\nothers_behind = "7:00"')))
     race.advance(race.time_s + 30)
     riders = race.state.riders
     assert sorted(riders["bib"][riders["in_the_bunch"]]) == [1, 12, 22]

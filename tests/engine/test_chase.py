@@ -50,7 +50,7 @@ def test_no_team_has_that_will_among_equals(moment, usual, tmp_path):
 def test_a_team_never_rides_against_its_own_man(moment):
     team = keenest(before := moment("flat", 40, (NOBODIES, 200)))
     assert quota(before.model, before.state, team, Pace.CHASE) >= 2
-    now = moment("flat", 40, ([*NOBODIES, helper_of(before, team)], 200))
+    now = moment("flat", 60, ([*NOBODIES, helper_of(before, team)], 400))
     assert now.state.teams[team].will == 0
     for _ in range(10):
         now.ride(30)

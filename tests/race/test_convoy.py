@@ -60,7 +60,7 @@ def test_cars_are_let_through_to_the_break_as_the_gap_allows(flat, lead_s, team_
 def test_cars_neither_reverse_nor_outrun_a_car(flat):
     race, places_m, looks_s = joined(flat, 90, to_go_km=25), [], []
     while not race.state.race.finale:
-        race.advance(race.state.race.next_look_s + 1)
+        race.advance(max(race.state.race.next_look_s, race.time_s) + 1)
         looks_s.append(race.state.race.last_look_s)
         places_m.append(race.state.cars["distance_m"].copy())
     speeds_mps = np.diff(places_m, axis=0) / np.diff(looks_s)[:, None]

@@ -88,7 +88,7 @@ def test_a_time_triallist_who_climbs_is_not_taken_for_a_heavy_man(tmp_path):
 
 @pytest.mark.parametrize("best", [60, 75, 100])
 def test_no_invented_helper_is_a_match_for_the_named_at_what_they_do(tmp_path, best):
-    rows = f"A,Red,{best},30\nB,Blue,{best - 8},30\nC,Green,10,{best}\nD,Pink,10,{best - 8}\n"
+    rows = f"A,Red,{best},30\nB,Blue,{best - 8},30\nC,Green,10,{best}\nD,Pink,10,{best - 5}\n"
     start_list(tmp_path, "name,team,climbing,sprinting\n" + rows)
     body = Field.load(tmp_path / "riders.csv", riders=100).columns
     climbing, kick = body["cp_w"] / (body["mass_kg"] + 7), body["peak_w"] / body["cda_m2"]

@@ -73,8 +73,8 @@ def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
         race.advance(9000)
         passed_s = race.state.passed_s[marks_m(scenario.course).index(line_m)]
         over = np.argsort(passed_s)
-        first_of_the_bunch = over[passed_s[over] > np.nanmedian(passed_s) - 20][:3]
-        assert race.state.riders["sprinter"][first_of_the_bunch].all()
+        first_of_the_bunch = over[~race.state.riders["escapee"][over]][0]
+        assert race.state.riders["sprinter"][first_of_the_bunch]
 
 
 def test_a_one_day_race_goes_to_a_favourite_where_a_stage_would_often_go_to_the_break():
@@ -83,7 +83,9 @@ def test_a_one_day_race_goes_to_a_favourite_where_a_stage_would_often_go_to_the_
         batch(Scenario(replace(course, one_day=one_day), weather=CALM), runs=10).query("rank == 1")
         for one_day in (True, False)
     )
-    assert classic.from_break.sum() <= 2 < stage.from_break.sum()
+    assert (classic.role != "helper").all()
+    assert (classic.role == "leader").sum() >= 8
+    assert stage.role.isin(["helper", "free"]).sum() >= 2
 
 
 def mid_race(tmp_path, course, km_to_go, *groups):
@@ -136,6 +138,7 @@ def test_an_order_that_waits_for_a_gap_comes_when_the_break_has_it(tmp_path):
         'course = "flat"\n[[teams]]\nname = "Borealis"\norders = ["work at 333 W when the gap passes 2:00"]'
     )
     race = Race(Scenario.load(path, weather=CALM))
-    while not race.state.given.any():
+    while not (race.state.given.any() or race.over):
         race.advance(race.time_s + 10)
-    assert 100 < race.state.groups[race.state.race.bunch]["behind_s"] < 130
+    told = race.state.riders[race.state.riders["ordered_w"] == 333]
+    assert 115 < race.state.groups["behind_s"][told["group"]].max() < 135

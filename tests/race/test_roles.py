@@ -13,7 +13,7 @@ from peloton.race.setup.team_plans import make_plans
 
 STARS = """bib,name,team,climbing,sprinting,time_trial,punch,cobbles,mass_kg
 1,Fast,Pair,20,99,45,50,50,76
-2,Cobbler,Pair,55,80,65,100,100,75
+2,Cobbler,Pair,45,80,55,100,100,75
 11,First,Climbers,98,45,80,60,40,61
 12,Second,Climbers,92,45,70,55,40,62
 """

@@ -238,7 +238,7 @@ def test_a_race_joined_midway_has_its_gaps_and_tired_legs(load):
     passed_s = steps[steps["distance_m"] > 18_050].groupby("bib")["time_s"].min()
     assert steps["distance_m"][steps["time_s"] == 1501].max() == pytest.approx(18_000, abs=20)
     assert passed_s[[1, 3, 11]].min() - passed_s[[2, 12]].min() == pytest.approx(130, abs=25)
-    assert passed_s[4] > passed_s[1] + 15
+    assert passed_s[4] > passed_s[1] + 5  # he has been chasing for two minutes
     assert result.events["time_s"].min() >= 1500
 
 

@@ -14,6 +14,7 @@ class Situation:
     out_of_contention_s: float = param(240, 30, 1200, "Behind the bunch, a contender is one no longer")
     incumbency_riders: float = param(1.5, 0, 5, "More contenders, that another group needs to be the bunch")
     with_the_leaders_s: float = param(5, 1, 30, "So near the head of the race is with it")
+    one_break_s: float = param(25, 0, 120, "A break that attacks itself is still one, within this")
     decisive_stakes: float = param(0.35, 0.05, 0.9, "A rise that matters this much is raced")
     steep_frac: float = param(0.5, 0.1, 0.9, "From this share of climbing, each rides his own pace on it")
 

@@ -44,7 +44,8 @@ def gain_frac(model: Model, state: State, bunch: Group, outlook: Outlook, crew: 
     """Estimate the seconds that so many helpers, flat out, would take back on the leaders in each second."""
     rules, front, climbing_frac = model.params.chase, state.groups[0], outlook.climbing_to_go_frac
     ours = rules.burn_factor * rotation_effort(model, bunch.strength, crew, climbing_frac)
-    theirs = rules.tired_break_frac * rotation_effort(model, front.strength, front.count, climbing_frac)
+    riders = max(front.count, state.race.leaders)
+    theirs = rules.tired_break_frac * rotation_effort(model, front.strength, riders, climbing_frac)
     gain = math.pow(ours / theirs, 1.0 / along(rules.power_law_factor, climbing_frac)) - 1.0
     return max(gain, rules.least_gain_frac) * model.day.judgement
 
@@ -80,12 +81,11 @@ def gap_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tu
     wished_s, pace = wished_gap_s(model, state, bunch, outlook, outlook.to_go_s - within_s)
     closing_frac = (bunch.behind_s - wished_s) / within_s
     closing_frac = min(max(closing_frac, rules.correction_frac.start), rules.correction_frac.end)
-    theirs = member(state, front, 0).effort  # 0 while he attacks
-    theirs = (
-        max(theirs, rules.least_effort)
-        if theirs > 0.0
-        else flat_out_effort(model, front, front.count, outlook)
+    theirs, riders = member(state, front, 0).effort, max(front.count, state.race.leaders)
+    attacking = theirs == 0.0 or (
+        riders > front.count and outlook.to_go_s < model.params.breakaway.finale_s.start
     )
+    theirs = flat_out_effort(model, front, riders, outlook) if attacking else max(theirs, rules.least_effort)
     effort = theirs * math.pow(1.0 + closing_frac, along(rules.power_law_factor, outlook.climbing_frac))
     if pace == Pace.LEASH and state.race.keenest_will <= 1.0:
         effort = min(effort, along(rules.loose_effort, outlook.climbing_frac))

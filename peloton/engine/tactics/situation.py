@@ -66,9 +66,10 @@ def _find_the_bunch(model: Model, state: State) -> None:
 
 
 @inner_kernel
-def _note_ahead(state: State, group: Group, rider: RiderState) -> None:
-    race = state.race
-    state.teams[rider.team].represented |= rider.captain or (rider.escapee and rider.group == 0)
+def _note_ahead(model: Model, state: State, group: Group, rider: RiderState) -> None:
+    race, leading = state.race, rider.group == 0 or group.behind_s < model.params.situation.one_break_s
+    state.teams[rider.team].represented |= rider.captain or (rider.escapee and leading)
+    race.leaders += leading
     race.riders_ahead += 1
     race.threat_s = min(race.threat_s, rider.deficit_s)
     race.favourite_ahead |= rider.contender
@@ -104,7 +105,7 @@ def _note_riders(model: Model, state: State, number: int) -> None:
         if rider.priority == Priority.USER and group.behind_s < rider.until_gap_s:
             release(race, rider)
         if number < race.bunch:
-            _note_ahead(state, group, rider)
+            _note_ahead(model, state, group, rider)
         elif rider.status == Status.RACING and (rider.captain or rider.escapee or rider.from_break):
             _note_not_ahead(model, state, group, rider)
         if in_the_bunch and not rider.done:
@@ -123,6 +124,6 @@ def read_situation(model: Model, state: State) -> None:
         team = state.teams[number]
         team.best_group, team.last_group = race.groups, 0
         team.represented, team.helpers, team.chance = False, 0, 0.0
-    race.riders_ahead, race.threat_s, race.favourite_ahead = 0, math.inf, False
+    race.riders_ahead, race.leaders, race.threat_s, race.favourite_ahead = 0, 0, math.inf, False
     for number in range(race.groups):
         _note_riders(model, state, number)
