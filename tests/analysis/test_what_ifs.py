@@ -83,8 +83,8 @@ def test_forking_before_a_place_gives_the_race_with_that_order_from_the_start(fi
     for run in range(3):
         orders = [[Order(5, "attack", at_m=place.distance_m)] for place in places] + [[]]
         races = (Race(replace(job.scenario_of(run), orders=given), seed=3 + run) for given in orders)
-        ranks = [race.run().results.query("bib == 5")["rank"].astype(float).item() for race in races]
-        np.testing.assert_array_equal(job(run)["rank"][0], ranks)
+        over_the_line = [race.run().results["bib"].tolist().index(5) + 1 for race in races]
+        assert job(run)["rank"][0].tolist() == over_the_line
 
 
 def test_rivals_are_uncertain_and_team_mates_are_not(finale):
