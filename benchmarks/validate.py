@@ -137,7 +137,7 @@ def draw(races: pd.DataFrame, ours: pd.DataFrame) -> Figure:
         axes.axline((middle, middle), slope=1, c=FAINT_INK, lw=0.8)
         axes.set(title=title, xlabel="real", ylabel="simulated")
         quiet_axes(axes)
-    speed.legend(frameon=False)
+    speed.legend(frameon=False, loc="lower right")
     return figure
 
 

@@ -20,8 +20,8 @@ FIELD_SIZES = {"worldtour": 176, "women": 154, "club": 60}
 
 _TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
 # The lower the level, the more riders differ
-_SPREADS = {"worldtour": 1.0, "women": 1.8, "elite": 1.4, "club": 2.0}
-_THIN_FRAC = {"women": 0.12}  # of their engines, that the last team's helpers lack: few teams are deep
+_SPREADS = {"worldtour": 1.0, "women": 1.4, "elite": 1.4, "club": 2.0}
+_THIN_FRAC = {"women": 0.07}  # of their engines, that the last team's helpers lack: few teams are deep
 _LINE_UPS = {  # by the team's purpose, with its leader first
     "overall": "allrounder climber rouleur climber puncheur rouleur allrounder climber",
     "mountains": "climber allrounder rouleur puncheur climber sprinter rouleur allrounder",
@@ -72,7 +72,7 @@ def _endless_riders(level: str) -> Iterator[Rider]:
                 engine += _HELPERS_SHARE * leader_class
             elif rider_type == "sprinter":
                 kick -= 0.05
-            engine -= (slot > 0) * _THIN_FRAC.get(level, 0) * (number % len(_TEAMS)) / len(_TEAMS)
+            engine -= (slot > 0) * _THIN_FRAC.get(level, 0) * math.sqrt(number % len(_TEAMS) / len(_TEAMS))
             yield Rider(
                 bib=10 * number + slot + 1,
                 name=next(names),
