@@ -21,7 +21,7 @@ FIELD_SIZES = {"worldtour": 176, "women": 154, "club": 60}
 _TEAM_SIZES = {"worldtour": 8, "women": 7, "elite": 6, "club": 5}
 # The lower the level, the more riders differ
 _SPREADS = {"worldtour": 1.0, "women": 1.4, "elite": 1.4, "club": 2.0}
-_THIN_FRAC = {"women": 0.07}  # of their engines, that the last team's helpers lack: few teams are deep
+_THIN_FRAC = {"women": 0.045}  # of their engines, that the last team's helpers lack: few teams are deep
 _LINE_UPS = {  # by the team's purpose, with its leader first
     "overall": "allrounder climber rouleur climber puncheur rouleur allrounder climber",
     "mountains": "climber allrounder rouleur puncheur climber sprinter rouleur allrounder",
