@@ -5,6 +5,7 @@ import numpy as np
 from peloton.base.kernel import inner_kernel
 from peloton.engine.rider import RiderState
 from peloton.engine.state import SKY_EVERY_S, Day, Model, Outlook, Sky, State
+from peloton.physics.air import head_and_cross_mps
 
 
 @inner_kernel
@@ -34,7 +35,7 @@ def sky_now(model: Model, state: State) -> Sky:
 @inner_kernel
 def winds_mps(sky: Sky, north: float, east: float) -> tuple[float, float]:
     """Give the headwind, and the crosswind from the left, on a road that points this way."""
-    return sky.north_mps * north + sky.east_mps * east, sky.north_mps * east - sky.east_mps * north
+    return head_and_cross_mps(sky.north_mps, sky.east_mps, north, east)
 
 
 @inner_kernel

@@ -1,9 +1,11 @@
 """How fast a road may be taken: grip in the bends, and braking before them."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
 from peloton.physics.power import GRAVITY_MPS2
+from peloton.physics.surface import GRIP_FACTORS, by_surface
 
 DRY_GRIP_FRAC = 0.9  # Zignoli (2021)
 WET_GRIP_FRAC = 0.45  # between his 0.36 and what wet stages show; an estimate
@@ -11,6 +13,11 @@ GRIP_USED_FRAC = 0.75  # riders keep the rest in hand; an estimate
 TOP_SPEED_MPS = 27.0  # 97 km/h: nobody lets a bicycle run much faster on an open road
 
 _PITCH_OVER_FRAC = 0.6  # braking at more g than this lifts the rear wheel (Wilson 2004)
+
+
+def road_grip_frac(surface: ArrayLike, rain: ArrayLike) -> Floats:
+    """The tyres' friction on each of these surfaces, wet or dry."""
+    return np.asarray(np.where(rain, WET_GRIP_FRAC, DRY_GRIP_FRAC) * by_surface(surface, GRIP_FACTORS))
 
 
 def speed_limits_mps(curvature_pm: Floats, grade_frac: Floats, grip_frac: Floats, step_m: float) -> Floats:

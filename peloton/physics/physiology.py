@@ -1,6 +1,9 @@
 """What a body can give: critical power (CP), the reserve above it (W′), and what wears both down."""
 
-from peloton.base.kernel import kernel
+import numpy as np
+
+from peloton.base.kernel import inner_kernel, kernel
+from peloton.physics.power import Values
 
 FUEL_JPKG = 150_000.0  # 8.8 g of glycogen a kilogram, as in a loaded athlete (Murray and Rosenbloom 2018)
 # Elite riders refill W′ this much faster than Skiba's model says: Bartram et al. (2018), at 200 W under CP
@@ -41,31 +44,46 @@ def next_w_balance_j(
     return w_balance_j + min(spare_j, 0.0) + refilled_frac * (w_prime_j - w_balance_j)
 
 
+@inner_kernel
+def sugar_burn_w(power_w: Values, cp_w: float) -> Values:
+    """The use of sugar. It gives under half of the energy at ease, and nearly all of it at CP."""
+    sugar_frac: Values = np.minimum(0.4 + 0.55 * (power_w / cp_w) ** 2, 1.0)
+    return sugar_frac * power_w / _GROSS_EFFICIENCY
+
+
 @kernel
 def fuel_burn_w(power_w: float, cp_w: float, body_kg: float) -> float:
-    """The net use of glycogen. Sugar gives under half of the energy at ease, and nearly all of it at CP."""
-    sugar_frac = min(0.4 + 0.55 * (power_w / cp_w) ** 2, 1.0)
-    return sugar_frac * power_w / _GROSS_EFFICIENCY - _INTAKE_WPKG * body_kg
+    """The net use of glycogen, by a rider who eats as a professional does."""
+    return sugar_burn_w(power_w, cp_w) - _INTAKE_WPKG * body_kg
 
 
 @kernel
-def altitude_frac(height_m: float) -> float:
+def next_fuel_j(fuel_j: float, body_kg: float, burn_w: float, dt_s: float) -> float:
+    """The glycogen that is left after a step, between none and a full store."""
+    return min(max(fuel_j - burn_w * dt_s, 0.0), FUEL_JPKG * body_kg)
+
+
+@inner_kernel
+def altitude_frac(height_m: Values) -> Values:
     """The aerobic power left to an acclimatised rider (Bassett et al. 1999)."""
-    km = max(height_m, 0.0) / 1000.0
-    return max(0.99921 - 0.018991 * km - 0.01122 * km * km, 0.4)
+    km = np.maximum(height_m, 0.0) / 1000.0
+    left_frac: Values = np.maximum(0.99921 - 0.018991 * km - 0.01122 * km * km, 0.4)
+    return left_frac
 
 
-@kernel
-def heat_frac(temperature_c: float) -> float:
+@inner_kernel
+def heat_frac(temperature_c: Values) -> Values:
     """The power left in the heat: a parabola fitted to Peiffer and Abbiss (2011), 6% less at 32 °C.
 
     It levels off at the 16% that Racinais et al. (2015) found in riders who were not used to heat.
     """
-    return max(1.0 - 0.000264 * max(temperature_c - 17.0, 0.0) ** 2, 0.84)
+    left_frac: Values = np.maximum(1.0 - 0.000264 * np.maximum(temperature_c - 17.0, 0.0) ** 2, 0.84)
+    return left_frac
 
 
 @kernel
-def freshness_frac(work_jpkg: float, fragility: float, fuel_frac: float) -> float:
-    """The power left after the work done so far. `fragility` is 1 for a usual professional."""
-    worn = min(_FADE_PER_JPKG * fragility * work_jpkg, _MOST_FADE)
+def freshness_frac(wear_j: float, fuel_j: float, body_kg: float, fragility: float) -> float:
+    """The power left after this much work, on this much glycogen. A usual professional's `fragility` is 1."""
+    worn = min(_FADE_PER_JPKG * fragility * (wear_j / body_kg), _MOST_FADE)
+    fuel_frac = fuel_j / (FUEL_JPKG * body_kg)
     return (1.0 - worn) * (1.0 - _EMPTY_LOSS * max(1.0 - fuel_frac / _LOW_FUEL_FRAC, 0.0))

@@ -5,7 +5,7 @@ from peloton.engine.orders import call_up
 from peloton.engine.rider import RiderState
 from peloton.engine.road import outlook_of, sky_now
 from peloton.engine.state import Day, Model, Outlook, State
-from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w, heat_frac
+from peloton.physics.physiology import freshness_frac, fuel_burn_w, heat_frac, next_fuel_j
 from peloton.physics.power import Values
 
 
@@ -27,15 +27,15 @@ def _unit_power_w(day: Day, outlook: Outlook, rider: RiderState) -> float:
 
 @inner_kernel
 def _tire(model: Model, state: State, rider: RiderState) -> None:
-    race, outlook, tank_j = state.race, outlook_of(model, rider), FUEL_JPKG * rider.body_kg
+    race, outlook = state.race, outlook_of(model, rider)
     rules, ridden_s = model.params.body, max(race.time_s - max(rider.counted_s, rider.start_s), 0.0)
     power_w = (rider.work_j - rider.counted_work_j) / max(ridden_s, race.dt_s)
-    burnt_j = fuel_burn_w(power_w, rider.fresh_cp_w, rider.body_kg) * ridden_s
-    rider.fuel_j = min(max(rider.fuel_j - burnt_j, 0.0), tank_j)
+    burn_w = fuel_burn_w(power_w, rider.fresh_cp_w, rider.body_kg)
+    rider.fuel_j = next_fuel_j(rider.fuel_j, rider.body_kg, burn_w, ridden_s)
     hard_frac = 0.0 if model.day.time_trial else power_w / rider.fresh_cp_w - rules.usual_frac
     rider.wear_j += power_w * ridden_s * (1.0 + rules.hard_wear_factor * max(hard_frac, 0.0))
     rider.counted_s, rider.counted_work_j = race.time_s, rider.work_j
-    rider.freshness = freshness_frac(rider.wear_j / rider.body_kg, rider.fragility, rider.fuel_j / tank_j)
+    rider.freshness = freshness_frac(rider.wear_j, rider.fuel_j, rider.body_kg, rider.fragility)
     air_frac = outlook.altitude_frac * heat_frac(sky_now(model, state).temperature_c - outlook.cooler_c)
     rider.cp_w = rider.fresh_cp_w * rider.freshness * air_frac
     rider.peak_w = rider.fresh_peak_w * rider.freshness

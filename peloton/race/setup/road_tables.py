@@ -17,10 +17,10 @@ from peloton.engine.params.catalogue import Params
 from peloton.engine.records import Table, table
 from peloton.engine.state import LANE_M, SKY_EVERY_S, SLOWEST_WITHIN_M, Cell, Outlook, Sky
 from peloton.physics import cornering
-from peloton.physics.air import DRY_HUMIDITY_FRAC, LAPSE_CPM, WET_HUMIDITY_FRAC, WIND_SHARE, air_density_kgpm3
+from peloton.physics.air import cooler_c, felt_wind_mps, usual_density_kgpm3
 from peloton.physics.physiology import altitude_frac
 from peloton.physics.power import road_npkg
-from peloton.physics.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
+from peloton.physics.surface import CRR_FACTORS, Surface, by_surface, rain_crr_factor
 from peloton.race.conditions.terrain import Terrain, in_cells, moving_mean, sum_to_go
 from peloton.race.conditions.weather import Conditions
 
@@ -43,13 +43,14 @@ def sky_table(conditions: Conditions, start_height_m: float) -> Table[Sky]:
     middles_s = np.arange(0.5 * SKY_EVERY_S, max(last_s, 0.0) + SKY_EVERY_S, SKY_EVERY_S)
     wind_mps, from_deg, temperature_c, rain = conditions.along(middles_s)
     height_m = np.array(start_height_m)
-    density = air_density_kgpm3(height_m, temperature_c, np.where(rain, WET_HUMIDITY_FRAC, DRY_HUMIDITY_FRAC))
+    density = usual_density_kgpm3(height_m, temperature_c, rain)
+    north_mps, east_mps = felt_wind_mps(wind_mps, np.radians(from_deg))
     sky = {
-        "north_mps": WIND_SHARE * wind_mps * np.cos(np.radians(from_deg)),
-        "east_mps": WIND_SHARE * wind_mps * np.sin(np.radians(from_deg)),
+        "north_mps": north_mps,
+        "east_mps": east_mps,
         "temperature_c": temperature_c,
-        "density_factor": density / air_density_kgpm3(height_m, np.array(_TABLED_C), DRY_HUMIDITY_FRAC),
-        "crr_factor": np.where(rain, WET_CRR_FACTOR, 1.0),
+        "density_factor": density / usual_density_kgpm3(height_m, np.array(_TABLED_C)),
+        "crr_factor": rain_crr_factor(rain),
         "rain": rain,
     }
     return table(Sky, len(middles_s), sky)
@@ -58,12 +59,13 @@ def sky_table(conditions: Conditions, start_height_m: float) -> Table[Sky]:
 def _cells(course: Course, terrain: Terrain, params: Params) -> Table[Cell]:
     grid, rules = course.grid, params.road
     height_m, heading_rad = in_cells(grid.height_m), in_cells(grid.heading_rad)
-    crr, grip_frac = rules.asphalt_crr * _by_surface(course, CRR_FACTORS), _by_surface(course, GRIP_FACTORS)
+    surface, curvature_pm = in_cells(grid.surface), in_cells(grid.curvature_pm)
+    crr = rules.asphalt_crr * by_surface(surface, CRR_FACTORS)
     dry_mps, wet_mps = (
         cornering.speed_limits_mps(
-            in_cells(grid.curvature_pm), terrain.grade_frac, grip * grip_frac, grid.step_m
+            curvature_pm, terrain.grade_frac, cornering.road_grip_frac(surface, rain), grid.step_m
         )
-        for grip in (cornering.DRY_GRIP_FRAC, cornering.WET_GRIP_FRAC)
+        for rain in (False, True)
     )
     limit_mps = np.column_stack([dry_mps, wet_mps])
     edge_lane = ((in_cells(grid.width_m) / 2 - rules.verge_m) / LANE_M + 1e-6).astype(np.int32)
@@ -74,7 +76,7 @@ def _cells(course: Course, terrain: Terrain, params: Params) -> Table[Cell]:
         "crr": crr,
         "north": np.cos(heading_rad),
         "east": np.sin(heading_rad),
-        "air_density_kgpm3": air_density_kgpm3(height_m, _TABLED_C - _cooler_c(course), DRY_HUMIDITY_FRAC),
+        "air_density_kgpm3": usual_density_kgpm3(height_m, _TABLED_C - in_cells(cooler_c(grid.height_m))),
         "push_frac": 1 + easing_frac + np.clip(ramp_frac, -rules.most_pushing_frac, rules.most_pushing_frac),
         "limit_mps": limit_mps,
         "long_step_limit_mps": _least(limit_mps, 1, 1),
@@ -117,10 +119,10 @@ def _outlook(course: Course, terrain: Terrain, params: Params) -> Table[Outlook]
         "next_summit_m": _next_line_m([climb.end_m for climb in course.climbs], cells_m),
         "open_north": moving_mean(np.cos(heading_rad), 0, ahead) * (1 - terrain.climbing_frac),
         "open_east": moving_mean(np.sin(heading_rad), 0, ahead) * (1 - terrain.climbing_frac),
-        "altitude_frac": np.interp(height_m, levels_m, [*map(altitude_frac, levels_m)]),
-        "cooler_c": _cooler_c(course),
-        "crash_risk": _by_surface(course, crashes) * slope_risk,
-        "puncture_risk": _by_surface(course, punctures),
+        "altitude_frac": np.interp(height_m, levels_m, altitude_frac(levels_m)),
+        "cooler_c": in_cells(cooler_c(grid.height_m)),
+        "crash_risk": by_surface(in_cells(grid.surface), crashes) * slope_risk,
+        "puncture_risk": by_surface(in_cells(grid.surface), punctures),
     }
     return table(Outlook, len(height_m), outlook)
 
@@ -154,14 +156,6 @@ def _rises(course: Course, terrain: Terrain, params: Params) -> dict[str, Floats
         "coming_stakes": coming,
         "decisive_s": decisive_s,
     }
-
-
-def _by_surface(course: Course, factors: dict[Surface, float]) -> Floats:
-    return np.take([factors[kind] for kind in Surface], in_cells(course.grid.surface).astype(int))
-
-
-def _cooler_c(course: Course) -> Floats:
-    return LAPSE_CPM * in_cells(course.grid.height_m - course.grid.height_m[0])
 
 
 def _descending(terrain: Terrain, params: Params) -> Floats:

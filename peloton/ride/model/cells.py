@@ -10,19 +10,12 @@ from peloton.base.arrays import Floats
 from peloton.base.errors import require_range
 from peloton.course.road import Road
 from peloton.physics import cornering
-from peloton.physics.air import (
-    DRY_HUMIDITY_FRAC,
-    LAPSE_CPM,
-    WET_HUMIDITY_FRAC,
-    air_density_kgpm3,
-    wind_on_road_mps,
-)
+from peloton.physics.air import cooler_c, usual_density_kgpm3, wind_on_road_mps
 from peloton.physics.power import road_npkg
-from peloton.physics.surface import CRR_FACTORS, GRIP_FACTORS, WET_CRR_FACTOR, Surface
+from peloton.physics.surface import CRR_FACTORS, by_surface, rain_crr_factor
 
 MILD_C = 20.0
 
-_CRR, _GRIP = (np.array([factors[kind] for kind in Surface]) for factors in (CRR_FACTORS, GRIP_FACTORS))
 _STOP_CURVATURE_PM = 3.0  # a stop is braked for as a bend that allows a walking pace
 
 
@@ -41,11 +34,10 @@ class Air:
         require_range("the temperature", self.temperature_c, -20, 50, "°C")
 
     def temperatures_c(self, height_m: Floats) -> Floats:
-        return np.asarray(self.temperature_c - LAPSE_CPM * (height_m - height_m[0]))
+        return np.asarray(self.temperature_c - cooler_c(height_m))
 
     def densities_kgpm3(self, height_m: Floats) -> Floats:
-        humidity_frac = WET_HUMIDITY_FRAC if self.rain else DRY_HUMIDITY_FRAC
-        return air_density_kgpm3(height_m, self.temperatures_c(height_m), humidity_frac)
+        return usual_density_kgpm3(height_m, self.temperatures_c(height_m), self.rain)
 
     def winds_mps(self, heading_rad: Floats) -> tuple[Floats, Floats]:
         """The headwind and the crosswind that a rider feels on each heading."""
@@ -74,13 +66,13 @@ def cells_of_road(
     """`crr` is that on dry asphalt, and `stops` are the cells at whose end the rider puts a foot down."""
     step_m, surface = float(road.distance_m[1]), road.surface[:-1]
     grade_frac = np.diff(road.height_m) / step_m
-    grip_frac = _GRIP[surface] * (cornering.WET_GRIP_FRAC if air.rain else cornering.DRY_GRIP_FRAC)
+    grip_frac = cornering.road_grip_frac(surface, air.rain)
     curvature_pm = road.curvature_pm[1:].copy()
     if stops is not None:
         curvature_pm[stops] = _STOP_CURVATURE_PM
     return Cells(
         step_m,
-        road_npkg(grade_frac, crr * _CRR[surface] * (WET_CRR_FACTOR if air.rain else 1.0)),
+        road_npkg(grade_frac, crr * by_surface(surface, CRR_FACTORS) * rain_crr_factor(air.rain)),
         *air.winds_mps(heading_rad[:-1]),
         air.densities_kgpm3(road.height_m)[:-1],
         handling * cornering.speed_limits_mps(curvature_pm, grade_frac, grip_frac, step_m),

@@ -14,7 +14,14 @@ from scipy.optimize import brentq, minimize
 from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
 from peloton.formats.racing.rider_file import Athlete
-from peloton.physics.physiology import FUEL_JPKG, freshness_frac, fuel_burn_w, next_w_balance_j
+from peloton.physics.physiology import (
+    FUEL_JPKG,
+    freshness_frac,
+    fuel_burn_w,
+    kick_ceiling_w,
+    next_fuel_j,
+    next_w_balance_j,
+)
 from peloton.physics.power import BICYCLE_KG
 from peloton.ride.model.bodies import holdable_w
 from peloton.ride.model.cells import Cells
@@ -56,7 +63,7 @@ class Trial:
         rider = self.athlete
         legs = np.array([rider.cp_w, rider.w_prime_j, rider.peak_w, rider.total_mass_kg - BICYCLE_KG], float)
         _tire(legs, time_s, power_w, air_frac, steps, left_frac, spare_frac)
-        return left_frac, spare_frac - _RESERVE_FRAC
+        return left_frac, spare_frac
 
     def hardest(self, powers_w: Floats) -> Floats:
         """These powers, scaled up or down until they only just keep within both limits."""
@@ -154,15 +161,16 @@ def _tire(
     spare_frac: Floats,
 ) -> None:
     fresh_cp_w, w_prime_j, fresh_peak_w, body_kg = legs[0], legs[1], legs[2], legs[3]
-    tank_j = FUEL_JPKG * body_kg
-    balance_j, fuel_j, work_j, cp_w, freshness = w_prime_j, tank_j, 0.0, fresh_cp_w, 1.0
+    balance_j, fuel_j, work_j, cp_w, freshness = w_prime_j, FUEL_JPKG * body_kg, 0.0, fresh_cp_w, 1.0
     for at in range(len(time_s)):
         dt_s, given_w = time_s[at] / steps, power_w[at]
-        burnt_j = fuel_burn_w(given_w, fresh_cp_w, body_kg) * dt_s
+        burn_w = fuel_burn_w(given_w, fresh_cp_w, body_kg)
         for _ in range(steps):
-            freshness = freshness_frac((work_j + 0.5 * given_w * dt_s) / body_kg, 1.0, fuel_j / tank_j)
+            freshness = freshness_frac(work_j + 0.5 * given_w * dt_s, fuel_j, body_kg, 1.0)
             cp_w = fresh_cp_w * freshness * air_frac[at]
             balance_j = next_w_balance_j(balance_j, w_prime_j, cp_w, given_w, dt_s)
-            work_j, fuel_j = work_j + given_w * dt_s, min(max(fuel_j - burnt_j, 0.0), tank_j)
+            work_j, fuel_j = work_j + given_w * dt_s, next_fuel_j(fuel_j, body_kg, burn_w, dt_s)
         left_frac[at] = balance_j / w_prime_j
-        spare_frac[at] = left_frac[at] - max(given_w - cp_w, 0.0) / (fresh_peak_w * freshness - cp_w)
+        peak_w = fresh_peak_w * freshness
+        able_w = kick_ceiling_w(cp_w, peak_w, left_frac[at] - _RESERVE_FRAC)
+        spare_frac[at] = (able_w - max(given_w, cp_w)) / (peak_w - cp_w)

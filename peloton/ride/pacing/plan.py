@@ -184,12 +184,7 @@ def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
 
 def _air_frac(course: Course, air: Air) -> Floats:
     height_m = course.grid.height_m
-    levels_m = np.append(height_m[0], np.linspace(height_m.min(), height_m.max() + 1, 40))
-    left_frac = [
-        altitude_frac(level_m) * heat_frac(level_c)
-        for level_m, level_c in zip(levels_m, air.temperatures_c(levels_m), strict=True)
-    ]
-    return np.asarray(np.interp(height_m[:-1], levels_m[1:], left_frac[1:]))
+    return np.asarray(altitude_frac(height_m) * heat_frac(air.temperatures_c(height_m)))[:-1]
 
 
 def _segments(
