@@ -1,7 +1,9 @@
 PYTHON ?= python3
 COURSE ?= mountain
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -c requirements.lock -e
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.lock -e
+# The engine compiles on one core while the others write the libraries' bytecode.
+COMPILE := $(BIN)/python -m compileall -qq -j0 .venv/lib & $(BIN)/peloton race flat --last-km 1 >/dev/null; wait
 
 .PHONY: race watch test lint lock
 
@@ -30,8 +32,10 @@ $(BIN)/uv:
 
 .venv/ready: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) ".[video]"
+	$(COMPILE)
 	touch $@
 
 .venv/ready-to-test: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL) ".[all,dev]"
+	$(COMPILE)
 	touch $@

@@ -10,7 +10,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
-from peloton.routing.graph import Graph, Indices, indices, wide
+from peloton.routing.graph import Graph, Indices, indices
 from peloton.routing.heap import Heap, empty_heap, pop, push
 
 
@@ -59,9 +59,9 @@ def _search(
     arrivals: Arrivals,
     heap: Heap,
 ) -> None:
-    size = wide(0)
+    size = 0
     for start in starts:
-        size = push(heap, size, wide(start), arrivals.time_s[start])
+        size = push(heap, size, start, arrivals.time_s[start])
     while size > 0 and heap.key[0] <= latest_s:
         slot = pop(heap, size)
         size -= 1
@@ -72,4 +72,4 @@ def _search(
                 in_time = enters_s <= min(slots.until_s[ahead], slots.leave_by_s[slot])
                 if in_time and enters_s + node_s[node] < arrivals.time_s[ahead]:
                     arrivals.time_s[ahead], arrivals.before[ahead] = enters_s + node_s[node], slot
-                    size = push(heap, size, wide(ahead), arrivals.time_s[ahead])
+                    size = push(heap, size, ahead, arrivals.time_s[ahead])

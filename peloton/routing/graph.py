@@ -13,7 +13,7 @@ from peloton.base.arrays import Floats
 Indices = NDArray[np.int32]
 Places = NDArray[np.uint32]  # unsigned, which spares a kernel the test for a negative index
 
-# In a kernel `int` keeps a number's type, and a callee is compiled again for each type and each literal.
+# In a kernel `int` keeps a number's type, and a sum of a signed and an unsigned one may be a float.
 wide = cast(Callable[[int], int], np.int64)
 unsigned = cast(Callable[[int], int], np.uint64)
 

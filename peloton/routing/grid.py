@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
-from peloton.base.kernel import kernel
-from peloton.routing.graph import Indices, indices, wide
+from peloton.base.kernel import inner_kernel, kernel
+from peloton.routing.graph import Indices, indices
 from peloton.routing.heap import Heap, empty_heap, pop, push
 
 Cell = tuple[int, int]  # row and column
@@ -84,7 +84,7 @@ def _flood(
     return Flood(cost[1:-1, 1:-1], onward)
 
 
-@kernel
+@inner_kernel
 def _step_cost(ground: _Ground, cell: int, onward: int, length: float) -> float:
     cost = length
     if len(ground.height):
@@ -95,7 +95,7 @@ def _step_cost(ground: _Ground, cell: int, onward: int, length: float) -> float:
     return cost
 
 
-@kernel
+@inner_kernel
 def _octile(width: int, cell: int, other: int) -> float:
     """The length of the way between two cells with nothing in it."""
     rows, columns = abs(cell // width - other // width), abs(cell % width - other % width)
@@ -105,10 +105,10 @@ def _octile(width: int, cell: int, other: int) -> float:
 @kernel
 def _spread(ground: _Ground, goals: Indices, stop: int, heap: Heap, cost: Floats, onward: Indices) -> None:
     """Search backward from the goals: A* toward `stop`, or Dijkstra's wavefront if there is none."""
-    size, passable, width = wide(0), ground.passable, ground.width
+    size, passable, width = 0, ground.passable, ground.width
     for goal in goals:
         if passable[goal]:
-            cost[goal], size = 0.0, push(heap, size, wide(goal), 0.0)
+            cost[goal], size = 0.0, push(heap, size, goal, 0.0)
     while size > 0 and heap.node[0] != stop:
         cell = pop(heap, size)
         size -= 1
@@ -118,9 +118,8 @@ def _spread(ground: _Ground, goals: Indices, stop: int, heap: Heap, cost: Floats
                 if cost[before] <= cost[cell]:
                     continue
                 if passable[before] and passable[cell + down] and passable[cell + across]:
-                    total = cost[cell] + _step_cost(
-                        ground, before, cell, math.sqrt(2) if down * across else 1.0
-                    )
+                    length = math.sqrt(2) if down * across else 1.0
+                    total = cost[cell] + _step_cost(ground, before, cell, length)
                     if total < cost[before] * (1 - 1e-12):  # the same steps in another order are no better
                         cost[before], onward[before] = total, cell
                         left = 0.0 if stop == _NONE else _octile(width, before, stop)

@@ -7,7 +7,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.kernel import kernel
-from peloton.routing.graph import Graph, Indices, wide
+from peloton.routing.graph import Graph, Indices
 from peloton.routing.heap import Heap, empty_heap, pop, push
 
 Method = Literal["dijkstra", "astar", "greedy"]
@@ -89,13 +89,13 @@ def _search(
 ) -> tuple[float, int, int]:
     """The cost, the number of arcs written backwards to `path`, and the number of nodes reached."""
     tree.cost[source], tree.touched[0], touched = 0.0, source, 1
-    size = push(heap, wide(0), source, 0.0)
+    size = push(heap, 0, source, 0.0)
     while size > 0 and heap.node[0] != target:
         node = pop(heap, size)
         size -= 1
         for place in range(arcs.first[node], arcs.first[node + 1]):
             arc = arcs.leaving[place]
-            head, cost = wide(arcs.head[arc]), tree.cost[node] + arcs.weight[arc]
+            head, cost = arcs.head[arc], tree.cost[node] + arcs.weight[arc]
             if cost >= tree.cost[head] or (greedy and tree.cost[head] < math.inf):
                 continue
             if tree.cost[head] == math.inf:

@@ -2,9 +2,11 @@ import importlib.util
 import math
 
 import numba
+import numpy as np
 import pytest
 
 from peloton.base import kernel_cache
+from peloton.base.inner_kernel import _compiled, inner_kernel
 
 TOY = """
 from peloton.base.kernel import inner_kernel, kernel
@@ -70,3 +72,18 @@ def test_a_change_in_a_subfolder_changes_the_digest(tmp_path):
         (tmp_path / name / "tactics").mkdir(parents=True)
         (tmp_path / name / "tactics" / "attack.py").write_text(name)
     assert kernel_cache.source_hash(tmp_path / "a") != kernel_cache.source_hash(tmp_path / "b")
+
+
+def test_an_inner_kernel_is_compiled_once_for_every_signed_integer(cache):
+    @inner_kernel
+    def doubled(count):
+        return 2 * count
+
+    @numba.njit
+    def total(small, large):
+        return doubled(small[0]) + doubled(large[0]) + doubled(3)
+
+    before, typing = _compiled.cache_info().currsize, numba.types.Function.get_call_type
+    assert total(np.array([2**31 - 1], np.int32), np.array([2**40])) == 2 * (2**31 + 2**40 + 2)
+    assert _compiled.cache_info().currsize == before + 1
+    assert numba.types.Function.get_call_type is typing  # a user's own numba code is compiled as ever
