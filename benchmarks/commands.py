@@ -1,17 +1,15 @@
-"""Time each command and its Python call, on a small and a large input, and print the table for docs/speed.md.
+"""Time each command and its Python call, on a small and a large input, for the table in docs/speed.md.
 
     python benchmarks/commands.py DATA                  # every row, in under five minutes
-    python benchmarks/commands.py DATA race "ride fit"  # only these; the others keep their last figures
-    python benchmarks/commands.py DATA --resume         # only those that the last run did not reach
-    python benchmarks/commands.py DATA --write          # and put the table into docs/speed.md
+    python benchmarks/commands.py DATA race "ride fit"  # only the rows that begin so
+    python benchmarks/commands.py DATA race --write     # and put them into the table, which keeps its others
 
-`inputs.py` says what DATA holds. Inputs, outputs and the figures so far are kept in build/benchmark.
+`inputs.py` says what DATA holds. Inputs and outputs are kept in build/benchmark.
 It needs Linux, and the package with its `cluster` extra.
 """
 
 import argparse
 import datetime
-import json
 import os
 import platform
 import re
@@ -36,6 +34,7 @@ ROOT = Path(__file__).resolve().parents[1]
 WORK, PAGE = ROOT / "build/benchmark", ROOT / "docs/speed.md"
 CACHE = WORK / "cache"
 BUSY_FRAC = 0.1  # of the cores, taken by other programs
+MARKS = "<!-- table, filled in by benchmarks/commands.py -->\n", "\n\n<!-- end of the table -->"
 
 # A process inherits the peak memory of its parent, so a command is started by one that holds nothing.
 LAUNCHER = """
@@ -56,6 +55,10 @@ class Row:
     call: Callable[..., object] | None
     inputs: dict[str, tuple[object, ...]]
     empty: str | None = None  # a folder of the cache, which the command is to find empty
+
+    @property
+    def title(self):
+        return "`{}`{}{}".format(*self.name.partition(","))
 
 
 def stage(path="stage.geojson.gz", **options):
@@ -124,6 +127,9 @@ ROWS = [
         {"176 riders": (176,), "5,000 riders": (5000,)}),
     Row("tour", "tour one-week --last-km {0}", lambda km: p.tour(p.Tour.load("one-week", last_km=km)),
         {"a week, 10 km a day": (10,), "a week": (999,)}),
+    Row("rate", "rate {0} --field starters.csv -o out/riders.csv",
+        lambda results: p.rate(results, field="starters.csv"),
+        {"2,000 results": ("2000-results.csv",), "200,000 results": ("200000-results.csv",)}),
     Row("batch", "batch stage.geojson.gz --runs {0} --jobs 2",
         lambda runs: p.odds(stage(), runs=runs, jobs=2),
         BATCHES),
@@ -217,7 +223,7 @@ def others_cpu_s():
 
 
 def measure(row):
-    """Give a line of figures for each input. An untimed run on the first compiles whatever is needed."""
+    """Give a line of the table for each input. An untimed run on the first compiles whatever is needed."""
     with ExitStack() as stack:
         cases = row.inputs
         if any(CLUSTER in values for values in cases.values()):
@@ -231,20 +237,15 @@ def measure(row):
             call_s = time_call(row, values) if row.call else None
             command_s, memory_mib = time_command(row, values)
             busy_frac = (others_cpu_s() - others_s) / (time.perf_counter() - started_s) / os.cpu_count()
-            lines.append([label, command_s, call_s, memory_mib, busy_frac])
-        return lines
-
-
-def table(figures):
-    """The figures as Markdown, under a line that names the machine."""
-    lines, busy = [], False
-    for row in ROWS:
-        for number, (label, command_s, call_s, memory_mib, busy_frac) in enumerate(figures.get(row.name, ())):
-            words, comma, remark = row.name.partition(",")
-            name = "" if number else f"`{words}`{comma}{remark}"
+            title, mark = "" if lines else row.title, " †" * (busy_frac > BUSY_FRAC)
             call = "" if call_s is None else f"{call_s:.2f}"
-            mark, busy = " †" * (busy_frac > BUSY_FRAC), busy or busy_frac > BUSY_FRAC
-            lines.append(f"| {name} | {label} | {command_s:.1f}{mark} | {call} | {memory_mib:.0f} |")
+            lines.append(f"| {title} | {label} | {command_s:.1f}{mark} | {call} | {memory_mib:.0f} |")
+        return "\n".join(lines)
+
+
+def table(rows):
+    """The lines of each row, by its title, as Markdown under a line that names the machine."""
+    lines = [rows[row.title] for row in ROWS if row.title in rows]
     named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
     processor = named[1] if named else platform.machine()
     machine = f"Measured on {os.cpu_count()} cores ({processor}), with Python {platform.python_version()}."
@@ -253,14 +254,20 @@ def table(figures):
         "| `peloton` | Input | Command, s | Python, s | Peak memory, MiB |",
         "| --- | --- |" + " ---: |" * 3,
     ]
-    return "\n".join([machine + warning * busy, "", *head, *lines])
+    return "\n".join([machine + warning * any("†" in line for line in lines), "", *head, *lines])
+
+
+def write(rows):
+    """Put rows into the page's table, in place of those with the same titles."""
+    before, old, after = re.split("|".join(MARKS), PAGE.read_text(encoding="utf-8"))
+    kept = {found[1]: found[0] for found in re.finditer(r"(?m)^\| (`.*?) \|.*(?:\n\|  \|.*)*", old)}
+    PAGE.write_text(before + table(kept | rows).join(MARKS) + after, encoding="utf-8")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=lambda text: Path(text).resolve())
     parser.add_argument("rows", nargs="*", help="the first words of rows' names")
-    parser.add_argument("--resume", action="store_true")
     parser.add_argument("--write", action="store_true")
     asked = parser.parse_intermixed_args()
     if unknown := [start for start in asked.rows if not any(row.name.startswith(start) for row in ROWS)]:
@@ -271,20 +278,14 @@ def main():
     os.environ.setdefault("NUMBA_CACHE_DIR", str(platformdirs.user_cache_path("peloton")))
     os.environ["XDG_CACHE_HOME"] = str(CACHE)
     inputs.prepare(asked.data)
-    saved = Path("figures.json")
-    figures = json.loads(saved.read_text()) if saved.exists() and (asked.rows or asked.resume) else {}
+    rows = {}
     for row in ROWS:
-        if row.name.startswith(tuple(asked.rows) or "") and not (asked.resume and row.name in figures):
+        if row.name.startswith(tuple(asked.rows) or ""):
             print(row.name, file=sys.stderr, flush=True)
-            figures[row.name] = measure(row)
-            saved.write_text(json.dumps(figures))
-    print(text := table(figures))
-    if asked.write:
-        before, _, after = re.split(
-            r"(?m)^<!-- (?:end of the )?table.*-->$", PAGE.read_text(encoding="utf-8")
-        )
-        marks = "<!-- table, filled in by benchmarks/commands.py -->", "<!-- end of the table -->"
-        PAGE.write_text(f"{before}{marks[0]}\n{text}\n\n{marks[1]}{after}", encoding="utf-8")
+            rows[row.title] = measure(row)
+            if asked.write:
+                write(rows)
+    print(table(rows))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 `FILES` says where the real ones lie in that folder. They are two stages of the 2023 Tour de France, extracts
 of OpenStreetMap and SRTM for Andorra with a loop on its roads, and the sample feeds of r5r for Porto Alegre.
+Its folder `results` has real results, a table of their races, and the starters of the 2024 Tour.
 """
 
 import shutil
@@ -9,6 +10,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pynmea2
 
 import peloton
@@ -96,6 +98,12 @@ def prepare(data):
     Path("town.csv").write_text(
         "lat,lon,ele_m\n" + "".join(f"{-30.03 - n / 2000},-51.225,10\n" for n in range(100))
     )
+
+    results = pd.read_csv(data / "results/results.csv.gz").merge(pd.read_csv(data / "results/races.csv"))
+    results = results.query("date < '2024-06-29'").sort_values("date", kind="stable")
+    for rows in (2000, 200_000):
+        results.tail(rows).to_csv(f"{rows}-results.csv", index=False)
+    pd.read_csv(data / "results/tour-2024-ratings.csv")[["name", "team"]].to_csv("starters.csv", index=False)
 
     for hours in (1, 12):
         write_fit(Path(f"{hours}h.fit"), hours)

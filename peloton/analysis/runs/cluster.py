@@ -104,9 +104,8 @@ def _share_out(client: Any, address: str, job: Job, runs: Runs) -> Finished:
                 size = _task_size(len(runs), slots.total(), run_s)
                 some, runs = runs[:size].tolist(), runs[size:]
                 where = {"workers": [worker], "allow_other_workers": True}
-                pending[client.submit(race_some, shared, engine_version(), some, pure=False, **where)] = (
-                    worker
-                )
+                task = client.submit(race_some, shared, engine_version(), some, pure=False, **where)
+                pending[task] = worker
         with suppress(TimeoutError):
             wait(list(pending), timeout=_LOOK_S, return_when="FIRST_COMPLETED")
         for future in sorted((f for f in pending if f.done()), key=lambda f: f.status != "finished"):
@@ -129,7 +128,7 @@ def _in_turns(free: Counter[str]) -> Iterator[str]:
 
 def _task_size(runs_left: int, slots: int, run_s: float) -> int:
     """Tasks are long while much is left, and shrink toward the end, so that all workers end together."""
-    return max(min(int(_TASK_S / max(run_s, 1e-3)), runs_left // (slots + 1), _MOST_RUNS_A_TASK), 1)
+    return math.ceil(min(_TASK_S / max(run_s, 1e-3), runs_left / slots, _MOST_RUNS_A_TASK))
 
 
 @lru_cache(maxsize=1)
