@@ -19,6 +19,12 @@ def smooth(values: Floats, sigma_samples: float) -> Floats:
     return np.convolve(padded, weights / weights.sum(), mode="valid")
 
 
+def spread(first: NDArray[np.integer], count: NDArray[np.integer]) -> tuple[Ints, Ints]:
+    """Lay ranges of `count` numbers from `first` end to end: which range each is from, and the numbers."""
+    owner = np.repeat(np.arange(len(count)), count)
+    return owner, np.arange(len(owner)) + (first - np.cumsum(count) + count)[owner]
+
+
 def running_median(values: Floats, reach: int) -> Floats:
     """The median of each sample and the `reach` samples either side."""
     windows = sliding_window_view(np.pad(values, reach, mode="reflect"), 2 * reach + 1)

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from peloton.base.arrays import Floats
+from peloton.base.arrays import Floats, spread
 
 Indices = NDArray[np.int32]
 Places = NDArray[np.uint32]  # unsigned, which spares a kernel the test for a negative index
@@ -34,9 +34,8 @@ def grouped(keys: NDArray[np.integer], count: int) -> tuple[Indices, Indices]:
 
 def ranges(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> tuple[Indices, Indices]:
     """The numbers of many ranges end to end, and which range each is from."""
-    counts = stops - starts
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return indices(np.arange(len(owner)) + (stops - np.cumsum(counts))[owner]), indices(owner)
+    owner, numbers = spread(starts, stops - starts)
+    return indices(numbers), indices(owner)
 
 
 @dataclass(frozen=True, eq=False)

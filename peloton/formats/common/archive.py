@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from peloton.base.errors import InputError
 from peloton.formats.common.documents import require_version
 from peloton.formats.common.files import read_bytes, write_bytes
+from peloton.formats.common.zips import BOUNDED_METHODS
 
 MAX_UNPACKED_BYTES = 500_000_000  # a course takes 1 MB, and the recording of a stage 70 MB
 MAX_DOCUMENT_BYTES = 20_000_000
@@ -36,17 +37,12 @@ class Archive:
 
 def write_archive(path: Path, kind: str, version: int, archive: Archive) -> None:
     """Write a saved file of this `kind` and `version`. The same archive always gives the same bytes."""
-    members = {
-        _DOCUMENT: json.dumps({"kind": kind, "version": version, **archive.document}, indent=1).encode()
-    }
-    for name, column in archive.columns.items():
-        packed = io.BytesIO()
-        np.lib.format.write_array(packed, column, allow_pickle=False)
-        members[f"{name}.npy"] = packed.getvalue()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as file:
-        for name, content in members.items():
-            file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    document = json.dumps({"kind": kind, "version": version, **archive.document}, indent=1)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as file:
+        file.writestr(zipfile.ZipInfo(_DOCUMENT), document, zipfile.ZIP_DEFLATED)
+        for name, column in archive.columns.items():
+            np.save(member := io.BytesIO(), column, allow_pickle=False)
+            file.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
     write_bytes(path, packed.getvalue())
 
 
@@ -74,8 +70,8 @@ def _require_limits(path: Path, file: zipfile.ZipFile) -> None:
     if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         limit = f"{MAX_UNPACKED_BYTES / 1e6:g} MB or {MAX_MEMBERS} files"
         raise InputError(f"{path}: unpacks to over {limit}, more than Peloton ever saves; save it again")
-    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-        raise zipfile.BadZipFile  # zipfile unpacks the other methods without bound
+    if any(member.compress_type not in BOUNDED_METHODS for member in members):
+        raise zipfile.BadZipFile
 
 
 def _column(file: zipfile.ZipFile, name: str) -> NDArray[Any]:

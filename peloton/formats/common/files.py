@@ -15,7 +15,6 @@ from peloton.base.files import whole_file
 
 MAX_FILE_BYTES = 100_000_000  # a Tour stage takes 1.5 MB, a day's ride with every sensor 20 MB
 _GZIP_MAGIC = b"\x1f\x8b"
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 File = Path | zipfile.Path  # on a disk, or in a zip
 
@@ -56,20 +55,37 @@ def require_other_file(output: Path, source: str) -> None:
             raise InputError(f"{output}: is the file being read; give the output another name")
 
 
+@contextmanager
+def reading(path: File) -> Iterator[None]:
+    """Turn the system's refusal to read a file, in this block, into a message that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+
+
+def read_start(path: File, count: int) -> tuple[bytes, bool]:
+    """The first `count` bytes of a file, unpacked if it is gzipped; and whether it is."""
+    with reading(path):
+        try:
+            with cast(io.BufferedReader, path.open("rb")) as file:
+                packed = file.peek(2).startswith(_GZIP_MAGIC)
+                return (gzip.GzipFile(fileobj=file) if packed else file).read(count), packed
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(
+                f"{path}: the gzip file is cut off or damaged; copy or download it again"
+            ) from error
+        except (zipfile.BadZipFile, RuntimeError) as error:
+            raise InputError(
+                f"{path}: is damaged in its zip, or needs a password; unpack it first"
+            ) from error
+
+
 def read_bytes(path: File, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     for output in OUTPUTS.get():
         require_other_file(output, str(path))
-    try:
-        with cast(io.BufferedReader, path.open("rb")) as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-            content = stream.read(max_bytes + 1)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: the gzip file is cut off or damaged; copy or download it again") from error
-    except (zipfile.BadZipFile, RuntimeError) as error:
-        raise InputError(f"{path}: is damaged in its zip, or needs a password; unpack it first") from error
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+    content, _ = read_start(path, max_bytes + 1)
     if len(content) > max_bytes:
         raise TooLargeError(f"{path}: holds over {max_bytes / 1e6:g} MB, the limit for such a file; trim it")
     if not content.strip():
@@ -85,8 +101,7 @@ def read_text(path: File, max_bytes: int = MAX_FILE_BYTES, notes: list[str] | No
     readings = from_bytes(read_bytes(path, max_bytes), cp_isolation=encodings, threshold=1)
     text = min(readings, key=lambda one: one.encoding != "utf_8", default=None)  # it is never valid by chance
     if text is None or "\0" in str(text):
-        how = "CSV" if extension(path) in _WORKBOOKS else "text"
-        raise InputError(f"{path}: is not a text file; save it as {how} in UTF-8")
+        raise InputError(f"{path}: is not a text file; save it as text, or a table as CSV, in UTF-8")
     if notes is not None and text.encoding == "cp1252":
         notes.append("is not UTF-8, so it was read as Windows-1252; if letters look wrong, save it as UTF-8")
     return str(text)

@@ -12,6 +12,12 @@ TIME_UNITS = (
     | dict.fromkeys(("min", "mins", "minutes"), 60.0)
     | dict.fromkeys(("h", "hours"), 3600.0)
 )
+METRES = dict.fromkeys(("m", "metre", "metres", "meter", "meters", "masl"), 1.0)
+KILOMETRES = dict.fromkeys(("km", "kms", "kilometre", "kilometres", "kilometer", "kilometers"), 1000.0)
+FEET = dict.fromkeys(("ft", "feet", "foot"), 0.3048)
+MILES = dict.fromkeys(("mi", "mile", "miles"), 1609.344)
+DEGREES = dict.fromkeys(("deg", "degrees", "dd", "wgs84"), 1.0) | {"semicircles": 180 / 2**31}
+WATTS = {"w": 1.0, "watt": 1.0, "watts": 1.0, "kw": 1000.0}
 
 
 @dataclass(frozen=True)
@@ -50,8 +56,7 @@ def match_heading(text: str, index: int, columns: Sequence[Column]) -> Heading |
             return Heading(column, index, text, (unit or implied) if column.units else "")
     for column in columns:
         for known in column.units:
-            if name.endswith(known) and {name[: -len(known)], name.removesuffix("in" + known)} & {
-                *column.names
-            }:
+            stems = {name.removesuffix(known), name.removesuffix("in" + known)}
+            if name.endswith(known) and not stems.isdisjoint(column.names):
                 return Heading(column, index, text, known)
     return None

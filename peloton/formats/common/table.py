@@ -1,4 +1,4 @@
-"""The one reader and writer of CSV tables, for files as people save them."""
+"""The one reader of tables as people save them, in CSV or as a spreadsheet; and the writer of CSV."""
 
 import csv
 import io
@@ -8,15 +8,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.base.text import listed, one_line
-from peloton.formats.common.files import File, OtherKindError, open_to_write, read_text
+from peloton.formats.common.files import File, OtherKindError, extension, open_to_write, read_text
 from peloton.formats.common.headings import Column, Heading, match_heading, plain_words
 from peloton.formats.common.numbers import are_plain, decimal_marks, parse_number, tidy
+from peloton.formats.common.workbook import WORKBOOKS, read_sheets
 
 MAX_LINES, MAX_COLUMNS, MAX_CELLS = 500_000, 500, 10_000_000
 _TITLE_LINES = 50  # how far down the header may be
@@ -32,11 +34,16 @@ _SUMMARY = re.compile(
 _EXTREMES = {"min", "max"}  # which are also first names
 
 Row = tuple[int, list[str]]
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows under a header, each with its line. `unknown` are the headings that mean nothing."""
+    """The rows under a header, each with its line.
+
+    `unknown` are the headings that mean nothing, and `notes` say what was mended or guessed. A column that
+    the file lacks reads as blank.
+    """
 
     path: File
     headings: dict[str, Heading]
@@ -49,16 +56,54 @@ class Table:
         """The exception for a fault in a row, with the file and the line."""
         return InputError(f"{self.path}, line {self.rows[row][0]}: {message}")
 
+    def no_unit(self, key: str, *units: str) -> InputError:
+        """The exception for a column whose unit cannot be told, with the headings that would do."""
+        text = self.headings[key].text
+        choices = " or ".join(f"`{text} ({unit})`" for unit in units)
+        return InputError(f"{self.path}: the column {text!r} has no unit; head it {choices}")
+
+    def lacks_unit(self, key: str) -> bool:
+        """Whether the column is there, and gives no unit."""
+        return key in self.headings and not self.headings[key].unit
+
+    def note_unit(self, key: str, unit: str) -> None:
+        """Note the unit that was guessed for a column."""
+        self.notes.append(f"took {self.headings[key].text!r} to be in {unit}, as its heading gives no unit")
+
+    def note_unknown(self, known: str) -> None:
+        """Note each column that was ignored, and which are `known`."""
+        self.notes.extend(f"ignored the column {title!r:.40}; there are {known}" for title in self.unknown)
+
     def texts(self, key: str) -> list[str]:
         """A column as text, each cell on one line."""
+        if key not in self.headings:
+            return [""] * len(self.rows)
         cells = (cells[self.headings[key].index] for _, cells in self.rows)
         return [
             cell[1:] if cell.startswith("'") and _needs_apostrophe(cell[1:]) else one_line(cell)
             for cell in cells
         ]
 
+    def parsed(self, key: str, parse: Callable[[str], Value]) -> list[Value]:
+        """A column with each cell parsed. What `parse` refuses is told with its line."""
+        values: list[Value] = []
+        try:
+            values.extend(map(parse, self.texts(key)))
+        except InputError as error:
+            raise self.error(len(values), str(error)) from None
+        return values
+
+    def filled(self, key: str) -> Floats:
+        """A column as `numbers`, of which none may be blank."""
+        values = self.numbers(key)
+        if len(blank := np.flatnonzero(np.isnan(values))):
+            raise self.error(blank[0], f"{self.headings[key].text} is blank; fill it in or remove the row")
+        return values
+
     def numbers(self, key: str) -> Floats:
         """A column in SI units, or as it stands if its heading gives no unit. A blank is NaN."""
+        if key not in self.headings:
+            return np.full(len(self.rows), np.nan)
         heading = self.headings[key]
         units = heading.column.units
         if heading.unit and heading.unit not in units:
@@ -105,10 +150,13 @@ def read_table(
     """Read the table whose header has `enough` of `columns`; `need` tells a user which those are.
 
     With `salvage`, a last line that breaks off is left out. `text` is the part to read, of a file that
-    holds several tables.
+    holds several tables; of a spreadsheet it is by default the first sheet.
     """
     notes: list[str] = []
-    lines = list(islice(io.StringIO(text or read_text(path, notes=notes), newline=""), MAX_LINES + 1))
+    if not text:
+        in_sheets = extension(path) in WORKBOOKS
+        text = next(iter(read_sheets(path).values())) if in_sheets else read_text(path, notes=notes)
+    lines = list(islice(io.StringIO(text, newline=""), MAX_LINES + 1))
     if len(lines) > MAX_LINES:
         raise InputError(f"{path}: has over {MAX_LINES:,} lines; thin it out")
     header_line, separator, header = _find_header(path, lines, columns, enough, need)
@@ -228,10 +276,8 @@ def _find_header(
     for number, line in islice(filled, _TITLE_LINES):
         first = first or line.strip()
         for separator in _SEPARATORS:
-            cells = [
-                cell.strip()
-                for cell in next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True))
-            ]
+            row = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True))
+            cells = [cell.strip() for cell in row]
             found = (match_heading(cell, 0, columns) for cell in cells[:MAX_COLUMNS])
             keys = {heading.column.key for heading in found if heading}
             merit = 2 * len(keys) + (len(cells) > 1)

@@ -1,8 +1,6 @@
 """OpenStreetMap extracts, as PBF or XML: their highways, barriers, turn restrictions and named places."""
 
-import gzip
 import mmap
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,7 +13,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
-from peloton.formats.common.files import read_bytes
+from peloton.formats.common.files import read_bytes, read_start
 
 MAX_POINTS = 20_000_000  # on roads and paths; Andorra has 160,000
 MAX_GZIPPED_PBF_BYTES = 1_000_000_000
@@ -99,14 +97,7 @@ def osm_file(path: Path) -> _File:
 
 
 def _format(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            packed = file.peek(2).startswith(b"\x1f\x8b")
-            start = (gzip.GzipFile(fileobj=file) if packed else file).read(4096)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path}: the gzip file is cut off or damaged; copy or download it again") from error
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+    start, packed = read_start(path, 4096)
     if start.startswith(b"BZh"):
         return "osm.bz2"
     if b"OSMHeader" in start[:32]:

@@ -9,27 +9,23 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.formats.common.files import extension
-from peloton.formats.common.headings import Column
+from peloton.formats.common.headings import DEGREES, Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.tracks.gpx import read_gpx_waypoints
 from peloton.formats.tracks.track import position_fault
 
-_DEGREES = {"deg": 1.0, "degrees": 1.0}
 _COLUMNS = (
     Column("name", ("name", "label", "post")),
     Column("place", ("place", "town", "location", "position")),
-    Column("lat", ("latitude", "lat", "y"), _DEGREES),
-    Column("lon", ("longitude", "lon", "lng", "long", "x"), _DEGREES),
+    Column("lat", ("latitude", "lat", "y"), DEGREES),
+    Column("lon", ("longitude", "lon", "lng", "long", "x"), DEGREES),
     Column("coordinates", ("coordinates", "coords", "latlon", "latlng", "latlong")),
 )
 _LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?) *[,; ] *([-+]?\d+(?:\.\d*)?)\)?")
 
 
 class Listed(NamedTuple):
-    """A place in a list of places.
-
-    `where` is a name on the map or `LAT,LON`. Without a `name`, it goes by that.
-    """
+    """A place in a list. `where` is a name on the map or `LAT,LON`; without a `name`, it goes by that."""
 
     where: str
     name: str = ""
@@ -54,8 +50,7 @@ def _rows(path: Path) -> tuple[list[Listed], list[str]]:
     table = read_table(path, _COLUMNS, enough, "place, or lat and lon")
     if ("lat" in table.headings) != ("lon" in table.headings):
         raise InputError(f"{path}: has only one of the columns lat and lon; add the other")
-    count = len(table.rows)
-    names, places = (table.texts(key) if key in table.headings else [""] * count for key in ("name", "place"))
+    names, places = table.texts("name"), table.texts("place")
     lat_deg, lon_deg = _positions_deg(table)
     if fault := position_fault(np.nan_to_num(lat_deg), np.nan_to_num(lon_deg)):
         raise table.error(*fault)
@@ -65,19 +60,14 @@ def _rows(path: Path) -> tuple[list[Listed], list[str]]:
             raise table.error(row, "needs a place, or both lat and lon")
         where = place or name if np.isnan(lat) else f"{lat:.7f},{lon:.7f}"
         listed.append(Listed(where, name or place))
-    ignored = [
-        f"{path}: ignored the column {title!r:.40}; there are name, place, lat and lon"
-        for title in table.unknown
-    ]
-    return listed, [*table.notes, *ignored]
+    table.note_unknown("name, place, lat and lon")
+    return listed, [f"{path}: {note}" for note in table.notes]
 
 
 def _positions_deg(table: Table) -> Floats:
     """A row of latitudes and one of longitudes, NaN for none. `lat` and `lon` come before `coordinates`."""
-    degrees = np.full((2, len(table.rows)), np.nan)
-    if "lat" in table.headings:
-        degrees[:] = table.numbers("lat"), table.numbers("lon")
-    for row, text in enumerate(table.texts("coordinates") if "coordinates" in table.headings else ()):
+    degrees = np.array([table.numbers("lat"), table.numbers("lon")])
+    for row, text in enumerate(table.texts("coordinates")):
         if text and np.isnan(degrees[:, row]).all():
             if not (found := _LAT_LON.fullmatch(text)):
                 raise table.error(row, f"{text!r:.40} is no position; write LAT,LON in decimal degrees")

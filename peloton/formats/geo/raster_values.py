@@ -12,11 +12,11 @@ from rasterio.windows import Window
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.formats.common.files import OtherKindError, stem
+from peloton.formats.common.headings import FEET, METRES
 
 LOWEST_M, HIGHEST_M = -450.0, 9000.0  # beyond these a value is a nodata mark that the file does not declare
 _METRES = {
-    **dict.fromkeys(("m", "metre", "metres", "meter", "meters"), 1.0),
-    **dict.fromkeys(("ft", "foot", "feet", "international foot"), 0.3048),
+    **(METRES | FEET | {"international foot": FEET["foot"]}),
     **dict.fromkeys(("us survey foot", "us survey feet", "ftus", "us-ft", "foot_us"), 1200 / 3937),
     **{"dm": 0.1, "decimetre": 0.1, "cm": 0.01, "centimetre": 0.01, "centimeter": 0.01, "mm": 0.001},
 }

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from peloton.base.errors import InputError
-from peloton.formats.common.files import extension
+from peloton.formats.common.files import extension, reading
 
 MAX_TILES = 30_000  # SRTM covers the Earth with half as many
 MAX_ZIP_DEPTH = 3
@@ -35,17 +35,13 @@ def tiles_in(path: Path) -> list[Tile]:
     files = (file for file in path.rglob("*") if _is_wanted(file.relative_to(path)) and file.is_file())
     for file in sorted(files) if path.is_dir() else [path]:
         try:
-            with file.open("rb") as stream:
+            with reading(file), file.open("rb") as stream:
                 for tile in _unpacked(Tile(file, str(file.absolute())), stream, depth=0):
                     if len(tiles) == MAX_TILES:
-                        raise InputError(
-                            f"{path}: holds over {MAX_TILES:,} files; name those that are needed"
-                        )
+                        raise InputError(f"{path}: holds over {MAX_TILES:,} files; name the ones needed")
                     tiles.append(tile)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise InputError(f"{file}: is cut off, damaged or locked; download it again") from error
-        except OSError as error:
-            raise InputError(f"{file}: cannot be read: {error.strerror or error}") from error
     if not (rasters := [tile for tile in tiles if extension(tile.path) != ".zip"]):
         raise InputError(f"{path}: holds no .tif or .hgt files")
     return rasters

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from peloton.base.errors import InputError
 from peloton.base.files import whole_file
 from peloton.formats.common.documents import require_version
+from peloton.formats.common.files import reading
 from peloton.formats.common.frames import write_parquet
 
 VERSION = 2  # 1 did not store the setting
@@ -60,10 +61,8 @@ def write_batch_file(path: Path, label: dict[str, object], parts: Iterable[pd.Da
 
 @contextmanager
 def _opened(path: Path) -> Iterator[pq.ParquetFile]:
-    try:
+    with reading(path):
         stream = path.open("rb")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
     try:
         with stream, pq.ParquetFile(stream, page_checksum_verification=True) as file:
             yield file

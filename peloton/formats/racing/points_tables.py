@@ -27,10 +27,7 @@ def read_scale(path: Path) -> tuple[dict[int | str, float], dict[int, float], li
         lambda keys: "rank" in keys and len(keys) > 1,
         "the columns rank and points",
     )
-    stage, overall = (
-        np.nan_to_num(table.numbers(key)) if key in table.headings else np.zeros(len(table.rows))
-        for key in ("points", "overall")
-    )
+    stage, overall = (np.nan_to_num(table.numbers(key)) for key in ("points", "overall"))
     rows: dict[int | str, int] = {}
     for row, text in enumerate(table.texts("rank")):
         found = _PLACES.fullmatch(text.lower())
@@ -42,11 +39,11 @@ def read_scale(path: Path) -> tuple[dict[int | str, float], dict[int, float], li
         for place in places:
             if rows.setdefault(place, row) != row:
                 raise table.error(row, f"rank {place} has points already; give it one row")
-    unknown = [f"ignored the column {title}" for title in table.unknown]
+    table.note_unknown("rank, points and overall")
     return (
         {place: stage[row] for place, row in rows.items()},
         {place: overall[row] for place, row in rows.items() if isinstance(place, int) and overall[row]},
-        [f"{path.name}: {note}" for note in (*table.notes, *unknown)],
+        [f"{path.name}: {note}" for note in table.notes],
     )
 
 

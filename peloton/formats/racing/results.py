@@ -17,7 +17,7 @@ from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.base.text import listed
 from peloton.formats.common.files import OtherKindError, extension, read_text, stem
-from peloton.formats.common.headings import TIME_UNITS, Column
+from peloton.formats.common.headings import FEET, KILOMETRES, METRES, MILES, TIME_UNITS, Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.common.times import is_same_time
 from peloton.formats.common.workbook import WORKBOOKS, csv_text, read_sheets
@@ -45,8 +45,8 @@ _COLUMNS = (
     Column("profile_score", ("profilescore",)),
     Column("class", ("class", "uciclass", "raceclass")),
     Column("category", ("gender", "racecategory", "category", "cat", "sex")),
-    Column("distance_m", ("distance", "km"), {"km": 1000.0, "m": 1.0, "mi": 1609.344, "miles": 1609.344}),
-    Column("ascent_m", ("ascent", "verticalmeters", "elevationgain"), {"m": 1.0, "ft": 0.3048}),
+    Column("distance_m", ("distance", "km"), KILOMETRES | METRES | MILES),
+    Column("ascent_m", ("ascent", "verticalmeters", "elevationgain"), METRES | FEET),
     Column("winner_time_s", ("winnertime", "winningtime"), TIME_UNITS),
     Column("complete", ("complete",)),
 )
@@ -57,9 +57,12 @@ _OF_THE_RACE = ["date", "race", "race_id", "stage", "category"]
 class _Sheet(Table):
     """A table in which most cells repeat others, so that each different one is best parsed once."""
 
+    def distinct(self, key: str) -> tuple[Any, Table]:
+        """A number for each row's cell in a column, and the rows in which each cell first stands."""
+        return self._distinct.get(key) or (np.zeros(len(self.rows), int), replace(self, rows=self.rows[:1]))
+
     @cached_property
-    def distinct(self) -> dict[str, tuple[Any, "_Sheet"]]:
-        """For each column, a number for each row's cell, and the rows in which each cell first stands."""
+    def _distinct(self) -> dict[str, tuple[Any, "_Sheet"]]:
         cells, found = np.array([row for _, row in self.rows], object), {}
         for key, heading in self.headings.items():
             codes, _ = pd.factorize(cells[:, heading.index])
@@ -102,7 +105,7 @@ def read_classification(path: FilePath) -> tuple[pd.DataFrame, list[str]]:
     """
     notes: list[str] = []
     table, *others = (table for table, _ in _tables(path, notes, standings=True))
-    if others or any(len({*table.texts(key)} - {""}) > 1 for key in {"race", "stage"} & {*table.headings}):
+    if others or any(len({*table.texts(key)} - {""}) > 1 for key in ("race", "stage")):
         raise InputError(f"{path}: holds more than one list of results; keep the one with the standings")
     return _riders(table, pd.Series(0, range(len(table.rows)))).drop(columns="winner_time_s"), notes
 
@@ -164,23 +167,13 @@ def _scraped(path: Path, wanted: str) -> str:
 
 
 def _column(table: _Sheet, key: str, parse: Callable[[str], Any] = str) -> pd.Series:
-    """A column with each different cell parsed once. One that is absent is all blank."""
-    if key not in table.headings:
-        return pd.Series([parse("")]).take(np.zeros(len(table.rows), int)).reset_index(drop=True)
-    codes, distinct = table.distinct[key]
-    values = []
-    for row, text in enumerate(distinct.texts(key)):
-        try:
-            values.append(parse(text))
-        except InputError as error:
-            raise distinct.error(row, str(error)) from None
-    return pd.Series(values).take(codes).reset_index(drop=True)
+    """A column with each different cell parsed once."""
+    codes, distinct = table.distinct(key)
+    return pd.Series(distinct.parsed(key, parse)).take(codes).reset_index(drop=True)
 
 
 def _numbers(table: _Sheet, key: str) -> pd.Series:
-    if key not in table.headings:
-        return pd.Series(np.nan, range(len(table.rows)))
-    codes, distinct = table.distinct[key]
+    codes, distinct = table.distinct(key)
     return pd.Series(distinct.numbers(key)[codes])
 
 
@@ -199,14 +192,13 @@ def _races(table: _Sheet, title: str) -> pd.DataFrame:
     facts["stage"] = facts["stage"].str.removesuffix(".0")
     facts = facts.assign(date=_dates(table, title), race=facts["race"].replace("", title))
     race = facts.groupby(_OF_THE_RACE).ngroup()
-    distance = table.headings.get("distance_m")
     facts = facts.assign(
         source=str(table.path),
         kind=_column(table, "kind", cells.parse_kind),
         profile_class=_column(table, "profile_class", cells.parse_profile_class),
         profile_score=_numbers(table, "profile_score"),
         gender=_column(table, "category", cells.parse_gender),
-        distance_m=_numbers(table, "distance_m") * (1000 if distance and not distance.unit else 1),
+        distance_m=_numbers(table, "distance_m") * (1000 if table.lacks_unit("distance_m") else 1),
         ascent_m=_numbers(table, "ascent_m"),
         complete=_column(table, "complete", cells.parse_flag),
     )
@@ -272,9 +264,9 @@ def _times_s(table: _Sheet, key: str) -> pd.Series:
     """A column of times in seconds, with -1 for "the same time"."""
     with suppress(InputError):  # with no unit, 1.23 may be minutes and seconds
         seconds = _numbers(table, key)
-        if key not in table.headings or table.headings[key].unit or not (seconds % 1).any():
+        if not table.lacks_unit(key) or not (seconds % 1).any():
             return seconds
-    clocks = [text for text in table.distinct[key][1].texts(key) if text.count(":") == 2]
+    clocks = [text for text in table.distinct(key)[1].texts(key) if text.count(":") == 2]
     if sum(text.endswith(":00") for text in clocks) > max(4, 0.8 * len(clocks)):
         raise InputError(
             f"{table.path}: the times in {table.headings[key].text!r} end in :00, so a spreadsheet may have "

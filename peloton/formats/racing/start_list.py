@@ -13,18 +13,16 @@ from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.base.text import fold, listed
-from peloton.formats.common.files import extension
-from peloton.formats.common.headings import Column, plain_words
+from peloton.formats.common.headings import WATTS, Column, plain_words
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table, is_summary, read_table, write_table
-from peloton.formats.common.workbook import WORKBOOKS, read_sheets
 from peloton.formats.racing.result_cells import parse_gender
 
 _KG_PER_LB = 0.45359237
 _MASS = {"kg": 1.0, "kgs": 1.0, "kilograms": 1.0, "lb": _KG_PER_LB, "lbs": _KG_PER_LB, "pounds": _KG_PER_LB}
-_POWER = {"w": 1.0, "watt": 1.0, "watts": 1.0, "kw": 1000.0}
 _ENERGY = {"j": 1.0, "joules": 1.0, "kj": 1000.0}
 _RATING = {"0100": 1.0, "100": 1.0, "rating": 1.0, "points": 1.0}
+_AREA = {"m2": 1.0, "cm2": 1e-4}
 _SHARE = {"frac": 1.0, "pct": 0.01}
 
 # Weights with no unit. In between, a heavy rider in kilograms cannot be told from a light one in pounds.
@@ -40,6 +38,10 @@ _NO_TEAM = re.compile(
     r"|solo|individuel(le)?|independant|sans (club|equipe)|vereinslos|ohne (team|verein)|individueel"
 )
 
+_WEIGHTS = ("mass", "weight", "bodymass", "bodyweight", "riderweight")
+_CLIMBING = ("climbing", "climb", "climber", "mountain", "mountains")
+_SPRINTING = ("sprinting", "sprint", "sprinter", "sprints")
+_TIME_TRIAL = ("timetrial", "timetrials", "timetrialling", "timetrialing", "timetrialist")
 NAME_COLUMNS = (
     Column("name", ("name", "ridername", "fullname", "rider", "cyclist", "athlete", "coureur", "nom")),
     Column("first_name", ("firstname", "givenname", "forename", "prenom", "geneszfirstname")),
@@ -54,52 +56,18 @@ _COLUMNS = (
     Column("type", ("type", "ridertype", "speciality", "specialty")),
     Column("role", ("role", "teamrole")),
     Column("level", ("level",)),
-    Column(
-        "mass_kg",
-        (
-            "mass",
-            "weight",
-            "bodymass",
-            "bodyweight",
-            "riderweight",
-            "poids",
-            "gewicht",
-            "peso",
-            "geneiweight",
-            *_MASS,
-        ),
-        _MASS,
-    ),
-    Column("cp_w", ("cp", "criticalpower", "ftp", "threshold", "thresholdpower"), _POWER),
+    Column("mass_kg", (*_WEIGHTS, "poids", "gewicht", "peso", "geneiweight", *_MASS), _MASS),
+    Column("cp_w", ("cp", "criticalpower", "ftp", "threshold", "thresholdpower"), WATTS),
     Column("w_prime_j", ("wprime", "awc", "frc"), _ENERGY),
-    Column("peak_w", ("peak", "peakpower", "pmax", "maxpower", "sprintpower"), _POWER),
-    Column("cda_m2", ("cda", "dragarea"), {"m2": 1.0, "cm2": 1e-4}),
-    Column(
-        "climbing",
-        ("climbing", "climb", "climber", "mountain", "mountains", "characimountain", "mo"),
-        _RATING,
-    ),
-    Column(
-        "sprinting", ("sprinting", "sprint", "sprinter", "sprints", "characisprint", "spr", "sp"), _RATING
-    ),
-    Column(
-        "time_trial",
-        (
-            "timetrial",
-            "timetrials",
-            "timetrialling",
-            "timetrialing",
-            "timetrialist",
-            "tt",
-            "itt",
-            "characitimetrial",
-        ),
-        _RATING,
-    ),
+    Column("peak_w", ("peak", "peakpower", "pmax", "maxpower", "sprintpower"), WATTS),
+    Column("cda_m2", ("cda", "dragarea"), _AREA),
+    Column("climbing", (*_CLIMBING, "characimountain", "mo"), _RATING),
+    Column("sprinting", (*_SPRINTING, "characisprint", "spr", "sp"), _RATING),
+    Column("time_trial", (*_TIME_TRIAL, "tt", "itt", "characitimetrial"), _RATING),
     Column("punch", ("punch", "puncheur", "hill", "hills", "characihill", "hil"), _RATING),
     Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave", "characicobble", "cob"), _RATING),
     Column("positioning", ("positioning", "placement"), _RATING),
-    Column("tt_cda_m2", ("ttcda", "timetrialcda"), {"m2": 1.0, "cm2": 1e-4}),
+    Column("tt_cda_m2", ("ttcda", "timetrialcda"), _AREA),
     Column("cp_sd_frac", ("cpsd",), _SHARE),
     Column("kick_sd_frac", ("kicksd",), _SHARE),
     Column("tt_sd_frac", ("ttsd",), _SHARE),
@@ -148,18 +116,15 @@ class StartListRow:
 
 def read_start_list(path: FilePath) -> tuple[list[StartListRow], list[str]]:
     """Read the riders of a CSV file or a spreadsheet's first sheet, with notes on what was left out."""
-    path = Path(path)
     table = read_table(
-        path,
+        Path(path),
         _COLUMNS + _SIGNS + NAME_COLUMNS[1:],
         lambda keys: bool(keys & {"name", "last_name"}),
         "a column `name`, such as name,team,climbing,sprinting,time_trial, and then a row for each rider",
-        text=next(iter(read_sheets(path).values())) if extension(path) in WORKBOOKS else "",
     )
-    notes = list(table.notes)
-    table = _without_summaries(table, notes)
+    table, notes = _without_summaries(table), table.notes
     columns = {
-        column.key: _values(table, column.key, notes)
+        column.key: _values(table, column.key)
         for column in _COLUMNS + _SIGNS
         if column.key in table.headings and column.key != "name"
     }
@@ -179,12 +144,12 @@ def write_start_list(path: FilePath, rows: Iterable[StartListRow]) -> None:
     write_table(Path(path), keys, ([getattr(row, key) for key in keys] for row in rows))
 
 
-def _without_summaries(table: Table, notes: list[str]) -> Table:
+def _without_summaries(table: Table) -> Table:
     """A sheet may have a row of averages above its riders or under each team, and a remark at its foot."""
     named = zip(table.rows, full_names(table), strict=True)
     lines = {line for (line, _), name in named if is_summary(name) or _REMARK.fullmatch(name)}
     if lines:
-        notes.append(f"left out the totals or remarks on line {listed([*map(str, sorted(lines))])}")
+        table.notes.append(f"left out the totals or remarks on line {listed([*map(str, sorted(lines))])}")
     return replace(table, rows=[row for row in table.rows if row[0] not in lines])
 
 
@@ -203,16 +168,16 @@ def _names(table: Table) -> list[str]:
     return names
 
 
-def _values(table: Table, key: str, notes: list[str]) -> list[Any]:
+def _values(table: Table, key: str) -> list[Any]:
     if key == "bib":
-        return _bibs(table)
+        return table.parsed(key, _bib)
     if key == "team":
         return _teams(table)
     if key == "gender":
         return [parse_gender(text) or None for text in table.texts(key)]
     if key in ("type", "role", "level"):
         return [None if _is_unknown(text) else fold(text) for text in table.texts(key)]
-    numbers = _masses_kg(table, notes) if key == "mass_kg" else table.numbers(key)
+    numbers = _masses_kg(table) if key == "mass_kg" else table.numbers(key)
     return [None if math.isnan(number) else number for number in numbers.tolist()]
 
 
@@ -221,16 +186,12 @@ def _is_unknown(text: str) -> bool:
     return not tidy(text) or bool(_UNKNOWN.fullmatch(fold(text)))
 
 
-def _bibs(table: Table) -> list[int | None]:
-    bibs: list[int | None] = []
-    for row, text in enumerate(table.texts("bib")):
-        if _is_unknown(text):
-            bibs.append(None)
-        elif whole := re.fullmatch(r"#?(\d{1,9}|[1-9]\d{0,2}[.,]\d{3})(?:[.,]0{0,2})?", tidy(text)):
-            bibs.append(int(re.sub("[.,]", "", whole[1])))
-        else:
-            raise table.error(row, f"the bib must be a whole number, not {text[:40]!r}")
-    return bibs
+def _bib(text: str) -> int | None:
+    if _is_unknown(text):
+        return None
+    if whole := re.fullmatch(r"#?(\d{1,9}|[1-9]\d{0,2}[.,]\d{3})(?:[.,]0{0,2})?", tidy(text)):
+        return int(re.sub("[.,]", "", whole[1]))
+    raise InputError(f"the bib must be a whole number, not {text[:40]!r}")
 
 
 def _teams(table: Table) -> list[str | None]:
@@ -244,7 +205,7 @@ def _teams(table: Table) -> list[str | None]:
     ]
 
 
-def _masses_kg(table: Table, notes: list[str]) -> Floats:
+def _masses_kg(table: Table) -> Floats:
     """Weights with no unit are taken as kilograms or pounds only where they cannot be the other."""
     heading, weights = table.headings["mass_kg"], table.numbers("mass_kg")
     known = weights[~np.isnan(weights)]
@@ -255,7 +216,7 @@ def _masses_kg(table: Table, notes: list[str]) -> Floats:
     ):
         return weights
     if np.median(known) > _MEDIAN_LB_ABOVE and known.min() >= _LIGHTEST_LB:
-        notes.append(f"took {heading.text!r} to be in pounds, as its heading gives no unit")
+        table.note_unit("mass_kg", "pounds")
         return weights * _KG_PER_LB
     raise InputError(
         f"{table.path}: weights from {known.min():g} to {known.max():g} could be kilograms or pounds; "

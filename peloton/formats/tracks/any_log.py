@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from peloton.base.errors import InputError
-from peloton.formats.common.files import File, extension, read_bytes
+from peloton.formats.common.files import File, extension, read_start
 from peloton.formats.tracks.device_log import Log, track_of_log
 from peloton.formats.tracks.fit import read_fit
 from peloton.formats.tracks.gpx import read_gpx_log
@@ -17,10 +17,9 @@ from peloton.formats.tracks.track import Track
 
 def _read_text_log(path: File) -> Log:
     """Loggers give both NMEA and tables these names."""
-    start = read_bytes(path)[:20_000]
-    return (read_nmea if any(kind in start for kind in (b"GGA,", b"RMC,", b"GLL,")) else read_ride_table)(
-        path
-    )
+    start, _ = read_start(path, 20_000)
+    is_nmea = any(kind in start for kind in (b"GGA,", b"RMC,", b"GLL,"))
+    return read_nmea(path) if is_nmea else read_ride_table(path)
 
 
 READERS: dict[str, Callable[[File], Log]] = {

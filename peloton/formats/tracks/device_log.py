@@ -18,16 +18,8 @@ from peloton.formats.tracks.track import OnlyWaypointsError, Track, Waypoint
 
 MAX_SAMPLES = 1_000_000  # eleven days at one a second
 CHANNELS = (
-    "time_s",
-    "lat_deg",
-    "lon_deg",
-    "height_m",
-    "distance_m",
-    "speed_mps",
-    "power_w",
-    "heart_rate_bpm",
-    "cadence_rpm",
-    "temperature_c",
+    *("time_s", "lat_deg", "lon_deg", "height_m", "distance_m", "speed_mps"),
+    *("power_w", "heart_rate_bpm", "cadence_rpm", "temperature_c"),
 )
 
 _TIMED_FRAC = 0.4  # of a recording's length; the file may hold it again without times
@@ -40,8 +32,7 @@ Samples = dict[str, Floats]
 class Log:
     """What a device recorded, as columns.
 
-    A column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
-
+    `samples` has a column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
     `sport` is the file's own word. A `planned` file is a route to follow: any times in it are made up.
     """
 
@@ -103,8 +94,7 @@ def track_of_log(path: File, log: Log) -> Track:
     placed = on_earth(log.samples["lat_deg"], log.samples["lon_deg"])
     if not placed.any():
         raise InputError(f"{path}: has no positions, so it gives no course; name a ride made outdoors")
-    samples, notes = {channel: column[placed] for channel, column in log.samples.items()}, list(log.notes)
-    samples = _by_the_clock(samples)
+    samples, notes = _by_the_clock(_taken(log.samples, placed)), list(log.notes)
     starts = np.flatnonzero(np.diff(samples["segment"], prepend=-1))
     pieces = [_piece(samples, np.arange(*ends), 0) for ends in pairwise([*starts, placed.sum()])]
     rows = np.concatenate([piece.rows for piece in unbroken(path, pieces, notes)])
@@ -147,13 +137,13 @@ def _in_riding_order(path: File, samples: Samples, tracks: list[float], notes: l
     timed = [piece for piece in pieces if piece.timed]
     if timed and length_m(timed) >= _TIMED_FRAC * length_m(pieces):
         rows = np.concatenate([piece.rows for piece in in_time_order(pieces, notes)])
-        return {channel: column[rows] for channel, column in samples.items()}
+        return _taken(samples, rows)
     if len(placed) < len(segment):
         if len(pieces) == 1:  # its other samples may have a distance or a power
             return samples
         pieces = [replace(piece, rows=np.intersect1d(piece.rows, placed)) for piece in pieces]
     rows = np.concatenate([piece.rows for piece in end_to_end(path, pieces, notes)])
-    line = {channel: column[rows] for channel, column in samples.items()} | {"segment": np.zeros(len(rows))}
+    line = _taken(samples, rows) | {"segment": np.zeros(len(rows))}
     if (np.diff(rows) != 1).any():  # the file's distances count along another line
         line["distance_m"] = np.full(len(rows), np.nan)
     return line
@@ -163,13 +153,14 @@ def _by_the_clock(samples: Samples) -> Samples:
     """Positions in the order of their times, unless that lengthens the way, as a wrong clock would."""
     if np.isnan(samples["time_s"]).any() or not (np.diff(samples["time_s"]) < 0).any():
         return samples
-    rows, lat_deg, lon_deg = (
-        np.argsort(samples["time_s"], kind="stable"),
-        samples["lat_deg"],
-        samples["lon_deg"],
-    )
+    rows = np.argsort(samples["time_s"], kind="stable")
+    lat_deg, lon_deg = samples["lat_deg"], samples["lon_deg"]
     if steps_m(lat_deg[rows], lon_deg[rows]).sum() > steps_m(lat_deg, lon_deg).sum() + 1:
         return samples
+    return _taken(samples, rows)
+
+
+def _taken(samples: Samples, rows: Ints | NDArray[np.bool_]) -> Samples:
     return {channel: column[rows] for channel, column in samples.items()}
 
 

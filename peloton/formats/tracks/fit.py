@@ -44,29 +44,15 @@ _CHANNELS = {  # of two fields for one channel, the later counts
     "cadence": "cadence_rpm",
     "temperature": "temperature_c",
 }
-_READ_WHOLE = {
-    "file_id",
-    "sport",
-    "session",
-    "lap",
-    "course",
-    "course_point",
-    "developer_data_id",
-    "field_description",
-}
+_READ_WHOLE = {"file_id", "sport", "session", "lap", "course", "course_point"}
+_READ_WHOLE |= {"developer_data_id", "field_description"}  # which fitdecode needs for an app's own fields
 # A message's first byte says that it is a definition, or that it carries the low five bits of its time.
 _DEFINITION_BIT, _SHORT_TIME_BIT = 0x40, 0x80
 _CHECKSUM_BYTES = 2
 _TIMESTAMP = fitdecode.profile.FIELD_NUM_TIMESTAMP
 _DAMAGE = (
-    fitdecode.FitError,
-    struct.error,
-    AssertionError,
-    EOFError,
-    AttributeError,
-    LookupError,
-    TypeError,
-    ValueError,
+    *(fitdecode.FitError, struct.error, EOFError),
+    *(AssertionError, AttributeError, LookupError, TypeError, ValueError),  # from within fitdecode
 )
 
 

@@ -51,13 +51,8 @@ def read_gpx_log(path: File) -> Log:
     for track, points in _segments(document, ways):
         place = {f"{axis}_deg": _attribute(document, points, axis) for axis in ("lat", "lon")}
         segments.append(document.channels(points, _CHANNELS) | place | {"track": track})
-    return log_of_segments(
-        path,
-        segments,
-        name=_name(document.root, ways),
-        sport=_sports(ways),
-        notes=document.notes,
-    )
+    name = _name(document.root, ways)
+    return log_of_segments(path, segments, name=name, sport=_sports(ways), notes=document.notes)
 
 
 def read_gpx_waypoints(path: Path) -> list[Waypoint]:
@@ -119,17 +114,11 @@ def _name(root: etree._Element, ways: list[etree._Element]) -> str:
 
 
 def _waypoints(document: Document) -> list[Waypoint]:
-    places = document.root.findall("{*}wpt")
-    return [
-        Waypoint(
-            text_of(place, "{*}name"),
-            text_of(place, "{*}type") or text_of(place, "{*}sym"),
-            lat,
-            lon,
-            text_of(place, "{*}desc"),
-        )
-        for place, (lat, lon, _) in zip(places, _points(document, places).tolist(), strict=True)
-    ]
+    places, waypoints = document.root.findall("{*}wpt"), []
+    for place, (lat, lon, _) in zip(places, _points(document, places).tolist(), strict=True):
+        name, kind, symbol, remark = (text_of(place, "{*}" + tag) for tag in ("name", "type", "sym", "desc"))
+        waypoints.append(Waypoint(name, kind or symbol, lat, lon, remark))
+    return waypoints
 
 
 def _attribute(document: Document, elements: list[etree._Element], name: str) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError
-from peloton.base.text import listed
+from peloton.base.text import counted, listed
 from peloton.formats.common.files import File
 from peloton.formats.tracks.pieces import (
     JOIN_M,
@@ -136,7 +136,7 @@ def _without_stale_ends(piece: Piece, notes: list[str]) -> Piece:
                 start, stop = (jump + 1, stop) if jump < few else (start, min(stop, jump + 1))
     if not (count := len(piece.rows) - (stop - start)):
         return piece
-    notes.append(f"dropped {count} {'point' if count == 1 else 'points'} far off the road, beyond its ends")
+    notes.append(f"dropped {counted(count, 'point')} far off the road, beyond its ends")
     return piece.cut(slice(start, stop))
 
 
@@ -248,8 +248,6 @@ def _main(path: File, chains: list[Chain], notes: list[str]) -> Chain:
             f"{path}: holds lines of {lengths} km that {'fork' if forks else 'do not meet'}, "
             "so it is unclear which is meant; export the one that you want, or join them into one"
         )
-    notes.append(
-        f"kept the longest line; left out {stray_m / 1000:,.1f} km "
-        f"in {len(strays):,} {'piece' if len(strays) == 1 else 'pieces'} apart from it"
-    )
+    left_out = f"{stray_m / 1000:,.1f} km in {counted(len(strays), 'piece')}"
+    notes.append(f"kept the longest line; left out {left_out} apart from it")
     return main

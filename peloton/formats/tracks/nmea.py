@@ -65,9 +65,7 @@ class FixReader:
         self._clock_s: float | None = None  # of the moment that is being told
         self._given = False
         self._kinds: set[bytes] = set()  # of sentence, ever heard
-        self._awaited: set[bytes] | None = (
-            None  # those that this moment has yet to bring, unless it is the first
-        )
+        self._awaited: set[bytes] | None = None  # those that this moment has yet to bring; None for the first
 
     def feed(self, content: bytes) -> Iterator[Fix]:
         """The fixes that these bytes complete. A moment is complete when the next begins."""

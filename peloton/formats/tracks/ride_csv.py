@@ -5,10 +5,10 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.base.geometry import steps_m
 from peloton.formats.common.files import File, OtherKindError
-from peloton.formats.common.headings import SPEED_UNITS, Column
+from peloton.formats.common.headings import FEET, MILES, SPEED_UNITS, WATTS, Column
 from peloton.formats.common.table import Table, read_table
 from peloton.formats.tracks.device_log import Log, Samples, log_of_segments, on_earth
-from peloton.formats.tracks.profile_csv import FEET, MILES, PLACE_COLUMNS, no_unit
+from peloton.formats.tracks.profile_csv import PLACE_COLUMNS
 from peloton.formats.tracks.sports import split_by_sport
 from peloton.formats.tracks.time_column import TIME_COLUMNS, table_times_s
 
@@ -17,9 +17,7 @@ _COLUMNS = (
     Column("sport", ("sport", "sporttype", "activitytype")),
     *PLACE_COLUMNS,
     Column("speed", ("speed", "enhancedspeed", "velocity", "kmh", "kph", "mph"), SPEED_UNITS),
-    Column(
-        "power", ("power", "watts", "pwr", "leistung", "puissance"), {"w": 1.0, "watts": 1.0, "watt": 1.0}
-    ),
+    Column("power", ("power", "watts", "pwr", "leistung", "puissance"), WATTS),
     Column("heart", ("heartrate", "hr", "hrate", "pulse", "herzfrequenz"), {"bpm": 1.0}),
     Column("cadence", ("cadence", "cad", "trittfrequenz"), {"rpm": 1.0}),
     Column("temperature", ("temperature", "temp"), dict.fromkeys(("c", "degc", "f", "degf"), 1.0)),
@@ -36,7 +34,7 @@ _CHANNELS = {
     "temperature": "temperature_c",
 }
 _NEED = "positions, or a time and a power, distance or speed (such as `time,lat,lon,height_m,power_w`)"
-_DISTANCE_UNITS = {"metres": 1.0, "kilometres": 1000.0, "miles": 1609.344, "feet": 0.3048}
+_DISTANCE_UNITS = {"metres": 1.0, "kilometres": 1000.0, "miles": MILES["miles"], "feet": FEET["feet"]}
 _IMPERIAL = {*MILES, *FEET, "mph"}
 _HOTTEST_C = 48.0
 _RIDING_MPS, _USUAL_MPS = (1.0, 17.0), 7.0
@@ -45,33 +43,31 @@ _RIDING_MPS, _USUAL_MPS = (1.0, 17.0), 7.0
 def read_ride_table(path: File) -> Log:
     """Read a ride from a CSV file, with each column in SI units."""
     table = read_table(path, _COLUMNS, _is_enough, _NEED, salvage=True)
-    headings, notes = table.headings, list(table.notes)
+    headings, notes = table.headings, table.notes
     samples = {channel: table.numbers(key) for key, channel in _CHANNELS.items() if key in headings}
     if "lat" not in headings and _goes_up_and_down(samples.get("distance_m", np.zeros(1))):
         raise OtherKindError(
             f"{path}: its distances go up and down, as in a list of rides; name one ride's file"
         )
     if headings.keys() & {"time", "date"}:
-        samples["time_s"] = table_times_s(table, _seconds_needed(table, samples), notes)
+        samples["time_s"] = table_times_s(table, _seconds_needed(table, samples))
         notes += ["the column of times is empty"] * bool(np.isnan(samples["time_s"]).all())
-    if "speed" in headings and not headings["speed"].unit:
+    if table.lacks_unit("speed"):
         if not headings.keys() & {"distance", "lat"}:
-            raise no_unit(table, "speed", "km/h", "m/s", "mph")
+            raise table.no_unit("speed", "km/h", "m/s", "mph")
         del samples["speed_mps"]  # it is needed only where nothing else tells the distance
     units = {heading.unit for heading in headings.values()}
-    if "distance" in headings and not headings["distance"].unit and np.nansum(samples["distance_m"]):
+    if table.lacks_unit("distance") and np.nansum(samples["distance_m"]):
         units.add(unit := _distance_unit(table, samples))
         samples["distance_m"] *= _DISTANCE_UNITS[unit]
-        notes.append(f"took {headings['distance'].text!r} to be in {unit}, as its heading gives no unit")
-    if "height" in headings and not headings["height"].unit:
+        table.note_unit("distance", unit)
+    if table.lacks_unit("height"):
         if units & _IMPERIAL:
-            raise no_unit(table, "height", "m", "ft")
-        notes.append(f"took {headings['height'].text!r} to be in metres, as its heading gives no unit")
+            raise table.no_unit("height", "m", "ft")
+        table.note_unit("height", "metres")
     if "temperature" in headings and _is_fahrenheit(headings["temperature"].unit, samples, units):
         samples["temperature_c"] = (samples["temperature_c"] - 32) / 1.8
-    segments, sports = (
-        split_by_sport(samples, table.texts("sport")) if "sport" in headings else ([samples], [""])
-    )
+    segments, sports = split_by_sport(samples, table.texts("sport"))
     return log_of_segments(path, segments, sport=sports, notes=notes)
 
 
@@ -125,4 +121,4 @@ def _distance_unit(table: Table, samples: Samples) -> str:
             return unit
     if _RIDING_MPS[0] < distance / max(np.nansum(np.diff(time_s)), 1.0) < _RIDING_MPS[1]:
         return "metres"
-    raise no_unit(table, "distance", "km", "m", "mi")
+    raise table.no_unit("distance", "km", "m", "mi")

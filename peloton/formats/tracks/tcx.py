@@ -21,14 +21,14 @@ _CHANNELS = _PLACE | {
 
 
 def read_tcx(path: File) -> Log:
+    """Read the activities of a TCX file, or else its course."""
     document = Document(path, "TCX", "trainingcenterdatabase", salvage=True)
     root = document.root
     course = root.find("{*}Courses/{*}Course")
-    recorded = [
-        track for track in root.iter("{*}Track") if next(track.iterancestors("{*}Course"), None) is None
-    ]
+    tracks = list(root.iter("{*}Track"))
+    recorded = [track for track in tracks if next(track.iterancestors("{*}Course"), None) is None]
     planned = course is not None and not recorded
-    tracks = list(root.iter("{*}Track")) if planned else recorded
+    tracks = tracks if planned else recorded
     return log_of_segments(
         path,
         [document.channels(document.whole(track.iter("{*}Trackpoint")), _CHANNELS) for track in tracks],
@@ -53,8 +53,7 @@ def _waypoints(document: Document) -> list[Waypoint]:
     places = document.channels(points, _PLACE)
     lat_deg, lon_deg = (places.get(channel, np.zeros(len(points))) for channel in _PLACE.values())
     return [
-        Waypoint(
-            text_of(points[at], "{*}Name"), text_of(points[at], "{*}PointType"), lat_deg[at], lon_deg[at]
-        )
-        for at in np.flatnonzero(on_earth(lat_deg, lon_deg))
+        Waypoint(text_of(point, "{*}Name"), text_of(point, "{*}PointType"), lat, lon)
+        for point, lat, lon in zip(points, lat_deg, lon_deg, strict=True)
+        if on_earth(lat, lon)
     ]

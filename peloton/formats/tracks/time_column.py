@@ -10,7 +10,6 @@ from peloton.formats.common.headings import TIME_UNITS, Column
 from peloton.formats.common.numbers import tidy
 from peloton.formats.common.table import Table
 from peloton.formats.common.times import DAY_S, read_times, unwrapped_s
-from peloton.formats.tracks.profile_csv import no_unit
 
 _OF_HOURS, _OF_MINUTES, _OF_ALL = ("hhmm", "hmm", "hmin"), ("mmss", "mss", "minsec"), ("hhmmss", "hmmss")
 _UNITS = (
@@ -34,25 +33,22 @@ _LEAST_TELLING_S = 30.0  # a distance that takes less tells nothing about the ti
 _ROWS_A_MINUTE = 12  # no device writes so many in a second
 
 
-def table_times_s(table: Table, needed_s: float, notes: list[str]) -> Floats:
+def table_times_s(table: Table, needed_s: float) -> Floats:
     """Seconds since 1970, or since some start. `needed_s` is about what the ride's distance takes, or 0."""
-    dates, times = (
-        [text if tidy(text) else "" for text in table.texts(key)] if key in table.headings else []
-        for key in ("date", "time")
-    )
+    dates, times = ([text if tidy(text) else "" for text in table.texts(key)] for key in ("date", "time"))
     if any(times) and not any(map(_CLOCK.search, times)):
         counts = table.numbers("time")
         if not (times := _unpacked(table, counts)):
-            return _counted_s(table, counts, notes)
+            return _counted_s(table, counts)
     dates = _days(dates)
     if not any(times) or len({date for date in dates[:100] if ":" in date}) > len(dates[:100]) / 2 > 1:
-        return read_times(dates or times, notes, table.error)
-    if _is_stopwatch(table, times, needed_s, notes):
-        time_s = read_times([_with_hours(text) for text in times], notes, table.error)
+        return read_times(dates, table.notes, table.error)
+    if _is_stopwatch(table, times, needed_s):
+        time_s = read_times([_with_hours(text) for text in times], table.notes, table.error)
         return unwrapped_s(time_s, 3600.0)
     if any(dates) and not any(len(text) > len("12:00:00.000000 PM") for text in times[:100]):
         times = [f"{date} {time}" if time else "" for date, time in zip(_filled(dates), times, strict=True)]
-    return read_times(times, notes, table.error)
+    return read_times(times, table.notes, table.error)
 
 
 def _days(dates: list[str]) -> list[str]:
@@ -78,7 +74,7 @@ def _with_hours(text: str) -> str:
     return text
 
 
-def _is_stopwatch(table: Table, times: list[str], needed_s: float, notes: list[str]) -> bool:
+def _is_stopwatch(table: Table, times: list[str], needed_s: float) -> bool:
     """Whether `12:55` is minutes and seconds, and not hours and minutes."""
     pairs = [pair for text in times if (pair := _PAIR.fullmatch(text))]
     heading = table.headings["time"]
@@ -88,7 +84,7 @@ def _is_stopwatch(table: Table, times: list[str], needed_s: float, notes: list[s
         return True
     small = np.array([60 * int(pair[1]) + int(pair[2]) for pair in pairs], float)  # in the smaller unit
     if fulls := [text for text in times if text.count(":") == 2]:  # seconds left off at :00, or hours at 0:
-        first_s = float(read_times(fulls[:1], notes, table.error)[0])
+        first_s = float(read_times(fulls[:1], table.notes, table.error)[0])
         return bool(np.abs(small - first_s).min() < np.abs(60 * small - first_s).min())
     span = float(np.ptp(unwrapped_s(small, 3600.0 if small.max() >= 24 * 60 + 1 else 24 * 60.0)))
     if needed_s > _LEAST_TELLING_S:
@@ -103,7 +99,7 @@ def _is_stopwatch(table: Table, times: list[str], needed_s: float, notes: list[s
             f"{table.path}: {pairs[-1][0]} could be hours and minutes, or minutes and seconds; "
             f"head the column `{heading.text} (hh:mm)` or `{heading.text} (mm:ss)`"
         )
-    notes.append(f"took {pairs[0][0]} to be a time of day, in hours and minutes")
+    table.notes.append(f"took {pairs[0][0]} to be a time of day, in hours and minutes")
     return False
 
 
@@ -127,7 +123,7 @@ def _unpacked(table: Table, counts: Floats) -> list[str]:
     return []
 
 
-def _counted_s(table: Table, counts: Floats, notes: list[str]) -> Floats:
+def _counted_s(table: Table, counts: Floats) -> Floats:
     """Times as plain numbers. Without a unit, their size and their steps tell which it is."""
     heading, known = table.headings["time"], counts[~np.isnan(counts)]
     if known.size < 2:
@@ -145,6 +141,6 @@ def _counted_s(table: Table, counts: Floats, notes: list[str]) -> Floats:
     if 30_000 < size < 70_000 and step < 0.002:
         return (counts - _SPREADSHEET_EPOCH_DAYS) * DAY_S
     if not 0.09 < step < 60:
-        raise no_unit(table, "time", "s", "ms", "min")
-    notes.append(f"took {heading.text!r} to be in seconds, as its heading gives no unit")
+        raise table.no_unit("time", "s", "ms", "min")
+    table.note_unit("time", "seconds")
     return counts

@@ -82,9 +82,8 @@ def read_itinerary(path: Path, read_track: Callable[[Path], Track]) -> Itinerary
     if extension(path) == ".txt":
         lines = [_LIST_MARK.sub("", line.strip()).strip('",; \t') for line in read_text(path).splitlines()]
         names = [line for line in lines if line and not line.startswith("#")]
-        if 2 * sum(name[0].isalpha() for name in names) > len(names) or not re.search(
-            r"[^\W\d]", "".join(names)
-        ):
+        mostly_words = 2 * sum(name[0].isalpha() for name in names) > len(names)
+        if mostly_words or not re.search(r"[^\W\d]", "".join(names)):  # or only positions, with no header
             return Itinerary(tuple(names))
     try:
         track = read_track(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from peloton.base.arrays import Floats, Ints
+from peloton.base.arrays import Floats, Ints, spread
 from peloton.base.errors import InputError
 from peloton.base.geometry import along_m
 from peloton.base.text import listed, one_line
@@ -45,12 +45,6 @@ class Service:
     shapes: Mapping[str, Floats] = field(default_factory=dict)
     zone: str = ""
     notes: tuple[str, ...] = ()
-
-
-def spread(first: Ints, count: Ints) -> tuple[Ints, Ints]:
-    """For ranges of `count` numbers from `first`: the range of each member, and the members."""
-    owner = np.repeat(np.arange(len(count)), count)
-    return owner, np.arange(len(owner)) + (first - np.cumsum(count) + count)[owner]
 
 
 def read_gtfs(path: Path, start: datetime, from_s: float, until_s: float) -> Service:

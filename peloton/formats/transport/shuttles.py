@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
 from peloton.base.text import KMH_PER_MPS
 from peloton.formats.common.headings import SPEED_UNITS, TIME_UNITS, Column
@@ -50,12 +51,9 @@ def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
     table = read_table(path, _COLUMNS, lambda keys: keys >= {"stops", "first"}, "`stops` and `first`")
     if len(table.rows) > MAX_SHUTTLES:
         raise InputError(f"{path}: has over {MAX_SHUTTLES} shuttles; give so many as a GTFS feed")
-    blank = [""] * len(table.rows)
-    texts = [
-        table.texts(key) if key in table.headings else blank for key in ("name", "stops", "first", "last")
-    ]
+    texts = [table.texts(key) for key in ("name", "stops", "first", "last")]
     numbers = [_numbers(table, "every", 60.0), _numbers(table, "speed", 1 / KMH_PER_MPS)]
-    rooms = np.array([_numbers(table, cargo, 1.0) for cargo in CARGOES]).T
+    rooms = np.array([table.numbers(cargo) for cargo in CARGOES]).T
     shuttles = []
     for row, (name, stops, first, last, every_s, speed_mps) in enumerate(zip(*texts, *numbers, strict=True)):
         try:
@@ -67,15 +65,12 @@ def read_shuttles(path: Path) -> tuple[list[Shuttle], list[str]]:
             )
         except InputError as error:
             raise table.error(row, str(error)) from None
-    known = "name, stops, first, last, every_min, speed_kmh, people, mail and goods"
-    ignored = [f"{path}: ignored the column {title!r:.40}; there are {known}" for title in table.unknown]
-    return shuttles, [*table.notes, *ignored]
+    table.note_unknown("name, stops, first, last, every_min, speed_kmh, people, mail and goods")
+    return shuttles, [f"{path}: {note}" for note in table.notes]
 
 
-def _numbers(table: Table, key: str, usual_unit: float) -> list[float]:
-    if key not in table.headings:
-        return [np.nan] * len(table.rows)
-    return list(table.numbers(key) * (1.0 if table.headings[key].unit else usual_unit))
+def _numbers(table: Table, key: str, usual_unit: float) -> Floats:
+    return table.numbers(key) * (usual_unit if table.lacks_unit(key) else 1.0)
 
 
 def _stops(text: str) -> tuple[str, ...]:

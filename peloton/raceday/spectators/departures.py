@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from peloton.base.arrays import Floats, Ints
-from peloton.formats.transport.gtfs import spread
+from peloton.base.arrays import Floats, Ints, spread
 from peloton.raceday.spectators.transit import Transit
 from peloton.raceday.spectators.walking import CHANGE_S, walk_s
 
