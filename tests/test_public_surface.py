@@ -12,7 +12,7 @@ from pathlib import Path
 
 import peloton
 from peloton.cli.main import make_command
-from peloton.race.director_view import RaceView
+from peloton.race.user_directors import RaceView
 
 SNAPSHOT = Path(__file__).with_name("public_surface.txt")
 MADE_BY_THE_PACKAGE = {"Course", "InputError", "NoAnswerError", "Result", "Ride", "RoadMap"}

@@ -1,7 +1,6 @@
 """Where a rider should attack: every place on the same seeds, and then the best again on fresh ones."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
@@ -12,11 +11,11 @@ from numpy.typing import NDArray
 
 from peloton.analysis.checkpoints import Place, launch_places, name_of_place
 from peloton.analysis.compare import Paired
-from peloton.analysis.intervals import ALPHA, Mean, chance_columns, mean_columns
+from peloton.analysis.intervals import ALPHA, Mean, Means
 from peloton.analysis.odds import PLACINGS, placing_flags
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
-from peloton.analysis.runs.runner import MOST_RUNS, Workers, open_runner, require_runs
+from peloton.analysis.runs.runner import MOST_RUNS, Runner, Workers, open_runner, require_runs
 from peloton.base.errors import InputError, require_range
 from peloton.base.text import percent, signed_clock
 from peloton.engine.enums import Status
@@ -34,6 +33,7 @@ NO_ORDER = "no order"
 _MOST_PLACES = 100
 _FORK_BEFORE_M = 3500.0  # an order to attack changes nothing this far before its place
 _FASTEST_MPS = 35.0
+_NEAR_M = 210.0  # to the place of a fork
 _STRIDE_S = 60.0
 _DOUBT_SEEDS = 1 << 41
 _GOALS = {
@@ -98,10 +98,7 @@ class AttackRuns:
         """Race one seed: the road up to each place is raced once, and the race is forked there."""
         race, results = Race(self.scenario_of(run), seed=self.seed + run, story=False), []
         for place in self.places:
-            while (
-                self._is_racing(race)
-                and (short_m := self._short_m(race, place)) > _FASTEST_MPS * _STRIDE_S / 10
-            ):
+            while self._is_racing(race) and (short_m := self._short_m(race, place)) > _NEAR_M:
                 race.advance(race.time_s + short_m / _FASTEST_MPS)
             twin = race.fork()
             twin.give(Order(self.scenario.field.riders[self.rider].bib, "attack", at_m=place.distance_m))
@@ -130,11 +127,8 @@ class AttackRuns:
         sheet = race.classify()
         own = {name: column[np.argsort(sheet["rider"])] for name, column in sheet.items()}
         won_s = time_won_s(own["rank"], own["time_s"], own.get("bonus_s", 0.0), self.rival)[self.rider]
-        return (
-            own["rank"][self.rider],
-            won_s,
-            own["overall_rank"][self.rider] if "overall_rank" in own else np.nan,
-        )
+        overall_rank = own["overall_rank"][self.rider] if self.scenario.standings else np.nan
+        return own["rank"][self.rider], won_s, overall_rank
 
     def _rank(self, race: Race) -> float:
         while self._is_racing(race):
@@ -190,49 +184,48 @@ def attack(
     search = AttackRuns(scenario, seed, index, _places(scenario, at_m), uncertainty_frac, against)
     identity = Identity.of(("attack", search, runs, goal), seed)
     with open_runner(identity, (1 + CONFIRMING_RUNS) * runs, **workers) as runner:
-        places = _chances(search, runner.race(search, range(runs)), runs)
+        places = _chances(search, runner.race(search, range(runs)))
         by = [goal_columns(one)[0] for one in dict.fromkeys([goal, *["time"] * (goal == "lead"), *PLACINGS])]
         places = places.sort_values([*by, "mean_rank"], ascending=[False] * len(by) + [True], kind="stable")
         finalists = [at for at in places.index if at < len(search.places)][:2]
-        again = replace(search, seed=seed + runs, places=tuple(search.places[at] for at in sorted(finalists)))
-        order = [*np.argsort(np.argsort(finalists)).tolist(), len(finalists)]
-        gains = Paired()
-
-        def against_the_best(records: Records) -> Records:
-            reached = _outcomes(again, records)[goal]
-            gains.add(reached, np.broadcast_to(reached[:, order[:1]], reached.shape))
-            return records
-
-        fresh = map(against_the_best, runner.race(again, range(CONFIRMING_RUNS * runs)))
-        confirmation = _chances(again, fresh, CONFIRMING_RUNS * runs)
-    gain = gains.columns()
-    confirmation = (
-        confirmation.assign(
-            gain=gain["difference"], gain_low=gain["low"], gain_high=gain["high"], noise=gain["p"] >= ALPHA
-        )
-        .iloc[order]
-        .reset_index(drop=True)
-    )
-    confirmation.loc[0, ["gain", "gain_low", "gain_high"]] = np.nan
+        confirmation = _confirm(runner, replace(search, seed=seed + runs), finalists, goal, runs)
     confirmed = bool(confirmation["gain"].iloc[-1] > 0 and not confirmation["noise"].iloc[-1])
     other = None if against is None else scenario.field.riders[against]
     verdict = _verdict(found, other, goal, confirmation, CONFIRMING_RUNS * runs)
-    return AttackPlan(
-        scenario, found, goal, runs, places.reset_index(drop=True), confirmation, confirmed, verdict, other
-    )
+    places = places.reset_index(drop=True)
+    return AttackPlan(scenario, found, goal, runs, places, confirmation, confirmed, verdict, other)
+
+
+def _confirm(runner: Runner, search: AttackRuns, finalists: list[int], goal: str, runs: int) -> pd.DataFrame:
+    """Race the finalists again, which are indices into the search's places, best first."""
+    job = replace(search, places=tuple(search.places[at] for at in sorted(finalists)))
+    best_first = [*np.argsort(np.argsort(finalists)).tolist(), len(finalists)]
+    parts, gains = list(runner.race(job, range(CONFIRMING_RUNS * runs))), Paired()
+    for records in parts:
+        reached = _outcomes(job, records)[_measure(goal)]
+        gains.add(reached, np.broadcast_to(reached[:, best_first[:1]], reached.shape))
+    gain = gains.columns()
+    rows = _chances(job, parts).assign(gain=gain["difference"], gain_low=gain["low"], gain_high=gain["high"])
+    rows = rows.assign(noise=gain["p"] >= ALPHA).iloc[best_first].reset_index(drop=True)
+    rows.loc[0, ["gain", "gain_low", "gain_high"]] = np.nan
+    return rows
+
+
+def _measure(goal: str) -> str:
+    return "time_won_s" if goal == "time" else goal
 
 
 def goal_columns(goal: str) -> tuple[str, str, str]:
     """Name the column of a plan's tables that measures a goal, and the two ends of its interval."""
-    stem = "time_won_s" if goal == "time" else goal
+    stem = _measure(goal)
     return stem if goal == "time" else f"{stem}_probability", f"{stem}_low", f"{stem}_high"
 
 
 def _outcomes(job: AttackRuns, records: Records) -> dict[str, NDArray[Any]]:
-    """By goal: whether he reached it in each run and from each place, or for `time` the seconds won."""
+    """In each run and from each place: whether he reached each goal, and the seconds that he won."""
     outcomes: dict[str, NDArray[Any]] = {**placing_flags(records["rank"])}
     if job.rival is not None:
-        outcomes["time"] = records["time_won_s"]
+        outcomes["time_won_s"] = records["time_won_s"]
         outcomes |= {"lead": records["overall_rank"] == 1} if job.scenario.standings else {}
     return outcomes
 
@@ -249,11 +242,10 @@ def _places(scenario: Scenario, at_m: Iterable[float] | None) -> tuple[Place, ..
     return tuple(Place(float(distance_m), name_of_place(course, distance_m)) for distance_m in distances_m)
 
 
-def _chances(job: AttackRuns, parts: Iterator[Records], runs: int) -> pd.DataFrame:
-    means, rank = defaultdict[str, Mean](Mean), Mean()
+def _chances(job: AttackRuns, parts: Iterable[Records]) -> pd.DataFrame:
+    means, rank = Means(), Mean()
     for records in parts:
-        for goal, outcome in _outcomes(job, records).items():
-            means[goal].add(outcome)
+        means.add(_outcomes(job, records))
         rank.add(np.nan_to_num(records["rank"], nan=len(job.scenario.field.riders)))
     distance_m = np.array([*(place.distance_m for place in job.places), np.nan])
     columns = {
@@ -261,11 +253,7 @@ def _chances(job: AttackRuns, parts: Iterator[Records], runs: int) -> pd.DataFra
         "distance_m": distance_m,
         "to_go_m": job.scenario.course.distance_m - distance_m,
     }
-    for goal, mean in means.items():
-        columns |= (
-            mean_columns("time_won_s", mean) if goal == "time" else chance_columns(goal, mean.total, runs)
-        )
-    return pd.DataFrame(columns | {"mean_rank": rank.estimate().mean})
+    return pd.DataFrame(columns | means.columns() | {"mean_rank": rank.estimate().mean})
 
 
 def _verdict(rider: Rider, rival: Rider | None, goal: str, confirmation: pd.DataFrame, runs: int) -> str:

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from peloton.analysis.effects import effect_on
 from peloton.analysis.intervals import ALPHA, Mean, holm_significant
-from peloton.analysis.odds import ENDINGS, best_of_teams, ending_flags, placing_flags
+from peloton.analysis.odds import best_of_teams, placing_flags
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
-from peloton.analysis.stage_runs import StageRuns, in_field_order, times_won_s
+from peloton.analysis.stage_runs import StageRuns, in_field_order, race_measures, rider_measures
 from peloton.base.errors import InputError
 from peloton.race.overall import chief_rival
 from peloton.race.scenario import Scenario
@@ -76,13 +76,8 @@ class Paired:
     def columns(self) -> dict[str, Any]:
         """Give both means, and their difference with its interval and p-value."""
         change = self._change.change_in_chance() if self._chance else self._change.estimate()
-        means = {"a": self._a.estimate().mean, "b": self._b.estimate().mean}
-        return means | {
-            "difference": change.mean,
-            "low": change.low,
-            "high": change.high,
-            "p": change.p_value,
-        }
+        means = {"a": self._a.estimate().mean, "b": self._b.estimate().mean, "difference": change.mean}
+        return means | {"low": change.low, "high": change.high, "p": change.p_value}
 
 
 def compare(
@@ -119,35 +114,24 @@ def compare(
     subjects = [at for at in subjects if at in in_b]
     against = _rival(a, b, in_b, subjects, rival)
     teams = sorted({rider.team for rider in a.field.riders} & {rider.team for rider in b.field.riders} - {""})
-    pairs: dict[tuple[str, str], Paired] = defaultdict(Paired)
+    pairs: dict[str, dict[str, Paired]] = defaultdict(lambda: defaultdict(Paired))
     same = True
     with open_runner(Identity.of(("compare", a, b), seed), 2 * runs, **workers) as runner:
         raced = [runner.race(StageRuns(scenario, seed), range(runs)) for scenario in (a, b)]
         for of_a, of_b in zip(*raced, strict=True):
             ours, theirs = _measures(a, of_a, in_a, teams, against), _measures(b, of_b, in_b, teams, against)
             for key in (key for key in ours if key in theirs):
-                pairs[key].add(ours[key], theirs[key])
+                pairs[key[0]][key[1]].add(ours[key], theirs[key])
                 same &= np.array_equal(ours[key], theirs[key], equal_nan=True)
 
     who = pd.DataFrame({name: b.field.columns[name][in_b] for name in ("bib", "name", "team")})
     who["focus"] = np.isin(in_b, subjects) | changed
     redirected = [team for team in teams if a.directors.get(team) != b.directors.get(team)]
-    whose = {
-        "race": pd.DataFrame({"focus": [True]}),
-        "riders": who,
-        "teams": pd.DataFrame(
-            {"team": teams, "focus": np.isin(teams, [*who["team"][who["focus"]], *redirected])}
-        ),
-    }
+    focused = np.isin(teams, [*who["team"][who["focus"]], *redirected])
     tables = {
-        kind: pd.concat(
-            [
-                frame.assign(measure=measure, **pair.columns())
-                for (of, measure), pair in pairs.items()
-                if of == kind
-            ]
-        ).sort_index(kind="stable", ignore_index=True)
-        for kind, frame in whose.items()
+        "race": _table(pd.DataFrame({"focus": [True]}), pairs["race"]),
+        "riders": _table(who, pairs["riders"]),
+        "teams": _table(pd.DataFrame({"team": teams, "focus": focused}), pairs["teams"]),
     }
     _mark_noise(tables, [b.field.riders[at].bib for at in subjects])
     name, by_bib = None if against is None else str(who["name"][against]), tables["riders"].groupby("bib")
@@ -173,9 +157,9 @@ def _subjects(a: Scenario, b: Scenario, changed: dict[int, int]) -> list[int]:
         if replace(was, role=rider.role) != rider or a.legs.get(was.bib) != b.legs.get(rider.bib):
             subjects.append(at_b)
         else:
-            subjects += [int(roles.leaders[team])] + [at_b] * int(
-                in_team[team] == 1 and roles.names[at_b] != "helper"
-            )
+            subjects.append(int(roles.leaders[team]))
+            if in_team[team] == 1 and roles.names[at_b] != "helper":
+                subjects.append(at_b)
     for leader in roles.leaders.tolist():
         name = b.field.riders[leader].team
         subjects += [leader] * (a.directors.get(name) != b.directors.get(name))
@@ -224,26 +208,24 @@ def _part(scenario: Scenario, index: int) -> object:
 def _measures(
     scenario: Scenario, records: Records, riders: list[int], teams: list[str], rival: int | None
 ) -> dict[tuple[str, str], NDArray[Any]]:
-    """Each has a row for each run. A rider who is not classified counts as last, and has no gap."""
-    ranks = in_field_order(records, "rank")
-    names, best = best_of_teams(scenario.field.columns["team"], ranks)
-    measures = {("race", "winner_time_s"): records["time_s"][:, :1]}
-    if not scenario.time_trial:
-        flags = ending_flags(records["gap_s"], records["from_break"])
-        measures |= {("race", ending): flags[:, [at]] for at, ending in enumerate(ENDINGS)}
-    for kind, theirs in (("riders", ranks[:, riders]), ("teams", best[:, np.isin(names, teams)])):
-        measures |= {(kind, placing): flags for placing, flags in placing_flags(theirs).items()}
-    measures["riders", "rank"] = np.nan_to_num(ranks[:, riders], nan=ranks.shape[1])
-    measures["riders", "gap_s"] = in_field_order(records, "gap_s")[:, riders]
-    if not scenario.time_trial:
-        measures["riders", "break"] = in_field_order(records, "in_break")[:, riders] > 0
-    if scenario.standings:
-        overall = in_field_order(records, "overall_rank")[:, riders]
-        measures["riders", "lead"] = overall == 1
-        measures["riders", "overall_rank"] = np.nan_to_num(overall, nan=ranks.shape[1])
-    if rival is not None:
-        measures["riders", "time_won_s"] = times_won_s(records, riders[rival])[:, riders]
-    return measures
+    """By table and name, with a row for each run. `rival` is a place in `riders`."""
+    names, best = best_of_teams(scenario.field.columns["team"], in_field_order(records, "rank"))
+    tables = {
+        "race": (race_measures(scenario, records), np.newaxis),
+        "riders": (rider_measures(scenario, records, None if rival is None else riders[rival]), riders),
+        "teams": (placing_flags(best), np.isin(names, teams)),
+    }
+    return {
+        (table, name): values[:, columns]
+        for table, (measures, columns) in tables.items()
+        for name, values in measures.items()
+    }
+
+
+def _table(who: pd.DataFrame, pairs: dict[str, Paired]) -> pd.DataFrame:
+    """A row for each measure of each row of `who`."""
+    parts = [who.assign(measure=measure, **pair.columns()) for measure, pair in pairs.items()]
+    return pd.concat(parts).sort_index(kind="stable", ignore_index=True)
 
 
 def _mark_noise(tables: dict[str, pd.DataFrame], subjects: list[int]) -> None:

@@ -1,6 +1,7 @@
 """How sure a figure from a number of races is. Every interval is a 95% one."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,18 +55,27 @@ class Estimate:
 
 
 class Mean:
-    """Running means, one for each column of what is added. NaN is left out."""
+    """Running means, one for each column of what is added. NaN is left out, and yes or no gives a chance."""
 
     def __init__(self) -> None:
         self.count: Any = 0
         self.total: Any = 0.0
         self.squares: Any = 0.0
+        self.is_chance = False
 
     def add(self, values: NDArray[Any]) -> None:
         """Add some values, with a row for each run."""
+        self.is_chance = values.dtype == bool
         self.count = self.count + np.isfinite(values).sum(axis=0)
         self.total = self.total + np.nansum(values, axis=0, dtype=float)
         self.squares = self.squares + np.nansum(np.square(values, dtype=float), axis=0)
+
+    def columns(self, name: str) -> dict[str, Floats]:
+        """Give the means as `name`, or chances as `name_probability`; and `name_low` and `name_high`."""
+        if self.is_chance:
+            return chance_columns(name, self.total, self.count)
+        estimate = self.estimate()
+        return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
     def estimate(self) -> Estimate:
         """Estimate the means by Student's t.
@@ -101,10 +111,18 @@ class Mean:
         )
 
 
-def mean_columns(name: str, mean: Mean) -> dict[str, Floats]:
-    """Give a mean as `name`, with its interval in `name_low` and `name_high`."""
-    estimate = mean.estimate()
-    return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+class Means(dict[str, Mean]):
+    """The running means of several measures, by their names."""
+
+    def add(self, measures: Mapping[str, NDArray[Any]]) -> None:
+        """Add some values of each measure, with a row for each run."""
+        for name, values in measures.items():
+            self.setdefault(name, Mean()).add(values)
+
+    def columns(self, *names: str) -> dict[str, Floats]:
+        """Give the columns of those of these measures that were added; or with no names, of all."""
+        found = (self[name].columns(name) for name in names or self if name in self)
+        return {key: column for columns in found for key, column in columns.items()}
 
 
 def holm_significant(p_values: Floats, alpha: float) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from peloton.analysis.intervals import Spread, chance_columns
+from peloton.analysis.intervals import Mean, Means, Spread
 from peloton.analysis.questions import Answers, Questions
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.text import clock, later
@@ -84,13 +84,9 @@ def timetable_lines(odds: Odds) -> list[tuple[str, ...]]:
     length_m, start = odds.setting.distance_m, odds.setting.start_time
 
     def when(time_s: float) -> str:
-        return (
-            ""
-            if np.isnan(time_s)
-            else clock(time_s)
-            if start is None
-            else f"{later(start, time_s + 30):%H:%M}"
-        )
+        if np.isnan(time_s):
+            return ""
+        return clock(time_s) if start is None else f"{later(start, time_s + 30):%H:%M}"
 
     return [
         (
@@ -122,37 +118,34 @@ def best_of_teams(team: NDArray[np.str_], ranks: NDArray[Any]) -> tuple[NDArray[
     return names, np.reshape(best, (len(names), len(ranks))).T
 
 
+def likeliest_first(columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Make a frame in the order of the chances of the win, and then of those other `PLACINGS` that it has."""
+    by = [name for placing in PLACINGS if (name := f"{placing}_probability") in columns]
+    return pd.DataFrame(columns).sort_values(by, ascending=False, kind="stable", ignore_index=True)
+
+
 class Placings:
     """How often each rider and team won, made the podium and made the top ten."""
 
     def __init__(self, riders: Mapping[str, NDArray[Any]]) -> None:
         self._who, self.runs = dict(riders), 0
-        self._hits: dict[str, Any] = {"riders": 0, "teams": 0}
-        self._seeds = np.full(len(riders["bib"]), _NO_SEED)
+        self._riders, self._teams, self._wins = Means(), Means(), _Count()
 
     def add(self, ranks: NDArray[Any], seeds: NDArray[np.int64]) -> None:
         """Count some runs. `ranks` has a row for each, and a column for each rider: NaN if he has no rank."""
         self.runs += len(ranks)
-        self._teams, best = best_of_teams(self._who["team"], ranks)
-        for whose, theirs in (("riders", ranks), ("teams", best)):
-            self._hits[whose] += np.array([flags.sum(axis=0) for flags in placing_flags(theirs).values()])
-        self._seeds = np.minimum(self._seeds, _first_seeds(ranks == 1, seeds))
+        self._team_names, best = best_of_teams(self._who["team"], ranks)
+        self._riders.add(placing_flags(ranks))
+        self._teams.add(placing_flags(best))
+        self._wins.add(ranks == 1, seeds)
 
     def riders(self, **more: NDArray[Any]) -> pd.DataFrame:
         """Give the riders' chances, likeliest first, with `more` columns in the order of the field."""
-        return self._ranked(self._who, "riders", more | {"seed": _seed_column(self._seeds)})
+        return likeliest_first(self._who | self._riders.columns() | more | {"seed": self._wins.seeds()})
 
     def teams(self) -> pd.DataFrame:
         """Give the teams' chances, likeliest first."""
-        return self._ranked({"team": self._teams}, "teams", {})
-
-    def _ranked(self, who: dict[str, Any], whose: str, more: dict[str, Any]) -> pd.DataFrame:
-        for placing, hits in zip(PLACINGS, self._hits[whose], strict=True):
-            who = who | chance_columns(placing, hits, self.runs)
-        best_first = [f"{placing}_probability" for placing in PLACINGS]
-        return pd.DataFrame(who | more).sort_values(
-            best_first, ascending=False, kind="stable", ignore_index=True
-        )
+        return likeliest_first({"team": self._team_names} | self._teams.columns())
 
 
 class Tally:
@@ -164,12 +157,10 @@ class Tally:
         who = {name: column[np.argsort(starters["bib"])] for name, column in starters.items()}
         self._setting, self._placings, self._answers = setting, Placings(who), Answers(setting, who, asked)
         self._riders = len(who["bib"])
-        self._endings, self._moves = _Count(len(ENDINGS)), _Count(len(setting.stretches))
+        self._endings, self._moves = _Count(), _Count()
         self._winner_s = Spread()
-        self._places = [(place.distance_m, place.name) for place in setting.checkpoints] or [
-            (np.nan, "Finish")
-        ]
-        self._places.append((self._places[-1][0], "Last rider in"))
+        places = [astuple(place) for place in setting.checkpoints] or [(np.nan, "Finish")]
+        self._places = [*places, (places[-1][0], "Last rider in")]
         self._passing_s = [Spread() for _ in self._places]
 
     def add(self, rows: pd.DataFrame) -> None:
@@ -187,9 +178,9 @@ class Tally:
         self._placings.add(sheets["rank"], seeds)
         self._answers.add(sheets)
         self._endings.add(ending_flags(by_run("gap_s", float), by_run("from_break", bool)), seeds)
-        if stretches := self._setting.stretches:
-            move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, stretches[-1].end_m - 1)
-            self._moves.add(np.hstack([(s.start_m <= move_m) & (move_m < s.end_m) for s in stretches]), seeds)
+        starts_m, ends_m = np.reshape([astuple(one)[:2] for one in self._setting.stretches], (-1, 2)).T
+        move_m = np.clip(by_run("decisive_m", float)[:, :1], 0, ends_m.max(initial=1) - 1)
+        self._moves.add((starts_m <= move_m) & (move_m < ends_m), seeds)
         self._winner_s.add(by_run("time_s", float)[:, 0])
         passing_s = np.array([json.loads(text) for text in rows["passing_s"].dropna()], float)
         for spread, times_s in zip(self._passing_s, passing_s.T[-len(self._places) :], strict=True):
@@ -197,17 +188,16 @@ class Tally:
 
     def odds(self, scenario: Scenario | None, notes: tuple[str, ...] = ()) -> Odds:
         """Give the odds of all that has been counted."""
-        runs = self._placings.runs
-        endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns(runs)})
+        endings = pd.DataFrame({"ending": list(ENDINGS), **self._endings.columns()})
         moves = pd.DataFrame(map(astuple, self._setting.stretches), columns=["start_m", "end_m", "place"])
-        moves = moves.assign(**self._moves.columns(runs))
+        moves = moves.assign(**self._moves.columns())
         times = {
             pace: [spread.quantile_s(share) for spread in self._passing_s] for pace, share in PACES.items()
         }
         return Odds(
             scenario=scenario,
             seed=self._seed,
-            runs=runs,
+            runs=self._placings.runs,
             riders=self._placings.riders(**self._answers.rider_columns()),
             overall=self._answers.overall(),
             rival=self._answers.rival,
@@ -226,21 +216,17 @@ class Tally:
 class _Count:
     """How often each of some things happened, and the first seed with which it did."""
 
-    def __init__(self, things: int) -> None:
-        self.hits, self.seeds = np.zeros(things, int), np.full(things, _NO_SEED)
+    def __init__(self) -> None:
+        self._chance = Mean()
+        self._seeds: Any = _NO_SEED
 
     def add(self, happened: NDArray[np.bool_], seeds: NDArray[np.int64]) -> None:
-        self.hits += happened.sum(axis=0)
-        self.seeds = np.minimum(self.seeds, _first_seeds(happened, seeds))
+        self._chance.add(happened)
+        self._seeds = np.minimum(self._seeds, np.where(happened, seeds[:, np.newaxis], _NO_SEED).min(axis=0))
 
-    def columns(self, runs: int) -> dict[str, Any]:
-        chances = {name[1:]: column for name, column in chance_columns("", self.hits, runs).items()}
-        return chances | {"seed": _seed_column(self.seeds)}
+    def seeds(self) -> Any:
+        return pd.arrays.IntegerArray(self._seeds, self._seeds == _NO_SEED)
 
-
-def _first_seeds(happened: NDArray[np.bool_], seeds: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.asarray(np.where(happened, seeds[:, np.newaxis], _NO_SEED).min(axis=0))
-
-
-def _seed_column(seeds: NDArray[np.int64]) -> Any:
-    return pd.arrays.IntegerArray(seeds, seeds == _NO_SEED)
+    def columns(self) -> dict[str, Any]:
+        chances = {name.lstrip("_"): column for name, column in self._chance.columns("").items()}
+        return chances | {"seed": self.seeds()}

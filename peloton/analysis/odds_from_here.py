@@ -10,6 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.intervals import chance_columns
+from peloton.analysis.odds import likeliest_first
+from peloton.analysis.runs.runner import MOST_RUNS, thread_count
 from peloton.base.errors import require_range
 from peloton.race.race import Race
 
@@ -72,8 +74,6 @@ def odds_from_here(race: Race, *, runs: int = 100, jobs: int | None = None) -> p
         A row for each rider, likeliest winner first: `bib`, `name`, `team`, `win_probability` and
         `podium_probability`, each with a 95% interval in `..._low` and `..._high`.
     """
-    from peloton.analysis.runs.runner import MOST_RUNS, thread_count
-
     require_range("the number of runs", runs, 1, MOST_RUNS)
     chances, stop, threads = Chances.unknown(race), threading.Event(), thread_count(jobs)
     with ThreadPoolExecutor(threads) as pool:
@@ -86,8 +86,7 @@ def odds_from_here(race: Race, *, runs: int = 100, jobs: int | None = None) -> p
             stop.set()
     columns = {name: race.scenario.field.columns[name] for name in ("bib", "name", "team")}
     columns |= chance_columns("win", chances.wins, runs) | chance_columns("podium", chances.podiums, runs)
-    best_first = ["win_probability", "podium_probability"]
-    return pd.DataFrame(columns).sort_values(best_first, ascending=False, kind="stable", ignore_index=True)
+    return likeliest_first(columns)
 
 
 class LiveOdds:

@@ -1,6 +1,5 @@
 """What is asked of a batch beyond who wins: the break, the standings, rivals and a game's points."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
@@ -9,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.fantasy import Points, Scale
-from peloton.analysis.intervals import Mean, chance_columns, mean_columns
+from peloton.analysis.intervals import Means, chance_columns
 from peloton.analysis.scenario_facts import ScenarioFacts
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
@@ -29,17 +28,15 @@ class Questions(TypedDict):
 
 
 class Answers:
-    """Counts them run by run. `who` has the starters' columns, in the order of their bibs."""
+    """Counts the answers to `Questions`. `who` has the starters' columns, in the order of their bibs."""
 
     def __init__(self, setting: ScenarioFacts, who: Mapping[str, NDArray[Any]], asked: Questions) -> None:
-        self._setting, self._who, self._runs = setting, who, 0
-        self._hits: dict[str, Any] = defaultdict(int)
-        self._means: dict[str, Mean] = defaultdict(Mean)
+        self._setting, self._who, self._means = setting, who, Means()
         self._scale = None if asked["points"] is None else Scale.of(asked["points"])
         self.notes = list(self._scale.notes if self._scale else ())
         if self._scale and self._scale.overall and not setting.deficits_s:
             self.notes.append("the points for places overall do not count, as the race has no standings")
-        self._pairs = [(self._find(one), self._find(other)) for one, other in asked["head_to_heads"]]
+        self._pairs = {(self._find(one), self._find(other)): Means() for one, other in asked["head_to_heads"]}
         if any(one == other for one, other in self._pairs):
             raise InputError("a head-to-head is between two different riders")
         self._rival = None if asked["rival"] is None else self._find(asked["rival"])
@@ -53,64 +50,46 @@ class Answers:
 
     def add(self, sheets: Mapping[str, Floats]) -> None:
         """Count some runs, from their result columns with a row for each run and a column for each rider."""
-        rank, hits = sheets["rank"], self._hits
-        self._runs += len(rank)
+        measures: dict[str, NDArray[Any]] = {}
         if "in_break" in sheets and not self._setting.time_trial:
-            hits["break"] += sheets["in_break"].sum(axis=0)
+            measures["break"] = sheets["in_break"] > 0
         if "overall_rank" in sheets:
-            for placing, last in OVERALL_PLACINGS.items():
-                hits[placing] += (sheets["overall_rank"] <= last).sum(axis=0)
-            self._means["rank"].add(sheets["overall_rank"])
-            self._means["gap_s"].add(sheets["overall_gap_s"])
+            measures |= {name: sheets["overall_rank"] <= last for name, last in OVERALL_PLACINGS.items()}
+            measures |= {"mean_rank": sheets["overall_rank"], "mean_gap_s": sheets["overall_gap_s"]}
         if self._rival is not None:
-            self._means["time_won_s"].add(self._time_won_s(sheets, self._rival))
+            measures["time_won_s"] = self._time_won_s(sheets, self._rival)
         if self._scale:
-            self._means["points"].add(self._points(self._scale, sheets))
-        place = np.nan_to_num(rank, nan=np.inf)
-        for at, (one, other) in enumerate(self._pairs):
-            hits[f"ahead {at}"] += (place[:, one] < place[:, other]).sum()
-            hits[f"behind {at}"] += (place[:, one] > place[:, other]).sum()
-            self._means[f"won {at}"].add(self._time_won_s(sheets, other)[:, one])
+            measures["expected_points"] = self._points(self._scale, sheets)
+        self._means.add(measures)
+        place = np.nan_to_num(sheets["rank"], nan=np.inf)
+        for (one, other), means in self._pairs.items():
+            his, theirs, won_s = place[:, one], place[:, other], self._time_won_s(sheets, other)[:, one]
+            means.add({"ahead": his < theirs, "behind": his > theirs, "time_won_s": won_s})
 
     def rider_columns(self) -> dict[str, Any]:
         """Give the columns that these add to `Odds.riders`."""
-        unknown = np.full(len(self._who["bib"]), np.nan)
-        columns = chance_columns("break", self._hits.get("break", unknown), self._runs)
-        if "lead" in self._hits:
-            columns |= chance_columns("lead", self._hits["lead"], self._runs)
-        if self._rival is not None:
-            columns |= mean_columns("time_won_s", self._means["time_won_s"])
-        if self._scale:
-            columns |= mean_columns("expected_points", self._means["points"])
-        return columns
+        no_break = chance_columns("break", np.full(len(self._who["bib"]), np.nan), 1)
+        return no_break | self._means.columns("break", "lead", "time_won_s", "expected_points")
 
     def overall(self) -> pd.DataFrame:
         """Give `Odds.overall`."""
-        if "lead" not in self._hits:
+        if "lead" not in self._means:
             return pd.DataFrame()
         deficits_s = np.array(self._setting.deficits_s)
         columns = {name: self._who[name] for name in ("bib", "name", "team")}
         columns |= {"rank_before": ranks_before(deficits_s), "gap_before_s": deficits_s}
-        columns |= {f"mean_{name}": self._means[name].estimate().mean for name in ("rank", "gap_s")}
-        for placing in OVERALL_PLACINGS:
-            columns |= chance_columns(placing, self._hits[placing], self._runs)
-        columns |= mean_columns("time_won_s", self._means["time_won_s"])
+        columns |= {name: self._means[name].estimate().mean for name in ("mean_rank", "mean_gap_s")}
+        columns |= self._means.columns(*OVERALL_PLACINGS, "time_won_s")
         return pd.DataFrame(columns).sort_values("mean_rank", kind="stable", ignore_index=True)
 
     def head_to_heads(self) -> pd.DataFrame:
         """Give `Odds.head_to_heads`."""
-        rows = []
-        for at, pair in enumerate(self._pairs):
-            row = {
-                whose + name: self._who[name][rider].item()
-                for whose, rider in zip(("", "rival_"), pair, strict=True)
-                for name in ("bib", "name")
-            }
-            figures = chance_columns("ahead", self._hits[f"ahead {at}"], self._runs)
-            figures |= chance_columns("behind", self._hits[f"behind {at}"], self._runs)
-            figures |= mean_columns("time_won_s", self._means[f"won {at}"])
-            rows.append(row | {name: float(figure) for name, figure in figures.items()})
-        return pd.DataFrame(rows)
+        bibs, names = self._who["bib"].tolist(), self._who["name"].tolist()
+        return pd.DataFrame(
+            {"bib": bibs[one], "name": names[one], "rival_bib": bibs[other], "rival_name": names[other]}
+            | {name: float(figure) for name, figure in means.columns().items()}
+            for (one, other), means in self._pairs.items()
+        )
 
     def _find(self, who: str | int) -> int:
         bibs, names = self._who["bib"].astype(str).tolist(), self._who["name"].tolist()

@@ -29,14 +29,9 @@ class Profile:
         """Take the profile of a course from `from_m` on."""
         ahead = np.flatnonzero(course.grid.distance_m >= from_m)
         ahead = ahead[:: len(ahead) // _MOST_POINTS + 1]
+        summits = [Place(one.end_m, one.name) for one in course.climbs if one.name and one.end_m > from_m]
         return cls(
-            course.grid.distance_m[ahead].tolist(),
-            course.grid.height_m[ahead].round(1).tolist(),
-            [
-                Place(climb.end_m, climb.name)
-                for climb in course.climbs
-                if climb.name and climb.end_m > from_m
-            ],
+            course.grid.distance_m[ahead].tolist(), course.grid.height_m[ahead].round(1).tolist(), summits
         )
 
 

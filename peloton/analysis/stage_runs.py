@@ -1,4 +1,4 @@
-"""One run of a stage as a record, and records as result rows."""
+"""One run of a stage as a record; and records as result rows, or as the measures that what-ifs compare."""
 
 import json
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.checkpoints import Place, checkpoints
+from peloton.analysis.odds import ENDINGS, ending_flags, placing_flags
 from peloton.analysis.runs.job import Records
 from peloton.base.arrays import Floats
 from peloton.engine.tactics.sprint import BUNCH_SIZE
@@ -92,15 +93,35 @@ class StageRuns:
         return np.array([*passed_s, np.fmin.reduce(finish_s), np.fmax.reduce(finish_s)])
 
 
+def race_measures(scenario: Scenario, records: Records) -> dict[str, NDArray[Any]]:
+    """Give each run's winning time and, for a road race, whether it had each of the `ENDINGS`."""
+    flags = ending_flags(records["gap_s"], records["from_break"]).T
+    endings = {} if scenario.time_trial else dict(zip(ENDINGS, flags, strict=True))
+    return {"winner_time_s": records["time_s"][:, 0]} | endings
+
+
+def rider_measures(scenario: Scenario, records: Records, rival: int | None = None) -> dict[str, NDArray[Any]]:
+    """Give the measures of `Comparison.riders`, with a row for each run and a column for each rider.
+
+    One who is not classified counts as last, and has no gap. `rival` is an index into the field.
+    """
+    rank, last = in_field_order(records, "rank"), len(scenario.field.riders)
+    measures: dict[str, NDArray[Any]] = {**placing_flags(rank), "rank": np.nan_to_num(rank, nan=last)}
+    measures["gap_s"] = in_field_order(records, "gap_s")
+    if not scenario.time_trial:
+        measures["break"] = in_field_order(records, "in_break") > 0
+    if scenario.standings:
+        overall = in_field_order(records, "overall_rank")
+        measures |= {"lead": overall == 1, "overall_rank": np.nan_to_num(overall, nan=last)}
+    if rival is not None:
+        bonus_s = in_field_order(records, "bonus_s") if scenario.standings else 0.0
+        measures["time_won_s"] = time_won_s(rank, in_field_order(records, "time_s"), bonus_s, rival)
+    return measures
+
+
 def in_field_order(records: Records, column: str) -> Floats:
     """Give a column of the result sheets, with a row for each run and a column for each rider."""
     return np.take_along_axis(records[column], np.argsort(records["rider"]), axis=1).astype(float)
-
-
-def times_won_s(records: Records, rival: int) -> Floats:
-    """Give the seconds that each rider took on the one at this index, with a row for each run."""
-    bonus_s = in_field_order(records, "bonus_s") if "bonus_s" in (records.dtype.names or ()) else 0.0
-    return time_won_s(in_field_order(records, "rank"), in_field_order(records, "time_s"), bonus_s, rival)
 
 
 def _decisive_m(race: Race, sheet: dict[str, NDArray[Any]]) -> float:

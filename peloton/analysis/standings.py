@@ -51,9 +51,8 @@ class Standings:
         self.ridden_s, self._fractions_s, self.fatigue_frac = np.zeros((3, count))
         self._placings, self._last_place, self._sprint_wins = np.zeros((3, count), int)
         self._summit_wins = {category: np.zeros(count, int) for category in SUMMIT_POINTS}
-        self.bonus_s, self.points, self.mountain_points, self.stage_wins, self._left_on = np.zeros(
-            (5, count), int
-        )
+        self.bonus_s, self.points, self.mountain_points = np.zeros((3, count), int)
+        self.stage_wins, self._left_on = np.zeros((2, count), int)
         self._status = np.where(np.isin(bibs, [*tour.out]), "out", "finished").astype(object)
         self.young = np.isin(bibs, [*tour.young])
         if tour.standings:
@@ -135,12 +134,8 @@ class Standings:
         rank = np.where(np.arange(len(order)) < len(overall), np.arange(1, len(order) + 1), np.nan)
         time_s = np.where(np.isnan(rank), np.nan, self.time_s[order])
         columns = {name: self.field.columns[name][order] for name in ("bib", "name", "team", "type")}
-        columns |= {
-            "rank": rank,
-            "status": self._status[order],
-            "time_s": time_s,
-            "gap_s": time_s - time_s[0],
-        }
+        columns |= {"rank": rank, "status": self._status[order]}
+        columns |= {"time_s": time_s, "gap_s": time_s - time_s[0]}
         for name in ("bonus_s", "points", "mountain_points", "stage_wins", "fatigue_frac", "young"):
             columns[name] = getattr(self, name)[order]
         columns["left_on_stage"] = np.where(

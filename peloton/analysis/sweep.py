@@ -1,20 +1,17 @@
 """One or two settings varied over a grid, with the same seeds at every point."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 
-from peloton.analysis.intervals import Mean, chance_columns
-from peloton.analysis.odds import ENDINGS, ending_flags, placing_flags
+from peloton.analysis.intervals import Means
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
 from peloton.analysis.runs.runner import Workers, open_runner, require_runs
-from peloton.analysis.stage_runs import StageRuns, in_field_order
+from peloton.analysis.stage_runs import StageRuns, race_measures, rider_measures
 from peloton.base.errors import InputError, require_range
 from peloton.race.riders.field import Field
 from peloton.race.riders.rerated import RATINGS, rerated
@@ -117,8 +114,8 @@ def sweep(
     Returns:
         A row for each point: its settings, `runs`, the mean `winner_time_s`, and a `..._probability` for
         each ending of `Odds.endings`. A followed rider adds his mean `rank` and `gap_s`, and his chances of
-        the `win`, `podium`, `top_ten` and, with standings, the `lead`. Each figure has a 95% interval in
-        `..._low` and `..._high`.
+        the `win`, `podium`, `top_ten` and `break`; with standings, also that of the `lead`, and his
+        `overall_rank`. Each figure has a 95% interval in `..._low` and `..._high`.
     """
     require_runs(runs, seed)
     settings = [Variable.named(name, scenario.field) for name in vary]
@@ -149,29 +146,10 @@ def sweep(
 
 
 def _summary(parts: Iterator[Records], runs: int, rider: int | None, scenario: Scenario) -> dict[str, float]:
-    means: dict[str, Mean] = defaultdict(Mean)
-    hits: dict[str, int] = defaultdict(int)
+    means = Means()
     for records in parts:
-        means["winner_time_s"].add(records["time_s"][:, 0])
-        flags = dict(zip(ENDINGS, ending_flags(records["gap_s"], records["from_break"]).T, strict=True))
-        flags = {} if scenario.time_trial else flags
+        means.add(race_measures(scenario, records))
         if rider is not None:
-            rank = in_field_order(records, "rank")[:, rider]
-            flags |= placing_flags(rank)
-            if scenario.standings:
-                flags["lead"] = in_field_order(records, "overall_rank")[:, rider] == 1
-            means["rank"].add(np.nan_to_num(rank, nan=records["rank"].shape[1]))
-            means["gap_s"].add(in_field_order(records, "gap_s")[:, rider])
-        for name, happened in flags.items():
-            hits[name] += happened.sum()
-    columns: dict[str, Any] = {}
-    for name, mean in means.items():
-        estimate = mean.estimate()
-        columns |= {
-            name: estimate.mean,
-            f"{name}_low": np.maximum(estimate.low, 0),
-            f"{name}_high": estimate.high,
-        }
-    for name, count in hits.items():
-        columns |= chance_columns(name, count, runs)
-    return {"runs": runs} | {name: float(value) for name, value in columns.items()}
+            means.add({name: values[:, rider] for name, values in rider_measures(scenario, records).items()})
+    # No measure is below 0, though Student's interval may reach there.
+    return {"runs": runs} | {name: max(float(value), 0.0) for name, value in means.columns().items()}

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from peloton.analysis.fantasy import Points, Scale
-from peloton.analysis.intervals import chance_columns
+from peloton.analysis.intervals import Means
 from peloton.analysis.odds import Placings
 from peloton.analysis.runs.identity import Identity
 from peloton.analysis.runs.job import Records
@@ -124,17 +124,15 @@ def tour_odds(
     require_runs(runs, seed)
     job, field = TourRuns(tour, seed, Scale.of({} if points is None else points)), tour.stages[0].field
     placings = Placings({name: field.columns[name] for name in ("bib", "name", "team", "type")})
-    totals = {name: np.zeros(len(field.riders)) for name in (*JERSEYS, "finish", "stage_wins", "game")}
+    means = Means()
     with open_runner(Identity.of(job, seed), runs, **workers) as runner:
         for records in runner.race(job, range(runs)):
             placings.add(records["rank"], seed + placings.runs + np.arange(len(records)))
-            for name, total in totals.items():
-                total += (records["rank"] > 0 if name == "finish" else records[name]).sum(axis=0, dtype=float)
-    more = {"mean_stage_wins": totals["stage_wins"] / runs}
-    for name in (*JERSEYS, "finish"):
-        more |= chance_columns(name, totals[name], runs)
+            means.add({name: records[name] for name in (*JERSEYS, "stage_wins", "game")})
+            means.add({"finish": records["rank"] > 0})
+    more = {"mean_stage_wins": means["stage_wins"].total / runs} | means.columns(*JERSEYS, "finish")
     if points is not None:
-        more["expected_points"] = totals["game"] / runs
+        more["expected_points"] = means["game"].total / runs
     return TourOdds(tour, seed, runs, placings.riders(**more), placings.teams(), job.scale.notes)
 
 

@@ -133,24 +133,18 @@ class Tour:
             starters = with_roles(starters, written.teams)
             for number, plan in enumerate(written.stages, 1):
                 with blaming(f"stage {number}"):
-                    stages.append(
-                        stage_scenario(
-                            path, plan, course_of_plan(path, plan, around), starters, last_km=last_km
-                        )
-                    )
+                    course = course_of_plan(path, plan, around)
+                    stages.append(stage_scenario(path, plan, course, starters, last_km=last_km))
         directors = stages[0].changed(directors=directors).directors
         with blaming(path):
             so_far = _so_far(path, written, starters, standings)
+            numbered = enumerate(written.stages, so_far["first_stage"])
             return cls(
                 tuple(stage.changed(directors=directors) for stage in stages),
                 name=one_line(written.name) or stem(path),
                 bonuses_s=written.bonuses_s,
                 sprint_bonuses_s=written.sprint_bonuses_s,
-                rest_days=tuple(
-                    at
-                    for at, plan in enumerate(written.stages, so_far["first_stage"])
-                    if plan.rest_day_before
-                ),
+                rest_days=tuple(number for number, plan in numbered if plan.rest_day_before),
                 **so_far,
             )
 
@@ -169,9 +163,5 @@ def _so_far(path: Path, written: TourFile, field: Field, standings: FilePath | N
     first_stage = (overall.stages_over or 0) + 1 if written.first_stage is None else written.first_stage
     if overall.deficits_s and first_stage <= 1:
         notes.append(f"{path.name}: say with `first_stage` how far the race has got; teams ride by it")
-    return found | {
-        "first_stage": first_stage,
-        "standings": overall.deficits_s,
-        "out": overall.out,
-        "notes": tuple(notes),
-    }
+    found |= {"first_stage": first_stage, "standings": overall.deficits_s, "out": overall.out}
+    return found | {"notes": tuple(notes)}

@@ -5,9 +5,7 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import (
-    MaxNLocator,
-)
+from matplotlib.ticker import MaxNLocator
 
 from peloton.analysis.odds import Odds
 from peloton.analysis.scenario_facts import Profile

@@ -9,15 +9,7 @@ from peloton.analysis.attack import AttackPlan, goal_columns
 from peloton.analysis.scenario_facts import Profile
 from peloton.analysis.sweep import Variable
 from peloton.base.text import signed_clock
-from peloton.plots.common.style import (
-    FAINT_INK,
-    INK,
-    RED,
-    clock_ticks,
-    plain_text,
-    quiet_axes,
-    share_ticks,
-)
+from peloton.plots.common.style import FAINT_INK, INK, RED, clock_ticks, plain_text, quiet_axes, share_ticks
 from peloton.plots.odds import over_a_profile
 from peloton.race.riders.rider import Rider
 

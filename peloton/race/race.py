@@ -17,13 +17,13 @@ from peloton.engine.records import table
 from peloton.engine.state import Sample, Sighting
 from peloton.race.circuit import circuit_of
 from peloton.race.conditions.weather import Conditions, draw_conditions, season_c
-from peloton.race.director_calls import TeamCars
 from peloton.race.orders.order import Order, order_table
 from peloton.race.output.event import Cast
 from peloton.race.overall import bonuses_won_s, overall_columns
 from peloton.race.rules import classify
 from peloton.race.scenario import Scenario
 from peloton.race.setup.start import line_up, marks_m
+from peloton.race.user_directors import UserDirectors
 
 if TYPE_CHECKING:  # pandas loads slowly, and a race needs none until it is over
     import pandas as pd
@@ -62,7 +62,7 @@ class Race:
         self.model, self.state = line_up(scenario, self.weather, seed)
         self._favourites = self.state.riders["contender"].copy()  # the day costs some of them that standing
         self._waiting, self._orders = scenario.orders, order_table(scenario.orders, scenario.field)
-        self._cars = TeamCars(scenario, self.time_s) if scenario.directors else None
+        self._cars = UserDirectors(scenario, self.time_s) if scenario.directors else None
         self._event_rows: list[NDArray[np.void]] = []
         self._sightings: list[NDArray[np.void]] = []
         self._samples: list[NDArray[np.void]] = []

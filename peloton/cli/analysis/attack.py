@@ -1,17 +1,19 @@
 """`peloton attack`: the places to attack, ranked, and the best one confirmed."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import peloton
 from peloton.base.files import PICTURES, TABLES
 from peloton.base.text import signed_clock
+from peloton.cli.analysis.tables import chances, placings, print_columns, tenths
 from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions, Rival
-from peloton.cli.options.workers import WorkerOptions, chance
-from peloton.cli.output import Json, json_rows, print_json, print_table
+from peloton.cli.options.workers import WorkerOptions
+from peloton.cli.output import Json, json_rows, print_json
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +49,6 @@ def attack(
 ) -> None:
     """Rank the places for a rider to attack, and check the best on fresh seeds."""
     from peloton.analysis.attack import CONFIRMING_RUNS
-    from peloton.analysis.attack import attack as plan_attack
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
     scenario = race.load(course)
@@ -58,7 +59,7 @@ def attack(
         return attack_figure(plan)
 
     with workers.working() as how:
-        plan = plan_attack(
+        plan = peloton.attack(
             scenario,
             rider=rider,
             runs=runs,
@@ -71,38 +72,24 @@ def attack(
         )
         write_outputs(outputs, table=plan.places, figure=figure)
     if as_json:
-        facts = {
-            "runs": runs,
-            "seed": race.seed,
-            "bib": plan.rider.bib,
-            "goal": plan.goal,
-            "rival": plan.rival and plan.rival.name,
-        }
+        facts = {"runs": runs, "seed": race.seed, "bib": plan.rider.bib, "goal": plan.goal}
+        facts["rival"] = plan.rival and plan.rival.name
         tables = {"places": json_rows(plan.places), "confirmation": json_rows(plan.confirmation)}
         print_json(facts | tables | {"confirmed": plan.confirmed, "verdict": plan.verdict})
     else:
         against = f", against {plan.rival.name}" if plan.rival else ""
-        print(f"{plan.rider.name} in {scenario.course.name}{against}; 95% intervals in brackets\n")
+        print(f"{plan.rider.name} in {scenario.course.name}{against}; 95% intervals in brackets")
         _print_places(f"The search, {runs} races each", plan.places)
         _print_places(f"On fresh seeds, {CONFIRMING_RUNS * runs} races each", plan.confirmation)
-        print(plan.verdict)
+        print(f"\n{plan.verdict}")
 
 
 def _print_places(title: str, places: "pd.DataFrame") -> None:
-    from peloton.analysis.odds import PLACINGS
-
-    goals = [goal for goal in (*PLACINGS, "lead") if f"{goal}_probability" in places]
-    timed = "time_won_s" in places
-    rows = [
-        (
-            row.place,
-            *(f"{at_m / 1000:.1f}" if at_m >= 0 else "" for at_m in (row.distance_m, row.to_go_m)),
-            *(chance(row, name) for name in goals),
-            f"{row.mean_rank:.1f}",
-            *([signed_clock(row.time_won_s)] if timed else []),
-        )
-        for row in places.itertuples()
-    ]
-    chances = (">" + goal.replace("_", " ").capitalize() for goal in goals)
-    print_table([title, ">km", ">To go", *chances, ">Mean place", *[">Time won"] * timed], rows)
-    print()
+    columns: dict[str, Any] = {title: places["place"], ">km": tenths(places["distance_m"] / 1000)}
+    columns |= {">To go": tenths(places["to_go_m"] / 1000)} | placings(places)
+    if "lead_probability" in places:
+        columns[">Lead"] = chances(places, "lead")
+    columns[">Mean place"] = tenths(places["mean_rank"])
+    if "time_won_s" in places:
+        columns[">Time won"] = map(signed_clock, places["time_won_s"])
+    print_columns(columns)

@@ -2,25 +2,29 @@
 
 import re
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import peloton
 from peloton.base.errors import InputError
 from peloton.base.files import PAGES, TABLES
-from peloton.base.text import KMH_PER_MPS, clock, signed_clock
+from peloton.base.text import KMH_PER_MPS, clock, counted, signed_clock
+from peloton.cli.analysis import tables
+from peloton.cli.analysis.tables import chances, likeliest, print_columns, seeds, tenths
 from peloton.cli.options.files import require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import GamePoints, RaceOptions, Rival
-from peloton.cli.options.workers import WorkerOptions, chance
+from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from peloton.analysis.odds import Odds
 
-_RIDERS_SHOWN, _TEAMS_SHOWN, _MOVES_SHOWN, _ESCAPERS_SHOWN = 12, 5, 4, 6
+_MOVES_SHOWN, _ESCAPERS_SHOWN = 4, 6
+_FACTS_WIDTH = 100
+_TABLES = ("riders", "overall", "head_to_heads", "teams", "endings", "decisive_moves", "timetable")
 
 
 @with_option_groups
@@ -62,15 +66,8 @@ def batch(
     as_json: Json = False,
 ) -> None:
     """Race many times: who wins, how, where it is decided, and when the race passes."""
-    from peloton.analysis.batch import odds as find_odds
-
-    require_outputs(
-        (output, TABLES),
-        (odds_file, TABLES),
-        (report, PAGES),
-        reading=[course, points, *race.files],
-        batch=output,
-    )
+    wanted = (output, TABLES), (odds_file, TABLES), (report, PAGES)
+    require_outputs(*wanted, reading=[course, points, *race.files], batch=output)
     pairs = [_pair(text) for text in head_to_head or ()]
     stored = course.lower().endswith(".parquet")
     if stored and (output or race != RaceOptions()):
@@ -79,7 +76,7 @@ def batch(
         )
     source, watch = (course, "") if stored else (race.load(course), race.command("watch", course))
     with workers.working() as how:
-        odds = find_odds(
+        odds = peloton.odds(
             source,
             runs=runs,
             seed=race.seed,
@@ -90,22 +87,13 @@ def batch(
             **how,
         )
         write_outputs(odds_file, table=odds.riders)
-        if report:
-            from peloton.plots.pages.batch_report import write_report
-
-            write_outputs(report, other=lambda path: write_report(odds, path, watch_command=watch))
+        write_outputs(report, other=lambda path: peloton.write_report(odds, path, watch_command=watch))
     print_notes(odds.notes)
     if as_json:
-        tables = ("riders", "overall", "head_to_heads", "teams", "endings", "decisive_moves", "timetable")
         winner_time_s = {pace: time_s if time_s >= 0 else None for pace, time_s in odds.winner_time_s.items()}
-        facts = {
-            "course": odds.setting.name,
-            "runs": odds.runs,
-            "seed": odds.seed,
-            "rival": odds.rival,
-            "winner_time_s": winner_time_s,
-        }
-        print_json(facts | {name: json_rows(getattr(odds, name)) for name in tables})
+        facts = {"course": odds.setting.name, "runs": odds.runs, "seed": odds.seed, "rival": odds.rival}
+        rows = {name: json_rows(getattr(odds, name)) for name in _TABLES}
+        print_json(facts | {"winner_time_s": winner_time_s} | rows)
     else:
         _print_odds(odds, full)
         if watch:
@@ -119,135 +107,52 @@ def _pair(text: str) -> tuple[str, str]:
     return one, others[0]
 
 
-def print_points(riders: "pd.DataFrame", full: bool) -> None:
-    """Print who is expected to score most in a fantasy game, if its points were given."""
-    if "expected_points" in riders:
-        best = riders.nlargest(len(riders) if full else _RIDERS_SHOWN, "expected_points")
-        print()
-        rows = [(row.name, row.team, f"{row.expected_points:.1f}") for row in best.itertuples()]
-        print_table(["Your game", "Team", ">Expected points"], rows)
-
-
-def print_placings(riders: "pd.DataFrame", teams: "pd.DataFrame", full: bool) -> None:
-    """Print the chances of the likeliest riders and teams, or of all if `full`."""
-    from peloton.analysis.odds import PLACINGS
-
-    headings = [">Win", ">Podium", ">Top ten"]
-    if not full:
-        riders, teams = (
-            riders[riders["top_ten_probability"] > 0].head(_RIDERS_SHOWN),
-            teams.head(_TEAMS_SHOWN),
-        )
-    roles = ["role"] if "role" in riders and riders["role"].notna().any() else []
-    print_table(
-        [">Bib", "Rider", "Team", *map(str.title, roles), *headings, ">As in seed"],
-        [
-            (
-                row.bib,
-                row.name,
-                row.team,
-                *(getattr(row, key) for key in roles),
-                *(chance(row, name) for name in PLACINGS),
-                _seed(row.seed),
-            )
-            for row in riders.itertuples()
-        ],
-    )
-    if len(teams):
-        print()
-        rows = [(row.team, *(chance(row, name) for name in PLACINGS)) for row in teams.itertuples()]
-        print_table(["Team", *headings], rows)
-
-
-def _seed(seed: object) -> str:
-    return str(seed) if str(seed).isdigit() else ""
-
-
 def _print_standings(odds: "Odds", full: bool) -> None:
     """The new order; or without standings, the time that the favourites win on a rival."""
-    from peloton.analysis.questions import OVERALL_PLACINGS
-
-    shown, won = None if full else _RIDERS_SHOWN, f">Won on {odds.rival}"
+    rows = (odds.overall if len(odds.overall) else odds.riders)[: None if full else tables.RIDERS_SHOWN]
+    columns = {"Rider": rows["name"]}
     if len(odds.overall):
-        rows = [
-            (
-                row.name,
-                row.rank_before,
-                signed_clock(row.gap_before_s),
-                f"{row.mean_rank:.1f}",
-                signed_clock(row.mean_gap_s),
-                *(chance(row, name) for name in OVERALL_PLACINGS),
-                signed_clock(row.time_won_s),
-            )
-            for row in odds.overall[:shown].itertuples()
-        ]
-        print()
-        print_table(
-            [
-                "Overall tonight",
-                ">Was",
-                ">At",
-                ">Mean place",
-                ">Mean gap",
-                ">Lead",
-                ">Podium",
-                ">Top ten",
-                won,
-            ],
-            rows,
-        )
-    elif odds.rival:
-        print()
-        print_table(
-            ["Rider", won],
-            [(row.name, signed_clock(row.time_won_s)) for row in odds.riders[:shown].itertuples()],
-        )
-
-
-def _print_questions(odds: "Odds", full: bool) -> None:
-    _print_standings(odds, full)
-    print_points(odds.riders, full)
-    if len(odds.head_to_heads):
-        pairs = [
-            (
-                f"{row.name} v {row.rival_name}",
-                chance(row, "ahead"),
-                chance(row, "behind"),
-                signed_clock(row.time_won_s),
-            )
-            for row in odds.head_to_heads.itertuples()
-        ]
-        print()
-        print_table(["Head to head", ">Ahead", ">Behind", ">Time won"], pairs)
-    escapers = odds.riders[odds.riders["break_probability"] > 0]
-    if len(escapers := escapers.nlargest(len(escapers) if full else _ESCAPERS_SHOWN, "break_probability")):
-        print()
-        rows = [(row.name, row.team, chance(row, "break")) for row in escapers.itertuples()]
-        print_table(["Who makes the break", "Team", ">"], rows)
+        columns = {
+            "Overall tonight": rows["name"],
+            ">Was": rows["rank_before"],
+            ">At": map(signed_clock, rows["gap_before_s"]),
+            ">Mean place": tenths(rows["mean_rank"]),
+            ">Mean gap": map(signed_clock, rows["mean_gap_s"]),
+            ">Lead": chances(rows, "lead"),
+            ">Podium": chances(rows, "overall_podium"),
+            ">Top ten": chances(rows, "overall_top_ten"),
+        }
+    print_columns(columns | {f">Won on {odds.rival}": map(signed_clock, rows["time_won_s"])})
 
 
 def _print_odds(odds: "Odds", full: bool) -> None:
     from peloton.analysis.odds import ENDINGS, timetable_lines
 
-    distance_m = odds.setting.distance_m
-    length = f"{distance_m / 1000:.1f} km, " if distance_m else ""
-    print(f"{odds.setting.name}: {length}{odds.runs} races; 95% intervals in brackets\n")
-    print_placings(odds.riders, odds.teams, full)
-    _print_questions(odds, full)
-    if len(odds.endings):
-        rows = [(ENDINGS[row.ending], chance(row), _seed(row.seed)) for row in odds.endings.itertuples()]
-        print()
-        print_table(["How it ends", ">", ">As in seed"], rows)
-    if len(odds.decisive_moves):
-        moves = odds.decisive_moves.nlargest(
-            len(odds.decisive_moves) if full else _MOVES_SHOWN, "probability"
+    print(f"{odds.setting.name}: {counted(odds.runs, 'race')}; 95% intervals in brackets")
+    if odds.setting.facts:
+        print(fill("; ".join(odds.setting.facts), _FACTS_WIDTH))
+    tables.print_placings(odds.riders, odds.teams, full)
+    if odds.rival:
+        _print_standings(odds, full)
+    tables.print_points(odds.riders, full)
+    if len(pairs := odds.head_to_heads):
+        print_columns(
+            {
+                "Head to head": pairs["name"] + " v " + pairs["rival_name"],
+                ">Ahead": chances(pairs, "ahead"),
+                ">Behind": chances(pairs, "behind"),
+                ">Time won": map(signed_clock, pairs["time_won_s"]),
+            }
         )
-        places = [
-            (row.place, f"{row.start_m / 1000:.1f}", chance(row), row.seed) for row in moves.itertuples()
-        ]
-        print()
-        print_table(["Where it is decided", ">From km", ">", ">As in seed"], places)
+    away = likeliest(odds.riders, "break_probability", None if full else _ESCAPERS_SHOWN)
+    print_columns({"Who makes the break": away["name"], "Team": away["team"], ">": chances(away, "break")})
+    endings = odds.endings
+    print_columns({"How it ends": endings["ending"].map(ENDINGS), ">": chances(endings)} | seeds(endings))
+    moves = likeliest(odds.decisive_moves, "probability", None if full else _MOVES_SHOWN)
+    where = {"Where it is decided": moves["place"], ">From km": tenths(moves["start_m"] / 1000)}
+    print_columns(where | {">": chances(moves)} | seeds(moves))
     if len(odds.winning_times):
+        distance_m = odds.setting.distance_m
         fast_s, median_s, slow_s = odds.winner_time_s.values()
         speed = f" ({distance_m / median_s * KMH_PER_MPS:.1f} km/h)" if distance_m else ""
         print(

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+import peloton
 from peloton.base.errors import InputError
 from peloton.base.files import TABLES
 from peloton.base.text import clock, percent
@@ -45,8 +46,6 @@ def compare(
     """Race two scenarios on the same seeds, and say what differs. The race options apply to both."""
     import pandas as pd
 
-    from peloton.analysis.compare import compare as run_both
-
     require_outputs((outputs, TABLES), reading=[a, b, *race.files])
     if a == b and not director_b:
         raise InputError(
@@ -56,18 +55,16 @@ def compare(
     first, second = race.load(a), race.load(b)
     second = second.changed(directors={**second.directors, **parse_directors(director_b)})
     with workers.working() as how:
-        found = run_both(first, second, runs=runs, seed=race.seed, riders=rider or (), rival=rival, **how)
+        found = peloton.compare(
+            first, second, runs=runs, seed=race.seed, riders=rider or (), rival=rival, **how
+        )
         whole = pd.concat([found.race, found.teams, found.riders])[found.riders.columns]
         write_outputs(outputs, table=whole.astype({"bib": "Int64"}))
     if as_json:
-        facts = {
-            "runs": runs,
-            "seed": race.seed,
-            "noise": found.noise,
-            "verdict": found.verdict,
-            "rival": found.rival,
-        }
-        print_json(facts | {kind: json_rows(getattr(found, kind)) for kind in _KINDS})
+        facts = {"runs": runs, "seed": race.seed, "noise": found.noise, "verdict": found.verdict}
+        print_json(
+            facts | {"rival": found.rival} | {kind: json_rows(getattr(found, kind)) for kind in _KINDS}
+        )
     else:
         print(f"A: {a}\nB: {b}\n")
         if len(found.effects):
@@ -111,13 +108,10 @@ def _worth_showing(table: "pd.DataFrame", favourites: int) -> "pd.DataFrame":
 
     wins = table[(table["measure"] == "win") & (table["a"] + table["b"] > 0)]
     favoured = wins[["a", "b"]].max(axis=1).nlargest(favourites).index
-    real = (
-        table[~table["noise"] & table["measure"].isin([*PLACINGS, "lead"])]["difference"]
-        .abs()
-        .nlargest(_MOST_OTHERS)
-    )
+    real = table[~table["noise"] & table["measure"].isin([*PLACINGS, "lead"])]
+    largest = real["difference"].abs().nlargest(_MOST_OTHERS).index
     telling = table["focus"] & ((table["a"] != 0) | (table["b"] != 0))
-    return table.loc[list(dict.fromkeys([*table.index[telling], *favoured, *real.index]))].dropna(subset="a")
+    return table.loc[list(dict.fromkeys([*table.index[telling], *favoured, *largest]))].dropna(subset="a")
 
 
 def _line(title: str, row: Any) -> tuple[str, ...]:

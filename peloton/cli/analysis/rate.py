@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import peloton
 from peloton.base.text import counted
 from peloton.cli.options.files import require_outputs
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
@@ -36,8 +37,6 @@ def rate(
     as_json: Json = False,
 ) -> None:
     """Learn each rider from past results, and write a start list to race. Try: rate season --field season"""
-    import peloton
-
     require_outputs((output, (".csv",)), reading=[field, *(results or ())])
     rated = peloton.rate(results or (), field=field, on=on, level=level)
     print_notes(rated.notes)
@@ -47,7 +46,8 @@ def rate(
         print_json({"races": rated.races, "riders": json_rows(rated.riders)})
         return
     print(f"Rated {counted(len(rated.riders), 'rider')} from {counted(rated.races, 'race')}.")
-    print("The middle rider's skill is 0, and each 1 more is 2.7 times the odds.")
+    print("The middle starter's skill is 0. With 1 more than a rival, a rider beats him about 3 times in 4.")
+    print("After each skill, ± says how unsure it is.")
     for skills in ([*_TITLES][:3], [*_TITLES][3:]):
         print()
         best = zip(*(_best(rated.riders, skill) for skill in skills), strict=True)

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import peloton
 from peloton.base.errors import InputError
 from peloton.base.files import PICTURES, TABLES
 from peloton.base.text import clock
+from peloton.cli.analysis.tables import chances, print_columns, tenths
 from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.workers import WorkerOptions, chance
-from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
+from peloton.cli.options.workers import WorkerOptions
+from peloton.cli.output import Json, json_rows, print_json, print_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,20 +54,16 @@ def sweep(
 ) -> None:
     """Vary the wind, the heat, a lead, or a rider's body or ratings, and see what it does to the race."""
     from peloton.analysis.sweep import Variable, followed_rider
-    from peloton.analysis.sweep import sweep as run_sweep
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, *race.files])
-    if len(grid := dict(map(parse_values, vary))) < len(vary):
+    if len(grid := dict(map(_parse_values, vary))) < len(vary):
         raise InputError("--vary names a setting twice; list all of its values in one")
     scenario = race.load(course)
     settings = [Variable.named(name, scenario.field) for name in grid]
     followed = followed_rider(scenario.field, settings, rider)
     varied, weather = {setting.key for setting in settings}, scenario.weather
-    if (
-        "wind_mps" in varied
-        and "wind_from_deg" not in varied
-        and weather.wind_from_deg is None is weather.hourly
-    ):
+    drawn = weather.wind_from_deg is None and weather.hourly is None
+    if "wind_mps" in varied and "wind_from_deg" not in varied and drawn:
         print_notes(
             ["the wind comes from another side in each race; fix it with --wind 0@W, or vary wind_from_deg"]
         )
@@ -76,7 +74,7 @@ def sweep(
         return sweep_figure(points, scenario.course.name, settings, followed)
 
     with workers.working() as how:
-        points = run_sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
+        points = peloton.sweep(scenario, grid, runs=runs, seed=race.seed, rider=rider, **how)
         write_outputs(outputs, table=points, figure=figure)
     if as_json:
         print_json(
@@ -84,11 +82,11 @@ def sweep(
         )
     else:
         whose = f"; the chances, place and gap are {followed.name}'s" if followed else ""
-        print(f"{scenario.course.name}: {runs} races at each point, 95% intervals in brackets{whose}\n")
+        print(f"{scenario.course.name}: {runs} races at each point, 95% intervals in brackets{whose}")
         _print_points(points, [setting.label for setting in settings])
 
 
-def parse_values(text: str) -> tuple[str, list[float]]:
+def _parse_values(text: str) -> tuple[str, list[float]]:
     """Read one `--vary` as the name of a setting and its values."""
     from peloton.analysis.sweep import MOST_POINTS
 
@@ -107,15 +105,14 @@ def parse_values(text: str) -> tuple[str, list[float]]:
 
 
 def _print_points(points: "pd.DataFrame", labels: list[str]) -> None:
-    chances = [name for name in _CHANCES if f"{name}_probability" in points]
-    headings = [*labels, "Winning time", *(_CHANCES[name] for name in chances)]
-    headings += ["Mean place", "Mean gap"] * ("rank" in points)
-    rows = []
-    for row in points.itertuples(index=False):
-        cells = [*(f"{value:g}" for value in row[: len(labels)]), _time(row.winner_time_s)]
-        cells += [chance(row, name) for name in chances]
-        rows.append(cells + ([f"{row.rank:.1f}", _time(row.gap_s)] if "rank" in points else []))
-    print_table([f">{heading}" for heading in headings], rows)
+    columns = {f">{label}": points.iloc[:, at].map("{:g}".format) for at, label in enumerate(labels)}
+    columns[">Winning time"] = map(_time, points["winner_time_s"])
+    for name, heading in _CHANCES.items():
+        if f"{name}_probability" in points:
+            columns[f">{heading}"] = chances(points, name)
+    if "rank" in points:
+        columns |= {">Mean place": tenths(points["rank"]), ">Mean gap": map(_time, points["gap_s"])}
+    print_columns(columns)
 
 
 def _time(time_s: float) -> str:

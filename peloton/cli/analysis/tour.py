@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+import peloton
 from peloton.base.errors import InputError, require_range
 from peloton.base.files import TABLES
 from peloton.base.text import clock
-from peloton.cli.analysis.batch import print_placings, print_points
+from peloton.cli.analysis.tables import chances, likeliest, print_columns, print_placings, print_points
 from peloton.cli.options import race as options
 from peloton.cli.options.course import Dem, LastKm, MapFile
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
-from peloton.cli.options.workers import WorkerOptions, chance
+from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, json_rows, print_json, print_notes, print_table
 from peloton.cli.race.race import print_result, save_for_watching
 
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 
 _OVERALL_SHOWN, _OTHERS_SHOWN = 10, 5
 _LEAVING = {
-    "abandoned": "abandoned",
-    "over_limit": "outside the time limit",
-    "did_not_start": "did not start",
+    "out": "before these stages",
+    "abandoned": "stage {}, abandoned",
+    "over_limit": "stage {}, outside the time limit",
+    "did_not_start": "stage {}, did not start",
 }
 _JERSEYS = {"points": "Points", "mountains": "Mountains", "young": "Young riders"}
 
@@ -53,21 +55,14 @@ def tour(
     as_json: Json = False,
 ) -> None:
     """Race a stage race: the stages, the overall standings, points, mountains, young riders and teams."""
-    from peloton.analysis import tour as tours
-    from peloton.analysis.tour_file import Tour
-
-    require_outputs(
-        (outputs, TABLES),
-        (save, (".race",)),
-        reading=[file, field, standings, points],
-        batch=outputs if runs else None,
-    )
+    reading = [file, field, standings, points]
+    require_outputs((outputs, TABLES), (save, (".race",)), reading=reading, batch=outputs if runs else None)
     if (stage is not None and runs is not None) or (save and stage is None):
         raise InputError("--stage is for a single tour, without --runs; and --save needs it")
     if points and runs is None:
         raise InputError("--points gives expected points, so it needs --runs")
     directors = options.parse_directors(director)
-    race = Tour.load(
+    race = peloton.Tour.load(
         file,
         last_km=last_km,
         dem=dem,
@@ -85,25 +80,19 @@ def tour(
         )
     )
     require_range("--stage", race.first_stage if stage is None else stage, race.first_stage, max(race.days))
-    found: TourResult | TourOdds
-    with workers.working() as how:
-        found = (
-            tours.tour(race, seed=seed)
-            if runs is None
-            else tours.tour_odds(race, runs=runs, seed=seed, points=points, **how)
-        )
-        write_outputs(outputs, table=found.riders if isinstance(found, tours.TourOdds) else found.standings)
-        raced = found.results if isinstance(found, tours.TourResult) else ()
-        days = [day for number, day in enumerate(raced, race.first_stage) if number == stage]
+    if runs is not None:
+        with workers.working() as how:
+            odds = peloton.tour_odds(race, runs=runs, seed=seed, points=points, **how)
+            write_outputs(outputs, table=odds.riders)
+        _print_odds(odds, full, as_json)
+        return
+    with workers.working():
+        found = peloton.tour(race, seed=seed)
+        days = [day for number, day in enumerate(found.results, race.first_stage) if number == stage]
+        write_outputs(outputs, table=found.standings)
         write_outputs(save, other=lambda path: save_for_watching(days[0], path))
-    facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
-    if isinstance(found, tours.TourOdds):
-        print_notes(found.notes)
-        if as_json:
-            print_json(facts | {"runs": runs, "riders": json_rows(found.riders)})
-        else:
-            _print_odds(found, full)
-    elif as_json:
+    if as_json:
+        facts = {"name": race.name, "seed": seed, "teams": json_rows(found.teams)}
         sheets = ({"results": json_rows(result.results)} for result in found.results)
         stages = [day | sheet for day, sheet in zip(json_rows(found.stages), sheets, strict=True)]
         print_json(facts | {"stages": stages, "standings": json_rows(found.standings)})
@@ -115,16 +104,17 @@ def tour(
         _print_standings(found, full)
 
 
-def _print_odds(odds: "TourOdds", full: bool) -> None:
-    print(f"{odds.tour.name}: the overall standings in {odds.runs} tours; 95% intervals in brackets\n")
+def _print_odds(odds: "TourOdds", full: bool, as_json: bool) -> None:
+    print_notes(odds.notes)
+    if as_json:
+        facts = {"name": odds.tour.name, "seed": odds.seed, "teams": json_rows(odds.teams)}
+        print_json(facts | {"runs": odds.runs, "riders": json_rows(odds.riders)})
+        return
+    print(f"{odds.tour.name}: the overall standings in {odds.runs} tours; 95% intervals in brackets")
     print_placings(odds.riders, odds.teams, full)
     for jersey, title in _JERSEYS.items():
-        hopefuls = odds.riders[odds.riders[f"{jersey}_probability"] > 0]
-        best = hopefuls.nlargest(len(hopefuls) if full else _OTHERS_SHOWN, f"{jersey}_probability")
-        if len(best):
-            print()
-            rows = [(row.name, row.team, chance(row, jersey)) for row in best.itertuples()]
-            print_table([title, "Team", ">Win"], rows)
+        best = likeliest(odds.riders, f"{jersey}_probability", None if full else _OTHERS_SHOWN)
+        print_columns({title: best["name"], "Team": best["team"], ">Win": chances(best, jersey)})
     print_points(odds.riders, full)
 
 
@@ -170,14 +160,7 @@ def _print_standings(result: "TourResult", full: bool) -> None:
         for row in result.teams.head(shown).itertuples()
     ]
     tables[f"Left the race: {len(left)}"] = [
-        (
-            "",
-            row.name,
-            row.team,
-            "before these stages"
-            if row.status == "out"
-            else f"stage {row.left_on_stage}, {_LEAVING[row.status]}",
-        )
+        ("", row.name, row.team, _LEAVING[row.status].format(row.left_on_stage))
         for row in left.head(2 * shown).itertuples()
     ]
     for title, rows in tables.items():

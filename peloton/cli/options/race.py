@@ -4,6 +4,7 @@ import re
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -19,72 +20,36 @@ if TYPE_CHECKING:
 WIND_HELP = "At 10 m, and where it comes from: 6@270 or 22km/h@W; 0@0 is calm."
 
 _POINTS = ("n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw")
-_PANEL = "Race"
+_Option = partial(Option, rich_help_panel="Race")
 
-Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same race.", rich_help_panel=_PANEL)]
+Seed = Annotated[int, _Option(metavar="N", help="The same seed gives the same race.")]
 FieldSource = Annotated[
     str | None,
-    Option(
-        "--field",
-        metavar="FIELD",
-        help="worldtour (the default), women, club, or a CSV start list.",
-        rich_help_panel=_PANEL,
-    ),
+    _Option("--field", metavar="FIELD", help="worldtour (the default), women, club, or a start list."),
 ]
 Riders = Annotated[
-    int | None,
-    Option(
-        metavar="N", help="How many start; a start list is cut or filled up to it.", rich_help_panel=_PANEL
-    ),
+    int | None, _Option(metavar="N", help="How many start; a start list is cut or filled up to it.")
 ]
 StandingsFile = Annotated[
     str | None,
-    Option(
+    _Option(
         "--standings",
         metavar="FILE",
         help="This morning's overall standings, or the results of the stages so far.",
-        rich_help_panel=_PANEL,
     ),
-]
-Rival = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Count the time that is won on this rider."),
-]
-GamePoints = Annotated[
-    str | None,
-    Option("--points", metavar="FILE.csv", help="A fantasy game's table, with the columns rank and points."),
-]
-Guests = Annotated[
-    list[str] | None,
-    Option(
-        "--guest",
-        metavar="RIDER.toml",
-        help="A rider file joins the field; repeatable.",
-        rich_help_panel=_PANEL,
-    ),
-]
-Wind = Annotated[
-    str | None,
-    Option(metavar="MPS@DEGREES", help=WIND_HELP, rich_help_panel=_PANEL),
-]
-Temperature = Annotated[float | None, Option(metavar="C", help="At the start.", rich_help_panel=_PANEL)]
-Rain = Annotated[
-    bool | None,
-    Option("--rain/--dry", help="Weather that is not given is drawn from the seed.", rich_help_panel=_PANEL),
-]
-Itt = Annotated[bool, Option("--itt", help="Race it as an individual time trial.", rich_help_panel=_PANEL)]
-OneDay = Annotated[
-    bool,
-    Option("--one-day", help="Race it as a one-day classic, not as a stage.", rich_help_panel=_PANEL),
 ]
 Directors = Annotated[
     list[str] | None,
-    Option(
+    _Option(
         "--director",
         metavar="TEAM=FILE.py",
         help="Give a team the function `director` of a Python file, or FILE.py:NAME; repeatable.",
-        rich_help_panel=_PANEL,
     ),
+]
+Rival = Annotated[str | None, Option(metavar="NAME", help="Count the time that is won on this rider.")]
+GamePoints = Annotated[
+    str | None,
+    Option("--points", metavar="FILE.csv", help="A fantasy game's table, with the columns rank and points."),
 ]
 
 
@@ -99,12 +64,18 @@ class RaceOptions:
     field: FieldSource = None
     riders: Riders = None
     standings: StandingsFile = None
-    guest: Guests = None
-    wind: Wind = None
-    temperature: Temperature = None
-    rain: Rain = None
-    itt: Itt = False
-    one_day: OneDay = False
+    guest: Annotated[
+        list[str] | None, _Option(metavar="RIDER.toml", help="A rider file joins the field; repeatable.")
+    ] = None
+    wind: Annotated[str | None, _Option(metavar="MPS@DEGREES", help=WIND_HELP)] = None
+    temperature: Annotated[float | None, _Option(metavar="C", help="At the start.")] = None
+    rain: Annotated[
+        bool | None, _Option("--rain/--dry", help="Weather that is not given is drawn from the seed.")
+    ] = None
+    itt: Annotated[bool, _Option("--itt", help="Race it as an individual time trial.")] = False
+    one_day: Annotated[bool, _Option("--one-day", help="Race it as a one-day classic, not as a stage.")] = (
+        False
+    )
     director: Directors = None
 
     @property

@@ -4,11 +4,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
-
-from peloton.base.text import percent, percent_range
 
 if TYPE_CHECKING:
     from peloton.analysis.runs.runner import Workers
@@ -62,10 +60,3 @@ class WorkerOptions:
                 f"peloton: stopped after {done} races; the same command goes on from there", file=sys.stderr
             )
             raise Exit(_INTERRUPTED) from None
-
-
-def chance(row: Any, name: str = "") -> str:
-    """Word a row's probability with its interval, as `31%  (23–41)`."""
-    prefix = f"{name}_" if name else ""
-    share, low, high = (getattr(row, prefix + part) for part in ("probability", "low", "high"))
-    return f"{percent(share)} {f'({percent_range(low, high)})':>8}"

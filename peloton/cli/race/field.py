@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import peloton
 from peloton.cli.options.files import require_outputs
 from peloton.cli.options.race import Riders
 from peloton.cli.output import Json, print_json, print_notes, print_table
@@ -13,7 +14,7 @@ from peloton.cli.output import Json, print_json, print_notes, print_table
 
 def field(
     source: Annotated[
-        str, Argument(metavar="FIELD", help="worldtour, women, club, or a CSV start list.")
+        str, Argument(metavar="FIELD", help="worldtour, women, club, or a start list.")
     ] = "worldtour",
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE.csv", help="Write the start list.")
@@ -22,10 +23,8 @@ def field(
     as_json: Json = False,
 ) -> None:
     """Show a field with every rider's numbers filled in, or write it as a start list."""
-    from peloton.race.riders.field import Field
-
     require_outputs((output, (".csv",)))
-    loaded = Field.load(source, riders=riders)
+    loaded = peloton.Field.load(source, riders=riders)
     print_notes(loaded.notes)
     if output:
         loaded.save(output)

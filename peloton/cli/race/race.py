@@ -44,21 +44,15 @@ def race(
     as_json: Json = False,
 ) -> None:
     """Race once, and print the story and the result sheet."""
-    from peloton.race.race import Race
-
-    require_outputs(
-        (outputs, TABLES + PICTURES),
-        (telemetry, TABLES),
-        (save, (".race",)),
-        reading=[course, *options.files],
-    )
+    wanted = (outputs, TABLES + PICTURES), (telemetry, TABLES), (save, (".race",))
+    require_outputs(*wanted, reading=[course, *options.files])
     scenario = options.load(course)
     if rival and not scenario.standings:
         raise InputError("--rival needs the overall standings; give them with --standings")
     if rival:
         scenario.field.find_rider(rival)
     drawn = any(output.suffix.lower() in PICTURES for output in outputs or ())
-    running = Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
+    running = peloton.Race(scenario, seed=options.seed, record=bool(telemetry or drawn))
     if telemetry:
         from peloton.formats.common.frames import write_frames
 
@@ -92,11 +86,10 @@ def race(
 
 def save_for_watching(result: "Result", path: Path) -> None:
     """Race a result's day again, recorded, and write it as a .race file."""
-    from peloton.race.race import Race
     from peloton.race.recorded.recorder import record_race
     from peloton.race.recorded.saved import save_race
 
-    save_race(path, record_race(Race(result.scenario, seed=result.seed)))
+    save_race(path, record_race(peloton.Race(result.scenario, seed=result.seed)))
 
 
 def print_result(result: "Result", full: bool) -> None:

@@ -54,6 +54,7 @@ class Situation:
         return replace(self, groups=tuple(group for group in groups if group.bibs))
 
     def require_fits(self, course: Course, terrain: Terrain, bibs: set[int]) -> None:
+        """Refuse a situation that this course, or the field with these bibs, cannot have."""
         most_km = round((course.distance_m - _LEAST_TO_GO_M) / 1000, 1)
         require_range("the km to go", self.to_go_m / 1000, _LEAST_TO_GO_M / 1000, most_km)
         named = Counter(bib for group in self.groups for bib in group.bibs)

@@ -23,5 +23,6 @@ class Stoppage:
 
 
 def halt_table(stoppages: Sequence[Stoppage]) -> Table[Halt]:
+    """Give stoppages as the engine's rows: in the order of the road, and then one at infinity."""
     rows = [*sorted(stoppages, key=lambda stoppage: stoppage.distance_m), Stoppage(math.inf)]
     return table(Halt, len(rows), {name: [getattr(row, name) for row in rows] for name in vars(rows[0])})

@@ -104,15 +104,12 @@ class Conditions:
         hourly = self.hourly or Hourly(())
 
         def follow(values: tuple[float, ...] | Floats, steady: float) -> Floats:
-            return (
-                np.interp(elapsed_s, hourly.elapsed_s, values)
-                if len(values)
-                else np.full(len(elapsed_s), steady)
-            )
+            if not len(values):
+                return np.full(len(elapsed_s), steady)
+            return np.interp(elapsed_s, hourly.elapsed_s, values)
 
-        from_deg = np.full(len(elapsed_s), self.wind_from_deg)
-        if hourly.wind_from_deg:
-            from_deg = follow(np.unwrap(hourly.wind_from_deg, period=360), 0.0) % 360
+        from_deg = follow(np.unwrap(hourly.wind_from_deg, period=360), self.wind_from_deg)
+        from_deg = from_deg % 360 if hourly.wind_from_deg else from_deg
         rain = np.full(len(elapsed_s), self.rain)
         if hourly.rain:
             rain = np.take(hourly.rain, np.searchsorted(hourly.elapsed_s, elapsed_s, "right"), mode="clip")

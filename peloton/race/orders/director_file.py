@@ -38,7 +38,7 @@ class DirectorFile:
     def run(self) -> Any:
         """Run the file anew, so that no race sees what another left in its globals."""
         names: dict[str, Any] = {"__name__": __name__}
-        with blaming_director(self.file_name, ""):
+        with blaming_director(self.file_name):
             exec(_compiled(self.source, self.file_name), names)
         if not callable(names.get(self.name)):
             raise InputError(
@@ -57,7 +57,7 @@ def _compiled(source: str, file_name: str) -> CodeType:
 
 
 @contextmanager
-def blaming_director(who: str, when: str) -> Iterator[None]:
+def blaming_director(who: str, when: str = "") -> Iterator[None]:
     """Turn whatever a user's code raises into a message with its file and line."""
     try:
         yield

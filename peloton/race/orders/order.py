@@ -21,6 +21,7 @@ _DIRECTORS_OWN = (
     Task.MOVE_UP,
 )
 TASKS = tuple(task.name.lower() for task in Task if task not in _DIRECTORS_OWN)
+ABOUT_RIVALS = ("if_dropped", "if_attacks", "target")  # the terms of an order that hold a bib
 
 _USUAL_S = {"attack": 45.0, "mark": 60.0, "bridge": 120.0, "sprint": 30.0}
 _OTHERS_S = 600.0
@@ -81,7 +82,12 @@ class Order:
     @property
     def rivals(self) -> set[int]:
         """The bibs of the other riders whom it is about."""
-        return {bib for bib in (self.if_dropped, self.if_attacks, self.target) if bib is not None}
+        return {getattr(self, key) for key in ABOUT_RIVALS} - {None}
+
+    @property
+    def has_trigger(self) -> bool:
+        """Whether it waits for a time, a place or a gap."""
+        return (self.at_s, self.at_m, self.at_gap_s) != (None, None, None)
 
     @property
     def is_standing(self) -> bool:
@@ -96,11 +102,7 @@ def order_table(orders: Sequence[Order], field: Field) -> Table[OrderRow]:
     for number, order in enumerate(orders):
         if strangers := {order.bib, *order.rivals} - indices.keys():
             raise InputError(f"an order names bib {strangers.pop()}, which is not in the field")
-        triggers = {
-            Trigger.DISTANCE: order.at_m,
-            Trigger.GAP: order.at_gap_s,
-            Trigger.TIME: order.at_s or 0.0,
-        }
+        triggers = {Trigger.DISTANCE: order.at_m, Trigger.GAP: order.at_gap_s, Trigger.TIME: order.at_s or 0}
         trigger = next(kind for kind, threshold in triggers.items() if threshold is not None)
         endless = order.is_standing or order.until_m is not None
         usual_s = math.inf if endless else _USUAL_S.get(order.task, _OTHERS_S)
@@ -114,10 +116,7 @@ def order_table(orders: Sequence[Order], field: Field) -> Table[OrderRow]:
             "until_gap_s": order.until_gap_s or 0.0,
             "until_m": math.inf if order.until_m is None else order.until_m,
             "keep_gap_s": order.keep_gap_s or 0.0,
-            **{
-                key: indices.get(getattr(order, key), NOBODY)
-                for key in ("if_dropped", "if_attacks", "target")
-            },
+            **{key: indices.get(getattr(order, key), NOBODY) for key in ABOUT_RIVALS},
         }.items():
             rows[name][number] = value
     return rows

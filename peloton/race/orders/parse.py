@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from peloton.base.errors import InputError, require_range
+from peloton.base.errors import InputError, blaming, require_range
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.formats.common.times import DURATION, parse_duration_s
-from peloton.race.orders.order import TASKS, Order
+from peloton.race.orders.order import ABOUT_RIVALS, TASKS, Order
 from peloton.race.riders.field import Field
 from peloton.race.riders.lookup import find_name
 from peloton.race.riders.rider import Rider
@@ -78,10 +78,13 @@ class _Terms:
             )
         self.options[key] = value
 
+    def watts_for(self, rider: Rider) -> float | None:
+        return self.power_w + self.power_wpkg * rider.mass_kg or None
+
 
 def parse_order(text: str, team: str, riders: Field, course: Course) -> list[Order]:
     """Read a sentence of a team's plan as one order for each rider whom it is meant for."""
-    try:
+    with blaming(f"the order {text[:80]!r} of {team}"):
         if len(text) > _MOST_LETTERS:
             raise InputError(f"it has over {_MOST_LETTERS} letters; write one order in each text")
         who, sentence = re.fullmatch(r"(?s)(?:(.*?):(?!\d))?(.*)", text).groups()  # type: ignore[union-attr]
@@ -100,28 +103,17 @@ def parse_order(text: str, team: str, riders: Field, course: Course) -> list[Ord
         said, rest = _clauses(sentence[verb.end() :])
         if task in ("mark", "go_back"):
             rest = _read_target(terms, rest, riders, before_a_top="before_top" in said)
-        if (
-            verb[0] not in ("mark", "go back")
-            and task in ("mark", "go_back")
-            and "target" not in terms.options
-        ):
-            raise InputError(f"it must say whom to {verb[0]}")
+            if verb[0] not in ("mark", "go back") and "target" not in terms.options:
+                raise InputError(f"it must say whom to {verb[0]}")
         if condition:
             _read_condition(terms, condition, task, riders)
         _read_terms(terms, said, rest, task, course)
         addressed = _addressed(who, task, team, riders)
-        about = {terms.options.get(key) for key in ("target", "if_dropped", "if_attacks")}
+        about = {terms.options.get(key) for key in ABOUT_RIVALS}
         return [
-            Order(
-                rider.bib,
-                task,
-                power_w=terms.power_w + terms.power_wpkg * rider.mass_kg or None,
-                **terms.options,
-            )
+            Order(rider.bib, task, power_w=terms.watts_for(rider), **terms.options)
             for rider in [rider for rider in addressed if rider.bib not in about] or addressed
         ]
-    except InputError as error:
-        raise InputError(f"the order {text[:80]!r} of {team}: {error}") from error
 
 
 def _clauses(rest: str) -> tuple[dict[str, Any], str]:
@@ -150,11 +142,8 @@ def _read_target(terms: _Terms, rest: str, riders: Field, *, before_a_top: bool)
 def _read_condition(terms: _Terms, condition: re.Match[str], task: str, riders: Field) -> None:
     """To mark a rider if he attacks is just to mark him; likewise to wait for him if he is dropped."""
     target, key = terms.options.get("target"), "if_dropped" if condition[2] else "if_attacks"
-    bib = (
-        target
-        if condition[1] in ("he", "she") and target is not None
-        else riders.find_rider(condition[1]).bib
-    )
+    is_the_target = condition[1] in ("he", "she") and target is not None
+    bib = target if is_the_target else riders.find_rider(condition[1]).bib
     if (task, key) in (("mark", "if_attacks"), ("go_back", "if_dropped")) and target in (None, bib):
         key = "target"
     terms.options[key] = bib

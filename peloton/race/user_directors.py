@@ -1,21 +1,32 @@
-"""What a team car knows: its own riders' legs, and of the others what television shows."""
+"""Users' directors during one race: what they are shown, when they are called, and what they may order.
 
-from dataclasses import dataclass
+A team car knows its own riders' legs, and of the others what television shows.
+"""
+
+import copy
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.errors import InputError
+from peloton.base.text import clock
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
 from peloton.engine.enums import Priority, Status, Task
 from peloton.engine.state import State
 from peloton.race.conditions.weather import Conditions
+from peloton.race.orders.director_file import Decide, Director, DirectorFile, blaming_director
+from peloton.race.orders.order import Order
+from peloton.race.scenario import Scenario
 
-if TYPE_CHECKING:
-    from peloton.race.scenario import Scenario
-
+_CALL_EVERY_S, _IN_THE_FINALE_S, _FINALE_M = 30.0, 5.0, 5000.0
+_FIRST_CALL_S = 1.0  # once the engine has found the groups
+_MOST_ORDERS = 1000  # from one call
 _SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "priority", "until_s", "until_m")
 
 
@@ -30,7 +41,10 @@ class GroupView:
 
 @dataclass(frozen=True)
 class RiderView:
-    """`reserve_frac` is what is left of W′, and `on_orders` says whether an order from the car is running."""
+    """One of a director's own riders, as he is now.
+
+    `reserve_frac` is what is left of his W′, and `on_orders` says whether an order from the car is running.
+    """
 
     bib: int
     name: str
@@ -53,7 +67,7 @@ class RaceView:
     whose top the team's first rider has yet to pass.
     """
 
-    scenario: "Scenario"
+    scenario: Scenario
     team: str
     time_s: float
     weather: Conditions
@@ -63,7 +77,60 @@ class RaceView:
     climbs: tuple[Climb, ...]
 
 
-def view_of(scenario: "Scenario", state: State, weather: Conditions, team: str) -> RaceView | None:
+class UserDirectors:
+    """The directors of one race. It has its own copy of each that is an object, or instance of a class."""
+
+    def __init__(self, scenario: Scenario, time_s: float) -> None:
+        self.next_call_s, self._scenario = time_s + _FIRST_CALL_S, scenario
+        self._directors = {team: _for_one_race(team, given) for team, given in scenario.directors.items()}
+        self._triggered: frozenset[Order] = frozenset()
+
+    def fork(self) -> "UserDirectors":
+        """Copy them, with what they remember, for a fork of the race."""
+        twin = copy.copy(self)
+        with blaming_director("copying a director"):
+            twin._directors = copy.deepcopy(self._directors)
+        return twin
+
+    def call(self, state: State, weather: Conditions, seed: int) -> list[Order]:
+        """The directors' new orders. One that waits or stands counts once, however often it is repeated."""
+        time_s, to_go_m, orders = float(state.race.time_s), math.inf, []
+        for team, decide in self._directors.items():
+            if view := _view_of(self._scenario, state, weather, team):
+                to_go_m = min(to_go_m, *(rider.to_go_m for rider in view.riders))
+                when = f", {clock(time_s)} into the race of seed {seed}"
+                with blaming_director(f"the director of {team}", when):
+                    orders += self._checked(team, decide(view))
+        orders = [order for order in dict.fromkeys(orders) if order not in self._triggered]
+        self._triggered |= {one for one in orders if one.has_trigger or one.rivals or one.is_standing}
+        self.next_call_s = math.floor(time_s) + (_IN_THE_FINALE_S if to_go_m < _FINALE_M else _CALL_EVERY_S)
+        return [one if one.has_trigger else replace(one, at_s=time_s) for one in orders]
+
+    def _checked(self, team: str, answer: object) -> list[Order]:
+        if answer is None:
+            return []
+        orders, own = [], {rider.bib for rider in self._scenario.field.riders if rider.team == team}
+        for order in answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]:
+            if not isinstance(order, Order):
+                raise InputError(
+                    f"it returned {order!r:.40}; return a peloton.Order, a list of them, or None"
+                )
+            if order.bib not in own:
+                raise InputError(f"it gave an order to bib {order.bib}, who is not in its team")
+            orders.append(order)
+            if len(orders) > _MOST_ORDERS:
+                raise InputError(f"it gave over {_MOST_ORDERS} orders at once")
+        return orders
+
+
+def _for_one_race(team: str, director: Director) -> Decide:
+    found: Any = director.run() if isinstance(director, DirectorFile) else director
+    with blaming_director(f"the director of {team}"):
+        decide: Decide = found() if isinstance(found, type) else copy.deepcopy(found)
+    return decide
+
+
+def _view_of(scenario: Scenario, state: State, weather: Conditions, team: str) -> RaceView | None:
     """None if the team has nobody on the road."""
     riders, course, time_s = state.riders, scenario.course, float(state.race.time_s)
     racing = riders["status"] == Status.RACING
