@@ -54,6 +54,7 @@ class Standings:
         self.bonus_s, self.points, self.mountain_points = np.zeros((3, count), int)
         self.stage_wins, self._left_on = np.zeros((2, count), int)
         self._status = np.where(np.isin(bibs, [*tour.out]), "out", "finished").astype(object)
+        self.reprieved = 0  # on the last stage: kept in the race though outside the time limit
         self.young = np.isin(bibs, [*tour.young])
         if tour.standings:
             self.ridden_s += choose_roles(tour.stages[0].changed(standings=tour.standings)).deficit_s
@@ -119,6 +120,7 @@ class Standings:
             self.bonus_s[starters] += bonuses_won_s(scenario, race.state.passed_s, sheet)
             self._award_on_the_way(race, starters, home)
         reprieved = sheet["reprieved"] | (late & (late.sum() > CLEMENCY_FRAC * len(riders)))  # UCI 2.6.032
+        self.reprieved = int(reprieved.sum())
         self.points[riders[reprieved]] = self.mountain_points[riders[reprieved]] = 0
         out = (status != "finished") & ~reprieved
         self.withdraw(riders[out], stage, status[out])

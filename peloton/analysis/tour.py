@@ -44,8 +44,8 @@ class TourResult:
             `left_on_stage`. One who had left before the first stage has the status `out`.
         teams: The team classification: `team`, `time_s`, `gap_s` and `rank`.
         stages: A row for each day: `stage`, `course`, `kind`, `distance_m`, `starters`, `winner`,
-            `winner_time_s`, `from_break`, and that evening's `leader`, `points_leader`, `mountains_leader`
-            and `young_leader`.
+            `winner_time_s`, `from_break`, how many were `reprieved` (kept in the race though outside the time
+            limit), and that evening's `leader`, `points_leader`, `mountains_leader` and `young_leader`.
         results: Each stage's `Result`, whose scenario and seed race that day again.
     """
 
@@ -103,6 +103,7 @@ def tour(tour: Tour, *, seed: int = 1) -> TourResult:
                 "winner": (race.scenario.team_trial and winner["team"]) or winner["name"],
                 "winner_time_s": result.winner_time_s,
                 "from_break": winner["from_break"],
+                "reprieved": standings.reprieved,
                 **{jersey: str(names[order[0]]) if len(order) else None for jersey, order in leaders.items()},
             }
         )

@@ -158,6 +158,8 @@ def _so_far(path: Path, written: TourFile, field: Field, standings: FilePath | N
     for key in ("points", "mountain_points"):
         with blaming(f"[{key}]"):
             found[key] = written_points(path, getattr(written, key), field, notes)
+        if overall.deficits_s and not found[key]:
+            notes.append(f"{path.name}: gives no `{key}`, so that classification counts only these stages")
     with blaming("`young`"):
         found["young"] = written_riders(path, written.young or [], field, notes)
     first_stage = (overall.stages_over or 0) + 1 if written.first_stage is None else written.first_stage

@@ -133,6 +133,8 @@ def _print_stages(result: "TourResult") -> None:
         for day in result.stages.dropna(subset="winner_time_s").itertuples()
     ]
     print_table([">", "Stage", ">km", "", "Winner", ">Time", "Overall leader"], rows)
+    for day in result.stages.query("reprieved > 0").itertuples():
+        print(f"Stage {day.stage}: {day.reprieved} outside the time limit stay in, but lose their points.")
 
 
 def _print_standings(result: "TourResult", full: bool) -> None:

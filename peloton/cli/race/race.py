@@ -22,7 +22,7 @@ from peloton.cli.output import Json, json_rows, print_json, print_table
 if TYPE_CHECKING:
     from peloton.race.output.result import Result
 
-_OVERALL_SHOWN = 10
+_SHEET_SHOWN, _OVERALL_SHOWN = 20, 10
 
 
 @with_option_groups
@@ -119,12 +119,12 @@ def _print_sheet(result: "Result", full: bool) -> None:
     for row in result.results.itertuples():
         if row.status != "finished":
             place, time = ("DNF", "") if row.status == "abandoned" else ("OTL", f"+{clock(row.gap_s)}")
-        elif not full and 20 < row.rank < classified and row.team != GUESTS:
+        elif not full and _SHEET_SHOWN < row.rank < classified and row.team != GUESTS:
             continue
         elif row.rank == 1:
             place, time = "1", clock(row.time_s)
         else:
-            together = row.gap_s == last_gap_s and (full or row.rank <= 21)
+            together = row.gap_s == last_gap_s and (full or row.rank <= _SHEET_SHOWN + 1 or not row.gap_s)
             place, time = str(row.rank), "s.t." if together else f"+{clock(row.gap_s)}"
         last_gap_s = row.gap_s
         rows.append((place, row.bib, row.name, row.team, row.type, row.role, time, "break" * row.from_break))
