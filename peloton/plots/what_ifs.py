@@ -50,7 +50,9 @@ def sweep_figure(points: pd.DataFrame, title: str, settings: list[Variable], rid
             axes.fill_between(
                 along, line[f"{stem}_low"], line[f"{stem}_high"], color=colour, alpha=0.13, linewidth=0
             )
-            axes.plot(along, line[column], "o-", color=colour, markersize=4, label=f"{value:g}", clip_on=False)
+            axes.plot(
+                along, line[column], "o-", color=colour, markersize=4, label=f"{value:g}", clip_on=False
+            )
         quiet_axes(axes)
         axes.set_title(plain_text(heading), size=10, color=INK, loc="left")
         axes.set_xlabel(plain_text(settings[0].label), size=9, color=FAINT_INK)

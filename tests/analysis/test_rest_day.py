@@ -44,6 +44,12 @@ def test_a_tour_goes_on_from_typed_standings(write):
     assert (odds["finish_probability"][1], odds["expected_points"].sum()) == (0, 14)
 
 
+def test_a_jersey_that_starts_from_nothing_is_told(write):
+    text = 'riders = 8\nfirst_stage = 20\npoints = {4 = 90}\nstandings = {"#3" = 0}\n' + TWO_STAGES
+    (note,) = Tour.load(write("tour.toml", text)).notes
+    assert "gives no `mountain_points`" in note
+
+
 def test_one_date_gives_every_stage_its_own(write):
     text = (
         "riders = 8\n"

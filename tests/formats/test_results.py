@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from peloton.base.errors import InputError
 from peloton.base.text import clock
+from peloton.formats.racing.points_tables import read_scale
 from peloton.formats.racing.results import read_classification, read_results
 
 HEADER = "race,date,rank,name,time\n"
@@ -115,19 +116,27 @@ def test_a_folder_of_procyclingstats_tables_is_read_as_it_comes(tmp_path):
     assert "starters.csv" in notes[-1]
 
 
-def test_a_spreadsheet_is_read_sheet_by_sheet(tmp_path):
-    def sheet(name, *rows):
-        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+def write_workbook(path, sheets):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    content = ""
+    for name, rows in sheets.items():
         body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-        return f'<table:table table:name="{name}">{body}</table:table>'
-
-    sheets = sheet("2025-03-04", ("Pos", "Rider"), (1, "Ann")) + sheet(
-        "2025-03-11", ("Pos", "Rider"), (1, "Bea")
-    )
-    with zipfile.ZipFile(tmp_path / "league.ods", "w") as book:
+        content += f'<table:table table:name="{name}">{body}</table:table>'
+    with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f"<office:spreadsheet>{sheets}</office:spreadsheet>")
+        book.writestr("content.xml", f"<office:spreadsheet>{content}</office:spreadsheet>")
+
+
+def test_any_table_may_be_a_spreadsheets_first_sheet(tmp_path):
+    game = [("Rank", "Points"), (1, 50), ("2-3", 20)]
+    write_workbook(tmp_path / "game.ods", {"Rules": game, "Last year": game[:2]})
+    assert read_scale(tmp_path / "game.ods") == ({1: 50, 2: 20, 3: 20}, {}, [])
+
+
+def test_a_spreadsheet_is_read_sheet_by_sheet(tmp_path):
+    sheets = {"2025-03-04": [("Pos", "Rider"), (1, "Ann")], "2025-03-11": [("Pos", "Rider"), (1, "Bea")]}
+    write_workbook(tmp_path / "league.ods", sheets)
     rows, _ = read_results(tmp_path / "league.ods")
     assert list(zip(rows["name"], rows["date"].dt.day, strict=True)) == [("Ann", 4), ("Bea", 11)]
 

@@ -17,7 +17,13 @@ from peloton.plots.pages.render import write_page
 
 
 def write_report(odds: Odds, path: FilePath, *, watch_command: str = "") -> None:
-    """Write `odds` as an HTML page. `watch_command` is shown as the way to watch the race of a seed."""
+    """Write a batch as one HTML page, with its tables and plots.
+
+    Args:
+        odds: What `odds` gave.
+        path: A file whose name ends in .html.
+        watch_command: Shown as the way to watch the race of a seed, such as `peloton watch classic`.
+    """
     require_output(Path(path), PAGES)
     distance_m = odds.setting.distance_m
     write_page(
