@@ -35,6 +35,9 @@ from .raceday.spectators.api import spectators as spectators
 from .raceday.support.api import support as support
 from .raceday.traffic.api import traffic as traffic
 from .ratings.rate import rate as rate
+from .ride.aero.field_test import aero_test as aero_test
 from .ride.fit.replay import replay as replay
 from .ride.fit.rider import fit_rider as fit_rider
+from .ride.model.bodies import supposed_athlete as supposed_athlete
+from .ride.pacing.review import review as review
 from .ride.ride import Ride as Ride

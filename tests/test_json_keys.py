@@ -40,6 +40,9 @@ COMMANDS = {
     "ride replay": "ride.csv --rider me.toml",
     "ride record --list-ports": "",
     "pace": "stage.course --rider me.toml",
+    "pace --forecast": "day.csv classic --rider me.toml --start 7:00 --latest-start 7:15 --last-km 30",
+    "ride review": "ride.csv ride.csv --rider me.toml",
+    "ride aero": "ride.csv --mass 80 --km 0-3 --km 3-6",
     "route": "town.osm --from Aval --to Amont",
     "route --aid": "0,0 field.map --from 2,1",
     "from-to": "town.osm --place Aval --place Amont",
@@ -79,6 +82,8 @@ def files(land, nmea_drive, monkeypatch):
         "device/b.csv": (land.folder / "ride.csv").read_text(),
         "tour.toml": 'stages = [{course = "stage.course"}]',
         "gc.csv": "name,gap\nMorlach,0\nTornavini,0:20",
+        "day.csv": "time,wind_speed_10m (m/s),wind_direction_10m (°)\n"
+        "2026-07-05T06:00,3,0\n2026-07-05T12:00,5,90",
         "game.csv": "rank,points\n1,10",
         "field.map": "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n",
         "drive.nmea": "".join(nmea_drive([land.at(700, 0), land.at(1000, 0)])[1]),

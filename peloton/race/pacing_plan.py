@@ -3,8 +3,10 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from peloton.race.orders.order import Order
-from peloton.race.pace import weather_of
+from peloton.race.pace_weather import weather_of
 from peloton.race.race import Race
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import rider_of_athlete
@@ -14,8 +16,14 @@ from peloton.ride.pacing.plan import Plan
 
 
 def race_plan(plan: Plan) -> float:
-    """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap."""
-    rider = rider_of_athlete(plan.athlete, 1, alone=True)
+    """The time of a time trial in which the plan is the rider's orders, in usual form and with no mishap.
+
+    The engine knows no yaw and makes no stops: it rides with the CdA from dead ahead, and the time spent
+    standing is added.
+    """
+    rider = rider_of_athlete(
+        replace(plan.athlete, total_mass_kg=plan.athlete.climbing_mass_kg), 1, alone=True
+    )
     rider = replace(rider, tt_cda_m2=cda_in_m2(plan.athlete, plan.position))
     orders = tuple(
         Order(
@@ -26,6 +34,7 @@ def race_plan(plan: Plan) -> float:
     scenario = Scenario(
         plan.course, field=Field((rider,)), time_trial=True, orders=orders, mishaps=False, form=False
     )
-    race = Race(scenario.changed(weather=weather_of(plan)))
+    riding_s = np.append(0.0, np.cumsum(plan.run.time_s))
+    race = Race(scenario.changed(weather=weather_of(plan.outing.air, riding_s)))
     race.advance(math.inf)
-    return float(race.state.riders["finish_s"][0])
+    return float(race.state.riders["finish_s"][0]) + plan.stopped_s

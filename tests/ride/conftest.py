@@ -1,6 +1,7 @@
 """Rides made by a simulator that shares no code with the package."""
 
 import cmath
+import json
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from peloton import Athlete, Ride
+from peloton import Athlete, Course, Ride
 
 METRES_PER_DEGREE = 111_194.93
 START_S = datetime(2025, 6, 1, 9, tzinfo=UTC).timestamp()
@@ -109,3 +110,44 @@ def athlete():
     return Athlete(
         total_mass_kg=80, cp_w=270, w_prime_j=20_000, peak_w=1000, cda_m2=0.32, tt_cda_m2=0.25, crr=0.005
     )
+
+
+@pytest.fixture
+def road(tmp_path):
+    """A straight road north from (kilometres, gradient in percent) sections."""
+
+    def load(*sections):
+        rises_m = [grade_pct for km, grade_pct in sections for _ in range(round(10 * km))]
+        rows = [f"{100 * at},{height_m}" for at, height_m in enumerate(np.cumsum([300, *rises_m]))]
+        (tmp_path / "road.csv").write_text("\n".join(["distance_m,height_m", *rows]))
+        return Course.load(tmp_path / "road.csv")
+
+    return load
+
+
+@pytest.fixture
+def track(tmp_path):
+    """A level course through points that are given in metres north, or as north + east·j."""
+
+    def load(points_m):
+        points_m = np.asarray(points_m, dtype=complex)
+        lat_deg = 45 + points_m.real / METRES_PER_DEGREE
+        lon_deg = 3 + points_m.imag / METRES_PER_DEGREE / math.cos(math.pi / 4)
+        pd.DataFrame({"lat": lat_deg, "lon": lon_deg, "height_m": 100}).to_csv(
+            tmp_path / "track.csv", index=False
+        )
+        return Course.load(tmp_path / "track.csv")
+
+    return load
+
+
+@pytest.fixture
+def peloton(peloton_command):
+    """Run a command. Gives its JSON or its text; or its message, if a `status` of failure is expected."""
+
+    def run(line, status=0):
+        code, out, error = peloton_command(line)
+        assert code == status, error
+        return error if status else json.loads(out) if "--json" in line else out
+
+    return run

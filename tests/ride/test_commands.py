@@ -1,20 +1,8 @@
 """From a ride to a plan, on the command line."""
 
-import json
-
 import numpy as np
 import pytest
 from matplotlib.image import imread
-
-
-@pytest.fixture
-def peloton(peloton_command):
-    def run(line, status=0):
-        code, out, error = peloton_command(line)
-        assert code == status, error
-        return error if status else json.loads(out) if "--json" in line else out
-
-    return run
 
 
 def is_drawn(path):

@@ -64,6 +64,16 @@ def test_rides_on_several_days_share_a_rider_and_not_a_wind(truth, intervals_w, 
     assert (found.cp_w, found.cda_m2) == pytest.approx((270, 0.28), rel=0.05)
 
 
+def test_a_rider_fitted_on_some_days_predicts_another(truth, intervals_w, as_ride):
+    def day(number, **weather):
+        return as_ride(
+            truth(mass_kg=86, **weather).ride(intervals_w, seed=number, start_s=1.75e9 + 86_400 * number)
+        )
+
+    found = fit_rider([day(1, wind_from_deg=30), day(2, wind_from_deg=200)], total_mass_kg=80).athlete
+    assert abs(replay(day(3, wind_mps=0, hills_m=45), found).error_frac) < 0.015
+
+
 def test_a_time_trial_position_joins_the_road_one(truth, as_ride, athlete):
     ride = as_ride(truth(cda_m2=0.22, crr=0.0045).ride(np.full(1800, 200.0)))
     both, notes = merged(
@@ -121,9 +131,16 @@ def test_a_rider_file_of_version_1_opens_and_saves_the_same(tmp_path):
         0.245,
         2.5,
     )
+    assert athlete.mass_frac == 1.01
     athlete = replace(athlete, name='Kim "K" \\ [x]')
     athlete.save(tmp_path / "kim.toml")
     assert Athlete.load(tmp_path / "kim.toml") == athlete
+
+
+def test_a_rider_file_of_version_2_opens():
+    athlete = Athlete.load(Path(__file__).parent / "samples/version-2.toml")
+    assert (athlete.climbing_mass_kg, athlete.yaw_factors) == (pytest.approx(79.04), ((10, 0.97), (20, 0.96)))
+    assert list(athlete.warnings) == ["crr"]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +148,8 @@ def test_a_rider_file_of_version_1_opens_and_saves_the_same(tmp_path):
     [
         ("total_mass_kg", "mass_kg", "did you mean `total_mass_kg`"),
         ("17500", "17.5", "w_prime_j must be"),
-        ("version = 1", "version = 2", "upgrade"),
+        ("crr = 0.0048", "yaw_factors = [[10, 0.243]]", "10° of yaw, as a share"),
+        ("version = 1", "version = 3", "upgrade"),
     ],
 )
 def test_a_faulty_rider_file_is_refused_with_its_key(tmp_path, old, new, message):

@@ -36,7 +36,9 @@ Sources = Annotated[
 RiderFile = Annotated[
     Path | None, Option("--rider", metavar="RIDER.toml", help="As `peloton ride fit` writes it.")
 ]
-Mass = Annotated[float | None, Option(metavar="KG", help="Rider, bicycle, clothes and bottles.")]
+MASS_HELP = "Rider, bicycle, clothes and bottles: 80, or 176lb."
+Mass = Annotated[str | None, Option(metavar="KG", help=MASS_HELP)]
+NeededMass = Annotated[str, Option(metavar="KG", help=MASS_HELP)]
 Ftp = Annotated[
     float | None, Option(metavar="W", help="The best power for an hour, in place of a rider file.")
 ]

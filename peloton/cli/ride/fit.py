@@ -10,8 +10,10 @@ from peloton.base.errors import InputError, require_range
 from peloton.base.files import PICTURES, require_output
 from peloton.base.text import KMH_PER_MPS, clock, listed, one_line, span
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
+from peloton.cli.options.quantities import parse_mass_kg
 from peloton.cli.options.ride import (
     FromKm,
+    NeededMass,
     Position,
     RideFile,
     Sources,
@@ -37,7 +39,7 @@ _NUMBERS = {
 
 def fit(
     sources: Sources,
-    mass: Annotated[float, Option(metavar="KG", help="Rider, bicycle, clothes and bottles.")],
+    mass: NeededMass,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="RIDER.toml", help="Write a rider file, or update one.")
     ] = None,
@@ -58,20 +60,21 @@ def fit(
 
     if output:  # it is read too, if it exists
         require_output(output, (".toml",))
+    mass_kg = parse_mass_kg(mass)
     require_range("--weeks", weeks, 0.1, 10_000)
     try:
         old = Athlete.load(output) if output and output.is_file() and output.stat().st_size else None
     except InputError as error:
         raise InputError(f"{error} (it exists, so it would be updated; or name a new file)") from error
     rides = _rides(sources, weeks)
-    found = fit_rider(rides, total_mass_kg=mass, position=position.value, from_km=from_km, to_km=to_km)
+    found = fit_rider(rides, total_mass_kg=mass_kg, position=position.value, from_km=from_km, to_km=to_km)
     if output:
         athlete, notes = merged(old, found.athlete) if old else (replace(found.athlete, name=output.stem), [])
         replace(athlete, name=name or athlete.name).save(output)
         print_notes(notes)
     if as_json:
         numbers = asdict(found.athlete)
-        del numbers["name"], numbers["tt_cda_m2"]
+        del numbers["name"], numbers["tt_cda_m2"], numbers["yaw_factors"]
         numbers["cda_m2"] = found.athlete.cda_m2 or found.athlete.tt_cda_m2
         numbers["uncertainty"] = {key.removeprefix("tt_"): sd for key, sd in numbers["uncertainty"].items()}
         efforts = [
@@ -148,10 +151,12 @@ def _print_fit(found: "Fit", rides: list["Ride"]) -> None:
                 names[day.ride],
                 f"{day.wind_mps * KMH_PER_MPS:.0f} ± {day.wind_sd_mps * KMH_PER_MPS:.0f} km/h",
                 f"{day.wind_from_deg:.0f}°",
+                f"{day.mass_frac * athlete.total_mass_kg:.0f} kg",
+                f"{day.handling:.2f}",
             ]
             for day in athlete.rides
         )
-        print_table(["Ride", ">wind at 10 m", ">from"], rows)
+        print_table(["Ride", ">wind at 10 m", ">from", ">climbed as", ">handling"], rows)
     if found.warnings:
         print("", *(f"Warning: {warning}." for warning in found.warnings), sep="\n")
 

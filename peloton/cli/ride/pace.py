@@ -1,208 +1,126 @@
-"""`peloton pace`: the fastest way to ride a course alone."""
+"""`peloton pace`: how to ride a course alone."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from peloton.base.errors import InputError
 from peloton.base.files import PICTURES
-from peloton.base.text import KMH_PER_MPS, at_km, clock
-from peloton.cli.options.course import CourseSource, Dem, LastKm, MapFile, load_course
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
-from peloton.cli.options.race import WIND_HELP, parse_wind
-from peloton.cli.options.ride import Ftp, Mass, Position, RiderFile
-from peloton.cli.output import Json, print_json, print_notes, print_table
+from peloton.cli.options.groups import with_option_groups
+from peloton.cli.options.plan import PlanOptions
+from peloton.cli.output import Json, print_json, print_notes
 
 if TYPE_CHECKING:
-    from peloton.course.course import Course
-    from peloton.formats.racing.rider_file import Athlete
-    from peloton.race.scenario import Scenario
     from peloton.ride.pacing.plan import Plan
 
+_MOST_OTHERS = 8
 _FIGURES = (
-    "time_s",
-    "even_time_s",
-    "even_power_w",
-    "mean_power_w",
-    "normalised_power_w",
-    "position",
-    "worth_s",
-    "turns_m",
+    *("time_s", "time_low_s", "time_high_s", "stopped_s", "even_time_s", "even_power_w"),
+    *("mean_power_w", "normalised_power_w", "intensity", "work_j", "reserve_frac", "food_gph"),
+    *(
+        "position",
+        "triathlon",
+        "worth_s",
+        "doubt_s",
+        "breeze_s",
+        "margin_fracs",
+        "rule_w",
+        "turns_m",
+        "warnings",
+    ),
 )
 
 
+def _file(metavar: str, text: str) -> Any:
+    return Option(metavar=metavar, help=text, rich_help_panel="To take along")
+
+
+@with_option_groups
 def pace(
-    course: CourseSource,
-    last_km: LastKm = None,
-    dem: Dem = None,
-    map_file: MapFile = None,
-    rider: RiderFile = None,
-    ftp: Ftp = None,
-    mass: Mass = None,
-    position: Annotated[
-        Position | None, Option(case_sensitive=False, help="On a road bicycle, or in a time-trial position.")
+    asked: PlanOptions,
+    versus: Annotated[
+        list[str] | None,
+        Option(
+            metavar="SETUP",
+            help="Compare a rider file, or changes such as 'cda=0.24 crr=0.004 mass=81'; repeatable.",
+            rich_help_panel="Your set-up",
+        ),
     ] = None,
-    wind: Annotated[str | None, Option(metavar="MPS@DEGREES", help=WIND_HELP)] = None,
-    temperature: Annotated[
-        float | None, Option(metavar="C", help="At the start; by default the scenario's, or 20.")
-    ] = None,
-    rain: Annotated[bool | None, Option("--rain/--dry", help="On wet roads, or on dry ones.")] = None,
-    segments: Annotated[int | None, Option(metavar="N", help="At most so many, up to 50.")] = None,
     outputs: Annotated[Outputs, output_option("the plan (.csv) or a picture")] = None,
-    card: Annotated[
-        Path | None, Option(metavar="FILE.pdf", help="A card to print and tape to the stem.")
-    ] = None,
+    card: Annotated[Path | None, _file("FILE.pdf", "A card to print and tape to the stem.")] = None,
     fit_course: Annotated[
-        Path | None, Option(metavar="FILE.fit", help="A course that prompts each power.")
+        Path | None, _file("FILE.fit", "A course that prompts each power and bend.")
     ] = None,
-    fit_workout: Annotated[
-        Path | None, Option(metavar="FILE.fit", help="A workout with a step for each segment.")
-    ] = None,
+    fit_workout: Annotated[Path | None, _file("FILE.fit", "A workout with a step for each segment.")] = None,
+    zwift: Annotated[Path | None, _file("FILE.zwo", "A Zwift workout, to rehearse on.")] = None,
     race: Annotated[bool, Option("--race", help="Also ride the plan in the race engine.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Plan the power for each part of a course, for a rider file or for --ftp and --mass."""
-    from peloton.race.pace import pace as find_plan
+    """Plan the power for each part of a course. All it needs is --ftp and --mass, or a rider file."""
+    from peloton.cli.ride.plan_text import print_plan, print_setups
 
     require_outputs(
         (outputs, (".csv", *PICTURES)),
         (card, PICTURES),
         (fit_course, (".fit",)),
         (fit_workout, (".fit",)),
-        reading=[course],
+        (zwift, (".zwo",)),
+        reading=asked.files,
     )
-    wind_mps, wind_from_deg = (None, None) if wind is None else parse_wind(wind)
-    athlete = _athlete(rider, ftp, mass, position)
-    plan = find_plan(
-        _course_or_scenario(course, last_km, dem, map_file),
-        athlete,
-        position=position.value if position else None,
-        wind_mps=wind_mps,
-        wind_from_deg=wind_from_deg,
-        temperature_c=temperature,
-        rain=rain,
-        segments=segments,
-    )
-    print_notes(plan.notes)
-    if not (athlete.tt_cda_m2 if plan.position == "tt" else athlete.cda_m2):
-        print_notes(
-            [f"the rider file has no CdA for the {plan.position} position; it is supposed from the other"]
-        )
+    if len(versus or ()) > _MOST_OTHERS:
+        raise InputError(f"--versus takes up to {_MOST_OTHERS} set-ups")
+    (plan, *others), units = asked.plans(versus), asked.units
     raced_s = None
     if race:
         from peloton.race.pacing_plan import race_plan
 
         raced_s = race_plan(plan)
-    _write(plan, outputs, card, fit_course, fit_workout)
-    if as_json:
-        figures = {key: getattr(plan, key) for key in _FIGURES}
-        print_json(
-            {
-                "course": plan.course.name,
-                "distance_m": plan.course.distance_m,
-                "weather": asdict(plan.airs[0.0]),
-                **figures,
-                "raced_s": raced_s,
-                "plan": [*map(asdict, plan.segments)],
-            }
-        )
-    else:
-        _print_plan(plan, raced_s)
+    if fit_course or fit_workout or zwift:
+        from peloton.ride.pacing.export import save_fit_course, save_fit_workout, save_zwift_workout
 
-
-def _course_or_scenario(
-    source: str, last_km: float | None, dem: list[Path] | None, map_file: Path | None
-) -> "Course | Scenario":
-    from peloton.course.load import scenario_file_of
-    from peloton.race.scenario import Scenario
-
-    if not scenario_file_of(source):
-        return load_course(source, last_km, dem, map_file)
-    scenario = Scenario.load(source, last_km=last_km, dem=dem, roadmap=map_file)
-    print_notes([*scenario.course.notes, *scenario.notes])
-    return scenario
-
-
-def _athlete(
-    rider: Path | None, ftp: float | None, mass: float | None, position: Position | None
-) -> "Athlete":
-    from peloton.formats.racing.rider_file import Athlete
-    from peloton.ride.model.bodies import supposed_athlete
-
-    if rider and ftp is None:
-        athlete = Athlete.load(rider)
-        return athlete if mass is None else replace(athlete, total_mass_kg=mass)
-    if rider or ftp is None or mass is None:
-        raise InputError("give either --rider RIDER.toml, or --ftp W and --mass KG (with the bicycle)")
-    return supposed_athlete(ftp, mass, (position or Position.road).value)
-
-
-def _write(
-    plan: "Plan", outputs: Outputs, card: Path | None, fit_course: Path | None, fit_workout: Path | None
-) -> None:
-    if fit_course or fit_workout:
-        from peloton.ride.pacing.export import save_fit_course, save_fit_workout
-
-        write_outputs(fit_course, other=lambda path: save_fit_course(path, plan))
-        write_outputs(fit_workout, other=lambda path: save_fit_workout(path, plan))
+        write_outputs(fit_course, other=lambda path: save_fit_course(path, plan, units))
+        write_outputs(fit_workout, other=lambda path: save_fit_workout(path, plan, units))
+        write_outputs(zwift, other=lambda path: save_zwift_workout(path, plan, units))
     if outputs or card:
         import pandas as pd
 
-        from peloton.plots.pacing import card_figure, plan_figure
+        from peloton.plots.pacing import plan_figure
+        from peloton.plots.stem_card import card_figure
 
-        write_outputs(outputs, table=pd.DataFrame(plan.segments), figure=lambda: plan_figure(plan))
-        write_outputs(card, figure=lambda: card_figure(plan))
+        write_outputs(outputs, table=pd.DataFrame(plan.segments), figure=lambda: plan_figure(plan, units))
+        write_outputs(card, figure=lambda: card_figure(plan, units))
+    if as_json:
+        print_notes(plan.warnings)
+        print_json(_document(plan, others) | {"raced_s": raced_s})
+        return
+    print_plan(plan, units, raced_s)
+    if others:
+        print_setups([plan, *others], units, by_goal=asked.goal_time is not None)
 
 
-def _print_plan(plan: "Plan", raced_s: float | None) -> None:
-    from peloton.race.conditions.weather import Conditions
-    from peloton.race.pace import weather_of
-    from peloton.ride.model.bodies import cda_in_m2
-
-    course, athlete = plan.course, plan.athlete
-    weather = Conditions(**asdict(plan.airs[0.0]), hourly=weather_of(plan).hourly)
-    print(
-        f"{course.name}: {course.distance_m / 1000:.1f} km, {course.ascent_m:,.0f} m of climbing; {weather}"
-    )
-    position = "time-trial" if plan.position == "tt" else "road"
-    print(
-        f"CP {athlete.cp_w:.0f} W, W′ {athlete.w_prime_j / 1000:.1f} kJ, {athlete.total_mass_kg:g} kg, "
-        f"CdA {cda_in_m2(athlete, plan.position):.3f} m² in the {position} position\n"
-    )
-    rows, time_s = [], 0.0
-    for each in plan.segments:
-        time_s += each.time_s
-        rows.append(
-            [
-                f"{each.start_m / 1000:.1f}",
-                f"{each.end_m / 1000:.1f}",
-                each.terrain,
-                f"{each.grade_frac:z.1%}",
-                f"{each.power_w:.0f} W",
-                f"{KMH_PER_MPS * (each.end_m - each.start_m) / each.time_s:.1f}",
-                clock(each.time_s),
-                clock(time_s),
-                f"{each.w_balance_j / athlete.w_prime_j:.0%}",
-            ]
-        )
-    print_table([">From km", ">to", "", ">", ">Power", ">km/h", ">Takes", ">Clock", ">W′ left"], rows)
-    print(
-        f"\n{clock(plan.time_s)} at {KMH_PER_MPS * course.distance_m / plan.time_s:.1f} km/h, "
-        f"for {plan.mean_power_w:.0f} W ({plan.normalised_power_w:.0f} W normalised).\n"
-        f"That saves {clock(plan.even_time_s - plan.time_s)} on an even {plan.even_power_w:.0f} W."
-    )
-    if plan.segments[-1].w_balance_j > athlete.w_prime_j / 2:
-        print(
-            "W′ is left over, as the limit is what can be held for this long. Spend what you have at the end."
-        )
-    if raced_s:
-        print(f"Ridden in the race engine, it takes {clock(raced_s)}.")
-    if plan.turns_m:
-        print(f"Brake for a dead turn or hairpin at {at_km(plan.turns_m)}.")
-    worth_s = plan.worth_s
-    print(
-        f"Here 1 kg less is worth {worth_s['one_kg']:z.0f} s, 10 W more {worth_s['ten_w']:z.0f} s, "
-        f"and 0.01 m² less {worth_s['hundredth_m2']:z.0f} s."
-    )
+def _document(plan: "Plan", others: list["Plan"]) -> dict[str, Any]:
+    return {
+        "course": plan.course.name,
+        "distance_m": plan.course.distance_m,
+        "weather": plan.outing.air.at(0)._asdict(),
+        "start_time": plan.start_time and plan.start_time.isoformat(),
+        **{key: getattr(plan, key) for key in _FIGURES},
+        "plan": [*map(asdict, plan.segments)],
+        **{key: [*map(asdict, getattr(plan, key))] for key in ("splits", "bends", "hours")},
+        "starts": [asdict(each) | {"start": each.start.isoformat()} for each in plan.starts],
+        "setups": [
+            {
+                "cda_m2": each.outing.body.cda_m2,
+                "crr": each.athlete.crr,
+                "total_mass_kg": each.athlete.total_mass_kg,
+                **{
+                    key: getattr(each, key)
+                    for key in ("position", "time_s", "normalised_power_w", "terrain_s", "yaw_deg")
+                },
+            }
+            for each in (plan, *others)
+        ],
+    }

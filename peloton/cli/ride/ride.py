@@ -10,9 +10,10 @@ from peloton.base.errors import InputError
 from peloton.base.files import PICTURES
 from peloton.base.text import KMH_PER_MPS, clock, distance, span
 from peloton.cli.options.files import require_outputs
+from peloton.cli.options.quantities import parse_mass_kg
 from peloton.cli.options.ride import Ftp, Mass, RideFile, RiderFile, load_ride
 from peloton.cli.output import Json, print_json, print_notes, print_table
-from peloton.cli.ride import fit, import_rides, record
+from peloton.cli.ride import aero, fit, import_rides, record, review
 
 if TYPE_CHECKING:
     from peloton.ride.ride import Ride
@@ -72,11 +73,13 @@ def plot(
 app.command("import")(import_rides.import_rides)
 app.command()(fit.fit)
 app.command()(fit.replay)
+app.command()(aero.aero)
+app.command()(review.review)
 app.command()(record.record)
 
 
 def _read(
-    file: Path, rider: Path | None, ftp: float | None, mass: float | None
+    file: Path, rider: Path | None, ftp: float | None, mass: str | None
 ) -> tuple["Ride", "PowerSummary | None"]:
     from peloton.formats.racing.rider_file import Athlete
     from peloton.ride.model.bodies import USUAL_MASS_KG, require_mass, supposed_athlete
@@ -85,7 +88,7 @@ def _read(
     if rider and ftp is not None:
         raise InputError("give --rider or --ftp, not both")
     athlete = Athlete.load(rider) if rider else None
-    mass_kg = mass if mass is not None else athlete.total_mass_kg if athlete else USUAL_MASS_KG
+    mass_kg = parse_mass_kg(mass) if mass is not None else athlete.total_mass_kg if athlete else USUAL_MASS_KG
     require_mass(mass_kg)
     if ftp is not None:
         athlete = supposed_athlete(ftp, mass_kg, "road")

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -74,6 +74,21 @@ def read_forecast(path: Path) -> list[PlaceForecast]:
     """Read an Open-Meteo file, as JSON or CSV: a forecast for each place in it."""
     text = re.sub("\r\n?", "\n", read_text(path, _MOST_BYTES))
     return _from_json(path, text) if text.lstrip().startswith(("{", "[")) else _from_csv(path, text)
+
+
+def in_steps(place: PlaceForecast, step_s: float) -> PlaceForecast:
+    """The same forecast at shorter steps. The wind turns the shorter way, and rain keeps to its hour."""
+    from_s = _seconds(place.times)
+    to_s, values = np.append(np.arange(from_s[0], from_s[-1], step_s), from_s[-1]), {}
+    for key, column in place.values.items():
+        if key == "rain_mmph":
+            values[key] = column[np.searchsorted(from_s, to_s)]
+        elif key == "wind_from_deg":
+            values[key] = np.angle(np.interp(to_s, from_s, np.exp(1j * np.radians(column))), deg=True) % 360
+        else:
+            values[key] = np.interp(to_s, from_s, column)
+    times = [datetime.fromtimestamp(time_s, place.times[0].tzinfo) for time_s in to_s.tolist()]
+    return replace(place, times=times, values=values)
 
 
 def _from_json(path: Path, text: str) -> list[PlaceForecast]:

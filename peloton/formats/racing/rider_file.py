@@ -1,7 +1,9 @@
 """A rider file: a real rider's numbers, in TOML."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from typing import Literal
 
 from peloton.base.errors import InputError, blaming, require_range
@@ -10,7 +12,7 @@ from peloton.base.text import one_line
 from peloton.formats.common.documents import Checked, checked, read_toml
 from peloton.formats.common.files import stem, write_bytes
 
-VERSION = 1
+VERSION = 2
 USUAL_CRR, USUAL_HANDLING = 0.0045, 0.8  # estimates for an amateur, on ordinary asphalt and in a race
 
 Position = Literal["road", "tt"]
@@ -22,8 +24,8 @@ _PREAMBLE = "# A rider, for `peloton pace`, `peloton ride replay` and `--guest`.
 class RideDay(Checked):
     """What was fitted for one ride alone. `ride` is its start, which a replay knows it by.
 
-    The wind is at 10 m. `mass_frac` is the mass that the climbs bore out, as a share of the stated one;
-    `handling` is that day's, traffic and all; and `height_lag_m` is how far the altimeter trailed the road.
+    A replay uses the wind, which is at 10 m, and `height_lag_m`, by which the altimeter trailed the road.
+    `mass_frac` and `handling` are what this ride says of the rider's, and are kept only to be looked at.
     """
 
     ride: str
@@ -57,7 +59,11 @@ class Athlete(Checked):
         tt_cda_m2: Drag area in a time-trial position.
         crr: Rolling resistance on dry asphalt, as a share of the weight.
         handling: Speed through bends and down hills, where a professional's is 1.
+        mass_frac: The mass that the climbs bear out, as a share of `total_mass_kg`. It takes up a power
+            meter that reads high or low, and so belongs with the CdA and Crr that were fitted beside it.
+        yaw_factors: Pairs of a yaw angle in degrees, and the CdA there as a share of that from dead ahead.
         uncertainty: One standard deviation for each of these numbers that was fitted, by its name.
+        warnings: What the fit could not tell about a number, by its name.
         rides: The wind and other values that were fitted for each ride alone.
     """
 
@@ -70,7 +76,10 @@ class Athlete(Checked):
     tt_cda_m2: float | None = None
     crr: float = USUAL_CRR
     handling: float = USUAL_HANDLING
+    mass_frac: float = 1.0
+    yaw_factors: tuple[tuple[float, float], ...] = ()
     uncertainty: dict[str, float] = field(default_factory=dict)
+    warnings: dict[str, str] = field(default_factory=dict)
     rides: tuple[RideDay, ...] = ()
 
     def __post_init__(self) -> None:
@@ -86,6 +95,19 @@ class Athlete(Checked):
                 require_range(key, cda_m2, 0.15, 0.7, "m²")
         require_range("crr", self.crr, 0.001, 0.03)
         require_range("handling", self.handling, 0.3, 1.2)
+        require_range("mass_frac", self.mass_frac, 0.5, 2)
+        for yaw_deg, factor in self.yaw_factors:
+            require_range("a yaw angle", yaw_deg, 0, 90, "degrees")
+            require_range(f"the CdA at {yaw_deg:g}° of yaw, as a share of that at 0°,", factor, 0.5, 1.5)
+        if any(first[0] >= second[0] for first, second in pairwise(self.yaw_factors)):
+            raise InputError("the angles of `yaw_factors` must rise, as in [[10, 0.97], [20, 0.96]]")
+        for key, sd in self.uncertainty.items():
+            require_range(f"the uncertainty of {key!r:.30}", sd, 0, 100_000)
+
+    @property
+    def climbing_mass_kg(self) -> float:
+        """The mass that plans and replays ride with."""
+        return self.mass_frac * self.total_mass_kg
 
     @classmethod
     def load(cls, path: FilePath) -> "Athlete":
@@ -94,7 +116,10 @@ class Athlete(Checked):
             key.lower().replace("-", "_"): value for key, value in read_toml(Path(path), VERSION).items()
         }
         with blaming(path):
-            return checked(cls, {"name": stem(Path(path))} | document)
+            athlete = checked(cls, {"name": stem(Path(path))} | document)
+        if athlete.rides and "mass_frac" not in document:  # version 1 had it only for each ride
+            return replace(athlete, mass_frac=median(day.mass_frac for day in athlete.rides))
+        return athlete
 
     def save(self, path: FilePath) -> None:
         """Write a rider file (TOML) at `path`."""

@@ -25,15 +25,23 @@ _BAND_FRAC, _LEAST_BAND_W = 0.04, 8.0  # either side of a target
 
 
 @dataclass(frozen=True)
+class Prompt:
+    """Words for the screen, with one of FIT's kinds of course point, such as `danger`, for their icon."""
+
+    text: str
+    kind: str = "generic"
+
+
+@dataclass(frozen=True)
 class Point:
-    """A place on the course and when the plan reaches it. The device shows a `prompt` there."""
+    """A place on the course and when the plan reaches it. The device shows its `prompts` there."""
 
     distance_m: float
     time_s: float
     lat_deg: float
     lon_deg: float
     height_m: float
-    prompt: str = ""
+    prompts: tuple[Prompt, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,12 +88,12 @@ def write_fit_course(path: Path, name: str, points: Sequence[Point]) -> None:
         *(
             _message(
                 CoursePointMessage,
-                type=kinds.CoursePoint.GENERIC,
-                course_point_name=_short(point.prompt),
+                type=kinds.CoursePoint[prompt.kind.upper()],
+                course_point_name=_short(prompt.text),
                 **place(point),
             )
             for point in points
-            if point.prompt
+            for prompt in point.prompts
         ),
         _message(EventMessage, timestamp=end_ms, event=timer, event_type=kinds.EventType.STOP_DISABLE_ALL),
     ]

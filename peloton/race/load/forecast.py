@@ -24,14 +24,20 @@ def forecast_for(
     path: Path, start: datetime | time, course: Course, terrain: Terrain
 ) -> tuple[Hourly, list[str]]:
     """Read the hours of the race from a forecast, each at the place nearest to it; and give any notes."""
-    places, notes = read_forecast(path), list[str]()
+    return forecast_met(path, read_forecast(path), start, course, terrain.to_go_s[0] - terrain.to_go_s[1:])
+
+
+def forecast_met(
+    path: Path, places: list[PlaceForecast], start: datetime | time, course: Course, usual_s: Floats
+) -> tuple[Hourly, list[str]]:
+    """Do that for a forecast that has been read, and for riders who reach the road's samples at `usual_s`."""
+    notes: list[str] = []
     if start.tzinfo is None and str(places[0].clock) in ("GMT", "UTC"):
         notes.append(
             f"{path.name}: its times are GMT, and so the start is taken as {start:%H:%M} GMT; "
             "if that is wrong, give the start with its offset, such as 2026-07-14T13:00:00+02:00"
         )
-    start = _as_moment(path, start, places[0])
-    usual_s = terrain.to_go_s[0] - terrain.to_go_s[1:]
+    start = start_moment(path, start, places[0])
     all_s = np.array([(moment - start).total_seconds() for moment in places[0].times])
     if any(place.times != places[0].times for place in places):
         raise InputError(f"{path}: its places have different hours; save it again")
@@ -69,8 +75,8 @@ def forecast_for(
         raise InputError(f"{path}: {error}") from error
 
 
-def _as_moment(path: Path, start: datetime | time, place: PlaceForecast) -> datetime:
-    """A start with no offset is on that day's clock in the forecast's time zone."""
+def start_moment(path: Path, start: datetime | time, place: PlaceForecast) -> datetime:
+    """Give a start its date and its zone. One with no offset is on the forecast's own clock."""
     times = place.times
     if isinstance(start, time):
         if times[0].date() != times[-1].date():

@@ -62,14 +62,14 @@ class Effort:
 
 @dataclass(frozen=True)
 class CriticalPower:
-    """The CP, W′ and peak power that efforts show, each with one standard deviation in `sds`."""
+    """The CP, W′ and peak power that efforts show, with their deviations and doubts by name."""
 
     cp_w: float
     w_prime_j: float
     peak_w: float
     sds: dict[str, float]
     efforts: tuple[Effort, ...]
-    warnings: tuple[str, ...]
+    warnings: dict[str, str]
 
 
 def best_window(power_w: Floats, duration_s: int) -> tuple[int, float]:
@@ -122,7 +122,7 @@ def fit_critical_power(parts: list[Part]) -> CriticalPower | None:
         for effort in long
         if effort.power_w > (1 - 2.5 * _TOUCH_SD) * holdable_w(cp_w, w_prime_j, effort.duration_s)
     ] or long[-1:]
-    warnings = [doubt] if (doubt := _doubt(long, used)) else []
+    warnings = {"cp_w": doubt} if (doubt := _doubt(long, used)) else {}
     cp_sd_frac, w_prime_sd_frac = _DOUBTFUL_SD_FRAC if doubt else _LEAST_SD_FRAC
     cp_sd_w, w_prime_sd_j = max(cp_sd_w, cp_sd_frac * cp_w), max(w_prime_sd_j, w_prime_sd_frac * w_prime_j)
     for part in parts:
@@ -133,7 +133,7 @@ def fit_critical_power(parts: list[Part]) -> CriticalPower | None:
                 min(w_prime_j + _RAISE_SDS * w_prime_sd_j, _MOST_W_PRIME_J),
             )
     if w_prime_j > 0.99 * _MOST_W_PRIME_J:
-        warnings.append("W′ is at the most that is believable; check the meter")
+        warnings["w_prime_j"] = "W′ is at the most that is believable; check the meter"
     sprint = bests[_SPRINT_S]
     if sprint.power_w > _SPRINT_CPS * cp_w:
         used.insert(0, sprint)
@@ -142,11 +142,11 @@ def fit_critical_power(parts: list[Part]) -> CriticalPower | None:
     else:
         peak_w = usual_peak_w(cp_w)
         peak_sd_w = 0.25 * peak_w
-        warnings.append(
+        warnings["peak_w"] = (
             f"no sprint ({_SPRINT_S} s at {sprint.power_w:.0f} W at best), so peak power is a usual value"
         )
     sds = {"cp_w": cp_sd_w, "w_prime_j": w_prime_sd_j, "peak_w": peak_sd_w}
-    return CriticalPower(cp_w, w_prime_j, peak_w, sds, tuple(used), tuple(warnings))
+    return CriticalPower(cp_w, w_prime_j, peak_w, sds, tuple(used), warnings)
 
 
 def _doubt(long: list[Effort], used: list[Effort]) -> str:

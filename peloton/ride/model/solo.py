@@ -3,6 +3,7 @@
 It steps by distance, so that a time changes smoothly with a power, and keeps to the engine's limits.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from peloton.physics.power import (
     CHAIN_EFFICIENCY,
     WHEEL_INERTIA_KG,
     Load,
+    Values,
     drag_kgpm,
     drive_needed_w,
 )
@@ -28,16 +30,27 @@ _MOST_ITERATIONS = 30
 
 
 class Body(NamedTuple):
-    """A rider and bicycle. `upright_cda_m2` takes over on a slow climb."""
+    """A rider and bicycle.
+
+    `upright_cda_m2` takes over on a slow climb. `yaw_factors` scale either, and are for each whole degree of
+    yaw from 0; the last holds from there on.
+    """
 
     mass_kg: float
     cda_m2: float
     upright_cda_m2: float
+    yaw_factors: Floats = np.ones(1)
 
     @classmethod
     def of(cls, athlete: Athlete, position: Position) -> "Body":
-        """A rider's body in a position."""
-        return cls(athlete.total_mass_kg, cda_in_m2(athlete, position), cda_in_m2(athlete, "road"))
+        """A rider's body in a position. Plans and replays both ride this."""
+        factors = {0.0: 1.0} | dict(athlete.yaw_factors)
+        return cls(
+            float(athlete.climbing_mass_kg),
+            float(cda_in_m2(athlete, position)),
+            float(cda_in_m2(athlete, "road")),
+            np.interp(np.arange(math.ceil(max(factors)) + 1), list(factors), list(factors.values())),
+        )
 
 
 class Run(NamedTuple):
@@ -47,12 +60,35 @@ class Run(NamedTuple):
     speed_mps: Floats
     power_w: Floats
 
+    @property
+    def normalised_w(self) -> float:
+        """The steady power that would tire the rider as much."""
+        return float(np.average(self.power_w**4, weights=self.time_s) ** 0.25)
+
 
 def ride_solo(cells: Cells, body: Body, power_w: Floats, rescue_w: float = 0.0) -> Run:
     """Ride the cells from a standing start. A rider who is coasting to a halt gives `rescue_w`."""
     run = Run(*np.empty((3, len(power_w))))
-    _ride(cells, Body(*map(float, body)), power_w, float(rescue_w), run)
+    _ride(cells, body, power_w, float(rescue_w), run)
     return run
+
+
+@inner_kernel
+def yaw_deg(speed_mps: Values, headwind_mps: Values, crosswind_mps: Values) -> Values:
+    """The angle between the road and the air that a rider meets."""
+    angle_deg: Values = np.degrees(np.arctan2(np.abs(crosswind_mps), speed_mps + headwind_mps))
+    return angle_deg
+
+
+@inner_kernel
+def _cda_m2(body: Body, speed_mps: float, headwind_mps: float, crosswind_mps: float) -> float:
+    cda_m2, last = trial_cda_m2(body.cda_m2, body.upright_cda_m2, speed_mps), len(body.yaw_factors) - 1
+    if last == 0:
+        return cda_m2
+    angle_deg = min(yaw_deg(speed_mps, headwind_mps, crosswind_mps), last)
+    below = min(int(angle_deg), last - 1)
+    low, high = body.yaw_factors[below], body.yaw_factors[below + 1]
+    return float(cda_m2 * (low + (high - low) * (angle_deg - below)))
 
 
 @inner_kernel
@@ -83,7 +119,7 @@ def _next_speed_mps(load: Load, power_w: float, from_mps: float, step_m: float) 
 def _ride(cells: Cells, body: Body, power_w: Floats, rescue_w: float, run: Run) -> None:
     speed_mps = 0.0
     for at in range(len(power_w)):
-        cda_m2 = trial_cda_m2(body.cda_m2, body.upright_cda_m2, speed_mps)
+        cda_m2 = _cda_m2(body, speed_mps, cells.headwind_mps[at], cells.crosswind_mps[at])
         drag = drag_kgpm(cells.air_density_kgpm3[at], cda_m2, 1.0)
         road_n = body.mass_kg * cells.road_npkg[at]
         load = Load(body.mass_kg, drag, cells.headwind_mps[at], road_n, cells.crosswind_mps[at])

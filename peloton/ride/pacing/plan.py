@@ -1,29 +1,40 @@
-"""The fastest way for one rider to spend their power on a course."""
+"""A pacing plan: what it holds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+import datetime
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from peloton.base.arrays import Floats, Ints, runs
-from peloton.base.errors import InputError, require_range
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.formats.racing.rider_file import Athlete, Position
-from peloton.physics.physiology import altitude_frac, heat_frac
-from peloton.ride.model.bodies import require_position
-from peloton.ride.model.cells import Air, Cells, cells_of_road
-from peloton.ride.model.solo import Body, Run
-from peloton.ride.model.time_trial import Trial
-from peloton.ride.pacing.segments import cut_segments
+from peloton.ride.model.bodies import best_hour_w
+from peloton.ride.model.outing import Outing
+from peloton.ride.model.solo import Run, yaw_deg
+from peloton.ride.pacing.bends import Bend
+from peloton.ride.pacing.food import Hour
+from peloton.ride.pacing.splits import Split
 
-MOST_SEGMENTS = 50  # as many steps as a head unit takes in a workout
+HILL_FRAC = 0.03  # a steeper road is a climb or a descent
+# Each kind of slope, and the gradient that it is over
+SLOPES = {
+    "steep climb": 0.065,
+    "climb": HILL_FRAC,
+    "false flat": 0.01,
+    "flat": -0.01,
+    "downhill": -HILL_FRAC,
+    "descent": -np.inf,
+}
+MANY_SEGMENTS = 12  # more are too many to remember
 
-_USUAL_SEGMENTS, _SEGMENT_S = 14, 300.0  # so many, and one more for each five minutes
-_ALIKE_FRAC = 0.02  # of CP
-_SPELL_S = 600.0  # a forecast is taken as steady for so long
-_TURN_RADIUS_M = 12.0
 _ROLLING_FRAC = 0.006  # of its length, that a stretch both gains and loses
+_FELT_MPS = 1.0
+_UNTOUCHED_FRAC = 0.98
+
+
+def _slope(grade_frac: float) -> str:
+    return next(word for word, least_frac in SLOPES.items() if grade_frac > least_frac)
 
 
 @dataclass(frozen=True)
@@ -33,11 +44,12 @@ class Segment:
     Attributes:
         start_m, end_m: Where it starts and ends.
         power_w: The power to hold wherever the road lets the rider pedal.
-        time_s: How long it takes.
+        time_s: How long it takes, with any stop in it.
         grade_frac: Its mean gradient: 0.05 is 5%.
         ascent_m: The sum of its rises.
         headwind_mps: The mean headwind, as the rider feels it. A tailwind is negative.
         w_balance_j: The W′ that is left at its end.
+        stopped_s: The part of its time that is spent standing.
     """
 
     start_m: float
@@ -47,177 +59,174 @@ class Segment:
     grade_frac: float
     ascent_m: float
     headwind_mps: float
-    w_balance_j: float  # at the end
+    w_balance_j: float
+    stopped_s: float
+
+    @property
+    def slope(self) -> str:
+        """A word or two for the road, such as "false flat"."""
+        gentle = abs(self.grade_frac) < HILL_FRAC
+        if gentle and self.ascent_m / (self.end_m - self.start_m) - max(self.grade_frac, 0) > _ROLLING_FRAC:
+            return "rolling"
+        return _slope(self.grade_frac)
 
     @property
     def terrain(self) -> str:
-        """A word or two for a card, such as "false flat, headwind"."""
-        slopes = {0.065: "steep climb", 0.03: "climb", 0.01: "false flat", -0.01: "flat", -0.03: "downhill"}
-        slope = next((word for least, word in slopes.items() if self.grade_frac > least), "descent")
-        length_m = self.end_m - self.start_m
-        if self.ascent_m / length_m - max(self.grade_frac, 0) > _ROLLING_FRAC and abs(self.grade_frac) < 0.03:
-            slope = "rolling"
-        windy = abs(self.headwind_mps) > 1 and abs(self.grade_frac) < 0.03
-        return slope + (", headwind" if self.headwind_mps > 0 else ", tailwind") * windy
+        """The slope, and the wind where that matters: "false flat, headwind"."""
+        windy = abs(self.headwind_mps) > _FELT_MPS and abs(self.grade_frac) < HILL_FRAC
+        return self.slope + (", headwind" if self.headwind_mps > 0 else ", tailwind") * windy
+
+    @property
+    def riding_s(self) -> float:
+        """Its time without stops."""
+        return self.time_s - self.stopped_s
+
+
+@dataclass(frozen=True)
+class Start:
+    """A start that was tried, with the time of an even effort and the mean weather that it meets."""
+
+    start: datetime.datetime
+    time_s: float
+    temperature_c: float
+    headwind_mps: float
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The fastest way for one rider to ride a course alone.
+    """How one rider should ride a course alone.
 
     Attributes:
         segments: The stretches in order, each with its power.
-        time_s: The time for the whole course.
-        mean_power_w: The mean power, freewheeling included.
-        normalised_power_w: The steady power that would tire the rider as much.
-        even_power_w: The most power that could be held unchanged all the way.
+        time_low_s, time_high_s: The times between which the plan ends on nine days in ten, in this weather.
+        doubt_s: How far each unknown alone could put the time out, the largest first.
+        even_power_w: The most power that could be held unchanged all the way, within the same limits.
         even_time_s: The time at that power, to compare with `time_s`.
         worth_s: The seconds saved by `one_kg` less, `ten_w` more of CP, or `hundredth_m2` less of CdA.
-        turns_m: Where the dead turns and hairpins are.
-        course, athlete, position: What the plan was made for.
+        splits: The times at laps, summits, aid stations, stops, cut-offs and the finish.
+        bends: Those that need braking.
+        hours: The work, food and weather of each hour.
+        food_gph: The grams of carbohydrate to take each hour.
+        triathlon: Whether it leaves a run.
+        margin_fracs: By what shares `cp_w` and `w_prime_j` could be lower, and the plan still be ridden. None
+            if a target has eaten into that.
+        warnings: A sentence for each reason to doubt the plan.
         notes: A sentence for each thing that had to be supposed.
+        start_time: The time of day at the start, if one was given.
+        starts: The starts that were tried, if there was a choice.
+        breeze_s: If no wind was given, the least and the most that a usual one would add to the time.
+        athlete, position: Whom the plan was made for.
     """
 
     segments: tuple[Segment, ...]
-    time_s: float
-    mean_power_w: float
-    normalised_power_w: float
+    time_low_s: float
+    time_high_s: float
+    doubt_s: dict[str, float]
     even_power_w: float
     even_time_s: float
     worth_s: dict[str, float]
-    turns_m: tuple[float, ...]
-    course: Course = field(repr=False)
+    splits: tuple[Split, ...] = field(repr=False)
+    bends: tuple[Bend, ...] = field(repr=False)
+    hours: tuple[Hour, ...] = field(repr=False)
+    food_gph: float
+    triathlon: bool
+    margin_fracs: dict[str, float] | None
     athlete: Athlete = field(repr=False)
     position: Position = field(repr=False)
-    airs: dict[float, Air] = field(repr=False)  # by the time into the ride
+    outing: Outing = field(repr=False)
     run: Run = field(repr=False)
+    asked_w: Floats = field(repr=False)  # in each cell
     w_balance_j: Floats = field(repr=False)
+    warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    start_time: datetime.time | None = None
+    starts: tuple[Start, ...] = field(default=(), repr=False)
+    breeze_s: tuple[float, float] | None = None
 
+    @property
+    def course(self) -> Course:
+        """The course that the plan was made for."""
+        return self.outing.course
 
-def fastest_plan(
-    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air], segments: int | None
-) -> Plan:
-    """Find the fastest plan of at most `segments` powers.
+    @cached_property
+    def clock_s(self) -> Floats:
+        """When the plan reaches each of the course's samples."""
+        return self.outing.clock_s(self.run)
 
-    `air_at` gives the weather at a time into the ride.
-    """
-    require_range("the number of segments", 1 if segments is None else segments, 1, MOST_SEGMENTS)
-    require_position(position)
-    whole, airs = _through_the_day(course, athlete, position, air_at)
-    even_w = np.floor(whole.hardest(np.array([float(athlete.cp_w)])))
-    if not whole.is_possible(even_w):
-        raise InputError(
-            f"{course.name} is too steep or too windy for a CP of {athlete.cp_w:.0f} W, even at a crawl"
+    def clock_at_s(self, distance_m: float) -> float:
+        """When the plan reaches a distance."""
+        return float(np.interp(distance_m, self.course.grid.distance_m, self.clock_s))
+
+    @property
+    def time_s(self) -> float:
+        """The time for the whole course, with its stops."""
+        return float(self.clock_s[-1])
+
+    @property
+    def stopped_s(self) -> float:
+        """The time spent standing."""
+        return float(self.outing.rest_s.sum())
+
+    @property
+    def work_j(self) -> float:
+        """All the work at the pedals."""
+        return float(self.run.power_w @ self.run.time_s)
+
+    @property
+    def mean_power_w(self) -> float:
+        """The mean power on the move, freewheeling included."""
+        return self.work_j / float(self.run.time_s.sum())
+
+    @property
+    def normalised_power_w(self) -> float:
+        """The steady power that would tire the rider as much."""
+        return self.run.normalised_w
+
+    @property
+    def intensity(self) -> float:
+        """The normalised power, as a share of the rider's best hour."""
+        return self.normalised_power_w / best_hour_w(self.athlete)
+
+    @property
+    def reserve_frac(self) -> float:
+        """The least share of W′ that is ever left."""
+        return float(self.w_balance_j.min() / self.athlete.w_prime_j)
+
+    @property
+    def uses_reserve(self) -> bool:
+        """Whether the plan ever goes far enough above CP for W′ to be worth showing."""
+        return self.reserve_frac < _UNTOUCHED_FRAC
+
+    @property
+    def rule_w(self) -> dict[str, float]:
+        """The plan as a rule to remember: its mean power for each kind of slope, from the steepest down."""
+        slopes = np.array([_slope(each.grade_frac) for each in self.segments])
+        power_w, time_s = np.transpose([(each.power_w, each.riding_s) for each in self.segments])
+        return {
+            slope: float(np.average(power_w[slopes == slope], weights=time_s[slopes == slope]))
+            for slope in SLOPES
+            if slope in slopes
+        }
+
+    @property
+    def turns_m(self) -> tuple[float, ...]:
+        """Where the `bends` are."""
+        return tuple(bend.distance_m for bend in self.bends)
+
+    @property
+    def yaw_deg(self) -> float:
+        """The mean angle between the road and the air that the rider meets, weighted by the air's work."""
+        cells, speed_mps = self.outing.cells, self.run.speed_mps
+        pressure = (speed_mps + cells.headwind_mps) ** 2 + cells.crosswind_mps**2
+        return float(
+            np.average(yaw_deg(speed_mps, cells.headwind_mps, cells.crosswind_mps), weights=pressure)
         )
-    even_s = whole.run(even_w).time_s
-    most = segments or min(_USUAL_SEGMENTS + round(even_s.sum() / _SEGMENT_S), MOST_SEGMENTS)
-    trial = replace(whole, firsts=cut_segments(whole.cells, whole.body, even_s, most))
-    trial, powers_w = _simplified(trial, trial.fastest(np.repeat(even_w, len(trial.firsts))))
-    if trial.run(powers_w).time_s.sum() >= even_s.sum():
-        trial, powers_w = whole, even_w
-    run = trial.run(powers_w)
-    w_balance_j = athlete.w_prime_j * trial.reserves(run.time_s, run.power_w, trial.air_frac)[0]
-    return Plan(
-        segments=_segments(course, trial, powers_w, run, w_balance_j),
-        time_s=float(run.time_s.sum()),
-        mean_power_w=float(np.average(run.power_w, weights=run.time_s)),
-        normalised_power_w=float(np.average(run.power_w**4, weights=run.time_s) ** 0.25),
-        even_power_w=float(even_w[0]),
-        even_time_s=float(even_s.sum()),
-        worth_s=_worth_s(trial, powers_w),
-        turns_m=_turns_m(course),
-        course=course,
-        athlete=athlete,
-        position=position,
-        airs=airs,
-        run=run,
-        w_balance_j=w_balance_j,
-    )
 
-
-def _through_the_day(
-    course: Course, athlete: Athlete, position: Position, air_at: Callable[[float], Air]
-) -> tuple[Trial, dict[float, Air]]:
-    """The course as one segment, each part in the weather of the time when an even effort reaches it."""
-
-    def all_day(air: Air) -> Trial:
-        road, heading_rad = course.route.road, course.grid.heading_rad
-        cells = cells_of_road(road, heading_rad, air, athlete.crr, athlete.handling)
-        return Trial(athlete, Body.of(athlete, position), cells, _air_frac(course, air), np.zeros(1, np.intp))
-
-    trial, airs, spell_s = all_day(air_at(0.0)), {0.0: air_at(0.0)}, 0.0
-    even_w = trial.hardest(np.array([float(athlete.cp_w)]))
-    clock_s = np.cumsum(trial.run(even_w).time_s)
-    while spell_s < clock_s[-1]:
-        middle_s, before = spell_s + _SPELL_S / 2, airs[max(airs)]
-        airs[middle_s] = air_at(middle_s)
-        if airs[middle_s] != before:
-            trial = _spliced(trial, all_day(airs[middle_s]), int(np.searchsorted(clock_s, spell_s)))
-            clock_s = np.cumsum(trial.run(even_w).time_s)
-        spell_s += _SPELL_S
-    return trial, airs
-
-
-def _spliced(before: Trial, after: Trial, cell: int) -> Trial:
-    """The road of one trial up to a cell, and of another from there on."""
-
-    def column(early: Any, late: Any) -> Any:
-        return np.append(early[:cell], late[cell:]) if np.ndim(early) else early
-
-    cells = Cells(*map(column, before.cells, after.cells))
-    return replace(before, cells=cells, air_frac=column(before.air_frac, after.air_frac))
-
-
-def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
-    """In whole watts, and with neighbours merged whose powers nobody could tell apart on the road."""
-    time_s, firsts = np.add.reduceat(trial.run(powers_w).time_s, trial.firsts), trial.firsts
-    while len(firsts) > 1 and (steps_w := np.abs(np.diff(powers_w))).min() < _ALIKE_FRAC * trial.athlete.cp_w:
-        at = int(np.argmin(steps_w))
-        pair = slice(at, at + 2)
-        powers_w[at], time_s[at] = np.average(powers_w[pair], weights=time_s[pair]), time_s[pair].sum()
-        firsts = np.delete(firsts, at + 1)
-        powers_w, time_s = np.delete(powers_w, at + 1), np.delete(time_s, at + 1)
-    simple = replace(trial, firsts=firsts)
-    return simple, np.floor(simple.fastest(powers_w) if len(firsts) < len(trial.firsts) else powers_w)
-
-
-def _air_frac(course: Course, air: Air) -> Floats:
-    height_m = course.grid.height_m
-    return np.asarray(altitude_frac(height_m) * heat_frac(air.temperatures_c(height_m)))[:-1]
-
-
-def _segments(
-    course: Course, trial: Trial, powers_w: Floats, run: Run, w_balance_j: Floats
-) -> tuple[Segment, ...]:
-    edges: Ints = np.append(trial.firsts, len(run.time_s))
-    at_m = course.grid.distance_m[edges]
-    columns = (
-        at_m[:-1],
-        at_m[1:],
-        powers_w,
-        np.add.reduceat(run.time_s, trial.firsts),
-        np.diff(course.grid.height_m[edges]) / np.diff(at_m),
-        np.add.reduceat(np.diff(course.grid.height_m).clip(0), trial.firsts),
-        np.add.reduceat(trial.cells.headwind_mps, trial.firsts) / np.diff(edges),
-        w_balance_j[edges[1:] - 1],
-    )
-    return tuple(Segment(*row) for row in np.transpose(columns).tolist())
-
-
-def _worth_s(trial: Trial, powers_w: Floats) -> dict[str, float]:
-    """The plan keeps its shape, and is ridden as hard as each change allows."""
-    mass_kg, cda_m2, upright_cda_m2 = trial.body
-    changed = {
-        "": trial,
-        "one_kg": replace(trial, body=Body(mass_kg - 1, cda_m2, upright_cda_m2)),
-        "ten_w": trial.with_cp(10.0),
-        "hundredth_m2": replace(trial, body=Body(mass_kg, cda_m2 - 0.01, upright_cda_m2 - 0.01)),
-    }
-    times_s = {key: float(each.run(each.hardest(powers_w)).time_s.sum()) for key, each in changed.items()}
-    return {key: times_s[""] - time_s for key, time_s in times_s.items() if key}
-
-
-def _turns_m(course: Course) -> tuple[float, ...]:
-    tight = runs(np.abs(course.grid.curvature_pm) > 1 / _TURN_RADIUS_M)
-    return tuple(float(course.grid.distance_m[(start + stop - 1) // 2]) for start, stop in tight)
+    @property
+    def terrain_s(self) -> dict[str, float]:
+        """The riding time on `climbs`, on the `flat` and on `descents`."""
+        grid = self.course.grid
+        kinds = np.digitize(-np.diff(grid.height_m) / grid.step_m, [-HILL_FRAC, HILL_FRAC])
+        return dict(
+            zip(("climbs", "flat", "descents"), np.bincount(kinds, self.run.time_s, 3).tolist(), strict=True)
+        )

@@ -1,0 +1,1 @@
+"""The field test of drag: runs in two or more set-ups, and whether they differ."""
