@@ -2,8 +2,9 @@ PYTHON ?= python3
 COURSE ?= mountain
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.lock -e
-# The engine compiles on one core while the others write the libraries' bytecode.
-COMPILE := $(BIN)/python -m compileall -qq -j0 .venv/lib & $(BIN)/peloton race flat --last-km 1 >/dev/null; wait
+# Python may be told not to keep bytecode, so it is written now, while the engine compiles on another core.
+COMPILE := $(BIN)/python -m compileall -qq -j0 -x /tests/ peloton .venv/lib & \
+	$(BIN)/peloton race flat --last-km 1 >/dev/null; wait
 
 .PHONY: race watch test lint lock
 
