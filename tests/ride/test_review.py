@@ -43,6 +43,11 @@ def test_lost_time_is_put_down_to_its_cause(truth, as_ride, plan, cause, day, po
     assert found.wind_mps == pytest.approx(day.get("wind_mps", 0), abs=0.5)
 
 
+def test_a_short_ride_shows_a_drag_far_from_the_plans(truth, as_ride, athlete, tmp_path):
+    ride = as_ride(truth(cda_m2=0.24, crr=0.005, wind_mps=0, lap_m=2000, hills_m=1).ride(np.full(600, 230.0)))
+    assert review(pace(Course.load(tmp_path / "ride.csv"), athlete), ride).cda_m2 < 0.27
+
+
 def test_a_long_stop_and_an_early_end_are_told_as_such(truth, as_ride, plan):
     frame = truth(wind_mps=0).ride(np.full(2200, 200.0))
     frame.loc[1200:, "time_s"] += 2400

@@ -100,6 +100,15 @@ def test_a_goal_time_is_read_as_it_is_meant(peloton, road, typed, time_s):
     )
 
 
+@pytest.mark.parametrize(
+    ("typed", "places_km"), [("12,5", [12.5]), ("5,10,15", [5, 10, 15]), ("7,5; 9", [7.5, 9])]
+)
+def test_aid_stations_may_be_listed(peloton, road, typed, places_km):
+    road((20, 0))
+    splits = peloton(f"pace road.csv {ME} --aid '{typed}' --json")["splits"]
+    assert [split["distance_m"] / 1000 for split in splits[:-1]] == places_km
+
+
 def test_set_ups_side_by_side_favour_mass_uphill_and_drag_on_the_flat(peloton, road):
     line = f"pace road.csv {ME} --cda 0,30 --versus 'cda=0.29, mass=82' --versus 'CdA = 0.30@0, 0.27@10'"
     road((8, 8))
@@ -123,6 +132,7 @@ def test_set_ups_side_by_side_favour_mass_uphill_and_drag_on_the_flat(peloton, r
         ("--stop 5min@90", "not on"),
         ("--stop 1min@aid", "no aid stations"),
         ("--cut-off 14:30@10", "write +14:30"),
+        ("--aid 5,10", "one place or two"),
         ("--cda 0.25@10", "at 0°"),
         ("--cda 25", "the CdA must be"),
         ("--crr nan", "takes a number"),

@@ -14,7 +14,7 @@ from peloton.cli.options.quantities import (
     parse_cda_m2,
     parse_cut_off,
     parse_mass_kg,
-    parse_place_m,
+    parse_places_m,
     parse_plain,
     parse_ride_time_s,
     parse_share,
@@ -89,7 +89,7 @@ class PlanOptions:
     forecast: Annotated[Path | None, _option(_DAY, "FILE", "An hourly forecast from Open-Meteo.")] = None
     start: Annotated[str | None, _option(_DAY, "TIME", "As 07:00, or 2026-07-14T07:00.")] = None
     latest_start: Annotated[str | None, _option(_DAY, "TIME", "Find the best start up to this one.")] = None
-    aid: Annotated[list[str] | None, _option(_LONG, "KM", "An aid station; repeatable.")] = None
+    aid: Annotated[list[str] | None, _option(_LONG, "KM", "Aid stations, as 30,60,90; repeatable.")] = None
     stop: Annotated[
         list[str] | None, _option(_LONG, "TIME@KM", "As 5min@90, or 40s@aid at every one; repeatable.")
     ] = None
@@ -213,7 +213,9 @@ class PlanOptions:
         }
 
     def _itinerary(self, course: "Course") -> dict[str, Any]:
-        aid_m = [parse_place_m(text, "--aid", imperial=self.imperial) for text in self.aid or ()]
+        aid_m = [
+            at_m for text in self.aid or () for at_m in parse_places_m(text, "--aid", imperial=self.imperial)
+        ]
         named_m = {
             "aid": sorted({*aid_m, *(feed.distance_m for feed in course.feeds)}),
             "finish": [course.distance_m],
@@ -233,7 +235,7 @@ class PlanOptions:
                 places_m = (
                     named_m[name]
                     if where.strip().lower() == name
-                    else [parse_place_m(where, option, imperial=self.imperial)]
+                    else parse_places_m(where, option, imperial=self.imperial)
                 )
                 if not places_m:
                     raise InputError(f"{course.name} has no aid stations to stop at; give each with --aid KM")

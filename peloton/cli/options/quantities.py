@@ -42,10 +42,22 @@ def parse_mass_kg(text: str, *, imperial: bool = False) -> float:
     return value * _MASSES_KG[unit]
 
 
-def parse_place_m(text: str, option: str, *, imperial: bool = False) -> float:
+def _place_m(text: str, option: str, *, imperial: bool = False) -> float:
     """Read a distance along the course: `90`, `90km` or `56mi`."""
     value, unit = _in_unit(text, option, _LENGTHS_M, "a distance such as 90km or 56mi", imperial)
     return value * _LENGTHS_M[unit]
+
+
+def parse_places_m(text: str, option: str, *, imperial: bool = False) -> list[float]:
+    """Read one distance, or a list such as `30,60,90`. One comma between rising numbers could be either."""
+    if (pair := re.fullmatch(r"(\d{1,9}),(\d{1,9}) ?[a-zA-Z]*", text.strip())) and int(pair[1]) < int(
+        pair[2]
+    ):
+        raise InputError(
+            f"{option} {text} could be one place or two; write {pair[1]}.{pair[2]}, or repeat {option}"
+        )
+    commas = r",\s|;" if pair or ";" in text or ", " in text else ","
+    return [_place_m(place, option, imperial=imperial) for place in re.split(commas, text)]
 
 
 def parse_temperature_c(text: str, *, imperial: bool = False) -> float:

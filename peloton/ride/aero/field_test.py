@@ -153,16 +153,22 @@ def aero_test(
 
 
 def _ground(parts: list[Part], notes: list[str], *, velodrome: bool) -> str:
-    located = all(part.road.located for part in parts)
-    if located and not velodrome and extent_m(parts) > _TRACK_M:
+    if velodrome:
+        return "level"
+    located = [part for part in parts if part.road.located]
+    if located and extent_m(located) > _TRACK_M:
+        if lacking := [part.ride.source for part in parts if not part.road.located]:
+            raise InputError(
+                f"{lacking[0]}: has no positions, unlike other runs; on a track, add --velodrome"
+            )
         return "gates"
-    if not (located or velodrome) and all(_relief_m(part) > _LEVEL_M for part in parts):
+    if not located and all(_relief_m(part) > _LEVEL_M for part in parts):
         notes.append(
             "with no positions, the air is taken as still and the altimeter as true; "
             "on a track, add --velodrome"
         )
         return "altimeter"
-    notes += ["taken as a velodrome: level, and in still air"] * (not velodrome)
+    notes.append("taken as a velodrome: level, and in still air")
     return "level"
 
 

@@ -196,7 +196,10 @@ def estimate(
 
     `linearised` gives the stretches' misses for some unknowns, and how they change with each.
     """
-    values, free_frac, free_in_a_row_frac = prior.values, 1.0, 1.0
+    # The first step trusts every stretch. Far from the answer all miss alike, and would be taken for noise.
+    miss_m, slopes = (each / least_scatter_m for each in linearised(prior.values))
+    values = prior.values - np.linalg.solve(prior.precision + slopes.T @ slopes, slopes.T @ miss_m)
+    free_frac = free_in_a_row_frac = 1.0
     for _ in range(_ITERATIONS):
         miss_m, slopes = linearised(values)
         scatter_m = max(_SD_A_MEDIAN * float(np.median(np.abs(miss_m))) / free_frac**0.5, least_scatter_m)
