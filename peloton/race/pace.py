@@ -19,7 +19,7 @@ from peloton.ride.model.bodies import equipped, require_position
 from peloton.ride.model.outing import Outing
 from peloton.ride.pacing.plan import Plan, Start
 from peloton.ride.pacing.planner import make_plan
-from peloton.ride.pacing.powers import Wishes, in_its_weather, safe_trial
+from peloton.ride.pacing.powers import Request, in_its_weather, safe_trial
 from peloton.ride.pacing.splits import Itinerary
 from peloton.ride.pacing.spread import breeze_s
 
@@ -94,7 +94,7 @@ def pace(
     if triathlon is None and position == "tt" and _is_long_course(course):
         triathlon = True
         notes.append("at this length the plan leaves a triathlon's run; if none follows, add --no-triathlon")
-    wishes = Wishes(
+    request = Request(
         intensity=intensity,
         goal_time_s=goal_time_s,
         max_power_w=max_power_w,
@@ -106,14 +106,14 @@ def pace(
     day = RiderWeather.of(course, weather, None if forecast is None else Path(forecast), start)
     outing, starts = Outing.of(course, athlete, position, stops_s), tuple[Start, ...]()
     if latest_start is not None:
-        starts = tuple(_tried(each, outing, athlete, wishes) for each in day.later_starts(latest_start))
+        starts = tuple(_tried(each, outing, athlete, request) for each in day.later_starts(latest_start))
         day = replace(day, start=min(starts, key=lambda each: each.time_s).start)
     if cut_offs:
         itinerary = replace(
-            itinerary, cut_offs_s=_on_the_clock(cut_offs, day.start_time, outing, athlete, wishes)
+            itinerary, cut_offs_s=_on_the_clock(cut_offs, day.start_time, outing, athlete, request)
         )
         itinerary.require_on(course)
-    plan = make_plan(course, athlete, position, day.air_met, wishes, itinerary)
+    plan = make_plan(course, athlete, position, day.air_met, request, itinerary)
     return replace(
         plan,
         notes=(*notes, *day.notes(plan.clock_s)),
@@ -143,9 +143,9 @@ def _is_long_course(course: Course) -> bool:
     return any(low_m < course.distance_m < high_m for low_m, high_m in _LONG_COURSE_RIDES_M)
 
 
-def _tried(day: RiderWeather, outing: Outing, athlete: Athlete, wishes: Wishes) -> Start:
+def _tried(day: RiderWeather, outing: Outing, athlete: Athlete, request: Request) -> Start:
     """Time a safe, even effort from one start. A target would hide what the heat costs."""
-    safe = safe_trial(outing, athlete, wishes)
+    safe = safe_trial(outing, athlete, request)
     trial, even_w = in_its_weather(safe, np.array([safe.legs.cp_w]), day.air_met)
     met, run = trial.outing, trial.run(even_w)
     temperature_c, headwind_mps = (
@@ -161,10 +161,10 @@ def _on_the_clock(
     start: datetime.time | None,
     outing: Outing,
     athlete: Athlete,
-    wishes: Wishes,
+    request: Request,
 ) -> dict[float, float]:
     """Each cut-off in seconds after the start. A time of day is on the day nearest to the rider's coming."""
-    safe = safe_trial(outing, athlete, wishes)
+    safe = safe_trial(outing, athlete, request)
     clock_s, after_s = outing.clock_s(safe.run(safe.hardest_even())), {}
     for distance_m, closes in cut_offs.items():
         if not isinstance(closes, datetime.time):

@@ -128,22 +128,9 @@ class PlanOptions:
         """These options with another rider file, or with the changes of `cda=0.24 crr=0.004`."""
         if text.lower().endswith(".toml"):
             return replace(self, rider=Path(text), ftp=None, mass=None, cda=None, crr=None)
-        lead, *rest = re.split(rf"(?i)[\s,;]*\b({'|'.join(_SETUP_KEYS)})\s*=\s*", text.strip())
-        changes: dict[str, Any] = dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
-        position = changes.get("position", "road").lower()
-        if (
-            lead
-            or not changes
-            or len(rest) > 2 * len(changes)
-            or "=" in "".join(rest)
-            or position not in Position.__members__
-        ):
-            raise InputError(
-                "--versus takes a rider file, or changes such as 'cda=0.24 crr=0.004 mass=81 position=tt', "
-                f"not {text!r:.60}"
-            )
+        changes = _changes(text)
         if "position" in changes:
-            changes = {"cda": None} | changes | {"position": Position(position)}
+            changes = {"cda": None} | changes
         elif self.ftp is not None and self.cda is None:  # a heavier bicycle is no larger a rider
             athlete = self._athlete()
             changes = {"cda": str(athlete.tt_cda_m2 or athlete.cda_m2)} | changes
@@ -159,9 +146,8 @@ class PlanOptions:
             return athlete if mass_kg is None else replace(athlete, total_mass_kg=mass_kg)
         if self.rider or self.ftp is None or mass_kg is None:
             raise InputError("give either --rider RIDER.toml, or --ftp W and --mass KG (with the bicycle)")
-        return supposed_athlete(
-            self.ftp, mass_kg, (self.position or (Position.tt if self.triathlon else Position.road)).value
-        )
+        position = self.position or (Position.tt if self.triathlon else Position.road)
+        return supposed_athlete(self.ftp, mass_kg, position.value)
 
     def setup(self) -> dict[str, Any]:
         """The arguments of `pace` that tell of the rider."""
@@ -179,12 +165,11 @@ class PlanOptions:
         from peloton.race.scenario import Scenario
 
         wind_mps, wind_from_deg = (None, None) if self.wind is None else parse_wind(self.wind)
+        warmth = self.temperature
         day = {
             "wind_mps": wind_mps,
             "wind_from_deg": wind_from_deg,
-            "temperature_c": None
-            if self.temperature is None
-            else parse_temperature_c(self.temperature, imperial=self.imperial),
+            "temperature_c": None if warmth is None else parse_temperature_c(warmth, imperial=self.imperial),
             "rain": self.rain,
             "forecast": self.forecast,
             "start": _moment(self.start, "--start"),
@@ -201,55 +186,60 @@ class PlanOptions:
         return scenario, day
 
     def _effort(self, course: "Course") -> dict[str, Any]:
-        goal, share = self.goal_time, self.intensity
+        goal, share, length_m = self.goal_time, self.intensity, course.distance_m
         return {
             "intensity": None if share is None else parse_share(share, "--intensity"),
-            "goal_time_s": None
-            if goal is None
-            else parse_ride_time_s(goal, "--goal-time", course.distance_m),
+            "goal_time_s": None if goal is None else parse_ride_time_s(goal, "--goal-time", length_m),
             "max_power_w": self.max_power,
             "triathlon": self.triathlon,
             "segments": self.segments,
         }
 
     def _itinerary(self, course: "Course") -> dict[str, Any]:
-        aid_m = [
-            at_m for text in self.aid or () for at_m in parse_places_m(text, "--aid", imperial=self.imperial)
-        ]
-        named_m = {
-            "aid": sorted({*aid_m, *(feed.distance_m for feed in course.feeds)}),
-            "finish": [course.distance_m],
-        }
-
-        def placed(texts: list[str] | None, option: str, name: str) -> list[tuple[str, float]]:
-            """What stands before each `@`, with each place meant. A distance comes after `aid`, and wins."""
-            found = []
-            for when, at, where in sorted(
-                (text.rpartition("@") for text in texts or ()),
-                key=lambda parts: parts[2].strip().lower() != name,
-            ):
-                if not at:
-                    raise InputError(
-                        f"{option} takes a time, then @ and a distance or `{name}`, not {where!r:.40}"
-                    )
-                places_m = (
-                    named_m[name]
-                    if where.strip().lower() == name
-                    else parse_places_m(where, option, imperial=self.imperial)
-                )
-                if not places_m:
-                    raise InputError(f"{course.name} has no aid stations to stop at; give each with --aid KM")
-                found += [(when, place_m) for place_m in places_m]
-            return found
-
+        aid_m = [at_m for text in self.aid or () for at_m in self._places_m(text, "--aid")]
+        stations_m = sorted({*aid_m, *(feed.distance_m for feed in course.feeds)})
+        stops = self._placed(self.stop, "--stop", "aid", stations_m)
+        cut_offs = self._placed(self.cut_off, "--cut-off", "finish", [course.distance_m])
         return {
             "aid_m": aid_m,
-            "stops_s": {place_m: parse_stop_s(when) for when, place_m in placed(self.stop, "--stop", "aid")},
-            "cut_offs": {
-                place_m: parse_cut_off(when, place_m)
-                for when, place_m in placed(self.cut_off, "--cut-off", "finish")
-            },
+            "stops_s": {at_m: parse_stop_s(when) for at_m, when in stops.items()},
+            "cut_offs": {at_m: parse_cut_off(when, at_m) for at_m, when in cut_offs.items()},
         }
+
+    def _places_m(self, text: str, option: str) -> list[float]:
+        return parse_places_m(text, option, imperial=self.imperial)
+
+    def _placed(
+        self, texts: list[str] | None, option: str, name: str, named_m: list[float]
+    ) -> dict[float, str]:
+        """What stands before each `@`, by place. A distance overrides the `name` for `named_m`."""
+        by_name: dict[float, str] = {}
+        by_distance: dict[float, str] = {}
+        for when, at, where in (text.rpartition("@") for text in texts or ()):
+            if not at:
+                raise InputError(
+                    f"{option} takes a time, then @ and a distance or `{name}`, not {where!r:.40}"
+                )
+            if where.strip().lower() != name:
+                by_distance |= dict.fromkeys(self._places_m(where, option), when)
+            elif named_m:
+                by_name = dict.fromkeys(named_m, when)
+            else:
+                raise InputError("the course has no aid stations to stop at; give them with --aid KM")
+        return by_name | by_distance
+
+
+def _changes(text: str) -> dict[str, Any]:
+    """Read `cda=0.24, crr=0.004` as the options that it replaces."""
+    lead, *rest = re.split(rf"(?i)[\s,;]*\b({'|'.join(_SETUP_KEYS)})\s*=\s*", text.strip())
+    changes: dict[str, Any] = dict(zip(map(str.lower, rest[::2]), rest[1::2], strict=True))
+    if "position" in changes:
+        changes["position"] = Position.__members__.get(changes["position"].lower())
+    each_once = 0 < len(rest) == 2 * len(changes)
+    if lead or "=" in "".join(rest) or not (each_once and all(changes.values())):
+        example = "cda=0.24 crr=0.004 mass=81 position=tt"
+        raise InputError(f"--versus takes a rider file, or changes such as '{example}', not {text!r:.60}")
+    return changes
 
 
 def _moment(text: str | None, option: str) -> datetime.datetime | datetime.time | None:

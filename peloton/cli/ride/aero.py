@@ -15,6 +15,7 @@ from peloton.cli.options.quantities import parse_mass_kg, parse_plain, parse_tem
 from peloton.cli.options.race import WIND_HELP, parse_wind
 from peloton.cli.options.ride import NeededMass, load_ride
 from peloton.cli.output import Json, print_json, print_notes, print_table
+from peloton.cli.ride.prose import print_warnings, say
 
 if TYPE_CHECKING:
     from peloton.ride.aero.field_test import AeroTest
@@ -124,8 +125,6 @@ def _stretch_km(text: str) -> tuple[float, float]:
 
 
 def _print_test(test: "AeroTest") -> None:
-    from peloton.cli.ride.plan_text import print_warnings, say
-
     windy = any(round(run.wind_mps * KMH_PER_MPS) for run in test.runs)
     headings = [
         "Run",

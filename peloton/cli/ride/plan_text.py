@@ -1,13 +1,10 @@
 """A pacing plan, printed for a person."""
 
-import shutil
-import textwrap
-from collections.abc import Iterable
-
 import numpy as np
 
-from peloton.base.text import compass_point, counted, listed
+from peloton.base.text import counted, listed
 from peloton.cli.output import print_table
+from peloton.cli.ride.prose import print_warnings, say, wind_words
 from peloton.ride.model.bodies import best_hour_w
 from peloton.ride.pacing.bends import Bend, in_stretches, slowest
 from peloton.ride.pacing.plan import MANY_SEGMENTS, Plan
@@ -16,7 +13,6 @@ from peloton.ride.pacing.spread import BREEZE_MPS
 from peloton.ride.pacing.wording import amount, closing, rough, signed_amount, time_of_day
 from peloton.ride.units import Units
 
-_WIDEST = 110
 _LONG_S = 9000.0  # a plan this long may well have a run after it
 _OTHER_MASS_FRAC, _NOTHING_FRAC = 0.01, 0.0005
 _CAUSES = {  # of doubt, that a rider can do something about
@@ -27,28 +23,6 @@ _CAUSES = {  # of doubt, that a rider can do something about
     "wind": "the wind",
     "power": "the power that you hold",
 }
-
-
-def say(*sentences: str) -> None:
-    """Print a paragraph."""
-    print(
-        textwrap.fill(
-            " ".join(filter(None, sentences)), min(shutil.get_terminal_size((_WIDEST, 0)).columns, _WIDEST)
-        )
-    )
-
-
-def print_warnings(warnings: Iterable[str]) -> None:
-    """Print each reason for doubt, after a blank line."""
-    for number, warning in enumerate(warnings):
-        print(end="" if number else "\n")
-        say(f"Warning: {warning}.")
-
-
-def wind_words(wind_mps: float, from_deg: float, units: Units) -> str:
-    """`wind 18 km/h from the west`, or `calm`."""
-    speed = units.pace(wind_mps)
-    return "calm" if speed == "0" else f"wind {speed} {units.speed} from the {compass_point(from_deg)}"
 
 
 def print_plan(plan: Plan, units: Units, raced_s: float | None) -> None:

@@ -10,10 +10,11 @@ from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.plan import PlanOptions
 from peloton.cli.options.ride import RideFile, load_ride
 from peloton.cli.output import Json, print_json, print_notes, print_table
+from peloton.cli.ride.prose import say, wind_words
 from peloton.ride.units import Units
 
 if TYPE_CHECKING:
-    from peloton.ride.pacing.review import Comparison, Review
+    from peloton.ride.pacing.review import Review, Section
 
 
 @with_option_groups
@@ -47,12 +48,11 @@ def review(
 def _print_review(found: "Review", units: Units) -> None:
     import numpy as np
 
-    from peloton.cli.ride.plan_text import say, wind_words
     from peloton.ride.pacing.review import CAUSES
 
     plan, whole = found.plan, found.whole
 
-    def row(each: "Comparison", words: str) -> list[str]:
+    def row(each: "Section", words: str) -> list[str]:
         return [
             units.along(each.start_m),
             units.along(each.end_m),

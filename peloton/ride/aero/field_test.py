@@ -1,6 +1,5 @@
 """A field test: each run's CdA, and whether the set-ups differ."""
 
-import cmath
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from peloton.base.text import counted, listed, one_line
 from peloton.physics.air import usual_density_kgpm3
 from peloton.ride.aero.differences import Difference, compare_setups
 from peloton.ride.aero.gates import extent_m
-from peloton.ride.aero.joint_fit import JointFit, Track, tracks_of
+from peloton.ride.aero.joint_fit import CutRun, Ground, JointFit, cut_runs
 from peloton.ride.aero.runs import Laps, find_runs
 from peloton.ride.fit.part import Part, start_temperature_c
 from peloton.ride.model.bodies import require_mass
@@ -123,15 +122,18 @@ def aero_test(
         raise InputError(f"there are {counted(len(runs), 'run')}, so name a set-up for each, as in A,B,B,A")
     ground = _ground(parts, notes, velodrome=velodrome)
     densities_kgpm3 = _densities_kgpm3(parts, temperature_c, air_density_kgpm3, notes)
-    cut = tracks_of(parts, total_mass_kg, densities_kgpm3, ground)
-    if None in cut:
+    cuts = list(cut_runs(parts, total_mass_kg, densities_kgpm3, ground))
+    if None in cuts:
         raise InputError(
-            f"{names[cut.index(None)]}: has no 150 m of unbroken pedalling, so it cannot tell drag"
+            f"{names[cuts.index(None)]}: has no 150 m of unbroken pedalling, too little for a run"
         )
-    wind = (
-        None if wind_mps is None or ground != "gates" else cmath.rect(wind_mps, math.radians(wind_from_deg))
-    )
-    fit = JointFit([track for track in cut if track], crr, None if wind is None else (wind.real, wind.imag))
+    known_mps = None
+    if wind_mps is not None and ground == "gates":
+        known_mps = (
+            wind_mps * math.cos(math.radians(wind_from_deg)),
+            wind_mps * math.sin(math.radians(wind_from_deg)),
+        )
+    fit = JointFit(list(filter(None, cuts)), crr, known_mps)
     differences, repeat_sd_m2 = compare_setups(labels, fit.cdas_m2, fit.covariance_m4)
     means_m2 = {label: float(fit.cdas_m2[np.equal(labels, label)].mean()) for label in labels}
     found = tuple(
@@ -140,7 +142,7 @@ def aero_test(
         )
         for run in range(len(runs))
     )
-    warnings = tuple(_warnings(found, fit.tracks, repeat_sd_m2))
+    warnings = tuple(_warnings(found, fit.cuts, repeat_sd_m2))
     return AeroTest(
         found,
         means_m2,
@@ -152,7 +154,7 @@ def aero_test(
     )
 
 
-def _ground(parts: list[Part], notes: list[str], *, velodrome: bool) -> str:
+def _ground(parts: list[Part], notes: list[str], *, velodrome: bool) -> Ground:
     if velodrome:
         return "level"
     located = [part for part in parts if part.road.located]
@@ -192,9 +194,8 @@ def _densities_kgpm3(
             raise InputError("give the air's density or its temperature, not both")
         return densities_kgpm3
     heights_m = [np.median(part.road.height_m) for part in parts if part.road.has_heights]
-    notes += ["with no heights, the air is that of sea level; --air-density corrects every CdA alike"] * (
-        not heights_m
-    )
+    if not heights_m:
+        notes.append("with no heights, the air is that of sea level; --air-density corrects every CdA alike")
     if temperatures_c is None:
         read_c = [start_temperature_c(part.ride) for part in parts if part.ride.has("temperature_c")]
         temperatures_c = np.full(len(parts), np.median(read_c or MILD_C))
@@ -221,7 +222,7 @@ def _for_each(
 def _run(
     fit: JointFit, run: int, name: str, setup: str, density_kgpm3: float, first_m2: float, repeat_sd_m2: float
 ) -> AeroRun:
-    stretches, height_m = fit.tracks[run].stretches, fit.heights_m(run)
+    stretches, height_m = fit.cuts[run].stretches, fit.heights_m(run)
 
     def above_m(cda_m2: float) -> Floats:
         ends_m = np.cumsum(misses_m := fit.misses_m(run, cda_m2))
@@ -239,21 +240,21 @@ def _run(
         wind_mps=float(abs(fit.winds_mps[run])),
         wind_from_deg=float(np.angle(fit.winds_mps[run], deg=True) % 360),
         air_density_kgpm3=density_kgpm3,
-        along_m=along_m - fit.tracks[run].part.start_m,
+        along_m=along_m - fit.cuts[run].part.start_m,
         height_m=height_m,
         virtual_m=height_m + above_m(fit.cdas_m2[run]),
         drift_m=above_m(first_m2),
     )
 
 
-def _warnings(runs: tuple[AeroRun, ...], tracks: list[Track], repeat_sd_m2: float) -> Iterator[str]:
-    first = tracks[0].gates
+def _warnings(runs: tuple[AeroRun, ...], cuts: list[CutRun], repeat_sd_m2: float) -> Iterator[str]:
+    first = cuts[0].gates
     if elsewhere := [
         run.name
-        for run, track in zip(runs, tracks, strict=True)
+        for run, cut in zip(runs, cuts, strict=True)
         if first is not None
-        and track.gates is not None
-        and np.isin(track.gates, first).mean() < _SHARED_ROAD_FRAC
+        and cut.gates is not None
+        and np.isin(cut.gates, first).mean() < _SHARED_ROAD_FRAC
     ]:
         yield f"the road of {listed(elsewhere)} is not the first run's, so the two roads are compared too"
     if odd := [run.name for run in runs if not _BELIEVED_M2[0] < run.cda_m2 < _BELIEVED_M2[1]]:

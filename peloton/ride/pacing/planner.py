@@ -17,7 +17,7 @@ from peloton.ride.model.time_trial import Trial
 from peloton.ride.pacing.bends import braked_bends
 from peloton.ride.pacing.food import by_the_hour, food_gph
 from peloton.ride.pacing.plan import Plan, Segment
-from peloton.ride.pacing.powers import AirMet, Wishes, find_powers, safe_trial
+from peloton.ride.pacing.powers import AirMet, Request, find_powers, safe_trial
 from peloton.ride.pacing.splits import Itinerary, Split, splits_of
 from peloton.ride.pacing.spread import spread_of
 from peloton.ride.pacing.wording import amount
@@ -31,13 +31,12 @@ def make_plan(
     athlete: Athlete,
     position: Position,
     air_met: AirMet,
-    wishes: Wishes,
+    request: Request,
     itinerary: Itinerary,
 ) -> Plan:
     """Find the powers, and all that follows from them."""
-    trial, powers_w = find_powers(
-        Outing.of(course, athlete, position, itinerary.stops_s), athlete, air_met, wishes
-    )
+    calm = Outing.of(course, athlete, position, itinerary.stops_s)
+    trial, powers_w = find_powers(calm, athlete, air_met, request)
     outing, asked_w = trial.outing, trial.in_cells(powers_w)
     run = outing.ride(asked_w)
     if trial.goal_s:  # what else is worth knowing is told in seconds, and so at the same effort
@@ -46,11 +45,10 @@ def make_plan(
     even_w = even.hardest_even()
     w_balance_j = athlete.w_prime_j * replace(trial, legs=Legs.of(athlete)).reserves(run)[0]
     spread = spread_of(outing, asked_w, athlete, position)
-    splits, eat_gph = (
-        splits_of(outing, run, spread, itinerary),
-        food_gph(run, athlete.cp_w, triathlon=wishes.triathlon),
-    )
-    too_hard, weaker = list(_too_hard(outing, run, athlete, wishes)), Legs.of(athlete, 1.0)
+    splits = splits_of(outing, run, spread, itinerary)
+    eat_gph = food_gph(run, athlete.cp_w, triathlon=request.triathlon)
+    too_hard, weaker = list(_too_hard(outing, run, athlete, request)), Legs.of(athlete, 1.0)
+    margin_fracs = {key: 1 - getattr(weaker, key) / getattr(athlete, key) for key in ("cp_w", "w_prime_j")}
     return Plan(
         segments=_segments(trial, powers_w, run, w_balance_j),
         time_low_s=float(spread.low_s[-1]),
@@ -63,16 +61,14 @@ def make_plan(
         bends=braked_bends(outing, run),
         hours=by_the_hour(outing, run, athlete.cp_w, eat_gph),
         food_gph=eat_gph,
-        triathlon=wishes.triathlon,
+        triathlon=request.triathlon,
         athlete=athlete,
         position=position,
         outing=outing,
         run=run,
         asked_w=asked_w,
         w_balance_j=w_balance_j,
-        margin_fracs=None
-        if too_hard
-        else {"cp_w": 1 - weaker.cp_w / athlete.cp_w, "w_prime_j": 1 - weaker.w_prime_j / athlete.w_prime_j},
+        margin_fracs=None if too_hard else margin_fracs,
         warnings=(*too_hard, *_too_late(splits), *_too_steep(run), *_unsure(athlete, position)),
     )
 
@@ -114,20 +110,20 @@ def _worth_s(trial: Trial, powers_w: Floats, athlete: Athlete) -> dict[str, floa
     return {key: times_s[""] - time_s for key, time_s in times_s.items() if key}
 
 
-def _too_hard(outing: Outing, run: Run, athlete: Athlete, wishes: Wishes) -> Iterator[str]:
+def _too_hard(outing: Outing, run: Run, athlete: Athlete, request: Request) -> Iterator[str]:
     """A target may ask for more than a plan would."""
-    safe = safe_trial(outing, athlete, wishes)
+    safe = safe_trial(outing, athlete, request)
     intensity = run.normalised_w / best_hour_w(athlete)
     safe_intensity, most_intensity = (
         intensity / (1 - each.effort_to_spare_frac(run))
         for each in (safe, replace(safe, legs=Legs.of(athlete)))
     )
     asked = f"an intensity of {intensity:.2f}"
-    advice = f"{safe_intensity:.2f} {'leaves a run' if wishes.triathlon else 'is safe'}"
+    advice = f"{safe_intensity:.2f} {'leaves a run' if request.triathlon else 'is safe'}"
     if intensity > most_intensity + _OVER_FRAC:
         yield f"{asked} is more than the {most_intensity:.2f} that you can hold for this long; {advice}"
     elif intensity > safe_intensity + _OVER_FRAC:
-        yield f"{asked} {'eats into your run' if wishes.triathlon else 'needs a good day'}; {advice}"
+        yield f"{asked} {'eats into your run' if request.triathlon else 'needs a good day'}; {advice}"
     elif safe.reserves(run)[0].min() < -_OVERDRAWN_FRAC:
         yield "this plan keeps less of your reserve in hand than is safe"
 

@@ -29,7 +29,7 @@ _WEATHER_ROUNDS, _SETTLED_S = 6, 30.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wishes:
+class Request:
     """What a rider asks of a plan. See `pace` for each."""
 
     intensity: float | None = None
@@ -50,26 +50,26 @@ class Wishes:
             require_range(what, low if value is None else value, low, high, unit)
 
 
-def safe_trial(outing: Outing, athlete: Athlete, wishes: Wishes) -> Trial:
+def safe_trial(outing: Outing, athlete: Athlete, request: Request) -> Trial:
     """The whole course as one segment, for legs that keep their whole margin, and with no target."""
-    legs = Legs.of(athlete, 1.0, run_follows=wishes.triathlon)
-    return Trial(outing, legs, most_w=wishes.max_power_w or math.inf)
+    legs = Legs.of(athlete, 1.0, run_follows=request.triathlon)
+    return Trial(outing, legs, most_w=request.max_power_w or math.inf)
 
 
-def find_powers(outing: Outing, athlete: Athlete, air_met: AirMet, wishes: Wishes) -> tuple[Trial, Floats]:
+def find_powers(outing: Outing, athlete: Athlete, air_met: AirMet, request: Request) -> tuple[Trial, Floats]:
     """Cut a course into segments and find the best power for each.
 
     Raises:
         NoAnswerError: If the target is beyond the rider even with nothing kept in hand.
     """
-    safe = safe_trial(outing, athlete, wishes)
-    aim_w = wishes.intensity and wishes.intensity * best_hour_w(athlete)
-    whole = replace(safe, aim_w=aim_w, goal_s=wishes.goal_time_s)
+    safe = safe_trial(outing, athlete, request)
+    aim_w = request.intensity and request.intensity * best_hour_w(athlete)
+    whole = replace(safe, aim_w=aim_w, goal_s=request.goal_time_s)
     for caution in _CAUTIONS:
-        legs = Legs.of(athlete, caution, run_follows=wishes.triathlon)
+        legs = Legs.of(athlete, caution, run_follows=request.triathlon)
         even, even_w = in_its_weather(replace(whole, legs=legs), np.array([legs.cp_w]), air_met)
         if climbable := even.reserves(even.run(even_w))[0].min() > -_MET_FRAC:
-            trial, powers_w = in_its_weather(*_shaped(even, even_w, wishes.segments), air_met)
+            trial, powers_w = in_its_weather(*_shaped(even, even_w, request.segments), air_met)
             if not trial.has_target or abs(trial.effort_to_spare_frac(trial.run(powers_w))) < _MET_FRAC:
                 return trial, powers_w
     if not climbable:
@@ -78,12 +78,12 @@ def find_powers(outing: Outing, athlete: Athlete, air_met: AirMet, wishes: Wishe
             "even at a crawl"
         )
     if trial.effort_to_spare_frac(trial.run(powers_w)) < 0:
-        raise NoAnswerError(f"{_target(wishes)} is too slow to keep moving on {outing.course.name}")
+        raise NoAnswerError(f"{_target(request)} is too slow to keep moving on {outing.course.name}")
     flat_out = replace(trial, aim_w=None, goal_s=None)
     powers_w = flat_out.best(flat_out.hardest(powers_w))
     run, cap = flat_out.run(powers_w), f" under {trial.most_w:g} W" if powers_w.max() >= trial.most_w else ""
     raise NoAnswerError(
-        f"{_target(wishes)} is out of reach{cap}: with nothing kept in hand you could do about "
+        f"{_target(request)} is out of reach{cap}: with nothing kept in hand you could do about "
         f"{clock(outing.clock_s(run)[-1])}, at an intensity of {run.normalised_w / best_hour_w(athlete):.2f}"
     )
 
@@ -126,9 +126,9 @@ def _simplified(trial: Trial, powers_w: Floats) -> tuple[Trial, Floats]:
     return simple, simple.best(powers_w) if len(firsts) < len(trial.firsts) else powers_w
 
 
-def _target(wishes: Wishes) -> str:
+def _target(request: Request) -> str:
     return (
-        f"a time of {clock(wishes.goal_time_s)}"
-        if wishes.goal_time_s
-        else f"an intensity of {wishes.intensity:g}"
+        f"a time of {clock(request.goal_time_s)}"
+        if request.goal_time_s
+        else f"an intensity of {request.intensity:g}"
     )

@@ -31,7 +31,7 @@ _ASTRAY_M = 600.0  # a ride that misses less than this of the course has ridden 
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Section:
     """A stretch of the course, as planned and as ridden. Lost time is positive.
 
     Attributes:
@@ -78,8 +78,8 @@ class Review:
         ridden_w: The power from each of them to the next.
     """
 
-    whole: Comparison
-    segments: tuple[Comparison, ...]
+    whole: Section
+    segments: tuple[Section, ...]
     normalised_power_w: float | None
     wind_mps: float
     wind_from_deg: float
@@ -108,9 +108,8 @@ def review(plan: Plan, ride: Ride) -> Review:
     first, last = np.rint(match.course_m[[0, -1]] / grid.step_m).astype(int).tolist()
 
     power = ridden_power(part, part.road)
-    cells = (
-        ((ride_m[:-1] + ride_m[1:]) / 2 / part.road.distance_m[1]).astype(int).clip(0, len(power.power_w) - 1)
-    )
+    middles_m = (ride_m[:-1] + ride_m[1:]) / 2
+    cells = np.searchsorted(part.road.distance_m[1:-1], middles_m)
     power_w = np.concatenate([plan.asked_w[:first], power.power_w[cells[first:last]], plan.asked_w[last:]])
     air, cda_m2 = _air_and_drag(plan, part, match)
     halts = replace(planned, rest_s=_halts_s(planned, match, part.road.distance_m[power.stops + 1]))
@@ -128,11 +127,11 @@ def review(plan: Plan, ride: Ride) -> Review:
     }
     planned_j = np.append(0.0, np.cumsum(plan.run.power_w * plan.run.time_s))
 
-    def compared(start: int, end: int) -> Comparison:
+    def compared(start: int, end: int) -> Section:
         def over(running: Floats) -> float:
             return float(running[end] - running[start])
 
-        return Comparison(
+        return Section(
             start_m=float(grid.distance_m[start]),
             end_m=float(grid.distance_m[end]),
             planned_s=over(planned_s),
