@@ -83,6 +83,10 @@ def on_map(course):
     return p.Scenario.load(course, **ON_THE_MAP)
 
 
+def raced(course):
+    return p.Scenario.load(course, field="worldtour", **ON_THE_MAP)
+
+
 def me():
     return p.Athlete.load("me.toml")
 
@@ -93,7 +97,8 @@ def fit_last_8_weeks(folder):
 
 def crowd(people):
     start = datetime.datetime(2019, 5, 15, 15)
-    return p.spectators(stage("town.csv"), ["buses.zip", "trains.zip"], start_time=start, people=people)
+    race = stage("town.csv", field="worldtour")
+    return p.spectators(race, ["buses.zip", "trains.zip"], start_time=start, people=people)
 
 
 def walk(start, end):
@@ -165,6 +170,7 @@ ROWS = [
         lambda course: p.Course.load(course).save("out/course.csv"), COURSES),
     Row("course plot", "course plot {0} -o out/course.pdf", None, COURSES),
     Row("course recon", "course recon {0} --wind 8@270", None, LOOPS),
+    Row("course check", f"course check {{0}} {MAP}", lambda course: p.hazards(on_map(course)), LOOPS),
     Row("course build", f"course build {{0}} {MAP} -o out/a.course",
         lambda source: p.Course.load(source, **ON_THE_MAP).save("out/a.course"),
         {"25 km through towns": (inputs.TOWNS,), "a 99 km track on a map": ("loop.gpx",)}),
@@ -180,14 +186,16 @@ ROWS = [
         {"10 posts": ("10-places.csv",), "100 posts": ("100-places.csv",)}),
     Row("detour", f"detour {{0}} {MAP} --close {inputs.CLOSED}",
         lambda course: p.detour(on_map(course), inputs.CLOSED), LOOPS),
-    Row("roadbook", f"roadbook {{0}} {MAP}", lambda course: p.roadbook(on_map(course)), LOOPS),
-    Row("support", f"support {{0}} {MAP} --base Soldeu --stop 8 --stop 16 --cars 2",
-        lambda course: p.support(on_map(course), "Soldeu", [8000, 16_000], cars=2), LOOPS),
+    Row("roadbook", f"roadbook {{0}} {MAP} --field worldtour -o out/papers.html",
+        lambda course: p.write_papers(p.roadbook(raced(course)), "out/papers.html"), LOOPS),
+    Row("support", f"support {{0}} {MAP} --base Soldeu --stop 8 --stop 16 --cars 2 --field worldtour",
+        lambda course: p.support(raced(course), "Soldeu", [8000, 16_000], cars=2), LOOPS),
     Row("navigate", "navigate andorra.osm.pbf --to {0} --log {0}.nmea",
         lambda town: p.navigate(andorra(), f"{town}.nmea", town), DRIVES),
     Row("traffic", "traffic andorra.osm.pbf --cars {0}", lambda cars: p.traffic(andorra(), cars=cars),
         {"500 cars in Andorra": (500,), "20,000 cars": (20_000,)}),
-    Row("spectators", f"spectators town.csv {FEEDS} --start 2019-05-15T15:00 --people {{0}}",
+    Row("spectators",
+        f"spectators town.csv {FEEDS} --start 2019-05-15T15:00 --people {{0}} --field worldtour",
         crowd, {"500 people in Porto Alegre": (500,), "50,000 people": (50_000,)}),
 ]
 # fmt: on

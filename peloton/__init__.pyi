@@ -15,6 +15,7 @@ from .course.course import Course as Course
 from .formats.racing.rider_file import Athlete as Athlete
 from .maps.roadmap import RoadMap as RoadMap
 from .plots.pages.batch_report import write_report as write_report
+from .plots.pages.roadbook import write_papers as write_papers
 from .plots.race import plot_race as plot_race
 from .race.conditions.weather import Weather as Weather
 from .race.orders.order import Order as Order
@@ -26,6 +27,7 @@ from .race.riders.field import Field as Field
 from .race.riders.rider import Rider as Rider
 from .race.scenario import Scenario as Scenario
 from .raceday.detour import detour as detour
+from .raceday.hazards import hazards as hazards
 from .raceday.many_places.from_to import from_to as from_to
 from .raceday.many_places.marshals import marshals as marshals
 from .raceday.navigation.api import navigate as navigate

@@ -19,6 +19,7 @@ COMMANDS = {
     "course export": "stage.course -o stage.gpx",
     "course plot": "stage.course -o stage.svg",
     "course recon": "classic --wind 9@270",
+    "course check": "classic",
     "course list": "",
     "field": "--riders 8",
     "rate": "season --field season",

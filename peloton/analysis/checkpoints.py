@@ -40,8 +40,8 @@ def climb_name(climb: Climb) -> str:
 def checkpoints(course: Course, from_m: float) -> list[Place]:
     """List the lines of a timetable past `from_m`: round kilometres, summits, sprints, feeds, the finish."""
     named = [Place(climb.end_m, f"{climb_name(climb)} (cat. {climb.category})") for climb in course.climbs]
-    named += [Place(mark.distance_m, f"Sprint {mark.name}".strip()) for mark in course.sprints]
-    named += [Place(mark.distance_m, f"Feed {mark.name}".strip()) for mark in course.feeds]
+    named += [Place(mark.distance_m, _titled("Sprint", mark.name)) for mark in course.sprints]
+    named += [Place(mark.distance_m, _titled("Feed", mark.name)) for mark in course.feeds]
     named = [place for place in named if place.distance_m < course.distance_m - _RUN_UP_M]
     named.append(Place(course.distance_m, "Finish"))
     length_m = course.distance_m - from_m
@@ -49,6 +49,10 @@ def checkpoints(course: Course, from_m: float) -> list[Place]:
     spaced = (Place(spacing_m * step, "") for step in range(1, int(course.distance_m / spacing_m) + 1))
     apart = [one for one in spaced if min(abs(one.distance_m - p.distance_m) for p in named) > spacing_m / 5]
     return sorted((place for place in named + apart if place.distance_m > from_m), key=lambda p: p.distance_m)
+
+
+def _titled(kind: str, name: str) -> str:
+    return name if name.lower().startswith(kind.lower()) else f"{kind} {name}".strip()
 
 
 def stretches(course: Course) -> list[Stretch]:

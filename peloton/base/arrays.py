@@ -35,3 +35,13 @@ def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
     """The start and stop index of each run of true flags."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def joined_runs(spans: list[tuple[int, int]], gap: float) -> list[tuple[int, int]]:
+    """Join those of some runs, in order, that lie no more than `gap` apart."""
+    joined = spans[:1]
+    for start, stop in spans[1:]:
+        if start - joined[-1][1] <= gap:
+            start, _ = joined.pop()
+        joined.append((start, stop))
+    return joined

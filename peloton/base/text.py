@@ -14,6 +14,10 @@ SPEED_UNITS_MPS = {"kmh": 1 / KMH_PER_MPS, "ms": 1.0, "mph": 0.44704, "kn": 1852
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
+class Routine(str):
+    """A note on the usual cleaning of a track, which is told when the course is built or asked about."""
+
+
 def clock(time_s: float) -> str:
     """A duration as `4:21:07`, or `2:10` under an hour."""
     minutes, seconds = divmod(round(time_s), 60)
@@ -31,6 +35,11 @@ def signed_clock(time_s: float) -> str:
 def distance(length_m: float) -> str:
     """`850 m`, or `12.4 km`."""
     return f"{length_m:.0f} m" if round(length_m) < 1000 else f"{length_m / 1000:,.1f} km"
+
+
+def length(length_m: float) -> str:
+    """A length to the nearest 10 m or 0.1 km: `140 m`, `2.3 km`."""
+    return distance(round(length_m, -1))
 
 
 def later(start: datetime.time, by_s: float) -> datetime.time:

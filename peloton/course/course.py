@@ -10,10 +10,11 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.base.geometry import Plane
+from peloton.base.text import Routine
 from peloton.course.climbs import Climb, measure_climb
 from peloton.course.diversion import Diversion, KeptClosure, after_cut
 from peloton.course.grid import RoadGrid, grid_of_road
-from peloton.course.road import SHORTEST_M
+from peloton.course.road import SHORTEST_M, Road
 from peloton.course.route import Route
 from peloton.course.surroundings import NOTHING, Surroundings
 from peloton.maps.heights.ground import Rasters
@@ -49,6 +50,8 @@ class Course:
         Whether it is raced as a classic, and not as a stage of a tour.
     notes
         What was mended, dropped or assumed when it was read.
+    neutral
+        The road from the start line to kilometre zero, which is ridden behind the director's car; or None.
     """
 
     name: str
@@ -62,6 +65,7 @@ class Course:
     surroundings: Surroundings = field(default=NOTHING, repr=False)
     diversions: tuple[Diversion, ...] = field(default=(), repr=False)
     closures: tuple[KeptClosure, ...] = field(default=(), repr=False)
+    neutral: Road | None = field(default=None, repr=False)
 
     @classmethod
     def load(
@@ -118,6 +122,24 @@ class Course:
     def ascent_m(self) -> float:
         """The sum of all the rises [m]."""
         return float(np.maximum(np.diff(self.route.road.height_m), 0).sum())
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that every command repeats: what was assumed or left out, and not the usual cleaning."""
+        return [note for note in self.notes if not isinstance(note, Routine)]
+
+    @property
+    def neutral_m(self) -> float:
+        """The length of the neutral section, which is no part of `distance_m` [m]."""
+        return self.neutral.length_m if self.neutral else 0.0
+
+    @cached_property
+    def whole_road(self) -> Road:
+        """All the road that is shut for the race. The neutral section lies at negative distances."""
+        if not self.neutral:
+            return self.route.road
+        road = Route((self.neutral, self.route.road)).road
+        return replace(road, distance_m=road.distance_m - self.neutral_m, under=None)
 
     def samples(self) -> "pd.DataFrame":
         """Tabulate the road, with a row about every 10 m from start to finish.
@@ -177,4 +199,17 @@ class Course:
             for marks in (self.sprints, self.feeds)
         )
         diversions = after_cut(self.diversions, cut_m)
-        return replace(self, route=route, climbs=climbs, sprints=sprints, feeds=feeds, diversions=diversions)
+        return replace(
+            self,
+            route=route,
+            climbs=climbs,
+            sprints=sprints,
+            feeds=feeds,
+            diversions=diversions,
+            neutral=None,
+        )
+
+    def with_neutral(self, length_m: float) -> "Course":
+        """The same course, with its first `length_m` ridden as a neutral section."""
+        raced = self.last_part(self.distance_m - length_m)
+        return replace(raced, neutral=self.route.road.section(0, length_m))

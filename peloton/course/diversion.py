@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from peloton.base.errors import require_range
-from peloton.base.text import listed, one_line
+from peloton.base.text import length, listed, one_line
 from peloton.maps.modes import EVERYONE, Mode
 
 Position = tuple[float, float]
@@ -91,11 +91,6 @@ class Diversion:
         """The same detour, with texts that came from a file made safe to print."""
         via, effects = (tuple(map(one_line, texts)) for texts in (self.via, self.effects))
         return replace(self, closure=one_line(self.closure), via=via, effects=effects)
-
-
-def length(length_m: float) -> str:
-    """Write a length to the nearest 10 m or 0.1 km: `140 m`, `2.3 km`."""
-    return f"{round(length_m, -1):.0f} m" if length_m < 995 else f"{length_m / 1000:.1f} km"
 
 
 def longer(extra_m: float) -> str:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from peloton.base.errors import InputError, blaming
+from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.files import FilePath
 from peloton.base.text import one_line
 from peloton.course.build.from_track import build_course
 from peloton.course.build.road import road_of_track
 from peloton.course.course import Course
-from peloton.course.road import Road
+from peloton.course.road import SHORTEST_M, Road
 from peloton.course.saved import KIND, VERSION, unpack_course
 from peloton.course.surroundings import NOTHING, Surroundings
 from peloton.course.waypoints import closures_of_waypoints, read_signs
@@ -78,7 +78,7 @@ def load_course(source: FilePath, around: Surroundings = NOTHING) -> Course:
     """Open whatever a user names as a course: see `Course.load`."""
     if scenario := scenario_file_of(source):
         with blaming(scenario[0]):
-            return course_of_plan(*scenario, around)
+            return _course_of_scenario(*scenario, around)
     bundled = bundled_courses()
     path = bundled.get(os.fspath(source).lower(), Path(source))
     if isinstance(source, str) and _NEXT.search(source) and extension(path) not in _EXTENSIONS:
@@ -96,15 +96,30 @@ def load_course(source: FilePath, around: Surroundings = NOTHING) -> Course:
     )
 
 
+def _course_of_scenario(path: Path, written: ScenarioFile, around: Surroundings) -> Course:
+    course = course_of_plan(path, written, _around(path, written.map, written.dem, around))
+    if not written.neutral or (km := written.neutral.km) is None:
+        return course
+    with blaming("[neutral]"):
+        if course.neutral or written.last_km is not None:
+            raise InputError("the course already has its kilometre zero; remove `km`, or else what sets that")
+        require_range("`km`", km, SHORTEST_M / 1000, round(course.distance_m / 2000, 1))
+    return course.with_neutral(1000 * km)
+
+
+def _around(path: Path, roadmap: str, dem: Sequence[str], given: Surroundings) -> Surroundings:
+    """The map and rasters that a file names lie beside it, and give way to those that were `given`."""
+    rasters = given.dem or [beside(path, name) for name in dem]
+    return Surroundings.of(rasters, given.roadmap or (beside(path, roadmap) if roadmap else None))
+
+
 def _course_of_file(path: Path, around: Surroundings) -> Course:
-    """The files that a course file names lie beside it, and give way to those in `around`."""
     layout = read_layout(path)
     with blaming(path):
         track = layout.track and str(beside(path, layout.track))
         if track and extension(Path(track)) not in _TRACK_EXTENSIONS:
             raise InputError(f"`track` must name a track, such as a GPX file, not {layout.track!r}")
-        dem = around.dem or [beside(path, name) for name in layout.dem]
-        around = Surroundings.of(dem, around.roadmap or (beside(path, layout.map) if layout.map else None))
+        around = _around(path, layout.map, layout.dem, around)
     return course_of_layout(replace(layout, track=track), path, around)
 
 
@@ -142,11 +157,10 @@ def _read(path: Path, layout: Layout, around: Surroundings) -> Track | Itinerary
 def _road_through(places: Sequence["Where"], around: Surroundings) -> tuple[Road, str, list[str]]:
     if around.roadmap is None or (around.roadmap.source and not around.dem):
         raise InputError("a course through places needs roads and heights; give both --map and --dem")
-    from peloton.course.build.head_on import HeadOn
     from peloton.course.build.line import road_of_trace
     from peloton.course.build.through_places import through_places
 
     trace, stops = through_places(around.roadmap, places)
     road, notes = road_of_trace(around.roadmap.network, trace, around.dem)
     name = f"{stops[0].name} – {stops[-1].name}" if stops[0].kind and stops[-1].kind else ""
-    return road, name, notes + HeadOn(around.roadmap.network, trace).notes()
+    return road, name, notes

@@ -1,27 +1,24 @@
 """What a team wants to know before it races on a course."""
 
-from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from peloton.base.arrays import Floats, runs, smooth
+from peloton.base.arrays import Floats, joined_runs, runs, smooth
 from peloton.base.errors import InputError, require_range
-from peloton.base.text import KMH_PER_MPS
+from peloton.base.text import KMH_PER_MPS, length
+from peloton.course.climbs import Climb, find_climbs
 from peloton.course.course import Course
 from peloton.course.export import MAP_WRITERS, write_line
 from peloton.course.grid import RoadGrid
+from peloton.course.safety.at_speed import FINALE_M, approach_mps, narrowings, sharp_bends
 from peloton.formats.common.files import extension
 from peloton.formats.tracks.track import Waypoint
-from peloton.physics import power
-from peloton.physics.cornering import DRY_GRIP_FRAC, GRIP_USED_FRAC, TOP_SPEED_MPS
 
-Kind = Literal["climb", "crosswind", "narrowing", "surface", "bend", "sprint", "feed"]
-
-FINALE_M = 5000.0
+Kind = Literal["climb", "descent", "crosswind", "narrowing", "surface", "bend", "sprint", "feed"]
 
 # All of these are rules of thumb.
 _RAMP_M = 200.0
@@ -29,11 +26,8 @@ _ECHELON_MPS = 5.0  # across the road, at 10 m
 _ECHELON_M, _LULL_M = 1500.0, 500.0
 _SHELTERLESS_FRAC = 0.04  # on a steeper climb shelter counts for little, whatever the wind
 _HEADING_SIGMA_M = 100.0
-_NARROW_M, _NARROWER_M = 5.0, 1.5
-_BUNCH_W, _FINALE_W, _MASS_KG, _DRAG_KGPM, _CRR = 330.0, 550.0, 77.0, 0.17, 0.004  # whoever leads the bunch
-_SHED_MPS, _FINALE_SHED_MPS = 7.0, 2.5  # a bend is dangerous if this much speed must go before it
-_SERIES_M = 600.0  # bends this close together are told as one
-_CORNER_PM, _HAIRPIN_DEG = 1 / 60, 135.0
+_DESCENT_M = 80.0  # of height
+_CORNER_PM = 1 / 60
 
 
 @dataclass(frozen=True)
@@ -70,7 +64,7 @@ class Recon:
 
 
 def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
-    """List a course's climbs, crosswinds, narrowings and bends, and describe its last kilometres.
+    """List a course's climbs, descents, crosswinds, narrowings and bends, and describe its last kilometres.
 
     `wind` is the speed at 10 m, and the bearing in degrees that it comes from.
     """
@@ -79,9 +73,11 @@ def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
         require_range("the wind", wind[0], 0, 40, "m/s")
         require_range("the direction of the wind", wind[1], 0, 360, "degrees")
         blowing = wind[0] * np.exp(1j * (np.radians(wind[1]) - grid.heading_rad))  # head + i from the right
-    findings = [*_climbs(course), *_narrowings(course), *_bends(grid)]
+    findings = [*_climbs(course), *_descents(course)]
+    findings += [Finding("narrowing", h.distance_m, h.end_m, h.text) for h in narrowings(course.route.road)]
+    findings += [Finding("bend", h.distance_m, h.end_m, h.text) for h in sharp_bends(grid)]
     findings += [
-        Finding("surface", start_m, end_m, f"{surface.word.title()} for {_length(end_m - start_m)}")
+        Finding("surface", start_m, end_m, f"{surface.word.title()} for {length(end_m - start_m)}")
         for start_m, end_m, surface in course.route.road.rough_sectors()
     ]
     findings += [Finding("sprint", mark.distance_m, mark.distance_m, mark.name) for mark in course.sprints]
@@ -96,34 +92,38 @@ def recon(course: Course, wind: tuple[float, float] | None = None) -> Recon:
     )
 
 
-def _length(length_m: float) -> str:
-    return f"{length_m / 1000:.1f} km" if length_m >= 950 else f"{round(length_m, -1):.0f} m"
+def steepest_ramp(grid: RoadGrid, climb: Climb) -> tuple[float, float]:
+    """The gradient of a climb's steepest 200 m, and the distance at which that starts."""
+    ramp_m = min(_RAMP_M, climb.end_m - climb.start_m)
+    feet_m = np.arange(climb.start_m, climb.end_m - ramp_m + 1, grid.step_m)
+    rises_m = np.diff(np.interp([feet_m, feet_m + ramp_m], grid.distance_m, grid.height_m), axis=0)[0]
+    return float(rises_m.max() / ramp_m), float(feet_m[rises_m.argmax()])
 
 
 def _climbs(course: Course) -> list[Finding]:
-    grid, findings = course.grid, []
+    findings = []
     for climb in course.climbs:
-        ramp_m = min(_RAMP_M, climb.end_m - climb.start_m)
-        feet_m = np.arange(climb.start_m, climb.end_m - ramp_m + 1, grid.step_m)
-        rises_m = np.diff(np.interp([feet_m, feet_m + ramp_m], grid.distance_m, grid.height_m), axis=0)[0]
+        steepest_frac, at_m = steepest_ramp(course.grid, climb)
         text = (
-            f"{climb.name or 'Climb'}, cat. {climb.category}: {_length(climb.end_m - climb.start_m)} at "
-            f"{climb.grade_frac:.1%}, steepest {rises_m.max() / ramp_m:.0%} "
-            f"at km {feet_m[rises_m.argmax()] / 1000:.1f}"
+            f"{climb.name or 'Climb'}, cat. {climb.category}: {length(climb.end_m - climb.start_m)} at "
+            f"{climb.grade_frac:.1%}, steepest {steepest_frac:.0%} at km {at_m / 1000:.1f}"
         )
         findings.append(Finding("climb", climb.start_m, climb.end_m, text))
     return findings
 
 
-def _narrowings(course: Course) -> list[Finding]:
-    stretches, findings = course.route.road.stretches("width_m"), []
-    for at, ((_, _, before_m), (start_m, _, width_m)) in enumerate(pairwise(stretches), 1):
-        if width_m <= _NARROW_M and before_m - width_m >= _NARROWER_M:
-            end_m = next(
-                (from_m for from_m, _, later_m in stretches[at:] if later_m > _NARROW_M), course.distance_m
+def _descents(course: Course) -> list[Finding]:
+    """They are the climbs of the road turned upside down."""
+    road, grid, findings = course.route.road, course.grid, []
+    for descent in find_climbs(replace(road, height_m=-road.height_m)):
+        if descent.gain_m >= _DESCENT_M:
+            on_it = (grid.distance_m >= descent.start_m) & (grid.distance_m <= descent.end_m)
+            text = (
+                f"Descent: {length(descent.end_m - descent.start_m)} at {descent.grade_frac:.1%}, "
+                f"{descent.gain_m:,.0f} m down, "
+                f"at up to {approach_mps(grid)[on_it].max() * KMH_PER_MPS:.0f} km/h"
             )
-            text = f"Narrows from {before_m:g} to {width_m:g} m, for {_length(end_m - start_m)}"
-            findings.append(Finding("narrowing", start_m, end_m, text))
+            findings.append(Finding("descent", descent.start_m, descent.end_m, text))
     return findings
 
 
@@ -132,7 +132,7 @@ def _crosswinds(grid: RoadGrid, head_mps: Floats, right_mps: Floats) -> list[Fin
     gentle = smooth(grid.grade_frac, 3 * sigma) < _SHELTERLESS_FRAC
     for side, across_mps in (("right", right_mps), ("left", -right_mps)):
         exposed = gentle & (smooth(across_mps, sigma) >= _ECHELON_MPS)
-        for start, stop in _joined(runs(exposed), _LULL_M / grid.step_m):
+        for start, stop in joined_runs(runs(exposed), _LULL_M / grid.step_m):
             start_m, end_m = grid.distance_m[[start, stop - 1]].tolist()
             if end_m - start_m >= _ECHELON_M:
                 cross_mps, ahead_mps = across_mps[start:stop].mean(), head_mps[start:stop].mean()
@@ -143,63 +143,9 @@ def _crosswinds(grid: RoadGrid, head_mps: Floats, right_mps: Floats) -> list[Fin
                     if ahead_mps > 0
                     else "Cross-tail"
                 )
-                text = f"{slant}wind from the {side} for {_length(end_m - start_m)}"
+                text = f"{slant}wind from the {side} for {length(end_m - start_m)}"
                 text += f", {cross_mps * KMH_PER_MPS:.0f} km/h across"
                 findings.append(Finding("crosswind", start_m, end_m, text))
-    return findings
-
-
-def _joined(spans: list[tuple[int, int]], gap: float) -> list[tuple[int, int]]:
-    joined = spans[:1]
-    for start, stop in spans[1:]:
-        if start - joined[-1][1] <= gap:
-            start, _ = joined.pop()
-        joined.append((start, stop))
-    return joined
-
-
-def _approach_mps(grid: RoadGrid, limit_mps: Floats, powers_w: Floats) -> Floats:
-    """The speed that the head of a bunch would bring to each point, if it braked only at the bends."""
-    pulls_n = _MASS_KG * power.road_npkg(grid.grade_frac, np.full_like(limit_mps, _CRR))
-    speeds_mps, speed_mps = [], 10.0
-    for pull_n, most_mps, power_w in zip(
-        pulls_n.tolist(), limit_mps.tolist(), powers_w.tolist(), strict=True
-    ):
-        force_n = power_w / speed_mps - pull_n - _DRAG_KGPM * speed_mps**2
-        speeds_mps.append(max(speed_mps**2 + 2 * force_n / _MASS_KG * grid.step_m, 9.0) ** 0.5)
-        speed_mps = min(speeds_mps[-1], most_mps)
-    return np.array(speeds_mps)
-
-
-def _bends(grid: RoadGrid) -> list[Finding]:
-    """Those that need hard braking, and near the finish any that need braking at all."""
-    grip_mps2 = GRIP_USED_FRAC * DRY_GRIP_FRAC * power.GRAVITY_MPS2
-    limit_mps = np.minimum(np.sqrt(grip_mps2 / np.maximum(np.abs(grid.curvature_pm), 1e-9)), TOP_SPEED_MPS)
-    finale = grid.distance_m > grid.distance_m[-1] - FINALE_M
-    approach_mps = _approach_mps(grid, limit_mps, np.where(finale, _FINALE_W, _BUNCH_W))
-    shed_mps: dict[tuple[int, int], float] = {}
-    for side in (1, -1):
-        for start, stop in runs((side * grid.curvature_pm > 0) & (limit_mps < TOP_SPEED_MPS)):
-            apex = start + int(limit_mps[start:stop].argmin())
-            shed = approach_mps[start : apex + 1].max() - limit_mps[apex]
-            if shed > (_FINALE_SHED_MPS if finale[apex] else _SHED_MPS):
-                shed_mps[start, stop] = shed
-    bends, findings = sorted(shed_mps), []
-    series = _joined([bend for bend in bends if not finale[bend[0]]], _SERIES_M / grid.step_m)
-    for first, last in series + [bend for bend in bends if finale[bend[0]]]:
-        members = bends[bisect_left(bends, (first, 0)) : bisect_left(bends, (last, 0))]
-        start, stop = max(members, key=shed_mps.__getitem__)
-        turn_deg = np.degrees(grid.curvature_pm[start:stop].sum() * grid.step_m)
-        slowest_kmh = limit_mps[start:stop].min() * KMH_PER_MPS
-        text = (
-            f"{'right' if turn_deg > 0 else 'left'} {'hairpin' if abs(turn_deg) > _HAIRPIN_DEG else 'bend'}"
-        )
-        text += f", {slowest_kmh + shed_mps[start, stop] * KMH_PER_MPS:.0f} down to {slowest_kmh:.0f} km/h"
-        if len(members) > 1:
-            worst = f"the worst, at km {start * grid.step_m / 1000:.1f}, is a {text}"
-            text = f"{len(members)} bends in {_length((last - first) * grid.step_m)}; {worst}"
-        start_m, end_m = grid.distance_m[[first, last - 1]].tolist()
-        findings.append(Finding("bend", start_m, end_m, text[0].upper() + text[1:]))
     return findings
 
 

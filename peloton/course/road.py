@@ -1,12 +1,13 @@
 """One road, sampled evenly along its length."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
+from peloton.course.footprint import Footprint
 from peloton.physics.surface import Surface
 
 STEP_M = 10.0
@@ -16,7 +17,10 @@ USUAL_WIDTH_M, NARROWEST_M, WIDEST_M = 7.0, 3.0, 14.0
 
 @dataclass(frozen=True, eq=False)
 class Road:
-    """A road as columns of equal length, from end to end. A profile has NaN for its positions."""
+    """A road as columns of equal length, from end to end. A profile has NaN for its positions.
+
+    `under` is known for a road that was laid on a map.
+    """
 
     distance_m: Floats
     lat_deg: Floats
@@ -25,6 +29,7 @@ class Road:
     curvature_pm: Floats
     width_m: Floats
     surface: NDArray[np.uint8]
+    under: Footprint | None = field(default=None, kw_only=True)
 
     @property
     def length_m(self) -> float:
@@ -53,9 +58,16 @@ class Road:
         )
         nearest = np.rint(np.interp(at_m, self.distance_m, np.arange(len(self.distance_m)))).astype(int)
         lon_deg = (lon_deg + 180) % 360 - 180
-        return Road(
-            distance_m, lat_deg, lon_deg, height_m, curvature_pm, self.width_m[nearest], self.surface[nearest]
+        paving = self.width_m[nearest], self.surface[nearest]
+        under = self.under and self.under.between(start_m, end_m).moved(-start_m)
+        return Road(distance_m, lat_deg, lon_deg, height_m, curvature_pm, *paving, under=under)
+
+    def position(self, distance_m: float) -> tuple[float, float]:
+        """The latitude and longitude so far along the road, to about 10 cm."""
+        lat_deg, lon_deg = (
+            np.interp(distance_m, self.distance_m, axis) for axis in (self.lat_deg, self.lon_deg)
         )
+        return round(float(lat_deg), 6), round(float(lon_deg), 6)
 
     def stretches(self, column: str) -> list[tuple[float, float, float]]:
         """Start, end and value of each stretch over which `width_m` or `surface` stays the same."""

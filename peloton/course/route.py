@@ -7,9 +7,11 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.geometry import apart_m
+from peloton.course.footprint import Footprint
 from peloton.course.road import Road
 
 _LAP_MISS_M, _LAP_RISE_M = 200.0, 30.0  # how far a lap may end from its start, across and in height
+_SAME_SPOT_M = 2.0  # a lap that misses by more leaves out road, so it is matched to its map afresh
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +40,12 @@ class Route:
         columns = {
             field.name: np.concatenate([getattr(road, field.name) for road in roads])
             for field in fields(Road)
+            if field.name != "under"
         }
         columns["distance_m"] += np.repeat(starts_m[:-1], [len(road.distance_m) for road in roads])
-        return Road(**columns).section(self.start_m, float(starts_m[-1]))
+        laid = [road.under.moved(at_m) for road, at_m in zip(roads, starts_m, strict=False) if road.under]
+        under = Footprint.joined(laid) if len(laid) == len(roads) else None
+        return Road(**columns, under=under).section(self.start_m, float(starts_m[-1]))
 
 
 def _closed(lap: Road) -> Road:
@@ -57,4 +62,5 @@ def _closed(lap: Road) -> Road:
         column - share * (column[-1] - column[0])
         for column in (lap.lat_deg, np.unwrap(lap.lon_deg, period=360), lap.height_m)
     )
-    return replace(lap, lat_deg=lat_deg, lon_deg=lon_deg, height_m=height_m)
+    under = None if missed_m > _SAME_SPOT_M else lap.under
+    return replace(lap, lat_deg=lat_deg, lon_deg=lon_deg, height_m=height_m, under=under)

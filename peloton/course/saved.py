@@ -9,7 +9,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.text import one_line
+from peloton.base.text import Routine, one_line
 from peloton.course.climbs import Climb
 from peloton.course.course import Course, Mark
 from peloton.course.diversion import Diversion, KeptClosure
@@ -23,6 +23,7 @@ from peloton.physics.surface import Surface
 
 KIND, VERSION = "course", 2
 
+_RACED, _NEUTRAL = f"{KIND}/", f"{KIND}/neutral_"  # how the names of their columns begin
 _COLUMN_RANGES = {
     "lat_deg": (-90.0, 90.0),
     "lon_deg": (-180.0, 180.0),
@@ -52,6 +53,7 @@ class _Document(Checked):
     one_day: bool = False
     diversions: tuple[Diversion, ...] = ()
     closures: tuple[KeptClosure, ...] = ()
+    neutral_m: float = 0.0
 
 
 def pack_course(course: Course) -> Archive:
@@ -72,18 +74,25 @@ def pack_course(course: Course) -> Archive:
         "notes": list(course.notes),
         "diversions": [*map(asdict, course.diversions)],
         "closures": [*map(asdict, course.closures)],
+        "neutral_m": course.neutral_m,
     }
-    return Archive({KIND: document}, {f"{KIND}/{name}": getattr(road, name) for name in _COLUMN_RANGES})
+    roads = {_RACED: road} | ({_NEUTRAL: course.neutral} if course.neutral else {})
+    columns = {part + name: getattr(one, name) for part, one in roads.items() for name in _COLUMN_RANGES}
+    return Archive({KIND: document}, columns)
 
 
 def unpack_course(path: Path, archive: Archive) -> Course:
-    """The course that was packed, to the bit. `path` is named if it is damaged."""
+    """The course that was packed, to the bit. `path` is named if it is damaged.
+
+    Its notes were told when it was built, so none needs repeating.
+    """
     document = archive.document.get(KIND)
     if isinstance(document, dict):
         require_version(path, document.get("version"), VERSION)
     try:
         saved = checked(_Document, document)
-        road = _road(saved, archive.columns)
+        road = _road(archive.columns, _RACED, saved.distance_m, saved.surfaces)
+        neutral = _road(archive.columns, _NEUTRAL, saved.neutral_m, ()) if saved.neutral_m else None
         _require_marks(saved)
         closures = _closures(saved)
     except InputError as error:
@@ -93,10 +102,10 @@ def unpack_course(path: Path, archive: Archive) -> Course:
         tuple(Mark(one_line(mark.name), mark.distance_m) for mark in marks)
         for marks in (saved.sprints, saved.feeds)
     )
-    notes = tuple(map(one_line, saved.notes))
+    notes = tuple(Routine(one_line(note)) for note in saved.notes)
     course = Course(one_line(saved.name), Route.along(road), climbs, sprints, feeds, saved.time_trial, notes)
     diversions = tuple(one.tidied() for one in saved.diversions)
-    return replace(course, one_day=saved.one_day, diversions=diversions, closures=closures)
+    return replace(course, one_day=saved.one_day, diversions=diversions, closures=closures, neutral=neutral)
 
 
 def _closures(saved: _Document) -> tuple[KeptClosure, ...]:
@@ -111,20 +120,20 @@ def _closure_behind(detour: Diversion) -> KeptClosure:
     return KeptClosure.at(detour.closure, spot)
 
 
-def _road(saved: _Document, columns: dict[str, Any]) -> Road:
-    require_length(saved.distance_m)
-    distance_m = even_samples_m(saved.distance_m)
-    values = {name: _column(name, columns.get(f"{KIND}/{name}"), len(distance_m)) for name in _COLUMN_RANGES}
+def _road(columns: dict[str, Any], part: str, length_m: float, surfaces: tuple[_Paving, ...]) -> Road:
+    require_length(length_m)
+    distance_m = even_samples_m(length_m)
+    values = {name: _column(name, columns.get(part + name), len(distance_m)) for name in _COLUMN_RANGES}
     if np.isnan(values["lat_deg"][0]) != np.isnan(values["lon_deg"][0]):
         raise InputError("its positions are incomplete")
     steepest_frac = np.abs(np.diff(values["height_m"])).max() / distance_m[1]
     require_range("its steepest gradient", steepest_frac, 0, 3 * MAX_GRADE_FRAC)
-    starts_m = [0.0, *(paving.start_m for paving in saved.surfaces)]
+    starts_m = [0.0, *(paving.start_m for paving in surfaces)]
     if starts_m != sorted(starts_m):
         raise InputError("its surfaces are out of order")
-    codes = [Surface.ASPHALT, *(Surface[paving.surface.upper()] for paving in saved.surfaces)]
+    codes = [Surface.ASPHALT, *(Surface[paving.surface.upper()] for paving in surfaces)]
     surface = np.array(codes, dtype=np.uint8)[np.searchsorted(starts_m, distance_m, side="right") - 1]
-    return Road(distance_m=distance_m, surface=surface, **values)
+    return Road(distance_m=distance_m, surface=surface, under=None, **values)
 
 
 def _column(name: str, column: Any, samples: int) -> Floats:

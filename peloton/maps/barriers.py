@@ -1,4 +1,4 @@
-"""Bollards, gates and fences. Each becomes a step of road that is shut to those whom it stops."""
+"""Bollards, gates, fences and level crossings. Each becomes a step of road, shut to those whom it stops."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,16 +17,21 @@ _FIRST_NEW_NODE = -(2**62)  # far below the ids that editors give
 
 
 def with_barriers(
-    ways: list[tuple[Way, Traits]], barriers: dict[int, dict[str, str]]
+    ways: list[tuple[Way, Traits]], barriers: dict[int, dict[str, str]], level_crossings: set[int]
 ) -> list[tuple[Way, Traits]]:
-    """The ways, cut into parts round the nodes that stop somebody. `barriers` has the tags of nodes."""
+    """The ways, cut into parts round level crossings and the nodes that stop somebody.
+
+    `barriers` has the tags of nodes.
+    """
     stopping = {node: modes for node, tags in barriers.items() if (modes := stopped_by_barrier(tags))}
     arms: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by node: a way, and the place in it
-    for number, (way, _) in enumerate(ways if stopping else ()):
+    stopped: dict[int, dict[int, Mode]] = defaultdict(dict)  # by way and place
+    for number, (way, _) in enumerate(ways if stopping or level_crossings else ()):
         for at, node in enumerate(way.nodes.tolist()):
+            if node in level_crossings:
+                stopped[number][at] = NOBODY
             if node in stopping:
                 arms[node] += [(number, at)] * (1 + (0 < at < len(way.nodes) - 1))
-    stopped: dict[int, dict[int, Mode]] = defaultdict(dict)  # by way and place
     for node, meeting in arms.items():
         for mode in stopping[node]:
             kinds = [(arm, ways[arm[0]][1].kind) for arm in meeting if ways[arm[0]][1].admits(mode)]
@@ -36,7 +41,9 @@ def with_barriers(
     return [
         part
         for number, whole in enumerate(ways)
-        for part in (_parts(*whole, stopped[number], new_nodes) if number in stopped else [whole])
+        for part in (
+            _parts(*whole, stopped[number], level_crossings, new_nodes) if number in stopped else [whole]
+        )
     ]
 
 
@@ -48,7 +55,7 @@ def _barred(kinds: list[tuple[tuple[int, int], int]]) -> list[tuple[int, int]]:
 
 
 def _parts(
-    way: Way, traits: Traits, stopped: dict[int, Mode], new_nodes: Iterator[int]
+    way: Way, traits: Traits, stopped: dict[int, Mode], level_crossings: set[int], new_nodes: Iterator[int]
 ) -> Iterator[tuple[Way, Traits]]:
     """Places count the way's nodes, and a cut lies at a fraction between two."""
     own = np.arange(len(way.nodes))
@@ -63,5 +70,8 @@ def _parts(
     for first, last in pairwise([0, *np.flatnonzero(order > own[-1]).tolist(), len(places) - 1]):
         part = slice(first, last + 1)
         shut = next((stopped[at] for at in order[part].tolist() if at in stopped), NOBODY)
-        left = traits._replace(modes=[modes & ~shut for modes in traits.modes])
+        left = traits._replace(
+            modes=[modes & ~shut for modes in traits.modes],
+            level_crossing=not level_crossings.isdisjoint(nodes[part].tolist()),
+        )
         yield Way(way.id, way.tags, nodes[part], lat_deg[part], lon_deg[part]), left

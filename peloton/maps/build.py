@@ -24,7 +24,7 @@ def build_network(extract: Extract) -> Network:
     """Cut an extract's ways into roads at their junctions, and join them by turns."""
     names = {"": 0}
     ways = [(way, traits) for way in extract.ways if (traits := road_traits(way.tags))]
-    ways = with_barriers(ways, extract.barriers)
+    ways = with_barriers(ways, extract.barriers, extract.level_crossings)
     rows = [
         (*traits, 0, 0, way.id, names.setdefault(road_name(way.tags), len(names))) for way, traits in ways
     ]

@@ -31,7 +31,10 @@ _CDA_M2, _AIR_KGPM3 = 0.32, 1.2
 _CRR = (0.004, 0.013, 0.010)  # by surface
 _RACE_FACTORS = (1.0, 1.3, 4.0)  # by surface
 _CHOOSINESS = 3  # a new course has every road to choose from, and cuts no hairpin by a back street
-TUNNEL_FACTOR = 1.5
+_TUNNEL_FACTOR, _UNLIT_FACTOR, _NARROW_FACTOR = 1.5, 10.0, 1.5
+_LEVEL_CROSSING_M = 3000.0  # of other road, that is worth riding to keep off one
+_LEAST_ROAD_M = 0.01
+NARROW_M = 5.0  # a bunch needs more room than this
 _DISMOUNT_FACTOR = 1000.0
 _STEEPEST_FRAC = 0.5
 
@@ -61,6 +64,15 @@ def cost_of_turning(mode: Mode, cost: Cost, turn_deg: Floats) -> Floats:
     return np.where(angle_deg == 180, u_turn, corner * (angle_deg / 90) ** 2 * (angle_deg > _BEND_DEG))
 
 
+def danger_factor(network: Network) -> Floats:
+    """By road, how many times its length a race goes to avoid its tunnels, narrows and level crossings."""
+    roads = network.roads
+    factor = np.where(roads["tunnel"], np.where(roads["unlit"], _UNLIT_FACTOR, _TUNNEL_FACTOR), 1.0)
+    factor *= np.where(roads["width_m"] < NARROW_M, _NARROW_FACTOR, 1.0)
+    rails_m = _LEVEL_CROSSING_M * roads["level_crossing"]
+    return np.asarray(factor + rails_m / np.maximum(roads["length_m"], _LEAST_ROAD_M))
+
+
 @dataclass(frozen=True, eq=False)
 class Costs:
     """What the edges and turns of a network cost.
@@ -86,7 +98,7 @@ class Costs:
             costs = network.length_m + _CLIMB_FACTOR * self.ascent_m()
         elif cost == "race":
             factor = network.usual("race_factor") ** _CHOOSINESS
-            factor *= np.where(network.roads["tunnel"], TUNNEL_FACTOR, 1.0)
+            factor *= danger_factor(network)
             factor *= np.array(_RACE_FACTORS)[network.roads["surface"]]
             costs = network.length_m * np.repeat(factor, 2)
             costs *= np.where(network.pushed & layers, _DISMOUNT_FACTOR, 1.0)

@@ -101,10 +101,14 @@ def _choices(network: Network, layers: NDArray[np.uint8], edge: int) -> Indices:
     return np.asarray(leaving[(layers[leaving] > 0) & (leaving != edge ^ 1)])
 
 
+def road_number(name: str) -> str:
+    """What tells a road from others, however it is spelled: its number if it has one, or else its name."""
+    return re.sub(r"\W", "", name.rpartition("(")[2]).lower()
+
+
 def _same_road(name: str, other: str) -> bool:
     """Whether two names are one, or share a number: `Avinguda de Salou (CG-1)` and `CG-1`."""
-    number, other_number = (re.sub(r"\W", "", text.rpartition("(")[2]).lower() for text in (name, other))
-    return number == other_number != ""
+    return road_number(name) == road_number(other) != ""
 
 
 def _turn_text(network: Network, layers: NDArray[np.uint8], before: int, after: int, angle_deg: float) -> str:

@@ -61,6 +61,9 @@ class Traits(NamedTuple):
     tunnel: bool
     bridge: bool
     roundabout: bool
+    lit: bool  # this and `unlit` are both false where the map does not say
+    unlit: bool
+    level_crossing: bool = False
 
     def admits(self, mode: Mode) -> bool:
         """Whether a mode may use the way in either direction."""
@@ -79,6 +82,9 @@ TRAITS = [
     ("tunnel", np.bool_),
     ("bridge", np.bool_),
     ("roundabout", np.bool_),
+    ("lit", np.bool_),
+    ("unlit", np.bool_),
+    ("level_crossing", np.bool_),
 ]
 
 _SURFACES = {
@@ -90,6 +96,7 @@ _SURFACES = {
     **dict.fromkeys(("ground", "dirt", "earth", "grass", "sand", "mud", "grass_paver"), Surface.GRAVEL),
 }
 _LABELS = re.compile("name|ref|source|note|wiki|fixme|description|addr|destination|date")  # within a key
+_DARK = ("no", "disused")
 _UNPAVED_KINDS = ("track", "path", "bridleway")
 _UNITS = {"": 1.0, "m": 1.0, "km/h": 1.0, "mph": 1.609344, "ft": 0.3048, "'": 0.3048}
 _QUANTITY = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(km/h|mph|m|ft|'|)")
@@ -144,6 +151,8 @@ def _traits(pairs: frozenset[tuple[str, str]]) -> Traits | None:
         tags.get("tunnel", "no") not in ("no", "building_passage"),
         tags.get("bridge", "no") != "no",
         roundabout,
+        tags.get("lit", "no") not in _DARK,
+        tags.get("lit") in _DARK,
     )
 
 

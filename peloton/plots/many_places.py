@@ -9,7 +9,8 @@ from peloton.base.geometry import Plane
 from peloton.base.text import distance
 from peloton.course.surroundings import Surroundings
 from peloton.maps.roadmap import RoadMap
-from peloton.plots.common.basemap import draw_basemap, draw_markers, draw_name, project_km
+from peloton.plots.common.basemap import draw_basemap, draw_markers, project_km
+from peloton.plots.common.labels import draw_name
 from peloton.plots.common.style import BLUE, INK, new_page, plain_text
 from peloton.raceday.many_places.marshals import PostTree
 
@@ -31,11 +32,8 @@ def tree_figure(tree: PostTree, roadmap: RoadMap) -> Figure:
     draw_markers(axes, posts_km, "o", _POST, 10)
     draw_basemap(axes, plane, np.vstack([posts_km, *lines_km]), Surroundings(roadmap.dem, roadmap))
     if len(posts) <= _MOST_NAMED:
-        names = [plain_text(name[:24]) for name in tree.posts["name"]]
-        for label in [label for label in axes.texts if label.get_text().strip() in names]:
-            label.remove()  # a town that is a post is named once
-        for name, at_km in zip(names, posts_km, strict=True):
-            draw_name(axes, name, at_km, (7, 6))
+        for name, at_km in zip(tree.posts["name"], posts_km, strict=True):
+            draw_name(axes, plain_text(name[:24]), at_km)
     return figure
 
 

@@ -1,7 +1,5 @@
 """The crowd's way to the race: loads and trouble on a map, and who gets to each viewing point."""
 
-from datetime import datetime
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,8 +11,10 @@ from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane
 from peloton.base.text import percent
 from peloton.course.course import Course
-from peloton.plots.common.basemap import HALO, course_km, draw_basemap, draw_name, project_km
+from peloton.plots.common.basemap import course_km, draw_basemap, project_km
+from peloton.plots.common.labels import HALO, draw_name
 from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, quiet_axes, shortened
+from peloton.race.scenario import Scenario
 from peloton.raceday.spectators.day import Day
 from peloton.raceday.spectators.report import FATES, Report
 
@@ -25,14 +25,15 @@ _ALL_DOTS_PT2, _LARGEST_DOT_PT2, _LEAST_DOT_PT2 = 6000, 250, 5
 _STRAY_PCT = 1  # of the stops at each edge, which would otherwise shrink the town to a corner
 
 
-def spectators_figure(course: Course, day: Day, start: datetime) -> Figure:
+def spectators_figure(scenario: Scenario, day: Day) -> Figure:
     """Draw on an A4 page how the crowd gets to the race, or the supplies if no people travel."""
+    course, start = scenario.course, f"{scenario.date or ''} {scenario.start_time:%H:%M}".strip()
     cargo, report = next(told for told in day.reports.items() if len(told[1].travellers))
     count, figure = len(report.travellers), Figure(figsize=(8.27, 11.69), facecolor="white")
     figure.text(0.08, 0.958, shortened(course.name, 44), size=18, weight="bold", color=INK)
     what = cargo if cargo == "people" else f"consignments of {cargo}"
     share = percent(report.fates["in_time"] / count)
-    facts = f"Start {start:%Y-%m-%d %H:%M}   ·   {share} of {count:,} {what} are there before the race"
+    facts = f"Start {start}   ·   {share} of {count:,} {what} are there before the race"
     figure.text(0.08, 0.937, facts, size=10, color=FAINT_INK)
     _draw_map(figure.add_axes((0.08, 0.27, 0.87, 0.655)), course, report)
     _draw_points(figure.add_axes((0.08, 0.055, 0.87, 0.165)), report)
@@ -75,12 +76,8 @@ def _draw_map(axes: Axes, course: Course, report: Report) -> None:
     axes.plot(*points_km.T, "o", color="white", markeredgecolor=INK, markersize=4.5, zorder=5)
     town_km = np.percentile(stops_km, [_STRAY_PCT, 100 - _STRAY_PCT], axis=0)
     draw_basemap(axes, plane, np.vstack([line_km, town_km]), course.surroundings)
-    labelled, apart_km = list[Floats](), np.ptp(axes.get_xlim()) / 30
     for point_km, distance_m in zip(points_km[::every], report.points["distance_m"][::every], strict=True):
-        if all(np.linalg.norm(point_km - other_km) > apart_km for other_km in labelled):
-            labelled.append(point_km)
-            label = f"km {distance_m / 1000:g}"
-            draw_name(axes, label, point_km, (-7, 0), size=8, weight="normal", ha="right", va="center")
+        draw_name(axes, f"km {round(distance_m / 1000, 1):g}", point_km, spare=True, size=8)
     axes.legend(handles=key, loc="upper left", fontsize=8)
 
 

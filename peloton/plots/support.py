@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from peloton.course.course import Course
-from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, draw_name, project_km
+from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, project_km
+from peloton.plots.common.labels import draw_name
 from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, shortened
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.support.plan import SupportPlan
@@ -38,7 +39,7 @@ def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure
             when = f"{clock.late(stop.arrives_s)}, {stop.margin_s // 60:.0f} min"
         draw_markers(axes, spot_km, "o" if stop.reachable else "X", colour, 11)
         label = f"{shortened(f'km {stop.distance_m / 1000:.1f} {stop.name}', 30)}\n{when}"
-        draw_name(axes, label, spot_km, (-9, 0), ha="right", va="center", size=8.5, color=colour)
+        draw_name(axes, label, spot_km, size=8.5, color=colour)
     draw_basemap(axes, plane, np.concatenate(lines_km), course.surroundings)
     axes.legend(loc="upper left", fontsize=9)
     return figure

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from peloton.base.arrays import Floats
 from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
-from peloton.plots.common.basemap import draw_basemap, draw_name, project_km
+from peloton.plots.common.basemap import draw_basemap, draw_markers, project_km
+from peloton.plots.common.labels import draw_name
 from peloton.plots.common.style import BLUE, FAINT_INK, INK, new_page, quiet_axes, shortened
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.simulation import HOUR_S, Simulation
@@ -19,7 +20,6 @@ _COLOURS = ListedColormap(["#fff3b0", "#f5c542", "#f58a1f", "#e0362f", "#9c1548"
 _NORM = BoundaryNorm(_WAITS_S, _COLOURS.N, extend="both")
 _COURSE, _USUAL, _RACE = BLUE, "#aab2c0", "#e0362f"
 _WORST = 8
-_LEADERS = 22 * np.exp(2j * np.pi * np.arange(12) / 12)  # points, from a spot to its number
 
 
 def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
@@ -90,15 +90,9 @@ def _draw_waits(axes: Axes, day: Simulation) -> LineCollection:
 def _number_worst(axes: Axes, traffic: Traffic) -> None:
     worst = traffic.by_street.query("delay_s > 0").head(_WORST)
     points_km = project_km(traffic.day.roadmap.network.plane, worst["lat"], worst["lon"])
-    axes.apply_aspect()
-    spots = axes.transData.transform(points_km) @ [1, 1j] * 72 / axes.figure.dpi
-    taken = [*spots]
-    for number, (point_km, spot) in enumerate(zip(points_km, spots, strict=True), 1):
-        off = _LEADERS[np.abs(spot + _LEADERS[:, None] - taken).min(axis=1).argmax()]  # the clearest side
-        taken.append(spot + off)
-        leader = {"arrowstyle": "-", "linewidth": 0.7, "shrinkA": 0, "shrinkB": 0}
-        style = {"size": 10, "ha": "center", "va": "center", "arrowprops": leader}
-        draw_name(axes, str(number), point_km, (off.real, off.imag), **style)
+    draw_markers(axes, points_km, "o", INK, 4)
+    for number, point_km in enumerate(points_km, 1):
+        draw_name(axes, str(number), point_km, size=10)
 
 
 def _draw_worst(axes: Axes, traffic: Traffic) -> None:
@@ -126,6 +120,6 @@ def _draw_hours(axes: Axes, traffic: Traffic) -> None:
     else:
         axes.bar(hours.index + 0.5, hours["delay_s"], 0.8, color=_USUAL)
     axes.locator_params(axis="x", integer=True)
-    axes.xaxis.set_major_formatter("{x:g} h")
-    axes.set_title("Hours lost by all cars, by hour from the start", loc="left", size=10, color=INK)
+    axes.xaxis.set_major_formatter(lambda hour, _: traffic.hour_starts(round(hour)))
+    axes.set_title("Hours lost by all cars, by hour", loc="left", size=10, color=INK)
     quiet_axes(axes)

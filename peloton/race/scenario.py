@@ -23,6 +23,7 @@ from peloton.race.conditions.terrain import Terrain, read_terrain
 from peloton.race.conditions.weather import Weather
 from peloton.race.orders.director_file import Director, DirectorFile
 from peloton.race.orders.order import Order
+from peloton.race.programme import Programme
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import with_guests
 
@@ -34,6 +35,15 @@ MOST_STAGES = 100
 _LONGEST_DEFICIT_S = 360_000.0
 _USUAL_STAGES = 21
 _READING_THE_ROAD = ("terrain.", "chances.", "road.", "mishaps.", "body.cobbles", "situation.decisive")
+
+
+class StandInField(Field):
+    """The WorldTour field where the user named none. Race day's closing times never rest on it alone."""
+
+    @classmethod
+    def unless(cls, source: str | os.PathLike[str] | None = None, riders: int | None = None) -> Field:
+        """Open the field that was named, or else stand in for one."""
+        return Field.load(source, riders=riders) if source else cls.load(riders=riders)
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,7 @@ class Scenario:
             road stage and at each intermediate sprint.
         legs: A factor from 0.5 to 1.5 on a rider's power, by bib.
         directors: By team, a function or class that is shown the race and returns orders, or its file.
-        start_time: The time of day at the start, for timetables.
+        start_time: The time of day at kilometre zero, for timetables.
         date: The day of the race. Its month sets the usual weather, and its year the usual pace.
         stage, stages: Which stage it is, of how many. By default it is the middle of a three-week tour.
         points: Each rider's points in the sprinters' standings, by bib.
@@ -63,12 +73,13 @@ class Scenario:
         mishaps: If false, nobody crashes or punctures.
         form: If false, everybody has his usual legs, with no good or bad day.
         parameters: Numbers of the model to change, by the names that `peloton.parameters()` lists.
+        programme: The organiser's arrangements: stated speeds, fixed closures and contacts.
         notes: What was mended or guessed while loading.
     """
 
     course: Course
     _: KW_ONLY
-    field: Field = default(default_factory=Field.load)
+    field: Field = default(default_factory=StandInField.unless)
     weather: Weather = default(default_factory=Weather)
     time_trial: bool = False
     team_trial: bool = False
@@ -89,6 +100,7 @@ class Scenario:
     mishaps: bool = True
     form: bool = True
     parameters: Mapping[str, Value] = default(default_factory=dict, hash=False)
+    programme: Programme = default(default_factory=Programme)
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -159,7 +171,7 @@ class Scenario:
         if written:
             scenario = scenario_of_file(*written, course, last_km=last_km, field=field, riders=riders)
         else:
-            scenario = cls(course, field=Field.load(field or "worldtour", riders=riders))
+            scenario = cls(course, field=StandInField.unless(field, riders))
         scenario = scenario.changed(
             field=with_guests(scenario.field, guests, alone=time_trial or scenario.time_trial),
             weather=(weather or Weather()).over(scenario.weather),
@@ -170,7 +182,7 @@ class Scenario:
         )
         if standings is not None:
             scenario = with_standings(scenario, Path(standings))
-        return scenario if roadmap else note_surfaces(scenario)
+        return scenario if course.surroundings.roadmap else note_surfaces(scenario)
 
     @cached_property
     def params(self) -> Params:
@@ -181,6 +193,19 @@ class Scenario:
     def terrain(self) -> Terrain:
         """The road as the directors read it."""
         return read_terrain(self.course, self.field, self.params, one_day=self.is_one_day)
+
+    @property
+    def has_own_field(self) -> bool:
+        """Whether the user chose the field: by naming one, or by giving its riders orders or standings."""
+        spoken_of = (
+            self.orders or self.standings or self.legs or self.points or self.directors or self.situation
+        )
+        return bool(spoken_of) or not isinstance(self.field, StandInField)
+
+    @property
+    def has_known_pace(self) -> bool:
+        """Whether the user chose the field or stated a speed."""
+        return self.has_own_field or bool(self.programme.speeds_mps)
 
     @property
     def is_one_day(self) -> bool:

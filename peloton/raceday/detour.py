@@ -1,7 +1,7 @@
 """`peloton.detour`: the ways round closed roads, each as a new course."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Unpack
 
@@ -16,17 +16,21 @@ from peloton.course.detour.closures import (
     blocks_of,
     closed_road,
     keeping,
+    neutral_note,
     roadmap_of,
 )
 from peloton.course.detour.splice import MarkChange
 from peloton.course.detour.ways_round import LEAST_WIDTH_M, find_ways_round
-from peloton.course.on_map import Footprint, footprint
+from peloton.course.diversion import longer
+from peloton.course.footprint import Footprint
+from peloton.course.on_map import footprint
 from peloton.formats.racing.closure_text import parse_closure
 from peloton.maps.modes import Mode
 from peloton.race.scenario import Scenario
 from peloton.raceday.clocks import DayClock
-from peloton.raceday.roadbook.book import changes_of
-from peloton.raceday.timetable import RUNS, scenario_and_clock, timetable
+from peloton.raceday.day import clock_of, day_of
+from peloton.raceday.hazards import hazard_table
+from peloton.raceday.timetable import RUNS, timetable
 
 _MOST_ALTERNATIVES = 5
 
@@ -42,6 +46,7 @@ class Detour:
         kept_frac: The share of the old course that is kept.
         changes: What has changed, in sentences.
         warnings: What to check on the new roads, such as a one-way street taken the wrong way.
+        hazards: Those that the old course did not have, with the columns of `peloton.hazards`.
         marks: A row for each sprint, feed and climb that changes: its `kind` and `name`, where it was
             (`was_m`) and is (`now_m`), and the `change`: `shifted` to another kilometre, `moved` to another
             road, `lost` or `new`. `moved_m` is how far a moved one has gone.
@@ -54,6 +59,7 @@ class Detour:
     kept_frac: float
     changes: tuple[str, ...]
     warnings: tuple[str, ...]
+    hazards: pd.DataFrame = field(repr=False)
     marks: pd.DataFrame = field(repr=False)
 
 
@@ -62,7 +68,8 @@ class Detours:
     """What `peloton.detour` found.
 
     Attributes:
-        ways: The ways round, best first. There are none if no closure stops the race.
+        ways: The ways round, best first: one with no new serious hazard comes before any that has.
+            There are none if no closure stops the race.
         notes: A sentence for each closure that does not stop the race.
         unchanged: The old course, with the closures noted on it.
     """
@@ -79,6 +86,7 @@ def detour(
     alternatives: int = 3,
     width_m: float = LEAST_WIDTH_M,
     start_time: datetime.time | None = None,
+    speed_mps: float | None = None,
     runs: int = RUNS,
     seed: int = 1,
     **workers: Unpack[Workers],
@@ -86,11 +94,12 @@ def detour(
     """Find ways round closed roads that keep as much of the course as they can.
 
     Args:
-        scenario: The race, or a course for the usual field. The course must be on a map.
+        scenario: The race, or a course. The course must be on a map.
         close: One closure or several, such as `"42.545,1.515"` or `"km 33-35 from 13:00 until 15:00"`.
         alternatives: The most ways to return, from 1 to 5.
         width_m: The narrowest road that will do.
         start_time: The time of day of the start. By default it is the scenario's, or else noon.
+        speed_mps: The winner's average speed, in place of the scenario's.
         runs, seed: Passing times come from so many races, of this seed and those after it.
         workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
 
@@ -98,15 +107,17 @@ def detour(
         NoAnswerError: There is no way round.
     """
     require_range("the number of alternatives", alternatives, 1, _MOST_ALTERNATIVES)
-    scenario, clock = scenario_and_clock(scenario, start_time)
+    scenario = day_of(scenario, start_time, speed_mps)
     old, roadmap = scenario.course, roadmap_of(scenario.course)
     under = footprint(roadmap, old)
-    closures, notes = parse_closures(old, under, close, clock), []
+    closures, notes = parse_closures(old, under, close, clock_of(scenario)), []
     met = [closure for closure in closures if blocks_of(roadmap.network, under, [closure])]
     timed = any(not closure.all_day for closure in met)
     occupied = timetable(scenario, runs=runs, seed=seed, **workers).any_day.between if timed else None
     for closure in closures:
-        if closure not in met:
+        if note := neutral_note(old, closure):
+            notes.append(note)
+        elif closure not in met:
             notes.append(f"the closure of {closure.name} does not touch the course")
         elif not closure.modes & Mode.BIKE:
             cars = ", but the cars cannot follow them there" * bool(closure.modes & Mode.CAR)
@@ -126,6 +137,7 @@ def detour(
             kept_frac=way.kept_frac,
             changes=tuple(changes_of(way.course)),
             warnings=tuple(way.warnings),
+            hazards=hazard_table(way.course, way.hazards),
             marks=pd.DataFrame(way.marks, columns=list(MarkChange._fields)),
         )
         for way in ways
@@ -140,3 +152,15 @@ def parse_closures(
     texts = [close] if isinstance(close, str) else close
     require_range("the number of closures", len(texts), 0, MOST_CLOSURES)
     return [closed_road(parse_closure(text), course, under, clock.start) for text in texts]
+
+
+def changes_of(course: Course) -> Iterator[str]:
+    """What each detour has changed, and what they come to."""
+    for one in course.diversions:
+        yield " ".join([one.text, *(f"{effect[:1].upper()}{effect[1:]}." for effect in one.effects)])
+    extra_m = sum(one.extra_m for one in course.diversions)
+    if abs(extra_m) > 5:
+        yield (
+            f"The course is {longer(extra_m)}, now {course.distance_m / 1000:.1f} km. From km "
+            f"{course.diversions[0].end_m / 1000:.1f} on, the old kilometres and times no longer hold."
+        )

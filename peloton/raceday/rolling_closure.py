@@ -1,6 +1,7 @@
 """The rolling closure: the window round the race in which the course is shut to everyone else."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,27 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
-from peloton.base.errors import require_range
 from peloton.course.course import Course
 from peloton.course.detour.closures import ClosedRoad, closures_of
-from peloton.course.on_map import Footprint, footprint
+from peloton.course.footprint import Footprint
+from peloton.course.on_map import footprint
+from peloton.course.passing import Passing
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network, Records
 from peloton.maps.roadmap import RoadMap
-from peloton.raceday.passing import Passing
-
-BEFORE_S, AFTER_S = 600.0, 120.0
+from peloton.race.programme import AFTER_S, BEFORE_S
 
 _WINDOW = [("closes_s", float), ("opens_s", float)]
 _STRETCH = [("start_m", float), ("end_m", float), ("from_m", float), ("to_m", float)]
 _AT_JUNCTION_M = 0.5
-_MOST_MINUTES = 1440.0
-
-
-def require_window(before_s: float, after_s: float) -> None:
-    """Refuse margins before and after the race that are negative or over a day."""
-    require_range("the minutes by which roads close before the race", before_s / 60, 0, _MOST_MINUTES)
-    require_range("the minutes by which roads reopen after the race", after_s / 60, 0, _MOST_MINUTES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +32,8 @@ class RollingClosure:
 
     Times are of the race clock, so the first kilometres shut before 0. A road is shut both ways, and once
     for every time that the course uses it. A bridge over the course, or a tunnel under it, stays open.
-    `closed` are the roads that the course keeps closed for other reasons.
+    `closed` are the roads that the course keeps closed for other reasons. `start` is the time of day at
+    which the race clock is 0, if that is known.
     """
 
     network: Network
@@ -48,9 +42,7 @@ class RollingClosure:
     before_s: float = BEFORE_S
     after_s: float = AFTER_S
     closed: tuple[ClosedRoad, ...] = ()
-
-    def __post_init__(self) -> None:
-        require_window(self.before_s, self.after_s)
+    start: datetime.time | None = None
 
     @classmethod
     def of(
@@ -61,10 +53,11 @@ class RollingClosure:
         before_s: float = BEFORE_S,
         after_s: float = AFTER_S,
         start: datetime.time | None = None,
+        others: Iterable[ClosedRoad] = (),
     ) -> "RollingClosure":
-        """Lay a course on a map, with the closures that it keeps. Their hours count from `start`."""
-        closed = tuple(closures_of(course, roadmap, start))
-        return cls(roadmap.network, footprint(roadmap, course), passing, before_s, after_s, closed)
+        """Lay a course on a map, with the closures that it keeps and `others`. Hours count from `start`."""
+        under, closed = footprint(roadmap, course, with_neutral=True), closures_of(course, roadmap, start)
+        return cls(roadmap.network, under, passing, before_s, after_s, (*closed, *others), start)
 
     @property
     def closed_to_cars(self) -> list[ClosedRoad]:

@@ -59,3 +59,15 @@ def test_bad_input_exits_2_and_writes_nothing(course_command, tmp_path, words, m
     assert (code, output) == (2, "")
     assert message in errors
     assert [path.read_text() for path in tmp_path.iterdir()] == [PROFILE]
+
+
+def test_the_usual_cleaning_is_told_once_and_a_guess_every_time(peloton_command, tmp_path):
+    rows = "".join(f"{at / 10},{'' if at == 7 else 100 + at}\n" for at in range(30))
+    (tmp_path / "a.csv").write_text(f"distance_km,height\n{rows}")
+    built, plotted = (
+        peloton_command(f"course {line}")[2] for line in ("build a.csv -o a.course", "recon a.csv")
+    )
+    assert "filled in 1 missing height" in built and "metres" in built
+    assert "filled in" not in plotted and "metres" in plotted
+    assert peloton_command("course export a.course -o b.csv")[2] == ""
+    assert "filled in" in peloton_command("course info a.course")[2]

@@ -6,6 +6,7 @@ import pytest
 from peloton import Course, InputError, NoAnswerError, RoadMap
 from peloton.base.geometry import along_m
 from peloton.course.on_map import footprint
+from peloton.course.safety.check import find_hazards
 from peloton.formats.tracks.gpx import read_gpx
 from peloton.physics.surface import Surface
 
@@ -152,15 +153,16 @@ def test_a_course_through_towns_does_not_come_back_the_way_it_went(land):
         f"{here} > {there} > {here}", roadmap=roadmap, dem=land.raster(lambda e, n: 0 * e + 9)
     )
     assert course.distance_m == pytest.approx(3000 + 4800, rel=0.01)
-    assert not any("comes back" in note for note in course.notes)
+    assert "oncoming" not in {one.kind for one in find_hazards(course)}
 
 
 def test_a_course_that_must_come_back_the_way_it_went_says_so(valley, hill):
-    notes = Course.load("Aval > Amont > Aval", roadmap=valley, dem=hill).notes
-    assert any("comes back along" in note for note in notes)
-    assert not any(
-        "comes back" in note for note in Course.load("Aval > Amont", roadmap=valley, dem=hill).notes
+    back, one_way = (
+        Course.load(places, roadmap=valley, dem=hill) for places in ("Aval > Amont > Aval", "Aval > Amont")
     )
+    assert "oncoming" in {one.kind for one in find_hazards(back)} - {
+        one.kind for one in find_hazards(one_way)
+    }
 
 
 def test_a_course_cuts_no_hairpin_by_a_back_street_and_makes_no_lap_of_a_square(land):

@@ -10,10 +10,10 @@ MAIN_ROAD = ([(0, 0), (1500, 0), (2000, 0), (4000, 0)], {})
 
 
 def laid(roadmap, *places):
-    """The length of the course, the length that it rides both ways, and its notes."""
+    """The length of the course, the length that it rides both ways, and where it meets itself."""
     trace = through_places(roadmap, places)[0]
     both_ways_m = trace.length_m[np.isin(trace.edges, trace.edges ^ 1)].sum() / 2
-    return round(trace.distance_m[-1], -1), round(both_ways_m, -1), HeadOn(roadmap.network, trace).notes()
+    return round(trace.distance_m[-1], -1), round(both_ways_m, -1), HeadOn(roadmap.network, trace).meetings
 
 
 def town(east_m, north_m):
@@ -32,11 +32,11 @@ def test_a_course_goes_round_by_lesser_streets_before_it_turns_back(land):
     assert laid(roadmap, land.at(0, 0), land.at(2000, 250), land.at(4000, 0)) == (4600, 0, [])
 
 
-def test_a_short_dead_end_that_was_asked_for_is_ridden_and_told(land):
+def test_a_short_dead_end_that_was_asked_for_is_ridden(land):
     roadmap = RoadMap.load(land.map(MAIN_ROAD, ([(2000, 0), (2000, 300)], {})))
-    length_m, both_ways_m, (note,) = laid(roadmap, land.at(0, 0), land.at(2000, 200), land.at(4000, 0))
+    length_m, both_ways_m, (meeting,) = laid(roadmap, land.at(0, 0), land.at(2000, 200), land.at(4000, 0))
     assert (length_m, both_ways_m) == (4600, 300)
-    assert "comes back along 0.3 km" in note
+    assert meeting.length_m == pytest.approx(300, abs=1)
 
 
 def test_a_loop_starts_on_its_circuit_and_not_down_a_street_of_the_town(land):

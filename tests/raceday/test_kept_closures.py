@@ -11,6 +11,7 @@ from peloton import Course, InputError
 from peloton.course.course import Mark
 from peloton.course.detour.closures import closed_road, closures_of, keeping
 from peloton.course.on_map import footprint
+from peloton.course.passing import Passing
 from peloton.course.saved import pack_course, unpack_course
 from peloton.formats.racing.closure_text import parse_closure
 from peloton.formats.tracks.nmea import Fix
@@ -20,7 +21,6 @@ from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.round_the_race import RaceDay
-from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.support.plan import plan_support
 from peloton.raceday.traffic.api import closed_for_the_day

@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 
 from peloton import InputError, NoAnswerError, Race, Scenario
+from peloton.course.passing import Passing, Timetable
 from peloton.formats.tracks.gpx import read_gpx
 from peloton.race.recorded.recorder import record_race
 from peloton.race.recorded.saved import open_race, save_race
-from peloton.raceday.clocks import DayClock
-from peloton.raceday.passing import Passing, Timetable
 from peloton.raceday.roadbook.book import make_roadbook
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.screen import Screen
@@ -37,16 +36,16 @@ def scenario(folder, closure, course="laps"):
 def test_the_road_book_has_each_junction_with_its_turn_times_and_marshals():
     course = course_through(town(Column3={"oneway": "yes"}, Column4={"highway": "service"}))
     days = Timetable(*(Passing.steady(9000, speed_mps, 0.8 * speed_mps) for speed_mps in (12.5, 10, 8)))
-    book = make_roadbook(course, days, (), DayClock(), 600, 120)
-    rows = book.on_the_clock(book.rows)[1:]
+    book = make_roadbook(Scenario(course), days)
+    rows = book.on_the_clock(book.rows)[1:-1]
     assert rows.km.to_numpy() == pytest.approx(0.25 + 0.5 * np.arange(16), abs=0.06)
     assert list(rows.text[rows.kind == "turn"]) == [
         f"Turn left onto {name}" for name in ("Column5", "Row5", "Column1", "Row1")
     ]
     assert list(rows.marshals[:4]) == [2, 1, 0, 3]
     assert list(rows.duty[1:3]) == [
-        "Hold traffic on Column3 (right); tape off 1 other opening",
-        "Tape off 2 openings",
+        "Hold Column3 (right); tape 1 opening",
+        "Tape 2 openings",
     ]
     at_2250_m = rows.iloc[4][["slow", "expected", "fast", "closes", "reopens"]]
     assert list(at_2250_m)[:3] == ["12:05", "12:04", "12:03"]

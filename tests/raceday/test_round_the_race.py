@@ -6,10 +6,10 @@ import math
 import numpy as np
 import pytest
 
+from peloton.course.passing import Passing
 from peloton.formats.tracks.nmea import Fix
 from peloton.raceday.navigation.navigator import Navigator
 from peloton.raceday.navigation.round_the_race import RaceDay
-from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
 
 from .gridtown import BLOCK_M, blocks, course_through, degrees, place, town

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from peloton.course.course import Mark
 from peloton.course.detour.closures import closed_road
+from peloton.course.passing import Passing
 from peloton.formats.racing.closure_text import parse_closure
 from peloton.maps.locate import find_place, find_spot
 from peloton.maps.modes import Mode
 from peloton.raceday.clocks import USUAL_START, DayClock
-from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.support.plan import plan_support, share_stops
 

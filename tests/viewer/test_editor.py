@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,9 @@ from peloton.raceday.traffic.editor_traffic import Commuters
 from peloton.raceday.traffic.engine.state import DRIVING
 from peloton.viewer import theme
 from peloton.viewer.editor.view import EditorView
+from peloton.viewer.graphics.drawing import Drawing
 from peloton.viewer.graphics.opengl import open_window
+from peloton.viewer.maps.labels import Labels
 from peloton.viewer.maps.window import MapWindow
 
 METRES = 6000 / 1280  # in a pixel of an empty map
@@ -192,3 +195,17 @@ def test_the_command_opens_an_empty_map_that_can_be_drawn_on_saved_and_left(desk
             editor.kill()
     length_m = RoadMap.load(tmp_path / "new.toml").network.roads["length_m"].sum()
     assert length_m == pytest.approx(2 * abs(NORTH - WEST) * METRES, rel=0.01)
+
+
+def test_streets_and_kilometres_are_written_clear_of_one_another(land, tmp_path):
+    rows = [([(0, north_m), (2000, north_m)], {"name": f"Street {north_m}"}) for north_m in range(0, 400, 10)]
+    (tmp_path / "a.toml").write_text(
+        'places = ["{:.6f},{:.6f}", "{:.6f},{:.6f}"]'.format(*land.at(0, 0), *land.at(2000, 0))
+    )
+    session = EditSession(land.map(*rows), course=str(tmp_path / "a.toml"))
+    view = EditorView(session, Commuters(session, None, 1))
+    labels = Labels(Drawing(view.lettering, 1), view.frame, theme.INK)
+    view.draw_labels(labels)
+    words = {*labels.drawing.words}
+    assert {"km 0.5", "km 1", "km 1.5"} <= words and 10 < sum("Street" in word for word in words) <= len(rows)
+    assert not any(one.overlaps(other) for one, other in combinations(labels.taken, 2))

@@ -76,7 +76,7 @@ def tour(
         dict.fromkeys(
             note
             for day in race.stages
-            for note in (*day.field.notes, *race.notes, *day.course.notes, *day.notes)
+            for note in (*day.field.notes, *race.notes, *day.course.warnings, *day.notes)
         )
     )
     require_range("--stage", race.first_stage if stage is None else stage, race.first_stage, max(race.days))

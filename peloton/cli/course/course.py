@@ -1,4 +1,4 @@
-"""`peloton course`: look at a course, save it, draw it or export it."""
+"""`peloton course`: look at a course, check it, save it, draw it or export it."""
 
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from peloton.base.errors import InputError
+from peloton.base.text import counted
+from peloton.cli.course.check import check
 from peloton.cli.course.recon import recon
 from peloton.cli.options.course import CourseOptions
 from peloton.cli.options.files import never_read
@@ -16,7 +18,7 @@ from peloton.cli.output import Json, console, print_json, print_notes, print_tab
 if TYPE_CHECKING:
     from peloton.course.course import Course
 
-app = typer.Typer(help="Look at a course, save it, draw it or export it.", no_args_is_help=True)
+app = typer.Typer(help="Look at a course, check it, save it, draw it or export it.", no_args_is_help=True)
 
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 
@@ -29,7 +31,7 @@ def _of_picture(metavar: str, text: str, *flags: str) -> Any:
 @with_option_groups
 def info(given: CourseOptions, as_json: Json = False) -> None:
     """Show a course's length, ascent, climbs, sprints, feed zones and sectors."""
-    facts = _facts(given.load())
+    facts = _facts(given.load(every_note=True))
     if as_json:
         print_json(facts)
         return
@@ -38,6 +40,8 @@ def info(given: CourseOptions, as_json: Json = False) -> None:
         f"{facts['distance_m'] / 1000:.1f} km, {facts['ascent_m']:,.0f} m of ascent, "
         f"between {facts['min_height_m']:,.0f} and {facts['max_height_m']:,.0f} m, "
         f"steepest ramp {facts['max_grade_pct']:.0f}%"
+        + f", after {facts['neutral_m'] / 1000:.1f} km of neutral section"
+        * bool(facts["neutral_m"])
     )
     if rows := _itinerary(facts):
         console().print()
@@ -66,7 +70,8 @@ def build(
         raise InputError(f"{output}: the name must end in .course; `course export` writes other formats")
     never_read(output)
     if (length_km, lowest, highest, map_picture, start) == (None,) * 5:
-        _write(given.load(), output, as_json)
+        _write(course := given.load(every_note=True), output, as_json)
+        _note_hazards(course)
         return
     if length_km is None or lowest is None or highest is None:
         raise InputError("a picture of a profile needs all of --length-km, --lowest and --highest")
@@ -99,6 +104,7 @@ def plot(given: CourseOptions, output: Output, as_json: Json = False) -> None:
     _report(course, output, as_json)
 
 
+app.command()(check)
 app.command()(recon)
 
 
@@ -157,6 +163,15 @@ def _traced(
     return course
 
 
+def _note_hazards(course: "Course") -> None:
+    from peloton.course.safety.check import find_hazards
+
+    found = find_hazards(course)
+    print_notes(f"hazard at km {one.distance_m / 1000:.1f}: {one.text}" for one in found if one.serious)
+    if others := sum(not one.serious for one in found):
+        print_notes([f"`peloton course check` lists {counted(others, 'place')} at which to warn the riders"])
+
+
 def _is_saved_course(path: Path) -> bool:
     from peloton.course.load import SAVED_EXTENSIONS
     from peloton.formats.common.files import extension
@@ -181,6 +196,7 @@ def _facts(course: "Course") -> dict[str, Any]:
     return {
         "name": course.name,
         "distance_m": course.distance_m,
+        "neutral_m": course.neutral_m,
         "ascent_m": course.ascent_m,
         "min_height_m": float(grid.height_m.min()),
         "max_height_m": float(grid.height_m.max()),

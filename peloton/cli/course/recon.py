@@ -33,7 +33,7 @@ def recon(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """List the climbs, crosswinds, narrowings and dangerous bends, and describe the last 5 km."""
+    """List the climbs, descents, crosswinds, narrowings and dangerous bends, and the last 5 km."""
     from peloton.course.recon import recon as look_at
     from peloton.course.recon import write_recon
 

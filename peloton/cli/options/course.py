@@ -46,13 +46,18 @@ Travel = Annotated[str, Option("--mode", help="car, bike, gravel, foot, or a uni
 
 
 def load_course(
-    source: str, last_km: float | None, dem: list[Path] | None, map_file: Path | None
+    source: str,
+    last_km: float | None,
+    dem: list[Path] | None,
+    map_file: Path | None,
+    *,
+    every_note: bool = False,
 ) -> "Course":
-    """Load a course, and say what was mended or guessed on the way."""
+    """Load a course, and say what was guessed on the way; with `every_note`, how it was cleaned too."""
     from peloton.course.course import Course
 
     course = Course.load(source, last_km=last_km, dem=dem, roadmap=map_file)
-    print_notes(course.notes)
+    print_notes(course.notes if every_note else course.warnings)
     return course
 
 
@@ -65,9 +70,9 @@ class CourseOptions:
     dem: Dem = None
     map_file: MapFile = None
 
-    def load(self) -> "Course":
+    def load(self, *, every_note: bool = False) -> "Course":
         """Open the course, and print its notes."""
-        return load_course(self.source, self.last_km, self.dem, self.map_file)
+        return load_course(self.source, self.last_km, self.dem, self.map_file, every_note=every_note)
 
 
 def load_map(source: Path, dem: list[Path] | None, close: list[str] | None) -> "RoadMap":

@@ -178,7 +178,7 @@ class PlanOptions:
         if not (found := scenario_file_of(self.course)):
             return load_course(self.course, self.last_km, self.dem, self.map_file), day
         scenario = Scenario.load(self.course, last_km=self.last_km, dem=self.dem, roadmap=self.map_file)
-        print_notes([*scenario.course.notes, *scenario.notes])
+        print_notes([*scenario.course.warnings, *scenario.notes])
         path, written = found
         if written.weather and written.weather.forecast:
             day["forecast"] = self.forecast or beside(path, written.weather.forecast)

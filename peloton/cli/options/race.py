@@ -105,7 +105,7 @@ class RaceOptions:
             standings=self.standings,
             directors=parse_directors(self.director),
         )
-        print_notes([*scenario.course.notes, *scenario.field.notes, *scenario.notes])
+        print_notes([*scenario.course.warnings, *scenario.field.notes, *scenario.notes])
         return scenario
 
     def command(self, name: str, course: str) -> str:

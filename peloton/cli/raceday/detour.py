@@ -6,12 +6,12 @@ from typer import Option
 
 from peloton.base.errors import InputError, NoAnswerError
 from peloton.base.files import PICTURES
-from peloton.base.text import clock, listed, percent
+from peloton.base.text import clock, counted, listed, percent
 from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import CLOSURE_HELP, Days, Start, start_of
+from peloton.cli.options.raceday import CLOSURE_HELP, DayOptions, Days, SpeedKmh, Start, note_usual_start
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
@@ -35,6 +35,7 @@ def detour(
     width: Annotated[float, Option(metavar="M", help="The narrowest road that will do.")] = 4.0,
     outputs: Annotated[Outputs, output_option("the new course (.course, .gpx) or a picture")] = None,
     start: Start = None,
+    speed_kmh: SpeedKmh = None,
     runs: Days = 12,
     as_json: Json = False,
 ) -> None:
@@ -44,8 +45,9 @@ def detour(
 
     require_outputs((outputs, _COURSES + PICTURES), reading=[course, *options.files])
     timed = any(text.starts or text.ends for text in [*map(parse_closure, close)])
-    scenario = options.load(course)
-    start_time = start_of(scenario, start, matters=timed)
+    scenario = DayOptions(start, speed_kmh).applied(options.load(course), timed=False)
+    if timed:
+        note_usual_start(scenario)
     try:
         with workers.working() as working:
             found = find_detours(
@@ -53,7 +55,6 @@ def detour(
                 close,
                 alternatives=max(choose, _SHOWN),
                 width_m=width,
-                start_time=start_time,
                 runs=runs,
                 seed=options.seed,
                 **working,
@@ -106,12 +107,18 @@ def _facts(way: "Detour") -> dict[str, Any]:
     return {
         "distance_m": way.course.distance_m,
         **{name: getattr(way, name) for name in figures},
+        "hazards": json_rows(way.hazards),
         "marks": json_rows(way.marks),
         "diversions": [
             {name: getattr(one, name) for name in ("closure", "start_m", "end_m", "was_m", "via")}
             for one in way.course.diversions
         ],
     }
+
+
+def _hazards(way: "Detour") -> list[str]:
+    serious = int(way.hazards["serious"].sum())
+    return [counted(serious, "serious hazard")] * bool(serious)
 
 
 def _print(way: "Detour", ways: "tuple[Detour, ...]") -> None:
@@ -128,13 +135,18 @@ def _print(way: "Detour", ways: "tuple[Detour, ...]") -> None:
                 f"{'-' if one.extra_s <= -0.5 else '+'}{clock(abs(one.extra_s))}",
                 percent(one.kept_frac),
                 listed([*dict.fromkeys(name for part in one.course.diversions for name in part.via)], 3),
-                "; ".join(one.warnings),
+                "; ".join([*_hazards(one), *one.warnings]),
             ]
             for number, one in enumerate(ways, 1)
         ),
     )
     if len(ways) > 1:
         console().print("* is taken; --choose N takes another.")
+    if len(way.hazards):
+        console().print("\nNew hazards")
+        print_table(
+            [">", ""], ([f"km {row.distance_m / 1000:.1f}", row.text] for row in way.hazards.itertuples())
+        )
     if len(way.marks):
         console().print()
         print_table(

@@ -1,6 +1,5 @@
 """`peloton navigate`: the team car's screen, in the terminal or in a window."""
 
-import datetime
 import signal
 import time
 from collections.abc import Iterator
@@ -17,7 +16,8 @@ from peloton.base.files import SCREENSHOTS
 from peloton.cli.options.course import Close, Dem, LastKm, MapSource, load_map
 from peloton.cli.options.files import require_outputs
 from peloton.cli.options.groups import with_option_groups
-from peloton.cli.options.raceday import After, Before, Days
+from peloton.cli.options.race import FieldSource
+from peloton.cli.options.raceday import DayOptions, Days
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, json_rows, print_json, print_notes
 
@@ -45,38 +45,33 @@ class RaceDayOptions:
             rich_help_panel=_RACE,
         ),
     ] = None
-    start: Annotated[
-        str | None,
-        Option(metavar="HH:MM", help="By this computer's clock, or as 13:05+02:00.", rich_help_panel=_RACE),
-    ] = None
-    before: Before = 10.0
-    after: After = 2.0
+    field: FieldSource = None
     runs: Days = 12
     seed: Annotated[
         int, Option(metavar="N", help="The same seed gives the same races.", rich_help_panel=_RACE)
     ] = 1
     last_km: LastKm = None
 
-    def load(self, roadmap: "RoadMap", dem: list[Path] | None) -> "RaceDay":
-        """Race the course, and give its rolling closure."""
-        from peloton.formats.common.times import parse_start
+    def load(self, roadmap: "RoadMap", dem: list[Path] | None, arranged: DayOptions) -> "RaceDay":
+        """Race the course, and give its closures."""
         from peloton.race.scenario import Scenario
         from peloton.raceday.navigation.api import race_day
 
-        start = None if self.start is None else parse_start(self.start)
-        start = start.timetz() if isinstance(start, datetime.datetime) else start
-        scenario = Scenario.load(str(self.course), last_km=self.last_km, dem=dem, roadmap=roadmap)
-        print_notes(scenario.course.notes)
+        scenario = Scenario.load(
+            str(self.course), last_km=self.last_km, dem=dem, roadmap=roadmap, field=self.field
+        )
+        print_notes([*scenario.course.warnings, *scenario.field.notes, *scenario.notes])
         with WorkerOptions().working() as working:
-            return race_day(
-                roadmap, scenario, start, 60 * self.before, 60 * self.after, self.runs, self.seed, **working
-            )
+            day = race_day(roadmap, arranged.applied(scenario), self.runs, self.seed, **working)
+        print_notes([day.basis])
+        return day
 
 
 @with_option_groups
 def navigate(
     source: MapSource,
     race: RaceDayOptions,
+    arranged: DayOptions,
     to: Annotated[
         str | None, Option(metavar="PLACE", help="A name on the map, or LAT,LON; in the window, a click.")
     ] = None,
@@ -115,7 +110,7 @@ def navigate(
         raise InputError(
             "--speed and --at-s are for a --log in the --window, and --screenshot is for a --log"
         )
-    if race.course is None and race != RaceDayOptions():
+    if race.course is None and (race, arranged) != (RaceDayOptions(), DayOptions()):
         raise InputError("--start and the other options of a race go with --course")
     require_range("--speed", speed, 0.1, 100)
     require_outputs((screenshot, SCREENSHOTS))
@@ -131,7 +126,7 @@ def navigate(
             feed = stack.enter_context(Receiver(str(port), baud))
             seconds = iter(())
         if race.course is not None:
-            navigator.avoid(race.load(navigator.roadmap, dem))
+            navigator.avoid(race.load(navigator.roadmap, dem, arranged))
         if window or screenshot:
             if log and len([*map(navigator.take, islice(seconds, at_s + 1))]) <= at_s:
                 raise InputError(f"{log}: ends before second {at_s:,}; give a smaller --at-s")

@@ -10,10 +10,9 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from peloton.base.text import clock
 from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.navigator import Guidance
-from peloton.raceday.navigation.wording import how_far, race_clock, to_go, warning, whereabouts
+from peloton.raceday.navigation.wording import how_far, moment, race_clock, to_go, warning, whereabouts
 
 Show = Callable[[Guidance, str], None]  # with the receiver's trouble, if any
 
@@ -99,4 +98,4 @@ class _Transcript:
         lines += [f"{how_far(action):>8}  {action.text}" for action in fresh]
         self._status, self._told, self._last = status, set(due), now
         for line in lines:
-            print(f"{clock(now.time_s):>7}  {line[0].upper()}{line[1:]}", file=self._file, flush=True)
+            print(f"{moment(now):>7}  {line[0].upper()}{line[1:]}", file=self._file, flush=True)

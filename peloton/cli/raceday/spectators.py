@@ -1,9 +1,7 @@
 """`peloton spectators`: whether the crowd, the mail and the goods reach the roadside before the race."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +13,7 @@ from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import ClosureOptions
+from peloton.cli.options.raceday import DayOptions, Days
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, print_json, print_notes
 from peloton.cli.raceday.spectators_report import day_facts, print_day
@@ -30,9 +28,11 @@ class VehicleOptions:
     """What runs, and how much it carries."""
 
     gtfs: Annotated[
-        list[Path], _option("FILE", "A GTFS feed, as a zip or a folder; repeatable.", panel="Vehicles")
-    ]
-    shuttles: Annotated[Path | None, _option("FILE.csv", "Shuttles to add.", panel="Vehicles")] = None
+        list[Path] | None, _option("FILE", "A GTFS feed, as a zip or a folder; repeatable.", panel="Vehicles")
+    ] = None
+    shuttles: Annotated[
+        Path | None, _option("FILE.csv", "Shuttles, beside feeds or alone.", panel="Vehicles")
+    ] = None
     capacity: Annotated[
         int | None, _option("N", "People a vehicle; by default by its mode.", panel="Vehicles")
     ] = None
@@ -76,33 +76,38 @@ class JourneyOptions:
 @with_option_groups
 def spectators(
     course: CourseSource,
-    start: Annotated[str, Option(metavar="DATETIME", help="The start, in local time: 2025-07-13T13:05.")],
     crowd: CrowdOptions,
     vehicles: VehicleOptions,
     journeys: JourneyOptions,
     options: RaceOptions,
-    closure: ClosureOptions,
+    arranged: DayOptions,
     workers: WorkerOptions,
     at_km: Annotated[
         list[float] | None, Option(metavar="N", help="A viewing point; repeatable. By default every km.")
     ] = None,
     full: Annotated[bool, Option("--full", help="List every line and stop, not only the first few.")] = False,
     outputs: Annotated[Outputs, output_option("every traveller (.csv, .parquet) or a map")] = None,
+    runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """See whether the crowd reaches the roadside by public transport, and where shuttles are needed."""
     import pandas as pd
 
+    from peloton.formats.common.times import parse_start
     from peloton.plots.spectators import spectators_figure
+    from peloton.raceday.day import clock_of
     from peloton.raceday.spectators.api import spectators
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, vehicles.shuttles, *options.files])
-    begins, carry, scenario = _start(start), _rooms(vehicles.carry or []), options.load(course)
+    if arranged.start is not None and parse_start(arranged.start).tzinfo:
+        raise InputError(
+            f"--start takes a local time with no zone, as 2025-07-13T13:05, not {arranged.start!r:.40}"
+        )
+    carry, scenario = _rooms(vehicles.carry or []), arranged.applied(options.load(course))
     with workers.working() as working:
         day = spectators(
             scenario,
-            vehicles.gtfs,
-            start_time=begins,
+            vehicles.gtfs or (),
             people=crowd.people,
             mail=crowd.mail,
             goods=crowd.goods,
@@ -119,31 +124,16 @@ def spectators(
             max_stops=journeys.max_stops,
             effort=journeys.effort,
             seed=options.seed,
-            **closure.keywords,
+            runs=runs,
             **working,
         )
     print_notes(day.notes)
     travellers = pd.concat([report.travellers for report in day.reports.values()])
-    write_outputs(outputs, table=travellers, figure=lambda: spectators_figure(scenario.course, day, begins))
+    write_outputs(outputs, table=travellers, figure=lambda: spectators_figure(scenario, day))
     if as_json:
         print_json(day_facts(day))
     else:
-        print_day(day, begins, full)
-
-
-def _start(text: str) -> datetime:
-    from peloton.formats.common.times import parse_start
-
-    with suppress(InputError):
-        if (
-            isinstance(start := parse_start(text), datetime)
-            and not start.tzinfo
-            and 1900 <= start.year < 3000
-        ):
-            return start
-    raise InputError(
-        f"--start takes a date and a local time with no zone, as 2025-07-13T13:05, not {text!r:.40}"
-    )
+        print_day(day, clock_of(scenario), full)
 
 
 def _rooms(texts: list[str]) -> dict[str, dict[str, int]]:

@@ -1,15 +1,15 @@
 """The report of `peloton spectators`, for a person or as JSON."""
 
 import math
-from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from peloton.base.text import clock, later, percent
+from peloton.base.text import clock, percent
 from peloton.cli.output import console, json_rows, print_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from peloton.raceday.clocks import DayClock
     from peloton.raceday.spectators.day import Day
     from peloton.raceday.spectators.report import Report
 
@@ -21,7 +21,13 @@ def day_facts(day: "Day") -> dict[str, Any]:
     facts = {cargo: (len(report.travellers), _facts(report)) for cargo, report in day.reports.items()}
     people, rest = facts.pop("people")
     others = {cargo: {"consignments": count, **more} for cargo, (count, more) in facts.items()}
-    return {"people": people, **rest, "mail": others.get("mail"), "goods": others.get("goods")}
+    return {
+        "people": people,
+        **rest,
+        "basis": day.basis,
+        "mail": others.get("mail"),
+        "goods": others.get("goods"),
+    }
 
 
 def _facts(report: "Report") -> dict[str, Any]:
@@ -35,9 +41,10 @@ def _facts(report: "Report") -> dict[str, Any]:
     }
 
 
-def print_day(day: "Day", start: datetime, full: bool) -> None:
+def print_day(day: "Day", day_clock: "DayClock", full: bool) -> None:
     """Print each cargo's fates, and its tables by viewing point, line and stop."""
     told = [(cargo, report) for cargo, report in day.reports.items() if len(report.travellers)]
+    console().print(f"The race starts at {day_clock.start:%H:%M}. {day.basis}\n")
     for number, (cargo, report) in enumerate(told):
         count, fates = len(report.travellers), report.fates
         what = "people" if cargo == "people" else f"consignments of {cargo}"
@@ -48,20 +55,20 @@ def print_day(day: "Day", start: datetime, full: bool) -> None:
             f"before the race. Late: {fates['late']:,}. Left behind: {fates['left_behind']:,}. "
             f"No route: {fates['no_route']:,}.\n"
         )
-        _print_points(report.points, start)
+        _print_points(report.points, day_clock)
         _print_lines(report.lines, full)
         _print_stops(report.stops, full)
     if not full:
         console().print("\n--full lists every line and stop, and -o map.png draws them.")
 
 
-def _print_points(points: "pd.DataFrame", start: datetime) -> None:
+def _print_points(points: "pd.DataFrame", day_clock: "DayClock") -> None:
     print_table(
         [">km", "first rider", ">stops near", ">in time", ">late", ">left behind", ">no route", ">mean wait"],
         (
             [
                 f"{row.distance_m / 1000:.1f}",
-                f"{later(start.time(), row.first_rider_s):%H:%M}",
+                day_clock.early(row.first_rider_s),
                 *_counts(row.stops, row.in_time, row.late, row.left_behind, row.no_route),
                 _duration(row.mean_wait_s),
             ]

@@ -13,7 +13,7 @@ from peloton.cli.options.course import CourseSource
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
 from peloton.cli.options.groups import with_option_groups
 from peloton.cli.options.race import RaceOptions
-from peloton.cli.options.raceday import Close, ClosureOptions, Start, start_of
+from peloton.cli.options.raceday import Close, DayOptions, Days, note_usual_start
 from peloton.cli.options.workers import WorkerOptions
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
@@ -28,7 +28,7 @@ def support(
     course: CourseSource,
     base: Annotated[str, Option(metavar="PLACE", help="Where the cars are at first: a name, or LAT,LON.")],
     options: RaceOptions,
-    closure: ClosureOptions,
+    arranged: DayOptions,
     workers: WorkerOptions,
     stop: Annotated[
         list[str] | None, Option(metavar="KM", help="KM or KM=NAME; repeatable. By default the feed zones.")
@@ -40,17 +40,18 @@ def support(
     full: Annotated[bool, Option("--full", help="Print every turn of each route.")] = False,
     outputs: Annotated[Outputs, output_option("each car's route (.gpx, .geojson) or a map")] = None,
     close: Close = None,
-    start: Start = None,
+    runs: Days = 12,
     as_json: Json = False,
 ) -> None:
     """Plan support cars round the rolling closure. Needs --map."""
     from peloton.formats.common.times import parse_time_of_day
-    from peloton.raceday.clocks import DayClock
+    from peloton.raceday.day import clock_of
     from peloton.raceday.support import api
 
     require_outputs((outputs, (".gpx", ".geojson", *PICTURES)), reading=[course, *options.files])
-    stops_m, scenario = _stops_m(stop or ()), options.load(course)
-    day = DayClock(start_of(scenario, start))
+    stops_m, scenario = _stops_m(stop or ()), arranged.applied(options.load(course))
+    day = clock_of(scenario)
+    note_usual_start(scenario)
     with workers.working() as working:
         plan = api.support(
             scenario,
@@ -59,18 +60,16 @@ def support(
             cars=cars,
             close=close or (),
             leave_s=day.race_time_s(parse_time_of_day(leave)) if leave else 0.0,
-            start_time=day.start,
+            runs=runs,
             seed=options.seed,
-            **closure.keywords,
             **working,
         )
     for output in outputs or ():
         _write(output, scenario.course, plan, day)
     if as_json:
         routes = [_facts(car) for car in plan.cars]
-        print_json(
-            {"stops": json_rows(plan.stops), "points": routes[0]["points"] if routes else [], "cars": routes}
-        )
+        told = {"start": f"{day.start:%H:%M}", "basis": plan.basis, "stops": json_rows(plan.stops)}
+        print_json({**told, "points": routes[0]["points"] if routes else [], "cars": routes})
     else:
         _print(plan, day, full)
 
@@ -120,6 +119,7 @@ def _print(plan: "SupportPlan", day: "DayClock", full: bool) -> None:
     by_cars = f", by {cars} car{'s' * (cars > 1)}" * bool(cars)
     console().print(
         f"Stops that can be made: {served} of {len(plan.stops)}{by_cars}. Margins are for a fast day.\n"
+        f"{plan.basis}\n"
     )
     print_table(
         [

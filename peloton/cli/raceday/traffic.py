@@ -10,7 +10,9 @@ from peloton.base.files import PICTURES, SCREENSHOTS, TABLES
 from peloton.base.text import clock
 from peloton.cli.options.course import Dem, LastKm
 from peloton.cli.options.files import Outputs, output_option, require_outputs, write_outputs
-from peloton.cli.options.raceday import After, Before
+from peloton.cli.options.groups import with_option_groups
+from peloton.cli.options.race import FieldSource
+from peloton.cli.options.raceday import DayOptions, note_usual_start
 from peloton.cli.output import Json, console, json_rows, print_json, print_notes, print_table
 
 if TYPE_CHECKING:
@@ -24,8 +26,10 @@ _WORST, _MOST_HOURS = 12, 5
 _LISTED_S = 60.0  # that cars must lose together on a road in an hour, for it to be listed
 
 
+@with_option_groups
 def traffic(
     source: Annotated[Path, Argument(metavar="MAP", help="An OpenStreetMap extract, or a file of edits.")],
+    arranged: DayOptions,
     cars: Annotated[
         int | None, Option(metavar="N", help="Draw so many trips from the map, over two hours.")
     ] = None,
@@ -40,20 +44,10 @@ def traffic(
         str | None,
         Option("--course", metavar="COURSE", help="A course or a scenario.", rich_help_panel=_RACE),
     ] = None,
-    field: Annotated[
-        str | None,
-        Option(
-            "--field",
-            metavar="FIELD",
-            help="worldtour (the default), women, club, or a CSV start list.",
-            rich_help_panel=_RACE,
-        ),
-    ] = None,
+    field: FieldSource = None,
     whole_race: Annotated[
         bool, Option("--whole-race", help="Send --cars for as long as roads are shut.", rich_help_panel=_RACE)
     ] = False,
-    before: Before = 10.0,
-    after: After = 2.0,
     last_km: LastKm = None,
     dem: Dem = None,
     outputs: Annotated[
@@ -74,7 +68,7 @@ def traffic(
     """Drive cars over a map, and report how long a race makes them wait, by road and hour."""
     from peloton.course.surroundings import Surroundings
     from peloton.maps.roadmap import RoadMap
-    from peloton.raceday.traffic.api import traffic_simulation
+    from peloton.raceday.traffic.api import race_closure, traffic_simulation
     from peloton.raceday.traffic.day import Traffic
 
     live = window or screenshot is not None
@@ -86,8 +80,10 @@ def traffic(
         raise InputError("--field says who races; add --course")
     if at_min is not None and not live:
         raise InputError("--at-min is where the picture starts; add --window or --screenshot")
-    for flag, minutes in (("--before", before), ("--after", after)):
-        require_range(flag, minutes, 0, 1440, "minutes")
+    for flag, minutes in (("--before", arranged.before), ("--after", arranged.after)):
+        require_range(flag, minutes or 0, 0, 1440, "minutes")
+    if (arranged.start, arranged.speed_kmh) != (None, None) and not course:
+        raise InputError("--start and --speed-kmh are those of a race; add --course")
     require_range("--at-min", at_min or 0, -1440, 2880)
     require_outputs(
         (outputs, TABLES + PICTURES),
@@ -98,28 +94,35 @@ def traffic(
 
     roadmap = RoadMap.load(source)
     around = Surroundings.of(dem, roadmap)
-    scenario = None
+    closure, basis = None, ""
     if course:
         from peloton.race.scenario import Scenario
 
         scenario = Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap, field=field)
-        print_notes([*scenario.course.notes, *scenario.field.notes])
+        print_notes([*scenario.course.warnings, *scenario.field.notes, *scenario.notes])
+        scenario = arranged.applied(scenario)
+        note_usual_start(scenario)
+        closure, basis = race_closure(roadmap, scenario, seed)
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
-    with traffic_simulation(roadmap, cars, trips, scenario, seed, 60 * before, 60 * after, whole_race) as run:
+    with traffic_simulation(roadmap, cars, trips, closure, seed, whole_race) as run:
         closed = run.closure.closed_to_cars if run.closure else ()
-        print_notes([*(f"closed {one.name}, as the course says" for one in closed), *run.trips.notes])
+        print_notes(
+            [*(f"closed {one.name}, as the day's description says" for one in closed), *run.trips.notes]
+        )
         if live:
             from peloton.viewer.maps.traffic import show_traffic
 
             show_traffic(run, around.dem, None if at_min is None else 60 * at_min, screenshot)
             return
-        day = Traffic.of(run)
+        day = Traffic.of(run, basis)
     write_outputs(outputs, table=day.roads, figure=lambda: _figure(day, around))
     write_outputs(each_trip, table=day.trips)
     if as_json:
         listed = day.roads[day.roads[["delay_s", "delay_without_race_s"]].max(axis=1) >= _LISTED_S]
         keys = ("cars", "arrived", "no_route", "mean_trip_s", "mean_delay_s")
-        print_json({key: getattr(day, key) for key in keys} | {"roads": json_rows(listed)})
+        print_json(
+            {key: getattr(day, key) for key in keys} | {"basis": basis or None, "roads": json_rows(listed)}
+        )
     else:
         _print_summary(day)
         _print_roads(day)
@@ -155,7 +158,7 @@ def _print_summary(day: "Traffic") -> None:
                 f"It costs {len(delayed_s):,} of the drivers over a minute: half of them under "
                 f"{clock(delayed_s.median())}, and the unluckiest {clock(delayed_s.max())}."
             )
-    console().print("\n".join(lines))
+    console().print("\n".join(filter(None, [*lines, day.basis])))
 
 
 def _print_roads(day: "Traffic") -> None:
@@ -180,7 +183,7 @@ def _print_roads(day: "Traffic") -> None:
         f"\nWaits on the worst roads, and the hours that all their cars lose in each hour{remark}:\n"
     )
     print_table(
-        ["road", "near", ">cars", ">mean", ">longest", *(f">{hour} to {hour + 1} h" for hour in hours)],
+        ["road", "near", ">cars", ">mean", ">longest", *(f">from {day.hour_starts(hour)}" for hour in hours)],
         (
             [
                 *(row.road, row.near, f"{row.cars:,}"),

@@ -56,6 +56,7 @@ def build_course(road: Road, signs: list[Sign], layout: Layout, notes: list[str]
         notes = [*notes, f"the race starts at the waypoint for kilometre zero, {zero_m / 1000:.1f} km in"]
     signed, sign_notes = layout_of_signs(signs, zero_m, road.length_m)
     layout = _merged(signed, layout)
+    neutral = road.section(0, zero_m) if zero_m >= SHORTEST_M else None
     road = road.section(zero_m, road.length_m)
     laps = _laps(road, layout)
     road = _paved(road, layout, laps)
@@ -70,6 +71,7 @@ def build_course(road: Road, signs: list[Sign], layout: Layout, notes: list[str]
         layout.time_trial,
         (*notes, *sign_notes, *climb_notes),
         layout.one_day,
+        neutral=neutral,
     )
 
 

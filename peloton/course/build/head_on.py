@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from peloton.base.arrays import Floats
-from peloton.base.text import at_km
 from peloton.maps.network import Network
 from peloton.maps.trace import Trace
 from peloton.routing.graph import Indices, indices
@@ -38,27 +37,17 @@ class HeadOn:
     """
 
     def __init__(self, network: Network, trace: Trace) -> None:
-        self._from_m = trace.distance_m
+        from_m = trace.distance_m
         (same, same_m), (beside, beside_m) = _same_road(network, trace), _side_by_side(network, trace)
         against, met_m = np.where(same >= 0, same, beside), np.where(same >= 0, same_m, beside_m)
         met = indices(np.flatnonzero(against >= 0))
-        breaks = np.flatnonzero(self._from_m[met[1:]] - self._from_m[met[:-1] + 1] > _BREAK_M) + 1
+        breaks = np.flatnonzero(from_m[met[1:]] - from_m[met[:-1] + 1] > _BREAK_M) + 1
         self.meetings = [
             Meeting(indices(against[back]), back, float(met_m[back].sum()))
             for back in np.split(met, breaks)
             if (same[back] >= 0).any() or met_m[back].sum() > _LEAST_BESIDE_M
         ]
         self.length_m = sum(meeting.length_m for meeting in self.meetings)
-
-    def notes(self) -> list[str]:
-        """A warning that says where riders can meet, if they can."""
-        if not self.meetings:
-            return []
-        where = at_km([float(self._from_m[meeting.back[0]]) for meeting in self.meetings])
-        return [
-            f"from {where} the course comes back along {max(self.length_m / 1000, 0.1):.1f} km of its own "
-            "road, where riders can meet head-on; name a place on another road to avoid that"
-        ]
 
 
 def _same_road(network: Network, trace: Trace) -> tuple[Indices, Floats]:

@@ -1,6 +1,7 @@
 """From a line of points to a road with smooth bends, clean heights and steady widths."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats
 from peloton.base.geometry import Plane, along_m, steps_m
 from peloton.course.build.bends import smooth_road
+from peloton.course.footprint import Footprint
 from peloton.course.road import (
     NARROWEST_M,
     STEP_M,
@@ -93,4 +95,5 @@ def road_of_trace(network: Network, trace: Trace, dem: Sequence[Path]) -> tuple[
     """Build the road along a way through a map, with notes. With no raster it is level."""
     level = None if dem else (trace.distance_m[[0, -1]], np.zeros(2))
     road, notes = road_of_line(centreline_of_trace(network, trace), dem, level)
+    road = replace(road, under=Footprint.along(trace, 0, road.length_m))
     return road, notes if dem else ["the course is level; give it heights with --dem"]

@@ -10,6 +10,7 @@ from peloton.base.text import at_km
 from peloton.course.build.line import Centreline, centreline_of_trace
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
+from peloton.course.footprint import Footprint
 from peloton.course.on_map import matched_stretches
 from peloton.maps.roadmap import RoadMap
 
@@ -17,12 +18,14 @@ _NOTED_GAP_M = 200.0
 _SUMMIT_M = 400.0  # a climb takes the name of a place this near its top
 
 
-def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Centreline, Floats, list[str]]:
+def onto_roads(
+    roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats
+) -> tuple[Centreline, Floats, Footprint, list[str]]:
     """Put a track onto the roads that it followed.
 
-    Returns the line, the distance along it to each point of the track, and notes.
+    Returns the line, the distance along it to each point of the track, the roads under it, and notes.
     """
-    matches, track_m = matched_stretches(roadmap, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
+    matches, track_m = matched_stretches(roadmap.prepared, lat_deg, lon_deg), along_m(lat_deg, lon_deg)
     starts = [0, *(match.fixes[-1] + 1 for match in matches)]
     stops = [*(match.fixes[0] for match in matches), len(lat_deg)]
     parts = [Centreline.plain(lat_deg[: stops[0]], lon_deg[: stops[0]])]
@@ -40,7 +43,9 @@ def onto_roads(roadmap: RoadMap, lat_deg: Floats, lon_deg: Floats) -> tuple[Cent
     gaps_m = ends_m[np.ptp(ends_m, axis=1) > _NOTED_GAP_M]
     note = f"{np.diff(gaps_m).sum() / 1000:.1f} km follow no road of the map and are kept as drawn"
     notes = [f"{note}, from {at_km(gaps_m[:, 0])}"] if len(gaps_m) else []
-    return line, np.interp(track_m, track_m[fixes], known_m), notes
+    laid = zip(matches, fixes_m, strict=True)
+    under = Footprint.joined([Footprint.along(match.trace, at_m[0], at_m[-1]) for match, at_m in laid])
+    return line, np.interp(track_m, track_m[fixes], known_m), under, notes
 
 
 def name_climbs(roadmap: RoadMap, course: Course) -> Course:

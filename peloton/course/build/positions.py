@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, running_median, runs
 from peloton.base.geometry import EARTH_RADIUS_M, along_m, apart_m, steps_m
-from peloton.base.text import at_km, counted
+from peloton.base.text import Routine, at_km, counted
 
 _LEAST_STEP_M = 6.0  # about the scatter of a GPS fix
 _JUMP_M, _JUMP_STEPS = 60.0, 8.0  # a jump is this long, and this many times the steps round it
@@ -27,15 +27,15 @@ def sound_positions(lat_deg: Floats, lon_deg: Floats) -> tuple[NDArray[np.intp],
     wild = _wild(lat_deg[kept], lon_deg[kept])
     dropped, kept = kept[wild], kept[~wild]
     distance_m = along_m(lat_deg[kept], lon_deg[kept])
-    notes = []
+    notes: list[str] = []
     if dropped.size:
         where = at_km(np.interp(dropped, kept, distance_m))
-        notes.append(f"dropped {counted(len(dropped), 'point')} far off the road at {where}")
+        notes.append(Routine(f"dropped {counted(len(dropped), 'point')} far off the road at {where}"))
     spur = _spurs(lat_deg[kept], lon_deg[kept], distance_m)
     if spur.any():
         spurs = runs(spur)
         where = at_km(distance_m[start] for start, _ in spurs)
-        notes.append(f"cut off {counted(len(spurs), 'short spur')} into a side road at {where}")
+        notes.append(Routine(f"cut off {counted(len(spurs), 'short spur')} into a side road at {where}"))
         kept = kept[~spur]
         distance_m = along_m(lat_deg[kept], lon_deg[kept])
     step_m = np.diff(distance_m)

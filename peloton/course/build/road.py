@@ -1,5 +1,7 @@
 """From a raw track to a clean road."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from peloton.base.geometry import along_m
@@ -28,10 +30,11 @@ def road_of_track(track: Track, around: Surroundings = NOTHING) -> tuple[Road, l
     line = Centreline.plain(track.lat_deg[kept], track.lon_deg[kept])
     distance_m = along_m(line.lat_deg, line.lon_deg)
     require_length(distance_m[-1])
+    under = None
     if around.roadmap:
         from peloton.course.build.on_roads import onto_roads
 
-        line, distance_m, map_notes = onto_roads(around.roadmap, line.lat_deg, line.lon_deg)
+        line, distance_m, under, map_notes = onto_roads(around.roadmap, line.lat_deg, line.lon_deg)
         notes += map_notes
     road, height_notes = road_of_line(line, around.dem, (distance_m, track.height_m[kept]))
-    return road, [*track.notes, *notes, *height_notes]
+    return replace(road, under=under), [*track.notes, *notes, *height_notes]

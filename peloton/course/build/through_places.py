@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from peloton.base.errors import InputError
-from peloton.base.geometry import apart_m
+from peloton.base.geometry import apart_m, steps_m
+from peloton.course.build.finish_line import with_straight_finish
 from peloton.course.build.head_on import HeadOn, Meeting
 from peloton.maps.journey import NoRouteError
 from peloton.maps.locate import NEAR_M, Where, find_place, find_spot
@@ -23,6 +24,7 @@ from peloton.routing.graph import Indices
 MAX_PLACES = 500
 
 _TOWN_M, _OUTSKIRTS_M = 600.0, 1000.0  # from its centre
+_SAME_SPOT_M = 1.0
 _SHORT_CUT_M = 150.0  # of new road, that may be taken to spare a loop in a town
 _SPUR_FACTOR = 4.0  # a spur is at most this many times as long as a place is wide, there and back
 # Estimates. A road that is ridden both ways is made so many times dearer, and dearer again by so much in
@@ -39,13 +41,22 @@ def through_places(roadmap: RoadMap, wheres: Sequence[Where]) -> tuple[Trace, li
     spots = [find_spot(roadmap.prepared, stop, Mode.BIKE) for stop in stops]
     planner = roadmap.planner(Mode.BIKE, "race")
     if trace := planner.trace(spots):
-        return _Itinerary(planner, stops, spots).untangled(trace), stops
+        trace = _Itinerary(planner, stops, spots).untangled(trace)
+        if _is_town(stops[-1]):
+            trace = with_straight_finish(planner.network, trace, stops[-1], loop=_is_loop(planner, trace))
+        return trace, stops
     at = next((at for at, pair in enumerate(pairwise(spots)) if not planner.trace(pair)), 0)
     raise NoRouteError(f"no route for a road bicycle from {stops[at].name} to {stops[at + 1].name}")
 
 
 def _is_town(place: Place) -> bool:
     return place.kind not in ("", "pass", "street")
+
+
+def _is_loop(planner: Planner, trace: Trace) -> bool:
+    """Whether a way ends where it began, and can ride on from there without turning back."""
+    ends = planner.network.locate(trace.edges[[0, -1]], [trace.start_m[0], trace.end_m[-1]])
+    return bool(steps_m(*ends)[0] < _SAME_SPOT_M and trace.edges[0] != trace.edges[-1] ^ 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +68,17 @@ class _Itinerary:
     def untangled(self, trace: Trace) -> Trace:
         """Spurs into the middle of a town go first. Then other roads are tried, and last the outskirts."""
         trace = self._by_other_roads(self._tidied(trace))
-        return self._without_stem(self._without_spurs(trace, _OUTSKIRTS_M))
+        trace = self._without_spurs(trace, _OUTSKIRTS_M)
+        ways = trace, self._through_towns(trace, _OUTSKIRTS_M)
+        return self._without_stem(min(ways, key=self._tangles))
+
+    def _tangles(self, trace: Trace) -> tuple[float, int]:
+        """The length that a way rides against itself, and how often it comes to a junction again."""
+        junctions = self.planner.network.head[trace.edges]
+        return HeadOn(self.planner.network, trace).length_m, len(junctions) - len(np.unique(junctions))
 
     def _tidied(self, trace: Trace) -> Trace:
-        return self._without_spurs(self._through_towns(trace), _TOWN_M)
+        return self._without_spurs(self._through_towns(trace, _TOWN_M), _TOWN_M)
 
     def _by_other_roads(self, trace: Trace) -> Trace:
         """A race does not come back the way it went, if another road spares it most of that."""
@@ -98,12 +116,12 @@ class _Itinerary:
         finally:
             self.planner.set_costs(edges, costs)
 
-    def _through_towns(self, trace: Trace) -> Trace:
+    def _through_towns(self, trace: Trace, town_m: float) -> Trace:
         """A race passes through a town; it does not ride a loop to the middle, but at a road's end."""
         planner = self.planner
         for town in filter(_is_town, dict.fromkeys(self.stops[1:-1])):
             starts = np.column_stack(planner.network.locate(trace.edges, trace.start_m))
-            inside = apart_m(starts[:, 0], starts[:, 1], town.lat_deg, town.lon_deg) < _TOWN_M
+            inside = apart_m(starts[:, 0], starts[:, 1], town.lat_deg, town.lon_deg) < town_m
             inside[0] = False
             for enters, leaves in np.flatnonzero(np.diff(inside, append=False)).reshape(-1, 2)[::-1].tolist():
                 first, last = (Stop(int(trace.edges[at]), float(trace.end_m[at])) for at in (enters, leaves))

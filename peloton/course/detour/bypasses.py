@@ -12,8 +12,8 @@ import numpy as np
 from peloton.base.arrays import Floats
 from peloton.base.errors import NoAnswerError
 from peloton.course.detour.closures import Block, ClosedRoad
-from peloton.course.on_map import Footprint
-from peloton.maps.costs import TUNNEL_FACTOR, cost_of_turning
+from peloton.course.footprint import Footprint
+from peloton.maps.costs import cost_of_turning, danger_factor
 from peloton.maps.modes import Mode
 from peloton.maps.planner import Planner
 from peloton.maps.roadmap import RoadMap
@@ -23,9 +23,8 @@ from peloton.routing.graph import Indices, indices
 # All estimates of what an organiser would trade
 _GIVEN_UP_FACTOR = 0.9  # under 1, or a way would double back to save a stretch of the course
 _MOST_GIVEN_UP_FRAC = 0.5
-_ROUGH_FACTOR, _NARROW_FACTOR, _WRONG_WAY_FACTOR = 3.0, 1.5, 3.0
+_ROUGH_FACTOR, _WRONG_WAY_FACTOR = 3.0, 3.0
 _TWO_WAY_FACTOR = 3.0
-_ROOMY_M = 5.0
 _TAKEN_FACTOR, _ROUNDS = 2.5, 10  # each way that is found makes its roads dearer for the next search
 _MOST_SHARED_FRAC = 0.6
 
@@ -81,8 +80,7 @@ def _edge_costs(
     fit &= ~(roads["pushed"] & Mode.BIKE).all(axis=1)
     factor = np.where(fit & (roads["surface"] != Surface.GRAVEL), network.usual("race_factor"), np.inf)
     factor *= np.where(roads["surface"] == Surface.ASPHALT, 1.0, _ROUGH_FACTOR)
-    factor *= np.where(roads["width_m"] < _ROOMY_M, _NARROW_FACTOR, 1.0)
-    factor *= np.where(roads["tunnel"], TUNNEL_FACTOR, 1.0)
+    factor *= danger_factor(network)
     by_edge = np.repeat(factor, 2) * np.where(network.modes & Mode.CAR, 1.0, _WRONG_WAY_FACTOR)
     by_edge[raced ^ 1] = np.inf
     by_edge[raced] = np.where(np.isin(raced, raced ^ 1), _TWO_WAY_FACTOR, 1.0)

@@ -11,7 +11,8 @@ import numpy as np
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
 from peloton.course.diversion import KeptClosure, ShutStretch
-from peloton.course.on_map import Footprint
+from peloton.course.footprint import Footprint
+from peloton.course.on_map import footprint
 from peloton.formats.common.times import seconds_between
 from peloton.formats.racing.closure_text import ClosureText
 from peloton.maps.locate import NEAR_M, Span, find_place, find_spans
@@ -159,6 +160,14 @@ def blocks_of(
             if first_s < closure.until_s and last_s > closure.from_s:
                 blocks.append(block)
     return sorted(blocks, key=lambda block: block.from_m)
+
+
+def neutral_note(course: Course, closure: ClosedRoad) -> str:
+    """A warning if a closure stops the riders before kilometre zero, where no detour is sought."""
+    roadmap = roadmap_of(course)
+    neutral = footprint(roadmap, course, with_neutral=True).between(-course.neutral_m, 0)
+    blocked = course.neutral and closure.modes & Mode.BIKE and blocks_of(roadmap.network, neutral, [closure])
+    return f"the closure of {closure.name} blocks the neutral section; lay that out afresh" * bool(blocked)
 
 
 def along_edge(network: Network, edge: int, from_m: float, to_m: float) -> tuple[float, float]:

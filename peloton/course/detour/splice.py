@@ -8,13 +8,14 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.geometry import along_m, apart_m
+from peloton.base.text import length
 from peloton.course.build.line import Centreline, centreline_of_trace, road_of_line
 from peloton.course.climbs import Climb, find_climbs, foot_of_climb_m, measure_climb
 from peloton.course.course import Course, Mark
 from peloton.course.detour.bypasses import Bypass
 from peloton.course.detour.closures import roadmap_of
-from peloton.course.diversion import Diversion, length
-from peloton.course.on_map import Footprint
+from peloton.course.diversion import Diversion
+from peloton.course.footprint import Footprint
 from peloton.course.road import Road
 from peloton.course.route import Route
 from peloton.maps.network import Network
@@ -78,7 +79,7 @@ class Splice:
     @cached_property
     def route(self) -> Route:
         """The kept parts of the old road and the new roads, in riding order."""
-        old = self.course.route.road
+        old = replace(self.course.route.road, under=self.under)
         kept_m = np.reshape([0, *self.was_m.ravel(), old.length_m], (-1, 2))
         kept = [[old.section(*ends_m)] if ends_m[1] - ends_m[0] > 0.01 else [] for ends_m in kept_m]
         return Route(
@@ -130,6 +131,7 @@ class Splice:
             _line_of(old, from_m, max(leave_m - _CLEAR_M, from_m)),
             _line_of(old, min(rejoin_m + _CLEAR_M, to_m), to_m),
         ]
+        laid = [self.under.between(from_m, leave_m).moved(-from_m)]
         if len(edges):
             trace = Trace.along(self._network, edges, 0.0, self._network.length_m[edges[-1]])
             parts.insert(1, centreline_of_trace(self._network, trace))
@@ -140,7 +142,10 @@ class Splice:
             line, dem, None if dem else (line_m, np.interp(line_m, line_m[[0, -1]], ends_m))
         )
         lift_m = np.interp(road.distance_m, [0, road.length_m], ends_m - road.height_m[[0, -1]])
-        return replace(road, height_m=road.height_m + lift_m)
+        back_m = max(road.length_m - (to_m - rejoin_m), leave_m - from_m)
+        laid += [Footprint.along(trace, leave_m - from_m, back_m)] if len(edges) else []
+        laid += [self.under.between(rejoin_m, to_m).moved(back_m - rejoin_m)]
+        return replace(road, height_m=road.height_m + lift_m, under=Footprint.joined(laid))
 
     def _shift_m(self, was_m: float) -> float:
         """How much farther from the start a spot on the road that is kept now lies."""
@@ -155,7 +160,7 @@ class Splice:
             now_m = min(was_m + shift_m, self.route.road.length_m)
             return MarkChange(kind, name, "shifted" if abs(shift_m) > 5 else "", was_m, now_m)
         road = self.roads[inside[0]]
-        off_m = apart_m(road.lat_deg, road.lon_deg, *_position(self.course.route.road, was_m))
+        off_m = apart_m(road.lat_deg, road.lon_deg, *self.course.route.road.position(was_m))
         if off_m.min() > _MOVES_M:
             return MarkChange(kind, name, "lost", was_m, None)
         now_m = float(self.now_m[inside[0], 0] + road.distance_m[off_m.argmin()])
@@ -215,18 +220,13 @@ class Splice:
                 if name and length_m > _NAMED_FRAC * (end_m - start_m)
             ),
             effects=tuple(here),
-            closed_at=_position(old, bypass.block.from_m),
-            given_up=tuple(_position(old, at_m) for at_m in sketch_m),
+            closed_at=old.position(bypass.block.from_m),
+            given_up=tuple(map(old.position, sketch_m)),
         )
 
 
 def _marks(changes: list[MarkChange]) -> tuple[Mark, ...]:
     return tuple(Mark(change.name, change.now_m) for change in changes if change.now_m is not None)
-
-
-def _position(road: Road, distance_m: float) -> tuple[float, float]:
-    lat_deg, lon_deg = (np.interp(distance_m, road.distance_m, axis) for axis in (road.lat_deg, road.lon_deg))
-    return round(float(lat_deg), 6), round(float(lon_deg), 6)
 
 
 def _line_of(road: Road, from_m: float, to_m: float) -> Centreline:

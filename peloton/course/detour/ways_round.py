@@ -7,12 +7,15 @@ from itertools import islice
 import numpy as np
 
 from peloton.base.errors import require_range
+from peloton.base.text import length
 from peloton.course.course import Course
 from peloton.course.detour.bypasses import Bypass, ways_round
 from peloton.course.detour.closures import ClosedRoad, Occupied, blocks_of, closures_of, keeping, roadmap_of
 from peloton.course.detour.splice import MarkChange, Splice
-from peloton.course.diversion import length
-from peloton.course.on_map import Footprint
+from peloton.course.footprint import Footprint
+from peloton.course.safety.check import new_hazards
+from peloton.course.safety.hazard import Hazard
+from peloton.maps.costs import NARROW_M
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.physics.surface import Surface
@@ -20,20 +23,28 @@ from peloton.physics.surface import Surface
 LEAST_WIDTH_M = 4.0  # a team car can still pass a rider; an estimate
 
 _WORTH_SAYING_M = 30.0
-_NARROW_M, _STEEP_FRAC = 5.0, 0.12
+_STEEP_FRAC = 0.12
+_TRIED = 5  # ways, in search of one with no serious hazard
 
 
 @dataclass(frozen=True, eq=False)
 class WayRound:
     """A course that avoids the closures.
 
-    `kept_frac` is of the old course. `warnings` are what to look at before sending a race this way.
+    `kept_frac` is of the old course. `warnings` are what to look at before sending a race this way, and
+    `hazards` are those that the old course did not have.
     """
 
     course: Course
     kept_frac: float
     marks: list[MarkChange]
     warnings: list[str]
+    hazards: list[Hazard]
+
+    @property
+    def dangers(self) -> int:
+        """How many of the hazards are serious."""
+        return sum(hazard.serious for hazard in self.hazards)
 
 
 def find_ways_round(
@@ -45,7 +56,7 @@ def find_ways_round(
     most: int = 1,
     least_width_m: float = LEAST_WIDTH_M,
 ) -> list[WayRound]:
-    """Find up to `most` courses that avoid the closures, the best first.
+    """Find up to `most` courses that avoid the closures, the safest first, and of those the cheapest.
 
     There are none if no closure stops the riders. Raises `NoAnswerError` if there is no way round.
     """
@@ -56,22 +67,25 @@ def find_ways_round(
         return []
     every = [*closures, *closures_of(course, roadmap, None)]
     for_the_race = [closure for closure in every if closure.modes & (Mode.BIKE | Mode.CAR)]
-    for bypasses in islice(ways_round(roadmap, under, for_the_race, blocks, least_width_m), most):
+    for bypasses in islice(
+        ways_round(roadmap, under, for_the_race, blocks, least_width_m), max(most, _TRIED)
+    ):
         splice = Splice(course, under, bypasses)
         diverted, marks = splice.diverted()
         given_up_m = sum(under.from_m[one.rejoins] - under.to_m[one.leaves] for one in bypasses)
+        kept_frac, hazards = float(1 - given_up_m / course.distance_m), new_hazards(diverted, course)
         warnings = _warnings(roadmap.network, under, bypasses) + _steepness(splice)
-        ways.append(
-            WayRound(keeping(diverted, closures), float(1 - given_up_m / course.distance_m), marks, warnings)
-        )
-    return ways
+        ways.append(WayRound(keeping(diverted, closures), kept_frac, marks, warnings, hazards))
+        if sum(not way.dangers for way in ways) == most:
+            break
+    return sorted(ways, key=lambda way: way.dangers)[:most]
 
 
 def _warnings(network: Network, under: Footprint, bypasses: list[Bypass]) -> list[str]:
     edges = np.setdiff1d(np.concatenate([bypass.edges for bypass in bypasses]), under.trace.edges)
     roads = network.roads[edges // 2]
     kinds = {
-        f"narrower than {_NARROW_M:g} m": roads["width_m"] < _NARROW_M,
+        f"narrower than {NARROW_M:g} m": roads["width_m"] < NARROW_M,
         "against a one-way street": network.modes[edges] & Mode.CAR == 0,
         "on cobbles": roads["surface"] == Surface.COBBLES,
         "in a tunnel": roads["tunnel"],

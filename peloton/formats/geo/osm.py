@@ -1,4 +1,4 @@
-"""OpenStreetMap extracts, as PBF or XML: their highways, barriers, turn restrictions and named places."""
+"""OpenStreetMap extracts, as PBF or XML: their highways and what stands on them, turn rules and places."""
 
 import mmap
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ MAX_GZIPPED_PBF_BYTES = 1_000_000_000
 
 _UNITS_PER_DEGREE = 1e7
 _File = osmium.io.File | osmium.io.FileBuffer
+_LEVEL_CROSSINGS = ("level_crossing", "tram_level_crossing", "crossing", "tram_crossing")
 _LANDMARKS = ("place", "mountain_pass")
 
 
@@ -62,10 +63,11 @@ class Extract:
     restrictions: list[Restriction] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
     barriers: dict[int, dict[str, str]] = field(default_factory=dict)  # tags, by node
+    level_crossings: set[int] = field(default_factory=set)  # nodes
 
 
 def read_osm(path: Path) -> Extract:
-    """Read the roads, turn rules, places and barriers of an OpenStreetMap extract.
+    """Read the roads, turn rules, places, barriers and level crossings of an OpenStreetMap extract.
 
     The format is told by the content. A way that leaves the extract is kept where its nodes are known.
     """
@@ -114,9 +116,11 @@ def _read(path: Path, file: _File) -> Extract:
     locator.ignore_errors()
     found: Any
     nodes = osmium.FileProcessor(file, osmium.osm.NODE).with_filter(locator)
-    for found in nodes.with_filter(osmium.filter.KeyFilter("barrier", *_LANDMARKS)):
+    for found in nodes.with_filter(osmium.filter.KeyFilter("barrier", "railway", *_LANDMARKS)):
         if "barrier" in found.tags:
             extract.barriers[found.id] = dict(found.tags)
+        if found.tags.get("railway") in _LEVEL_CROSSINGS:
+            extract.level_crossings.add(found.id)
         if found.location.valid() and any(key in found.tags for key in _LANDMARKS):
             extract.landmarks.append(Landmark(dict(found.tags), found.lat, found.lon))
     ways, points = [], 0

@@ -26,6 +26,10 @@ _LISTS = (
     "favourites",
     "bonuses_s",
     "sprint_bonuses_s",
+    "dem",
+    "speed_kmh",
+    "fixed_closures",
+    "contacts",
 )  # one entry may stand without its list
 _BY_RIDER = ("standings", "points", "mountain_points")  # tables whose keys are names
 _DEEPEST = 5
@@ -88,12 +92,30 @@ class ClosureTable(Checked):
 
 
 @dataclass(frozen=True)
+class NeutralTable(Checked):
+    """The `[neutral]` table: the first `km` of the course are ridden behind the car, from `start`."""
+
+    km: float | None = None
+    start: Any = None
+
+
+@dataclass(frozen=True)
+class ContactTable(Checked):
+    """Somebody to ring on the day."""
+
+    phone: Any
+    role: str = ""
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class StagePlan(Checked):
     """What a scenario and a stage of a tour both say."""
 
     course: str
     name: str = ""
     last_km: float | None = None
+    date: Any = None
     start: Any = None
     time_trial: bool = False
     team_trial: bool = False
@@ -104,7 +126,7 @@ class StagePlan(Checked):
 
 @dataclass(frozen=True)
 class ScenarioFile(StagePlan):
-    """A scenario file: one stage, with its field."""
+    """A scenario file: one stage, with its field and its organiser's arrangements."""
 
     one_day: bool = False
     stage: int | None = None
@@ -112,7 +134,7 @@ class ScenarioFile(StagePlan):
     mishaps: bool = True
     form: bool = True
     parameters: dict[str, dict[str, Any]] | None = None  # by group, and then by name
-    field: str = "worldtour"
+    field: str | None = None
     riders: int | None = None
     guests: tuple[str, ...] = ()
     standings: Any = None  # this and the next: a table by rider, or the name of a file
@@ -120,6 +142,15 @@ class ScenarioFile(StagePlan):
     bonuses_s: tuple[int, ...] = USUAL_BONUSES_S
     sprint_bonuses_s: tuple[int, ...] = ()
     situation: SituationTable | None = None
+    map: str = ""
+    dem: tuple[str, ...] = ()
+    neutral: NeutralTable | None = None
+    speed_kmh: tuple[float, ...] = ()
+    last_rider_kmh: float | None = None
+    close_before_min: float | None = None
+    reopen_after_min: float | None = None
+    fixed_closures: tuple[str, ...] = ()
+    contacts: tuple[ContactTable, ...] = ()
 
 
 @dataclass(frozen=True)

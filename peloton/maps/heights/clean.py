@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, running_median, runs, smooth
 from peloton.base.errors import InputError
-from peloton.base.text import at_km, counted
+from peloton.base.text import Routine, at_km, counted
 
 LOWEST_M, HIGHEST_M = -450.0, 6000.0  # the shore of the Dead Sea, and above the highest pass
 MAX_GRADE_FRAC = 0.28  # the steepest raced ramps, over the length that the grid resolves
@@ -41,12 +41,14 @@ def clean_heights(distance_m: Floats, height_m: Floats, grid_m: Floats) -> tuple
         raise InputError(f"is steeper than {_CLIFF_FRAC:.0%} for much of its length; check its units")
     if bridged := _bridge(heights_m, step_m):
         notes.append(
-            f"levelled {counted(len(bridged), 'false hump')} (tunnel or bridge?) at {at_km(bridged)}"
+            Routine(f"levelled {counted(len(bridged), 'false hump')} (tunnel or bridge?) at {at_km(bridged)}")
         )
     heights_m = _denoise(heights_m, step_m)
     if steep := runs(np.abs(np.diff(heights_m)) > MAX_GRADE_FRAC * step_m):
         where = at_km(start * step_m for start, _ in steep)
-        notes.append(f"eased {counted(len(steep), 'ramp')} steeper than {MAX_GRADE_FRAC:.0%} at {where}")
+        notes.append(
+            Routine(f"eased {counted(len(steep), 'ramp')} steeper than {MAX_GRADE_FRAC:.0%} at {where}")
+        )
         heights_m = _ease(heights_m, grid_m)
     return heights_m, notes
 
@@ -98,16 +100,16 @@ def _sound_heights(distance_m: Floats, height_m: Floats) -> tuple[NDArray[np.int
     impossible[sound[spikes]] = True
     sound = sound[~spikes]
 
-    notes = []
+    notes: list[str] = []
     if missing.any():
         ends_m = np.concatenate([distance_m[:1], distance_m[sound], distance_m[-1:]])
         where = at_km(distance_m[start] for start, _ in runs(missing))
-        notes.append(f"filled in {counted(int(missing.sum()), 'missing height')} at {where}")
+        notes.append(Routine(f"filled in {counted(int(missing.sum()), 'missing height')} at {where}"))
         if (void_m := np.diff(ends_m).max()) > _LONG_VOID_M:
             notes[-1] += f"; the profile is a guess for up to {void_m / 1000:.1f} km on end"
     if impossible.any():
         where = at_km(distance_m[start] for start, _ in runs(impossible))
-        notes.append(f"dropped {counted(int(impossible.sum()), 'implausible height')} at {where}")
+        notes.append(Routine(f"dropped {counted(int(impossible.sum()), 'implausible height')} at {where}"))
     if not height_m[sound].any():
         notes.append("every height is 0, so the course is level; export it with elevation if it is not")
     return sound, notes

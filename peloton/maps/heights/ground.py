@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats, runs
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
-from peloton.base.text import area, counted, listed
+from peloton.base.text import Routine, area, counted, listed
 from peloton.maps.heights.clean import clean_heights, without_false_zeros
 
 Rasters = FilePath | Iterable[FilePath] | None
@@ -45,9 +45,9 @@ def road_heights(
 
         height_m = _filled(distance_m, height_m, grid_m, read_ground(dem, lat_deg, lon_deg).height_m)
         if filled := int((voids & ~np.isnan(height_m)).sum()):
-            notes.append(f"took {counted(filled, 'missing height')} from the rasters")
+            notes.append(Routine(f"took {counted(filled, 'missing height')} from the rasters"))
     elif dem:
-        notes.append("the track has heights of its own, so the rasters only shade its map")
+        notes.append(Routine("the track has heights of its own, so the rasters only shade its map"))
     _require_heights_throughout(distance_m, height_m)
     grounded = np.ones(len(distance_m), dtype=bool)
     for start, stop in runs(aloft):

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.patheffects import withStroke
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from peloton.base.arrays import Floats
@@ -15,16 +16,18 @@ from peloton.base.geometry import Plane
 from peloton.course.course import Course
 from peloton.course.surroundings import Street, Surroundings
 from peloton.maps.heights.relief import Box, Relief
+from peloton.plots.common.labels import draw_name
 from peloton.plots.common.style import FAINT_INK, INK, RULE, plain_text
-
-HALO = [withStroke(linewidth=2.5, foreground="white")]
 
 _TINTS = LinearSegmentedColormap.from_list("ground", ["#dbe8cf", "#eeedd5", "#e8dcc6", "#f7f5f2"])
 _LEAST_RELIEF_M = 600.0  # the tints span at least this, so that a plain stays green
+_SHADED_FROM_M = 15_000.0  # across the map; from closer by the shading fades, as its cells would show
 _MAIN = dict.fromkeys(("motorway", "trunk", "primary"), 1.1) | dict.fromkeys(("secondary", "tertiary"), 0.7)
 _PATHS = ("track", "path", "bridleway", "footway", "steps", "service", "cycleway", "pedestrian")
 _PATHS_UP_TO_M, _LANES_UP_TO_M = 6000.0, 80_000.0  # across the map
-_MOST_TOWNS = 14
+_MOST_TOWNS, _MOST_TRIED = 14, 300
+_ROUTE, _ARROWS = "#39445a", 6
+_ARROWHEAD = Path([(1, 0), (-0.8, 0.7), (-0.35, 0), (-0.8, -0.7), (1, 0)], closed=True)
 
 
 def project_km(plane: Plane, lat_deg: Floats, lon_deg: Floats) -> Floats:
@@ -45,10 +48,27 @@ def draw_markers(
     axes.plot(*np.transpose(points), shape, color=colour, label=label, **style)
 
 
-def draw_name(axes: Axes, text: str, point: Floats, offset_pt: tuple[float, float], **style: Any) -> None:
-    """Write beside a point, in bold with a white halo unless `style` says otherwise."""
-    usual: dict[str, Any] = {"size": 9, "weight": "bold", "color": INK, "path_effects": HALO, "zorder": 7}
-    axes.annotate(text, tuple(point), offset_pt, textcoords="offset points", **usual | style)
+def draw_route(axes: Axes, points_km: Floats, **style: Any) -> None:
+    """Draw the line of a course, with a white edge."""
+    axes.plot(*points_km.T, color="white", linewidth=3.8, solid_capstyle="round")
+    axes.plot(*points_km.T, color=_ROUTE, linewidth=2.2, **style)
+
+
+def draw_arrows(axes: Axes, points_km: Floats) -> None:
+    """Show which way a line is ridden, on the straightest bit of each of a few parts of it."""
+    points = points_km @ [1, 1j]
+    reach = max(round(np.ptp(points_km, axis=0).max() / 70 / max(np.abs(np.diff(points)).mean(), 1e-9)), 1)
+    drawn: list[complex] = []
+    for part in np.array_split(np.arange(reach, len(points) - reach), 3 * _ARROWS)[1::3]:
+        if len(part):
+            chords = points[part + reach] - points[part - reach]
+            at, chord = points[part[np.abs(chords).argmax()]], chords[np.abs(chords).argmax()]
+            if all(abs(at - other) > 4 * abs(chord) for other in drawn):
+                drawn.append(at)
+                shape = MarkerStyle(_ARROWHEAD).rotated(rad=float(np.angle(chord)))
+                axes.plot(
+                    at.real, at.imag, marker=shape, color="white", mec=INK, mew=0.9, markersize=11, zorder=4
+                )
 
 
 def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundings) -> None:
@@ -63,7 +83,7 @@ def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundin
         _draw_relief(axes, relief)
     if around.roadmap:
         _draw_streets(axes, around.streets(plane, box), box)
-        _draw_towns(axes, around.towns(plane, box), box)
+        _draw_towns(axes, around.towns(plane, box), points_km)
         credit = "© OpenStreetMap contributors"
         axes.text(0.99, 0.012, credit, size=6, color=FAINT_INK, ha="right", transform=axes.transAxes)
     axes.set(xticks=[], yticks=[], facecolor="#f6f7f4", xlim=(west_km, east_km), ylim=(south_km, north_km))
@@ -74,7 +94,8 @@ def draw_basemap(axes: Axes, plane: Plane, points_km: Floats, around: Surroundin
 def _draw_relief(axes: Axes, relief: Relief) -> None:
     above_m = relief.height_m - np.nanmin(relief.height_m)
     colours = _TINTS(above_m / max(np.nanmax(above_m), _LEAST_RELIEF_M))
-    colours[..., :3] *= np.minimum(0.64 + 0.44 * np.nan_to_num(relief.light), 1)[..., None]
+    depth = min((relief.box[1] - relief.box[0]) / _SHADED_FROM_M, 1)
+    colours[..., :3] *= 1 - depth * np.maximum(0.36 - 0.44 * np.nan_to_num(relief.light), 0)[..., None]
     west_km, east_km, south_km, north_km = np.array(relief.box) / 1000
     axes.imshow(colours, origin="lower", extent=(west_km, east_km, south_km, north_km), aspect="auto")
 
@@ -95,18 +116,13 @@ def _draw_streets(axes: Axes, streets: list[Street], box: Box) -> None:
     axes.add_collection(lines)
 
 
-def _draw_towns(axes: Axes, towns: list[tuple[str, float, float]], box: Box) -> None:
-    """The largest, as far as their names keep clear of one another and of the frame."""
-    taken: list[tuple[float, float]] = []
-    for name, east_m, north_m in towns:
-        x, y = (east_m - box[0]) / (box[1] - box[0]), (north_m - box[2]) / (box[3] - box[2])
-        clear = all(abs(x - other_x) > 0.16 or abs(y - other_y) > 0.06 for other_x, other_y in taken)
-        if clear and 0.02 < x < 0.86 and 0.1 < y < 0.95 and len(taken) < _MOST_TOWNS:
-            taken.append((x, y))
-            label = f"   {plain_text(name[:24])}"
-            axes.text(
-                east_m / 1000, north_m / 1000, label, size=7.5, color=INK, path_effects=HALO, va="center"
-            )
+def _draw_towns(axes: Axes, towns: list[tuple[str, float, float]], points_km: Floats) -> None:
+    """The largest few, and those on the way, as far as there is room for their names."""
+    near_km = np.ptp(points_km, axis=0).max() / 50
+    for number, (name, *place_m) in enumerate(towns[:_MOST_TRIED]):
+        place_km = np.divide(place_m, 1000)
+        if number < _MOST_TOWNS or np.linalg.norm(points_km - place_km, axis=1).min() < near_km:
+            draw_name(axes, plain_text(name[:24]), place_km, spare=True, size=7.5, weight="normal")
 
 
 def _draw_scale(axes: Axes, across_km: float) -> None:

@@ -2,6 +2,8 @@
 
 import textwrap
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib
@@ -93,10 +95,17 @@ def draw_heights(axes: Axes, distance_m: Floats, height_m: Floats) -> None:
     title_strip(axes, "Height, m")
 
 
+@contextmanager
+def letters_may_be_missing() -> Iterator[None]:
+    """Draw with no warning for a letter that the font lacks. A picture shows a box for it."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
 def save_figure(figure: Figure, path: FilePath) -> None:
     """Write a figure whole, in the format that the extension names."""
     ending = Path(path).suffix.lower()
     require_output(Path(path), PICTURES)
-    with whole_file(path) as draft, matplotlib.rc_context({"pdf.fonttype": 42}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # the picture shows a box for the letter
+    with whole_file(path) as draft, matplotlib.rc_context({"pdf.fonttype": 42}), letters_may_be_missing():
         figure.savefig(draft, format=ending[1:], dpi=_DOTS_PER_INCH)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from pathlib import Path
 
 import matplotlib
@@ -12,6 +11,7 @@ from peloton.analysis.odds import ENDINGS, PLACINGS, Odds, timetable_lines
 from peloton.analysis.questions import OVERALL_PLACINGS
 from peloton.base.files import PAGES, FilePath, require_output
 from peloton.base.text import KMH_PER_MPS
+from peloton.plots.common.style import letters_may_be_missing
 from peloton.plots.odds import moves_figure, winning_times_figure
 from peloton.plots.pages.render import write_page
 
@@ -45,7 +45,6 @@ def write_report(odds: Odds, path: FilePath, *, watch_command: str = "") -> None
 
 def _embedded(figure: Figure) -> str:
     drawing = io.BytesIO()
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # the browser draws the letters
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), letters_may_be_missing():
         figure.savefig(drawing, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(drawing.getvalue()).decode()

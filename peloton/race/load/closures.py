@@ -19,6 +19,7 @@ from peloton.course.detour.closures import (
     blocks_of,
     closed_road,
     keeping,
+    neutral_note,
     require_on_course,
     roadmap_of,
 )
@@ -54,7 +55,9 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
         road = closed_road(text, course, under, scenario.start_time)
         road = replace(road, from_s=stop.from_s or -math.inf, until_s=stop.until_s)
         blocks = blocks_of(roadmap.network, under, [road], occupied)
-        if not blocks:
+        if note := neutral_note(course, road):
+            notes.append(note)
+        elif not blocks:
             notes.append(f"the closure of {road.name} does not touch the race")
         if stop.for_s == math.inf:
             shut.append(road)
@@ -102,6 +105,8 @@ def _head_of_the_race(scenario: Scenario) -> Occupied:
     """Those behind the leaders are let through a road that closes after the leaders have passed."""
     distance_m, to_go_s = scenario.course.grid.distance_m, scenario.terrain.to_go_s[1:]
     first_s = to_go_s[0] - to_go_s
+    if scenario.programme.speeds_mps:
+        first_s *= distance_m[-1] / scenario.programme.three_speeds_mps[1] / first_s[-1]
     return lambda from_m, _: (at_s := float(np.interp(from_m, distance_m, first_s)), at_s + 1)
 
 

@@ -24,12 +24,13 @@ from peloton.race.conditions.mid_race import RoadGroup, Situation
 from peloton.race.conditions.weather import Span, Weather
 from peloton.race.load.classifications import Overall, read_overall, written_overall, written_points
 from peloton.race.load.forecast import forecast_for
+from peloton.race.load.programme import after_cut, programme_of
 from peloton.race.orders.order import Order
 from peloton.race.orders.parse import parse_order
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import with_guests
 from peloton.race.riders.invented import FIELD_SIZES
-from peloton.race.scenario import Scenario
+from peloton.race.scenario import Scenario, StandInField
 
 MOST_ORDERS = 5000
 
@@ -52,9 +53,8 @@ def scenario_of_file(
     """
     read_text(path, notes=(notes := list[str]()))
     with blaming(path):
-        starters = Field.load(
-            field or field_source(path, written.field), riders=written.riders if riders is None else riders
-        )
+        named = None if written.field is None else field_source(path, written.field)
+        starters = StandInField.unless(field or named, written.riders if riders is None else riders)
         guests = (beside(path, name) for name in written.guests)
         starters = with_guests(starters, guests, alone=written.time_trial or course.time_trial)
         scenario = stage_scenario(path, written, course, starters, last_km=last_km)
@@ -117,7 +117,7 @@ def stage_scenario(
 ) -> Scenario:
     """Build one day's scenario from its plan: roles, weather, closures and orders."""
     field = with_roles(field, plan.teams)
-    (date, start), table, notes = _start(plan.start), plan.weather or WeatherTable(), list[str]()
+    (date, start), table, notes = _date_and_start(plan), plan.weather or WeatherTable(), list[str]()
     scenario = Scenario(course, field=field, time_trial=plan.time_trial, team_trial=plan.team_trial)
     with blaming("[weather]"):
         weather = _weather(table)
@@ -133,6 +133,7 @@ def stage_scenario(
         start_time=start
         and (start.time() if isinstance(start, datetime.datetime) else start.replace(tzinfo=None)),
         date=date,
+        programme=programme_of(plan, course, start) if isinstance(plan, ScenarioFile) else scenario.programme,
         notes=tuple(notes),
     )
     if plan.closures:
@@ -200,6 +201,7 @@ def _last(scenario: Scenario, length_m: float) -> Scenario:
         stoppages=tuple(stop.moved(-cut_m, -cut_s) for stop in scenario.stoppages if stop.distance_m > cut_m),
         orders=orders,
         weather=weather,
+        programme=after_cut(scenario.programme, cut_m) if cut_m else scenario.programme,
         start_time=start and later(start, cut_s),
         notes=(*scenario.notes, *notes),
     )
@@ -217,6 +219,22 @@ def _joined(scenario: Scenario, situation: Situation) -> Scenario:
 def _ends_m(order: Order) -> float:
     waits = order.at_m is None or order.rivals or order.is_standing
     return order.until_m or (float("inf") if waits else (order.at_m or 0) + 1)
+
+
+def _date_and_start(plan: StagePlan) -> tuple[datetime.date | None, datetime.datetime | datetime.time | None]:
+    """The day may be given by `date`, or with the time in `start`."""
+    date, start = _start(plan.start)
+    if plan.date is None:
+        return date, start
+    try:
+        day = datetime.date.fromisoformat(re.sub("[/.]", "-", str(plan.date).strip()))
+    except ValueError:
+        raise InputError(
+            f"`date` is a day with its year first, as 2027-06-13, not {plan.date!s:.40}"
+        ) from None
+    if date not in (None, day):
+        raise InputError(f"`date` is {day}, and `start` is on {date}; give the day once")
+    return day, datetime.datetime.combine(day, start) if isinstance(start, datetime.time) else start
 
 
 def _start(written: Any) -> tuple[datetime.date | None, datetime.datetime | datetime.time | None]:

@@ -13,11 +13,12 @@ from peloton.course.course import Course
 from peloton.maps.locate import Where
 from peloton.maps.roadmap import RoadMap
 from peloton.race.scenario import Scenario
+from peloton.raceday.day import day_of
+from peloton.raceday.fixed_closures import all_closures
 from peloton.raceday.navigation.feeds import each_second, read_drive
 from peloton.raceday.navigation.navigator import Navigator, guidance_table
 from peloton.raceday.navigation.round_the_race import RaceDay
-from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure, require_window
-from peloton.raceday.timetable import RUNS, scenario_of, timetable
+from peloton.raceday.timetable import RUNS, timetable
 
 
 def navigate(
@@ -27,8 +28,9 @@ def navigate(
     *,
     scenario: Scenario | Course | None = None,
     start_time: datetime.time | None = None,
-    before_s: float = BEFORE_S,
-    after_s: float = AFTER_S,
+    speed_mps: float | None = None,
+    before_s: float | None = None,
+    after_s: float | None = None,
     runs: int = RUNS,
     seed: int = 1,
     **workers: Unpack[Workers],
@@ -39,10 +41,12 @@ def navigate(
         roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
         log: An NMEA file from a GPS receiver.
         to: The destination: a name on the map, or a latitude and longitude.
-        scenario: A race, or a course for the usual field. The car keeps off its closed roads, or waits.
+        scenario: A race, or a course. The car keeps off its closed roads, or waits.
         start_time: The start of that race, by default the scenario's. With no zone it is by this computer's
             clock.
+        speed_mps: The winner's average speed, in place of the scenario's.
         before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+            By default they are the scenario's, or else 10 and 2 minutes.
         runs, seed: Passing times come from so many races, of this seed and those after it.
         workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
 
@@ -58,24 +62,20 @@ def navigate(
     """
     navigator, (fixes, _) = Navigator(roadmap, to), read_drive(Path(log), roadmap)
     if scenario:
-        navigator.avoid(race_day(roadmap, scenario, start_time, before_s, after_s, runs, seed, **workers))
+        navigator.avoid(
+            race_day(
+                roadmap, day_of(scenario, start_time, speed_mps, before_s, after_s), runs, seed, **workers
+            )
+        )
     return guidance_table(map(navigator.take, each_second(fixes)))
 
 
 def race_day(
-    roadmap: RoadMap,
-    scenario: Scenario | Course,
-    start_time: datetime.time | None,
-    before_s: float,
-    after_s: float,
-    runs: int,
-    seed: int,
-    **workers: Unpack[Workers],
+    roadmap: RoadMap, scenario: Scenario, runs: int, seed: int, **workers: Unpack[Workers]
 ) -> RaceDay:
-    """Work out the rolling closure that a navigator must avoid. The arguments are those of `navigate`."""
-    require_window(before_s, after_s)
-    scenario = scenario_of(scenario)
-    if (start := start_time or scenario.start_time) is None:
+    """Work out the closures that a navigator must avoid. The arguments are those of `navigate`."""
+    if scenario.start_time is None:
         raise InputError("to keep off the race, the time of its start is needed; give it as --start 13:05")
-    passing = timetable(scenario, runs=runs, seed=seed, **workers).any_day
-    return RaceDay(RollingClosure.of(roadmap, scenario.course, passing, before_s, after_s, start), start)
+    days = timetable(scenario, runs=runs, seed=seed, **workers)
+    start = scenario.start_time.replace(tzinfo=scenario.programme.zone)
+    return RaceDay(all_closures(scenario, roadmap, days.any_day), start, days.basis)

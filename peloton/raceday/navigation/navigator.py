@@ -1,5 +1,6 @@
 """The navigator: for each fix, where the car is, how far it has to go, and what to do next."""
 
+import datetime
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
@@ -41,6 +42,7 @@ class Guidance:
     road: str | None = None
     without_fix_s: float = 0.0
     race_time_s: float | None = None
+    race_start: datetime.time | None = None
     remaining_m: float | None = None
     remaining_s: float | None = None
     rerouted: bool = False
@@ -141,7 +143,9 @@ class Navigator:
         tracker = self._tracker
         bare = Guidance(time_s, tracker.state, without_fix_s=tracker.without_fix_s)
         if self.race and (fix := tracker.fix):
-            bare = replace(bare, race_time_s=self.race.race_time_s(fix.since_s + time_s))
+            bare = replace(
+                bare, race_time_s=self.race.race_time_s(fix.since_s + time_s), race_start=self.race.start
+            )
         if tracker.stop:
             edge, along_m = tracker.stop
             lat, lon = map(float, self._network.locate(edge, along_m))

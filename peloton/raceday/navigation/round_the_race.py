@@ -28,11 +28,12 @@ _WORTH_STOPPING_S, _AS_GOOD_S = 10.0, 60.0
 class RaceDay:
     """A rolling closure, and the time of day of its start.
 
-    A `start` with no zone is by this computer's clock.
+    A `start` with no zone is by this computer's clock. `basis` says what field or speed the times are for.
     """
 
     closure: RollingClosure
     start: datetime.time
+    basis: str = ""
 
     def race_time_s(self, utc_s: float) -> float:
         """The seconds since the nearest start. `utc_s` counts from 1970 or, with no date, from midnight."""

@@ -1,6 +1,6 @@
 """Guidance in the words that the terminal and the window share."""
 
-from peloton.base.text import KMH_PER_MPS, clock, distance
+from peloton.base.text import KMH_PER_MPS, clock, distance, later
 from peloton.raceday.navigation.actions import Action
 from peloton.raceday.navigation.navigator import Guidance
 from peloton.raceday.navigation.tracking import State
@@ -28,14 +28,25 @@ def whereabouts(now: Guidance) -> str:
 
 
 def race_clock(now: Guidance) -> str:
-    """How long since or until the start, so that a driver can see that it was given right."""
+    """The start and how long since or until it, so that a driver can see that it was given right."""
     if now.race_time_s is None:
         return ""
-    minutes = round(abs(now.race_time_s) / 60)
+    minutes, start = round(abs(now.race_time_s) / 60), f"{now.race_start:%H:%M}"
     length = f"{minutes // 60} h " * (minutes >= 60) + f"{minutes % 60} min"
     if not minutes:
-        return "the race is starting"
-    return f"the race starts in {length}" if now.race_time_s < 0 else f"the race started {length} ago"
+        return f"the race is starting, at {start}"
+    return (
+        f"the race starts in {length}, at {start}"
+        if now.race_time_s < 0
+        else f"the race started {length} ago, at {start}"
+    )
+
+
+def moment(now: Guidance) -> str:
+    """The time of day when there is a race, and else the time since the first fix."""
+    if now.race_time_s is None or now.race_start is None:
+        return clock(now.time_s)
+    return f"{later(now.race_start, now.race_time_s):%H:%M:%S}"
 
 
 def warning(now: Guidance, trouble: str = "") -> str:

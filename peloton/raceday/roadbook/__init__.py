@@ -1,1 +1,1 @@
-"""The road book: junctions, passing times, closures and marshals."""
+"""The road book: what the teams, the police and the marshals each need to know."""

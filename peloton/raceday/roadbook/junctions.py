@@ -6,17 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from peloton.base.text import listed
-from peloton.course.on_map import Footprint
+from peloton.base.arrays import runs
+from peloton.course.footprint import Footprint
+from peloton.course.road import STEP_M
 from peloton.maps.directions import Direction, directions
 from peloton.maps.modes import Mode
 from peloton.maps.network import Network
 from peloton.maps.tags import KIND_CODES
 from peloton.maps.trace import Trace
+from peloton.raceday.roadbook.repeats import OFF_THE_MAP, Samples
 from peloton.routing.graph import indices
 
-_ONE_JUNCTION_M = 25.0  # arms this close together are watched from one post
+ROUNDABOUT = "the roundabout"
+
+_ONE_JUNCTION_M = 40.0  # arms this close together are watched from one post
 _BEND_DEG, _AHEAD_DEG = 45.0, 30.0
+_CORNER_PM, _LEVEL_FRAC = 1 / 40, 0.04
 _LEAST_STREET, _LEAST_MAIN_ROAD = KIND_CODES["living_street"], KIND_CODES["tertiary"]
 
 
@@ -27,6 +32,7 @@ class SideRoad:
     Cars can come out of it if it `feeds` the course. A `public` one is more than a drive or a car park.
     """
 
+    road: int
     name: str
     side: str
     feeds: bool
@@ -38,7 +44,8 @@ class SideRoad:
 class Junction:
     """A place where roads meet the course.
 
-    `turns` is whether riders must be shown the way. The race leaves it along `road`.
+    `turns` is whether riders must be shown the way. The race comes and leaves by two edges, the second of
+    which is called `road`. `nodes` are the map's own junctions within it.
     """
 
     distance_m: float
@@ -46,31 +53,9 @@ class Junction:
     turns: bool
     road: str
     side_roads: tuple[SideRoad, ...]
-
-    @property
-    def marshals(self) -> int:
-        """How many it needs: one for each street that traffic can come out of, and one to signal a turn."""
-        return len(self._held) + self.turns
-
-    @property
-    def duty(self) -> str:
-        """What its marshals do, in a sentence."""
-        names = [f"{road.name or 'side road'} ({road.side})" for road in self._held]
-        held = [name if (n := names.count(name)) == 1 else f"{name} ×{n}" for name in dict.fromkeys(names)]
-        taped = len(self.side_roads) - len(self._held)
-        duties = ["signal the way"] * self.turns + [f"hold traffic on {listed(held, 9)}"] * bool(held)
-        duties += [f"tape off {taped} {'other ' * bool(held)}opening{'s' * (taped > 1)}"] * bool(taped)
-        text = "; ".join(duties)
-        return text[:1].upper() + text[1:]
-
-    @property
-    def main_road(self) -> bool:
-        """Whether through traffic must be stopped."""
-        return any(road.main for road in self._held)
-
-    @property
-    def _held(self) -> list[SideRoad]:
-        return [road for road in self.side_roads if road.feeds and road.public]
+    comes_by: int
+    leaves_by: int
+    nodes: tuple[int, ...]
 
 
 def find_junctions(network: Network, under: Footprint) -> list[Junction]:
@@ -78,10 +63,11 @@ def find_junctions(network: Network, under: Footprint) -> list[Junction]:
     edges = under.trace.edges
     streets = np.repeat(network.roads["kind"] <= _LEAST_STREET, 2) & (network.modes & Mode.CAR > 0)
     streets[edges] = True
-    gaps = np.flatnonzero(under.from_m[1:] > under.to_m[:-1] + 1) + 1
+    parted = (network.head[edges[:-1]] != network.tail[edges[1:]]) & (edges[:-1] != edges[1:] ^ 1)
+    gaps = np.flatnonzero(parted | (under.from_m[1:] > under.to_m[:-1] + 1)) + 1
     found = []
     for first, end in pairwise([0, *gaps.tolist(), len(edges)]):
-        trace = Trace(edges[first:end], under.trace.start_m[first:end], under.trace.end_m[first:end])
+        trace = under.trace[first:end]
         steps = directions(network, trace, streets.astype(np.uint8))[1:-1]
         told = {int(trace.distance_m.searchsorted(step.distance_m)): step for step in steps}
         found += _along(network, trace, under.from_m[first:end].tolist(), told)
@@ -105,13 +91,29 @@ def _along(
             and course_m[at] - found[-1].distance_m < _ONE_JUNCTION_M
             and not (turns and found[-1].turns)
         )
+        here = Junction(
+            course_m[at],
+            text,
+            turns,
+            road,
+            side_roads,
+            int(edges[at - 1]),
+            int(edges[at]),
+            (int(network.tail[edges[at]]),),
+        )
         if found and (circling or near):
             last = found[-1]
-            text = text if step and not last.turns else last.text
-            side_roads = (*last.side_roads, *side_roads)
-            found[-1] = replace(last, text=text, turns=turns or last.turns, road=road, side_roads=side_roads)
+            found[-1] = replace(
+                here,
+                distance_m=last.distance_m,
+                comes_by=last.comes_by,
+                text=text if step and not last.turns else last.text,
+                turns=turns or last.turns,
+                side_roads=last.side_roads + side_roads,
+                nodes=last.nodes + here.nodes,
+            )
         elif side_roads or turns:
-            found.append(Junction(course_m[at], text, turns, road, side_roads))
+            found.append(here)
     return found
 
 
@@ -125,9 +127,26 @@ def _side_roads(network: Network, before: int, after: int, turn_deg: float) -> I
         if road["modes"].max() & Mode.CAR or road["modes"].min() & Mode.CAR:
             ahead = abs(arm_deg) < _AHEAD_DEG < abs(turn_deg)
             yield SideRoad(
-                name="the roundabout" if road["roundabout"] else network.name(arm // 2),
+                road=arm // 2,
+                name=ROUNDABOUT if road["roundabout"] else network.name(arm // 2),
                 side="ahead" if ahead else "right" if arm_deg > turn_deg else "left",
                 feeds=bool(network.modes[arm ^ 1] & Mode.CAR),
                 public=bool(road["kind"] <= _LEAST_STREET),
                 main=bool(road["kind"] <= _LEAST_MAIN_ROAD),
             )
+
+
+def likely_junctions(samples: Samples) -> Iterator[Junction]:
+    """Off the map, a square corner on fairly level road is probably a junction."""
+    road = samples.course.whole_road
+    level = np.abs(np.gradient(road.height_m, STEP_M)) < _LEVEL_FRAC
+    for side, text in ((1, "Turn right"), (-1, "Turn left")):
+        for start, stop in runs(side * road.curvature_pm > _CORNER_PM):
+            apex, turn_deg = (
+                (start + stop) // 2,
+                np.degrees(side * road.curvature_pm[start:stop].sum() * STEP_M),
+            )
+            if turn_deg > _BEND_DEG and level[apex] and samples.road[apex] == OFF_THE_MAP:
+                spot = -1 - int(samples.first[apex])  # below the numbers of a map's own junctions
+                nodes = tuple(range(spot - round(_ONE_JUNCTION_M / STEP_M) + 1, spot + 1))
+                yield Junction(float(road.distance_m[apex]), text, True, "", (), side, side, nodes)

@@ -11,23 +11,34 @@ import pandas as pd
 
 from peloton.base.arrays import Floats, Ints
 from peloton.base.errors import InputError, blaming, require_range
+from peloton.base.geometry import apart_m
 from peloton.base.text import at_km, counted, listed
 from peloton.course.course import Course
+from peloton.course.passing import Passing
+from peloton.formats.racing.closure_text import parse_km_m
 from peloton.formats.transport.gtfs import Service, read_gtfs
 from peloton.formats.transport.gtfs_tables import feed_files
 from peloton.formats.transport.shuttles import CARGOES, MAX_ROOM, Shuttle
-from peloton.raceday.passing import Passing
 from peloton.raceday.spectators.boarding import board
 from peloton.raceday.spectators.delays import STEP_M, delayed
 from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.journeys import Chooser, Rules, Travellers
 from peloton.raceday.spectators.report import Report, make_report
-from peloton.raceday.spectators.transit import Finder, Transit, on_course_m, require_size, shuttle_service
+from peloton.raceday.spectators.transit import (
+    Finder,
+    Transit,
+    on_course_m,
+    require_size,
+    shuttle_service,
+    stops_of,
+)
 from peloton.raceday.spectators.walking import walk_s, within
 
 MOST_POINTS = 1000
 PATIENCE_S = 7200.0  # nobody takes a vehicle that sets out later than this after the race is over
 MOST_TRAVELLERS = 500_000
+
+_SAME_SPOT_M = 5.0
 
 
 @dataclass(frozen=True)
@@ -71,8 +82,8 @@ class Supply:
             require_range("the capacity", self.capacity, 1, MAX_ROOM, "people")
         if len({feed.resolve() for feed in self.feeds}) < len(self.feeds):
             raise InputError("a feed is given twice, which would double its vehicles; give each once")
-        if not self.feeds:
-            raise InputError("give one GTFS feed or more")
+        if not (self.feeds or self.shuttles):
+            raise InputError("give a GTFS feed (--gtfs), shuttles (--shuttles), or both")
         for feed in self.feeds:
             feed_files(feed)
 
@@ -85,6 +96,7 @@ class Day:
     people: Report
     mail: Report | None = None
     goods: Report | None = None
+    basis: str = ""  # what field or speed the race's times are for
 
     @property
     def reports(self) -> dict[str, Report]:
@@ -94,12 +106,22 @@ class Day:
 
 def viewing_points(course: Course, distances_m: Sequence[float] = ()) -> pd.DataFrame:
     """Tabulate the viewing points: at the distances given, or else at every kilometre."""
-    if not course.route.road.located:
-        raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
     at_m = np.unique(distances_m) if len(distances_m) else np.arange(0, course.distance_m + 1, 1000.0)
     require_range("the number of viewing points", len(at_m), 1, MOST_POINTS)
     lat_deg, lon_deg = course.plane.locate(*on_course_m(course, at_m).T)
     return pd.DataFrame({"distance_m": at_m, "lat": lat_deg, "lon": lon_deg})
+
+
+def served_m(course: Course, shuttles: Sequence[Shuttle], rules: Rules) -> list[float]:
+    """The distances along a course at which shuttles set down within a walk of it, each on the first lap."""
+    road, found_m = course.route.road, []
+    for stop in stops_of(shuttles, Finder(course), slice(1, None)).itertuples():
+        off_m = apart_m(road.lat_deg, road.lon_deg, stop.lat, stop.lon)
+        if off_m.min() < rules.walk_m:
+            found_m.append(
+                parse_km_m(stop.name) or road.distance_m[np.argmax(off_m < off_m.min() + _SAME_SPOT_M)]
+            )
+    return found_m
 
 
 def simulate_day(
@@ -120,13 +142,12 @@ def simulate_day(
     notes = [note for feed in feeds for note in feed.notes]
     if len(zones := sorted({feed.zone for feed in feeds} - {""})) > 1:
         notes.append(f"the feeds keep the times of {listed(zones)}, which are taken to be the same")
-    if closed := [closure.name for closure in course.closures]:
-        notes.append(
-            f"vehicles keep their times round {listed(closed)}, as no feed says how they are diverted"
-        )
-    homes = pd.concat([feed.stops for feed in feeds], ignore_index=True)
-    transit = _transit(feeds, supply, demand, Finder(homes, course), start, course)
-    along_m = np.linspace(0, course.distance_m, math.ceil(course.distance_m / STEP_M) + 1)
+    stops = [feed.stops for feed in feeds]
+    homes = (
+        pd.concat(stops, ignore_index=True) if feeds else stops_of(supply.shuttles, Finder(course), slice(-1))
+    )
+    transit = _transit(feeds, homes, supply, demand, start, course)
+    along_m = np.linspace(-course.neutral_m, course.distance_m, math.ceil(course.distance_m / STEP_M) + 1)
     shut_s = passing.first_at(along_m) - before_s, passing.last_at(along_m) + after_s
     transit = delayed(transit, on_course_m(course, along_m), *shut_s)
 
@@ -142,16 +163,18 @@ def simulate_day(
         if demand.depot and cargo != "people":
             drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=-demand.earliest_s)
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
-    return Day(tuple(notes), **reports)
+    return Day(tuple(notes), basis="", **reports)
 
 
 def _transit(
-    feeds: list[Service], supply: Supply, demand: Demand, find: Finder, start: datetime, course: Course
+    feeds: list[Service], homes: pd.DataFrame, supply: Supply, demand: Demand, start: datetime, course: Course
 ) -> Transit:
-    """The feeds' stops come first, and the depot is the last."""
+    """The stops from which people set off come first, and the depot is the last."""
     require_size(feeds, supply.shuttles)
+    find = Finder(course, homes)
     start_s = (start - start.replace(hour=0, minute=0, second=0)).total_seconds()
     shuttles = [shuttle_service(shuttle, find, start_s) for shuttle in supply.shuttles]
+    feeds = feeds or [Service(homes, shuttles[0].trips[:0], shuttles[0].calls[:0])]
     transit = Transit.of([*feeds, *shuttles], course.plane, supply.capacity).carrying(supply.rooms or {})
     if not demand.depot:
         return transit

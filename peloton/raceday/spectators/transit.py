@@ -24,6 +24,7 @@ from peloton.raceday.spectators.walking import find_hubs
 # People a vehicle, seated and standing: round figures for common city stock.
 USUAL_ROOM = {"bus": 80, "tram": 200, "metro": 800, "rail": 1000, "ferry": 300, "lift": 40, "other": 80}
 
+_STOP = ("id", "name", "lat", "lon")
 _WINDING = 1.3  # a guess at the length of a road over that of the straight line
 _DWELL_S = 30.0
 _NAMESAKES_M = 500.0  # stops of one name that lie further apart are different places
@@ -98,10 +99,10 @@ class Transit:
 
 
 class Finder:
-    """Finds a place from the name or id of a stop, `LAT,LON`, or `km 12` of the course."""
+    """Finds a place from the name or id of a stop, `LAT,LON`, `km 12` of the course, or a name on its map."""
 
-    def __init__(self, stops: pd.DataFrame, course: Course) -> None:
-        self._stops, self._course = stops, course
+    def __init__(self, course: Course, stops: pd.DataFrame | None = None) -> None:
+        self._stops, self._course = pd.DataFrame(columns=_STOP) if stops is None else stops, course
 
     @cached_property
     def _names(self) -> "pd.Series[str]":
@@ -118,9 +119,15 @@ class Finder:
             return place[0, 0], place[1, 0]
         named = self._stops[self._names == " ".join(plain_words(text))]
         stops = named if len(named) else self._stops[self._stops["id"] == text.strip()]
+        if stops.empty and (roadmap := self._course.surroundings.roadmap):
+            town = roadmap.prepared.gazetteer.find(text)
+            return town.lat_deg, town.lon_deg
         if stops.empty:
             hint = _suggestion(text, self._stops["name"].unique().tolist())
-            raise InputError(f"{text!r:.60} is no stop of the feeds, nor LAT,LON, nor 'km 12'{hint}")
+            raise InputError(
+                f"{text!r:.60} is no stop of the feeds, nor LAT,LON, nor 'km 12'"
+                + (hint or "; a name on the map needs --map")
+            )
         lat_deg, lon_deg = stops[["lat", "lon"]].to_numpy().T
         if apart_m(lat_deg[0], lon_deg[0], lat_deg, lon_deg).max() > _NAMESAKES_M:
             places = listed([f"{lat:.5f},{lon:.5f}" for lat, lon in zip(lat_deg, lon_deg, strict=True)])
@@ -130,14 +137,22 @@ class Finder:
 
 def on_course_m(course: Course, distances_m: Sequence[float] | Floats) -> Floats:
     """Points of the course, in metres east and north on its plane."""
+    road, last_km = course.whole_road, round(course.distance_m / 1000 + 0.05, 1)
+    if not road.located:
+        raise InputError(f"{course.name} is a profile with no positions, so no stop is near it")
     for distance_m in (min(distances_m), max(distances_m)):
-        require_range(
-            "a kilometre of the course", distance_m / 1000, 0, round(course.distance_m / 1000 + 0.05, 1)
-        )
-    grid = course.grid
-    return np.column_stack(
-        [np.interp(distances_m, grid.distance_m, axis) for axis in (grid.east_m, grid.north_m)]
-    )
+        require_range("a kilometre of the course", distance_m / 1000, road.distance_m[0] / 1000, last_km)
+    axes_m = course.plane.project(road.lat_deg, road.lon_deg)
+    return np.column_stack([np.interp(distances_m, road.distance_m, axis_m) for axis_m in axes_m])
+
+
+def stops_of(shuttles: Sequence[Shuttle], find: Finder, part: slice) -> pd.DataFrame:
+    """Tabulate the stops in one part of each shuttle's list, each once."""
+    rows = []
+    for shuttle in shuttles:
+        with blaming(f"the shuttle {shuttle.name}"):
+            rows += [("", name, *find(name)) for name in shuttle.stops[part]]
+    return pd.DataFrame(rows, columns=_STOP).drop_duplicates(["lat", "lon"], ignore_index=True)
 
 
 def shuttle_service(shuttle: Shuttle, find: Finder, start_s: float) -> Service:

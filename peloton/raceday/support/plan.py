@@ -58,6 +58,8 @@ class SupportCar:
 class SupportPlan:
     """What `peloton.support` found: the `cars`, and a row of `stops` for each stop, in race order.
 
+    `basis` says what field or speed the times are for.
+
     Columns of `stops`, with times in seconds from the start:
         distance_m, name: The stop.
         reachable, reason: Whether a car makes it, and if not, why.
@@ -70,6 +72,7 @@ class SupportPlan:
 
     stops: pd.DataFrame
     cars: tuple[SupportCar, ...]
+    basis: str = ""
 
 
 def require_stops(course: Course, stops: Sequence[Mark]) -> None:

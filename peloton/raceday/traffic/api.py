@@ -1,5 +1,6 @@
 """What a race does to the traffic of a map."""
 
+import datetime
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from peloton.base.files import FilePath
 from peloton.course.course import Course
 from peloton.maps.roadmap import Closure, RoadMap
-from peloton.raceday.rolling_closure import AFTER_S, BEFORE_S, RollingClosure
+from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.demand import trips_on
 from peloton.raceday.traffic.simulation import Simulation
@@ -25,8 +26,10 @@ def traffic(
     trips: FilePath | None = None,
     scenario: "Scenario | Course | None" = None,
     seed: int = 1,
-    before_s: float = BEFORE_S,
-    after_s: float = AFTER_S,
+    start_time: datetime.time | None = None,
+    speed_mps: float | None = None,
+    before_s: float | None = None,
+    after_s: float | None = None,
     whole_race: bool = False,
 ) -> Traffic:
     """Drive cars over a map, with and without a race, and report how long they wait.
@@ -35,15 +38,36 @@ def traffic(
         roadmap: The roads, from `RoadMap.load`. Its closures are obeyed.
         cars: How many trips to draw between the map's homes and jobs. They set off over two hours.
         trips: In place of `cars`, a CSV file of `depart_s`, `from_lat`, `from_lon`, `to_lat` and `to_lon`.
-        scenario: The race, or a course for the usual field. Without one it is an ordinary day.
+        scenario: The race, or a course. Without one it is an ordinary day.
         seed: The same seed gives the same trips and the same race.
+        start_time: The time of day of the start. By default it is the scenario's, or else noon.
+        speed_mps: The winner's average speed, in place of the scenario's.
         before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
+            By default they are the scenario's, or else 10 and 2 minutes.
         whole_race: Whether drawn cars set off for as long as any road is shut.
     """
-    with traffic_simulation(
-        roadmap, cars, trips, scenario, seed, before_s, after_s, whole_race
-    ) as simulation:
-        return Traffic.of(simulation)
+    closure, basis = None, ""
+    if scenario:
+        from peloton.raceday.day import day_of  # slow to import
+
+        closure, basis = race_closure(
+            roadmap, day_of(scenario, start_time, speed_mps, before_s, after_s), seed
+        )
+    with traffic_simulation(roadmap, cars, trips, closure, seed, whole_race) as simulation:
+        return Traffic.of(simulation, basis)
+
+
+def race_closure(roadmap: RoadMap, scenario: "Scenario", seed: int) -> tuple[RollingClosure, str]:
+    """Work out the closures of one race, or of any if its pace is not known. Also says what they rest on."""
+    from peloton.raceday.day import clock_of
+    from peloton.raceday.fixed_closures import all_closures
+    from peloton.raceday.timetable import timetable
+
+    days, start = timetable(scenario, runs=1, seed=seed), clock_of(scenario).start
+    passing, basis = days.any_day, days.basis
+    if scenario.has_known_pace:
+        passing, basis = days.expected, f"{days.pace} Roads are shut as on the expected day."
+    return all_closures(scenario.changed(start_time=start), roadmap, passing), basis
 
 
 @contextmanager
@@ -51,20 +75,11 @@ def traffic_simulation(
     roadmap: RoadMap,
     cars: int | None,
     trips: FilePath | None,
-    scenario: "Scenario | Course | None",
+    closure: RollingClosure | None,
     seed: int,
-    before_s: float,
-    after_s: float,
     whole_race: bool,
 ) -> Iterator[Simulation]:
     """Set up the day that `traffic` drives, to be run or shown inside the `with` block."""
-    closure = None
-    if scenario:
-        from peloton.raceday.timetable import scenario_of, timetable  # slow to import
-
-        race = scenario_of(scenario)
-        passing = timetable(race, runs=1, seed=seed).expected
-        closure = RollingClosure.of(roadmap, race.course, passing, before_s, after_s, race.start_time)
     with closed_for_the_day(roadmap, closure):
         kerb, file = roadmap.kerb(), None if trips is None else Path(trips)
         wanted = trips_on(kerb, roadmap, cars, file, seed, closure, whole_race=whole_race)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from peloton.base.text import later
 from peloton.maps.roadmap import RoadMap
 from peloton.raceday.traffic.engine.state import ARRIVED, NO_ROUTE
 from peloton.raceday.traffic.simulation import Simulation
@@ -54,9 +55,10 @@ class Traffic:
     day: Simulation = field(repr=False)
     usual: Simulation | None = field(repr=False)  # without the race, if there is one
     _streets: Streets = field(repr=False)
+    basis: str = ""  # what field or speed the closing times are for
 
     @classmethod
-    def of(cls, day: Simulation) -> "Traffic":
+    def of(cls, day: Simulation, basis: str = "") -> "Traffic":
         """Drive a day to its end and, if it has a race, the same trips without."""
         streets = Streets.of(day.roadmap)
         usual = (
@@ -64,7 +66,7 @@ class Traffic:
         )
         for simulation in filter(None, (day, usual)):
             simulation.run_and_count(streets.number)
-        return cls(day, usual, streets)
+        return cls(day, usual, streets, basis)
 
     @property
     def cars(self) -> int:
@@ -90,6 +92,11 @@ class Traffic:
     def mean_delay_s(self) -> float | None:
         """What the race adds to a trip, in waits and longer ways; None without a race."""
         return float(self.trips["delay_s"].mean()) if self.usual and self.arrived else None
+
+    def hour_starts(self, hour: int) -> str:
+        """When an `hour` of the tables begins: as a time of day if there is a race, and else as `2 h`."""
+        start = self.day.start
+        return f"{later(start, 3600 * hour):%H:%M}" if start else f"{hour} h"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -127,13 +134,15 @@ class Traffic:
 
         Columns:
             road, near: The street's name, and its town.
-            hour: 0 is the first hour of the race.
+            hour, hour_starts: 0 is the first hour of the race; and the time of day at which that hour begins.
             cars: Those that first came onto the street in that hour.
             delay_s, longest_s: The wait of all its cars together, and of the unluckiest.
             cars_without_race, delay_without_race_s, longest_without_race_s: The same on an ordinary day.
             lat, lon: Where most of the street's time is lost.
         """
-        return self.by_hour.drop(columns="street")
+        roads = self.by_hour.drop(columns="street")
+        roads.insert(3, "hour_starts", roads["hour"].map(self.hour_starts) if self.day.start else None)
+        return roads
 
     @cached_property
     def by_hour(self) -> pd.DataFrame:

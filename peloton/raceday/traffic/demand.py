@@ -7,7 +7,7 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.base.errors import InputError, require_range
-from peloton.base.text import clock
+from peloton.base.text import clock, later
 from peloton.formats.geo.osm_buildings import PREMISES, read_premises
 from peloton.formats.transport.car_trips import MAX_TRIPS, Trips, read_trips
 from peloton.maps.index import Kerb
@@ -61,7 +61,7 @@ def trips_on(
         period_s = period_of(closure if whole_race else None)
         drawn = draw_trips(kerb, cars or 0, seed, premises_of(roadmap), period_s)
         return replace(drawn, notes=(_period_note(period_s, closure),)) if closure else drawn
-    trips = read_trips(file)
+    trips = read_trips(file, closure.start if closure else None)
     far = np.maximum(kerb.nearest(trips.start)[2], kerb.nearest(trips.end)[2]) > FAR_M
     if far.all():
         raise InputError(
@@ -77,13 +77,16 @@ def trips_on(
 
 def _period_note(period_s: tuple[float, float], closure: RollingClosure) -> str:
     (from_s, until_s), open_s = period_s, period_of(closure)[1]
-    note = f"the cars set off evenly over {clock(until_s - from_s)}, from {_race_time(from_s)}"
+    note = f"the cars set off evenly over {clock(until_s - from_s)}, from {_race_time(from_s, closure)}"
     if open_s > until_s:
-        note += f", but roads are shut until {_race_time(open_s)}; --whole-race spreads them over all of it"
+        note += f", but roads are shut until {_race_time(open_s, closure)}"
+        note += "; --whole-race spreads them over all of it"
     return note
 
 
-def _race_time(time_s: float) -> str:
+def _race_time(time_s: float, closure: RollingClosure) -> str:
+    if closure.start:
+        return f"{later(closure.start, time_s):%H:%M}"
     return f"{clock(abs(time_s))} {'before' if time_s < 0 else 'after'} the start" if time_s else "the start"
 
 

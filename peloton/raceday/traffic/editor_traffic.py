@@ -7,13 +7,13 @@ import numpy as np
 
 from peloton.base.arrays import Floats
 from peloton.course.editing.session import EditSession
-from peloton.course.on_map import Footprint
+from peloton.course.footprint import Footprint
+from peloton.course.passing import Passing
 from peloton.formats.transport.car_trips import Trips
 from peloton.maps.editing.edited_map import Edited
 from peloton.maps.index import Kerb
 from peloton.maps.modes import Mode
 from peloton.maps.network import Records
-from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.demand import draw_trips, premises_of
 from peloton.raceday.traffic.simulation import Simulation
@@ -121,6 +121,6 @@ class Commuters:
     def _closure(self) -> RollingClosure | None:
         if (trace := self._workshop.trace) is None or not trace.distance_m[-1]:
             return None
-        at_m = trace.distance_m
-        passing = Passing.steady(at_m[-1], FIRST_KMH / 3.6, LAST_KMH / 3.6)
-        return RollingClosure(self._workshop.roadmap.network, Footprint(trace, at_m[:-1], at_m[1:]), passing)
+        length_m = trace.distance_m[-1]
+        passing = Passing.steady(length_m, FIRST_KMH / 3.6, LAST_KMH / 3.6)
+        return RollingClosure(self._workshop.roadmap.network, Footprint.along(trace, 0, length_m), passing)

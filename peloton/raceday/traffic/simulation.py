@@ -53,6 +53,7 @@ class Simulation:
         raced: bool = True,
     ) -> None:
         self.roadmap, self.kerb, self.trips, self.closure = roadmap, kerb, trips, closure
+        self.start = closure.start if closure else None  # the time of day at which the clock is 0, if known
         self.hours: list[Hour] = []
         self._hour, self._news_s = 0, 0.0
         edges, count = _edges(roadmap), len(trips.depart_s)

@@ -8,12 +8,15 @@ from peloton.viewer.editor.editor import Editor
 from peloton.viewer.editor.handles import Handle
 from peloton.viewer.editor.panels import BAR_HEIGHT, draw_panels
 from peloton.viewer.editor.pointing import snapped, spot_under
+from peloton.viewer.editor.signs import draw_direction, draw_kilometres, draw_street_names
 from peloton.viewer.graphics.colours import WHITE, Colour, faded, rgb
-from peloton.viewer.graphics.drawing import Drawing, draw_strokes
+from peloton.viewer.graphics.drawing import Box, Drawing, draw_strokes
+from peloton.viewer.maps.labels import Labels
 from peloton.viewer.maps.view import GROUND
 from peloton.viewer.profile import FOOT_HEIGHT
 
 _DRAWN, _DRAWN_UNDER_CARS = rgb("#e8c98a"), rgb("#8a7648")
+_HANDLE = 11.0  # the radius of a marker, in points
 _BARBS = (-5 + 4j, -5 - 4j)
 _ARROWS_UP_TO_M = 8000.0  # across the window
 _ARROW_ROOM = 45.0  # points that a one-way road must measure to show its arrow
@@ -45,12 +48,27 @@ class EditorView(Editor):
         for barb in _BARBS:
             tips = camera.to_screen(middles)
             draw_strokes(drawing, tips, tips + ahead * barb, 1.3, theme.FAINT if self.dimmed else WHITE)
+        if way := session.way:
+            draw_direction(drawing, camera, self.ground(way.lat_deg, way.lon_deg), way.distance_m)
         closed = np.flatnonzero(session.edited.closed)
         for point in camera.to_screen(
             self.streets.locate(2 * closed, roads["length_m"][closed] / 2)[0]
         ).tolist():
             drawing.disc(point, 7, theme.RED)
             drawing.label(point, "×", 14)
+
+    def draw_labels(self, labels: Labels) -> None:
+        """Write the towns, the kilometres and the streets, clear of the markers and of one another."""
+        for handle in self.handles:
+            point = complex(self.camera.to_screen(handle.ground))
+            labels.taken.append(Box(point.real, point.imag, 0, 0).inset(-_HANDLE, -_HANDLE))
+        super().draw_labels(labels)
+        if way := self.session.way:
+            zero_m = 1000 * (self.session.state.sketch.layout.km_zero or 0)
+            draw_kilometres(
+                labels, self.camera, self.ground(way.lat_deg, way.lon_deg), way.distance_m - zero_m
+            )
+        draw_street_names(labels, self.camera, self.streets)
 
     def draw(self, drawing: Drawing) -> None:
         """Draw what follows the pointer, the traffic and the markers."""
@@ -89,6 +107,6 @@ class EditorView(Editor):
         if self.frame.holds(point):
             marks = {"sprint": ("S", theme.GREEN), "feed": ("F", theme.ORANGE)}
             label, colour = marks.get(handle.kind, (str(handle.number + 1), WHITE))
-            drawing.disc(point, 11, GROUND)
+            drawing.disc(point, _HANDLE, GROUND)
             drawing.disc(point, 9.5, colour)
             drawing.label(complex(point.real, point.imag), label, 11, theme.ink_on(colour))

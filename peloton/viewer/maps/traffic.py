@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from peloton.base.text import clock
+from peloton.base.text import clock, later
 from peloton.maps.roadmap import RoadMap
 from peloton.raceday.traffic.editor_traffic import Strays
 from peloton.raceday.traffic.engine.state import STEP_S
@@ -42,7 +42,7 @@ class TrafficLayer:
         self._strays += [(self._streets, strays)] if strays else []
         self._strays = [(on, cars) for on, cars in self._strays if len(cars.at(simulation.now_s))]
         self.playback, self._cars = Playback(simulation), len(simulation.town.cars)
-        self._streets = self.view.streets
+        self._streets, self._start = self.view.streets, simulation.start
         self._race = ClosureOnMap(self.view, simulation.closure) if simulation.closure else None
 
     def play(self, elapsed_s: float) -> None:
@@ -85,8 +85,10 @@ class TrafficLayer:
             key = {"Course": theme.BLUE, "Shut for the race": SHUT, "Riders": theme.YELLOW}
             rows += [(label, colour, "") for label, colour in key.items()]
         box = drawing.plate(Box(x, y, PANEL_WIDTH, 84 + 19 * len(rows)), theme.PANEL)
-        drawing.text(x + 12, y + 22, clock(abs(moment.time_s)), 22, bold=True)
-        since = "before the start" if moment.time_s < 0 else "after the start"
+        now, since = clock(abs(moment.time_s)), "before the start" if moment.time_s < 0 else "after the start"
+        if self._start:
+            now, since = f"{later(self._start, moment.time_s):%H:%M:%S}", f"start {self._start:%H:%M}"
+        drawing.text(x + 12, y + 22, now, 22, bold=True)
         drawing.text(box.right - 12, y + 24, since, 12, theme.FAINT, align=RIGHT)
         for row, (label, colour, figure) in enumerate(rows):
             drawing.disc(complex(x + 16, y + 51 + 19 * row), 4, colour)

@@ -16,7 +16,6 @@ from peloton.viewer.graphics.camera import Camera
 from peloton.viewer.graphics.colours import WHITE, Colour, rgb
 from peloton.viewer.graphics.drawing import (
     LEAST_FRAME,
-    MIDDLE,
     RIGHT,
     Box,
     Button,
@@ -27,6 +26,7 @@ from peloton.viewer.graphics.drawing import (
 )
 from peloton.viewer.graphics.lettering import Lettering
 from peloton.viewer.graphics.window import ZOOM_STEP, Press
+from peloton.viewer.maps.labels import Labels
 from peloton.viewer.maps.streets import Streets
 
 GROUND = rgb("#1d2530")
@@ -35,7 +35,7 @@ _NUDGE = 120.0  # points that an arrow key moves the map by
 _NARROWEST_M, _WIDEST_M, _BLANK_M = 60.0, 2e6, 6000.0  # across the window
 _RELIEF_PX, _RELIEF_MARGIN_M = 900, 8000.0
 _MOST_NAMES = 24
-_HALO = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
+_SCALE_HEIGHT = 20
 _ARROWS = {"LEFT": 1, "RIGHT": -1, "UP": 1j, "DOWN": -1j}
 
 
@@ -80,6 +80,14 @@ class MapView:
 
     def draw_still(self, drawing: Drawing) -> None:
         """Draw what lies on the roads, and changes only with the camera or after `redraw`."""
+
+    def draw_labels(self, labels: Labels) -> None:
+        """Write what changes only with the camera or after `redraw`: here, the largest towns' names."""
+        written = 0
+        for name, east_m, north_m in self._towns:
+            at = self.camera.to_screen(complex(east_m, -north_m))
+            if self.frame.holds(at) and written < _MOST_NAMES:
+                written += labels.write(at, name, 12, WHITE, aside=21)
 
     def draw(self, drawing: Drawing) -> None:
         """Draw what moves on the map."""
@@ -159,7 +167,10 @@ class MapView:
         moving, panels = (Drawing(self.lettering, self.scale) for _ in range(2))
         if self._labelled is None or self._labelled[0] != self.ground_key:
             self._labelled = self.ground_key, Drawing(self.lettering, self.scale)
-            self._draw_names(self._labelled[1])
+            clear = Box(
+                0, self.head, self.frame.width, self.frame.height - self.head - self.foot - _SCALE_HEIGHT
+            )
+            self.draw_labels(Labels(self._labelled[1], clear, GROUND))
             self._draw_scale(self._labelled[1])
         self.draw(moving)
         self.draw_panels(panels)
@@ -226,19 +237,6 @@ class MapView:
         fade = np.clip(8 * (1 - np.abs(np.linspace(-1, 1, len(light)))), 0, 1)
         self.backdrop = np.full((*light.shape, 4), 255, np.uint8)
         self.backdrop[..., :3] = np.multiply.outer(1 + 1.1 * light * np.outer(fade, fade), GROUND[:3])
-
-    def _draw_names(self, drawing: Drawing) -> None:
-        """Of the largest towns, as far as they keep clear of one another."""
-        taken: list[Box] = []
-        for name, east_m, north_m in self._towns:
-            at = self.camera.to_screen(complex(east_m, -north_m)) - 16j
-            if self.frame.holds(at) and len(taken) < _MOST_NAMES:
-                box = Box(at.real - 60, at.imag - 14, 120, 28)
-                if not any(box.overlaps(other) for other in taken):
-                    taken.append(box)
-                    for off, colour in (*((off, GROUND) for off in _HALO), (0j, WHITE)):
-                        x, y = (at + off).real, (at + off).imag
-                        drawing.text(x, y, name, 12, colour, align=MIDDLE, room=150)
 
     def _draw_scale(self, drawing: Drawing) -> None:
         most_m, right, y = self.camera.width_m / 8, self.frame.right - 14, self.frame.bottom - self.foot - 10

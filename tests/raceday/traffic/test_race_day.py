@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from peloton.course.on_map import Footprint
+from peloton.course.footprint import Footprint
+from peloton.course.passing import Passing
 from peloton.formats.geo.osm_buildings import PREMISES
 from peloton.maps.trace import Trace
-from peloton.raceday.passing import Passing
 from peloton.raceday.rolling_closure import RollingClosure
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.demand import draw_trips, trips_on

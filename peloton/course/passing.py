@@ -1,7 +1,6 @@
 """When the race passes each point of its course."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,14 +35,31 @@ class Passing:
         return float(self.first_at(from_m)), float(self.last_at(to_m))
 
 
-class Timetable(NamedTuple):
-    """The passing on three kinds of day, at the same distances."""
+@dataclass(frozen=True, eq=False)
+class Timetable:
+    """The passing on three kinds of day, at the same distances.
+
+    `pace` says what field or speed the times are for, and `tail` how slow a last rider they allow for.
+    """
 
     fast: Passing
     expected: Passing
     slow: Passing
+    pace: str = ""
+    tail: str = ""
+
+    @property
+    def basis(self) -> str:
+        """What the times rest on, for the top of a page."""
+        return f"{self.pace} {self.tail}".strip()
+
+    @property
+    def days(self) -> tuple[Passing, Passing, Passing]:
+        """The fast, the expected and the slow day."""
+        return self.fast, self.expected, self.slow
 
     @property
     def any_day(self) -> Passing:
-        """The times that a plan must allow for: a fast day's first rider, and a slow day's last."""
-        return Passing(self.fast.distance_m, self.fast.first_s, self.slow.last_s)
+        """The times that a plan must allow for: the earliest first rider, and the latest last one."""
+        first_s, last_s = [day.first_s for day in self.days], [day.last_s for day in self.days]
+        return Passing(self.fast.distance_m, np.min(first_s, axis=0), np.max(last_s, axis=0))
