@@ -13,7 +13,7 @@ from peloton.base.text import percent
 from peloton.course.course import Course
 from peloton.plots.common.basemap import course_km, draw_basemap, project_km
 from peloton.plots.common.labels import HALO, draw_name
-from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, quiet_axes, shortened
+from peloton.plots.common.style import BLUE, FAINT_INK, GREEN, INK, RED, footnote, quiet_axes, shortened
 from peloton.race.scenario import Scenario
 from peloton.raceday.spectators.day import Day
 from peloton.raceday.spectators.report import FATES, Report
@@ -37,6 +37,7 @@ def spectators_figure(scenario: Scenario, day: Day) -> Figure:
     figure.text(0.08, 0.937, facts, size=10, color=FAINT_INK)
     _draw_map(figure.add_axes((0.08, 0.27, 0.87, 0.655)), course, report)
     _draw_points(figure.add_axes((0.08, 0.055, 0.87, 0.165)), report)
+    footnote(figure, day.basis, 0.03)
     return figure
 
 
@@ -90,7 +91,7 @@ def _draw_points(axes: Axes, report: Report) -> None:
         below = below + report.points[fate].to_numpy()
     if len(km) <= _MOST_LABELS:
         axes.set_xticks(km)
-    axes.xaxis.set_major_formatter("km {x:g}")
+    axes.xaxis.set_major_formatter(lambda km, _: f"km {round(km, 1):g}")
     axes.yaxis.set_major_formatter("{x:,g}")
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(FATES), fontsize=9, frameon=False)
     quiet_axes(axes)

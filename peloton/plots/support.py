@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from peloton.course.course import Course
 from peloton.plots.common.basemap import course_km, draw_basemap, draw_markers, project_km
 from peloton.plots.common.labels import draw_name
-from peloton.plots.common.style import BLUE, GREEN, INK, RED, new_page, shortened
+from peloton.plots.common.style import BLUE, GREEN, INK, RED, footnote, new_page, shortened
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.support.plan import SupportPlan
 
@@ -42,4 +42,5 @@ def support_figure(course: Course, plan: SupportPlan, clock: DayClock) -> Figure
         draw_name(axes, label, spot_km, size=8.5, color=colour)
     draw_basemap(axes, plane, np.concatenate(lines_km), course.surroundings)
     axes.legend(loc="upper left", fontsize=9)
+    footnote(figure, plan.basis, 0.05)
     return figure

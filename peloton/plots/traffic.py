@@ -11,7 +11,7 @@ from peloton.base.text import clock, span
 from peloton.course.surroundings import Surroundings
 from peloton.plots.common.basemap import draw_basemap, draw_markers, project_km
 from peloton.plots.common.labels import draw_name
-from peloton.plots.common.style import BLUE, FAINT_INK, INK, new_page, quiet_axes, shortened
+from peloton.plots.common.style import BLUE, FAINT_INK, INK, footnote, new_page, quiet_axes, shortened
 from peloton.raceday.traffic.day import Traffic
 from peloton.raceday.traffic.simulation import HOUR_S, Simulation
 
@@ -45,6 +45,7 @@ def traffic_figure(traffic: Traffic, around: Surroundings) -> Figure:
     bar.ax.set_title("Longest wait on each road", size=9, color=FAINT_INK)
     _draw_worst(figure.add_axes((0.30, 0.06, 0.27, 0.22)), traffic)
     _draw_hours(figure.add_axes((0.65, 0.06, 0.31, 0.22)), traffic)
+    footnote(figure, traffic.basis, 0.04)
     return figure
 
 

@@ -89,7 +89,9 @@ class Driving:
         self._shut: dict[int, list[_Shut]] = defaultdict(list)
         self._shut_for_the_race(rolling)
         on_the_map = (ClosedRoad(one.name, one.spans, one.modes) for one in roadmap.closures)
-        for closure in (one for one in (*closures, *rolling.closed, *on_the_map) if one.modes & Mode.CAR):
+        for closure in (
+            one for one in (*closures, *rolling.closed_to_cars, *on_the_map) if one.modes & Mode.CAR
+        ):
             for road, from_m, to_m in closure.spans:
                 hours_s = np.full(2, closure.from_s), np.full(2, closure.until_s)
                 self._shut_both_ways(2 * road, _Shut(np.array([from_m, to_m]), *hours_s))

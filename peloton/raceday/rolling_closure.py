@@ -32,8 +32,8 @@ class RollingClosure:
 
     Times are of the race clock, so the first kilometres shut before 0. A road is shut both ways, and once
     for every time that the course uses it. A bridge over the course, or a tunnel under it, stays open.
-    `closed` are the roads that the course keeps closed for other reasons. `start` is the time of day at
-    which the race clock is 0, if that is known.
+    `closed` are the roads that the course keeps closed for other reasons, and `fixed` those that the race
+    shuts to cars for set hours. `start` is the time of day at which the race clock is 0, if that is known.
     """
 
     network: Network
@@ -43,6 +43,7 @@ class RollingClosure:
     after_s: float = AFTER_S
     closed: tuple[ClosedRoad, ...] = ()
     start: datetime.time | None = None
+    fixed: tuple[ClosedRoad, ...] = ()
 
     @classmethod
     def of(
@@ -53,16 +54,16 @@ class RollingClosure:
         before_s: float = BEFORE_S,
         after_s: float = AFTER_S,
         start: datetime.time | None = None,
-        others: Iterable[ClosedRoad] = (),
+        fixed: Iterable[ClosedRoad] = (),
     ) -> "RollingClosure":
-        """Lay a course on a map, with the closures that it keeps and `others`. Hours count from `start`."""
+        """Lay a course on a map, with the closures that it keeps and `fixed` ones, timed from `start`."""
         under, closed = footprint(roadmap, course, with_neutral=True), closures_of(course, roadmap, start)
-        return cls(roadmap.network, under, passing, before_s, after_s, (*closed, *others), start)
+        return cls(roadmap.network, under, passing, before_s, after_s, tuple(closed), start, tuple(fixed))
 
     @property
     def closed_to_cars(self) -> list[ClosedRoad]:
-        """Those of `closed` that stop cars."""
-        return [one for one in self.closed if one.modes & Mode.CAR]
+        """Those of `closed` and `fixed` that stop cars."""
+        return [one for one in (*self.closed, *self.fixed) if one.modes & Mode.CAR]
 
     def closes_s(self, distance_m: ArrayLike) -> Floats:
         """When these points of the course shut."""

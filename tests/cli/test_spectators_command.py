@@ -101,7 +101,7 @@ def test_a_day_with_no_service_and_no_people_is_still_reported(spectators):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--start 13/07/2025", "--start takes"),
+        ("--start 13/07/2025", "--start: "),
         ("--capacity 0", "the capacity"),
         ("--at-km 40", "kilometre of the course"),
         ("--gtfs nowhere.zip", "nowhere.zip"),

@@ -119,6 +119,7 @@ def test_a_fixed_closure_holds_cars_hours_before_the_race(day, peloton_command, 
     )
     assert list(cars.trips["depart_s"]) == [-9600, -6000]
     assert cars.trips["trip_s"][0] > 1800 > 10 * cars.trips["trip_s"][1]
+    assert cars.trips["delay_s"][0] > 1500
     assert {*cars.roads["hour_starts"]} == {"10:10", "11:10"}
     line = f"support day.toml --base {place(8, 6)} --stop 3 --leave 10:00 --runs 2 --json"
     assert json.loads(peloton_command(line)[1])["stops"][0]["arrives_s"] > -7800
@@ -126,7 +127,10 @@ def test_a_fixed_closure_holds_cars_hours_before_the_race(day, peloton_command, 
 
 def test_every_command_reads_the_day_and_speaks_in_clock_times(day, peloton_command, tmp_path, nmea_drive):
     day(DAY.replace('"13:10"', '"12:10+00:00"').replace("13:06", "12:06"))
-    (tmp_path / "vans.csv").write_text(f'stops,first,last,every_min\n"{place(0, 6)} > km 3",9:00,11:30,10')
+    (tmp_path / "vans.csv").write_text(
+        f'stops,first,last,every_min\n"{place(0, 6)} > km 3",9:00,11:30,10\n'
+        f'"{place(6, 0)} > km 6",9:00,11:30,10'
+    )
     ends = ([*map(float, place(x, 6).split(","))] for x in (0.5, 1.5))
     (tmp_path / "drive.nmea").write_text("".join(nmea_drive([*ends])[1]))
     for line, told in {

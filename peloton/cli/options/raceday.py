@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from peloton.base.errors import blaming
 from peloton.base.text import KMH_PER_MPS
 from peloton.cli.output import print_notes
 
@@ -63,7 +64,8 @@ class DayOptions:
         from peloton.formats.common.times import parse_start
         from peloton.raceday.day import day_of
 
-        start = None if self.start is None else parse_start(self.start)
+        with blaming("--start"):
+            start = None if self.start is None else parse_start(self.start)
         before_s, after_s = (
             None if minutes is None else 60 * minutes for minutes in (self.before, self.after)
         )

@@ -99,11 +99,9 @@ def spectators(
     from peloton.raceday.spectators.api import spectators
 
     require_outputs((outputs, TABLES + PICTURES), reading=[course, vehicles.shuttles, *options.files])
-    if arranged.start is not None and parse_start(arranged.start).tzinfo:
-        raise InputError(
-            f"--start takes a local time with no zone, as 2025-07-13T13:05, not {arranged.start!r:.40}"
-        )
     carry, scenario = _rooms(vehicles.carry or []), arranged.applied(options.load(course))
+    if arranged.start is not None and parse_start(arranged.start).tzinfo:
+        raise InputError("--start takes the timetables' local time, with no zone, as 2025-07-13T13:05")
     with workers.working() as working:
         day = spectators(
             scenario,

@@ -100,15 +100,13 @@ def traffic(
 
         scenario = Scenario.load(course, last_km=last_km, dem=dem, roadmap=roadmap, field=field)
         print_notes([*scenario.course.warnings, *scenario.field.notes, *scenario.notes])
-        scenario = arranged.applied(scenario)
+        scenario, around = arranged.applied(scenario), scenario.course.surroundings
         note_usual_start(scenario)
         closure, basis = race_closure(roadmap, scenario, seed)
     print_notes(f"closed {roadmap.close(place, mode='car').name}" for place in close or ())
     with traffic_simulation(roadmap, cars, trips, closure, seed, whole_race) as run:
-        closed = run.closure.closed_to_cars if run.closure else ()
-        print_notes(
-            [*(f"closed {one.name}, as the day's description says" for one in closed), *run.trips.notes]
-        )
+        closed = [one for one in closure.closed_to_cars if one not in closure.fixed] if closure else []
+        print_notes([*(f"closed {one.name}, as the course says" for one in closed), *run.trips.notes])
         if live:
             from peloton.viewer.maps.traffic import show_traffic
 

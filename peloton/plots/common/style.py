@@ -68,6 +68,11 @@ def new_page(title: str, facts: list[str], left: float = 0.07) -> Figure:
     return figure
 
 
+def footnote(figure: Figure, text: str, left: float) -> None:
+    """Write a line of small print at the foot of a page, `left` of its width from the edge."""
+    figure.text(left, 0.012, plain_text(text), size=7, color=FAINT_INK)
+
+
 def strips(figure: Figure, count: int, *, top: float, unit: str) -> list[Axes]:
     """Stack `count` axes below `top`, a share of the page's height. They share one axis, marked in `unit`."""
     layout = {"left": 0.07, "right": 0.96, "top": top, "bottom": 0.06, "hspace": 0.085 * count}

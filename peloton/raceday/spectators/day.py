@@ -1,6 +1,7 @@
 """Race day on public transport, from the feeds to the report."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -157,9 +158,9 @@ def simulate_day(
     points["stops"] = np.bincount(within(points_m, served_m, rules.walk_m)[0], minlength=len(points))
     if len(remote_m := points["distance_m"][points["stops"] == 0]):
         notes.append(f"no vehicle stops within {rules.walk_m:g} m of {at_km(remote_m)}")
-    reports = {}
+    reports, offered = {}, None if feeds else _on_offer(transit, len(homes), points_m, rules)
     for cargo in (cargo for cargo in CARGOES if cargo == "people" or getattr(demand, cargo)):
-        drawn = _draw_travellers(demand, cargo, len(homes), len(points), seed)
+        drawn = _draw_travellers(demand, cargo, len(homes), len(points), seed, offered)
         if demand.depot and cargo != "people":
             drawn = drawn.assign(stop=len(transit.stops) - 1, depart_s=-demand.earliest_s)
         reports[cargo] = _carry(transit, hub, cargo, drawn, points, points_m, rules, notes)
@@ -181,6 +182,19 @@ def _transit(
     with blaming("the depot"):
         depot = pd.DataFrame([("", demand.depot, *find(demand.depot))], columns=transit.stops.columns)
     return replace(transit, stops=pd.concat([transit.stops, depot], ignore_index=True))
+
+
+def _on_offer(transit: Transit, homes: int, points_m: Floats, rules: Rules) -> list[list[int]]:
+    """For each stop from which people set off, the viewing points to which a vehicle goes from there."""
+    near, ahead = defaultdict[int, set[int]](set), defaultdict[tuple[float, ...], set[int]](set)
+    for point, stop in zip(*within(points_m, transit.stops_m, rules.walk_m)[:2], strict=True):
+        near[int(stop)].add(int(point))
+    for stops in transit.calls.groupby("trip")["stop"].agg(tuple).unique():
+        later = set[int]()
+        for stop in reversed(stops):
+            ahead[tuple(transit.stops_m[stop])] |= later
+            later |= near[stop]
+    return [sorted(ahead[tuple(place_m)]) for place_m in transit.stops_m[:homes]]
 
 
 def _carry(
@@ -216,9 +230,17 @@ def _carry(
     return make_report(transit, hub, cargo, points, drawn.assign(arrive_s=arrive_s), outcome)
 
 
-def _draw_travellers(demand: Demand, cargo: str, stops: int, points: int, seed: int) -> pd.DataFrame:
-    """A `stop`, a `point` and a `depart_s` for each, all drawn evenly. Each cargo has its own draw."""
+def _draw_travellers(
+    demand: Demand, cargo: str, stops: int, points: int, seed: int, offered: list[list[int]] | None
+) -> pd.DataFrame:
+    """A `stop`, a `point` and a `depart_s` for each, all drawn evenly. Each cargo has its own draw.
+
+    One who sets off from a stop with points `offered` goes to one of those.
+    """
     draw, count = np.random.default_rng([seed, CARGOES.index(cargo)]), getattr(demand, cargo)
     stop, point = draw.integers(stops, size=count), draw.integers(points, size=count)
     depart_s = draw.uniform(-demand.earliest_s, -demand.latest_s, count).round()
+    for home, own in enumerate(offered or ()):
+        if own:
+            point[stop == home] = draw.choice(own, np.sum(stop == home))
     return pd.DataFrame({"stop": stop, "point": point, "depart_s": depart_s})

@@ -37,6 +37,7 @@ class Barriers:
         for_a_time = [
             (one.from_s, one.until_s, 2 * road + back, False)
             for one in closure.closed_to_cars
+            if raced or one not in closure.fixed
             for road, _, _ in one.spans
             for back in (0, 1)
             if one.until_s < np.inf

@@ -94,8 +94,9 @@ def period_of(closure: RollingClosure | None) -> tuple[float, float]:
     """When drawn cars set off: from the first closing to the last reopening, for at least `PERIOD_S`."""
     if closure is None:
         return USUAL_PERIOD_S
-    from_s = float(closure.roads["closes_s"].min())
-    return from_s, max(float(closure.roads["opens_s"].max()), from_s + PERIOD_S)
+    from_s = min([float(closure.roads["closes_s"].min()), *(one.from_s for one in closure.fixed)])
+    until_s = max([float(closure.roads["opens_s"].max()), *(one.until_s for one in closure.fixed)])
+    return from_s, max(until_s, from_s + PERIOD_S)
 
 
 def draw_trips(
