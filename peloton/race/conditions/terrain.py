@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, runs
+from peloton.base.arrays import Floats, joined_runs, runs
 from peloton.course.course import Course
 from peloton.engine.params.catalogue import Params
 from peloton.physics import power
@@ -95,7 +95,7 @@ def read_terrain(course: Course, field: Field, params: Params, *, one_day: bool 
     memory = rules.classic_forgiving_factor if one_day else 1.0
     telling_m = rules.telling_gain_m * (rules.classic_telling_frac if one_day else 1.0)
     rises, sprinter_cost_m = [], 0.0
-    for foot, top in _stretches(rising, round(rules.breather_m / step_m)):
+    for foot, top in joined_runs(runs(rising), round(rules.breather_m / step_m) - 1):
         far = to_go_m[top - 1] / rules.forgiving_m
         size = 1 - np.exp(-steep_gain_m[foot:top].sum() / telling_m)
         stakes = size * np.exp(-(far + steep_to_go_m[top - 1] / rules.forgiving_gain_m) / memory)
@@ -142,13 +142,3 @@ def _median_rider_on(grade_frac: Floats, extra_crr: Floats, field: Field) -> tup
     speed_mps = np.interp(grade_frac + extra_crr, grades, speeds_mps)
     weight_frac = mass_kg * power.GRAVITY_MPS2 * speed_mps / pace_w
     return speed_mps, np.clip(weight_frac * grade_frac / _ALL_WEIGHT_FRAC, 0, 1), weight_frac * extra_crr
-
-
-def _stretches(inside: NDArray[np.bool_], breather: int) -> list[tuple[int, int]]:
-    """The runs of True, as ranges of indices, joined over gaps shorter than `breather`."""
-    joined: list[tuple[int, int]] = []
-    for start, end in runs(inside):
-        if joined and start - joined[-1][1] < breather:
-            start = joined.pop()[0]
-        joined.append((int(start), int(end)))
-    return joined
