@@ -1,84 +1,80 @@
-"""Frames a second and seek times of the window, at 1280×720 with 176 riders.
+"""Frames a second from every camera, and seek times, at 1280×720 with 176 riders. It takes under a minute.
 
-    xvfb-run -s "-screen 0 1280x720x24" python benchmarks/watch.py [COURSE]
+    xvfb-run -s "-screen 0 1280x720x24" python benchmarks/watch.py
 
 Under Xvfb the drawing is done in software. Frames are not held to 60 a second here, as they are in use.
 """
 
-import sys
 import time
 
 import numpy as np
 
 from peloton import Scenario
-from peloton.viewer.graphics.opengl import open_window
+from peloton.viewer.graphics.opengl import is_software, open_window
 from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.cameras.angles import Angle
 from peloton.viewer.race.team_car import TeamCar
 from peloton.viewer.race.window import RaceWindow
 
-FRAMES, SEEKS, STARTS = 100, 40, (0.1, 0.4, 0.7)
-SHOTS = {  # the rate, the width of the view, and whether a rider's card is open
-    "60×, as the director frames it": (60, None, False),
-    "60×, close on the bunch": (60, 60, True),
-    "1×, close on the bunch": (1, 60, True),
-    "600×": (600, None, False),
-    "60×, the whole course": (60, 1e7, False),
-    "60×, counting the odds": (60, None, False),
+FRAMES, SETTLING, SEEKS = 22, 4, 12
+# The shares of each course at which the bunch is filmed: on a plain and in a sprint, and on a crowded pass
+SPOTS = {"flat": (0.35, 0.9993), "mountain": (0.41,)}
+SHOTS = {  # the camera, the rate and the width of the view
+    **{f"{angle.value}, 1×": (angle, 1, None) for angle in Angle},
+    "helicopter, 60×": (None, 60, None),
+    "helicopter, 600×": (None, 600, None),
+    "the whole course, 60×": (None, 60, 1e7),
 }
 
 
-def timed_frame_s(viewer):
-    start_s = time.perf_counter()
-    viewer.show_frame(1 / 60)
-    return time.perf_counter() - start_s
+def timed(viewer, frames):
+    """The time on the clock and on the processors, for each frame."""
+    start_s = np.array([time.perf_counter(), time.process_time()])
+    for _ in range(frames):
+        viewer.show_frame(1 / 30)
+    return (np.array([time.perf_counter(), time.process_time()]) - start_s) / frames
 
 
-def frames_s(viewer, rate, width_m, card):
-    broadcast, times_s = viewer.broadcast, []
-    for share in STARTS:
-        broadcast.leave_to_director()
-        broadcast.rate, broadcast.width_m, broadcast.subject = rate, width_m, "favourites"
-        broadcast.seek_distance(share * broadcast.recording.course.distance_m)
-        if card:
-            broadcast.select(int(broadcast.company[len(broadcast.company) // 2]))
-            broadcast.settle()
-        viewer.show_frame(0)
-        times_s += [timed_frame_s(viewer) for _ in range(FRAMES)]
-    return np.array(times_s)
+def frame_s(viewer, share, angle, rate, width_m):
+    broadcast = viewer.broadcast
+    broadcast.angle, broadcast.rate, broadcast.width_m, broadcast.subject = angle, rate, width_m, "favourites"
+    broadcast.seek_distance(min(share, 1 if rate == 1 else 0.7) * broadcast.recording.course.distance_m)
+    viewer.screen.compose(patient=True)
+    timed(viewer, SETTLING)
+    return timed(viewer, FRAMES)
 
 
-def seek_s(viewer, share):
-    """From a click on the profile to the picture on the screen."""
-    start_s = time.perf_counter()
-    viewer.broadcast.seek_distance(share * viewer.broadcast.recording.course.distance_m)
+def seek_s(viewer, share, angle):
+    """From a click on the profile to the picture, which is composed in one frame and shown in the next."""
+    broadcast, start_s = viewer.broadcast, np.array([time.perf_counter(), time.process_time()])
+    broadcast.angle, broadcast.rate, broadcast.width_m = angle, 1 if angle else 60, None
+    broadcast.seek_distance(share * broadcast.recording.course.distance_m)
     viewer.show_frame(0)
-    viewer.show_frame(0)  # a frame is composed in one call, and shown in the next
-    return time.perf_counter() - start_s
+    viewer.show_frame(0)
+    return np.array([time.perf_counter(), time.process_time()]) - start_s
 
 
-def main(source="mountain"):
-    car = TeamCar(Scenario.load(source), 1)
-    recording = car.start()
-    viewer = RaceWindow(open_window(1280, 720, visible=True), Broadcast(recording, car))
-    viewer.window.set_vsync(False)
-    print(f"{recording.course.name}, {len(recording.riders)} riders")
-    for name, shot in SHOTS.items():
-        if "odds" in name:
-            viewer.broadcast.toggle_odds()
-        cpu_s = time.process_time()
-        times_s = frames_s(viewer, *shot)
-        cpu_ms, slow_ms = (
-            1000 * (time.process_time() - cpu_s) / len(times_s),
-            1000 * np.quantile(times_s, 0.99),
-        )
-        print(
-            f"{name:32}{1 / times_s.mean():4.0f} frames/s; 99% under {slow_ms:3.0f} ms; CPU {cpu_ms:4.1f} ms"
-        )
-    viewer.broadcast.toggle_odds()
-    viewer.broadcast.leave_to_director()
-    times_s = [seek_s(viewer, share) for share in np.random.default_rng(1).random(SEEKS)]
-    print(f"{SEEKS} seeks: median {1000 * np.median(times_s):.0f} ms, longest {1000 * max(times_s):.0f} ms")
+def main():
+    frames_s, seeks_s, random = {name: [] for name in SHOTS}, [], np.random.default_rng(1)
+    for course, shares in SPOTS.items():
+        window, car = open_window(1280, 720, visible=True), TeamCar(Scenario.load(course), 1)
+        window.set_vsync(False)
+        viewer = RaceWindow(window, Broadcast(car.start(), car, detailed=not is_software()))
+        for name, shot in SHOTS.items():
+            frames_s[name] += [frame_s(viewer, share, *shot) for share in shares]
+        angles = [None, *Angle] * SEEKS
+        seeks_s += [
+            seek_s(viewer, share, angle) for share, angle in zip(random.random(SEEKS), angles, strict=False)
+        ]
+        window.close()
+    print(f"{'frames/s (CPU ms a frame)':26}{'plain':>11}{'sprint':>11}{'pass':>11}")
+    for name, spots in frames_s.items():
+        print(f"{name:26}" + "".join(f"{1 / clock_s:6.0f} ({1000 * cpu_s:2.0f})" for clock_s, cpu_s in spots))
+    for name, (clock_s, cpu_s) in zip(
+        ("median", "longest"), np.quantile(seeks_s, (0.5, 1), axis=0), strict=True
+    ):
+        print(f"{name} of {len(seeks_s)} seeks: {1000 * clock_s:.0f} ms (CPU {1000 * cpu_s:.0f} ms)")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

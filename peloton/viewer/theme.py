@@ -19,17 +19,19 @@ SKINS = palette("#e9b48c #dfa479 #efc3a0 #d29468 #e9b48c #dfa479 #8d5b3c")
 
 # Jerseys, and the trim and helmet that go with each
 _JERSEYS = palette(
-    "#ffd91a #e5322d #1f5fe0 #f7f7f4 #ff7fb6 #19c2b0 #ff8a1e #2c3350 #7a3fd6 #8fe03a #67c7ff "
-    "#0e8a4a #8f1838 #f7f7f4 #14307e #c9f2e4 #d9a441 #e01e8c #2c3350 #b9a8ff #ff6b57 #0b7f96"
+    "#1ea5d8 #e5322d #1f5fe0 #f7f7f4 #ff7fb6 #19c2b0 #ff8a1e #2c3350 #7a3fd6 #6a4a2f #a5dcff "
+    "#0b5a44 #8f1838 #f7f7f4 #14307e #c9f2e4 #8a93a3 #e01e8c #2c3350 #b9a8ff #ff6b57 #0b7f96"
 )
 _TRIMS = palette(
-    "#20242c #ffffff #ffffff #e5322d #1d2a66 #20242c #1d2a66 #ff4d3d #ffe14a #20242c #ffffff "
+    "#f7f7f4 #ffffff #ffffff #e5322d #1d2a66 #20242c #1d2a66 #ff4d3d #ffe14a #8fd4ff #ffffff "
     "#ffffff #8fd4ff #1f6fe8 #ffb01e #0e8a6a #ffffff #ffffff #4df0c0 #38227a #ffffff #ffe14a"
 )
+# No team wears these, so that the leaders can be picked out
+_LEADERS = {"overall": palette("#ffdd00 #ffe94d"), "points": palette("#22c53f #4ad862")}
 
 
 def kits(riders: Sequence[Starter]) -> Colours:
-    """Choose each rider's colours: jersey, trim and skin.
+    """Choose each rider's colours: jersey, trim and skin, and then his team's own jersey and trim.
 
     Past 22 teams, jerseys come again with other trims.
     """
@@ -37,7 +39,11 @@ def kits(riders: Sequence[Starter]) -> Colours:
     team = np.array([numbers.setdefault(rider.team or rider.bib, len(numbers)) for rider in riders])
     skin = SKINS[[sum(map(ord, rider.name)) % len(SKINS) for rider in riders]]
     count = len(_JERSEYS)
-    return np.stack([_JERSEYS[team % count], _TRIMS[(team + team // count) % count], skin], axis=1)
+    jersey, trim = _JERSEYS[team % count], _TRIMS[(team + team // count) % count]
+    colours = np.stack([jersey, trim, skin, jersey, trim], axis=1)
+    for at, rider in enumerate(riders):
+        colours[at, :2] = _LEADERS.get(rider.jersey, colours[at, :2])
+    return colours
 
 
 def ink_on(colour: Colour) -> Colour:
@@ -54,6 +60,11 @@ def short_name(rider: Starter) -> str:
     """Shorten a name to `R. Garabide`. One word, or one that starts with a surname in capitals, stays."""
     first, _, rest = rider.name.partition(" ")
     return f"{first[0]}. {rest}" if rest and not first.isupper() else rider.name
+
+
+def surname(rider: Starter) -> str:
+    """Shorten a name to `Garabide`, as far as `short_name` can tell which part that is."""
+    return short_name(rider).removeprefix(f"{rider.name[:1]}. ")
 
 
 def gap(gap_s: float) -> str:

@@ -13,6 +13,7 @@ from peloton.race.recorded.groups import groups_at
 from peloton.race.recorded.recorder import record_race
 from peloton.race.recorded.recording import CHANNELS
 from peloton.race.recorded.saved import open_race, save_race
+from peloton.race.recorded.standings import virtual_standings
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.race"
 
@@ -64,15 +65,56 @@ def test_groups_are_named_and_timed_as_on_television(recording):
     channels["distance_m"][:] = 100 * (10 * np.arange(300)[:, None] - behind_m)
     channels["group"][:], channels["speed_mps"][:] = [1, 1, 2, *[3] * 20, 4], 200
     riders = tuple(replace(rider, contender=at in (5, 6)) for at, rider in enumerate(recording.riders))
-    made = replace(recording, time_s=np.arange(300.0), channels=channels, riders=riders)
+    made = replace(
+        recording, time_s=np.arange(300.0), channels=channels, riders=riders, bunch=np.full(300, 5)
+    )
     groups = [
         (group.title, len(group.riders), round(group.gap_s)) for group in groups_at(made, made.moment(200.5))
     ]
     assert groups == [("Breakaway", 2, 0), ("Chaser", 1, 40), ("Peloton", 20, 60), ("Dropped", 1, 90)]
 
     favourites_ahead = tuple(replace(rider, contender=at < 3) for at, rider in enumerate(recording.riders))
-    made = replace(made, riders=favourites_ahead)
+    made = replace(made, riders=favourites_ahead, bunch=np.full(300, 0))
     assert groups_at(made, made.moment(200.5))[1].title == "Chaser"
+
+    favourites_home = replace(made, bunch=np.full(300, -1))
+    assert "Peloton" not in [group.title for group in groups_at(favourites_home, made.moment(200.5))]
+
+
+def test_the_main_group_is_the_one_that_the_engine_takes_for_the_bunch(scenario, recording):
+    race, agreed = Race(scenario, seed=3), []
+    for time_s in np.arange(20, recording.finish_s.min(), 20):
+        race.advance(time_s)
+        main = next(group for group in groups_at(recording, recording.moment(time_s)) if group.main)
+        agreed.append(race.state.riders["in_the_bunch"][main.riders].mean() > 0.5)
+    assert np.mean(agreed) > 0.95
+
+
+def test_leaders_wear_their_jerseys_and_the_virtual_standings_end_as_the_real_ones(scenario):
+    bibs = [rider.bib for rider in scenario.field.riders]
+    standings = {bib: 7.0 * place for place, bib in enumerate(reversed(bibs))}
+    stage = scenario.changed(standings=standings, points={bibs[-1]: 90, bibs[2]: 80}, bonuses_s=())
+    recording = record_race(Race(stage, seed=3))
+    assert {one.bib: one.jersey for one in recording.riders if one.jersey} == {
+        bibs[-1]: "overall",
+        bibs[2]: "points",
+    }
+
+    def standing_at(time_s):
+        rows = virtual_standings(recording, time_s, groups_at(recording, recording.moment(time_s)))
+        return {bibs[rider]: gap_s for rider, gap_s in rows}
+
+    assert standing_at(2) == standings
+    overall = Race(stage, seed=3).run().overall()
+    assert standing_at(recording.time_s[-1]) == pytest.approx(
+        dict(zip(overall["bib"], overall["gap_s"], strict=True)), abs=1
+    )
+
+
+def test_a_one_day_race_has_no_jerseys_and_no_standings(scenario):
+    recording = record_race(Race(scenario.changed(one_day=True)))
+    assert recording.race_leader == -1
+    assert not virtual_standings(recording, 60, groups_at(recording, recording.moment(60)))
 
 
 def test_a_race_too_large_to_record_is_refused(scenario, monkeypatch):
@@ -90,6 +132,7 @@ def test_a_saved_race_opens_to_the_bit_and_is_small(recording, tmp_path):
         recording.sheet,
     )
     assert all((opened.channels[name] == channel).all() for name, channel in recording.channels.items())
+    assert (opened.bunch == recording.bunch).all()
     six_hours_of_176 = 6 * 3600 * 176 / recording.channels["group"].size
     assert (tmp_path / "a.race").stat().st_size * six_hours_of_176 < 20e6
 
@@ -104,6 +147,8 @@ def test_a_saved_race_opens_to_the_bit_and_is_small(recording, tmp_path):
         (lambda race, columns: race.update(seed="x"), "`seed`"),
         (lambda race, columns: columns.pop("race/time_s"), "number of steps"),
         (lambda race, columns: columns["race/time_s"].fill(1), "out of order"),
+        (lambda race, columns: columns.update({"race/bunch": np.int16([9])}), "bunch"),
+        (lambda race, columns: race["riders"][0].update(deficit_s=-1.0), "deficit"),
         (lambda race, columns: columns["race/rain"].fill(np.nan), "rain"),
         (lambda race, columns: columns["race/distance_m"].fill(1), "backwards"),
     ],
@@ -132,6 +177,7 @@ def test_a_race_saved_by_version_1_still_opens():
     assert recording.finish_s.argmin() == winner
     assert int(recording.finish_s[winner]) == recording.sheet[0].time_s
     assert recording.riders[winner].name in recording.events[-1].text
+    assert sum(group.main for group in groups_at(recording, recording.moment(10))) == 1
 
 
 def test_the_story_calls_the_climb_to_the_line_the_final_one(tmp_path):

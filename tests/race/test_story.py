@@ -65,6 +65,18 @@ def test_the_story_is_in_order_and_short_and_suits_women_too(race):
     assert not events["text"].str.contains(r"\b(?:he|his|him|nan|inf|None)\b|  |\b1 are\b").any()
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_commentary_never_falls_silent_and_gives_the_gap_up_a_pass(seed):
+    result = raced("mountain", 70, 60, seed)
+    events = result.events[result.events["time_s"] <= result.winner_time_s]
+    assert np.diff(events["time_s"]).max() < 600
+    headlines = events.query("headline")
+    climb = result.scenario.course.climbs[-1]
+    on_the_way_up = headlines[headlines["distance_m"].between(climb.start_m, climb.end_m)]
+    assert np.diff(on_the_way_up["time_s"]).max() < 1200
+    assert headlines["text"].str.contains(r"^At the foot of .*km at|km from the top of").sum() >= 3
+
+
 def test_a_chase_names_teams_and_the_riders_of_theirs_for_whom_they_ride():
     scenario, _ = with_a_break(200, 50_000)
     riders = {rider.bib: rider for rider in scenario.field.riders}

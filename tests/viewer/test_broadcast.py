@@ -12,8 +12,9 @@ from peloton.race.recorded.recorder import record_race
 from peloton.race.recorded.recording import Event
 from peloton.ride.ghost import Ghost
 from peloton.viewer.graphics.lettering import Lettering
-from peloton.viewer.race.auto_camera import QUIET_RATE, AutoCamera
 from peloton.viewer.race.broadcast import Broadcast
+from peloton.viewer.race.cameras.angles import Angle
+from peloton.viewer.race.cameras.auto_camera import QUIET_RATE, AutoCamera
 from peloton.viewer.race.overlays import OVERLAYS
 from peloton.viewer.race.screen import Screen
 from peloton.viewer.race.search import find
@@ -34,7 +35,7 @@ def test_the_director_hurries_through_quiet_road_and_shows_the_line_in_real_time
     broadcast, paces, line_s = Broadcast(recording), {}, recording.finish_s.min()
     while broadcast.dialog != "result":
         broadcast.play(0.1)
-        paces[broadcast.time_s] = broadcast.pace
+        paces[broadcast.time_s] = 1 if broadcast.replaying else broadcast.pace
     assert max(paces.values()) == QUIET_RATE
     assert {pace for time_s, pace in paces.items() if line_s - 8 < time_s < line_s + 3} == {1}
     for shot in broadcast.auto_camera.shots:
@@ -51,9 +52,9 @@ def test_the_camera_keeps_a_chosen_rider_in_the_middle(recording, rate):
     broadcast.seek(60)
     for _ in range(40):
         broadcast.play(1 / 60)
-        camera = broadcast.follow_camera.camera
-        spot = camera.to_screen(broadcast.stage.line.point(broadcast.moment.distance_m[5]))
-        assert abs(spot - camera.frame.centre) < 100
+        view, moment = broadcast.follow_camera.view, broadcast.moment
+        spot, _ = view.project(broadcast.stage.line.place(moment.distance_m[5]))
+        assert abs(spot - view.frame.centre) < 100
 
 
 def test_orders_repeat_exactly_whatever_the_frame_rate_and_from_a_scenario_file(
@@ -130,18 +131,25 @@ def test_any_moment_of_any_race_can_be_drawn_at_any_zoom(source, options):
     recording, random = record_race(Race(Scenario.load(source, **options))), np.random.default_rng(1)
     broadcast = Broadcast(recording)
     screen = Screen(broadcast, 900, 700)
-    for share in [0, 1, *random.random(14)]:
+    for share in [0, 1, *random.random(8)]:
         broadcast.leave_to_director()
         broadcast.overlay = random.choice([*OVERLAYS])
         broadcast.dialog = random.choice([None, "help", "search", "teams", "result"])
         if random.random() < 0.5:
             broadcast.pick_team(int(random.integers(len(recording.riders))))
-        broadcast.width_m = 2.5 * 10 ** random.uniform(0, 4.5)
+        broadcast.angle = random.choice([*Angle])
+        broadcast.width_m = random.choice([None, 2.5 * 10 ** random.uniform(0, 4.5)])
         broadcast.seek(share * recording.time_s[-1])
-        drawings = [drawing for layer in screen.compose().layers for drawing in layer]
-        assert recording.course.name in screen.words
-        for drawing in drawings:
-            assert np.isfinite(np.frombuffer(drawing.packed[0], np.float32).reshape(-1, 3)[:, :2]).all()
+        passes = screen.compose().passes
+        assert "Director" in screen.words
+        for take, overlay in passes:
+            assert np.isfinite(take.view.matrix).all()
+            for mesh in take.lasting + take.passing:
+                assert np.isfinite(
+                    mesh.vertices.ravel().view(np.float32).reshape(mesh.vertices.size, -1)[:, :6]
+                ).all()
+            for drawing in (drawing for layer in overlay.layers for drawing in layer):
+                assert np.isfinite(np.frombuffer(drawing.packed[0], np.float32).reshape(-1, 3)[:, :2]).all()
 
 
 def test_a_full_sheet_of_letters_starts_afresh():

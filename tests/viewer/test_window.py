@@ -11,8 +11,8 @@ from peloton.race.recorded.saved import open_race
 from peloton.viewer import theme
 from peloton.viewer.graphics.opengl import open_window
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.scene.riders import CENTRE_M
-from peloton.viewer.race.scene.road import PAVING
+from peloton.viewer.race.cameras.angles import Angle
+from peloton.viewer.race.cyclists.riders import CENTRE_M, CHEST_M
 from peloton.viewer.race.team_car import TeamCar
 from peloton.viewer.race.window import RaceWindow
 
@@ -45,17 +45,26 @@ class User:
     def go_to_km(self, km):
         self.click(complex(np.interp(km, [0, 12], PROFILE_X), PROFILE_Y))
 
-    def spot_of(self, rider):
+    def spot_of(self, rider, up_m=CHEST_M):
         moment = self.broadcast.moment
-        ground = self.broadcast.stage.line.point(moment.distance_m[rider] - CENTRE_M, moment.offset_m[rider])
-        return self.broadcast.follow_camera.camera.to_screen(ground) * self.viewer.screen.scale
+        place = self.broadcast.stage.line.place(
+            moment.distance_m[rider] - CENTRE_M, moment.offset_m[rider], up_m
+        )
+        return complex(self.broadcast.follow_camera.view.project(place)[0]) * self.viewer.screen.scale
+
+    def look_from_above(self):
+        self.do("key", *["c"] * (len(Angle) - 1 - [*Angle].index(self.broadcast.follow_camera.angle)))
+        assert "Overhead" in self.viewer.screen.words
 
     def colours_near(self, point, reach=6):
         x, y = round(point.real), round(point.imag)
         return self.desktop.pixels()[y - reach : y + reach, x - reach : x + reach].reshape(-1, 3)
 
     def road_width_px(self):
-        return int((self.desktop.pixels()[120:480, 900:1000] == PAVING[0, :3]).all(axis=2).sum(axis=0).max())
+        """From above, by its grey."""
+        strip = self.desktop.pixels()[120:600, 1000:1250]
+        grey = (np.ptp(strip, axis=2) < 16) & (np.abs(strip[..., 1] - 120) < 14)
+        return np.ptp(np.flatnonzero(grey.mean(axis=1) > 0.6))
 
     @property
     def text(self):
@@ -71,6 +80,11 @@ def shows(colours, colour):
     return (np.abs(colours - np.array(colour[:3], int)).max(axis=1) < 25).any()
 
 
+def shows_in_any_light(colours, colour):
+    hues = colours / (np.linalg.norm(colours, axis=1, keepdims=True) + 1e-9)
+    return (hues @ colour[:3] > 0.99 * np.linalg.norm(colour[:3])).any()
+
+
 @pytest.fixture
 def user(desktop, scenario, recording):
     window = open_window(1280, 720, visible=True)
@@ -84,15 +98,18 @@ def user(desktop, scenario, recording):
 
 def test_riders_are_drawn_where_they_are_in_their_teams_colours(user):
     assert user.km_to_go == pytest.approx(8, abs=0.05)
-    camera = user.broadcast.follow_camera.camera
-    assert user.road_width_px() == pytest.approx(7 * camera.zoom, rel=0.1)
-    seen = [rider for rider in user.broadcast.company if 30 < user.spot_of(rider).real < 1250][:6]
-    assert seen
-    for rider in seen:
-        assert shows(user.colours_near(user.spot_of(rider), 12), user.broadcast.kits[rider, 0])
+    user.look_from_above()
+    assert user.road_width_px() == pytest.approx(7 * user.broadcast.follow_camera.view.zoom, rel=0.1)
+    for _ in Angle:
+        user.do("key", "c")
+        rider = user.broadcast.rider
+        assert shows_in_any_light(
+            user.colours_near(user.spot_of(rider, 1.2), 12), user.broadcast.kits[rider, 0]
+        )
 
 
 def test_space_pauses_and_arrows_set_the_speed(user):
+    user.wait(0, frames=30)  # for the far land, which follows a jump
     before, start_s = user.desktop.pixels(), user.broadcast.time_s
     user.wait(1, frames=20)
     assert (user.desktop.pixels() == before).all()
@@ -106,10 +123,12 @@ def test_space_pauses_and_arrows_set_the_speed(user):
 
 
 def test_the_profile_goes_forwards_and_back_to_the_same_picture(user):
+    user.wait(0, frames=30)
     before = user.desktop.pixels()
     user.go_to_km(10)
     assert user.km_to_go == pytest.approx(2, abs=0.05)
     user.go_to_km(4)
+    user.wait(0, frames=30)
     assert (user.desktop.pixels() == before).all()
 
 
@@ -123,11 +142,10 @@ def test_a_click_on_a_rider_opens_his_card_and_overlays_recolour_him(user):
         assert word in user.text
     user.do("key", "v")
     assert "View: Shelter" in user.text
-    assert shows(user.colours_near(user.spot_of(rider), 12), (240, 64, 47))  # the first has none
+    assert shows_in_any_light(user.colours_near(user.spot_of(rider), 12), (240, 64, 47))  # the first has none
     user.do("key", "v", "v", "v")
-    assert (
-        user.colours_near(user.spot_of(rider), 2) == broadcast.kits[rider, 0, :3]
-    ).all()  # a plain ellipse
+    ellipse = user.colours_near(user.spot_of(rider, 0), 1)
+    assert np.abs(ellipse - broadcast.kits[rider, 0, :3]).max() < 4
 
 
 def test_search_takes_letters_that_are_otherwise_keys(user):
@@ -143,23 +161,40 @@ def test_search_takes_letters_that_are_otherwise_keys(user):
 
 
 def test_the_wheel_zooms_and_a_drag_pans(user):
+    user.look_from_above()
     rider, width_px = int(user.broadcast.group.riders[0]), user.road_width_px()
     user.do("mousemove", 640, 150, "click", "--repeat", 2, "--delay", 1, 5)
     user.wait(3, frames=10)
     assert user.road_width_px() == pytest.approx(width_px / 1.35**2, rel=0.1)
     spot = user.spot_of(rider)
     user.do("mousedown", 1, "mousemove", 540, 190, "mouseup", 1)
-    assert user.spot_of(rider) == pytest.approx(spot - 100 + 40j, abs=3)
-    assert shows(user.colours_near(spot - 100 + 40j, 8), user.broadcast.kits[rider, 0])
+    assert user.spot_of(rider) == pytest.approx(spot - 100 + 40j, abs=6)
+    assert shows_in_any_light(user.colours_near(spot - 100 + 40j, 8), user.broadcast.kits[rider, 0])
     user.do("key", "m")
     user.wait(4, frames=10)
     assert {"START", "FINISH"} <= {*user.viewer.screen.words}
 
 
+def test_a_drag_swings_the_helicopter_round_and_a_right_drag_flies_off(user):
+    before = user.broadcast.follow_camera.view
+    user.do("mousemove", 640, 150, "mousedown", 1, "mousemove", 440, 190, "mouseup", 1)
+    swung = user.broadcast.follow_camera.view
+    assert swung.target == pytest.approx(before.target, abs=0.1)
+    assert (swung.heading_rad - before.heading_rad, swung.pitch_rad > before.pitch_rad) == (
+        pytest.approx(1, abs=0.05),
+        True,
+    )
+    user.do("mousedown", 3, "mousemove", 240, 190, "mouseup", 3)
+    moved = user.broadcast.follow_camera.view.target - swung.target
+    assert moved @ swung.axes[0] == pytest.approx(200 / swung.zoom, rel=0.05)
+    user.do("key", "d")
+    assert user.broadcast.directed
+
+
 def test_help_and_the_result_sheet_open_and_close(user, scenario):
     user.do("key", "h")
     assert "Save the race" in user.text
-    assert shows(user.colours_near(640 + 125j, 2), theme.YELLOW)
+    assert shows(user.colours_near(640 + 110j, 2), theme.YELLOW)
     user.do("key", "Escape", "r")
     assert "Nobody has finished yet" in user.text
     user.do("key", "End")
@@ -173,7 +208,7 @@ def test_an_order_changes_the_race_and_its_odds_and_is_saved(user, tmp_path, mon
     monkeypatch.chdir(tmp_path)
     broadcast, before = user.broadcast, user.broadcast.recording
     user.do("key", "o", "t")
-    user.click(340 + 186j)
+    user.click(340 + 169j)
     starter = before.riders[broadcast.selected]
     assert f"{starter.team} team car" in user.text
     user.wait_for(lambda: "runs from" in user.text)

@@ -37,6 +37,17 @@ class View(StrEnum):
     sight = "sight"
 
 
+class Camera(StrEnum):
+    """Where the picture is taken from."""
+
+    helicopter = "helicopter"
+    motorbike = "motorbike"
+    beside = "motorbike-beside"
+    behind = "motorbike-behind"
+    roadside = "roadside"
+    overhead = "overhead"
+
+
 @with_option_groups
 def watch(
     source: Annotated[
@@ -59,6 +70,14 @@ def watch(
     speed: Annotated[
         float | None,
         Option(metavar="TIMES", help="1 to 600; or else as the director likes.", rich_help_panel=_VIEW),
+    ] = None,
+    camera: Annotated[
+        Camera | None,
+        Option(
+            metavar="NAME",
+            help=f"{', '.join(Camera)}; or else as the director likes.",
+            rich_help_panel=_VIEW,
+        ),
     ] = None,
     zoom: Annotated[
         float | None, Option(metavar="M", help="Metres of ground across the picture.", rich_help_panel=_VIEW)
@@ -88,6 +107,7 @@ def watch(
     from peloton.viewer.graphics.opengl import Offscreen, is_software, open_window
     from peloton.viewer.race import film
     from peloton.viewer.race.broadcast import Broadcast
+    from peloton.viewer.race.cameras.angles import Angle
     from peloton.viewer.race.team_car import TeamCar
     from peloton.viewer.race.window import RaceWindow
 
@@ -109,9 +129,9 @@ def watch(
     offscreen = Offscreen(*size_px) if screenshot or video else None
     window = None if offscreen else open_window(*size_px, visible=True)
 
-    broadcast = (
-        Broadcast(race.start(), race, ride) if isinstance(race, TeamCar) else Broadcast(race, None, ride)
-    )
+    recording, team_car = (race.start(), race) if isinstance(race, TeamCar) else (race, None)
+    broadcast = Broadcast(recording, team_car, ride, detailed=bool(screenshot) or not is_software())
+    broadcast.angle = Angle(camera.value) if camera else None
     broadcast.rate, broadcast.width_m, broadcast.overlay = speed, zoom, view.value
     if offscreen and screenshot:
         _cue(broadcast, at_km, follow, still=True)
@@ -123,7 +143,7 @@ def watch(
         print(f"Wrote {video}", file=sys.stderr)
     if window:
         _cue(broadcast, at_km, follow, still=False)
-        if broadcast.team_car and not is_software():
+        if broadcast.team_car and broadcast.detailed:
             broadcast.toggle_odds()
         broadcast.say("Press H for the controls")
         try:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from peloton.course.course import Course
 from peloton.engine.enums import EventKind, Reason, Task
 from peloton.race.output.event import SMALL_BUNCH, Cast, Event, Zone
 from peloton.race.output.looks import Look
@@ -24,7 +25,16 @@ _SPLIT_SIZE, _PAIR = 15, 2
 _SLOW_LOOK_S = 60.0  # between looks at what changes slowly
 _GRUPPETTO_SIZE, _GRUPPETTO_S = 25, 180.0
 _EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M, _LAST_KM_M = 30_000.0, 10_000.0, 5000.0, 1000.0
+_LONG_CLIMB_M, _ON_A_CLIMB_M, _JUST_GIVEN_M = 4000.0, 4000.0, 1500.0
+_ROUTINE_S = 480.0
 _VIRTUAL_LEAD_S, _VIRTUAL_PAUSE_S = 10.0, 300.0  # so that the lead does not change hands at every check
+
+
+def _climb_checks_m(course: Course) -> Iterator[float]:
+    """The foot of each long climb, and marks that are counted back from its top."""
+    for climb in (climb for climb in course.climbs if climb.end_m - climb.start_m >= _LONG_CLIMB_M):
+        yield climb.start_m
+        yield from np.arange(climb.end_m, climb.start_m, -_ON_A_CLIMB_M)[:0:-1].tolist()
 
 
 class Commentary:
@@ -39,7 +49,8 @@ class Commentary:
         self._split: set[int] = set()
         self._settled: bool | None = None
         self._board_m = math.inf if scenario.situation else scenario.course.distance_m - _LATE_CHECKS_M
-        self._gruppetto = self._last_km = False
+        self._on_climbs_m = [at_m for at_m in _climb_checks_m(scenario.course) if at_m > scenario.from_m]
+        self._gruppetto, self._last_km, self._checked_s = False, False, math.inf
         self._virtual, self._virtual_s, self._deficit_s = (
             cast.race_leader,
             -math.inf,
@@ -167,23 +178,36 @@ class Commentary:
             yield self._event(look, EventKind.RETURN, riders, zone=Zone.BEHIND)
 
     def _time_check(self, look: Look, lead: list[int], away: list[int]) -> Iterator[Event]:
-        """Give the gap at the start, every 30 km, then every 10 km, at 5 km and under the flamme rouge."""
-        last_km = look.to_go_m < _LAST_KM_M
-        if self._last_km or not (last_km or (look.to_go_m < self._board_m and look.settled)):
+        """Give the gap at the start, every 30 km, then every 10 km, at 5 km and under the flamme rouge.
+
+        On a long climb, where kilometres are slow, it is also given at the foot and on the way up. Between
+        all those it is given as a routine, every few minutes.
+        """
+        last_km, head_m = look.to_go_m < _LAST_KM_M, self._cast.scenario.course.distance_m - look.to_go_m
+        climbing = bool(self._on_climbs_m) and head_m >= self._on_climbs_m[0]
+        due = last_km or climbing or (look.to_go_m < self._board_m and look.settled)
+        self._checked_s = min(self._checked_s, look.time_s)
+        if self._last_km or not (due or look.time_s - self._checked_s >= _ROUTINE_S):
             return
-        steps_m = (_EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M)
-        every_m = next((step_m for step_m in steps_m if look.to_go_m > step_m), _LAST_KM_M)
-        self._board_m, self._last_km = every_m * (look.to_go_m // every_m) * (every_m > _LAST_KM_M), last_km
+        self._checked_s = look.time_s
+        if due:
+            steps_m = (_EARLY_CHECKS_M, _LATE_CHECKS_M, _LAST_CHECKS_M)
+            every_m = next((step_m for step_m in steps_m if look.to_go_m > step_m), _LAST_KM_M)
+            self._board_m, self._last_km = (
+                every_m * (look.to_go_m // every_m) * (every_m > _LAST_KM_M),
+                last_km,
+            )
+            self._on_climbs_m = [at_m for at_m in self._on_climbs_m if at_m > head_m + _JUST_GIVEN_M]
         kind = EventKind.LAST_KM if last_km else EventKind.GAP
         if lead:
             chasers = self._chasers(look, away[len(lead) :])
             gap_s, chase_s = look.behind_s[look.bunch], round(look.gap_of(chasers[0])) if chasers else 0
-            yield self._event(
-                look, kind, sorted(lead), others=chasers, gap_s=gap_s, count=chase_s, zone=Zone.LEAD
-            )
-        elif last_km or len(self._bunch) < min(SMALL_BUNCH, len(look.riders) / 2):
+            details = {"others": chasers, "gap_s": gap_s, "count": chase_s, "zone": Zone.LEAD}
+            yield self._event(look, kind, sorted(lead), routine=not due, **details)
+        else:
             gap_s = look.behind_s[look.number_at(min(len(self._bunch), len(look.riders) - 1))]
-            yield self._event(look, kind, self._bunch, gap_s=gap_s)
+            news = last_km or climbing or (due and len(self._bunch) < min(SMALL_BUNCH, len(look.riders) / 2))
+            yield self._event(look, kind, self._bunch, gap_s=gap_s, routine=not news)
 
     def _chasers(self, look: Look, between: list[int]) -> list[int]:
         """The chasing group that matters: late on, one in reach of the lead; or else a favourite's."""

@@ -34,7 +34,7 @@ class Event:
     """Something that `riders` did, to or for `others`. Both are indices into the field.
 
     `zone` is where they were before it, and `bunch` is the size of the bunch. What `gap_s` and `count`
-    measure depends on the kind, as its sentence shows.
+    measure depends on the kind, as its sentence shows. A `routine` event only fills a silence.
     """
 
     time_s: float
@@ -47,6 +47,7 @@ class Event:
     zone: Zone = Zone.BUNCH
     bunch: int = 0
     reason: Reason = Reason.TO_SAVE_HIS_LEGS
+    routine: bool = False
 
 
 class Line(NamedTuple):

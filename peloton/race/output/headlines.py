@@ -69,7 +69,8 @@ class Editor:
                 watched = bool(riders & self._lead or stars) and to_go_m > _LAST_KM_M
                 return riders <= self._away and (watched or not event.count)
             case EventKind.GAP:
-                return event.time_s - self._told_s.get(EventKind.CLEAR, -math.inf) > _JUST_TOLD_S
+                just_told = event.time_s - self._told_s.get(EventKind.CLEAR, -math.inf) <= _JUST_TOLD_S
+                return not (just_told or event.routine)
             case EventKind.CHASE:
                 return bool(self._lead) and to_go_m > _RUN_IN_M
             case EventKind.SPLIT:

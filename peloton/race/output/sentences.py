@@ -10,6 +10,7 @@ _SUMMIT_FINISH_M = 1000.0
 _IN_SIGHT_S = 20.0
 _NAMED_IN_A_BREAK = 5
 _FEW = 3
+_FOOT_M = 600.0
 _JUST_JOINED_M = 500.0  # the first time check of a race that starts on the road
 
 
@@ -17,6 +18,10 @@ def climb_title(climb: Climb, course: Course) -> str:
     if not climb.name and course.distance_m - climb.end_m < _SUMMIT_FINISH_M:
         return "final climb"
     return climb.name or f"{'HC' if climb.category == 'HC' else 'category ' + climb.category} climb"
+
+
+def climb_figures(climb: Climb) -> str:
+    return f"{(climb.end_m - climb.start_m) / 1000:.1f} km at {climb.grade_frac:.1%}"
 
 
 def sentence(cast: Cast, event: Event) -> str:
@@ -57,9 +62,9 @@ def sentence(cast: Cast, event: Event) -> str:
         case EventKind.CATCH:
             return f"{who} {is_} caught{where}; nobody is left in front"
         case EventKind.GAP:
-            return _time_check(cast, event)
+            return _placed(cast.scenario.course, event.distance_m, _time_check(cast, event))
         case EventKind.LAST_KM:
-            return f"Flamme rouge: {_time_check(cast, event)}".replace(": The ", ": the ", 1)
+            return _headed("Flamme rouge", _time_check(cast, event))
         case EventKind.CHASE | EventKind.TEMPO:
             return _pace(cast, event, where)
         case EventKind.VIRTUAL_LEADER if event.riders[0] == cast.race_leader:
@@ -96,6 +101,20 @@ def sentence(cast: Cast, event: Event) -> str:
 def _where(course: Course, distance_m: float) -> str:
     climbs = (climb for climb in course.climbs if climb.start_m <= distance_m <= climb.end_m)
     return next((f" on the {climb_title(climb, course)}" for climb in climbs), "")
+
+
+def _placed(course: Course, distance_m: float, check: str) -> str:
+    """Say where on a climb a time check is taken, if it is on one."""
+    for climb in (climb for climb in course.climbs if climb.start_m <= distance_m < climb.end_m - _FOOT_M):
+        title, left_km = climb_title(climb, course), (climb.end_m - distance_m) / 1000
+        if distance_m - climb.start_m < _FOOT_M:
+            return _headed(f"At the foot of the {title} ({climb_figures(climb)})", check)
+        return _headed(f"{left_km:.0f} km from the top of the {title}", check)
+    return check
+
+
+def _headed(heading: str, text: str) -> str:
+    return f"{heading}: {text}".replace(": The ", ": the ", 1)
 
 
 def _bunch(cast: Cast, event: Event) -> str:

@@ -10,7 +10,7 @@ from peloton.base.arrays import Floats
 from peloton.base.text import KMH_PER_MPS, clock, listed
 from peloton.engine.tactics.sprint import BUNCH_SIZE
 from peloton.race.output.event import Cast, Line
-from peloton.race.output.sentences import climb_title
+from peloton.race.output.sentences import climb_figures, climb_title
 
 _LATE_CLIMB_M = 25_000.0  # from the line, within which a small climb is news
 _BEHIND_THE_WINNER_S = 25.0  # nearer than this, the favourites were in the race for the stage
@@ -75,9 +75,8 @@ def lines_crossed(timings: Timings) -> Iterator[Line]:
             continue
         who = cast.named(first[0])
         for climb in (climb for climb in course.climbs if climb.end_m == line_m):
-            size = f"{(climb.end_m - climb.start_m) / 1000:.1f} km at {climb.grade_frac:.1%}"
             great = climb.category in ("HC", "1", "2") or course.distance_m - line_m < _LATE_CLIMB_M
-            text = f"{who} is first over the {climb_title(climb, course)} ({size})"
+            text = f"{who} is first over the {climb_title(climb, course)} ({climb_figures(climb)})"
             yield timings.line(mark, "summit", first, text, great)
         for sprint in (sprint for sprint in course.sprints if sprint.distance_m == line_m):
             yield timings.line(

@@ -1,6 +1,5 @@
 """Run a race, and keep it as a `Recording`."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,10 @@ from peloton.engine.records import table
 from peloton.engine.state import Sample
 from peloton.physics.air import LAPSE_CPM
 from peloton.race.race import Race
-from peloton.race.recorded.convoy_log import ConvoyLog
+from peloton.race.recorded.look_log import LookLog
 from peloton.race.recorded.recording import CHANNELS, MOST_CELLS, Event, Placing, Recording, Starter
+from peloton.race.scenario import Scenario
+from peloton.race.setup.roles import choose_roles
 
 _BLOCK_CELLS = 1 << 15  # the engine's samples are packed while they are still in the processor's cache
 
@@ -33,9 +34,9 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
         times_s.append(earlier.time_s[:kept])
         blocks.append({name: channel[:kept] for name, channel in earlier.channels.items()})
     cells = riders * sum(map(len, times_s))
-    convoy = ConvoyLog(race, earlier.convoy if earlier else None)
+    looks = LookLog(race, earlier)
     while not race.over:
-        convoy.advance(race.time_s + block_s)
+        looks.advance(race.time_s + block_s)
         if len(samples := race.take_samples()):
             time_s, block = _pack(samples, race.state.riders["w_prime_j"])
             times_s.append(time_s)
@@ -49,7 +50,7 @@ def record_race(race: Race, earlier: Recording | None = None) -> Recording:
     channels = {name: np.concatenate([block[name] for block in blocks]) for name in CHANNELS}
     distance_m = channels["distance_m"]
     np.maximum.accumulate(distance_m, out=distance_m)  # he stays where he left the road
-    return replace(_described(race, np.concatenate(times_s), channels, earlier), convoy=convoy.track())
+    return _described(race, np.concatenate(times_s), channels, looks, earlier)
 
 
 def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channels]:
@@ -71,7 +72,9 @@ def _pack(samples: NDArray[np.void], w_prime_j: Floats) -> tuple[Floats, _Channe
     return time_s, block
 
 
-def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recording | None) -> Recording:
+def _described(
+    race: Race, time_s: Floats, channels: _Channels, looks: LookLog, earlier: Recording | None
+) -> Recording:
     result, scenario = race.run(), race.scenario
     sheet = result.results[["bib", "rank", "status", "time_s", "gap_s"]]
     return Recording(
@@ -90,7 +93,9 @@ def _described(race: Race, time_s: Floats, channels: _Channels, earlier: Recordi
         reasons=tuple(reason.name.lower() for reason in Reason),
         time_s=time_s,
         channels=channels,
+        bunch=looks.bunch(time_s),
         weather=_weather(race),
+        convoy=looks.convoy(),
     )
 
 
@@ -111,8 +116,19 @@ def _starters(race: Race) -> tuple[Starter, ...]:
     lined_up = Race(race.scenario, seed=race.seed).state.riders
     leader = np.isin(np.arange(len(lined_up)), race.model.teams["leader"])
     columns = (lined_up["start_s"], lined_up["contender"], lined_up["captain"], leader)
-    plans = zip(*(column.tolist() for column in columns), strict=True)
+    deficits_s = lined_up["deficit_s"].tolist() if race.scenario.standings else [None] * len(lined_up)
+    plans = zip(*(column.tolist() for column in columns), deficits_s, _jerseys(race.scenario), strict=True)
     return tuple(
         Starter(rider.bib, rider.name, rider.team, rider.type, float(rider.mass_kg), float(rider.cp_w), *plan)
         for rider, plan in zip(race.scenario.field.riders, plans, strict=True)
     )
+
+
+def _jerseys(scenario: Scenario) -> list[str]:
+    """A rider who leads both standings wears the overall jersey, and the next on points wears the other."""
+    riders = scenario.field.riders
+    led = bool(scenario.standings) or (not scenario.is_one_day and scenario.stage_and_stages[0] > 1)
+    first = riders[choose_roles(scenario).race_leader].bib if led else None
+    points = {bib: total for bib, total in scenario.points.items() if bib != first and total > 0}
+    wearers = {first: "overall", max(points, key=points.__getitem__, default=None): "points"}
+    return [wearers.get(rider.bib, "") for rider in riders]

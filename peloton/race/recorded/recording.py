@@ -13,6 +13,8 @@ from peloton.race.recorded.convoy_track import ConvoyTrack
 
 MOST_CELLS = 25_000_000  # steps times riders; a six-hour stage of 176 has 4 million
 
+_Some = int | slice | NDArray[Any]
+
 
 class Channel(NamedTuple):
     """A quantity kept as a whole number of `unit`."""
@@ -42,6 +44,8 @@ class Starter:
     """A rider as a recording knows him.
 
     A contender rides for the standings, a captain for any result, and his team rides for a leader.
+    `deficit_s` is from the morning's standings, if the race has any. `jersey` is "overall" or "points" for
+    the rider who leads those standings.
     """
 
     bib: int
@@ -54,6 +58,8 @@ class Starter:
     contender: bool
     captain: bool
     leader: bool
+    deficit_s: float | None = None
+    jersey: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,7 @@ class Recording:
 
     Each channel has a row for each of `time_s` and a column for each of `riders`.
 
+    `bunch` has, for each of `time_s`, a rider of the group that the engine took for the bunch, or else -1.
     `weather` has the columns of `WEATHER`, with a row for each sample of the course's grid.
     """
 
@@ -111,6 +118,7 @@ class Recording:
     reasons: tuple[str, ...]
     time_s: Floats
     channels: dict[str, NDArray[Any]]
+    bunch: NDArray[np.int16]
     weather: dict[str, Floats]
     convoy: ConvoyTrack = field(default_factory=ConvoyTrack)
 
@@ -123,6 +131,11 @@ class Recording:
     def contenders(self) -> NDArray[np.bool_]:
         """Whether each rider races for the standings."""
         return np.array([rider.contender for rider in self.riders])
+
+    @cached_property
+    def race_leader(self) -> int:
+        """The rider who wears the overall leader's jersey, or else -1."""
+        return next((at for at, rider in enumerate(self.riders) if rider.jersey == "overall"), -1)
 
     @cached_property
     def start_s(self) -> Floats:
@@ -142,7 +155,7 @@ class Recording:
             [self.passing_s(self.course.distance_m, at) if did else np.inf for at, did in enumerate(home)]
         )
 
-    def values(self, channel: str, frames: int | slice, riders: int | slice = slice(None)) -> Floats:
+    def values(self, channel: str, frames: _Some, riders: _Some = slice(None)) -> Floats:
         """Give part of a channel in its real unit."""
         return np.asarray(self.channels[channel][frames, riders] * float(CHANNELS[channel].unit))
 

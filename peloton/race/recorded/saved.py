@@ -19,7 +19,7 @@ from peloton.race.recorded.convoy_track import ConvoyTrack
 from peloton.race.recorded.recording import CHANNELS, MOST_CELLS, WEATHER, Event, Placing, Recording, Starter
 from peloton.race.riders.field import MOST_RIDERS
 
-KIND, VERSION, EXTENSION = "race", 1, ".race"
+KIND, VERSION, EXTENSION = "race", 2, ".race"
 
 _LONGEST_S = 1e7
 
@@ -42,6 +42,7 @@ def save_race(path: Path, recording: Recording) -> None:
     document = _Document(**{name: getattr(recording, name) for name in _Document.__annotations__})
     columns: dict[str, NDArray[Any]] = {
         "time_s": recording.time_s,
+        "bunch": recording.bunch,
         **recording.convoy.columns(),
         **{name: column.astype(np.float32) for name, column in recording.weather.items()},
         **{name: _squeezed(name, channel) for name, channel in recording.channels.items()},
@@ -99,12 +100,24 @@ def _numbers(name: str, column: Any, length: int, largest: float) -> Floats:
     return np.asarray(column, dtype=np.float64)
 
 
+def _bunch_of_version_1(riders: tuple[Starter, ...], channels: dict[str, NDArray[Any]]) -> NDArray[np.int16]:
+    """Version 1 did not keep the bunch. The contender who is in the middle of them all stands for it."""
+    contenders = (
+        np.flatnonzero([rider.contender for rider in riders])
+        if any(one.contender for one in riders)
+        else np.arange(len(riders))
+    )
+    order = np.argsort(-channels["distance_m"][:, contenders], axis=1, kind="stable")
+    return contenders[order[:, (len(contenders) - 1) // 2]].astype(np.int16)
+
+
 def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Recording:
     steps, riders = np.size(columns.get("time_s", ())), len(saved.riders)
     require_range("the number of riders", riders, 1, MOST_RIDERS)
     require_range("the number of steps", steps, 2, MOST_CELLS // riders)
     time_s = _numbers("time_s", columns["time_s"], steps, _LONGEST_S)
     channels = {name: _unsqueezed(name, columns.get(name), steps, riders) for name in CHANNELS}
+    bunch = columns["bunch"] if "bunch" in columns else _bunch_of_version_1(saved.riders, channels)
     bibs = sorted(rider.bib for rider in saved.riders)
     faults = {
         "its steps are out of order": np.diff(time_s).min() <= 0,
@@ -112,6 +125,10 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
         "a rider has no body": any(min(rider.mass_kg, rider.cp_w) < 1 for rider in saved.riders),
         "a task has no name": channels["task"].max() >= len(saved.tasks),
         "a reason has no name": channels["why"].max() >= len(saved.reasons),
+        "its bunch is not of its riders": bunch.shape != (steps,)
+        or bunch.dtype != np.int16
+        or not -1 <= bunch.min() <= bunch.max() < riders,
+        "a deficit is out of range": not all(0 <= (one.deficit_s or 0) < _LONGEST_S for one in saved.riders),
         "two riders share a bib": len(set(bibs)) < riders,
         "the result sheet is not of its riders": sorted(row.bib for row in saved.sheet) != bibs,
         "an event names a stranger": not {bib for event in saved.events for bib in event.bibs} <= {*bibs},
@@ -130,6 +147,7 @@ def _recording(course: Course, saved: _Document, columns: dict[str, Any]) -> Rec
         reasons=saved.reasons,
         time_s=time_s,
         channels=channels,
+        bunch=bunch,
         convoy=ConvoyTrack.of_columns(columns, riders),
         weather={name: _numbers(name, columns.get(name), samples, 200) for name in WEATHER},
     )

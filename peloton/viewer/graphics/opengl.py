@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
 import pyglet
@@ -12,7 +12,6 @@ from PIL import Image
 
 from peloton.base.errors import InputError
 from peloton.base.files import whole_file
-from peloton.viewer.graphics.drawing import Picture
 from peloton.viewer.graphics.lettering import Lettering
 
 if TYPE_CHECKING:
@@ -24,6 +23,15 @@ _WITHOUT_DISPLAY = (
     "use --screenshot FILE.png or --video FILE.mp4, which need none, "
     "or `peloton race` for the story and the result"
 )
+
+Shown = TypeVar("Shown", contravariant=True)
+
+
+class Paints(Protocol[Shown]):
+    """What puts pictures of one kind on the surface that is bound."""
+
+    def paint(self, picture: Shown, /) -> None:
+        """Paint one."""
 
 
 def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHOUT_DISPLAY) -> Any:
@@ -39,7 +47,7 @@ def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHO
         from pyglet import display, gl, window
 
         display.get_display()
-        config = gl.Config(double_buffer=True, major_version=3, minor_version=3)
+        config = gl.Config(double_buffer=True, depth_size=24, major_version=3, minor_version=3)
         return window.Window(width, height, "Peloton", resizable=True, visible=visible, config=config)
     except Exception as error:  # pyglet's errors for these share no base, and some are those of ctypes
         if type(error).__name__ == "NoSuchDisplayException" and visible:
@@ -72,17 +80,15 @@ class Surface:
         from pyglet import gl
 
         self._gl, self.size_px = gl, (width_px, height_px)
-        self._frame, self._colour = gl.GLuint(), gl.GLuint()
-        gl.glGenRenderbuffers(1, self._colour)
-        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, self._colour)
-        gl.glRenderbufferStorageMultisample(
-            gl.GL_RENDERBUFFER, _SAMPLES * smooth, gl.GL_RGBA8, width_px, height_px
-        )
+        self._frame, self._buffers = gl.GLuint(), (gl.GLuint * 2)()
         gl.glGenFramebuffers(1, self._frame)
+        gl.glGenRenderbuffers(2, self._buffers)
         self.bind()
-        gl.glFramebufferRenderbuffer(
-            gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_RENDERBUFFER, self._colour
-        )
+        kinds = (gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT)
+        for buffer, (layout, attachment) in zip(self._buffers, kinds, strict=True):
+            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
+            gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, _SAMPLES * smooth, layout, *self.size_px)
+            gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
 
     def bind(self) -> None:
         """Make this the surface that is painted on."""
@@ -107,7 +113,7 @@ class Surface:
     def delete(self) -> None:
         """Free the surface's memory."""
         self._gl.glDeleteFramebuffers(1, self._frame)
-        self._gl.glDeleteRenderbuffers(1, self._colour)
+        self._gl.glDeleteRenderbuffers(2, self._buffers)
 
 
 class Offscreen:
@@ -118,7 +124,7 @@ class Offscreen:
         self._smooth, self._plain = (Surface(*self.size_px, smooth=smooth) for smooth in (True, False))
 
     def render(
-        self, painter: "Painter", pictures: Iterable[Picture], *, smooth: bool = True
+        self, painter: Paints[Shown], pictures: Iterable[Shown], *, smooth: bool = True
     ) -> NDArray[np.uint8]:
         """Paint the pictures one over another, and return the pixels."""
         (self._smooth if smooth else self._plain).bind()
@@ -128,7 +134,7 @@ class Offscreen:
             self._smooth.copy_to(self._plain)
         return self._plain.pixels()
 
-    def save(self, painter: "Painter", pictures: Iterable[Picture], path: Path) -> None:
+    def save(self, painter: Paints[Shown], pictures: Iterable[Shown], path: Path) -> None:
         """Paint the pictures one over another, and write them as an image file."""
         with whole_file(path) as draft:
             Image.fromarray(self.render(painter, pictures)).save(draft, quality=92)

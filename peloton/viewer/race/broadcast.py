@@ -12,17 +12,10 @@ from peloton.race.recorded.recording import Moment, Recording
 from peloton.ride.ghost import Ghost
 from peloton.viewer import theme
 from peloton.viewer.graphics.drawing import LEAST_FRAME
-from peloton.viewer.race.auto_camera import AutoCamera, Shot
-from peloton.viewer.race.follow_camera import (
-    CLOSE_UP_M,
-    CLOSEST_M,
-    RIDER_VIEW_M,
-    FollowCamera,
-    behind_the_head_m,
-    fast_view_m,
-    group_view_m,
-    rider_for,
-)
+from peloton.viewer.race.cameras.angles import Angle, Subject
+from peloton.viewer.race.cameras.auto_camera import AutoCamera, Shot
+from peloton.viewer.race.cameras.follow_camera import CLOSEST_M, FollowCamera
+from peloton.viewer.race.cameras.framing import RIDER_VIEW_M, fast_view_m, group_view_m, rider_for
 from peloton.viewer.race.live_odds import OddsWorker
 from peloton.viewer.race.overlays import OVERLAYS
 from peloton.viewer.race.scene.stage import Stage
@@ -32,6 +25,9 @@ from peloton.viewer.widgets import Notice
 RATES = (1, 2, 5, 10, 30, 60, 120, 300, 600)
 
 _REGROUP_S = 0.2
+_CLOSE_UP_M = 17.0  # in a narrower view, only one rider is framed
+_CHOSEN_GROUND_RATE = 2.0  # the fastest that the director goes, when the viewer is on the ground
+_ON_THE_GROUND_M, _ON_THE_GROUND_RATE = 30.0, 5.0  # for a wider or a faster view, the helicopter takes over
 
 
 class Sighting(NamedTuple):
@@ -46,23 +42,32 @@ class Sighting(NamedTuple):
 class Broadcast:
     """The state of the race window: the moment, the pace, the subject and the open panels.
 
-    `rate`, `subject` and `width_m` are the viewer's own choices; None leaves each to the `auto_camera`, which
-    with `stay_close` keeps close to the front. A saved race has no `team_car`. `revision` counts changes that
-    the panels should show at once.
+    `rate`, `subject`, `angle` and `width_m` are the viewer's own choices; None leaves each to the
+    `auto_camera`, which with `stay_close` keeps close to the front. A saved race has no `team_car`.
+    `revision` counts changes that the panels should show at once. A `detailed` broadcast is for a graphics
+    card.
     """
 
     def __init__(
-        self, recording: Recording, team_car: TeamCar | None = None, ghost: Ghost | None = None
+        self,
+        recording: Recording,
+        team_car: TeamCar | None = None,
+        ghost: Ghost | None = None,
+        *,
+        detailed: bool = False,
     ) -> None:
+        self.detailed, self.replaying = detailed, False
         self.ghost = ghost
         self.odds: OddsWorker | None = None
         self.recording, self.team_car, self.auto_camera = recording, team_car, AutoCamera(recording)
-        self.stage = Stage(recording.course)
-        self.follow_camera = FollowCamera(self.stage.line, LEAST_FRAME)
+        wind_mps = recording.weather["wind_east_mps"] + 1j * recording.weather["wind_north_mps"]
+        self.stage = Stage(recording.course, wind_mps, detailed=detailed)
+        self.follow_camera = FollowCamera(self.stage, LEAST_FRAME)
         self.kits = theme.kits(recording.riders)
         self.paused, self.stay_close, self.overlay = False, False, "teams"
         self.rate: float | None = None
         self.subject: int | str | None = None
+        self.angle: Angle | None = None
         self.width_m: float | None = None
         self.selected: int | None = None
         self.team: str | None = None
@@ -80,7 +85,19 @@ class Broadcast:
     @property
     def pace(self) -> float:
         """Seconds of race for each second of watching, when not paused."""
-        return 1.0 if self.awaiting_order else self.rate or self.shot.rate
+        on_the_ground = self.angle is not None and not self._angle_on_air(0).airborne
+        own = min(self.shot.rate, _CHOSEN_GROUND_RATE) if on_the_ground else self.shot.rate
+        return 1.0 if self.awaiting_order else self.rate or own
+
+    @property
+    def directed(self) -> bool:
+        """Whether every choice is left to the automatic camera."""
+        return (self.rate, self.subject, self.angle, self.width_m) == (None,) * 4
+
+    @property
+    def replay(self) -> Shot | None:
+        """The replay that follows the finish, unless the viewer has chosen the pace or the subject."""
+        return self.auto_camera.replay if self.rate is None and self.subject is None else None
 
     @property
     def awaiting_order(self) -> bool:
@@ -101,9 +118,9 @@ class Broadcast:
 
     @property
     def wind_mps(self) -> complex:
-        """The wind where the camera is, as a velocity on the ground."""
+        """The wind where the camera is, as east + i north."""
         weather = self.weather
-        return complex(weather["wind_east_mps"], -weather["wind_north_mps"])
+        return complex(weather["wind_east_mps"], weather["wind_north_mps"])
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -135,13 +152,23 @@ class Broadcast:
         self.revision += self.notice.play(elapsed_s)
         before = self.moment
         self.watched_s += 0.0 if self.paused else elapsed_s
-        self._go_to(self.time_s + (0.0 if self.paused else self.pace * elapsed_s))
-        self._aim(before, elapsed_s)
+        time_s, result_s = (
+            self.time_s + (0.0 if self.paused else self.pace * elapsed_s),
+            self.auto_camera.result_s,
+        )
+        if self.replaying and (not self.replay or time_s >= self.replay.end_s):
+            self.seek(result_s if self.replay else time_s)
+        elif self.replay and self.time_s < result_s <= time_s:
+            self.seek(self.replay.start_s, replaying=True)
+        else:
+            self._go_to(time_s)
+            self._aim(before, elapsed_s)
         if self.odds and self.team_car and self.time_s < self.decided_s:
             self.odds.follow(self.team_car.scenario, self.time_s, self.decided_s - self.time_s)
 
-    def seek(self, time_s: float) -> None:
+    def seek(self, time_s: float, *, replaying: bool = False) -> None:
         """Go to a time of the race."""
+        self.replaying = replaying
         self._go_to(time_s)
         self.settle()
 
@@ -189,8 +216,8 @@ class Broadcast:
             self.odds = OddsWorker(self.team_car.seed)
 
     def leave_to_director(self) -> None:
-        """Give the rate, the subject and the zoom back to the automatic camera."""
-        self.rate = self.subject = self.width_m = self.selected = None
+        """Give the rate, the subject, the camera and the zoom back to the automatic camera."""
+        self.rate = self.subject = self.angle = self.width_m = self.selected = None
         self.follow_camera.recentre()
 
     def change_rate(self, steps: int) -> None:
@@ -198,6 +225,20 @@ class Broadcast:
         faster = [rate for rate in RATES if rate > self.pace]
         slower = [rate for rate in RATES if rate < self.pace]
         self.rate = min(faster, default=RATES[-1]) if steps > 0 else max(slower, default=RATES[0])
+
+    def next_angle(self) -> None:
+        """Cut to the next camera."""
+        angles = [*Angle]
+        now = angles.index(self.angle or self.follow_camera.angle)
+        self.angle, self.width_m = angles[(now + 1) % len(angles)], None
+        self.follow_camera.recentre()
+
+    def look_around(self, by: complex, *, sliding: bool) -> None:
+        """Take over the camera that is on air, and swing it round its subject or slide it over the land."""
+        self.angle = self.follow_camera.angle
+        (self.follow_camera.slide if sliding or self.angle is Angle.OVERHEAD else self.follow_camera.swing)(
+            by
+        )
 
     def zoom(self, factor: float) -> None:
         """Zoom in by a factor, or out by one below 1."""
@@ -255,9 +296,8 @@ class Broadcast:
         first_s, last_s = self.recording.time_s[[0, -1]].tolist()
         time_s = min(max(time_s, first_s), last_s, self.team_car.heard_s if self.team_car else math.inf)
         self.moment: Moment = self.recording.moment(time_s)
-        self.shot: Shot = (self.auto_camera.close_shot_at if self.stay_close else self.auto_camera.shot_at)(
-            time_s
-        )
+        shot_at = self.auto_camera.close_shot_at if self.stay_close else self.auto_camera.shot_at
+        self.shot: Shot = self.replay if self.replaying and self.replay else shot_at(time_s)
         if abs(self.watched_s - self._grouped_s) > _REGROUP_S:
             self._regroup()
         due = time_s >= self.auto_camera.result_s
@@ -286,22 +326,28 @@ class Broadcast:
         shown = rider_for(self.shot.subject if subject == "ghost" else subject, recording, moment)
         self.rider: int = self.subject if isinstance(self.subject, int) else shown
         self.company: NDArray[np.intp] = members(recording, moment, self.rider)
-        alone = self.featured == self.rider
-        framed = [self.rider] if alone or (self.width_m or math.inf) < CLOSE_UP_M else self.company
+        angle, own_m = self._angle_on_air(self.pace), self.width_m or self.shot.width_m
+        alone = self.featured == self.rider or (own_m or math.inf) <= _CLOSE_UP_M
+        framed = [self.rider] if alone else self.company
         head_m, spread_m = float(moment.distance_m[framed].max()), float(np.ptp(moment.distance_m[framed]))
-        moved_m = float((moment.distance_m - before.distance_m)[framed].mean())
+        moved_m = float(
+            (moment.distance_m - before.distance_m)[framed if angle.airborne else self.rider].mean()
+        )
         left_m = float(moment.offset_m[self.rider])
         if subject == "ghost" and self.ghost:
             head_m, spread_m = self._sight(self.ghost, moment.time_s).distance_m, 0.0
             moved_m = head_m - self._sight(self.ghost, before.time_s).distance_m
-            left_m = 0.0
+            left_m = self.stage.line.gutter_m(head_m)
         if subject == "finish":
-            head_m, spread_m, moved_m = recording.course.distance_m + 8, 40.0, 0.0
-        to_go_m = recording.course.distance_m - head_m
-        width_m = RIDER_VIEW_M if alone else group_view_m(spread_m, to_go_m)
+            head_m, spread_m, moved_m, left_m = recording.course.distance_m, 40.0, 0.0, 0.0
+        width_m = RIDER_VIEW_M if alone else group_view_m(spread_m, recording.course.distance_m - head_m)
         if not self.paused and subject != "finish":
             width_m = max(width_m, fast_view_m(recording, moment, self.rider, self.pace))
-        width_m = min(self.width_m or width_m, self.follow_camera.whole_course_m)
-        seen_m = width_m if elapsed_s == math.inf else self.follow_camera.width_m
-        wanted_m = head_m - behind_the_head_m(spread_m, to_go_m, seen_m)
-        self.follow_camera.follow(wanted_m, left_m, moved_m, width_m, elapsed_s)
+        wanted_m = own_m or (width_m if angle.airborne else None)
+        self.follow_camera.follow(Subject(head_m, spread_m, left_m, moved_m), angle, wanted_m, elapsed_s)
+
+    def _angle_on_air(self, pace: float) -> Angle:
+        hurried = pace > _ON_THE_GROUND_RATE and self.shot.subject != "finish"
+        angle = self.angle or (Angle.HELICOPTER if hurried else self.shot.angle_at(self.time_s))
+        zoomed_out = self.width_m is not None and (self.angle is None or self.width_m > _ON_THE_GROUND_M)
+        return Angle.HELICOPTER if zoomed_out and not (self.angle and angle.airborne) else angle

@@ -18,11 +18,14 @@ _SKIP_S, _LONG_SKIP_S = 10.0, 300.0
 
 
 class Controls:
-    """Turns keys and clicks into changes to a screen's broadcast."""
+    """Turns keys and clicks into changes to a screen's broadcast.
+
+    While it is `sliding`, a drag moves the camera over the land, and does not swing it round.
+    """
 
     def __init__(self, screen: Screen) -> None:
         self._screen, self._broadcast = screen, screen.broadcast
-        self._press = Press()
+        self._press, self.sliding = Press(), False
         self._pressed_on: int | None = None
         self._saver = ThreadPoolExecutor(1)
 
@@ -36,6 +39,7 @@ class Controls:
         actions: dict[str, Callable[[], object]] = {
             " ": broadcast.toggle_pause,
             "d": broadcast.leave_to_director,
+            "c": broadcast.next_angle,
             "m": broadcast.toggle_whole_course,
             "v": broadcast.next_overlay,
             "s": self._save,
@@ -97,7 +101,7 @@ class Controls:
     def drag(self, point: complex, by: complex) -> None:
         """Look around, or drag along the profile."""
         if self._press.move(point, by):
-            self._broadcast.follow_camera.drag(by)
+            self._broadcast.look_around(by, sliding=self.sliding)
 
     def release(self) -> None:
         """Select the rider who was pressed on, unless the pointer has been dragged."""

@@ -9,7 +9,7 @@ from rich.progress import track
 
 from peloton.base.errors import InputError
 from peloton.base.files import whole_file
-from peloton.viewer.graphics.opengl import Offscreen, is_software
+from peloton.viewer.graphics.opengl import Offscreen
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.screen import Screen
 
@@ -26,7 +26,7 @@ _ENCODINGS = {
 def save_screenshot(offscreen: Offscreen, broadcast: Broadcast, path: Path) -> None:
     """Write a picture of the broadcast as it stands."""
     screen = Screen(broadcast, *offscreen.size_px)
-    offscreen.save(screen.new_painter(), [screen.compose()], path)
+    offscreen.save(screen.new_painter(), [screen.compose(patient=True)], path)
 
 
 def save_film(offscreen: Offscreen, broadcast: Broadcast, path: Path, for_s: float | None) -> None:
@@ -43,7 +43,7 @@ def save_film(offscreen: Offscreen, broadcast: Broadcast, path: Path, for_s: flo
     playing = _playing(broadcast, frames_ps, cuts)
     moments = track(playing, "Filming", total, console=errors, transient=True, disable=not errors.is_terminal)
     screen = Screen(broadcast, *offscreen.size_px)
-    painter, smooth = screen.new_painter(), not is_software()  # smoothing in software takes thrice as long
+    painter = screen.new_painter()
     with whole_file(path) as draft:
         writer = imageio_ffmpeg.write_frames(
             draft,
@@ -59,7 +59,9 @@ def save_film(offscreen: Offscreen, broadcast: Broadcast, path: Path, for_s: flo
         writer.send(None)
         try:
             for _ in moments:
-                writer.send(offscreen.render(painter, [screen.compose()], smooth=smooth))
+                writer.send(
+                    offscreen.render(painter, [screen.compose(patient=True)], smooth=broadcast.detailed)
+                )
         finally:
             writer.close()
 
@@ -75,7 +77,9 @@ def _playing(broadcast: Broadcast, frames_ps: int, cuts: list[tuple[float, float
 
 
 def _highlights(broadcast: Broadcast) -> list[tuple[float, float]]:
-    """The start, the director's best moments, the finale and the result sheet."""
+    """The start, the director's best moments, the finale with its replay, and the result sheet."""
     shots = broadcast.auto_camera.highlights(_HIGHLIGHTS)
     cuts = [(shot.start_s, (shot.end_s - shot.start_s) / (broadcast.rate or shot.rate)) for shot in shots]
+    if replay := broadcast.replay:
+        cuts[-1] = cuts[-1][0], cuts[-1][1] + (replay.end_s - replay.start_s) / replay.rate
     return [*cuts, (broadcast.auto_camera.result_s, _SHEET_S)]

@@ -36,6 +36,11 @@ def task_colour(task: str) -> Colour:
     return next((colour for colour, tasks in _TASKS.values() if task in tasks), _OTHER_TASK)
 
 
+def is_pulling(task: str) -> bool:
+    """Tell whether a task is one of riding in the wind for others."""
+    return task in _TASKS["Pulling"][1]
+
+
 def reserve_colour(w_balance_frac: float) -> Colour:
     """Colour a share of W′, from red when it is empty to green when it is full."""
     return tuple(graded(w_balance_frac, _RESERVE_STOPS, _RESERVE).tolist())
@@ -53,7 +58,7 @@ def overlay_tints(overlay: str, recording: Recording, frame: int, kits: Colours)
             colours = by_task[recording.channels["task"][frame]]
         case _:
             return kits
-    return np.stack([colours, colours, kits[:, 2]], axis=1)
+    return np.stack([colours, colours, kits[:, 2], colours, colours], axis=1)
 
 
 def legend(overlay: str, tasks: Sequence[str]) -> list[tuple[str, Colour]]:

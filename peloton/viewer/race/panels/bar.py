@@ -26,12 +26,16 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         for x in (-5, 2):
             drawing.box(Box(pause.centre.real + x, top + 5, 3, 12), WHITE)
     draw_button(drawing, Box(MARGIN + 36, top, 22, height), "−", partial(broadcast.change_rate, -1))
-    drawing.label(complex(MARGIN + 81, top + 11), f"{broadcast.pace:.0f}×", 14)
-    draw_button(drawing, Box(MARGIN + 104, top, 22, height), "+", partial(broadcast.change_rate, 1))
-    directed = broadcast.subject is None and broadcast.rate is None and broadcast.width_m is None
-    draw_button(
-        drawing, Box(MARGIN + 132, top, 68, height), "Director", broadcast.leave_to_director, lit=directed
+    drawing.label(
+        complex(MARGIN + 81, top + 11),
+        f"{broadcast.pace:.{int(broadcast.pace % 1 > 0 and broadcast.pace < 2)}f}×",
+        14,
     )
+    draw_button(drawing, Box(MARGIN + 104, top, 22, height), "+", partial(broadcast.change_rate, 1))
+    director = Box(MARGIN + 132, top, 68, height)
+    draw_button(drawing, director, "Director", broadcast.leave_to_director, lit=broadcast.directed)
+    camera, chosen = Box(director.right + 6, top, 128, height), broadcast.angle is not None
+    draw_button(drawing, camera, broadcast.follow_camera.angle.title, broadcast.next_angle, lit=chosen)
 
     right = frame.right - MARGIN
     dialogs = {"help": "Help", "result": "Result", "teams": "Team car", "search": "Find"}
@@ -50,7 +54,7 @@ def draw_bar(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         right -= drawing.width(label, 11) + 26
         drawing.disc(complex(right + 6, top + 11), 5, colour)
         drawing.text(right + 15, top + 11, label, 11, theme.SOFT)
-    recording, left = broadcast.recording, MARGIN + 214.0
+    recording, left = broadcast.recording, camera.right + 14
     left += drawing.text(left, top + 11, recording.course.name, 13, bold=True, room=right - left - 16)
     if right - left > 160:
         drawing.text(left + 10, top + 11, f"seed {recording.seed}", 12, theme.FAINT)

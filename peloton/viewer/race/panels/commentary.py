@@ -2,6 +2,7 @@
 
 import bisect
 from functools import partial
+from itertools import takewhile
 
 from peloton.race.recorded.recording import Event
 from peloton.viewer import theme
@@ -13,7 +14,7 @@ from peloton.viewer.widgets import MARGIN, wrapped
 
 WIDTH = 440
 
-_HEIGHT, _FRESH_S = 112, 180.0
+_HEIGHT, _FRESH_S, _STALE_S = 76, 540.0, 1200.0
 _ACCENTS = {"attack": theme.RED, "crash": theme.RED, "summit": theme.RED, "intermediate_sprint": theme.GREEN}
 
 
@@ -24,7 +25,8 @@ def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     recording, time_s = broadcast.recording, broadcast.time_s
     told = recording.events[: bisect.bisect_right(recording.events, time_s, key=lambda event: event.time_s)]
     foot = bottom = lower_edge(frame)
-    for event in (event for event in reversed(told) if event.headline or event.time_s > time_s - _FRESH_S):
+    recent = takewhile(lambda event: event.time_s > time_s - _STALE_S, reversed(told))
+    for event in (event for event in recent if event.headline or event.time_s > time_s - _FRESH_S):
         newest = bottom == foot
         size = 14 if newest else 12
         lines = wrapped(drawing, event.text, size, WIDTH - 72, bold=newest)

@@ -1,94 +1,89 @@
-"""A second camera, on a straightened road: close up when the first is far off, or else on the bunch."""
+"""A second camera: close up when the first is far off, or else on the favourites."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from peloton.race.recorded.groups import Group
 from peloton.viewer import theme
-from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import Colours
 from peloton.viewer.graphics.drawing import Box, Button, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels import commentary
-from peloton.viewer.race.panels.parts import CARD_WIDTH, GUTTER, lower_edge
-from peloton.viewer.race.scene.riders import CENTRE_M, draw_riders, draw_ring, place
-from peloton.viewer.race.scene.road import PAINT, PAVING, VERGE
+from peloton.viewer.race.cameras.angles import Angle, Subject
+from peloton.viewer.race.cameras.follow_camera import FollowCamera
+from peloton.viewer.race.panels.parts import GUTTER, lower_edge
+from peloton.viewer.race.shooting import Placed
 from peloton.viewer.widgets import MARGIN
 
-_HEIGHT, _WIDEST = 112, 640
+_WIDTH, _HEIGHT, _TITLE, _RIM = 264, 150, 19, 2
 _FAR_OFF_M = 220.0  # the width of a first view in which riders are too small to make out
-_LONE_ZOOM = 36.0
+_OUT_OF_SIGHT_M, _RUN_IN_M = 150.0, 1000.0
+_LONE_VIEW_M, _GROUP_VIEW_M = 6.0, 15.0
 
 
-def inset_box(broadcast: Broadcast, frame: Box) -> Box:
-    """Find the second camera's room, between the commentary and the rider's card."""
-    right = frame.right - MARGIN - (0 if broadcast.featured is None else CARD_WIDTH + GUTTER)
-    width = min(right - MARGIN - commentary.WIDTH - GUTTER, _WIDEST)
-    return Box(right - width, lower_edge(frame) - _HEIGHT, width, _HEIGHT)
+class Inset:
+    """The second camera. It is on air while it has a `group`."""
 
+    def __init__(self, broadcast: Broadcast) -> None:
+        self._broadcast, self._watched_s = broadcast, 0.0
+        self.box = Box(0, 0, _WIDTH, _HEIGHT)
+        self.camera = FollowCamera(broadcast.stage, self.box, drop=0)
+        self.group: Group | None = None
+        self._distance_m, self._first_cuts = broadcast.moment.distance_m, -1
 
-def inset_group(broadcast: Broadcast) -> Group | None:
-    """Choose the group for the second camera, or None if it would add nothing."""
-    follow_camera = broadcast.follow_camera
-    if follow_camera.width_m > _FAR_OFF_M:
-        return broadcast.group
-    main = next((group for group in broadcast.groups if group.main), None)
-    if (
-        main is None
-        or main is broadcast.group
-        or abs(main.head_m - follow_camera.along_m) < follow_camera.width_m
-    ):
-        return None
-    return main
+    def choose(self, frame: Box, covered: list[Box]) -> None:
+        """Choose the group, or None if it would add nothing; and a place above any panel in its corner."""
+        self.box = Box(frame.right - MARGIN - _WIDTH, lower_edge(frame) - _HEIGHT, _WIDTH, _HEIGHT)
+        for top in sorted(box.y for box in covered if box.overlaps(self.box))[:1]:
+            self.box = self.box._replace(y=top - GUTTER - _HEIGHT)
+        self.camera.frame = Box(
+            self.box.x + _RIM, self.box.y + _TITLE, _WIDTH - 2 * _RIM, _HEIGHT - _TITLE - _RIM
+        )
+        broadcast, first = self._broadcast, self._broadcast.follow_camera
+        main = next((group for group in broadcast.groups if group.main), None)
+        deciding = abs(broadcast.recording.course.distance_m - first.along_m) < _RUN_IN_M
+        if broadcast.dialog == "result":
+            self.group = None
+        elif first.width_m > _FAR_OFF_M:
+            self.group = broadcast.group
+        elif main is None or main is broadcast.group or abs(main.head_m - first.along_m) < _OUT_OF_SIGHT_M:
+            self.group = None
+        else:
+            self.group = None if deciding and broadcast.directed else main
 
+    def aim(self, group: Group) -> None:
+        """Follow the head of a group, or the featured rider if he is in it."""
+        broadcast, moment = self._broadcast, self._broadcast.moment
+        riders = (
+            group.riders[group.riders == broadcast.featured]
+            if broadcast.featured in group.riders
+            else group.riders
+        )
+        distance_m, left_m = moment.distance_m[riders], moment.offset_m[riders].mean()
+        moved_m = (distance_m - self._distance_m[riders]).mean()
+        subject = Subject(*map(float, (distance_m.max(), np.ptp(distance_m), left_m, moved_m)))
+        jumped = self._first_cuts != broadcast.follow_camera.cuts
+        elapsed_s = math.inf if jumped else (broadcast.watched_s - self._watched_s) * broadcast.pace
+        width_m = min(_LONE_VIEW_M + subject.spread_m, _GROUP_VIEW_M)
+        self.camera.follow(subject, Angle.HELICOPTER, width_m, elapsed_s)
+        self._distance_m, self._watched_s = moment.distance_m, broadcast.watched_s
+        self._first_cuts = broadcast.follow_camera.cuts
 
-def draw_inset(drawing: Drawing, broadcast: Broadcast, box: Box, group: Group, tints: Colours) -> None:
-    """Draw a group on a straight road in a box."""
-    moment, line = broadcast.moment, broadcast.stage.line
-    distance_m = moment.distance_m[group.riders]
-    view = Box(box.x + 2, box.y + 17, box.width - 4, box.height - 19)
-    at, alone = line.index(float(distance_m.max())), len(group.riders) == 1
-    half_m = float(line.half_width_m[at])
-    zoom = _LONE_ZOOM if alone else (view.height - 8) / max(2 * half_m, 7.0)
-    focus_m = distance_m.max() - CENTRE_M - min(np.ptp(distance_m) / 2, 0.42 * view.width / zoom)
-    if broadcast.featured in group.riders.tolist():
-        focus_m = moment.distance_m[broadcast.featured] - CENTRE_M
-    left_m = moment.offset_m[group.riders[0]] if alone else 0.0
+    def draw(self, drawing: Drawing, group: Group, placed: Placed) -> None:
+        """Draw the frame round the picture, and take clicks on it."""
+        box, view, broadcast = self.box, self.camera.frame, self._broadcast
+        for side in (
+            box._replace(height=_TITLE),
+            box._replace(width=_RIM),
+            Box(view.right, box.y, _RIM, box.height),
+            Box(box.x, view.bottom, box.width, _RIM),
+        ):
+            drawing.box(side, theme.INK)
+        used = drawing.text(box.x + 8, box.y + 10, group.title.upper(), 11, bold=True)
+        gap = theme.gap(group.gap_s) * bool(group.gap_s)
+        drawing.text(box.x + 16 + used, box.y + 10, gap, 11, theme.YELLOW, bold=True)
 
-    def level(across_m: float) -> float:
-        return float(min(max(view.centre.imag + (left_m - across_m) * zoom, view.y), view.bottom))
+        def press(point: complex) -> None:
+            rider = placed.nearest(point)
+            broadcast.follow(group) if rider is None else broadcast.select(rider)
 
-    paving = tuple(PAVING[line.surface[at]].tolist())
-    edges_m = (math.inf, half_m, half_m - 0.12, half_m - 0.2)
-    levels = [*map(level, edges_m), *(level(-edge_m) for edge_m in reversed(edges_m))]
-    for (top, bottom), colour in zip(
-        pairwise(levels), (VERGE, paving, PAINT, paving, PAINT, paving, VERGE), strict=True
-    ):
-        drawing.box(Box(view.x, top, view.width, bottom - top), colour)
-    for side in (
-        box._replace(height=17),
-        box._replace(width=2),
-        Box(view.right, box.y, 2, box.height),
-        Box(box.x, view.bottom, box.width, 2),
-    ):
-        drawing.box(side, theme.INK)
-    used = drawing.text(box.x + 8, box.y + 9, group.title.upper(), 11, bold=True)
-    drawing.text(
-        box.x + 16 + used, box.y + 9, theme.gap(group.gap_s) * bool(group.gap_s), 11, theme.YELLOW, bold=True
-    )
-
-    # Riders are seen within a margin of the frame, so it is narrowed until none of them can overhang the box.
-    frame = view.inset(3 * zoom + 4, 2.3 * zoom + 4)
-    camera = Camera(frame, view.centre, focus_m - 1j * left_m, frame.width / zoom)
-    ground = moment.distance_m - CENTRE_M - 1j * moment.offset_m
-    placed = place(camera, moment, ground, np.ones(len(ground), complex))
-    draw_ring(drawing, zoom, placed, None if alone else broadcast.featured, theme.YELLOW)
-    draw_riders(drawing, zoom, placed, tints, broadcast.recording, moment, shadows=False)
-
-    def press(point: complex) -> None:
-        rider = placed.nearest(point, 12)
-        broadcast.follow(group) if rider is None else broadcast.select(rider)
-
-    drawing.buttons.append(Button(box, press))
+        drawing.buttons.append(Button(box, press))

@@ -8,7 +8,7 @@ from peloton.viewer import theme
 from peloton.viewer.graphics.colours import faded
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
-from peloton.viewer.race.panels.parts import GUTTER, TOP_HEIGHT, draw_jersey
+from peloton.viewer.race.panels.parts import GUTTER, MAP_HEIGHT, draw_jersey
 from peloton.viewer.widgets import MARGIN
 
 _WIDTH, _ROW, _ROWS = 190, 18, 4
@@ -24,7 +24,7 @@ def draw_odds(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         if broadcast.selected is not None and broadcast.selected not in shown:
             shown = [*shown[: _ROWS - 1], broadcast.selected]
     height = 22 + _ROW * len(shown) + 3 * bool(shown)
-    box = Box(frame.right - MARGIN - _WIDTH, MARGIN + TOP_HEIGHT + GUTTER, _WIDTH, height)
+    box = Box(frame.right - MARGIN - _WIDTH, MARGIN + MAP_HEIGHT + GUTTER, _WIDTH, height)
     drawing.plate(box, theme.PANEL)
     drawing.text(box.x + 8, box.y + 12, "TO WIN", 11, bold=True)
     if chances is None:

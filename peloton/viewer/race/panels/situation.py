@@ -2,38 +2,55 @@
 
 from functools import partial
 
-import numpy as np
-
 from peloton.base.text import KMH_PER_MPS
-from peloton.race.recorded.groups import Group
+from peloton.race.recorded.groups import Group, sprinters
 from peloton.viewer import theme
 from peloton.viewer.graphics.drawing import RIGHT, Box, Drawing
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels.ghost import draw_ghost_card
-from peloton.viewer.race.panels.parts import CLOCK_WIDTH, GUTTER, MAP_WIDTH, TOP_HEIGHT, draw_jersey
+from peloton.viewer.race.panels.parts import (
+    CARD_HEAD,
+    CLOCK_WIDTH,
+    GUTTER,
+    MAP_WIDTH,
+    TOP_HEIGHT,
+    draw_jersey,
+)
 from peloton.viewer.widgets import MARGIN
 
-_NARROWEST, _WIDEST, _NAMES = 150, 200, 3
-_WORTH_A_CARD = 4  # riders, in a group behind the favourites
+_NARROWEST, _WIDEST, _NAMES = 156, 216, 3
+_CROWD = 20  # in a larger group the names do not follow every change of place
+_WORTH_A_CARD = 8  # riders, in a group behind the favourites that has none of them
+_IN_THE_RACE_S, _IN_CONTENTION_S = (
+    150.0,
+    360.0,
+)  # behind the favourites: for such a group, and for one of them
+_IN_REACH_S = 30.0  # of the front, for a few riders between it and the favourites
+_A_CONTENDER, _THE_RACE_LEADER, _THE_FIRST_CHASERS = 25, 200, 120  # each counts as so many riders
 
 
 def chief_groups(broadcast: Broadcast, groups: list[Group], most: int) -> list[Group]:
     """Choose the `most` groups that matter, in their order on the road.
 
-    First come the one watched, the front and the favourites; then those between them, and the large.
+    First come the one watched, the front and the favourites; then the race leader, the first chasers, and
+    the contenders. A group that is out of the race has no claim, however large.
     """
+    recording, own = broadcast.recording, broadcast.group
     main = next((number for number, group in enumerate(groups) if group.main), 0)
-
-    own, contenders = broadcast.group, broadcast.recording.contenders
     claims: dict[int, tuple[bool, bool, float]] = {}
     for number, group in enumerate(groups):
-        weight = len(group.riders) + 8 * int(contenders[group.riders].sum())
-        if 0 < number < main:
-            weight += 60 // number
+        size, behind_s = len(group.riders), group.gap_s - groups[main].gap_s
+        weight = _THE_RACE_LEADER * (recording.race_leader in group.riders)
+        if behind_s < _IN_CONTENTION_S:
+            weight += _A_CONTENDER * int(recording.contenders[group.riders].sum())
+        chasing = number == 1 or size >= _WORTH_A_CARD / 2 or group.gap_s < _IN_REACH_S
+        if (number < main and chasing) or recording.time_trial:
+            weight += size + _THE_FIRST_CHASERS // max(number, 1) ** 2
+        elif behind_s < _IN_THE_RACE_S and size >= _WORTH_A_CARD:
+            weight += min(size, _A_CONTENDER - 1)
         claims[number] = (group is own, number in (0, main), weight)
-    least = (False, False, 0 if broadcast.recording.time_trial else _WORTH_A_CARD)
     worthy = sorted(
-        (number for number in claims if claims[number] >= least), key=claims.__getitem__, reverse=True
+        (number for number in claims if any(claims[number])), key=claims.__getitem__, reverse=True
     )
     return [groups[number] for number in sorted(worthy[:most])]
 
@@ -43,7 +60,7 @@ def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     right = frame.right - MARGIN - MAP_WIDTH - GUTTER
     room = right - MARGIN - CLOCK_WIDTH
     if ghost := broadcast.sighting:
-        card = Box(right - room + GUTTER, MARGIN, _NARROWEST - 20, TOP_HEIGHT)
+        card = Box(right - room + GUTTER, MARGIN, _NARROWEST - 10, TOP_HEIGHT)
         draw_ghost_card(drawing, broadcast, ghost, card)
         room -= card.width + 6
     shown = chief_groups(broadcast, broadcast.groups, int(room // (_NARROWEST + 6)))
@@ -64,31 +81,46 @@ def draw_situation(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         drawing.button(box, partial(broadcast.toggle, "search"))
 
 
+def _named(broadcast: Broadcast, group: Group) -> list[int]:
+    """The sprinters if a sprint is near, or else the best known."""
+    riders = broadcast.recording.riders
+    fast = sprinters(broadcast.recording, broadcast.moment, group.riders)
+    known = sorted(group.riders.tolist()) if len(group.riders) > _CROWD else group.riders.tolist()
+    if len(known) > _NAMES:
+        known.sort(
+            key=lambda at: (riders[at].jersey != "overall", not riders[at].contender, not riders[at].captain)
+        )
+    return [*dict.fromkeys(fast + known)][:_NAMES]
+
+
 def _draw_card(drawing: Drawing, broadcast: Broadcast, group: Group, box: Box) -> None:
     riders, size = broadcast.recording.riders, len(group.riders)
     drawing.plate(box, theme.PANEL)
     drawing.button(box, partial(broadcast.follow, group))
-    drawing.box(box._replace(height=30), theme.RAISED)
+    drawing.box(box._replace(height=CARD_HEAD), theme.RAISED)
     if group is broadcast.group:
-        drawing.box(Box(box.x, box.bottom - 3, box.width, 3), theme.YELLOW)
-    gap = theme.gap(group.gap_s) if group.gap_s else ""
-    used = drawing.text(box.right - 8, box.y + 15, gap, 16, theme.YELLOW, bold=True, align=RIGHT)
-    drawing.text(box.x + 8, box.y + 15, group.title.upper(), 12, bold=True, room=box.width - 20 - used)
-    standing = [
-        -(2 * riders[at].contender + riders[at].captain) * (size > _NAMES) for at in group.riders.tolist()
+        drawing.box(Box(box.x, box.bottom - 2, box.width, 2), theme.YELLOW)
+    y, gap = box.y + CARD_HEAD / 2, theme.gap(group.gap_s) if group.gap_s else ""
+    used = drawing.text(box.right - 7, y, gap, 15, theme.YELLOW, bold=True, align=RIGHT)
+    drawing.text(box.x + 7, y, group.title.upper(), 12, bold=True, room=box.width - 16 - used)
+    width = (box.width - 10) / (1 if size <= 2 else 2)
+    cells = [
+        Box(box.x + 7 + width * column, box.y + CARD_HEAD + 2 + 17 * row, width, 17)
+        for column in (0, 1)
+        for row in (0, 1)
     ]
-    named = group.riders[np.argsort(standing, kind="stable")[:_NAMES]].tolist()
-    for row, rider in enumerate(sorted(named) if size > 20 else named):
-        y = box.y + 44 + 18 * row
-        draw_jersey(drawing, broadcast, rider, box.x + 8, y, 10)
-        room = box.width - (62 if row < 2 and size > 1 else 30)
-        width = drawing.text(box.x + 24, y, theme.short_name(riders[rider]), 12, theme.SOFT, room=room)
-        drawing.button(Box(box.x, y - 9, width + 26, 18), partial(broadcast.select, rider))
+    for rider, cell in zip(_named(broadcast, group), cells, strict=False):
+        name = (theme.short_name if size <= 2 else theme.surname)(riders[rider])
+        draw_jersey(drawing, broadcast, rider, cell.x, cell.centre.imag, 9)
+        drawing.text(cell.x + 13, cell.centre.imag, name, 12, theme.SOFT, room=cell.width - 15)
+        drawing.button(cell, partial(broadcast.select, rider))
     if size == 1:
         rider = int(group.riders[0])
-        speed = f"{broadcast.moment.speed_mps[rider] * KMH_PER_MPS:.0f} km/h"
-        for row, text in enumerate((riders[rider].team, speed)):
-            drawing.text(box.x + 24, box.y + 62 + 18 * row, text, 12, theme.FAINT, room=box.width - 30)
-        return
-    drawing.text(box.right - 8, box.y + 48, str(size), 18, bold=True, align=RIGHT)
-    drawing.text(box.right - 8, box.y + 64, "riders", 10, theme.FAINT, align=RIGHT)
+        about = filter(
+            None, (riders[rider].team, f"{broadcast.moment.speed_mps[rider] * KMH_PER_MPS:.0f} km/h")
+        )
+        drawing.text(
+            cells[1].x + 13, cells[1].centre.imag, ", ".join(about), 11, theme.FAINT, room=width - 15
+        )
+    elif size > _NAMES:
+        drawing.text(box.right - 7, cells[3].centre.imag, f"{size} riders", 12, bold=True, align=RIGHT)

@@ -1,1 +1,1 @@
-"""What the camera sees: the land, the road and the riders."""
+"""The world that a race is run in: the land, the road, what lines it, and the sky."""

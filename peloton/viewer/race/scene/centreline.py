@@ -1,60 +1,51 @@
-"""The course as a smooth curve on the ground, which runs on straight beyond the start and finish."""
-
-from functools import cache
+"""The course as a smooth curve in the world, which runs on a little beyond the start and finish."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy import ndimage
 from scipy.interpolate import CubicSpline
 from scipy.spatial import cKDTree
 
-from peloton.base.arrays import Floats, Points
+from peloton.base.arrays import Floats, Points, smooth
 from peloton.course.course import Course
+from peloton.viewer.graphics.perspective import places
 
 FINE = 8  # samples to a step of the course's grid
 
 _RUN_ON_STEPS = 60
-_SAME_ROAD_M, _LAP_M = 1.5, 300.0
+_SAME_ROAD_M, _LAP_STEPS, _PARALLEL = 9.0, 40, 0.9  # so near, so much later, and by this cosine
+_MERGE_STEPS = 8  # over which one passage moves onto another
+_NEAR_M, _GUTTER_M = 45.0, 0.5
 
 
 class Centreline:
     """The middle of the road, sampled every metre or so.
 
-    `repeats` marks road that the course has already been over. `winding` sums the root of the curvature:
-    straight pieces that span equal amounts of it stray equally far.
+    Where the course passes a spot again, every passage is moved onto the last, and `repeats` marks the
+    earlier ones. `bend_pm` is the curvature, positive to the left.
     """
 
     def __init__(self, course: Course) -> None:
         grid = course.grid
-        coarse = grid.east_m - 1j * grid.north_m
-        run_on = np.arange(1, _RUN_ON_STEPS + 1)
-        before, after = (
-            coarse[end] + (coarse[end] - coarse[inner]) * run_on for end, inner in ((0, 1), (-1, -2))
-        )
-        coarse = np.concatenate([before[::-1], coarse, after])
-        steps = np.arange(FINE * (len(coarse) - 1) + 1) / FINE
-        curve = CubicSpline(np.arange(len(coarse)), coarse)
+        whole = _run_on(_run_on(places(grid.east_m + 1j * grid.north_m, grid.height_m)[::-1])[::-1])
+        coarse, height_m = whole[:, 0] + 1j * whole[:, 1], smooth(whole[:, 2], 1.0)
+        coarse, height_m, repeats = _merged(coarse, height_m)
+        knots, steps = np.arange(len(coarse)), np.arange(FINE * (len(coarse) - 1) + 1) / FINE
+        curve, profile = CubicSpline(knots, coarse), CubicSpline(knots, height_m)
         self.length_m, self.step_m = course.distance_m, grid.step_m / FINE
         self.distance_m: Floats = (steps - _RUN_ON_STEPS) * grid.step_m
         self.points: Points = curve(steps)
         self.ahead: Points = np.exp(1j * np.angle(curve(steps, 1)))
-        self.half_width_m = np.interp(self.distance_m, grid.distance_m, grid.width_m) / 2
-        self.height_m = np.interp(self.distance_m, grid.distance_m, grid.height_m)
-        self.surface = grid.surface[
-            np.clip(np.rint(steps).astype(int) - _RUN_ON_STEPS, 0, len(grid.surface) - 1)
-        ]
-        turns_rad = np.abs(np.angle(self.ahead[1:] / self.ahead[:-1]))
-        changes = np.abs(np.diff(self.half_width_m)) + (np.diff(self.surface) != 0)
-        changes[:-1] += changes[1:]
-        self.winding = np.append(0, np.cumsum(np.sqrt((turns_rad + 1e-5) * self.step_m) + 4 * changes))
-        self.every = cache(lambda stride: self.points[::stride].copy())
-        low = complex(grid.east_m.min(), -grid.north_m.max())
-        self.span = complex(np.ptp(grid.east_m), np.ptp(grid.north_m))
-        self.middle = low + self.span / 2
-        self._tree = cKDTree(pairs(self.points), balanced_tree=False)
-        _, near = self._tree.query(pairs(coarse), k=12, distance_upper_bound=_SAME_ROAD_M)
-        repeats = near.min(axis=1) < FINE * np.arange(len(coarse)) - _LAP_M / self.step_m
+        self.height_m: Floats = profile(steps)
+        self.grade_frac: Floats = profile(steps, 1) / grid.step_m
+        turns_rad = np.angle(self.ahead[1:] / self.ahead[:-1])
+        self.bend_pm = smooth(np.append(turns_rad, 0), FINE / 2) / self.step_m
+        self.half_width_m = np.interp(self.distance_m, grid.distance_m, smooth(grid.width_m, 1.0)) / 2
+        self.surface = np.pad(grid.surface, _RUN_ON_STEPS, "edge")[np.rint(steps).astype(int)]
         self.repeats = repeats.repeat(FINE)[: len(steps)]
-        self.repeats[self.distance_m < 0] = False
+        self.span = complex(np.ptp(grid.east_m), np.ptp(grid.north_m))
+        self.middle = complex(grid.east_m.min(), grid.north_m.min()) + self.span / 2
+        self._tree = cKDTree(pairs(self.points[:: FINE // 2]), balanced_tree=False)
 
     def index(self, distance_m: float) -> int:
         """Find the sample at a distance along the road."""
@@ -62,27 +53,75 @@ class Centreline:
             max(round((distance_m - float(self.distance_m[0])) / self.step_m), 0), len(self.points) - 1
         )
 
-    def at(self, distance_m: ArrayLike, left_m: ArrayLike = 0.0) -> tuple[Points, Points]:
-        """Points so far along the road and so far left of its middle, and the way ahead at each."""
+    def indices(self, distance_m: ArrayLike) -> NDArray[np.intp]:
+        """Find the samples at distances along the road."""
+        steps = (np.asarray(distance_m) - self.distance_m[0]) / self.step_m
+        return np.asarray(np.minimum(np.maximum(steps + 0.5, 0), len(self.points) - 1).astype(int))
+
+    def at(self, distance_m: ArrayLike, left_m: ArrayLike = 0.0) -> tuple[Points, Floats, Points]:
+        """Give points so far along the road and left of its middle, their heights and the way ahead."""
         steps = (np.asarray(distance_m) - self.distance_m[0]) / self.step_m
         first = np.minimum(np.maximum(steps, 0), len(self.points) - 2).astype(int)
-        share = steps - first
-        point = self.points[first] + share * (self.points[first + 1] - self.points[first])
-        ahead = self.ahead[first] + np.minimum(np.maximum(share, 0), 1) * (
-            self.ahead[first + 1] - self.ahead[first]
+        share = np.minimum(np.maximum(steps - first, 0), 1)
+        point, height_m, ahead = (
+            column[first] + share * (column[first + 1] - column[first])
+            for column in (self.points, self.height_m, self.ahead)
         )
-        return point - 1j * ahead * np.asarray(left_m), ahead
+        return point + 1j * ahead * np.asarray(left_m), height_m, ahead
 
-    def point(self, distance_m: float, left_m: float = 0.0) -> complex:
-        """Find one point so far along the road and so far left of its middle."""
-        return complex(self.at(distance_m, left_m)[0])
+    def place(self, distance_m: ArrayLike, left_m: ArrayLike = 0.0, up_m: ArrayLike = 0.0) -> Floats:
+        """Give the places in the world that are so far along the road, left of its middle and above it."""
+        point, height_m, _ = self.at(distance_m, left_m)
+        return places(point, height_m + np.asarray(up_m))
 
-    def clearance_m(self, points: Points) -> Floats:
-        """How far each point is from the edge of the road; infinite if that is far."""
-        apart_m, nearest = self._tree.query(pairs(points), distance_upper_bound=30)
-        return np.asarray(apart_m - self.half_width_m[np.minimum(nearest, len(self.points) - 1)])
+    def gutter_m(self, distance_m: float) -> float:
+        """Give how far left of the middle a rider is, who keeps to the right-hand edge."""
+        return float(_GUTTER_M - self.half_width_m[self.index(distance_m)])
+
+    def nearest(self, points: Points) -> tuple[Floats, Floats]:
+        """Give how far each point is from the edge of the road, infinite if far, and the road's height."""
+        apart_m, found = self._tree.query(pairs(points), distance_upper_bound=_NEAR_M)
+        at = np.minimum(found * (FINE // 2), len(self.points) - 1)
+        along_m = np.clip(((points - self.points[at]) / self.ahead[at]).real, -3, 3)
+        aside_m = np.sqrt(np.maximum(apart_m**2 - along_m**2, 0))
+        return aside_m - self.half_width_m[at], self.height_m[at] + along_m * self.grade_frac[at]
 
 
 def pairs(points: Points) -> Floats:
     """Turn complex points into rows of two numbers, for a k-d tree."""
-    return np.stack([points.real, points.imag], axis=-1)
+    return np.asarray(points, complex)[..., None].view(float)
+
+
+def _run_on(road: Floats) -> Floats:
+    """Go on from the last place: along an earlier passage, as on a circuit, or else straight and level."""
+    step, earlier = (road[-1] - road[-2]) * (1, 1, 0), road[: -_RUN_ON_STEPS - _LAP_STEPS]
+    near = np.linalg.norm(earlier[:-1, :2] - road[-1, :2], axis=1) < 2 * _SAME_ROAD_M
+    for at in np.flatnonzero(near & (np.diff(earlier, axis=0) @ step > _PARALLEL * step @ step))[-1:]:
+        return np.concatenate([road, road[at + 1 : at + 1 + _RUN_ON_STEPS] + road[-1] - road[at]])
+    return np.concatenate([road, road[-1] + step * np.arange(1, _RUN_ON_STEPS + 1)[:, None]])
+
+
+def _merged(points: Points, height_m: Floats) -> tuple[Points, Floats, NDArray[np.bool_]]:
+    """Two passages of one road differ by some metres in a track, and one would bury the other's riders."""
+    own, ahead = np.arange(len(points)), np.exp(1j * np.angle(np.gradient(points)))
+    last = own.copy()
+    close = cKDTree(pairs(points)).query_pairs(_SAME_ROAD_M, output_type="ndarray")
+    np.maximum.at(last, *close[close[:, 1] - close[:, 0] > _LAP_STEPS].T)
+    met = last > own
+    parallel = met & (np.abs((ahead / ahead[last]).real) > _PARALLEL)
+    parallel = ndimage.binary_opening(parallel, iterations=3)
+    off = (points - points[last]) / ahead[last]
+    grade_frac = np.gradient(height_m) / np.maximum(np.abs(np.gradient(points)), 1)
+    rise_m = height_m[last] + off.real * grade_frac[last] - height_m
+    moved = points + _spread(-1j * off.imag * ahead[last], parallel)
+    return (
+        moved,
+        height_m + _spread(rise_m, met).real,
+        ndimage.binary_erosion(parallel, iterations=2) & ~parallel[last],
+    )
+
+
+def _spread(changes: Floats | Points, known: NDArray[np.bool_]) -> Points:
+    """Changes where they are known, fading to none a little way off."""
+    fixed = np.flatnonzero(known | ~ndimage.binary_dilation(known, iterations=_MERGE_STEPS))
+    return np.asarray(np.interp(np.arange(len(known)), fixed, np.where(known, changes, 0)[fixed]), complex)

@@ -1,120 +1,100 @@
-"""The land round the course, as one shaded image. Without a raster, its hills are made up to fit the road."""
+"""The height of the ground round a course, and what is on it."""
+
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
-from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from peloton.base.arrays import Floats, Points
 from peloton.course.course import Course
-from peloton.maps.heights.relief import Box as Bounds
-from peloton.maps.heights.relief import hillshade
-from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import Colour, Colours, graded, palette
-from peloton.viewer.graphics.drawing import Drawing
-from peloton.viewer.race.scene.centreline import FINE, Centreline
+from peloton.viewer.graphics.colours import palette
+from peloton.viewer.race.scene.centreline import FINE, Centreline, pairs
+from peloton.viewer.race.scene.chance import ease, noise
+from peloton.viewer.race.scene.hills import Hills
 
-_CELLS, _COARSE = 1024, 8
-_MARGIN_M, _MARGIN_SHARE = 6000.0, 0.4
-_TINT_HEIGHTS_M = (0, 500, 1100, 1700, 2200, 2700, 3300)
-_TINTS = palette("#8fae62 #84a65c #6a9352 #80a35e #9aac78 #aaa897 #e9ebee")
-_RIDGES_M = (5200, 2300, 1000, 450)  # the spacings of made-up ridges
+VERGE_M = 2.4  # of level grass on either side of the road
+TREE_LINE_M = 1950.0
+
+_KNOLLS_M, _KNOLL_HEIGHTS_M = (640, 290, 120, 43, 15), (150, 70, 30, 13, 5)  # in the roughest country
+_REAL_KNOLLS = (0, 0, 0.3, 1, 1)  # the shares of those that a raster is too coarse to hold
+_PIN_STRIDE, _PINS, _PIN_REACH_M = 3 * FINE, 8, 420.0
+_BANK_M, _BELOW_ROAD_M = 8.0, 0.12
+
+_COVER_M = (830, 190, 520)  # the spacings of forests, of copses and of villages
+_WOODED_HEIGHTS_M, _WOODED = (0, 900, 1500, TREE_LINE_M, 2200), (-0.5, -0.25, -0.15, -0.6, -2)
+_FARMED_UP_TO_M, _VILLAGES_FROM = (1500.0, 1100.0), (0.68, 0.8)
+_TOWN_M, _HIGHEST_TOWN_M = (450.0, 300.0), 1300.0  # round the start, the finish and each sprint
+_BLURRED_M, _USUAL_WOOD = (150.0, 600.0), 0.35
+_WOODS_OFF_M, _FIELDS_OFF_M = (3.0, 14.0), (0.0, 11.0)  # from the road
+_GRASS_HEIGHTS_M, _DRY_PATCHES_M = (0, 600, 1300, 1900, 2400, 2900), (23, 140)
+_GRASS = palette("#7fa548 #78a247 #769f48 #8aa150 #9d9a64 #9b9486").astype(float)
+_DRY, _WOOD_FLOOR, _SEA = palette("#a9ad5c #39643a #3f7fa8").astype(float)
+
+
+class Cover(NamedTuple):
+    """What is on the land at some points. Each runs from 0 to 1, and is the rule from a half."""
+
+    wood: Floats
+    farm: Floats
+    village: Floats
 
 
 class Land:
-    """The hills round a course.
+    """The ground round a course. It meets the road, and goes on without end.
 
-    `image` covers a square of the ground, and fades far from the road to `colour`.
+    `hills` are its large shapes, and noise adds the knolls. What then lies between it and the road is made
+    up at pins along the road, and fades with the distance from them.
     """
 
     def __init__(self, course: Course, line: Centreline) -> None:
-        extent_m = max(line.span.real, line.span.imag)
-        margin_m = _MARGIN_M + _MARGIN_SHARE * extent_m
-        self._side_m = extent_m + 2 * margin_m
-        self._corner = line.middle - self._side_m * (0.5 + 0.5j)
-        self._cell_m = self._side_m / _CELLS
-        self._height_m, away_m = self._made_up_heights(line)
-        inside = np.clip(1.8 * (0.98 - away_m / margin_m), 0, 1)
-        if (
-            course.surroundings.dem
-            and course.route.road.located
-            and (relief := course.surroundings.relief(course.plane, self.bounds, _CELLS))
-        ):
-            known = ~np.isnan(relief.height_m[::-1])
-            self._height_m = np.where(known, relief.height_m[::-1], self._height_m).astype(np.float32)
-            inside *= np.clip(2 * ndimage.uniform_filter(known.astype(np.float32), 60) - 1, 0, 1)
-        shade = hillshade(self._height_m[::-1].astype(float), self._cell_m)[::-1] - 0.5**0.5  # 0 where level
-        self._light = 1 + 0.34 * np.tanh(3.4 * shade, dtype=np.float32)
-        tints = graded(np.arange(0, 3400, 10), _TINT_HEIGHTS_M, _TINTS)
-        tinted = (
-            tints[np.clip(self._height_m / 10, 0, len(tints) - 1).astype(int), :3] * self._light[..., None]
-        )
-        usual = graded(np.median(self._height_m), _TINT_HEIGHTS_M, _TINTS)
-        self.colour: Colour = tuple(usual.tolist())
-        self.image = np.full((_CELLS, _CELLS, 4), 255, np.uint8)
-        self.image[..., :3] = np.minimum(usual[:3] + inside[..., None] * (tinted - usual[:3]), 255)
-
-    @property
-    def bounds(self) -> Bounds:
-        """The west, east, south and north of the image, in metres on the course's plane."""
-        west_m, north_m = self._corner.real, -self._corner.imag
-        return west_m, west_m + self._side_m, north_m - self._side_m, north_m
+        self._line, self.hills = line, Hills(course, line)
+        self._knolls_m = np.multiply(_KNOLL_HEIGHTS_M, _REAL_KNOLLS if self.hills.real else 1.0)
+        towns, up_m, _ = line.at([0, course.distance_m - 200, *(mark.distance_m for mark in course.sprints)])
+        self._towns = np.unique(towns[up_m < _HIGHEST_TOWN_M].round(-2))
+        pins = _PIN_STRIDE * np.flatnonzero(~line.repeats[::_PIN_STRIDE])
+        self._pins = cKDTree(pairs(line.points[pins]), balanced_tree=False)
+        self._lift_m = np.append(line.height_m[pins] - self._unpinned_m(line.points[pins]), 0)
 
     def height_m(self, points: Points) -> Floats:
-        """Look up the height of points of the ground."""
-        return self._sample(self._height_m, points)
+        """Give the height of the ground at points."""
+        return self.survey(points)[0]
 
-    def light(self, points: Points) -> Floats:
-        """Look up the light on points: 1 on level ground, more on a slope that faces the sun."""
-        return self._sample(self._light, points)
+    def survey(self, points: Points) -> tuple[Floats, Floats]:
+        """Give the height of the ground at points, and how far each is from the edge of the road."""
+        apart_m, pins = self._pins.query(pairs(points), _PINS, distance_upper_bound=_PIN_REACH_M)
+        apart_m = np.minimum(apart_m, _PIN_REACH_M) + VERGE_M
+        weights = (1 / apart_m - 1 / apart_m[..., -1:]) ** 2  # none at the furthest, so that nothing jumps
+        lift_m = (weights * self._lift_m[pins]).sum(axis=-1) / (weights.sum(axis=-1) + 1e-18)
+        height_m = self._unpinned_m(points) + lift_m * ease(apart_m[..., 0], _PIN_REACH_M, 0)
+        clear_m, road_m = self._line.nearest(points)
+        level = ease(clear_m, VERGE_M + _BANK_M, VERGE_M)
+        return height_m + level * (road_m - _BELOW_ROAD_M - height_m), clear_m
 
-    def tint(self, points: Points) -> Colours:
-        """The colour of unfarmed ground, before shading."""
-        return graded(self.height_m(points), _TINT_HEIGHTS_M, _TINTS)
+    def cover(self, points: Points, height_m: Floats) -> Cover:
+        """Say what is on the land at points, whose heights are known. Rough country is wooded, not farmed."""
+        forest, copse, settled = noise(points, _COVER_M)
+        rough, ashore = np.minimum(2.5 * self.hills.roughness(points), 1), ~self.hills.at_sea(points)
+        town = ease(np.abs(points[..., None] - self._towns).min(axis=-1, initial=np.inf), *_TOWN_M)
+        wooded = 0.7 * forest + 0.45 * copse + 0.3 * rough + np.interp(height_m, _WOODED_HEIGHTS_M, _WOODED)
+        wood = ease(wooded - town, -0.08, 0.08)
+        tame = (1 - wood) * ease(height_m + 700 * rough, *_FARMED_UP_TO_M)
+        village = np.maximum(tame * ease(settled + 0.2 * copse, *_VILLAGES_FROM), town)
+        return Cover(wood * ashore, np.maximum(tame - village, 0) * ashore, village * ashore)
 
-    def draw(self, drawing: Drawing, camera: Camera) -> None:
-        """Draw the image."""
-        side = self._side_m * camera.zoom * camera.turn
-        centre = camera.to_screen(self._corner + self._side_m * (0.5 + 0.5j))
-        drawing.image(centre, side)
+    def colours(self, points: Points, height_m: Floats, clear_m: Floats, cell_m: float = 0.0) -> Floats:
+        """Give the colour of the ground before it is lit. The fourth part says how far it is farmed.
 
-    def _sample(self, raster: NDArray[np.float32], points: Points) -> Floats:
-        cells = (points - self._corner) / self._cell_m
-        return np.asarray(
-            ndimage.map_coordinates(
-                raster, [cells.imag - 0.5, cells.real - 0.5], float, order=1, mode="nearest"
-            )
-        )
+        Points that are far apart, by `cell_m`, cannot show where each wood is, and take an even shade.
+        """
+        (wood, farm, _), blur = self.cover(points, height_m), ease(cell_m, *_BLURRED_M)
+        wood += blur * (_USUAL_WOOD * (height_m < TREE_LINE_M) - wood)
+        colours = np.stack([np.interp(height_m, _GRASS_HEIGHTS_M, part) for part in _GRASS.T], axis=-1)
+        colours += ease(noise(points, _DRY_PATCHES_M).sum(axis=0), -0.3, 1.6)[..., None] * (_DRY - colours)
+        colours += (wood * ease(clear_m, *_WOODS_OFF_M))[..., None] * (_WOOD_FLOOR - colours)
+        colours[..., 3] = 255 * farm * (blur < 1) * ease(clear_m, *_FIELDS_OFF_M)
+        colours[self.hills.at_sea(points) & (clear_m > _BANK_M), :3] = _SEA[:3]
+        return colours
 
-    def _made_up_heights(self, line: Centreline) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Ground that meets the road, with ridges as high as the road is hilly; and how far off it is."""
-        side, cell_m = _CELLS // _COARSE, self._cell_m * _COARSE
-        cells = (line.points[::FINE] - self._corner) / cell_m
-        at = cells.imag.astype(int) * side + cells.real.astype(int)
-        height_m = line.height_m[::FINE]
-        steepness = np.abs(np.gradient(height_m)) / (FINE * line.step_m)
-        count = np.bincount(at, minlength=side * side).reshape(side, side)
-        away, nearest = ndimage.distance_transform_edt(count == 0, return_indices=True)
-        floor_m, steepness = (
-            (np.bincount(at, values, side * side).reshape(side, side) / np.maximum(count, 1))[tuple(nearest)]
-            for values in (height_m, steepness)
-        )
-        far = np.clip(away * cell_m / 2500, 0, 1)
-        floor_m += far * (ndimage.gaussian_filter(floor_m, 5) - floor_m)
-        hilly = np.clip((ndimage.gaussian_filter(steepness, 6) - 0.008) / 0.04, 0.03, 1)
-        relief_m = hilly * np.clip(0.8 * np.ptp(height_m), 60, 1100) * (0.25 + 0.75 * far)
-        floor, relief = (_enlarged(ndimage.gaussian_filter(raster, 1)) for raster in (floor_m, relief_m))
-        random = np.random.default_rng(0)
-        ridges = np.full((_CELLS, _CELLS), -0.45, np.float32)
-        for spacing_m in (spacing_m for spacing_m in _RIDGES_M if spacing_m > 2 * self._cell_m):
-            knots = round(self._side_m / spacing_m) + 2
-            ridges += (
-                spacing_m / _RIDGES_M[0] * (1 - np.abs(_enlarged(random.uniform(-1, 1, (knots, knots)))))
-            )
-        return floor + relief * 0.7 * ridges, _enlarged(away * cell_m)
-
-
-def _enlarged(raster: Floats) -> NDArray[np.float32]:
-    return np.asarray(
-        Image.fromarray(raster.astype(np.float32)).resize((_CELLS, _CELLS), Image.Resampling.BICUBIC)
-    )
+    def _unpinned_m(self, points: Points) -> Floats:
+        knolls_m = np.einsum("k,k...->...", self._knolls_m, 0.4 - np.abs(noise(points, _KNOLLS_M)))
+        return np.asarray(self.hills.height_m(points) + self.hills.roughness(points) * knolls_m)

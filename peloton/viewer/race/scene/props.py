@@ -1,172 +1,190 @@
-"""Trees, houses and whatever else stands on the ground, as small flat models seen from above."""
+"""The things that stand in the country and beside the road, each as a model for near and one for far."""
 
-from enum import IntEnum
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, Points
-from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import Colours, palette
-from peloton.viewer.graphics.drawing import Drawing, fan
-from peloton.viewer.race.scene import figures
+from peloton.viewer.graphics.colours import WHITE, rgb
+from peloton.viewer.race.render.shapes import FIRST, SECOND, THIRD, Ink, Model, box, face, lathe, panel, prism
 
-SUN = 0.5 + 0.62j  # the shadow, on the screen, of something one unit tall
+RANGES_M = (16.0, 130.0, 400.0)  # from the eye: beyond each, things take their next model
 
-# `axis` is its direction and half its length in metres. It shrinks away as the view widens to `reach_m`.
-PROP = np.dtype(
-    [("point", complex), ("axis", complex), ("reach_m", float), ("colour", np.uint8, 4), ("kind", np.int32)]
+
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """A kind of thing, with its `models` from the nearest to the furthest. None is not drawn.
+
+    `shade` is the radius of its shadow and the height that casts it. One that `swells` is drawn larger from
+    afar, where it stands for its neighbours too.
+    """
+
+    models: tuple[Model | None, ...]
+    shade: tuple[float, float] | None = None
+    swells: bool = False
+
+    def model(self, beyond: int) -> Model | None:
+        """Give the model for a thing that is beyond so many of `RANGES_M`."""
+        return self.models[min(beyond, len(self.models) - 1)]
+
+
+Things = dict[Prop, NDArray[np.void]]
+
+_BARK, _GLASS, _TYRE, _STEEL = rgb("#5d4834"), rgb("#27384a"), rgb("#1a1b1e"), rgb("#c3c8cc")
+_SKIN, _WOOD = rgb("#e3ad88"), rgb("#6b5039")
+
+
+def _all(parts: list[Model]) -> Model:
+    return reduce(add, parts)
+
+
+def _post(radius_m: float, top_m: float, ink: Ink, sides: int = 3) -> Model:
+    """It goes on below the ground, which may lie lower in a coarse tile."""
+    return lathe([(radius_m, -1.5), (radius_m, top_m)], sides, ink)
+
+
+# Trees are one metre tall
+_OAK = lathe([(0.045, -0.2), (0.025, 0.4)], 3, _BARK)
+_OAK += lathe([(0, 0.2), (0.31, 0.33), (0.38, 0.58), (0.25, 0.86), (0, 0.95)], 6, FIRST, 0.16)
+_CROWN = lathe([(0.2, 0), (0.42, 0.55), (0, 0.88)], 5, FIRST, 0.12)
+BROADLEAF = Prop((_OAK, _OAK, _CROWN, lathe([(0.52, 0), (0, 0.72)], 5, FIRST)), (0.4, 0.55), True)
+_SPRUCE = lathe([(0.03, -0.2), (0.02, 0.2)], 3, _BARK) + lathe(
+    [(0.25, 0.12), (0, 0.68)], 6, FIRST, 0.08
+).shaded(0.88)
+_SPRUCE += lathe([(0.19, 0.38), (0, 0.86)], 6, FIRST, 0.08).turned(30) + lathe(
+    [(0.12, 0.64), (0, 1)], 5, FIRST
+).shaded(1.1)
+FIR = Prop(
+    (_SPRUCE, _SPRUCE, lathe([(0.27, 0.02), (0, 1)], 5, FIRST), lathe([(0.36, 0), (0, 0.9)], 3, FIRST)),
+    (0.26, 0.4),
+    True,
+)
+_POPLAR = lathe([(0.025, -0.2), (0.015, 0.3)], 3, _BARK) + lathe(
+    [(0, 0.14), (0.11, 0.3), (0.1, 0.68), (0, 1)], 5, FIRST, 0.12
+)
+POPLAR = Prop((_POPLAR, _POPLAR, lathe([(0, 0), (0.13, 0.4), (0, 1)], 3, FIRST)), (0.15, 0.5))
+_SHRUB = lathe([(0.68, -0.2), (0.55, 0.5), (0, 0.75)], 5, FIRST, 0.16)
+BUSH = Prop((_SHRUB, _SHRUB, lathe([(0.85, -0.2), (0, 0.75)], 4, FIRST), None))
+_BOULDER = lathe([(0.9, -0.5), (0.6, 0.42), (0, 0.55)], 5, FIRST, 0.3)
+ROCK = Prop((_BOULDER, _BOULDER, lathe([(1, -0.3), (0, 0.7)], 4, FIRST), None))
+_BLADE = face([(0, -0.12, 0), (0, 0.12, 0), (0.45, 0, 1)], FIRST).two_sided()
+TUFT = Prop((_BLADE + _BLADE.turned(120) + _BLADE.turned(240), None))
+
+
+def _building(deep_m: float, long_m: float, eaves_m: float, ridge_m: float) -> Model:
+    """Walls in the first tint under a roof in the second. The ridge runs across, so the front has eaves."""
+    walls = prism(
+        [(deep_m, -2), (deep_m, eaves_m), (0, ridge_m), (-deep_m, eaves_m), (-deep_m, -2)], long_m, FIRST
+    )
+    out_m, end_m = 1.12 * deep_m, long_m + 0.35
+    low_m, top_m = eaves_m - 0.12 * (ridge_m - eaves_m) + 0.12, ridge_m + 0.12
+    slope = face(
+        [(out_m, -end_m, low_m), (out_m, end_m, low_m), (0, end_m, top_m), (0, -end_m, top_m)], SECOND
+    )
+    return walls + slope + slope.turned(180)
+
+
+def _windows(x: float, across_m: tuple[float, ...], sills_m: tuple[float, ...]) -> Model:
+    return _all(
+        [panel(x + 0.04, (y - 0.45, y + 0.45), (z, z + 1.3), _GLASS) for y in across_m for z in sills_m]
+    )
+
+
+_FRONT = (
+    _windows(3.6, (-3, 3), (1, 3.6))
+    + _windows(3.6, (0,), (3.6,))
+    + panel(3.64, (-0.55, 0.55), (0, 2.2), _WOOD)
+)
+_FRONT += _windows(4.8, (-1.5, 1.5), (1, 3.6)).turned(90)
+_SHELL = _building(3.6, 4.8, 5.6, 8)
+_HOUSE = _SHELL + _FRONT + _FRONT.turned(180) + box((-1.4, -0.7), (2, 2.9), (6.5, 8.7), FIRST)
+HOUSE = Prop((_HOUSE, _HOUSE, _SHELL), (6.0, 4.0))
+_TOWER = box((-2.4, 2.4), (-2.4, 2.4), (-4, 17), FIRST) + lathe([(3.7, 17), (0, 27)], 4, SECOND)
+_TOWER += _all([panel(2.45, (-0.6, 0.6), (13, 15.6), _GLASS).turned(90 * side) for side in range(4)])
+CHURCH = Prop((_building(4.5, 9, 7.5, 12) + _TOWER.moved(y=10),), (9.0, 6.0))
+
+_TRUNK = lathe([(0, 0.1), (0.28, 1.44)], 3, FIRST)
+_HEAD = lathe([(0.045, 1.44), (0.105, 1.53), (0.11, 1.64)], 4, _SKIN) + lathe(
+    [(0.118, 1.64), (0.085, 1.73), (0, 1.75)], 4, SECOND
+)
+_LEG = lathe([(0.055, -0.1), (0.115, 0.9)], 3, THIRD).moved(y=0.095)
+_FAN = lathe([(0.24, 0.82), (0.28, 1.38), (0, 1.48)], 4, FIRST).scaled(0.62, 1, 1) + _LEG.mirrored() + _HEAD
+_FAR_FAN = lathe([(0, -0.6), (0.22, 0.9)], 3, THIRD) + _TRUNK + face(_TRUNK.corners[:, 1], FIRST)
+_FAR_FAN += lathe([(0, 1.36), (0.135, 1.62)], 3, _SKIN) + lathe([(0.135, 1.62), (0, 1.76)], 3, SECOND)
+_ARM = lathe([(0.058, 0), (0.034, 0.64)], 3, _SKIN)
+_SPECK = lathe([(0.34, 0), (0, 2)], 3, FIRST)
+_DOWN, _UP = (
+    _ARM.turned(-174, 0).turned(-12, 1).moved(0, 0.22, 1.38),
+    _ARM.turned(-20, 0).turned(28, 1).moved(0, 0.17, 1.33),
+)
+FAN = Prop((_FAN + _DOWN.mirrored(), _FAR_FAN, _SPECK))
+CHEERING_FAN = Prop((_FAN + _UP.mirrored().swaying(0.4), _FAR_FAN, _SPECK))
+
+
+def _cloth(from_m: float, to_m: float, ink: Ink) -> Model:
+    corners = [(from_m, 0, 3.2), (to_m, 0, 3.2), (to_m, 0, 4.05), (from_m, 0, 4.05)]
+    return face(corners, ink).two_sided().swaying(1)
+
+
+# It streams forward, so its axis is the way that the wind blows
+_TRICOLOUR = _cloth(0, 0.45, FIRST) + _cloth(0.45, 0.9, WHITE) + _cloth(0.9, 1.35, SECOND)
+FLAG = Prop((_post(0.025, 4.1, _STEEL) + _TRICOLOUR,))
+PARASOL = Prop(
+    (_post(0.025, 2.1, _STEEL) + lathe([(1.25, 1.95), (0, 2.45)], 6, FIRST).two_sided(),), (1.2, 2.0)
 )
 
-TILES, STONE = palette("#c4714d #b9623f #cf8a63 #7c828c #a85a40"), palette("#b0afa5 #a0a298 #bdbaaf")
-
-_LEAVES = palette("#4f8d41 #42803e #5f9846 #4a853c #6f9f44")
-_NEEDLES = palette("#356b49 #3d754c #306246")
-SHADOW = (18, 34, 30, 70)
-_SPRITE_BELOW = 19.0  # the radius on the screen
+PIECE_M = 2.5  # of a fence, which runs along the road and is the same from both sides
 
 
-class Kind(IntEnum):
-    """The kinds of thing that stand on the ground, from the lowest to the tallest."""
-
-    PATCH = 0
-    TUFT = 1
-    ROCK = 2
-    CAMPER = 3
-    PARASOL = 4
-    HOUSE = 5
-    FIR = 6
-    TREE = 7
+def _fence(z: tuple[float, float], ink: Ink) -> Model:
+    return panel(0, (-0.51 * PIECE_M, 0.51 * PIECE_M), z, ink).two_sided().turned(90)
 
 
-class _Model(NamedTuple):
-    """Each vertex has a place, a shift along the sun's rays and a face; each face a share of the colour."""
-
-    points: Points
-    sunward: Points
-    faces: NDArray[np.intp]
-    shades: Floats
-
-
-def _model(*faces: tuple[ArrayLike, float, float]) -> _Model:
-    """A face is an outline, a shade, and how far it is moved toward the sun. A shade of 0 is the shadow."""
-    outlines = [np.asarray(outline)[fan(np.size(outline))] for outline, _, _ in faces]
-    face = np.arange(len(faces)).repeat([*map(len, outlines)])
-    shades, lit = np.array([(shade, lit) for _, shade, lit in faces]).T
-    return _Model(np.concatenate(outlines), -lit[face] * SUN, face, shades)
+_LOGO = face([(0.02, -0.75, 0.35), (0.02, 0.45, 0.35), (0.02, 0.75, 0.72), (0.02, -0.45, 0.72)], SECOND)
+_HOARDING = _fence((0, 1.05), FIRST) + _LOGO.turned(90) + _LOGO.turned(-90)
+BARRIER = Prop((_HOARDING, _HOARDING, _fence((0, 1.05), FIRST)))
+_RAIL = _fence((0.42, 0.74), _STEEL) + lathe([(0.07, -0.3), (0.07, 0.7)], 3, _WOOD)
+RAIL = Prop((_RAIL, _RAIL, _fence((0.42, 0.74), _STEEL), None))
+_PARAPET = box((-1.05, 1.05), (-0.22, 0.22), (-0.4, 0.55), FIRST)
+WALL = Prop((_PARAPET, _PARAPET, _fence((0, 0.6), FIRST), None))
+_MARKER = _post(0.07, 0.75, WHITE) + lathe([(0.07, 0.75), (0.07, 0.95), (0, 1)], 3, rgb("#d23a2e"))
+MARKER = Prop((_MARKER, _MARKER, None))
 
 
-def _round(radius: float, corners: int, centre: complex = 0, lobes: int = 0, depth: float = 0.0) -> Points:
-    angles = np.arange(corners) * 2 * np.pi / corners
-    lobed = 1 - depth * (1 - np.abs(np.sin(lobes * angles / 2))) + depth / 4 * np.sin(2 * angles + 1)
-    outline = centre + radius * lobed * np.exp(1j * angles)
-    return np.asarray(np.concatenate([[centre], outline, outline[:1]]) if lobes else outline)
+def _wheels(axles_m: tuple[float, float], track_m: float, radius_m: float) -> Model:
+    tyre = lathe([(radius_m, -0.2), (radius_m, 0), (0.6 * radius_m, 0.01)], 8, _TYRE)
+    wheel = (tyre + lathe([(0.6 * radius_m, 0.01), (0, 0.03)], 8, _STEEL)).turned(-90, 0)
+    return _all([wheel.moved(x, track_m, radius_m) for x in axles_m]).mirrored()
 
 
-def _oblong(left: float, right: float, top: float, bottom: float) -> list[complex]:
-    return [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)]
+_VAN = prism([(3, 0.35), (3, 1.15), (2, 2.7), (-3, 2.7), (-3, 0.35)], 1.1, rgb("#f4f3ee"))
+_VAN_SIDE = panel(1.12, (-2.1, 3), (0.95, 1.15), FIRST) + panel(1.12, (-0.4, 1.4), (1.5, 2.1), _GLASS)
+_VAN_SIDE += panel(1.12, (-2.2, -1.4), (1.4, 2.1), _GLASS)
+_WINDSCREEN = face([(2.9, -0.95, 1.35), (2.9, 0.95, 1.35), (2.42, 0.95, 2.1), (2.42, -0.95, 2.1)], _GLASS)
+_CAMPER = _VAN + _VAN_SIDE.turned(90).mirrored() + _WINDSCREEN + _wheels((-1.7, 1.9), 1.13, 0.38)
+_CAMPER += panel(3.02, (-0.7, 0.7), (1.5, 2.1), _GLASS).turned(180) + box(
+    (-1.6, -0.6), (-0.4, 0.4), (2.7, 2.85), _STEEL
+)
+CAMPER = Prop((_CAMPER, _CAMPER, _VAN), (2.6, 1.5))
 
-
-_ROCK = [1, 0.55 + 0.7j, -0.4 + 0.8j, -0.95 + 0.1j, -0.6 - 0.65j, 0.45 - 0.75j]
-_WALLS, _VAN = _oblong(-1, 1, -0.62, 0.62), _oblong(-1, 1, -0.36, 0.36)
-_ROOF = [(_oblong(-1, 1, -0.62, 0), 1.05, 0), (_oblong(-1, 1, 0, 0.62), 0.82, 0)]
-_MODELS = {
-    Kind.TREE: _model(
-        (_round(0.95, 12), 0, -0.62),
-        (_round(1, 21, lobes=7, depth=0.17), 0.8, 0),
-        (_round(0.74, 18, lobes=6, depth=0.2), 0.98, 0.2),
-        (_round(0.4, 10, lobes=5, depth=0.16), 1.14, 0.42),
-    ),
-    Kind.FIR: _model(
-        (_round(0.88, 9), 0, -0.8),
-        (_round(1, 22, lobes=11, depth=0.24), 0.8, 0),
-        (_round(0.68, 16, lobes=8, depth=0.28), 1.0, 0.1),
-        (_round(0.34, 10, lobes=5, depth=0.36), 1.22, 0.2),
-    ),
-    Kind.ROCK: _model((_ROCK, 0, -0.3), (_ROCK, 0.88, 0), (np.multiply(_ROCK[1:], 0.68), 1.08, 0.24)),
-    Kind.HOUSE: _model(
-        (_WALLS, 0, -0.36),
-        *_ROOF,
-        ([-1 - 0.62j, -0.5, -1 + 0.62j], 0.95, 0),
-        ([1 - 0.62j, 0.5, 1 + 0.62j], 0.72, 0),
-        (_oblong(0.15, 0.3, -0.36, -0.2), 0.55, 0),
-    ),
-    Kind.CAMPER: _model(
-        (_VAN, 0, -0.3),
-        (_oblong(0.6, 1.15, -0.32, 0.32), 0.88, 0),
-        (_oblong(0.7, 0.92, -0.29, 0.29), 0.25, 0),
-        (_oblong(-1, 0.72, -0.36, 0.36), 1, 0),
-        (_oblong(-0.7, -0.45, -0.13, 0.13), 0.7, 0),
-        (_oblong(-0.1, 0.35, -0.2, 0.2), 0.42, 0),
-    ),
-    Kind.PATCH: _model((_round(1, 7) * [1, 0.8, 0.9, 1.1, 0.75, 0.95, 0.7], 1, 0)),
-    Kind.TUFT: _model(([-1, -0.2 + 0.7j, 1, 0.3 - 0.65j], 1, 0)),
-    Kind.PARASOL: _model(
-        (_round(1, 8), 0, -0.9),
-        *(([0, *_round(1, 8)[[at, (at + 1) % 8]]], 1.0 if at % 2 else 1.9, 0) for at in range(8)),
-    ),
-}
-_CROWNS = {Kind.TREE: figures.TREE, Kind.FIR: figures.FIR}  # when small, a sprite is quicker and smoother
-
-
-def trees(
-    random: np.random.Generator, points: Points, height_m: ArrayLike, radius_m: Floats, reach_m: ArrayLike
-) -> NDArray[np.void]:
-    """Make trees at points: broadleaves, which give way to firs with height."""
-    count = len(points)
-    fir = np.less(random.uniform(600, 1300, count), height_m)
-    colour = np.where(fir[:, None], pick(random, _NEEDLES, count), pick(random, _LEAVES, count))
-    axis = radius_m * np.where(fir, 0.8, 1) * np.exp(2j * np.pi * random.random(count))
-    return props(np.where(fir, Kind.FIR, Kind.TREE), points, axis, colour, reach_m)
-
-
-def pick(random: np.random.Generator, colours: Colours, count: int) -> Colours:
-    """Draw `count` of the colours at random."""
-    return colours[random.integers(len(colours), size=count)]
-
-
-def props(
-    kind: ArrayLike, points: Points, axis: ArrayLike, colour: ArrayLike, reach_m: ArrayLike
-) -> NDArray[np.void]:
-    """Make the records of things of one kind that stand at points."""
-    made = np.empty(len(points), PROP)
-    made["kind"], made["point"], made["axis"], made["reach_m"] = kind, points, axis, reach_m
-    made["colour"] = np.minimum(colour, 255)
-    made["colour"][:, 3] = 255
-    return made
-
-
-def draw_props(
-    ground: Drawing, drawing: Drawing, camera: Camera, standing: NDArray[np.void], detailed: bool
-) -> None:
-    """Draw the things that stand in view.
-
-    What lies flat goes on `ground`. Unless `detailed`, things shrink away sooner.
-    """
-    width_m = camera.width_m * (1 if detailed else 1.9)
-    standing = standing.compress(standing["reach_m"] > width_m)
-    points = camera.to_screen(standing["point"])
-    seen = np.flatnonzero(camera.sees(points, 20 * camera.zoom))
-    standing, points = standing.take(seen), points[seen]
-    grown = np.minimum(4 * (1 - width_m / standing["reach_m"]), 1)
-    axes = standing["axis"] * grown * (camera.zoom * camera.turn)
-    sizes = np.abs(axes)
-    kinds = np.where(camera.sees(points, 1.7 * sizes), standing["kind"], -1)
-    for kind in map(Kind, sorted({*kinds.tolist()} - {-1})):
-        chosen = kinds == kind
-        if kind in _CROWNS:
-            small = chosen & (sizes < _SPRITE_BELOW)
-            chosen &= ~small
-            across = sizes[small] * figures.CROWN_M.real / 0.8
-            tints = np.minimum(standing["colour"][small, None] * 1.25, 255)
-            drawing.sprites(
-                points[small] + 0.31 * (1 + 1j) * sizes[small], across, 1j * across, _CROWNS[kind], tints
-            )
-        model, at = _MODELS[kind], np.flatnonzero(chosen)[:, None]
-        colours = np.minimum(standing["colour"][at] * model.shades[:, None], 255).astype(np.uint8)
-        colours[..., 3] = 255
-        colours[:, model.shades == 0] = SHADOW
-        corners = points[at] + axes[at] * model.points + sizes[at] * model.sunward
-        packed = colours.view(np.uint32)[:, model.faces].view(np.uint8)
-        (ground if kind <= Kind.TUFT else drawing).triangles(corners, packed)
+_HOOP = lathe([(0.27, 0), (0.34, 0)], 7, _TYRE).two_sided().turned(90, 0)
+_SPARE = _HOOP.moved(-0.5, 0, 0.34) + _HOOP.moved(0.5, 0, 0.34)
+_SPARE += face([(-0.08, 0, 0.27), (0.4, 0, 0.85), (-0.27, 0, 0.85)], SECOND).two_sided()
+FAR_CAR = prism([(2.3, 0.22), (2.3, 0.68), (1.2, 0.95), (-2.3, 0.95), (-2.3, 0.22)], 0.88, FIRST)
+FAR_CAR += prism([(1.2, 0.95), (0.45, 1.42), (-1.85, 1.42), (-2.25, 0.95)], 0.78, _GLASS)
+FAR_CAR += box((-1.9, 0.5), (-0.8, 0.8), (1.4, 1.46), FIRST)
+CAR = FAR_CAR + panel(0.89, (-1, 1), (0.45, 0.75), SECOND).turned(90).mirrored()
+CAR += panel(2.31, (0.45, 0.82), (0.5, 0.64), WHITE).mirrored() + panel(2.31, (-0.4, 0.4), (0.3, 0.6), _TYRE)
+CAR += _wheels((-1.4, 1.45), 0.9, 0.33) + _all([_SPARE.moved(-0.7, y, 1.48) for y in (-0.55, 0, 0.55)])
+CAR_SHADOW = face(
+    [(-2.5, -1.05, 0.03), (2.45, -1.05, 0.03), (2.45, 1.05, 0.03), (-2.5, 1.05, 0.03)], rgb("#3d4048")
+)
+ROAD_BLOCK = _all(
+    [
+        box((-0.1, 0.1), (y, y + 0.25), (0.1, 0.3), FIRST + at % 2)
+        for at, y in enumerate(np.arange(-1, 1, 0.25))
+    ]
+)
+ROAD_BLOCK += box((-0.06, 0.06), (0.9, 0.96), (0, 0.3), _STEEL).mirrored()

@@ -1,181 +1,218 @@
-"""What lines the road: hedges and houses, barriers, and crowds that thicken toward each summit."""
+"""What lines the road: avenues, houses, rails above a drop, barriers, and crowds up to each summit."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats, Points
+from peloton.base.arrays import Floats, Points, smooth
 from peloton.course.course import Course
-from peloton.viewer import theme
-from peloton.viewer.graphics.camera import Camera
-from peloton.viewer.graphics.colours import WHITE, faded, palette, ramp, rgb
-from peloton.viewer.graphics.drawing import QUAD, Drawing, joined
-from peloton.viewer.race.scene import figures
+from peloton.viewer.graphics.colours import palette
+from peloton.viewer.race.render.shapes import things
+from peloton.viewer.race.scene import props
 from peloton.viewer.race.scene.centreline import Centreline
-from peloton.viewer.race.scene.props import PROP, SHADOW, SUN, TILES, Kind, pick, props, trees
-from peloton.viewer.race.scene.road import PAINT
+from peloton.viewer.race.scene.chance import chances, ease, pick
+from peloton.viewer.race.scene.countryside import LEAVES, ROOFS, WALLS
+from peloton.viewer.race.scene.land import VERGE_M, Land
+from peloton.viewer.race.scene.props import Things
 
-_STRETCH_M, _CROWDS_M = 100.0, 260.0  # crowds are made a stretch at a time, for views up to this wide
-_BARRIERS_M, _BARRIER_M = 1000.0, 2.5
-_SHIRTS = palette("#f2f2ee #f2f2ee #ecd24a #d9534a #4a7cc4 #2f3a55 #e98b3a #67b0d8 #5aa469 #dba0b8")
-_HAIR = palette("#3a2c22 #5a4029 #1f1c1a #b99658 #ecd24a #eeeeea #9a9a96")
-_HOARDINGS = np.array([theme.YELLOW, theme.YELLOW, WHITE, theme.INK, theme.INK, WHITE], np.uint8)
-_VAN = rgb("#f4f3ee")
-_STYLES = (0.25, 0.2, 0.45, 0.1)
-_PLANTINGS = {"avenue": (11, 0.9, 3.0), "hedge": (2, 0.9, 1.2), "bushes": (5, 0.3, 1.5)}  # m, share, m
-_FIGURE = np.dtype(
-    [
-        ("point", complex),
-        ("along", complex),
-        ("down", complex),
-        ("cut", float, 4),
-        ("tints", np.uint8, (3, 4)),
-    ]
-)
+_BUILDINGS_FROM_M, _CROWDS_FROM_M, _GRASS_FROM_M = (
+    1024,
+    256,
+    64,
+)  # the sizes of the tiles that first have them
+_BARRIERS_M, _START_BARRIERS_M = (-1000.0, 160.0), (-200.0, 80.0)  # round the finish, and the start
+_HIGHEST_AVENUE_M = 800.0
+_STRETCH = 200  # samples of the road that have one kind of planting
+_NEARBY_M = np.array([-15, 25, 70])
+_TOO_TIGHT_PM = 0.008  # for a van on the inside of a bend
+_MOST_ABREAST = 6
+_DROP_M = 1.6  # so far down, 14 m from the road, calls for a rail
+_SHIRTS = palette("#dcdcd6 #d2cdbd #d9c457 #b5524a #56749f #39425a #c48a55 #86a9c2 #5f8a68 #b98f9f #8a8d92")
+_HAIR = palette("#3a2c22 #5a4029 #1f1c1a #b99658 #f6d332 #eeeeea #9a9a96 #d9433a")
+_LEGS = palette("#39445c #4d6488 #23262e #b5a583 #39445c #6d7178")
+_FLAGS = palette("#d9302a #1f4fb5 #f6d332 #1f8f4a #16181d #ee7a1a")
+_HOARDINGS = palette("#ffd60a #f4f4f0 #ffd60a #14306e #1f9d55 #f4f4f0 #d9302a")
+_LOGOS = palette("#16181d #d9302a #16181d #f4f4f0 #f4f4f0 #14306e #f4f4f0")
+_STONES = palette("#b9b2a0 #aaa391 #c4bdab")
+_GRASSES = palette("#6f9d44 #7daa4a #9ab65c #84b04e")
+
+
+class _Spots(NamedTuple):
+    """Samples of the road, each with a side: 1 for the left and -1 for the right."""
+
+    at: NDArray[np.intp]
+    side: NDArray[np.intp]
+
+    def where(self, kept: NDArray[np.bool_]) -> "_Spots":
+        return _Spots(self.at[kept], self.side[kept])
+
+    def chances(self, salt: int, count: int, stretch: int = 1) -> Floats:
+        return chances(2 * (self.at // stretch) + (self.side > 0), salt, count)
 
 
 class Roadside:
-    """Made-up crowds along the course."""
+    """Lines a course with things.
 
-    def __init__(self, course: Course, line: Centreline, clearance_m: Callable[[Points], Floats]) -> None:
-        """`clearance_m` says how far points are from any road."""
-        self._clearance_m = clearance_m
-        self._course, self._line = course, line
-        self._towns_m = [0, course.distance_m - 300, *(mark.distance_m for mark in course.sprints)]
-        self._stretch = lru_cache(128)(self._new_stretch)
+    `clearance_m` says how far points are from any road. `wind_mps` is the wind at each sample of the line.
+    """
 
-    def draw_crowds(self, drawing: Drawing, camera: Camera, runs: list[NDArray[np.intp]]) -> NDArray[np.void]:
-        """Draw the spectators and their barriers, and give their vans and parasols as props."""
-        if camera.width_m > _CROWDS_M or not runs:
-            return np.empty(0, PROP)
-        spans_m = [self._line.distance_m[run[[0, -1]]] for run in runs]
-        numbers = {
-            at for low, high in spans_m for at in range(int(low // _STRETCH_M), int(high // _STRETCH_M) + 1)
-        }
-        stretches = [self._stretch(number) for number in sorted(numbers)]
-        fans = joined([fans for fans, _ in stretches], _FIGURE)
-        points = camera.to_screen(fans["point"])
-        seen = camera.sees(points, 3 * camera.zoom)
-        tints = fans["tints"][seen]
-        tints[:, 0, 3] = tints[:, 0, 3] * ramp(camera.width_m, _CROWDS_M, 0.7 * _CROWDS_M)
-        along, down = (fans[side][seen] * camera.turn * camera.zoom for side in ("along", "down"))
-        drawing.sprites(points[seen], along, down, fans["cut"][seen], tints)
-        for low_m, high_m in spans_m:
-            self._draw_barriers(drawing, camera, low_m, high_m)
-        return joined([parked for _, parked in stretches], PROP)
-
-    def _draw_barriers(self, drawing: Drawing, camera: Camera, low_m: float, high_m: float) -> None:
-        line = self._line
-        low_m, high_m = max(low_m, line.length_m - _BARRIERS_M), min(high_m, line.length_m + 150)
-        if high_m <= low_m:
-            return
-        number = np.arange(low_m // _BARRIER_M, high_m // _BARRIER_M).astype(int)
-        along_m = (number[:, None] + np.array([0.02, 0.98, 0.98, 0.02])[QUAD]) * _BARRIER_M
-        out_m = (
-            np.interp(along_m, line.distance_m, line.half_width_m) + np.array([0.2, 0.2, 0.55, 0.55])[QUAD]
+    def __init__(
+        self,
+        course: Course,
+        line: Centreline,
+        land: Land,
+        clearance_m: Callable[[Points], Floats],
+        wind_mps: Points,
+        density: float,
+    ) -> None:
+        self._line, self._land, self._clearance_m = line, land, clearance_m
+        along_m, end_m = line.distance_m, course.distance_m
+        self._wind_mps = wind_mps
+        self._fenced = (np.clip(along_m - end_m, *_BARRIERS_M) == along_m - end_m) | (
+            np.clip(along_m, *_START_BARRIERS_M) == along_m
         )
-        for side in (-1, 1):
-            corners = camera.to_screen(line.at(along_m, side * out_m)[0])
-            drawing.triangles(corners + 0.45 * SUN * camera.zoom, SHADOW)
-            drawing.triangles(corners, _HOARDINGS[number // 2 % len(_HOARDINGS), None])
+        self._planting = chances(np.arange(len(along_m)) // _STRETCH, 2, 1)[0]
+        self._fans_pm = density * _fans_a_metre(course, line)
 
-    def _fans_a_metre(self, distance_m: float) -> float:
-        course = self._course
-        crowds = [
-            7 * ramp(abs(distance_m - course.distance_m), 1300, 150),
-            2 * ramp(abs(distance_m), 400, 50),
-        ]
-        crowds += [1.5 * ramp(abs(distance_m - mark.distance_m), 400, 50) for mark in course.sprints]
-        for climb in course.climbs:
-            if climb.start_m < distance_m < climb.end_m + 100:
-                crowds.append(0.25 + 2.6 * ramp(distance_m, climb.start_m, climb.end_m) ** 3)
-        return max(0.1, *crowds)
+    def lining_near(self, distance_m: float) -> tuple[bool, bool]:
+        """Tell whether houses line the road a little way round a spot, and whether trees do."""
+        town, *planted = self._lining(self._line.indices(distance_m + _NEARBY_M))
+        return bool(town.any()), bool(np.any(planted))
 
-    def _new_stretch(self, number: int) -> tuple[NDArray[np.void], NDArray[np.void]]:
-        random, start_m = np.random.default_rng(number % 2**32), number * _STRETCH_M
-        density = self._fans_a_metre(start_m + _STRETCH_M / 2)
-        parties = random.poisson(density * _STRETCH_M / 3)
-        party = np.arange(parties).repeat(random.integers(1, 6, parties))
-        along_m = start_m + random.uniform(0, _STRETCH_M, parties)[party] + random.normal(0, 1.1, len(party))
-        side = random.choice([-1, 1], parties)[party]
-        row = np.minimum(random.exponential(0.4 + 0.12 * density, len(party)), 3).astype(int)
-        along_m, row, side = np.unique([np.rint(along_m / 0.7), row, side], axis=1)  # one to a spot
-        points, facing, clear = self._beside(
-            0.7 * along_m, side, 1.05 + 0.62 * row + random.normal(0, 0.08, len(row))
-        )
-        fans = np.empty(len(points), _FIGURE)
-        fans["point"] = points
-        fans["along"] = facing * np.exp(1j * random.normal(0, 0.4, len(points))) * figures.FAN_M.real
-        fans["down"] = 1j * fans["along"]
-        colours = (_SHIRTS, _HAIR, theme.SKINS)
-        fans["tints"] = np.stack([pick(random, choice, len(points)) for choice in colours], axis=1)
-        fans["cut"] = random.choice(figures.FANS, len(points))
-
-        return joined([self._cheers(random, start_m, density), fans[clear]], _FIGURE), self._standing(
-            random, start_m, density
-        )
-
-    def _cheers(self, random: np.random.Generator, start_m: float, density: float) -> NDArray[np.void]:
-        """Words painted across the road of a climb, to be read by the riders."""
-        along_m = start_m + 12.0 * np.flatnonzero(random.random(8) < 0.15 * density)
-        climbs = [
-            (climb.start_m, min(climb.end_m - 20, self._line.length_m - 400)) for climb in self._course.climbs
-        ]
-        along_m = along_m[[any(low < at < high for low, high in climbs) for at in along_m]]
-        cheers = np.zeros(len(along_m), _FIGURE)
-        cheers["point"], ahead = self._line.at(along_m, random.normal(0, 0.3, len(along_m)))
-        cheers["along"] = 1j * ahead * np.exp(1j * random.normal(0, 0.06, len(along_m))) * 4.6
-        cheers["down"] = 0.7j * cheers["along"]
-        cheers["cut"], cheers["tints"] = random.choice(figures.CHEERS, len(along_m)), faded(PAINT, 0.4)
-        return cheers
-
-    def _standing(self, random: np.random.Generator, start_m: float, density: float) -> NDArray[np.void]:
-        """Vans and parasols behind the crowd; and on either side an avenue, a hedge, houses or nothing."""
-        line, things = self._line, []
-        height_m = line.height_m[line.index(start_m)]
-        in_town = min(abs(start_m - at_m) for at_m in self._towns_m) < 500 and height_m < 1500
-        for side in (-1, 1):
-            style = "houses" if in_town else random.choice(["avenue", "hedge", "bushes", "houses"], p=_STYLES)
-            if style == "houses" and height_m < 1200 + 300 * in_town:
-                along_m, size_m = (
-                    _spots(random, start_m, 15, 0.85 if in_town else 0.4),
-                    random.uniform(4.5, 6.2, 7),
-                )
-                points, facing, room = self._beside(along_m, side, 8.2 + density / 4)
-                axis = 1j * facing * size_m[: len(points)]
-                things.append(
-                    props(Kind.HOUSE, points, axis, pick(random, TILES, len(points)), _CROWDS_M)[room]
-                )
-                continue
-            along_m = _spots(random, start_m, 12.5, min(0.35 * density, 0.5))
-            van = (random.random(len(along_m)) < 0.6) & (start_m < line.length_m - _BARRIERS_M)
-            points, facing, room = self._beside(along_m, side, np.where(van, 4.6, 3.8))
-            colour = np.where(van[:, None], _VAN, pick(random, _SHIRTS[2:], len(van)))
-            kind, axis = np.where(van, Kind.CAMPER, Kind.PARASOL), 1j * facing * np.where(van, 3, 1.1)
-            things.append(props(kind, points, axis, colour, _CROWDS_M)[room])
-            if height_m < 2000:
-                every_m, share, radius_m = _PLANTINGS.get(style, _PLANTINGS["bushes"])
-                along_m = _spots(random, start_m, every_m, share)
-                radii_m = radius_m * random.uniform(0.75, 1.2, len(along_m))
-                points, _, room = self._beside(along_m, side, 2.1 + radii_m + 3.6 * (density > 0.3))
-                things.append(trees(random, points, height_m * (radius_m > 2), radii_m, _CROWDS_M)[room])
-        return joined(things, PROP)
+    def line_up(self, samples: NDArray[np.intp], side_m: float) -> Things:
+        """Give what first appears, beside these samples of the road, in a tile of this size."""
+        samples = samples[~self._line.repeats[samples]]
+        if not len(samples):
+            return {}
+        spots = _Spots(samples.repeat(2), np.tile([1, -1], len(samples)))
+        if side_m == _BUILDINGS_FROM_M:
+            return self._buildings(spots.where(spots.at % 10 == 0))
+        if side_m == _CROWDS_FROM_M:
+            return self._fences(spots.where(spots.at % 2 == 0)) | self._crowd(spots, 0, 1) | self._camp(spots)
+        if side_m == _CROWDS_FROM_M / 2:
+            return self._crowd(spots, 1, _MOST_ABREAST)
+        return self._grass(spots) if side_m == _GRASS_FROM_M else {}
 
     def _beside(
-        self, along_m: NDArray[Any], side: Any, out_m: Any
+        self, spots: _Spots, out_m: Any, along_m: Any = 0.0
     ) -> tuple[Points, Points, NDArray[np.bool_]]:
-        """Spots so far beyond the edge, the way to the road from each, and which are clear of all road."""
-        line = self._line
-        points, ahead = line.at(
-            along_m, side * (np.interp(along_m, line.distance_m, line.half_width_m) + out_m)
+        """Points so far beyond the edge, the way to the road from each, and which are clear of all road."""
+        line, (at, side) = self._line, spots
+        outward = 1j * side * line.ahead[at]
+        points = line.points[at] + outward * (line.half_width_m[at] + out_m) + line.ahead[at] * along_m
+        return points, -outward, self._clearance_m(points) > 0.8 * out_m - 0.1
+
+    def _lining(self, at: NDArray[np.intp]) -> tuple[NDArray[np.bool_], ...]:
+        """Whether samples of the road are in a town, in an avenue, and in a row of poplars."""
+        up_m, planting = self._line.height_m[at], self._planting[at]
+        town = self._land.cover(self._line.points[at], up_m).village > 0.5
+        planted = ~town & (up_m < _HIGHEST_AVENUE_M)
+        return town, planted & (planting < 0.1), planted & (planting > 0.92)
+
+    def _buildings(self, spots: _Spots) -> Things:
+        luck, size, walls, roof = spots.chances(1, 4)
+        town, avenue, poplar_row = self._lining(spots.at)
+        points, facing, room = self._beside(spots, 9.5 + 2 * size)
+        houses = things(
+            points, facing * (0.9 + 0.3 * size), pick(WALLS, walls), pick(ROOFS, roof), tall=0.8 + 0.5 * luck
         )
-        return points, 1j * ahead * side, self._clearance_m(points) > 0.8 * out_m
+        lined = spots.chances(3, 1, _STRETCH)[0] < 0.7
+        points, facing, clear = self._beside(spots, 4.6)
+        trees = things(points, np.exp(7j * walls) * (7 + 2.5 * size), pick(LEAVES, roof))
+        poplars = things(points, np.exp(7j * walls) * (13 + 4 * size), pick(LEAVES, roof))
+        return {
+            props.HOUSE: houses[room & town & (luck < 0.8)],
+            props.BROADLEAF: trees[clear & lined & avenue & (luck < 0.8)],
+            props.POPLAR: poplars[clear & lined & poplar_row],
+        }
+
+    def _fences(self, spots: _Spots) -> Things:
+        line, (at, _) = self._line, spots
+        points, _, clear = self._beside(spots, 0.35)
+        stretched = np.clip(1 - spots.side * line.bend_pm[at] * line.half_width_m[at], 0.3, 2)
+        axis = line.ahead[at] * stretched * 2 * line.step_m / props.PIECE_M
+        board, fenced = at // 8 % len(_HOARDINGS), self._fenced[at]
+        standing = {
+            "height_m": line.height_m[at],
+            "tall": 1 / np.abs(axis),
+            "tilt": line.grade_frac[at] / stretched,
+        }
+        boards = things(points, axis, _HOARDINGS[board], _LOGOS[board], **standing)
+        pieces = things(points, axis, pick(_STONES, spots.chances(4, 1)[0]), **standing)
+        below, _, _ = self._beside(_Spots(at // 16 * 16, spots.side), 14)
+        steep = clear & ~fenced & (self._land.height_m(below) < line.height_m[at] - _DROP_M)
+        walled = chances(at // (4 * _STRETCH), 5, 1)[0] < 0.5
+        return {
+            props.BARRIER: boards[clear & fenced],
+            props.WALL: pieces[steep & walled],
+            props.RAIL: pieces[steep & ~walled],
+            props.MARKER: pieces[clear & ~fenced & ~steep & (at % 32 == 0)],
+        }
+
+    def _crowd(self, spots: _Spots, first: int, end: int) -> Things:
+        """Fans stand in knots, two of a row to each spot. These are those from `first` to `end` at each."""
+        line, rows = self._line, np.arange(first, end)[:, None]
+        knots = ease(spots.chances(6, 1, 5)[0], 0.55, 1) * 4.4
+        fans = self._fans_pm[spots.at] * line.step_m / 2
+        fans *= knots + (1 - knots) * ease(fans, 0.4, 1.8)
+        row, spot = np.nonzero(spots.chances(7, 1) < fans - rows)
+        spots, row = _Spots(spots.at[spot], spots.side[spot]), row + first
+        along, out, turn, size, shirt, hair, legs, mood = chances(
+            12 * spots.at + 2 * row + (spots.side > 0), 8, 8
+        )
+        along_m = (row % 2 + 0.6 * along) * line.step_m / 2
+        points, facing, clear = self._beside(spots, 0.85 + 0.6 * (row // 2) + 0.35 * out, along_m)
+        axis, up_m = facing * np.exp(1.4j * (turn - 0.5)) * (0.9 + 0.2 * size), line.height_m[spots.at]
+        people = things(
+            points, axis, pick(_SHIRTS, shirt), pick(_HAIR, hair), pick(_LEGS, legs), height_m=up_m
+        )
+        downwind = np.exp(1j * (np.angle(self._wind_mps[spots.at]) + 0.5 * (turn - 0.5)))
+        flags = things(
+            points, downwind * (0.7 + 0.3 * size), pick(_FLAGS, shirt), pick(_FLAGS, hair), height_m=up_m
+        )
+        return {
+            props.FAN: people[clear & (mood < 0.68)],
+            props.CHEERING_FAN: people[clear & (mood >= 0.68)],
+            props.FLAG: flags[clear & (mood > 1 - 0.012 / np.clip(self._fans_pm[spots.at], 0.2, 1))],
+        }
+
+    def _camp(self, spots: _Spots) -> Things:
+        spots = spots.where((spots.at % 7 == 0) & ~self._fenced[spots.at])
+        line, (luck, kind, hue) = self._line, spots.chances(9, 3)
+        points, _, clear = self._beside(spots, VERGE_M + 1.6)
+        up_m = line.height_m[spots.at]
+        camped = clear & (luck < np.minimum(0.2 * self._fans_pm[spots.at], 0.3))
+        camped &= (spots.side * line.bend_pm[spots.at] < _TOO_TIGHT_PM) | (kind >= 0.55)
+        camped &= ~np.any(self._lining(spots.at), axis=0) & (np.abs(self._land.height_m(points) - up_m) < 0.5)
+        parked = things(points, line.ahead[spots.at], pick(_SHIRTS[2:], hue), tilt=line.grade_frac[spots.at])
+        return {props.CAMPER: parked[camped & (kind < 0.55)], props.PARASOL: parked[camped & (kind >= 0.55)]}
+
+    def _grass(self, spots: _Spots) -> Things:
+        spots = spots.where(~self._fenced[spots.at])
+        out, along, size, hue = spots.chances(10, 4)
+        points, facing, clear = self._beside(spots, 0.6 + (VERGE_M - 0.6) * out, along)
+        up_m = self._line.height_m[spots.at] - 0.03
+        return {
+            props.TUFT: things(points, facing * (0.1 + 0.16 * size), pick(_GRASSES, hue), height_m=up_m)[
+                clear
+            ]
+        }
 
 
-def _spots(random: np.random.Generator, start_m: float, every_m: float, share: float) -> Floats:
-    """Some of the evenly spaced distances of a stretch."""
-    along_m = start_m + every_m * (np.arange(_STRETCH_M // every_m) + 0.5)
-    return np.asarray(along_m[random.random(len(along_m)) < share])
+def _fans_a_metre(course: Course, line: Centreline) -> Floats:
+    along_m, in_hairpins = line.distance_m, 1.6 * ease(smooth(np.abs(line.bend_pm), 12), 0.015, 0.04)
+    crowds = [
+        np.full(len(along_m), 0.07),
+        3.2 * ease(np.abs(along_m - course.distance_m), 1300, 150),
+        2.5 * ease(np.abs(along_m), 400, 50),
+        *(2 * ease(np.abs(along_m - mark.distance_m), 400, 50) for mark in course.sprints),
+    ]
+    for climb in course.climbs:
+        share = (along_m - climb.start_m) / (climb.end_m - climb.start_m)
+        crowds.append(
+            (0.25 + in_hairpins + 2.4 * np.minimum(share, 1) ** 6)
+            * ((share > 0) & (along_m < climb.end_m + 100))
+        )
+    return np.asarray(np.max(crowds, axis=0))

@@ -1,4 +1,4 @@
-"""The automatic camera: whom to show at each moment, and how fast, as a television director would choose."""
+"""The automatic camera: whom to show at each moment, from where and how fast, as a director would choose."""
 
 import bisect
 import math
@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from peloton.base.arrays import runs
 from peloton.race.recorded.recording import Event, Recording
+from peloton.viewer.race.cameras.angles import Angle
 
 QUIET_RATE = 60.0
 
@@ -17,10 +19,20 @@ _LEAD_IN_S = 150.0  # it turns to a shot's rider this long before it
 _TURN_S = 600.0  # in quiet times, how long it stays with the front or with the favourites
 _OPENING_S, _CELEBRATION_S = 14.0, 6.0
 _AFTERMATH_RATE, _CLOSE_RATE = 20.0, 2.0
-_FINALE = ((240.0, 10.0), (70.0, 3.0), (15.0, 1.0))  # from so many seconds before the line, at this rate
+_AIR, _AHEAD, _BESIDE, _BEHIND, _FIXED, _ABOVE = Angle
+# From so many seconds before the line, at this rate, with these cameras on a bunch and these on a few
+_FINALE = (
+    (240.0, 10.0, (_AIR,), (_AIR,)),
+    (70.0, 3.0, (_AIR, _ABOVE, _AIR), (_BEHIND, _AIR, _BESIDE)),
+    (16.0, 1.0, (_AIR, _AIR, _FIXED), (_AHEAD, _AHEAD, _FIXED)),
+)
+_FEW = 10  # riders
+_REPLAY_S, _REPLAY_RATE, _REPLAY_WIDTH_M, _CONTESTED_S = (-3.0, 0.3), 0.4, 17.0, 2.0
 _FIRST_ATTACK = 6.0  # its weight; the others of the opening fight count for little
 _WINNING_MOVE = 9.0
-_LOOK_EVERY_S, _LOOK_S, _LOOK_RATE, _LOOK_WEIGHT = 120.0, 16.0, 3.0, 1.3  # at the bunch, in a long lull
+_LOOK_EVERY_S, _LOOK_S, _LOOK_RATE, _LOOK_WEIGHT = 120.0, 12.0, 2.0, 1.3  # at the bunch, in a long lull
+_LOOKS = ((_AHEAD,), (_AIR,), (_BESIDE,), (_AIR,), (_FIXED,))
+_HAIRPIN_RAD, _HAIRPIN_M, _HAIRPIN_WEIGHT = 2.4, 70.0, 1.7  # so much of a turn, in so much road
 
 
 class _Cue(NamedTuple):
@@ -30,22 +42,23 @@ class _Cue(NamedTuple):
     rate: float
     before_s: float
     after_s: float
+    angles: tuple[Angle, ...]
     alone: bool = False
 
 
 _CUES = {
-    "attack": _Cue(3, 3, 3, 18, True),
-    "crash": _Cue(5, 2, 6, 7, True),
-    "catch": _Cue(4, 5, 18, 6),
-    "split": _Cue(4, 5, 10, 15),
-    "break": _Cue(4, 4, 2, 16),
-    "summit": _Cue(4, 3, 14, 4),
-    "intermediate_sprint": _Cue(2, 2, 8, 2),
-    "tempo": _Cue(2.5, 4, -30, 50),
-    "chase": _Cue(2.5, 4, -30, 50),
-    "crack": _Cue(2, 4, 4, 12, True),
-    "join": _Cue(1, 5, 16, 4),
-    "best_time": _Cue(2, 2, 8, 1, True),
+    "attack": _Cue(3, 2, 2, 16, (_AHEAD, _AIR), True),
+    "crash": _Cue(5, 2, 6, 7, (_AIR,), True),
+    "catch": _Cue(4, 4, 18, 6, (_AIR,)),
+    "split": _Cue(4, 5, 10, 15, (_AIR,)),
+    "break": _Cue(4, 2, -2, 14, (_BESIDE, _AHEAD)),
+    "summit": _Cue(4, 2, 11, 3, (_BEHIND, _FIXED)),
+    "intermediate_sprint": _Cue(2, 1.5, 6, 1.5, (_FIXED,)),
+    "tempo": _Cue(2.5, 2, -30, 42, (_AHEAD,)),
+    "chase": _Cue(2.5, 2, -30, 42, (_BESIDE,)),
+    "crack": _Cue(2, 2, 0, 10, (_BEHIND,), True),
+    "join": _Cue(1, 5, 16, 4, (_AIR,)),
+    "best_time": _Cue(2, 2, 8, 1, (_FIXED,), True),
 }
 
 
@@ -54,7 +67,8 @@ class Shot:
     """A stretch of the race to show: whom, and at what `rate` times real speed.
 
     `subject` is a rider's index, or "front", "favourites" or "finish". `alone` frames him without his group.
-    Of two shots that are too close together, the one with more `weight` is kept.
+    Of two shots that are too close together, the one with more `weight` is kept. Its `angles` share its time
+    equally.
     """
 
     start_s: float
@@ -63,12 +77,20 @@ class Shot:
     rate: float
     alone: bool = False
     weight: float = math.inf
+    angles: tuple[Angle, ...] = (_AIR,)
+    width_m: float | None = None
+
+    def angle_at(self, time_s: float) -> Angle:
+        """Give the camera for a time."""
+        share = (time_s - self.start_s) / max(self.end_s - self.start_s, 1e-9)
+        return self.angles[min(max(int(share * len(self.angles)), 0), len(self.angles) - 1)]
 
 
 class AutoCamera:
     """Chooses whom to show and how fast, from a whole recording. The manual calls it the director.
 
-    `shots` are the moments that it slows down for, in order. `result_s` is when the result sheet goes up.
+    `shots` are the moments that it slows down for, in order. `result_s` is when the result sheet goes up,
+    and `replay` shows a close finish again, slowly, just before that.
     """
 
     def __init__(self, recording: Recording) -> None:
@@ -76,15 +98,13 @@ class AutoCamera:
         self.shots = self._opening_and_finale()
         self._finale_s = self.shots[-1].start_s - _FINALE[1][0]
         self.result_s = self.shots[-1].end_s
+        self.replay = self._replay()
         events = [event for event in recording.events if event.kind in _CUES and event.bibs]
         wanted = [*map(self._shot_of, events)]
         for at in [at for at, event in enumerate(events) if event.kind == "attack"][:1]:
             wanted[at] = replace(wanted[at], weight=_FIRST_ATTACK)
         wanted += self._winning_moves()
-        for at_s in np.arange(recording.time_s[0], self.result_s, _LOOK_EVERY_S).tolist():
-            wanted.append(
-                Shot(at_s, at_s + _LOOK_S, "favourites", _LOOK_RATE, recording.time_trial, _LOOK_WEIGHT)
-            )
+        wanted += self._looks()
         for shot in sorted(wanted, key=lambda shot: -shot.weight):
             if shot.end_s < self.result_s and all(self._room_between(shot, other) for other in self.shots):
                 bisect.insort(self.shots, shot, key=lambda shot: shot.start_s)
@@ -95,7 +115,7 @@ class AutoCamera:
         number = bisect.bisect_right(self._ends_s, time_s)
         if number == len(self.shots):
             rate = min(1 + _EASING_PS * (time_s - self.result_s), _AFTERMATH_RATE)
-            return Shot(self.result_s, math.inf, "finish", rate)
+            return Shot(self.result_s, math.inf, "finish", rate, angles=(_FIXED,))
         coming, past = self.shots[number], self.shots[max(number - 1, 0)]
         if time_s >= coming.start_s or number == 0:
             return coming
@@ -144,15 +164,62 @@ class AutoCamera:
         rider = last if recording.time_trial else None
         line_s = float(home_s[last])
         start_s = max(first_s, recording.start_s[last])
-        marks_s = [*(max(line_s - before_s, start_s) for before_s, _ in _FINALE), line_s]
+        marks_s = [*(max(line_s - before_s, start_s) for before_s, *_ in _FINALE), line_s]
+        groups = recording.channels["group"][recording.frame_at(marks_s[1])]
+        few = recording.time_trial or (groups == groups[last]).sum() <= _FEW
         shots = [
-            Shot(from_s, to_s, "front" if rider is None else rider, rate, rider is not None)
-            for (from_s, to_s), (_, rate) in zip(pairwise(marks_s), _FINALE, strict=True)
+            Shot(
+                from_s,
+                to_s,
+                "front" if rider is None else rider,
+                rate,
+                rider is not None,
+                angles=angles[int(few)],
+            )
+            for (from_s, to_s), (_, rate, *angles) in zip(pairwise(marks_s), _FINALE, strict=True)
             if to_s > from_s
         ]
-        shots.append(Shot(line_s, min(line_s + _CELEBRATION_S, last_s), last, 1, True))
+        joy = (_FIXED, _AHEAD, _AHEAD, _AHEAD)
+        shots.append(Shot(line_s, min(line_s + _CELEBRATION_S, last_s), last, 1, True, angles=joy))
         opening_s = min(first_s + _OPENING_S, shots[0].start_s)
-        return [Shot(first_s, opening_s, "front", 2)] * (opening_s > first_s) + shots
+        return [Shot(first_s, opening_s, "front", 2, angles=(_AIR, _AHEAD))] * (opening_s > first_s) + shots
+
+    def _replay(self) -> Shot | None:
+        home_s = np.sort(self._recording.finish_s)[:2].tolist()
+        if self._recording.time_trial or len(home_s) < 2 or not home_s[1] - home_s[0] < _CONTESTED_S:
+            return None
+        from_s, to_s = (home_s[0] + by_s for by_s in _REPLAY_S)
+        return Shot(
+            from_s, to_s, int(self._recording.finish_s.argmin()), _REPLAY_RATE, width_m=_REPLAY_WIDTH_M
+        )
+
+    def _looks(self) -> list[Shot]:
+        """At the bunch: now and then from each camera in turn, and from the air as it rounds a hairpin."""
+        recording, grid = self._recording, self._recording.course.grid
+        looks = [
+            Shot(
+                at_s,
+                at_s + _LOOK_S,
+                "favourites",
+                _LOOK_RATE,
+                recording.time_trial,
+                _LOOK_WEIGHT,
+                _LOOKS[number % len(_LOOKS)],
+            )
+            for number, at_s in enumerate(
+                np.arange(recording.time_s[0], self.result_s, _LOOK_EVERY_S).tolist()
+            )
+        ]
+        heading_rad, steps = np.unwrap(grid.heading_rad), round(_HAIRPIN_M / grid.step_m)
+        bends = runs(np.abs(heading_rad[steps:] - heading_rad[:-steps]) > _HAIRPIN_RAD)
+        hairpins_m = [(first + end + steps) / 2 * grid.step_m for first, end in bends]
+        frames = np.arange(len(recording.time_s))
+        bunch_m = np.maximum.accumulate(
+            recording.values("distance_m", frames, recording.bunch) * (recording.bunch >= 0)
+        )
+        for at_s in () if recording.time_trial else np.interp(hairpins_m, bunch_m, recording.time_s).tolist():
+            looks.append(Shot(at_s - 15, at_s + 5, "favourites", 3, weight=_HAIRPIN_WEIGHT))
+        return looks
 
     def _winning_moves(self) -> list[Shot]:
         """The winner's last attack, and the last time that he rode clear."""
@@ -168,7 +235,13 @@ class AutoCamera:
         weight = cue.weight * (0.6 + late**3) * (1 if event.headline else 0.3)
         rider = recording.index_of_bib[event.bibs[0]]
         return Shot(
-            event.time_s - cue.before_s, event.time_s + cue.after_s, rider, cue.rate, cue.alone, weight
+            event.time_s - cue.before_s,
+            event.time_s + cue.after_s,
+            rider,
+            cue.rate,
+            cue.alone,
+            weight,
+            cue.angles,
         )
 
     def _room_between(self, shot: Shot, other: Shot) -> bool:

@@ -1,0 +1,45 @@
+"""What the nearer hills hide from a camera, which then need not be made or drawn."""
+
+import bisect
+import math
+
+import numpy as np
+
+from peloton.viewer.graphics.perspective import Perspective
+from peloton.viewer.race.scene.land import Land
+
+_BEARINGS, _AWAY_M = 21, np.geomspace(25, 6000, 13)
+_DOUBT_FRAC, _DOUBT_M = (
+    0.025,
+    2.0,
+)  # by which a hill is taken to be lower, since it is tried only here and there
+_STEEPEST_RAD = 0.36  # a camera that looks down more than this sees too little land to gain by it
+
+
+class Skyline:
+    """For each bearing in a view, how steeply the land rises to its skyline within each distance."""
+
+    def __init__(self, land: Land, view: Perspective) -> None:
+        self._heading_rad, self._half_rad = (
+            view.heading_rad,
+            1.15 * math.atan(view.width_m / view.distance_m / 2),
+        )
+        self._away_m: list[float] = []
+        if view.pitch_rad < _STEEPEST_RAD:
+            bearings_rad = view.heading_rad + self._half_rad * np.linspace(-1, 1, _BEARINGS)
+            points = complex(*view.eye[:2]) + _AWAY_M[:, None] * np.exp(1j * bearings_rad)
+            rises_frac = (land.height_m(points) - _DOUBT_M - view.eye[2]) / _AWAY_M[:, None] - _DOUBT_FRAC
+            self._away_m, self._rises_frac = _AWAY_M.tolist(), np.maximum.accumulate(rises_frac).tolist()
+
+    def hides(self, east_m: float, north_m: float, radius_m: float, top_m: float) -> bool:
+        """Tell whether an upright cylinder is hidden. It is measured from the eye."""
+        away_m = math.hypot(east_m, north_m)
+        if not (ring := bisect.bisect(self._away_m, away_m - radius_m)):
+            return False
+        bearing_rad = math.remainder(math.atan2(north_m, east_m) - self._heading_rad, math.tau)
+        middle, reach = (
+            angle_rad / self._half_rad * (_BEARINGS - 1) / 2
+            for angle_rad in (bearing_rad + self._half_rad, math.asin(radius_m / away_m))
+        )
+        rises_frac = self._rises_frac[ring - 1][max(int(middle - reach), 0) : max(int(middle + reach) + 2, 0)]
+        return top_m / (away_m - math.copysign(radius_m, top_m)) < min(rises_frac, default=-math.inf)
