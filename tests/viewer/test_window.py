@@ -39,6 +39,12 @@ class User:
             self.wait(0.05)
         self.wait(0, frames=2)
 
+    def wait_for_the_land(self):
+        """The last of it follows a jump by some frames."""
+        self.viewer.screen.compose(patient=True)
+        self.broadcast.revision += 1
+        self.wait(0, frames=2)
+
     def click(self, point):
         self.do("mousemove", round(point.real), round(point.imag), "click", 1)
 
@@ -62,9 +68,9 @@ class User:
 
     def road_width_px(self):
         """From above, by its grey."""
-        strip = self.desktop.pixels()[120:600, 1000:1250]
-        grey = (np.ptp(strip, axis=2) < 16) & (np.abs(strip[..., 1] - 120) < 14)
-        return np.ptp(np.flatnonzero(grey.mean(axis=1) > 0.6))
+        strip = self.desktop.pixels()[120:540, 700:1270]
+        grey = (np.ptp(strip, axis=2) < 16) & (np.abs(strip[..., 1] - 100) < 35)
+        return np.ptp(np.flatnonzero(grey.mean(axis=1) > 0.3))
 
     @property
     def text(self):
@@ -109,7 +115,7 @@ def test_riders_are_drawn_where_they_are_in_their_teams_colours(user):
 
 
 def test_space_pauses_and_arrows_set_the_speed(user):
-    user.wait(0, frames=30)  # for the far land, which follows a jump
+    user.wait_for_the_land()
     before, start_s = user.desktop.pixels(), user.broadcast.time_s
     user.wait(1, frames=20)
     assert (user.desktop.pixels() == before).all()
@@ -123,12 +129,12 @@ def test_space_pauses_and_arrows_set_the_speed(user):
 
 
 def test_the_profile_goes_forwards_and_back_to_the_same_picture(user):
-    user.wait(0, frames=30)
+    user.wait_for_the_land()
     before = user.desktop.pixels()
     user.go_to_km(10)
     assert user.km_to_go == pytest.approx(2, abs=0.05)
     user.go_to_km(4)
-    user.wait(0, frames=30)
+    user.wait_for_the_land()
     assert (user.desktop.pixels() == before).all()
 
 
