@@ -70,7 +70,7 @@ def read_trips(path: Path, start: datetime.time | None = None) -> Trips:
 def _clock_times_s(table: Table, start: datetime.time | None) -> Floats:
     if start is None:
         raise table.error(0, "a time of day needs a race to count from; add --course, or give `depart_s`")
-    return np.array(table.parsed("clock", parse_clock_s)) - seconds_between(datetime.time(), start)
+    return np.subtract(table.parsed("clock", parse_clock_s), seconds_between(datetime.time(), start))
 
 
 def _departures_s(table: Table) -> Floats:
