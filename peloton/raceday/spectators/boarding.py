@@ -1,21 +1,22 @@
 """The journeys as they turn out, in vehicles that have only so much room."""
 
-import heapq
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from peloton.base.arrays import Floats, Ints
+from peloton.raceday.spectators.departures import Departures
 from peloton.raceday.spectators.journeys import Chooser, Journeys, Travellers
+from peloton.raceday.spectators.platforms import (
+    LOOK_AGAIN_S,
+    NOBODY,
+    NOWHERE,
+    TRAVELLER,
+    Platforms,
+    follow_plans,
+    send_off,
+)
 from peloton.raceday.spectators.walking import walk_s
-
-LOOK_AGAIN_S = 300.0
-
-_LOOK = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,165 +40,79 @@ class Outcome:
 def board(chooser: Chooser, travellers: Travellers, journeys: Journeys) -> Outcome:
     """Send off every vehicle in turn.
 
-    Those who get off soonest board first; among them, those who are changing; then those who came first.
     Whoever is refused, or misses a connection, waits for the next vehicle of any line between the same
     stops. Every `LOOK_AGAIN_S`, those of them who are still there choose the rest of their journeys afresh.
     """
-    return _Platforms(chooser, travellers, journeys).run()
+    departures, riding = chooser.departures, np.flatnonzero(journeys.legs[:, 0, 0] >= 0)
+    platforms = _empty_platforms(departures, journeys.legs.shape[:2], chooser.rules.stops)
+    crowd, first_m = platforms.crowd, departures.stops_m[departures.stop[journeys.legs[riding, 0, 0]]]
+    crowd["ready_s"][riding] = travellers.depart_s[riding] + walk_s(travellers.from_m[riding], first_m)
+    _plan(platforms, departures, riding, journeys.legs[riding])
+
+    depart_s, queue = departures.depart_s[departures.call], np.empty(len(crowd), np.intp)
+    in_turn = np.lexsort((departures.call, depart_s))
+    from_s = crowd["ready_s"][riding].min(initial=depart_s.min(initial=0.0)) // LOOK_AGAIN_S * LOOK_AGAIN_S
+    looks_s = np.arange(from_s, depart_s.max(initial=0.0) + 1, LOOK_AGAIN_S)
+    spells = np.split(in_turn, np.searchsorted(depart_s[in_turn], looks_s[1:]))
+    for now_s, spell in zip(looks_s.tolist(), spells, strict=True):
+        _look_again(platforms, chooser, travellers.point, now_s)
+        send_off(platforms, spell, queue)
+
+    who, leg = np.nonzero(np.arange(platforms.legs.shape[1]) < crowd["legs_done"][:, None])
+    rides, waits_s = np.column_stack([who, platforms.legs[who, leg]]), platforms.waits_s[who, leg]
+    return Outcome(rides, waits_s, crowd["refusals"], crowd["stranded"], platforms.load, platforms.refused)
 
 
-class _Leg(NamedTuple):
-    """The calls at which to get on and off; then the time to the next leg's stop, and the stops to ride."""
+def _empty_platforms(departures: Departures, most_legs: tuple[int, ...], most_stops: int) -> Platforms:
+    """`most_legs` is the number of travellers, and of the legs that each may have."""
+    calls, stops = len(departures.stop), np.arange(len(departures.stops_m) + 1)
+    departure, alightings = np.full(calls, NOWHERE), np.flatnonzero(departures.alights)
+    departure[departures.call] = np.arange(len(departures.call))
+    alightings = alightings[np.argsort(departures.stop[alightings], kind="stable")]
+    crowd = np.zeros(most_legs[0], TRAVELLER)
+    crowd["looks_s"], crowd["stranded"], crowd["awaits"] = np.inf, NOWHERE, NOWHERE
+    return Platforms(
+        call=departures.call,
+        first_waiting=np.full(len(departures.call), NOBODY),
+        departure=departure,
+        trip=departures.trip.copy(),  # pandas lends read-only arrays, for which numba would compile again
+        stop=departures.stop.copy(),
+        arrive_s=departures.arrive_s.copy(),
+        depart_s=departures.depart_s.copy(),
+        room=departures.room.astype(np.intp),
+        load=np.zeros(calls, np.intp),
+        refused=np.zeros(calls, np.intp),
+        first_departure=np.searchsorted(departures.stop[departures.call], stops),
+        first_alighting=np.searchsorted(departures.stop[alightings], stops),
+        alightings=alightings,
+        crowd=crowd,
+        legs=np.full((*most_legs, 2), NOWHERE),
+        change_s=np.zeros(most_legs),
+        waits_s=np.zeros(most_legs),
+        most_stops=most_stops,
+    )
 
-    on: int
-    off: int
-    change_s: float
-    later_stops: int
+
+def _plan(platforms: Platforms, departures: Departures, who: Ints, legs: Ints) -> None:
+    """Give some travellers new legs in place of those that they have not yet ridden."""
+    done = np.arange(legs.shape[1]) < platforms.crowd["legs_done"][who, None]
+    platforms.legs[who] = np.where(done[..., None], platforms.legs[who], legs)
+    stops = departures.stop[legs]
+    platforms.change_s[who] = departures.change_s(stops[:, :, 1], np.roll(stops[:, :, 0], -1, axis=1))
+    follow_plans(platforms, who)
 
 
-@dataclass(slots=True, eq=False)
-class _Traveller:
-    """`ahead` are the legs that are left. He has been at the stop of the first since `ready_s`."""
-
-    number: int
-    point: int
-    ready_s: float
-    ahead: list[_Leg]
-    legs_done: int = 0
-    stops_done: int = 0
-    awaits: int = -1  # a departure
-
-
-class _Platforms:
-    """Who waits for which departure. It holds lists, which a loop reads faster than arrays."""
-
-    def __init__(self, chooser: Chooser, travellers: Travellers, journeys: Journeys) -> None:
-        self.chooser, departures = chooser, chooser.departures
-        self.call, self.stop = departures.call.tolist(), departures.stop.tolist()
-        self.arrive_s, self.depart_s = departures.arrive_s.tolist(), departures.depart_s.tolist()
-        self.trip, self.room = departures.trip.tolist(), departures.room
-        self.boards = [(self.stop[call], self.depart_s[call]) for call in self.call]
-        self.departure_of = {call: departure for departure, call in enumerate(self.call)}
-        self.alightings = defaultdict[int, list[int]](list)
-        for call in np.flatnonzero(departures.alights).tolist():
-            self.alightings[self.stop[call]].append(call)
-        self.onward: dict[tuple[int, int], tuple[int, int]] = {}
-
-        riding = np.flatnonzero(journeys.legs[:, 0, 0] >= 0)
-        legs = journeys.legs[riding]
-        first_m = departures.stops_m[departures.stop[legs[:, 0, 0]]]
-        ready_s = travellers.depart_s[riding] + walk_s(travellers.from_m[riding], first_m)
-        columns = riding.tolist(), travellers.point[riding].tolist(), ready_s.tolist(), self._planned(legs)
-        self.crowd = list(map(_Traveller, *columns))
-
-        self.waiting: dict[
-            int, dict[_Traveller, int]
-        ] = {}  # by departure, with the stops that each would ride
-        self.doubting: dict[float, dict[_Traveller, int]] = {}  # by when they look again, with the legs done
-        self.due: list[tuple[float, int]] = []  # the time and the call of a departure, or else `_LOOK`
-        self.rides: list[tuple[int, int, int, float]] = []
-        self.refusals, self.stranded = [0] * len(travellers.point), np.full(len(travellers.point), -1)
-        self.load, self.refused = np.zeros((2, len(self.stop)), np.intp)
-
-    def run(self) -> Outcome:
-        for one in self.crowd:
-            self._come_to_stop(one)
-        while self.due:
-            now_s, call = heapq.heappop(self.due)
-            if call == _LOOK:
-                self._look_again(now_s)
-            else:
-                self._send_off(call)
-        rides, refusals = np.array(self.rides).reshape(-1, 4), np.array(self.refusals, np.intp)
-        return Outcome(
-            rides[:, :3].astype(np.intp), rides[:, 3], refusals, self.stranded, self.load, self.refused
-        )
-
-    def _planned(self, journeys: Ints) -> list[list[_Leg]]:
-        stops = self.chooser.departures.stop[journeys]
-        changes_s = self.chooser.departures.change_s(stops[:, :, 1], np.roll(stops[:, :, 0], -1, axis=1))
-        ridden = np.diff(journeys)[:, :, 0]
-        later = ridden.sum(axis=1, keepdims=True) - ridden.cumsum(axis=1)
-        taken = journeys[:, :, 0] >= 0
-        legs = map(_Leg, *journeys[taken].T.tolist(), changes_s[taken].tolist(), later[taken].tolist())
-        return [list(islice(legs, count)) for count in taken.sum(axis=1).tolist()]
-
-    def _come_to_stop(self, one: _Traveller) -> None:
-        on = one.ahead[0].on
-        if self.depart_s[on] >= one.ready_s:
-            self._queue(one, self.departure_of[on])
-        else:
-            self._queue(one, bisect_left(self.boards, (self.stop[on], one.ready_s)))
-        if one.awaits != self.departure_of[on]:
-            self._doubt(one, one.ready_s)
-
-    def _queue(self, one: _Traveller, departure: int) -> None:
-        """Wait for the first vehicle that will do, from this departure on."""
-        on, off, _, later_stops = one.ahead[0]
-        most_stops = self.chooser.rules.stops - one.stops_done - later_stops
-        while departure < len(self.call) and self.boards[departure][0] == self.stop[on]:
-            departure, stops = self._next_to(departure, self.stop[off])
-            if 0 < stops <= most_stops:
-                if departure not in self.waiting:
-                    self.waiting[departure], call = {}, self.call[departure]
-                    heapq.heappush(self.due, (self.depart_s[call], call))
-                self.waiting[departure][one], one.awaits = stops, departure
-                return
-            departure += 1
-        self.stranded[one.number], one.awaits = self.stop[on], -1
-
-    def _next_to(self, since: int, goal: int) -> tuple[int, int]:
-        """The next departure that goes to a stop, and in how many stops; or else the last one, and 0."""
-        if (since, goal) not in self.onward:
-            alightings, stops = self.alightings[goal], 0
-            for departure in range(since, bisect_right(self.boards, (self.boards[since][0], np.inf))):
-                call = self.call[departure]
-                at = bisect_right(alightings, call)
-                if at < len(alightings) and self.trip[alightings[at]] == self.trip[call]:
-                    stops = alightings[at] - call
-                    break
-            self.onward[since, goal] = departure, stops
-        return self.onward[since, goal]
-
-    def _send_off(self, call: int) -> None:
-        departure, now_s = self.departure_of[call], self.depart_s[call]
-        rides = self.waiting.pop(departure)
-        queue = sorted(rides, key=lambda one: (rides[one], not one.legs_done, one.ready_s, one.number))
-        free = int(self.room[call] - self.load[call])
-        for one in queue[:free]:
-            off = call + rides[one]
-            self.load[call:off] += 1
-            self.rides.append((one.number, call, off, now_s - one.ready_s))
-            one.ready_s, one.ahead = self.arrive_s[off] + one.ahead[0].change_s, one.ahead[1:]
-            one.legs_done, one.stops_done = one.legs_done + 1, one.stops_done + rides[one]
-            if one.ahead:
-                self._come_to_stop(one)
-        self.refused[call] = len(queue[free:])
-        for one in queue[free:]:
-            self.refusals[one.number] += 1
-            self._queue(one, departure + 1)
-            self._doubt(one, now_s)
-
-    def _doubt(self, one: _Traveller, since_s: float) -> None:
-        if (look_s := (since_s // LOOK_AGAIN_S + 1) * LOOK_AGAIN_S) not in self.doubting:
-            self.doubting[look_s] = {}
-            heapq.heappush(self.due, (look_s, _LOOK))
-        self.doubting[look_s][one] = one.legs_done
-
-    def _look_again(self, now_s: float) -> None:
-        """Those who are alike share a search, and those for one viewing point are taken together."""
-        alike = defaultdict[tuple[int, int, int, int], list[_Traveller]](list)
-        for one, legs_done in self.doubting.pop(now_s).items():
-            if one.legs_done == legs_done:
-                alike[one.point, self.stop[one.ahead[0].on], legs_done, one.stops_done].append(one)
-        kinds = sorted(alike)
-        journeys = self._planned(self.chooser.onward(np.array(kinds, np.intp).reshape(-1, 4), now_s))
-        for kind, ahead in zip(kinds, journeys, strict=True):
-            departure = self.departure_of[ahead[0].on] if ahead else -1
-            for one in alike[kind] if ahead else ():
-                if (one.awaits, self.stop[one.ahead[0].off]) == (departure, self.stop[ahead[0].off]):
-                    one.ahead = ahead
-                else:
-                    self.waiting.get(one.awaits, {}).pop(one, None)
-                    one.ahead, self.stranded[one.number] = ahead, -1
-                    self._queue(one, departure)
+def _look_again(platforms: Platforms, chooser: Chooser, point: Ints, now_s: float) -> None:
+    """Those who are alike share a search, and those for one viewing point are taken together."""
+    crowd = platforms.crowd
+    if not len(who := np.flatnonzero(crowd["looks_s"] <= now_s)):
+        return
+    crowd["looks_s"][who], done = np.inf, crowd["legs_done"][who]
+    plights = np.column_stack(
+        [point[who], platforms.stop[platforms.legs[who, done, 0]], done, crowd["stops_done"][who]]
+    )
+    keys = np.ravel_multi_index(tuple(plights.T), tuple(plights.max(axis=0) + 1))
+    _, firsts, kind = np.unique(keys, return_index=True, return_inverse=True)
+    legs = chooser.onward(plights[firsts], now_s)[kind]
+    found = legs[np.arange(len(who)), done, 0] >= 0
+    _plan(platforms, chooser.departures, who[found], legs[found])
