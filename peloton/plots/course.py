@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from peloton.base.arrays import Floats
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
-from peloton.course.laps import lap_lines_m
+from peloton.course.laps import first_round_m
 from peloton.physics.surface import Surface
 from peloton.plots.common.basemap import (
     course_km,
@@ -180,7 +180,8 @@ def draw_course_map(axes: Axes, course: Course) -> None:
     axes.add_collection(
         LineCollection(lines, colors=[colour for *_, colour in parts], linewidth=2.4, zorder=3)
     )
-    draw_arrows(axes, points_km)
+    first_lap_m = first_round_m(course)
+    draw_arrows(axes, points_km[grid.distance_m <= first_lap_m])
     ends = {"Start": whole_km[0], "Finish": whole_km[-1]}
     if math.dist(whole_km[0], whole_km[-1]) < near_km:
         ends = {"Start and finish": whole_km[-1]}
@@ -195,7 +196,6 @@ def draw_course_map(axes: Axes, course: Course) -> None:
         ):
             shown.append((flag.badge, point_km))
             draw_badge(axes, flag.badge, point_km, flag.colour)
-    first_lap_m = min(lap_lines_m(course), default=course.distance_m)
     for km in MaxNLocator(12, steps=[1, 2, 5, 10]).tick_values(0, first_lap_m / 1000):
         if 0 < 1000 * km < 0.98 * first_lap_m:
             draw_markers(axes, point_km := points_km[round(1000 * km / grid.step_m)], "o", FAINT_INK, 4)

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from peloton.base.arrays import Floats
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
+from peloton.course.laps import first_round_m
 from peloton.course.safety.at_speed import FINALE_M
 from peloton.plots.common.basemap import draw_arrows, draw_basemap, draw_markers, draw_route, project_km
 from peloton.plots.common.labels import draw_badge, draw_name
@@ -35,7 +36,7 @@ def map_figure(course: Course) -> Figure:
 def profile_figure(course: Course) -> Figure:
     """Draw the profile, with its climbs, sprints and feed zones."""
     figure = Figure(figsize=(_WIDTH_IN, 3.3))
-    draw_profile(figure.add_axes((0.085, 0.16, 0.89, 0.83)), course)
+    draw_profile(figure.add_axes((0.085, 0.16, 0.89, 0.73)), course)
     draw_grade_key(figure, course)
     return figure
 
@@ -97,7 +98,7 @@ def sections_figure(course: Course, police: pd.DataFrame) -> Figure:
         line_km, colour = _line_km(course, from_m, to_m), BLUE if number % 2 else _OTHER_SECTION
         axes.plot(*line_km.T, color=colour, linewidth=2.2, solid_capstyle="butt", zorder=3)
         draw_badge(axes, str(number), line_km[len(line_km) // 2], colour, spare=True)
-    draw_arrows(axes, whole_km)
+    draw_arrows(axes, _line_km(course, -math.inf, first_round_m(course)))
     draw_basemap(axes, course.plane, whole_km, course.surroundings)
     return figure
 

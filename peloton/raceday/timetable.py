@@ -73,7 +73,9 @@ def timetable(
     else:
         days = [fastest[0], _mixed(fastest[1], slowest[1], 0.5), slowest[2]]
     if programme.last_rider_mps:
-        days = [_with_tail(day, course.distance_m / programme.last_rider_mps) for day in days]
+        days = [
+            _with_tail(day, (course.distance_m - scenario.from_m) / programme.last_rider_mps) for day in days
+        ]
     else:
         days[2] = _within_the_limit(days[2])
     told = _pace(scenario, days[2], runs), _tail(scenario, days[2])
@@ -91,8 +93,12 @@ def _simulated(scenario: Scenario, runs: int, seed: int, workers: Workers) -> li
     days_s = np.quantile(passed_s.astype(float), sorted(PACES.values()), axis=0)
     fast, usual, slow = (Passing(job.distance_m, first_s, last_s) for first_s, last_s in days_s)
     fast_s, usual_s, slow_s = days_s[:, 0, -1].tolist()
-    fast_s, slow_s = min(fast_s, (1 - _DOUBT_FRAC) * usual_s), max(slow_s, (1 + _DOUBT_FRAC) * usual_s)
-    return [_stretched(fast, fast_s), usual, _stretched(slow, slow_s)]
+    doubt_s = _DOUBT_FRAC * (usual_s - usual.first_s[0])
+    return [
+        _stretched(fast, min(fast_s, usual_s - doubt_s)),
+        usual,
+        _stretched(slow, max(slow_s, usual_s + doubt_s)),
+    ]
 
 
 def _club_field(scenario: Scenario) -> Field:
@@ -113,9 +119,10 @@ def _at_speed(fast: Passing, slow: Passing, winner_s: float) -> Passing:
 
 
 def _stretched(day: Passing, winner_s: float) -> Passing:
-    """The same day with everyone slower or faster alike. The last starter of a time trial keeps his hour."""
-    factor, last_off_s = winner_s / day.first_s[-1], day.last_s[0]
-    return Passing(day.distance_m, factor * day.first_s, last_off_s + factor * (day.last_s - last_off_s))
+    """The same day with everyone slower or faster alike. Each sets off when he did, as in a time trial."""
+    factor = (winner_s - day.first_s[0]) / (day.first_s[-1] - day.first_s[0])
+    first_s, last_s = (time_s[0] + factor * (time_s - time_s[0]) for time_s in (day.first_s, day.last_s))
+    return Passing(day.distance_m, first_s, last_s)
 
 
 def _with_tail(day: Passing, last_rider_s: float) -> Passing:
@@ -127,7 +134,8 @@ def _with_tail(day: Passing, last_rider_s: float) -> Passing:
 
 def _within_the_limit(day: Passing) -> Passing:
     """Roads wait for anyone who could still be ranked, however close the simulated fields stayed."""
-    return replace(day, last_s=np.maximum(day.last_s, day.last_s[0] + (1 + _LIMIT_FRAC) * day.first_s))
+    limit_s = day.last_s[0] + (1 + _LIMIT_FRAC) * (day.first_s - day.first_s[0])
+    return replace(day, last_s=np.maximum(day.last_s, limit_s))
 
 
 def _halted(day: Passing, stoppages: Sequence[Stoppage]) -> Passing:
@@ -161,7 +169,9 @@ def _pace(scenario: Scenario, slow: Passing, runs: int) -> str:
 
 
 def _tail(scenario: Scenario, slow: Passing) -> str:
-    last_kmh = scenario.course.distance_m / (slow.last_s[-1] - slow.last_s[0]) * KMH_PER_MPS
+    last_kmh = (
+        (scenario.course.distance_m - scenario.from_m) / (slow.last_s[-1] - slow.last_s[0]) * KMH_PER_MPS
+    )
     stated = ", as stated" if scenario.programme.last_rider_mps else ""
     return f"Roads stay shut for a last rider who averages {last_kmh:.1f} km/h{stated}."
 

@@ -33,10 +33,17 @@ def book_of(course, speed_mps=10.0, **programme):
 
 @pytest.mark.parametrize("mapped", [True, False])
 def test_laps_add_no_post_and_no_road(mapped):
-    one, five = (book_of(course_through(town() if mapped else None, laps=laps)) for laps in (1, 5))
-    assert one.marshals == five.marshals == five.rows["marshals"].sum() > 0
-    assert {len(passes_m) for passes_m in five.posts["passes_m"]} == {5}
-    assert (five.police["end_m"] - five.police["start_m"]).sum() == pytest.approx(8000, abs=60)
+    corners = [(1.5, 1), (5, 1), (5, 5), (0.993, 5), (0.993, 1), (1.5, 1)]  # no whole number of samples
+    one, many = (book_of(course_through(town() if mapped else None, corners, laps)) for laps in (1, 12))
+    assert one.marshals == many.marshals == many.rows["marshals"].sum() > 0
+    assert {len(passes_m) for passes_m in many.posts["passes_m"]} == {12}
+    assert (many.police["end_m"] - many.police["start_m"]).sum() == pytest.approx(8000, abs=60)
+
+
+def test_a_closed_finish_straight_leaves_the_rest_of_a_circuit_open():
+    fixed = parse_closure("finish from 8:00 until 18:00", ends_of_course=True)
+    roads = book_of(Course.load("circuit"), fixed_closures=(fixed,)).police.query("fixed")
+    assert (roads["end_m"] - roads["start_m"]).tolist() == [pytest.approx(300, abs=40)]
 
 
 def test_the_police_get_each_road_from_junction_to_junction_with_a_spell_for_each_lap():

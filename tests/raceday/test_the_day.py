@@ -162,3 +162,8 @@ def test_a_course_is_matched_to_its_map_once(day, monkeypatch, tmp_path):
 def test_a_closed_road_in_the_neutral_section_is_told(day):
     assert "blocks the neutral section" in day(DAY + f'[[closures]]\nroad = "{place(2.5, 1)}"').notes[0]
     assert "blocks the neutral section" in peloton.detour(day(), place(2.5, 1)).notes[0]
+
+
+def test_a_race_that_is_joined_late_is_timed_from_there():
+    slow = timetable(Scenario.load("five-ahead", last_km=70), runs=1).slow
+    assert 1 < slow.last_s[-1] / slow.first_s[-1] < 1.2

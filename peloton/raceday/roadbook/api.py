@@ -28,6 +28,7 @@ def roadbook(
 
     Args:
         scenario: The race, or a course. Junctions and the names of roads need a course that is on a map.
+            The book is for the whole race, even if the scenario joins it part of the way through.
         speed_mps: The winner's average speed, in place of the scenario's.
         before_s, after_s: Roads shut this long before the first rider, and reopen this long after the last.
             By default they are the scenario's, or else 10 and 2 minutes.
@@ -35,5 +36,5 @@ def roadbook(
         runs, seed: Passing times come from so many races, of this seed and those after it.
         workers: `jobs`, `scheduler` and `progress`, as for `peloton.batch`.
     """
-    scenario = day_of(scenario, start_time, speed_mps, before_s, after_s)
+    scenario = day_of(scenario, start_time, speed_mps, before_s, after_s).changed(situation=None)
     return make_roadbook(scenario, timetable(scenario, runs=runs, seed=seed, **workers))

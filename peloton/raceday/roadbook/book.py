@@ -129,6 +129,8 @@ class RoadBook:
         """Write `rows`, or another `table` of the book, as `.csv`, with times that a spreadsheet can use."""
         require_output(Path(path), (".csv",))
         rows = self.on_the_clock(self.rows if table is None else table)
+        if "hours" in rows:
+            rows["hours"] = "from " + rows["hours"]  # or a spreadsheet would take it for a time
         clocks = rows.columns.intersection([*TIMES, "first_rider", "last_rider"])
         write_frame(
             Path(path), rows.assign(**{name: rows[name].map(datetime.time.fromisoformat) for name in clocks})

@@ -21,7 +21,7 @@ ROUNDABOUT = "the roundabout"
 
 _ONE_JUNCTION_M = 40.0  # arms this close together are watched from one post
 _BEND_DEG, _AHEAD_DEG = 45.0, 30.0
-_CORNER_PM, _LEVEL_FRAC = 1 / 40, 0.04
+_CORNER_PM, _CORNER_DEG, _LEVEL_FRAC = 1 / 40, 60.0, 0.04
 _LEAST_STREET, _LEAST_MAIN_ROAD = KIND_CODES["living_street"], KIND_CODES["tertiary"]
 
 
@@ -139,14 +139,18 @@ def _side_roads(network: Network, before: int, after: int, turn_deg: float) -> I
 def likely_junctions(samples: Samples) -> Iterator[Junction]:
     """Off the map, a square corner on fairly level road is probably a junction."""
     road = samples.course.whole_road
-    level = np.abs(np.gradient(road.height_m, STEP_M)) < _LEVEL_FRAC
-    for side, text in ((1, "Turn right"), (-1, "Turn left")):
-        for start, stop in runs(side * road.curvature_pm > _CORNER_PM):
-            apex, turn_deg = (
-                (start + stop) // 2,
-                np.degrees(side * road.curvature_pm[start:stop].sum() * STEP_M),
-            )
-            if turn_deg > _BEND_DEG and level[apex] and samples.road[apex] == OFF_THE_MAP:
-                spot = -1 - int(samples.first[apex])  # below the numbers of a map's own junctions
-                nodes = tuple(range(spot - round(_ONE_JUNCTION_M / STEP_M) + 1, spot + 1))
-                yield Junction(float(road.distance_m[apex]), text, True, "", (), side, side, nodes)
+    likely = (np.abs(np.gradient(road.height_m, STEP_M)) < _LEVEL_FRAC) & (samples.road == OFF_THE_MAP)
+    sides = np.sign(road.curvature_pm).astype(int)
+    for side in (1, -1):
+        for start, stop in runs(samples.fresh & (side * road.curvature_pm > _CORNER_PM / 3)):
+            bend_pm = side * road.curvature_pm[start:stop]
+            apex = start + int(bend_pm.argmax())
+            if (
+                likely[apex]
+                and bend_pm.max() > _CORNER_PM
+                and np.degrees(bend_pm.sum() * STEP_M) > _CORNER_DEG
+            ):
+                for at_m in samples.passes_m(road.distance_m[apex]):
+                    way = int(sides[np.searchsorted(road.distance_m, at_m)])
+                    text, node = f"Turn {'right' if way > 0 else 'left'}", -1 - apex  # no map has such a node
+                    yield Junction(at_m, text, True, "", (), way, way, (node,))

@@ -1,5 +1,6 @@
 """The marshals' posts: each junction and each hazard once, however often the race passes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,11 +8,12 @@ from dataclasses import dataclass, field
 from peloton.base.text import counted, listed
 from peloton.course.safety.hazard import Hazard
 from peloton.raceday.roadbook.junctions import Junction, SideRoad
+from peloton.raceday.roadbook.repeats import Samples
 from peloton.raceday.roadbook.sections import kilometre
 
 _SAME_POST_M = 60.0
 _WARNINGS = {
-    "bend": "flag the bend",
+    "bend": "flag the {}",
     "narrowing": "flag the narrowing",
     "u_turn": "flag the U-turn",
     "tunnel": "warn riders of the tunnel, and see that it is lit",
@@ -23,17 +25,11 @@ _WARNINGS = {
 
 @dataclass
 class Post:
-    """A place to guard: a junction at each pass of the race, the hazards there, or both."""
+    """A place to guard, to which the race comes at `passes_m`: a junction at each pass, hazards, or both."""
 
+    passes_m: list[float]
     junctions: list[Junction] = field(default_factory=list)
     hazards: list[Hazard] = field(default_factory=list)
-
-    @property
-    def passes_m(self) -> list[float]:
-        """The distances at which the race comes to it."""
-        if self.junctions:
-            return [junction.distance_m for junction in self.junctions]
-        return [self.hazards[0].distance_m, *self.hazards[0].again_m]
 
     @property
     def marshals(self) -> int:
@@ -72,7 +68,7 @@ class Post:
         """What its marshals do, in a sentence."""
         names = [f"{road.name or 'side road'} ({road.side})" for road in self._held]
         held = [name if (n := names.count(name)) == 1 else f"{name} ×{n}" for name in dict.fromkeys(names)]
-        duties = ["signal"] * bool(self.way) + [*dict.fromkeys(_WARNINGS[one.kind] for one in self.hazards)]
+        duties = ["signal"] * bool(self.way) + [*dict.fromkeys(map(_warning, self.hazards))]
         duties += [f"hold {listed(held, 9)}"] * bool(held)
         duties += [f"tape {counted(self.taped, 'opening')}"] * bool(self.taped)
         text = "; ".join(duties)
@@ -89,24 +85,30 @@ class Post:
         return [road for road in self._side_roads if road.feeds and road.public]
 
 
+def _warning(hazard: Hazard) -> str:
+    """A bend is named as its text opens: `right hairpin`, or `3 bends in 900 m`."""
+    return _WARNINGS[hazard.kind].format(re.split("[,;]", hazard.text)[0].lower())
+
+
 def _when(passes: Sequence[Junction]) -> str:
     first, last = kilometre(passes[0].distance_m), kilometre(passes[-1].distance_m)
     return first if len(passes) == 1 else f"{counted(len(passes), 'time')}, {first} to {last}"
 
 
-def find_posts(junctions: Sequence[Junction], hazards: Sequence[Hazard]) -> list[Post]:
+def find_posts(samples: Samples, junctions: Sequence[Junction], hazards: Sequence[Hazard]) -> list[Post]:
     """Gather the passes of each junction, and give each hazard a post. Some posts need only tape."""
     posts, by_node = list[Post](), dict[int, Post]()
     for junction in junctions:
         post = next((by_node[node] for node in junction.nodes if node in by_node), None)
         if post is None:
-            posts.append(post := Post())
+            posts.append(post := Post([]))
         post.junctions.append(junction)
+        post.passes_m.append(junction.distance_m)
         by_node |= dict.fromkeys(junction.nodes, post)
     for hazard in (hazard for hazard in hazards if hazard.kind in _WARNINGS):
         off_m = [min(abs(at_m - hazard.distance_m) for at_m in post.passes_m) for post in posts]
         if min(off_m, default=_SAME_POST_M) < _SAME_POST_M:
             posts[off_m.index(min(off_m))].hazards.append(hazard)
         else:
-            posts.append(Post(hazards=[hazard]))
+            posts.append(Post(samples.passes_m(hazard.distance_m), hazards=[hazard]))
     return sorted(posts, key=lambda post: post.passes_m[0])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from peloton.base.arrays import Floats, Ints, joined_runs, runs
 from peloton.course.course import Course
@@ -20,7 +21,7 @@ OFF_THE_MAP = -1
 _SAME_ROAD_M = 25.0  # between the two halves of a dual carriageway, or the laps of a recorded track
 _LEAST_LOOP_M = 300.0
 _LEAST_SHARED_M = 200.0  # less is a junction that two roads have in common
-_LONGEST_PARTING_M = 200.0  # round a traffic island or a roundabout
+_LONGEST_PARTING_M, _PARTED_M = 200.0, 60.0  # along and across, round a traffic island or a roundabout
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,16 +86,27 @@ class Samples:
             return own
         east_m, north_m = self.course.plane.project(road.lat_deg, road.lon_deg)
         which = np.unique(self.number.astype(str), return_inverse=True)[1]
-        earlier = earlier_passes(east_m + 1j * north_m, road.height_m, _SAME_ROAD_M, _LEAST_LOOP_M, which)
-        again, first = earlier >= 0, own.copy()
-        for start, stop in joined_runs(runs(again), _LONGEST_PARTING_M / STEP_M):
-            if again[start:stop].sum() * STEP_M >= _LEAST_SHARED_M:
-                first[start:stop] = earlier[np.maximum.accumulate((own * again)[start:stop])]
-        while not np.array_equal(first[first], first):
-            first = first[first]
+        same, beside = (
+            earlier_passes(east_m + 1j * north_m, road.height_m, within_m, _LEAST_LOOP_M, roads) >= 0
+            for within_m, roads in ((_SAME_ROAD_M, which), (_PARTED_M, np.zeros_like(which)))
+        )
+        shared, again = np.zeros((2, len(own)), bool)
+        for start, stop in joined_runs(runs(same), _LONGEST_PARTING_M / STEP_M):
+            shared[start:stop] = (same | beside)[start:stop]
+        for start, stop in runs(shared):
+            again[start:stop] = same[start:stop].sum() * STEP_M >= _LEAST_SHARED_M
+        points_m, first = np.column_stack([east_m, north_m]), own.copy()
+        first[again] = own[~again][KDTree(points_m[~again]).query(points_m[again])[1]]
         return first
 
     @property
     def fresh(self) -> NDArray[np.bool_]:
         """Whether each sample is on road that the race has not yet ridden."""
         return np.asarray(self.first == np.arange(len(self.first)))
+
+    def passes_m(self, distance_m: float) -> list[float]:
+        """Each distance at which the race is at the same spot as it is at this one."""
+        here = self.first[np.abs(self.distance_m - distance_m).argmin()]
+        off = np.abs(self.first - here)
+        near = joined_runs(runs(off * STEP_M <= _SAME_ROAD_M), _LEAST_SHARED_M / STEP_M)
+        return [float(self.distance_m[start + off[start:stop].argmin()]) for start, stop in near]

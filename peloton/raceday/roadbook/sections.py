@@ -23,6 +23,7 @@ _LEAST_M, _LEAST_NAMELESS_M = 150.0, 500.0  # a shorter street is listed with th
 _LONGEST_M = 6000.0  # a longer road is cut at a side street, so that its hours stay short
 _LEAST_PART_M = 1000.0
 _JUNCTION_M = 60.0  # a section ends at a junction if there is one so near
+_LONGEST_GAP_M = 30.0  # within one pass, where it touches another road
 _ON_THE_LINE_M = 25.0
 
 
@@ -54,13 +55,17 @@ def find_sections(
     cuts = _Cuts(samples, junctions, places, covered)
     words, sections = _Words(samples, junctions, places), []
     for start, stop in (part for run in runs(samples.fresh) for part in pairwise(cuts.within(*run))):
-        on_it = runs((samples.first >= start) & (samples.first < stop))
-        again = joined_runs([(low, high) for low, high in on_it if low > start], _LEAST_M / STEP_M)
-        passes = [on_it[0], *((low, high) for low, high in again if (high - low) * STEP_M > _JUNCTION_M)]
+        on_it = joined_runs(runs((samples.first >= start) & (samples.first < stop)), _LONGEST_GAP_M / STEP_M)
+        passes = [run for run in on_it if run[0] <= start < run[1]]
+        passes += [run for run in on_it if run != passes[0] and (run[1] - run[0]) * STEP_M > _JUNCTION_M]
         road, streets = words.names(start, stop)
         ends = words.end(start, road, -1), words.end(min(stop, last), road, 1)
         passes_m = tuple((float(at_m[low]), float(at_m[min(high, last)])) for low, high in passes)
-        shut = frozenset(number for number, flags in enumerate(covered) if flags[start + 2 : stop - 2].any())
+        shut = frozenset(
+            number
+            for number, flags in enumerate(covered)
+            if flags[start:stop].sum() > min(_JUNCTION_M / STEP_M, flags.sum() / 2)
+        )
         sections.append(Section(road, streets, *ends, passes_m, shut))
     return sections
 
@@ -78,7 +83,10 @@ def _covered(samples: Samples, closure: FixedClosure) -> NDArray[np.bool_]:
     else:
         for road, from_m, to_m in closure.road.spans:
             on_it |= (samples.road == road) & (samples.along_m >= from_m) & (samples.along_m <= to_m)
-    return np.bincount(samples.first, on_it, len(on_it)) > 0
+    covered = np.zeros_like(on_it)
+    for start, stop in joined_runs(runs(np.bincount(samples.first, on_it) > 0), _LONGEST_GAP_M / STEP_M):
+        covered[start:stop] = True
+    return covered
 
 
 class _Cuts:
@@ -99,8 +107,10 @@ class _Cuts:
             runs(np.bincount(samples.first, minlength=len(at_m)) > 1), _LEAST_NAMELESS_M / STEP_M
         )
         others = [*_new_roads(samples), *marks[samples.road[marks] == OFF_THE_MAP].tolist()]
+        self._fixed = [
+            cut for flags in covered for run in runs(flags) for cut in self._widened(*run, _JUNCTION_M)
+        ]
         self._wanted = [  # the first wins where two lie close together
-            *(cut for flags in covered for run in runs(flags) for cut in self._widened(*run, _JUNCTION_M)),
             *(cut for run in again for cut in self._widened(*run, _LEAST_PART_M)),
             *map(self._at_a_junction, others),
         ]
@@ -108,15 +118,16 @@ class _Cuts:
     def within(self, start: int, stop: int) -> list[int]:
         """The cuts in a run of samples, with its ends."""
         cuts = [start, stop]
-        for cut in self._wanted:
-            if start < cut < stop and min(abs(cut - other) for other in cuts) * STEP_M >= _LEAST_M:
-                cuts.append(cut)
+        for wanted, least_m in ((self._fixed, _JUNCTION_M), (self._wanted, _LEAST_M)):
+            for cut in wanted:
+                if start < cut < stop and min(abs(cut - other) for other in cuts) * STEP_M > least_m:
+                    cuts.append(cut)
         for low, high in pairwise(sorted(cuts)):
             room_m = np.minimum(self._streets - low, high - self._streets) * STEP_M
             streets = self._streets[room_m > _LEAST_PART_M]
             parts = int(np.ceil((high - low) * STEP_M / _LONGEST_M))
-            for wanted in np.linspace(low, high, parts + 1)[1:-1] if len(streets) else ():
-                cuts.append(int(streets[np.abs(streets - wanted).argmin()]))
+            for even in np.linspace(low, high, parts + 1)[1:-1] if len(streets) else ():
+                cuts.append(int(streets[np.abs(streets - even).argmin()]))
         return sorted(set(cuts))
 
     def _widened(self, start: int, stop: int, most_m: float) -> tuple[int, int]:

@@ -23,7 +23,8 @@ from peloton.raceday.spectators.walking import walk_s
 class Outcome:
     """Who rode in which vehicle, and who was left standing.
 
-    `rides` has rows of traveller, boarding call and alighting call, each after its `waits_s`.
+    `rides` has rows of traveller, boarding call and alighting call, each after its `waits_s`. A
+    traveller's rows are together, and in order.
 
     By traveller: `refusals`, how often a full vehicle left without him, and the stop at which he is
     `stranded`, or -1. By call: the `load` on leaving, and how many were `refused`.

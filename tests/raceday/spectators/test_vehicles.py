@@ -24,10 +24,11 @@ def test_nearer_stops_board_first_and_then_those_who_change(network):
     transit = network(AVENUE_M, [[(0, 500), (1, 600)], *buses], capacity=1)
     first_there, changing, near, last_there = (1, 0, 3), (0, 0, 3), (1, 900, 2), (1, 950, 3)
     outcome, _ = travel(transit, [first_there, changing, near, last_there])
-    assert outcome.rides[:, 0].tolist() == [1, 2, 1, 0]
+    by_vehicle = np.argsort(outcome.rides[:, 1])
+    assert outcome.rides[by_vehicle, 0].tolist() == [1, 2, 1, 0]
     assert outcome.refusals.tolist() == [2, 1, 0, 3]
     assert outcome.stranded.tolist() == [-1, -1, -1, 1]
-    assert outcome.waits_s.tolist() == [500, 100, 2000 - 660, 3000]
+    assert outcome.waits_s[by_vehicle].tolist() == [500, 100, 2000 - 660, 3000]
 
 
 def test_a_place_is_free_again_when_someone_gets_off(network):
