@@ -92,7 +92,8 @@ def test_a_stop_at_a_closed_road_comes_on_top_of_a_stated_speed(day):
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        ("2027-06-13", '"06/07/2027"', "year first"),
+        ("2027-06-13", '"06/07/2027"', "the month first"),
+        ("2027-06-13", '"June 2027"', "no date"),
         ('"13:10"', "2027-06-14T13:10:00", "give the day once"),
         ('start = "13:06"', "", "two times"),
         ('"13:06"', '"13:20"', "before the race"),
@@ -107,6 +108,11 @@ def test_a_stop_at_a_closed_road_comes_on_top_of_a_stated_speed(day):
 def test_a_faulty_day_is_refused_with_its_cause(day, old, new, named):
     with pytest.raises(InputError, match=named):
         day(DAY.replace(old, new))
+
+
+@pytest.mark.parametrize("written", ["13/06/2027", "6/13/2027", "13.06.2027", "Sunday 13 June 2027"])
+def test_a_date_may_be_spelled_in_any_clear_way(day, written):
+    assert day(f'course = "circuit"\ndate = "{written}"').date == datetime.date(2027, 6, 13)
 
 
 def test_a_fixed_closure_holds_cars_hours_before_the_race(day, peloton_command, tmp_path):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 import numpy as np
 
@@ -81,6 +81,18 @@ def parse_start(text: str) -> datetime | time:
     raise InputError(f"{text!r:.40} is no time of day; write it as 13:05, or with a date as 2026-07-14T13:05")
 
 
+def parse_date(text: str) -> date:
+    """A day in any spelling that leaves no doubt: `2027-06-13`, `13.06.2027` or `13 June 2027`."""
+    whole = re.search(r"\d{4}", text) and len(re.findall(r"\d+|[^\W\d]{3,}", text)) >= 3 and ":" not in text
+    first_s, other_s = (
+        _midnight_s(text.strip(), day_first) if whole else np.nan for day_first in (True, False)
+    )
+    if first_s != other_s:
+        cause = "is no date" if np.isnan(first_s) else "could have the day or the month first"
+        raise InputError(f"{text!r:.40} {cause}; write it with the year first, as 2027-06-13")
+    return datetime.fromtimestamp(first_s, UTC).date()
+
+
 def seconds_between(start: time, end: time) -> float:
     """From one time of day to another on the same day, so negative if the second is the earlier."""
     return 3600.0 * (end.hour - start.hour) + 60.0 * (end.minute - start.minute) + end.second - start.second
@@ -124,8 +136,8 @@ def read_times(texts: list[str], notes: list[str], error: Callable[[int, str], I
     midnights_s = _midnights_s(days[:_MOST_DATES], notes) if days else {"": 0.0}
     time_s = np.array(
         [
-            _clock_s(clock) + midnights_s.get(date, np.nan) if clock else np.nan
-            for clock, date in zip(clocks, dates, strict=True)
+            _clock_s(clock) + midnights_s.get(day, np.nan) if clock else np.nan
+            for clock, day in zip(clocks, dates, strict=True)
         ]
     )
     unread = [at for at in np.flatnonzero(np.isnan(time_s)).tolist() if texts[at]]

@@ -12,7 +12,7 @@ from peloton.base.errors import InputError, blaming, require_range
 from peloton.base.text import KMH_PER_MPS, later
 from peloton.course.course import Course
 from peloton.formats.common.files import beside, read_text
-from peloton.formats.common.times import parse_duration_s, parse_start
+from peloton.formats.common.times import parse_date, parse_duration_s, parse_start
 from peloton.formats.racing.scenario_file import (
     ScenarioFile,
     SituationTable,
@@ -226,12 +226,8 @@ def _date_and_start(plan: StagePlan) -> tuple[datetime.date | None, datetime.dat
     date, start = _start(plan.start)
     if plan.date is None:
         return date, start
-    try:
-        day = datetime.date.fromisoformat(re.sub("[/.]", "-", str(plan.date).strip()))
-    except ValueError:
-        raise InputError(
-            f"`date` is a day with its year first, as 2027-06-13, not {plan.date!s:.40}"
-        ) from None
+    with blaming("`date`"):
+        day = parse_date(str(plan.date))
     if date not in (None, day):
         raise InputError(f"`date` is {day}, and `start` is on {date}; give the day once")
     return day, datetime.datetime.combine(day, start) if isinstance(start, datetime.time) else start

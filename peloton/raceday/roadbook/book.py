@@ -31,7 +31,7 @@ from peloton.raceday.roadbook.itinerary import SETTLEMENTS, Stop, itinerary, lan
 from peloton.raceday.roadbook.junctions import find_junctions, likely_junctions
 from peloton.raceday.roadbook.posts import Post, find_posts
 from peloton.raceday.roadbook.repeats import Samples
-from peloton.raceday.roadbook.sections import Section, find_sections
+from peloton.raceday.roadbook.sections import Section, find_sections, kilometre
 
 TIMES = ("slow", "expected", "fast", "closes", "reopens")
 
@@ -118,7 +118,7 @@ class RoadBook:
             if name.endswith("_s"):
                 columns[name[:-2]] = column.map(words.get(name, self.clock.near))
             elif name in ("passes_m", "again_m"):
-                columns[f"{name[:-2]}_km"] = column.map(lambda at: ", ".join(f"{m / 1000:.1f}" for m in at))
+                columns[name[:-2]] = column.map(lambda at_m: ", ".join(map(kilometre, at_m)))
             elif name.endswith("_m"):
                 columns[f"{name[:-2]}_km".removeprefix("distance_")] = (column.astype(float) / 1000).round(2)
             else:
@@ -146,9 +146,8 @@ def make_roadbook(scenario: Scenario, days: Timetable) -> RoadBook:
     samples = Samples(course, roadmap.network, under) if roadmap else Samples(course)
     junctions = find_junctions(roadmap.network, under) if roadmap and under else []
     sections = find_sections(samples, junctions, landmarks(course), fixed)
-    posts = find_posts(
-        sorted([*junctions, *likely_junctions(samples)], key=lambda one: one.distance_m), hazards
-    )
+    turnings = sorted([*junctions, *likely_junctions(samples)], key=lambda one: one.distance_m)
+    posts = find_posts(samples, turnings, hazards)
     tables = _Tables(
         course, days, Hours(days.any_day, programme.before_s, programme.after_s), sections, fixed
     )

@@ -21,7 +21,7 @@ ROUNDABOUT = "the roundabout"
 
 _ONE_JUNCTION_M = 40.0  # arms this close together are watched from one post
 _BEND_DEG, _AHEAD_DEG = 45.0, 30.0
-_CORNER_PM, _CORNER_DEG, _LEVEL_FRAC = 1 / 40, 60.0, 0.04
+_CORNER_PM, _CORNER_DEG, _LEVEL_FRAC = 1 / 60, 60.0, 0.04
 _LEAST_STREET, _LEAST_MAIN_ROAD = KIND_CODES["living_street"], KIND_CODES["tertiary"]
 
 
@@ -142,7 +142,7 @@ def likely_junctions(samples: Samples) -> Iterator[Junction]:
     likely = (np.abs(np.gradient(road.height_m, STEP_M)) < _LEVEL_FRAC) & (samples.road == OFF_THE_MAP)
     sides = np.sign(road.curvature_pm).astype(int)
     for side in (1, -1):
-        for start, stop in runs(samples.fresh & (side * road.curvature_pm > _CORNER_PM / 3)):
+        for start, stop in runs(samples.fresh & (side * road.curvature_pm > _CORNER_PM / 2)):
             bend_pm = side * road.curvature_pm[start:stop]
             apex = start + int(bend_pm.argmax())
             if (
