@@ -57,7 +57,7 @@ def test_the_police_get_each_road_from_junction_to_junction_with_a_spell_for_eac
         ["Row1", "Column1", "Start and finish line"],
     ]
     column5_m = np.array([[1750, 3750], [9750, 11_750]])
-    assert book.police["hours_s"][1] == pytest.approx(column5_m / 2 + [-120, 60], abs=30)
+    assert np.array(book.police["hours_s"][1]) == pytest.approx(column5_m / 2 + [-120, 60], abs=30)
     assert len(book_of(course_through(town(), laps=2)).police["hours_s"][1]) == 1
 
 

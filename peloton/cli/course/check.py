@@ -34,7 +34,7 @@ def check(
         given.source, last_km=given.last_km, dem=given.dem, roadmap=given.map_file, field=field
     )
     course = scenario.course
-    print_notes([*course.warnings, *_unchecked(course)])
+    print_notes([*course.warnings, *scenario.field.notes, *scenario.notes, *_unchecked(course)])
     with WorkerOptions().working() as working:
         found = hazards(scenario, speed_mps=speed_mps(speed_kmh), runs=runs, **working)
     again = [at_km(again_m) if again_m else "" for again_m in found["again_m"]]

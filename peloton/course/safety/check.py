@@ -26,7 +26,8 @@ _HEAD_KMH, _TAIL_KMH = 45.0, 30.0  # as far apart as the first and the last ride
 _AT_SPEED_KMH = 40.0
 _DARK_M = 60.0  # daylight reaches through a shorter tunnel
 _ONE_RAILWAY_M = 50.0
-_PROBES = 30
+_RAMP_M = 20.0  # either side of a bridge or a tunnel, where the road is still not level with another
+_PROBES = 30  # points of one hazard that are looked for on another
 _SAME_PLACE_M, _SHORTEST_LAP_M = 15.0, 300.0
 
 
@@ -46,9 +47,7 @@ def find_hazards(course: Course, days: Sequence[Passing] = ()) -> list[Hazard]:
         obstacles += stretches_of("roundabout", network, under)
         for trait, storey in (("bridge", 1), ("tunnel", -1)):
             for from_m, to_m, _ in stretches_of(trait, network, under):
-                level[
-                    (grid.distance_m > from_m - 2 * grid.step_m) & (grid.distance_m < to_m + 2 * grid.step_m)
-                ] = storey
+                level[slice(*np.searchsorted(grid.distance_m, [from_m - _RAMP_M, to_m + _RAMP_M]))] = storey
     found += [*meetings(grid, days, level), *_finish(grid, obstacles)]
     return _each_once(course, sorted(found, key=lambda hazard: hazard.distance_m))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from peloton.base.text import clock, length, percent, percent_range, signed_clock
+from peloton.base.text import KMH_PER_MPS, clock, length, percent, percent_range, signed_clock
 from peloton.formats.common.files import write_bytes
 
 
@@ -22,6 +22,7 @@ def write_page(path: Path, template: str, **values: object) -> None:
         "percent": percent,
         "percent_range": percent_range,
         "clock": clock,
+        "kmh": lambda speed_mps: speed_mps * KMH_PER_MPS,
         "length_text": length,
         "signed_clock": signed_clock,
     }

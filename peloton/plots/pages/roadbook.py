@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -15,23 +15,20 @@ from matplotlib.figure import Figure
 
 from peloton.base.errors import InputError
 from peloton.base.files import PAGES, FilePath, require_output
-from peloton.base.text import KMH_PER_MPS
 from peloton.course.laps import lap_lines_m
-from peloton.course.recon import recon, steepest_ramp
-from peloton.course.safety.at_speed import FINALE_M
-from peloton.plots import papers as pictures
+from peloton.plots import papers as figures
 from peloton.plots.common.style import letters_may_be_missing
 from peloton.plots.course import hardest
 from peloton.plots.pages.render import write_page
-from peloton.race.conditions.weather import draw_conditions
 from peloton.raceday.day import neutral_s
 from peloton.raceday.roadbook.book import RoadBook
+from peloton.raceday.roadbook.briefing import Briefing
 
 PAPERS = ("teams", "police", "marshals")
 
 _DOTS_PER_INCH = 200
 _MOST_DRAWN = 6  # climbs
-_SAME_PLACE_M = 150.0
+_WHOLE_LAP_M = 150.0  # a run-in that differs less from a lap is one
 
 
 def write_papers(book: RoadBook, path: FilePath, papers: str | Sequence[str] = PAPERS) -> None:
@@ -46,15 +43,14 @@ def write_papers(book: RoadBook, path: FilePath, papers: str | Sequence[str] = P
     papers = [papers] if isinstance(papers, str) else papers
     if not papers or {*papers} - {*PAPERS}:
         raise InputError(f"the papers are {', '.join(PAPERS)}, not {papers!r:.60}")
-    day = _Day(book)
-    write_page(
-        Path(path), "papers.html", papers=papers, book=book, course=book.course, day=day, teams=_Teams(book)
-    )
+    teams = Briefing(book)
+    parts = {"day": _Day(book), "teams": teams, "pictures": _Pictures(book, teams)}
+    write_page(Path(path), "papers.html", papers=papers, book=book, course=book.course, **parts)
 
 
 @dataclass(frozen=True)
 class _Day:
-    """What the papers share. Each part is worked out only if a page asks for it."""
+    """The book as its pages lay it out."""
 
     book: RoadBook
 
@@ -71,7 +67,7 @@ class _Day:
     def laps(self) -> int:
         """How many the race ends with; none if it is no circuit."""
         lines_m = lap_lines_m(self.book.course)
-        return len(lines_m) + (abs(lines_m[0] - self.lap_m) < _SAME_PLACE_M) if lines_m else 0
+        return len(lines_m) + (abs(lines_m[0] - self.lap_m) < _WHOLE_LAP_M) if lines_m else 0
 
     @property
     def lap_m(self) -> float:
@@ -87,8 +83,12 @@ class _Day:
         return self.book.course.route.road.located
 
     @cached_property
+    def timetable(self) -> pd.DataFrame:
+        return self.book.on_the_clock(self.book.timetable)
+
+    @property
     def finish(self) -> Any:
-        return self.book.on_the_clock(self.book.timetable).iloc[-1]
+        return self.timetable.iloc[-1]
 
     @cached_property
     def sections(self) -> pd.DataFrame:
@@ -118,138 +118,34 @@ class _Day:
             found.append((hazard, self.posts.iloc[int(np.argmin(off_m))]))
         return found
 
-    @property
-    def sections_map(self) -> str:
-        return _embedded(pictures.sections_figure(self.book.course, self.book.police), "jpeg")
-
 
 @dataclass(frozen=True)
-class _Teams:
-    """What only the teams' paper has."""
+class _Pictures:
+    """Each picture as the address of an image, drawn only if a page asks for it."""
 
     book: RoadBook
+    teams: Briefing
 
-    @cached_property
-    def recon(self) -> Any:
-        """With the wind, if the day has a forecast of it or states it."""
-        weather = self.book.scenario.weather
-        known = all(
-            getattr(weather, name) is not None or (weather.hourly and getattr(weather.hourly, name))
-            for name in ("wind_mps", "wind_from_deg")
-        ) and not isinstance(weather.wind_from_deg, tuple)
-        midway = draw_conditions(weather, 0, 0.0).at(self.book.timetable["expected_s"].iloc[-1] / 2)
-        return recon(self.book.course, (midway.wind_mps, midway.wind_from_deg) if known else None)
-
-    @cached_property
-    def climbs(self) -> list[dict[str, Any]]:
-        """Each once, with the kilometres of all its summits."""
-        course = self.book.course
-        return [
-            {
-                "climb": same[0],
-                "steepest_frac": steepest_ramp(course.grid, same[0])[0],
-                "tops_m": [one.end_m for one in same],
-            }
-            for same in self._by_place(course.climbs, lambda climb: (climb.start_m + climb.end_m) / 2)
-        ]
-
-    @property
-    def marks(self) -> list[dict[str, Any]]:
-        """Feed zones and sprints, each once, with the kilometre and the expected time of every pass."""
-        book, times = self.book, self.book.timetable
-        return [
-            {
-                "kind": kind,
-                "name": same[0].name,
-                "passes": [
-                    (
-                        one.distance_m,
-                        book.clock.near(np.interp(one.distance_m, times["distance_m"], times["expected_s"])),
-                    )
-                    for one in same
-                ],
-            }
-            for kind, marks in (("Feed zone", book.course.feeds), ("Sprint", book.course.sprints))
-            for same in self._by_place(marks, lambda mark: mark.distance_m)
-        ]
-
-    @cached_property
-    def dangers(self) -> list[dict[str, Any]]:
-        """Descents, rough roads, crosswinds and hazards, in riding order and each once."""
-        found = []
-        for kind in ("descent", "surface", "crosswind"):
-            own = [one for one in self.recon.findings if one.kind == kind]
-            for first, *again in self._by_place(own, lambda one: one.start_m):
-                passes_m = [one.start_m for one in (first, *again)]
-                found.append({"kind": kind, "text": first.text, "passes_m": passes_m, "serious": False})
-        for one in self.book.hazards.itertuples():
-            found.append(
-                {
-                    "kind": one.kind,
-                    "text": one.text,
-                    "passes_m": [one.distance_m, *one.again_m],
-                    "serious": one.serious,
-                }
-            )
-        return sorted(found, key=lambda danger: danger["passes_m"][0])
-
-    @cached_property
-    def finale_hazards(self) -> list[tuple[float, str]]:
-        """The distance and the text of each that is met in the last kilometres."""
-        from_m = self.book.course.distance_m - FINALE_M
-        found = [(one.start_m, one.text) for one in self.recon.findings if one.kind in ("bend", "narrowing")]
-        serious = self.book.hazards.query("serious").itertuples()
-        found += [(max([one.distance_m, *one.again_m]), one.text) for one in serious]
-        return sorted((at_m, text) for at_m, text in found if at_m >= from_m)
-
-    @property
-    def timetable(self) -> pd.DataFrame:
-        return self.book.on_the_clock(self.book.timetable)
-
-    def speed_kmh(self, day: str) -> float:
-        return float(self.book.course.distance_m / self.book.timetable[f"{day}_s"].iloc[-1] * KMH_PER_MPS)
-
-    @property
-    def climb_pictures(self) -> list[str]:
-        climbs = hardest(tuple(row["climb"] for row in self.climbs), _MOST_DRAWN)
-        pairs = (climbs[at : at + 2] for at in range(0, len(climbs), 2))
-        return [_embedded(pictures.climbs_figure(self.book.course, pair), "png") for pair in pairs]
-
-    @property
     def map(self) -> str:
-        return _embedded(pictures.map_figure(self.book.course), "jpeg")
+        return _embedded(figures.map_figure(self.book.course), "jpeg")
 
-    @property
+    def sections(self) -> str:
+        return _embedded(figures.sections_figure(self.book.course, self.book.police), "jpeg")
+
     def profile(self) -> str:
-        return _embedded(pictures.profile_figure(self.book.course), "png")
+        return _embedded(figures.profile_figure(self.book.course), "png")
 
-    def lap_profile(self, lap_m: float) -> str:
-        return _embedded(pictures.last_part_figure(self.book.course, lap_m), "png")
+    def climbs(self) -> list[str]:
+        climbs = hardest(tuple(ascent.climb for ascent in self.teams.ascents), _MOST_DRAWN)
+        pairs = (climbs[at : at + 2] for at in range(0, len(climbs), 2))
+        return [_embedded(figures.climbs_figure(self.book.course, pair), "png") for pair in pairs]
 
-    @property
-    def finale_map(self) -> str:
-        hazards_m = [at_m for at_m, _ in self.finale_hazards]
-        return _embedded(pictures.finale_map_figure(self.book.course, hazards_m, self.book.roads), "jpeg")
+    def last_part(self, length_m: float) -> str:
+        return _embedded(figures.last_part_figure(self.book.course, length_m), "png")
 
-    @property
-    def finale_profile(self) -> str:
-        return _embedded(pictures.last_part_figure(self.book.course, FINALE_M), "png")
-
-    def _by_place(self, things: Sequence[Any], distance_m: Callable[[Any], float]) -> list[list[Any]]:
-        """Gather those that are one and the same on several laps."""
-        grid, groups = self.book.course.grid, list[tuple[complex, float, list[Any]]]()
-        for thing in things:
-            at = round(distance_m(thing) / grid.step_m)
-            point, heading_rad = complex(grid.east_m[at], grid.north_m[at]), grid.heading_rad[at]
-            same = (
-                group
-                for there, way_rad, group in groups
-                if abs(point - there) < _SAME_PLACE_M and np.cos(heading_rad - way_rad) > 0
-            )
-            if (group := next(same, None)) is None:
-                groups.append((point, heading_rad, group := []))
-            group.append(thing)
-        return [group for _, _, group in groups]
+    def finale(self) -> str:
+        hazards_m = [at_m for at_m, _ in self.teams.finale]
+        return _embedded(figures.finale_map_figure(self.book.course, hazards_m, self.book.roads), "jpeg")
 
 
 def _embedded(figure: Figure, kind: str) -> str:

@@ -21,10 +21,11 @@ def to_go(now: Guidance) -> str:
 
 
 def whereabouts(now: Guidance) -> str:
-    """The car's speed and road."""
+    """The car's speed and road, after the time of day if there is a race."""
     if now.speed_mps is None:
         return ""
-    return f"{now.speed_mps * KMH_PER_MPS:.0f} km/h" + (f" on {now.road}" if now.road else "")
+    driving = f"{now.speed_mps * KMH_PER_MPS:.0f} km/h" + (f" on {now.road}" if now.road else "")
+    return f"{moment(now)}, {driving}" if now.race_start else driving
 
 
 def race_clock(now: Guidance) -> str:

@@ -1,45 +1,33 @@
 """The road book: the route with its times, the roads for the police, and the posts for the marshals."""
 
 import datetime
-from bisect import bisect
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from peloton.base.files import FilePath, require_output
-from peloton.base.text import length
 from peloton.course.course import Course
-from peloton.course.footprint import Footprint
 from peloton.course.on_map import footprint
 from peloton.course.passing import Timetable
 from peloton.course.safety.check import find_hazards
-from peloton.course.safety.finish import stretches_of
 from peloton.formats.common.frames import write_frame
 from peloton.race.scenario import Scenario
 from peloton.raceday.clocks import DayClock
 from peloton.raceday.day import clock_of
 from peloton.raceday.detour import changes_of
-from peloton.raceday.fixed_closures import FixedClosure, fixed_closures
+from peloton.raceday.fixed_closures import fixed_closures
 from peloton.raceday.hazards import hazard_table
-from peloton.raceday.roadbook.hours import Hours, Spell
-from peloton.raceday.roadbook.itinerary import SETTLEMENTS, Stop, itinerary, landmarks
+from peloton.raceday.roadbook.hours import Hours
+from peloton.raceday.roadbook.itinerary import itinerary, landmarks, lines_at_posts, lines_on_the_way
 from peloton.raceday.roadbook.junctions import find_junctions, likely_junctions
-from peloton.raceday.roadbook.posts import Post, find_posts
+from peloton.raceday.roadbook.posts import find_posts
 from peloton.raceday.roadbook.repeats import Samples
-from peloton.raceday.roadbook.sections import Section, find_sections, kilometre
+from peloton.raceday.roadbook.sections import find_sections, kilometre
+from peloton.raceday.roadbook.tables import Tables
 
 TIMES = ("slow", "expected", "fast", "closes", "reopens")
-
-_TOWN_M = 900.0
-_LEAST_LISTED_M = 60.0  # of a tunnel, or of course that is off the map
-_BLANK = {"road": "", "post": None, "marshals": 0, "main_road": False, "duty": ""}
-_POST = ("post", "section", "distance_m", "passes_m", "marshals", "way", "duty", "main_road", "town")
-_POST_TIMES = ("first_rider_s", "closes_s", "reopens_s", "hours_s", "lat", "lon")
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,16 +129,15 @@ def make_roadbook(scenario: Scenario, days: Timetable) -> RoadBook:
     """Work out every table of the book. Junctions and the names of roads need the course to be on a map."""
     course, programme = scenario.course, scenario.programme
     roadmap = course.surroundings.roadmap if course.route.road.located else None
-    under = footprint(roadmap, course, with_neutral=True) if roadmap else None
+    samples, junctions = Samples(course), []
+    if roadmap:
+        under = footprint(roadmap, course, with_neutral=True)
+        samples, junctions = Samples(course, roadmap.network, under), find_junctions(roadmap.network, under)
     fixed, hazards = fixed_closures(scenario, roadmap), find_hazards(course, days.days)
-    samples = Samples(course, roadmap.network, under) if roadmap else Samples(course)
-    junctions = find_junctions(roadmap.network, under) if roadmap and under else []
     sections = find_sections(samples, junctions, landmarks(course), fixed)
     turnings = sorted([*junctions, *likely_junctions(samples)], key=lambda one: one.distance_m)
     posts = find_posts(samples, turnings, hazards)
-    tables = _Tables(
-        course, days, Hours(days.any_day, programme.before_s, programme.after_s), sections, fixed
-    )
+    tables = Tables(course, days, Hours(days.any_day, programme.before_s, programme.after_s), sections, fixed)
     return RoadBook(
         scenario,
         days.basis,
@@ -158,160 +145,7 @@ def make_roadbook(scenario: Scenario, days: Timetable) -> RoadBook:
         timetable=tables.timetable(itinerary(samples, sections)),
         hazards=hazard_table(course, hazards),
         police=tables.police(posts),
-        posts=tables.posts([post for post in posts if post.marshals]),
+        posts=tables.posts(posts),
         roads=tables.roads(),
-        rows=tables.rows([*_on_the_way(course, under), *_at_junctions(posts)]),
+        rows=tables.rows([*lines_on_the_way(samples), *lines_at_posts(posts)]),
     )
-
-
-@dataclass(frozen=True)
-class _Tables:
-    """Puts times, towns and positions to what was found along a course."""
-
-    course: Course
-    days: Timetable
-    hours: Hours
-    sections: Sequence[Section]
-    fixed: Sequence[FixedClosure]
-
-    def timetable(self, stops: Sequence[Stop]) -> pd.DataFrame:
-        rows = self._timed(pd.DataFrame(stops, columns=Stop._fields))
-        return rows.assign(last_rider_s=self.hours.passing.last_at(rows["distance_m"]))
-
-    def police(self, posts: Sequence[Post]) -> pd.DataFrame:
-        taped = np.zeros(len(self.sections), int)
-        for post in posts:
-            taped[self._section_at(post.passes_m[0])] += post.taped * (not post.marshals)
-        rows = []
-        for section, openings in zip(self.sections, taped.tolist(), strict=True):
-            (from_m, to_m), spells = (
-                section.passes_m[0],
-                self.hours.of_place(section.passes_m, self._fixed(section)),
-            )
-            ends: dict[str, Any] = {"start": section.start, "end": section.end}
-            ends |= {
-                "start_town": self._town(from_m),
-                "end_town": self._town(to_m),
-                "start_m": from_m,
-                "end_m": to_m,
-            }
-            facts = {"passes": len(section.passes_m), "taped": openings, "fixed": bool(section.fixed)}
-            where = dict(zip(("lat", "lon"), self.course.whole_road.position(from_m), strict=True))
-            rows.append(
-                {
-                    "road": section.road,
-                    "streets": list(section.streets),
-                    **ends,
-                    **facts,
-                    **_shut(spells),
-                    **where,
-                }
-            )
-        for number, (road, stretch_m) in enumerate(self.fixed):
-            if stretch_m is None:
-                on_course = any(number in section.fixed for section in self.sections)
-                name = road.name[:1].upper() + road.name[1:] + ", off the course too" * on_course
-                blank = dict.fromkeys(("start", "end", "start_town", "end_town"), "")
-                facts = {"passes": 0, "taped": 0, "fixed": True}
-                rows.append(
-                    {"road": name, "streets": [], **blank, **facts, **_shut([(road.from_s, road.until_s)])}
-                )
-        table = pd.DataFrame(rows)
-        table.insert(0, "section", table.index + 1)
-        return table
-
-    def posts(self, posts: Sequence[Post]) -> pd.DataFrame:
-        rows = []
-        for number, post in enumerate(posts, 1):
-            at_m, section = post.passes_m[0], self._section_at(post.passes_m[0])
-            spells = self.hours.of_place(((m, m) for m in post.passes_m), self._fixed(self.sections[section]))
-            facts = post.marshals, post.way, post.duty, post.main_road, self._town(at_m)
-            times = float(self.hours.passing.first_at(at_m)), *_shut(spells).values()
-            rows.append(
-                (
-                    number,
-                    section + 1,
-                    at_m,
-                    post.passes_m,
-                    *facts,
-                    *times,
-                    *self.course.whole_road.position(at_m),
-                )
-            )
-        return pd.DataFrame(rows, columns=[*_POST, *_POST_TIMES])
-
-    def roads(self) -> pd.DataFrame:
-        passes = sorted((ends_m, section.road) for section in self.sections for ends_m in section.passes_m)
-        rows = [(road, *ends_m, *self.hours.of_pass(*ends_m)) for ends_m, road in passes]
-        return pd.DataFrame(rows, columns=["road", "start_m", "end_m", "closes_s", "reopens_s"])
-
-    def rows(self, lines: list[dict[str, Any]]) -> pd.DataFrame:
-        rows = pd.DataFrame(lines).sort_values("distance_m", kind="stable", ignore_index=True)
-        at_m = rows["distance_m"].tolist()
-        rows = self._timed(rows.astype({"post": "Int64"}).assign(town=[*map(self._town, at_m)]))
-        rows[["closes_s", "reopens_s"]] = [self.hours.of_pass(m, m) for m in at_m]
-        rows[["lat", "lon"]] = [*map(self.course.whole_road.position, at_m)]
-        return rows
-
-    def _timed(self, rows: pd.DataFrame) -> pd.DataFrame:
-        at_m, days = rows["distance_m"].to_numpy(), self.days
-        rows.insert(1, "to_go_m", np.maximum(self.course.distance_m - at_m, 0))
-        kinds = {"slow_s": days.slow, "expected_s": days.expected, "fast_s": days.fast}
-        return rows.assign(**{name: day.first_at(at_m) for name, day in kinds.items()})
-
-    def _fixed(self, section: Section) -> list[Spell]:
-        return [(self.fixed[number].road.from_s, self.fixed[number].road.until_s) for number in section.fixed]
-
-    def _section_at(self, at_m: float) -> int:
-        """A junction at the very end of one section is the start of the next."""
-        return self._starts[max(bisect(self._starts, (at_m + 1, len(self.sections))) - 1, 0)][1]
-
-    @cached_property
-    def _starts(self) -> list[tuple[float, int]]:
-        return sorted((from_m, at) for at, one in enumerate(self.sections) for from_m, _ in one.passes_m)
-
-    def _town(self, at_m: float) -> str:
-        roadmap, position = self.course.surroundings.roadmap, self.course.whole_road.position(at_m)
-        town = roadmap and roadmap.prepared.gazetteer.nearest(*position, _TOWN_M, SETTLEMENTS)
-        return town.name if town else ""
-
-
-def _shut(spells: list[Spell]) -> dict[str, Any]:
-    return {"closes_s": spells[0][0], "reopens_s": spells[-1][1], "hours_s": [*map(list, spells)]}
-
-
-def _line(distance_m: float, kind: str, text: str, **more: Any) -> dict[str, Any]:
-    return {"distance_m": distance_m, "kind": kind, "text": text, **_BLANK, **more}
-
-
-def _on_the_way(course: Course, under: Footprint | None) -> Iterator[dict[str, Any]]:
-    for mark in landmarks(course):
-        if mark.name or not under:
-            yield _line(mark.distance_m, "landmark", mark.name)
-    for from_m, to_m, kind in course.route.road.rough_sectors():
-        yield _line(from_m, "hazard", f"{kind.word.capitalize()}, {length(to_m - from_m)}")
-    for one in course.diversions:
-        yield _line(max(one.start_m, 0), "detour", "Detour starts")
-        yield _line(one.end_m, "detour", "Detour ends")
-    if under and (roadmap := course.surroundings.roadmap):
-        for from_m, to_m, _ in stretches_of("tunnel", roadmap.network, under):
-            if to_m - from_m > _LEAST_LISTED_M:
-                yield _line(from_m, "hazard", f"Tunnel, {length(to_m - from_m)}")
-        for left_m, back_m in zip(under.to_m[:-1], under.from_m[1:], strict=True):
-            if back_m - left_m > _LEAST_LISTED_M:
-                yield _line(
-                    left_m, "hazard", f"Off the map for {length(back_m - left_m)}: check its junctions"
-                )
-
-
-def _at_junctions(posts: Sequence[Post]) -> Iterator[dict[str, Any]]:
-    """A post's marshals are counted on its first pass, so that the column adds up to the people needed."""
-    number = 0
-    for post in posts:
-        number += bool(post.marshals)
-        told = {"post": number if post.marshals else None, "main_road": post.main_road, "duty": post.duty}
-        for lap, one in enumerate(post.junctions):
-            kind, marshals = "turn" if one.turns else "junction", post.marshals * (not lap)
-            yield _line(one.distance_m, kind, one.text, road=one.road, marshals=marshals, **told)
-        for lap, at_m in enumerate(() if post.junctions else post.passes_m):
-            yield _line(at_m, "hazard", post.hazards[0].text, marshals=post.marshals * (not lap), **told)

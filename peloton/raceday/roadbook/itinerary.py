@@ -1,25 +1,27 @@
-"""The places that a timetable names: landmarks, towns, roads and laps."""
+"""What lies along the way: the few places that a timetable names, and the long list of every junction."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from peloton.analysis.checkpoints import checkpoints
+from peloton.base.text import length
 from peloton.course.course import Course, Mark
 from peloton.course.laps import lap_lines_m
+from peloton.course.safety.finish import stretches_of
 from peloton.maps.directions import road_number
+from peloton.raceday.roadbook.posts import Post
 from peloton.raceday.roadbook.repeats import Samples
 from peloton.raceday.roadbook.sections import UNNAMED, Section
-
-SETTLEMENTS = ("city", "town", "village")
 
 _TOWN_M = 400.0  # from its middle
 _LEAST_ROAD_M = 1000.0
 _ALONE_M = 3000.0  # from any other line, for a round kilometre to be put in
 _TO_GO_KM = (20, 10, 5, 1)
 _MOST_LINES = 70
+_LEAST_LISTED_M = 60.0  # of a tunnel, or of course that is off the map
 
 
 class Stop(NamedTuple):
@@ -28,6 +30,19 @@ class Stop(NamedTuple):
     distance_m: float
     kind: str
     place: str
+
+
+class Line(NamedTuple):
+    """A line of the long list. `RoadBook` describes its fields, as the columns of `rows`."""
+
+    distance_m: float
+    kind: str
+    text: str
+    road: str = ""
+    post: int | None = None
+    marshals: int = 0
+    main_road: bool = False
+    duty: str = ""
 
 
 def landmarks(course: Course) -> list[Mark]:
@@ -66,6 +81,43 @@ def itinerary(samples: Samples, sections: Sequence[Section]) -> list[Stop]:
         if min(abs(mark.distance_m - stop.distance_m) for stop in stops) > _ALONE_M:
             stops.append(Stop(mark.distance_m, "distance", f"Km {mark.distance_m / 1000:g}"))
     return sorted(stops, key=lambda stop: stop.distance_m)
+
+
+def lines_on_the_way(samples: Samples) -> Iterator[Line]:
+    """The landmarks, rough roads, detours, tunnels and gaps in the map."""
+    course, under = samples.course, samples.under
+    for mark in landmarks(course):
+        if mark.name or not under:
+            yield Line(mark.distance_m, "landmark", mark.name)
+    for from_m, to_m, kind in course.route.road.rough_sectors():
+        yield Line(from_m, "hazard", f"{kind.word.capitalize()}, {length(to_m - from_m)}")
+    for one in course.diversions:
+        yield Line(max(one.start_m, 0), "detour", "Detour starts")
+        yield Line(one.end_m, "detour", "Detour ends")
+    if samples.network and under:
+        for from_m, to_m, _ in stretches_of("tunnel", samples.network, under):
+            if to_m - from_m > _LEAST_LISTED_M:
+                yield Line(from_m, "hazard", f"Tunnel, {length(to_m - from_m)}")
+        for left_m, back_m in zip(under.to_m[:-1], under.from_m[1:], strict=True):
+            if back_m - left_m > _LEAST_LISTED_M:
+                yield Line(
+                    left_m, "hazard", f"Off the map for {length(back_m - left_m)}: check its junctions"
+                )
+
+
+def lines_at_posts(posts: Sequence[Post]) -> Iterator[Line]:
+    """Every pass of every post. Its marshals count on the first, so that they add up to the people needed."""
+    numbers = count(1)
+    for post in posts:
+        number = next(numbers) if post.marshals else None
+        passes = [
+            (one.distance_m, "turn" if one.turns else "junction", one.text, one.road)
+            for one in post.junctions
+        ]
+        for lap, told in enumerate(
+            passes or [(m, "hazard", post.hazards[0].text, "") for m in post.passes_m]
+        ):
+            yield Line(*told, number, post.marshals * (not lap), post.main_road, post.duty)
 
 
 def _roads(sections: Sequence[Section]) -> Iterator[Stop]:
