@@ -21,6 +21,7 @@ FRAMES, SETTLING, SEEKS = 22, 4, 12
 SPOTS = {"flat": (0.35, 0.9993), "mountain": (0.41,)}
 SHOTS = {  # the camera, the rate and the width of the view
     **{f"{angle.value}, 1×": (angle, 1, None) for angle in Angle},
+    "motorbike at the front, 1×": (Angle.AHEAD, 1, None, "front"),  # with the second camera on the bunch
     "helicopter, 60×": (None, 60, None),
     "helicopter, 600×": (None, 600, None),
     "the whole course, 60×": (None, 60, 1e7),
@@ -35,9 +36,9 @@ def timed(viewer, frames):
     return (np.array([time.perf_counter(), time.process_time()]) - start_s) / frames
 
 
-def frame_s(viewer, share, angle, rate, width_m):
+def frame_s(viewer, share, angle, rate, width_m, subject="favourites"):
     broadcast = viewer.broadcast
-    broadcast.angle, broadcast.rate, broadcast.width_m, broadcast.subject = angle, rate, width_m, "favourites"
+    broadcast.angle, broadcast.rate, broadcast.width_m, broadcast.subject = angle, rate, width_m, subject
     broadcast.seek_distance(min(share, 1 if rate == 1 else 0.7) * broadcast.recording.course.distance_m)
     viewer.screen.compose(patient=True)
     timed(viewer, SETTLING)
@@ -67,9 +68,9 @@ def main():
             seek_s(viewer, share, angle) for share, angle in zip(random.random(SEEKS), angles, strict=False)
         ]
         window.close()
-    print(f"{'frames/s (CPU ms a frame)':26}{'plain':>11}{'sprint':>11}{'pass':>11}")
+    print(f"{'frames/s (CPU ms a frame)':28}{'plain':>11}{'sprint':>11}{'pass':>11}")
     for name, spots in frames_s.items():
-        print(f"{name:26}" + "".join(f"{1 / clock_s:6.0f} ({1000 * cpu_s:2.0f})" for clock_s, cpu_s in spots))
+        print(f"{name:28}" + "".join(f"{1 / clock_s:6.0f} ({1000 * cpu_s:2.0f})" for clock_s, cpu_s in spots))
     for name, (clock_s, cpu_s) in zip(
         ("median", "longest"), np.quantile(seeks_s, (0.5, 1), axis=0), strict=True
     ):

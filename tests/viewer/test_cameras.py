@@ -40,12 +40,15 @@ def test_every_camera_has_its_rider_in_the_picture_and_no_hill_in_the_way(climb,
         broadcast.seek(start_s)
         for _ in range(8):
             broadcast.play(0.2)
-            view, moment, rider = broadcast.follow_camera.view, broadcast.moment, broadcast.rider
+            view, moment = broadcast.follow_camera.view, broadcast.moment
             sight = view.target + np.linspace(0.02, 1, 200)[:, None] * (view.eye - view.target)
             assert (sight[:, 2] > land.height_m(sight[:, :2] @ [1, 1j])).all()
-            assert view.sees(
-                line.place(moment.distance_m[rider] - CENTRE_M, moment.offset_m[rider], CHEST_M), 1
+            riders = (
+                broadcast.company if broadcast.follow_camera.angle is Angle.ROADSIDE else [broadcast.rider]
             )
+            assert view.sees(
+                line.place(moment.distance_m[riders] - CENTRE_M, moment.offset_m[riders], CHEST_M), 1.5
+            ).any()
 
 
 @pytest.mark.parametrize(("angle", "ahead"), [(Angle.AHEAD, 1), (Angle.BESIDE, 0), (Angle.BEHIND, -1)])

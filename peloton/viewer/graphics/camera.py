@@ -37,11 +37,6 @@ class Camera:
         """The factor that turns a direction on the ground into that direction on the screen."""
         return cmath.rect(1, -self.angle_rad)
 
-    @cached_property
-    def reach_m(self) -> float:
-        """The distance from the middle of the frame to a corner."""
-        return abs(complex(self.frame.width, self.frame.height)) / 2 / self.zoom
-
     def to_screen(self, ground: Place) -> Place:
         """Find where points of the ground appear on the screen."""
         return (ground - self.focus) * (self.turn * self.zoom) + self.anchor
@@ -55,12 +50,3 @@ class Camera:
         off = screen - self.frame.centre
         beyond = np.maximum(np.abs(off.real) - self.frame.width / 2, np.abs(off.imag) - self.frame.height / 2)
         return np.asarray(np.less(beyond, margin))
-
-    def tiles(self, side_m: float, margin_m: float) -> tuple[tuple[int, int], ...]:
-        """List the squares of the ground, by column and row, that come within a margin of the frame."""
-        middle, reach = self.to_ground(self.frame.centre) / side_m, (self.reach_m + margin_m) / side_m
-        columns, rows = (np.arange(np.floor(at - reach), at + reach) for at in (middle.real, middle.imag))
-        corners = (columns[:, None] + 1j * rows).ravel()
-        centres = self.to_screen((corners + (0.5 + 0.5j)) * side_m)
-        seen = corners[self.sees(centres, (0.71 * side_m + margin_m) * self.zoom)]
-        return tuple((int(corner.real), int(corner.imag)) for corner in seen.tolist())

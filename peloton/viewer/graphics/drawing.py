@@ -1,4 +1,4 @@
-"""A list of things to draw: flat triangles, then sprites, then text. Making one needs no OpenGL.
+"""A list of things to draw: flat triangles, and then text. Making one needs no OpenGL.
 
 Points are complex numbers, x + iy, with y down the screen. Software OpenGL fills flat colour twenty times
 faster than it fills a texture, so all that is large is made of triangles.
@@ -88,7 +88,7 @@ class Button(NamedTuple):
 
 
 class Drawing:
-    """Collects shapes, sprites, text and buttons for a `Painter`.
+    """Collects shapes, text and buttons for a `Painter`.
 
     Sizes are in points, of `scale` pixels each. An `opaque` drawing is quicker: it is not blended, and each
     triangle has one colour. `words` lists the text that was written, and `plates` the panels.
@@ -149,22 +149,10 @@ class Drawing:
         corners = np.asarray(points, complex)
         self.triangles(corners[fan(len(corners))], colour)
 
-    def sprites(
-        self, centres: Points, along: ArrayLike, down: ArrayLike, cuts: ArrayLike, tints: ArrayLike
-    ) -> None:
-        """Draw parallelograms cut from the painter's sheet.
-
-        `along` and `down` are whole sides. A cut is left, top, width and height, in sheets.
-        """
-        sprites = np.empty(len(centres), SPRITE)
-        sprites["along"], sprites["down"] = np.multiply(along, self.scale), np.multiply(down, self.scale)
-        sprites["corner"] = centres * self.scale - (sprites["along"] + sprites["down"]) / 2
-        sprites["cut"], sprites["tints"] = cuts, tints
-        self._sprites.append(sprites)
-
     def image(self, centre: complex, side: complex) -> None:
-        """Draw the whole sheet as a square in its own colours. `side` is its top edge."""
-        self.sprites(np.array([centre]), side, 1j * side, (0, 0, 1, 1), _OWN_COLOURS)
+        """Draw the painter's backdrop as a square. `side` is its top edge."""
+        corner, edge = (centre - side * (0.5 + 0.5j)) * self.scale, side * self.scale
+        self._sprites.append(np.array([(corner, edge, 1j * edge, (0, 0, 1, 1), _OWN_COLOURS)], SPRITE))
 
     def text(
         self,
@@ -195,7 +183,7 @@ class Drawing:
         return self.lettering.line(text[:400], round(size * self.scale), bold).width_px / self.scale
 
     def disc(self, centre: complex, radius: float, colour: Colour) -> None:
-        """Draw a smooth dot. It takes its turn among the text, so it lies over boxes and sprites."""
+        """Draw a smooth dot. It takes its turn among the text, so it lies over boxes."""
         line = self.lettering.disc(2 * max(round(radius * self.scale), 1))
         self._write(line, centre.real * self.scale, centre.imag * self.scale, colour)
 
@@ -212,7 +200,7 @@ class Drawing:
 
     @cached_property
     def packed(self) -> tuple[bytes, bytes, bytes]:
-        """The vertices, the sprites and the text, in pixels. Nothing can be added after this."""
+        """The vertices, the image and the text, in pixels. Nothing can be added after this."""
         self._flush()
         text = [self._text_sprites()] if self._lines else []
         return _bytes(self._vertices), _bytes(self._sprites), _bytes(text)
@@ -258,8 +246,8 @@ class Picture:
 
     Layers run from the back. The drawings of a layer are painted as one, with the settings of its first.
 
-    The sprites of `backdrop` are cut from the painter's backdrop, and not from its sheet. They lie on
-    `background`. Nothing else is cleared: what the layers leave uncovered stays as it was.
+    Only `backdrop` can hold an image, which lies on `background`.
+    Nothing else is cleared: what the layers leave uncovered stays as it was.
     """
 
     size_px: tuple[int, int]

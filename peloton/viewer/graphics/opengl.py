@@ -59,11 +59,11 @@ def open_window(width: int, height: int, *, visible: bool, instead: str = _WITHO
         ) from error
 
 
-def new_painter(lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> "Painter":
+def new_painter(lettering: Lettering, backdrop: NDArray[np.uint8] | None = None) -> "Painter":
     """Make a `Painter`. Its module loads OpenGL, so it is imported only once a window is open."""
     from peloton.viewer.graphics.painter import Painter
 
-    return Painter(lettering, sheet, backdrop)
+    return Painter(lettering, backdrop)
 
 
 def is_software() -> bool:

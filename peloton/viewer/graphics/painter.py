@@ -86,7 +86,7 @@ class _Pipeline:
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
 
 
-def _texture(pixels: NDArray[np.uint8], shrinking: int, growing: int) -> Any:
+def _texture(pixels: NDArray[np.uint8], filtering: int) -> Any:
     """A grey image becomes a sheet that takes its first tint."""
     name, grey = gl.GLuint(), pixels.ndim == 2
     gl.glGenTextures(1, name)
@@ -98,15 +98,13 @@ def _texture(pixels: NDArray[np.uint8], shrinking: int, growing: int) -> Any:
         gl.GL_TEXTURE_2D, 0, inner, width, height, 0, layout, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data
     )
     for setting, value in {
-        gl.GL_TEXTURE_MIN_FILTER: shrinking,
-        gl.GL_TEXTURE_MAG_FILTER: growing,
+        gl.GL_TEXTURE_MIN_FILTER: filtering,
+        gl.GL_TEXTURE_MAG_FILTER: filtering,
         gl.GL_TEXTURE_WRAP_S: gl.GL_CLAMP_TO_EDGE,
         gl.GL_TEXTURE_WRAP_T: gl.GL_CLAMP_TO_EDGE,
         gl.GL_TEXTURE_SWIZZLE_A: gl.GL_RED if grey else gl.GL_ALPHA,
     }.items():
         gl.glTexParameteri(gl.GL_TEXTURE_2D, setting, value)
-    if shrinking == gl.GL_LINEAR_MIPMAP_NEAREST:
-        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
     return name
 
 
@@ -123,16 +121,15 @@ def _set_up(drawing: Drawing, height_px: int) -> None:
 class Painter:
     """Paints pictures with OpenGL.
 
-    `sheet` is what sprites are cut from, and `backdrop` the image behind all else.
+    `backdrop` is the image behind all else, if pictures have one.
     """
 
-    def __init__(self, lettering: Lettering, sheet: NDArray[np.uint8], backdrop: NDArray[np.uint8]) -> None:
+    def __init__(self, lettering: Lettering, backdrop: NDArray[np.uint8] | None) -> None:
         self._lettering, self._size_px = lettering, (0, 0)
         self._flat, self._shaded = (_Pipeline(kind, (2, 0), VERTEX.itemsize) for kind in (_FLAT, _SHADED))
         self._sprite = _Pipeline(_SPRITE, (2, 2, 2, 4, 0, 0, 0), SPRITE.itemsize)
-        self._letters = _texture(lettering.sheet, gl.GL_NEAREST, gl.GL_NEAREST)
-        self._sheet = _texture(sheet, gl.GL_LINEAR_MIPMAP_NEAREST, gl.GL_LINEAR)
-        self._backdrop = _texture(backdrop, gl.GL_LINEAR, gl.GL_LINEAR)
+        self._letters = _texture(lettering.sheet, gl.GL_NEAREST)
+        self._backdrop = None if backdrop is None else _texture(backdrop, gl.GL_LINEAR)
 
     def paint(self, picture: Picture) -> None:
         """Paint a picture on the surface that is bound."""
@@ -145,9 +142,8 @@ class Painter:
             self._draw_sprites(picture.backdrop.packed[1], self._backdrop)
         for layer in filter(None, picture.layers):
             _set_up(layer[0], height_px)
-            vertices, sprites, text = map(b"".join, zip(*(drawing.packed for drawing in layer), strict=True))
+            vertices, _, text = map(b"".join, zip(*(drawing.packed for drawing in layer), strict=True))
             (self._flat if layer[0].opaque else self._shaded).draw(vertices)
-            self._draw_sprites(sprites, self._sheet)
             self._draw_sprites(text, self._letters)
             if layer is picture.layers[0]:
                 gl.glFlush()  # so that the ground is being filled while the rest is sent

@@ -4,14 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from peloton.viewer.graphics.drawing import Box
 from peloton.viewer.graphics.opengl import Offscreen, Surface, is_software, new_painter
 from peloton.viewer.graphics.window import Window
 from peloton.viewer.maps.view import GroundKey, MapView
 
-_NO_SHEET = np.zeros((1, 1, 4), np.uint8)
 _RESTED = 15  # frames
 
 
@@ -64,7 +61,7 @@ class MapWindow(Window):
         super().__init__(window, view.title, view, view)
         self.view, self._painter, self._panning = (
             view,
-            new_painter(view.lettering, _NO_SHEET, view.backdrop),
+            new_painter(view.lettering, view.backdrop),
             False,
         )
         self._ground = _Ground(view, window.get_framebuffer_size())
@@ -112,5 +109,5 @@ def save_picture(view: MapView, path: Path, size_px: tuple[int, int]) -> None:
     """Write a picture of the view as it stands, with no display."""
     offscreen = Offscreen(*size_px)
     view.resize(*size_px)
-    painter = new_painter(view.lettering, _NO_SHEET, view.backdrop)
+    painter = new_painter(view.lettering, view.backdrop)
     offscreen.save(painter, [view.compose_ground(), view.compose()], path)

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from peloton.viewer import theme
 from peloton.viewer.graphics.drawing import Box, Button, Drawing, Picture, fit_frame, top_button
 from peloton.viewer.graphics.lettering import Lettering
@@ -51,7 +49,6 @@ _TURNS: tuple[tuple[Panel, ...], ...] = (
     ),
     *((draw_clock,), (), (draw_situation,), (), (draw_map_marks,), (draw_team, draw_odds), _ON_TOP, ()),
 )
-_NO_SHEET = np.zeros((1, 1, 4), np.uint8)
 _CHANGING = tuple(dict.fromkeys(panel for turn in _TURNS for panel in turn))
 
 
@@ -68,7 +65,7 @@ class ScreenPainter:
     def __init__(self, lettering: Lettering) -> None:
         from peloton.viewer.race.render.renderer import Renderer  # it loads OpenGL
 
-        self._renderer, self._painter = Renderer(), new_painter(lettering, _NO_SHEET, _NO_SHEET)
+        self._renderer, self._painter = Renderer(), new_painter(lettering)
 
     def paint(self, composition: Composition) -> None:
         """Paint one on the surface that is bound."""

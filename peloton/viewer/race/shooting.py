@@ -28,7 +28,7 @@ _LONGEST_LENS, _FROM_ABOVE = 1.25, 2.2  # what each of those adds to that, at mo
 _BARE_M = (4000.0, 15_000.0)  # a view so wide has nothing but ground in it, which can then be finer
 _FULL_FRAME = 900.0  # points; a smaller picture needs less
 _TILES_PS = 2.5  # the most tiles that the camera may cross in a second; at speed they are larger
-_NEW_TILES, _NEW_TILES_AT_A_CUT = 1, 56  # in one frame
+_NEW_TILES, _NEW_TILES_AT_A_CUT = 1, 48  # in one frame
 _RINGS_BELOW = 90.0  # the zoom, from which it is plain who is meant
 _ELLIPSES_FROM = 4.0
 _GHOST = np.full((len(Cloth), 1, 4), theme.GHOST, np.uint8).view(np.uint32)[..., 0]
@@ -78,7 +78,11 @@ class Crew:
         moment, rain = broadcast.moment, bool(broadcast.recording.weather_at(camera.along_m)["rain"])
         keenness = self._keenness(view)
         speed_mps = 0 if broadcast.paused else broadcast.pace * float(moment.speed_mps[broadcast.rider])
-        most_new = _NEW_TILES if self._cuts.get(camera) == camera.cuts else _NEW_TILES_AT_A_CUT
+        most_new = (
+            _NEW_TILES
+            if self._cuts.get(camera) == camera.cuts
+            else _NEW_TILES_AT_A_CUT * min(view.frame.width / _FULL_FRAME, 1)
+        )
         self._cuts[camera], finest_m = camera.cuts, max(FINEST_M, speed_mps / _TILES_PS)
         lasting = broadcast.stage.in_view(view, keenness, finest_m, math.inf if patient else most_new)
         seen = np.flatnonzero(moment.on_road & in_sight(view, self._bodies))

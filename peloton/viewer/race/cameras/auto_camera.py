@@ -48,7 +48,7 @@ class _Cue(NamedTuple):
 
 _CUES = {
     "attack": _Cue(3, 2, 2, 16, (_AHEAD, _AIR), True),
-    "crash": _Cue(5, 2, 6, 7, (_AIR,), True),
+    "crash": _Cue(5, 2, 6, 7, (_AIR, _ABOVE, _ABOVE), True),
     "catch": _Cue(4, 4, 18, 6, (_AIR,)),
     "split": _Cue(4, 5, 10, 15, (_AIR,)),
     "break": _Cue(4, 2, -2, 14, (_BESIDE, _AHEAD)),
@@ -179,7 +179,7 @@ class AutoCamera:
             for (from_s, to_s), (_, rate, *angles) in zip(pairwise(marks_s), _FINALE, strict=True)
             if to_s > from_s
         ]
-        joy = (_FIXED, _AHEAD, _AHEAD, _AHEAD)
+        joy = (_FIXED, *[_AHEAD] * 6)
         shots.append(Shot(line_s, min(line_s + _CELEBRATION_S, last_s), last, 1, True, angles=joy))
         opening_s = min(first_s + _OPENING_S, shots[0].start_s)
         return [Shot(first_s, opening_s, "front", 2, angles=(_AIR, _AHEAD))] * (opening_s > first_s) + shots

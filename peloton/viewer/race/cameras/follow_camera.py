@@ -19,7 +19,7 @@ CLOSEST_M = 2.5
 _DROP, _OPEN_SHARE = 0.05, 0.62  # of the frame's height: to the middle of what panels leave, and its size
 _SKY_ROOM, _SKY_ROOM_FROM_M = 2.8, (60.0, 220.0)  # a wide, low view drops its subject by so much more
 _MAP_FROM = 0.25  # of the width of the whole course
-_ZOOM_S, _RISE_S, _SINK_S = 0.25, 0.3, 2.0
+_ZOOM_S, _RISE_S, _SINK_S = 0.25, 0.7, 2.5
 _LAG_M = 1.0  # how far behind a rider's swerve the camera may be
 _LOST_M, _LOST_FROM_THE_AIR_M = 3.0, 30.0  # a subject that jumps by more is cut to
 _RUSHING_M = 2.0  # in a frame
@@ -106,7 +106,7 @@ class FollowCamera:
         jumps = (
             abs(subject.head_m - self._head_m) > reach_m or angle is not self.angle or elapsed_s == math.inf
         )
-        post_m = self._posts.after(subject.head_m) if angle is Angle.ROADSIDE else 0.0
+        post_m = self._posts.having(subject) if angle is Angle.ROADSIDE else 0.0
         hands_on, self.angle, self._post_m = post_m != self._post_m, angle, post_m
         self.cuts += elapsed_s == math.inf or (
             (jumps or hands_on) and (angle.airborne or subject.moved_m < _RUSHING_M)

@@ -28,10 +28,8 @@ _OVERHEAD = (90.0, 90.0, 1.5)
 _UPHILL, _UPHILL_FROM_M = 7.0, (8.0, 25.0)  # how much the slope of the land counts against the road
 _ASLANT_RAD, _ASLANT_FROM_M = 1.3, (0.0, 55.0)  # it looks along a mountainside, valley and all
 _LEAST_SLOPE_M, _LONGEST_STRETCH_M = 60.0, 4000.0  # over which the land and the road are judged
-_CLOSE_M = (
-    5.0,
-    130.0,
-)  # between these widths it minds what is round the riders, with this pitch and bearing:
+# Between these widths it minds what is round the riders, with a pitch and a bearing for each
+_CLOSE_M = (5.0, 85.0)
 _OVER_THE_ROOFS_DEG, _DOWN_THE_AVENUE_DEG, _AT_ECHELONS_DEG = (40.0, 122.0), (18.0, 180.0), (12.0, 180.0)
 _ECHELONS_MPS = (4.0, 7.0)  # of wind across the road
 _HAIRPIN_M, _HAIRPIN_PULL = 55.0, 10.0  # the legs of a hairpin, and how much it counts against the road
@@ -83,7 +81,10 @@ class Aircraft:
         self._lift_deg += (lift_deg - self._lift_deg) * eased(elapsed_s, _PAN_S)
 
         way = complex(*(road[-1] - road[0])[:2]) / np.ptp(stretch_m)
-        facing, slowness_s = 1j if whole else way * cmath.rect(1, math.radians(bearing_deg)), _PAN_S
+        facing, slowness_s = (
+            1j if whole else way * cmath.rect(1, math.radians(bearing_deg)),
+            _PAN_S * (1 + trees),
+        )
         if angle is Angle.HELICOPTER and not (whole or trees):
             onward = facing if elapsed_s == math.inf else cmath.rect(1, self._heading_rad)
             facing += self._toward_the_hill(complex(*target[:2]), width_m, onward) + _HAIRPIN_PULL * inward

@@ -15,7 +15,9 @@ _MOTORBIKE_VIEW_M, _ROADSIDE_VIEW_M = 7.0, 13.0
 _OFF_THE_EDGE_M = 0.1  # the furthest that the motorbike goes
 _CHANGING_SIDES_M, _CHANGING_SIDES_S = 1.5, 1.6  # when its rider is so far over
 _POST_EVERY_M, _POST_EVERY_RAD = (45.0, 120.0), 0.7  # in bends and on a straight; or after so much turning
-_PAST_A_LINE_M, _BEFORE_A_LINE_M, _HANDED_ON_M = 22.0, 130.0, 7.0
+_PAST_A_LINE_M, _BEFORE_A_LINE_M = 22.0, 130.0
+_PANS_UP_TO_M = 8.0  # before its post; it then holds still, and lets the riders stream by
+_STREAM_M = 25.0  # of a group that is at least so long, before the next post takes over
 _POST, _GANTRY = (1.0, 2.7), (0.6, 3.6)  # how far out each is, in half widths of the road, and its height
 _APPROACH_M, _OVER_THE_FIRST_M = 40.0, 0.3
 
@@ -52,9 +54,10 @@ class Posts:
         self._gantries_m = lines_m + _PAST_A_LINE_M
         self._along_m = np.sort(np.append(along_m[free & (along_m < line.length_m)], self._gantries_m))
 
-    def after(self, along_m: float) -> float:
-        """Give the distance of the post that has a rider who is here."""
-        return float(self._along_m.take(self._along_m.searchsorted(along_m - _HANDED_ON_M), mode="clip"))
+    def having(self, subject: Subject) -> float:
+        """Give the distance of the post that has a subject."""
+        last_m = subject.head_m + _PANS_UP_TO_M / 2 - _STREAM_M * (subject.spread_m > _STREAM_M)
+        return float(self._along_m.take(self._along_m.searchsorted(last_m), mode="clip"))
 
     def aim(self, post_m: float, subject: Subject) -> Aim:
         """Aim at the head of a subject from a post, which stands on the outside of any bend."""
@@ -63,5 +66,7 @@ class Posts:
         out, up_m = _GANTRY if post_m in self._gantries_m else _POST
         eye = line.place(post_m, side * out * line.half_width_m[at], up_m)
         left_m = subject.left_m / (1 + bool(subject.spread_m))
-        target = line.place(subject.head_m - CENTRE_M, left_m, CHEST_M + _OVER_THE_FIRST_M)
+        target = line.place(
+            min(subject.head_m - CENTRE_M, post_m - _PANS_UP_TO_M), left_m, CHEST_M + _OVER_THE_FIRST_M
+        )
         return Aim.between(eye, target, _ROADSIDE_VIEW_M)

@@ -29,7 +29,7 @@ def in_sight(view: Perspective, bodies: Bodies) -> NDArray[np.bool_]:
     """Tell which cyclists are in a view, and neither too far off to show nor on top of the camera."""
     chests = bodies.place.T + np.array([0, 0, CHEST_M])
     away_m = np.linalg.norm(chests - view.eye, axis=1)
-    near_m = min(_LENS_ROOM_M, 0.6 * view.distance_m)
+    near_m = min(_LENS_ROOM_M, 0.85 * view.distance_m)
     return np.asarray(view.sees(chests, 2.5) & (away_m > near_m) & (view.focal > SPECKS_GONE * away_m))
 
 

@@ -17,6 +17,7 @@ from peloton.viewer.widgets import MARGIN
 _WIDTH, _HEIGHT, _TITLE, _RIM = 264, 150, 19, 2
 _FAR_OFF_M = 220.0  # the width of a first view in which riders are too small to make out
 _OUT_OF_SIGHT_M, _RUN_IN_M = 150.0, 1000.0
+_FROM_HIGHER = 40j  # as if dragged so far: it then takes in little land, and so costs little
 _LONE_VIEW_M, _GROUP_VIEW_M = 6.0, 15.0
 
 
@@ -27,6 +28,7 @@ class Inset:
         self._broadcast, self._watched_s = broadcast, 0.0
         self.box = Box(0, 0, _WIDTH, _HEIGHT)
         self.camera = FollowCamera(broadcast.stage, self.box, drop=0)
+        self.camera.swing(_FROM_HIGHER)
         self.group: Group | None = None
         self._distance_m, self._first_cuts = broadcast.moment.distance_m, -1
 

@@ -17,7 +17,7 @@ CELLS = 12  # along a side
 
 _ROCK, _SNOW = palette("#a39b8b #f1f4f8").astype(float) * (1, 1, 1, 0)
 _ROCKY_FRAC, _SNOW_LINE_M = (0.7, 1.1), (2450.0, 2750.0)
-_FLATTENED_M = 1100.0  # a cell so wide has about half the slope of the land that it stands for
+_FLATTENED_M = 1100.0  # a cell so wide has half the slope of the land that it stands for, and is no facet
 _UNDER_ROAD_M, _CUT_UP_TO_M = 0.12, 256.0  # a coarser cell is too far off for its road to be seen
 _SPARSE = 4  # cells along a side of each plain facet
 _DAPPLE = 0.08  # how far facets differ in shade
@@ -106,6 +106,8 @@ class Ground:
         height_m = np.array([self.near_m, self.far_m])[:, knots]
         colours = np.array([self.colours, self.far_colours], np.float32).take(knots, axis=1)
         colours = self._lit(height_m, colours, stride)
+        if self.cell_m > _FLATTENED_M:
+            colours = _blended(colours, knots)
         for at, (place, name) in enumerate((("near", "colour"), ("far", "far_colour"))):
             facets[place]["ground"], facets[place]["height_m"] = self.cell_m * _KNOTS[knots], height_m[at]
             paint(facets, name, colours[at])
@@ -146,3 +148,10 @@ class Ground:
         ceiling_m = line.height_m[at] + along_m * line.grade_frac[at] - _UNDER_ROAD_M - 0.004 * self.cell_m
         inside = (np.abs(knots.real - CELLS / 2) <= CELLS / 2) & (np.abs(knots.imag - CELLS / 2) <= CELLS / 2)
         np.minimum.at(self.near_m, (knots.imag * _ROW + knots.real).astype(int)[inside], ceiling_m[inside])
+
+
+def _blended(colours: NDArray[np.float32], knots: NDArray[np.intp]) -> NDArray[np.float32]:
+    """Give the corners that meet at each knot their mean colour, as on a shaded map."""
+    totals = np.zeros((len(colours), len(_KNOTS), 4), np.float32)
+    np.add.at(totals, (slice(None), knots), colours)
+    return np.asarray(totals[:, knots] / np.bincount(knots.ravel())[knots, None], np.float32)
