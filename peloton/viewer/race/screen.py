@@ -37,16 +37,8 @@ _OVER: tuple[Panel, ...] = (
 _ON_TOP: tuple[Panel, ...] = (draw_dialog, draw_notice)
 # What is redrawn in each frame, round and round: about as often as it can be read
 _TURNS: tuple[tuple[Panel, ...], ...] = (
-    *(
-        (draw_clock,),
-        (),
-        (draw_progress, draw_bar),
-        (),
-        (draw_rider_card,),
-        (draw_commentary,),
-        (draw_standings,),
-        (),
-    ),
+    *((draw_clock,), (), (draw_progress, draw_bar), ()),
+    *((draw_rider_card,), (draw_commentary,), (draw_standings,), ()),
     *((draw_clock,), (), (draw_situation,), (), (draw_map_marks,), (draw_team, draw_odds), _ON_TOP, ()),
 )
 _CHANGING = tuple(dict.fromkeys(panel for turn in _TURNS for panel in turn))
@@ -121,17 +113,14 @@ class Screen:
     def compose(self, *, patient: bool = False) -> Composition:
         """Compose the picture of the broadcast as it stands. Unless `patient`, fine land may come later."""
         broadcast, crew, inset = self.broadcast, self._crew, self._inset
-        redrawn, hovered, view = (
-            self._refresh_panels(),
-            self.rider_at(self.pointer),
-            broadcast.follow_camera.view,
-        )
+        redrawn = self._refresh_panels()
+        hovered, view = self.rider_at(self.pointer), broadcast.follow_camera.view
         crew.prepare()
         take, placed = crew.shoot(broadcast.follow_camera, hovered, patient=patient)
         self.placed: Placed = placed
-        labels = Drawing(self.lettering, self.scale, clip=view.frame)
-        draw_weather(labels, view, broadcast.wind_mps, bool(take.air.wet), broadcast.watched_s)
-        tags = Tags(labels, broadcast, list(self._covered))
+        under, labels = (Drawing(self.lettering, self.scale, clip=view.frame) for _ in range(2))
+        draw_weather(under, view, broadcast.wind_mps, bool(take.air.wet), broadcast.watched_s)
+        tags = Tags(under, labels, broadcast, list(self._covered))
         tags.draw_route(crew.convoy)
         tags.draw_names(placed, hovered)
         tags.draw_ghost()
@@ -139,7 +128,7 @@ class Screen:
         tags.draw_notices(crew.convoy)
         tags.draw_lines()
         tags.draw_towns()
-        passes, framed = [(take, [[labels]])], Drawing(self.lettering, self.scale)
+        passes, framed = [(take, [[under, labels]])], Drawing(self.lettering, self.scale)
         if inset.group:
             inset.aim(inset.group)
             take, placed = crew.shoot(inset.camera, None, patient=patient)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, Points
 from peloton.viewer import theme
-from peloton.viewer.graphics.colours import WHITE, Colours, ramp
+from peloton.viewer.graphics.colours import WHITE, Colours
 from peloton.viewer.graphics.perspective import Perspective
 from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.cameras.follow_camera import FollowCamera
@@ -24,7 +24,7 @@ from peloton.viewer.race.scene.convoy import Convoy
 from peloton.viewer.race.scene.stage import FINEST_M
 
 _KEENNESS, _MORE_DETAIL = 1.15, 1.7  # how many sides from the eye a tile is split; and for a graphics card
-_LONGEST_LENS, _FROM_ABOVE = 1.25, 2.2  # what each of those adds to that, at most
+_LONGEST_LENS, _FROM_ABOVE = 1.25, (1.2, 3.1)  # what each of those adds to that, at most
 _BARE_M = (4000.0, 15_000.0)  # a view so wide has nothing but ground in it, which can then be finer
 _FULL_FRAME = 900.0  # points; a smaller picture needs less
 _TILES_PS = 2.5  # the most tiles that the camera may cross in a second; at speed they are larger
@@ -77,14 +77,7 @@ class Crew:
         broadcast, view = self._broadcast, camera.view
         moment, rain = broadcast.moment, bool(broadcast.recording.weather_at(camera.along_m)["rain"])
         keenness = self._keenness(view)
-        speed_mps = 0 if broadcast.paused else broadcast.pace * float(moment.speed_mps[broadcast.rider])
-        most_new = (
-            _NEW_TILES
-            if self._cuts.get(camera) == camera.cuts
-            else _NEW_TILES_AT_A_CUT * min(view.frame.width / _FULL_FRAME, 1)
-        )
-        self._cuts[camera], finest_m = camera.cuts, max(FINEST_M, speed_mps / _TILES_PS)
-        lasting = broadcast.stage.in_view(view, keenness, finest_m, math.inf if patient else most_new)
+        lasting = [*self._land(camera, keenness, patient), sky.dome(view, rain)]
         seen = np.flatnonzero(moment.on_road & in_sight(view, self._bodies))
         bodies = self._bodies.some(seen)
         ups_m = np.array([np.full(len(seen), CHEST_M), head_height_m(bodies.postures)])
@@ -92,14 +85,7 @@ class Crew:
         passing = [*self.convoy.meshes(view, moment), *self._marks(view, seen, hovered), *self._ghost(view)]
         if not self._shows_ellipses(view):
             passing += figures(view, bodies, self._detail, time_trial=broadcast.recording.time_trial)
-        take = Take(
-            view,
-            sky.air(view, rain),
-            broadcast.watched_s,
-            keenness,
-            [*lasting, sky.dome(view, rain)],
-            passing,
-        )
+        take = Take(view, sky.air(view, rain), broadcast.watched_s, keenness, lasting, passing)
         return take, Placed(seen, points, heads, view.focal / ahead_m)
 
     def _cast(self) -> None:
@@ -107,15 +93,21 @@ class Crew:
         self._riders, self._clothes = Riders(recording, stage.line), wardrobe(kits)
         self.convoy = Convoy(recording, stage, kits)
 
+    def _land(self, camera: FollowCamera, keenness: float, patient: bool) -> list[Mesh]:
+        broadcast, cut = self._broadcast, self._cuts.get(camera) != camera.cuts
+        self._cuts[camera] = camera.cuts
+        speed_mps = (
+            0 if broadcast.paused else broadcast.pace * float(broadcast.moment.speed_mps[broadcast.rider])
+        )
+        most_new = _NEW_TILES_AT_A_CUT * _share_of_a_frame(camera.view) if cut else _NEW_TILES
+        finest_m = max(FINEST_M, speed_mps / _TILES_PS)
+        return broadcast.stage.in_view(camera.view, keenness, finest_m, math.inf if patient else most_new)
+
     def _keenness(self, view: Perspective) -> float:
         """A long lens and a view from above both take in less land, and so can have it finer."""
         lens = min(max(view.distance_m / view.width_m, 1), _LONGEST_LENS)
-        from_above = 1 + (_FROM_ABOVE - 1) * math.sin(view.pitch_rad) ** 4 * (
-            1 + 1.6 * ramp(view.width_m, *_BARE_M)
-        )
-        return (
-            _KEENNESS * self._detail * lens * from_above * math.sqrt(min(view.frame.width / _FULL_FRAME, 1))
-        )
+        from_above = 1 + float(np.interp(view.width_m, _BARE_M, _FROM_ABOVE)) * math.sin(view.pitch_rad) ** 4
+        return _KEENNESS * self._detail * lens * from_above * math.sqrt(_share_of_a_frame(view))
 
     def _shows_ellipses(self, view: Perspective) -> bool:
         return self._broadcast.overlay == "sight" and view.zoom > _ELLIPSES_FROM
@@ -141,3 +133,7 @@ class Crew:
         )
         body = riding(line, along_m, left_m, speed_mps, broadcast.time_s, _GHOST)
         return figures(view, body.some(in_sight(view, body)), self._detail, shadows=False)
+
+
+def _share_of_a_frame(view: Perspective) -> float:
+    return min(view.frame.width / _FULL_FRAME, 1)

@@ -11,14 +11,14 @@ from peloton.viewer.race.scene.signs import Sign
 
 # Where the motorbike rides: ahead of its rider, to the side with more room, and the height of its lens
 _RIDES_M = {Angle.AHEAD: (6.4, 1.9, 1.55), Angle.BESIDE: (2.2, 5.2, 1.5), Angle.BEHIND: (-6.2, 1.5, 1.95)}
-_MOTORBIKE_VIEW_M, _ROADSIDE_VIEW_M = 7.0, 13.0
+_MOTORBIKE_VIEW_M, _ROADSIDE_VIEW_M = 7.0, 12.0
 _OFF_THE_EDGE_M = 0.1  # the furthest that the motorbike goes
 _CHANGING_SIDES_M, _CHANGING_SIDES_S = 1.5, 1.6  # when its rider is so far over
 _POST_EVERY_M, _POST_EVERY_RAD = (45.0, 120.0), 0.7  # in bends and on a straight; or after so much turning
 _PAST_A_LINE_M, _BEFORE_A_LINE_M = 22.0, 130.0
 _PANS_UP_TO_M = 8.0  # before its post; it then holds still, and lets the riders stream by
 _STREAM_M = 25.0  # of a group that is at least so long, before the next post takes over
-_POST, _GANTRY = (1.0, 2.7), (0.6, 3.6)  # how far out each is, in half widths of the road, and its height
+_POST, _GANTRY = (1.0, 2.7), (0.35, 3.1)  # how far out each is, in half widths of the road, and its height
 _APPROACH_M, _OVER_THE_FIRST_M = 40.0, 0.3
 
 

@@ -21,10 +21,7 @@ from peloton.viewer.widgets import MARGIN
 _NARROWEST, _WIDEST, _NAMES = 156, 216, 3
 _CROWD = 20  # in a larger group the names do not follow every change of place
 _WORTH_A_CARD = 8  # riders, in a group behind the favourites that has none of them
-_IN_THE_RACE_S, _IN_CONTENTION_S = (
-    150.0,
-    360.0,
-)  # behind the favourites: for such a group, and for one of them
+_IN_THE_RACE_S, _IN_CONTENTION_S = 150.0, 360.0  # behind the favourites: such a group, and a contender
 _IN_REACH_S = 30.0  # of the front, for a few riders between it and the favourites
 _A_CONTENDER, _THE_RACE_LEADER, _THE_FIRST_CHASERS = 25, 200, 120  # each counts as so many riders
 

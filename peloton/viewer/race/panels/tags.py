@@ -32,10 +32,13 @@ _IN_SIGHT = 3.0  # times the camera's distance: nothing further off is labelled
 
 
 class Tags:
-    """Draws the labels of one frame. They keep clear of each other, and of the boxes that are `taken`."""
+    """Draws the labels of one frame. They keep clear of each other, and of the boxes that are `taken`.
 
-    def __init__(self, drawing: Drawing, broadcast: Broadcast, taken: list[Box]) -> None:
-        self._drawing, self._broadcast, self._taken = drawing, broadcast, taken
+    Their stalks and the route go on the drawing `under` them.
+    """
+
+    def __init__(self, under: Drawing, drawing: Drawing, broadcast: Broadcast, taken: list[Box]) -> None:
+        self._under, self._drawing, self._broadcast, self._taken = under, drawing, broadcast, taken
         self._view, self._line = broadcast.follow_camera.view, broadcast.stage.line
 
     def draw_names(self, placed: Placed, hovered: int | None) -> None:
@@ -181,7 +184,7 @@ class Tags:
         )
         for first, end in runs(near):
             if end - first > 1:
-                self._drawing.line(points[first:end], width, colour)
+                self._under.line(points[first:end], width, colour)
 
     def _off_the_road(self, rider: int, head: complex, width: float) -> complex:
         """Seen from the air, a name stands beyond the far edge of the road, where it hides no rider."""
@@ -201,7 +204,7 @@ class Tags:
         """Take room for a label above a point, or above another, and draw its stalk to the first."""
         if box := free_box([(above or point) + rise for rise in _RISES], width, 20, self._taken):
             foot = complex(min(max(point.real, box.x), box.right), min(max(point.imag, box.y), box.bottom))
-            self._drawing.stroke(point, foot, 1.3, ink)
+            self._under.stroke(point, foot, 1.3, ink)
         return box
 
     def _flag(

@@ -25,7 +25,8 @@ SKINNED = np.dtype([("place", np.float32, 3), ("normal", np.float32, 3), ("colou
 SUN = np.array([-0.52, -0.53, 0.67])  # toward it: an afternoon in July
 CAST = complex(*-SUN[:2]) / SUN[2]  # the shadow of a post one metre tall
 SKYLIGHT, SUNLIGHT = (0.58, 0.62, 0.72), (0.64, 0.57, 0.42)
-PLOT_M = 150.0  # between the hedges that part one row of fields from the next
+# Fields lie in rows: so wide, turned so from the east, and swaying by so many rows in waves so long
+PLOT_M, PLOT_TURN, PLOT_SWAY, PLOT_WAVES_M = 150.0, 0.92 + 0.39j, 1.3, (900.0, 1100.0)
 
 
 class Finish(Enum):

@@ -9,6 +9,7 @@ from pyglet.graphics.shader import Shader, ShaderProgram
 from peloton.viewer.race.render.meshes import Finish, Mesh, Take
 from peloton.viewer.race.render.shaders import SHADERS
 
+_HEAVY = (Finish.SOLID, Finish.GROUND)
 _ON_THE_SURFACE = (Finish.SKY, Finish.DECAL, Finish.SHADOW)  # these hide nothing that is painted later
 
 
@@ -80,6 +81,8 @@ class Renderer:
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         for finish in Finish:
             self._paint(take, finish)
+            if finish in _HEAVY:
+                gl.glFlush()  # in software, these are then being filled while the rest is sent
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_CULL_FACE)
 

@@ -1,6 +1,15 @@
 """The programs that paint each `Finish`. In software every operation on a pixel counts."""
 
-from peloton.viewer.race.render.meshes import PLOT_M, SKYLIGHT, SUN, SUNLIGHT, Finish
+from peloton.viewer.race.render.meshes import (
+    PLOT_M,
+    PLOT_SWAY,
+    PLOT_TURN,
+    PLOT_WAVES_M,
+    SKYLIGHT,
+    SUN,
+    SUNLIGHT,
+    Finish,
+)
 
 _COMMON = f"""#version 330 core
 uniform mat4 projection;
@@ -8,7 +17,8 @@ uniform vec4 mesh;  // where its origin is from the eye, and its reach
 uniform vec4 air;  // the colour of the haze, and how much of it a metre holds
 uniform vec4 now;  // the eye's east and north, the clock, and how wet it is
 const vec3 SUN = vec3{tuple(SUN.tolist())}, SKYLIGHT = vec3{SKYLIGHT}, SUNLIGHT = vec3{SUNLIGHT};
-const float PLOT = {PLOT_M};
+const float PLOT = {PLOT_M}, SWAY = {PLOT_SWAY};
+const vec2 TURN = vec2{PLOT_TURN.real, PLOT_TURN.imag}, WAVES = vec2{PLOT_WAVES_M};
 
 float haze_at(vec3 place) {{ return 1.0 - exp2(-1.44 * air.w * length(place)); }}
 vec3 dulled(vec3 colour) {{
@@ -64,8 +74,8 @@ out vec3 plot;
 void main() {
     slide();
     gl_Position = projection * vec4(place, 1.0);
-    vec2 world = place.xy + now.xy, sway = sin(world / vec2(900.0, 1100.0));  // as `countryside.plots` has it
-    plot = vec3(mat2(0.92, 0.39, -0.39, 0.92) * world / PLOT + 1.3 * sway.yx, haze_at(place));
+    vec2 world = place.xy + now.xy, sway = sin(world / WAVES);
+    plot = vec3(mat2(TURN, -TURN.y, TURN.x) * world / PLOT + SWAY * sway.yx, haze_at(place));
     paint = vec4(dulled(colour.rgb) * (1.0 - plot.z), 30.0 * colour.a - 15.0);
 }""",
     """in vec4 paint;

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, Points
 from peloton.viewer.graphics.colours import palette
-from peloton.viewer.race.render.meshes import PLOT_M
+from peloton.viewer.race.render.meshes import PLOT_M, PLOT_SWAY, PLOT_TURN, PLOT_WAVES_M
 from peloton.viewer.race.render.shapes import things
 from peloton.viewer.race.scene import props
 from peloton.viewer.race.scene.chance import ease, noise, pick
+from peloton.viewer.race.scene.ground import Ground
 from peloton.viewer.race.scene.land import TREE_LINE_M, Land
 from peloton.viewer.race.scene.props import Things
 
@@ -21,92 +21,81 @@ ROOFS = palette("#b5573b #a84f38 #c26a45 #5d6270 #9a4a36")
 _NEEDLES = palette("#35703f #30663f #427c40 #2d5f42")
 _STONES = palette("#a39e92 #8f8b82 #b3ad9f")
 _TRIES = {2048: 260, 1024: 260, 512: 240, 256: 150, 128: 100, 64: 50}  # spots in a tile of each size
-_HOUSES_FROM_M, _HOUSE_ROOM_M, _STREET_M = 1024, 7.0, 24.0
+_HOUSES_FROM_M, _SHRUBS_FROM_M = 1024, 256  # the largest tiles that have them
+_HEDGED, _LONE, _IN_GARDENS, _BUSHY, _ROCKY = 0.3, 0.07, 0.1, 0.22, 0.6  # shares of the spots, at most
+_CLUMPS_M = (310, 60, 45)  # the spacings of hedgerows, of thickets and of screes
+_FIR_HEIGHTS_M, _FIR_SHARES = (200, 700, 1400), (0.02, 0.3, 0.95)
+_TREES_M, _STUNTED_FROM_M, _STUNTED = (8, 15), 1500.0, 0.65  # their heights, and less toward the tree line
+_ROCKS_FROM_M, _BUSH_LINE_M = (500.0, 2000.0), 2250.0
 _TREE_ROOM_M, _TREE_RISE = 8.0, 0.5  # trees keep off a road, and low near it, so that the race can be seen
-
-
-def plots(points: Points) -> Points:
-    """Give places in the pattern of fields, whose rows are parted at whole imaginary parts."""
-    sway = np.sin(points.real / 900) + 1j * np.sin(points.imag / 1100)
-    return np.asarray(points * (0.92 + 0.39j) / PLOT_M + 1.3j * sway.conj())
+_SHRUB_ROOM_M, _HOUSE_ROOM_M = 4.0, 7.0
+_STREET_M, _BUILT_ON, _FARMS, _PARISH = 24.0, 0.33, 0.002, 15  # plots, their shares, and houses to a church
 
 
 class Countryside:
-    """Scatters things over the land.
+    """Scatters things over the land. `clearance_m` says how far points are from any road."""
 
-    `clearance_m` says how far points are from any road. `built_up` says which lie in a town, if a map does.
-    """
+    def __init__(self, land: Land, clearance_m: Callable[[Points], Floats], density: float) -> None:
+        self._land, self._clearance_m, self._density = land, clearance_m, density
 
-    def __init__(
-        self,
-        land: Land,
-        clearance_m: Callable[[Points], Floats],
-        built_up: Callable[[Points], NDArray[np.bool_]] | None,
-        density: float,
-    ) -> None:
-        self._land, self._clearance_m, self._built_up, self._density = land, clearance_m, built_up, density
-
-    def scatter(self, corner: complex, side_m: float, height_m: Callable[[Points], Floats]) -> Things:
-        """Give what first appears in a square of this size."""
+    def scatter(self, ground: Ground, side_m: float) -> Things:
+        """Give what first appears on a square of the ground."""
         if side_m not in _TRIES:
             return {}
-        random = np.random.default_rng([int(side_m), int(corner.real) % 2**32, int(corner.imag) % 2**32])
-        east, north, luck, size, hue, turn = random.random((6, round(_TRIES[int(side_m)] * self._density)))
-        points, facing = corner + side_m * (east + 1j * north), np.exp(2j * np.pi * turn)
-        hedged = luck < 0.3
-        for _ in range(2):  # onto the nearest hedge
-            rows = plots(points).imag
-            points -= hedged * (rows - np.rint(rows)) * PLOT_M * (0.39 + 0.92j)
-        up_m, clear_m = height_m(points), self._clearance_m(points)
+        random = np.random.default_rng(
+            np.array([side_m, ground.corner.real, ground.corner.imag], int) % 2**32
+        )
+        houses = self._houses(ground, side_m, random) if side_m == _HOUSES_FROM_M else {}
+        return self._wild_things(ground, side_m, random) | houses
+
+    def _wild_things(self, ground: Ground, side_m: float, random: np.random.Generator) -> Things:
+        count = round(_TRIES[int(side_m)] * self._density)
+        east, north, luck, size, kind, hue, turn = random.random((7, count))
+        points = ground.corner + side_m * (east + 1j * north)
+        points = np.where(luck < _HEDGED, _on_a_hedge(_on_a_hedge(points)), points)
+        (up_m, _), clear_m = ground.heights_m(points), self._clearance_m(points)
         wood, farm, village = self._land.cover(points, up_m)
-        hedged &= (farm > 0.5) & (noise(points, 310)[0] > -0.1)
-        lone = (luck > 0.93) & (farm < 0.5) & (up_m < TREE_LINE_M)
-        tree = ((wood > 0.5) | hedged | lone | (village > 5 * luck)) & (clear_m > _TREE_ROOM_M) & (up_m != 0)
-        fir = hue * 7 % 1 < np.interp(up_m, (200, 700, 1400), (0.02, 0.3, 0.95))
-        tall_m = (8 + 7 * size) * np.interp(up_m, (1500, TREE_LINE_M), (1, 0.65))
-        tall_m = np.minimum(tall_m, _TREE_RISE * clear_m * (0.8 + 0.3 * size))
-        small = ~tree & (clear_m > 4) & (side_m <= 256) & (up_m != 0)
-        wild = small & (farm < 0.5)
-        rock = wild & (luck < 0.6 * ease(up_m, 500, 2000) * ease(noise(points, 45)[0], -0.3, 0.5))
+        hedgerow, thicket, scree = noise(points, _CLUMPS_M)
+        wild = (farm < 0.5) & ~self._land.hills.at_sea(points)
+
+        tree = (
+            (wood > 0.5) | (luck < _IN_GARDENS * village) | ((luck < _HEDGED) & (farm > 0.5) & (hedgerow > 0))
+        )
+        tree = (tree | (wild & (luck > 1 - _LONE) & (up_m < TREE_LINE_M))) & (clear_m > _TREE_ROOM_M)
+        fir = kind < np.interp(up_m, _FIR_HEIGHTS_M, _FIR_SHARES)
+        tall_m = np.minimum(_TREES_M[0] + np.ptp(_TREES_M) * size, _TREE_RISE * clear_m * (0.8 + 0.3 * size))
+        tall_m *= np.interp(up_m, (_STUNTED_FROM_M, TREE_LINE_M), (1, _STUNTED))
+        free = wild & ~tree & (clear_m > _SHRUB_ROOM_M) & (side_m <= _SHRUBS_FROM_M)
+        rock = free & (luck < _ROCKY * ease(up_m, *_ROCKS_FROM_M) * ease(scree, -0.3, 0.5))
+        bush = free & (luck > 1 - _BUSHY) & (thicket > 0) & (up_m < _BUSH_LINE_M)
         found = {
             props.FIR: (tree & fir, 1.1 * tall_m, _NEEDLES),
             props.BROADLEAF: (tree & ~fir, 0.9 * tall_m, LEAVES),
             props.ROCK: (rock, 0.4 + side_m / 90 * size**3, _STONES),
-            props.BUSH: (
-                wild & ~rock & (luck > 0.78) & (noise(points, 60)[0] > 0) & (up_m < 2250),
-                0.8 + 1.3 * size,
-                LEAVES,
-            ),
+            props.BUSH: (bush, 0.8 + 1.3 * size, LEAVES),
         }
-        scattered = {
-            prop: things(points[at], (facing * size_m)[at], pick(colours, hue[at]))
+        return {
+            prop: things(points[at], size_m[at] * np.exp(2j * np.pi * turn[at]), pick(colours, hue[at]))
             for prop, (at, size_m, colours) in found.items()
         }
-        return scattered | (
-            self._houses(corner, side_m, height_m, random) if side_m == _HOUSES_FROM_M else {}
-        )
 
-    def _houses(
-        self,
-        corner: complex,
-        side_m: float,
-        height_m: Callable[[Points], Floats],
-        random: np.random.Generator,
-    ) -> Things:
-        """Villages, on a loose grid, with a church in one of them; and the odd farm."""
+    def _houses(self, ground: Ground, side_m: float, random: np.random.Generator) -> Things:
+        """Villages on a loose grid, with a church among enough houses; and the odd farm."""
         steps = np.arange(_STREET_M / 2, side_m, _STREET_M)
-        points = (corner + steps[:, None] + 1j * steps).ravel()
-        east, north, luck, size, walls, roof = random.random((6, len(points)))
-        points += 0.45 * _STREET_M * (east + 1j * north - (0.5 + 0.5j))
-        _, farm, village = self._land.cover(points, height_m(points))
-        settled = self._built_up(points) if self._built_up else village
-        at = np.flatnonzero(luck < 0.45 * settled + 0.002 * farm)
-        at = at[self._clearance_m(points[at]) > _HOUSE_ROOM_M * (1 if self._built_up else 2.5)]
-        facing = np.exp(2j * noise(points[at], 400)[0]) * 1j ** np.rint(4 * east[at] * 13)
-        houses = things(
-            points[at], facing * (0.85 + 0.4 * size[at]), pick(WALLS, walls[at]), pick(ROOFS, roof[at])
-        )
-        church = (
-            np.arange(len(at)) == np.abs(points[at] - points[at].sum() / max(len(at), 1)).argsort()[:1].sum()
-        ) & (len(at) > 15)
-        return {props.HOUSE: houses[~church], props.CHURCH: houses[church]}
+        points = (ground.corner + steps[:, None] + 1j * steps).ravel()
+        points += 0.2 * _STREET_M * (random.uniform(-1, 1, (len(points), 2)) @ [1, 1j])
+        _, farm, village = self._land.cover(points, ground.heights_m(points)[0])
+        points = points[random.random(len(points)) < _BUILT_ON * village + _FARMS * farm]
+        points = points[self._clearance_m(points) > _HOUSE_ROOM_M]
+        size, walls, roof = random.random((3, len(points)))
+        facing = np.exp(2j * noise(points, 16 * _STREET_M)[0]) * 1j ** random.integers(4, size=len(points))
+        houses = things(points, facing * (0.85 + 0.4 * size), pick(WALLS, walls), pick(ROOFS, roof))
+        churches = int(len(houses) > _PARISH)
+        houses = houses[np.argsort(-self._clearance_m(points), kind="stable")]  # the church needs most room
+        return {props.CHURCH: houses[:churches], props.HOUSE: houses[churches:]}
+
+
+def _on_a_hedge(points: Points) -> Points:
+    """Points moved about onto the nearest of the lines between rows of fields, as the shader draws those."""
+    rows = (points * PLOT_TURN).imag / PLOT_M + PLOT_SWAY * np.sin(points.real / PLOT_WAVES_M[0])
+    return np.asarray(points - (rows - np.rint(rows)) * PLOT_M * 1j * PLOT_TURN.conjugate())

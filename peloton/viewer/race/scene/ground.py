@@ -16,8 +16,8 @@ from peloton.viewer.race.scene.land import VERGE_M, Land
 CELLS = 12  # along a side
 
 _ROCK, _SNOW = palette("#a39b8b #f1f4f8").astype(float) * (1, 1, 1, 0)
-_ROCKY_FRAC, _SNOW_LINE_M = (0.7, 1.1), (2450.0, 2750.0)
-_FLATTENED_M = 1100.0  # a cell so wide has half the slope of the land that it stands for, and is no facet
+_ROCKY_FRAC, _BARE_M, _SNOW_LINE_M = (0.7, 1.1), (1700.0, 2700.0), (2450.0, 2750.0)
+_MAP_LIKE_M, _MAP_SLOPES = (350.0, 700.0), 2.0  # cells so wide are shaded smoothly, as if so much steeper
 _UNDER_ROAD_M, _CUT_UP_TO_M = 0.12, 256.0  # a coarser cell is too far off for its road to be seen
 _SPARSE = 4  # cells along a side of each plain facet
 _DAPPLE = 0.08  # how far facets differ in shade
@@ -69,6 +69,8 @@ class Ground:
         points = corner + self.cell_m * _KNOTS
         self.near_m, clear_m = land.survey(points)
         self.colours = land.colours(points, self.near_m, clear_m, self.cell_m)
+        if self.cell_m > _MAP_LIKE_M[0]:
+            self.colours *= _hillshade(land, points, self.cell_m) ** ease(self.cell_m, *_MAP_LIKE_M)
         if len(samples) and self.cell_m <= _CUT_UP_TO_M:
             self._cut(line, samples[samples % max(int(self.cell_m / 16), 2) == 0])
         self.far_m, self.far_colours = self.near_m, self.colours
@@ -106,8 +108,6 @@ class Ground:
         height_m = np.array([self.near_m, self.far_m])[:, knots]
         colours = np.array([self.colours, self.far_colours], np.float32).take(knots, axis=1)
         colours = self._lit(height_m, colours, stride)
-        if self.cell_m > _FLATTENED_M:
-            colours = _blended(colours, knots)
         for at, (place, name) in enumerate((("near", "colour"), ("far", "far_colour"))):
             facets[place]["ground"], facets[place]["height_m"] = self.cell_m * _KNOTS[knots], height_m[at]
             paint(facets, name, colours[at])
@@ -122,16 +122,15 @@ class Ground:
         first, second = np.moveaxis(np.diff(height_m), -1, 0) / (stride * self.cell_m)
         number = np.arange(first.shape[1])
         slope = np.where(number % 2, -second + 1j * (first + second), first + 1j * second)
+        faceted = 1 - ease(self.cell_m * np.array([[1], [2]]), *_MAP_LIKE_M)
         steep_frac, up_m = np.abs(slope), height_m[..., 0]
-        rocky = ease(steep_frac + 0.6 * ease(up_m, 1700, 2700), *_ROCKY_FRAC)
-        snowy = ease(up_m - 350 * steep_frac - 250 * slope.imag, *_SNOW_LINE_M) * ease(
-            self.cell_m, _FLATTENED_M, 400
-        )
-        slope *= 1 + self.cell_m / _FLATTENED_M
+        rocky = faceted * ease(steep_frac + 0.6 * ease(up_m, *_BARE_M), *_ROCKY_FRAC)
+        snowy = faceted * ease(up_m - 350 * steep_frac - 250 * slope.imag, *_SNOW_LINE_M)
+        slope *= faceted
         up, bare = 1 / np.sqrt(1 + np.abs(slope) ** 2), rocky + snowy - rocky * snowy
         light = daylight(-slope * up, up, bounce=0)
         light[..., 3] = ease(steep_frac, 0.4, 0.25)
-        light[0, :, :3] *= 1 + _DAPPLE * (1 + 2 * rocky[0, :, None]) * (
+        light[0, :, :3] *= 1 + _DAPPLE * (faceted[0] + 2 * rocky[0, :, None]) * (
             chances(number, int(abs(self.corner)) % 999, 1).T - 0.5
         )
         cover = (bare - snowy)[..., None] * _ROCK + snowy[..., None] * _SNOW
@@ -150,8 +149,9 @@ class Ground:
         np.minimum.at(self.near_m, (knots.imag * _ROW + knots.real).astype(int)[inside], ceiling_m[inside])
 
 
-def _blended(colours: NDArray[np.float32], knots: NDArray[np.intp]) -> NDArray[np.float32]:
-    """Give the corners that meet at each knot their mean colour, as on a shaded map."""
-    totals = np.zeros((len(colours), len(_KNOTS), 4), np.float32)
-    np.add.at(totals, (slice(None), knots), colours)
-    return np.asarray(totals[:, knots] / np.bincount(knots.ravel())[knots, None], np.float32)
+def _hillshade(land: Land, points: Points, cell_m: float) -> Floats:
+    """The light on the hills at points, over that on level ground."""
+    compass = np.array([1, 1j, -1, -1j])
+    slope = _MAP_SLOPES * land.hills.height_m(points[:, None] + cell_m / 2 * compass) @ compass / cell_m
+    up = 1 / np.sqrt(1 + np.abs(slope) ** 2)
+    return daylight(-slope * up, up, bounce=0) / daylight(np.zeros(1), np.ones(1))

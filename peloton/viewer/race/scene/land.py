@@ -1,8 +1,10 @@
 """The height of the ground round a course, and what is on it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from peloton.base.arrays import Floats, Points
@@ -26,8 +28,8 @@ _FARMED_UP_TO_M, _VILLAGES_FROM = (1500.0, 1100.0), (0.68, 0.8)
 _TOWN_M, _HIGHEST_TOWN_M = (450.0, 300.0), 1300.0  # round the start, the finish and each sprint
 _BLURRED_M, _USUAL_WOOD = (150.0, 600.0), 0.35
 _WOODS_OFF_M, _FIELDS_OFF_M = (3.0, 14.0), (0.0, 11.0)  # from the road
-_GRASS_HEIGHTS_M, _DRY_PATCHES_M = (0, 600, 1300, 1900, 2400, 2900), (23, 140)
-_GRASS = palette("#7fa548 #78a247 #769f48 #8aa150 #9d9a64 #9b9486").astype(float)
+_GRASS_HEIGHTS_M, _DRY_PATCHES_M = (0, 600, 1300, 1900, 2400, 2800, 3200), (23, 140)
+_GRASS = palette("#7fa548 #78a247 #769f48 #8aa150 #9d9a64 #9b9486 #e4e8ee").astype(float)
 _DRY, _WOOD_FLOOR, _SEA = palette("#a9ad5c #39643a #3f7fa8").astype(float)
 
 
@@ -43,11 +45,18 @@ class Land:
     """The ground round a course. It meets the road, and goes on without end.
 
     `hills` are its large shapes, and noise adds the knolls. What then lies between it and the road is made
-    up at pins along the road, and fades with the distance from them.
+    up at pins along the road, and fades with the distance from them. `built_up` says which points are in a
+    town, if a map does.
     """
 
-    def __init__(self, course: Course, line: Centreline) -> None:
-        self._line, self.hills = line, Hills(course, line)
+    def __init__(
+        self,
+        course: Course,
+        line: Centreline,
+        hills: Hills,
+        built_up: Callable[[Points], NDArray[np.bool_]] | None,
+    ) -> None:
+        self._line, self.hills, self._built_up = line, hills, built_up
         self._knolls_m = np.multiply(_KNOLL_HEIGHTS_M, _REAL_KNOLLS if self.hills.real else 1.0)
         towns, up_m, _ = line.at([0, course.distance_m - 200, *(mark.distance_m for mark in course.sprints)])
         self._towns = np.unique(towns[up_m < _HIGHEST_TOWN_M].round(-2))
@@ -75,6 +84,8 @@ class Land:
         forest, copse, settled = noise(points, _COVER_M)
         rough, ashore = np.minimum(2.5 * self.hills.roughness(points), 1), ~self.hills.at_sea(points)
         town = ease(np.abs(points[..., None] - self._towns).min(axis=-1, initial=np.inf), *_TOWN_M)
+        if self._built_up:
+            town, settled = self._built_up(points).astype(float), 0 * settled
         wooded = 0.7 * forest + 0.45 * copse + 0.3 * rough + np.interp(height_m, _WOODED_HEIGHTS_M, _WOODED)
         wood = ease(wooded - town, -0.08, 0.08)
         tame = (1 - wood) * ease(height_m + 700 * rough, *_FARMED_UP_TO_M)

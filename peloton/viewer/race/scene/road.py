@@ -14,9 +14,8 @@ PAVING = palette("#74767b #857d72 #c2ae88")  # by `Surface`
 BLOCK = 16  # samples. A block of road is drawn by the tile that its middle lies in
 
 _SHOULDER_M, _PAVEMENT = 0.4, palette("#a9a69e")
-_BANK = np.array(
-    [(_SHOULDER_M - 0.05, -0.02), (VERGE_M, -0.07), (VERGE_M + 2.5, -6.0)]
-)  # out, and up at least
+# The rails of a verge: how far out from the edge, and how far up at the least
+_BANK = np.array([(_SHOULDER_M - 0.05, -0.02), (VERGE_M, -0.07), (VERGE_M + 2.5, -6.0)])
 _SUNK_M = 0.35  # of the foot of the bank into the land
 _BANK_SHADES = np.array([1, 1, 0.72])
 _STRAY = 0.004  # of a cell: how far a straight piece may be from the bend that it stands for

@@ -11,10 +11,7 @@ from peloton.viewer.race.scene.land import Land
 from peloton.viewer.race.scene.tile import OVERHANG_M, Tile
 
 _BEARINGS, _AWAY_M = 21, np.geomspace(25, 6000, 13)
-_DOUBT_FRAC, _DOUBT_M = (
-    0.025,
-    2.0,
-)  # by which a hill is taken to be lower, since it is tried only here and there
+_DOUBT_FRAC, _DOUBT_M = 0.025, 2.0  # a hill is taken to be so much lower, as it is tried only in places
 _STEEPEST_RAD = 0.36  # a camera that looks down more than this sees too little land to gain by it
 
 
@@ -22,10 +19,10 @@ class _Skyline:
     """For each bearing in a view, how steeply the land rises to its skyline within each distance."""
 
     def __init__(self, land: Land, view: Perspective) -> None:
-        self._heading_rad, self._half_rad = (
-            view.heading_rad,
-            1.15 * math.atan(view.width_m / view.distance_m / 2),
-        )
+        self._heading_rad = view.heading_rad
+        self._half_rad = 1.15 * math.atan(
+            view.width_m / view.distance_m / 2
+        )  # the frame is wider at its foot
         self._away_m: list[float] = []
         if view.pitch_rad < _STEEPEST_RAD:
             bearings_rad = view.heading_rad + self._half_rad * np.linspace(-1, 1, _BEARINGS)

@@ -15,6 +15,7 @@ from peloton.viewer.race.render.shapes import THING
 from peloton.viewer.race.scene.centreline import Centreline
 from peloton.viewer.race.scene.countryside import Countryside
 from peloton.viewer.race.scene.ground import Ground
+from peloton.viewer.race.scene.hills import Hills
 from peloton.viewer.race.scene.land import Land
 from peloton.viewer.race.scene.props import Things
 from peloton.viewer.race.scene.roadside import Roadside
@@ -39,14 +40,13 @@ class Stage:
     def __init__(self, course: Course, wind_mps: Points, *, detailed: bool = False) -> None:
         self.line = line = Centreline(course)
         self.wind_mps = np.interp(line.distance_m, course.grid.distance_m, wind_mps)
-        self.land = Land(course, line)
-        mapped = course.surroundings.roadmap and course.route.road.located
-        self.streets = SideRoads(course, line, self.land.hills.bounds) if mapped else None
+        hills, mapped = Hills(course, line), course.surroundings.roadmap and course.route.road.located
+        self.streets = SideRoads(course, line, hills.bounds) if mapped else None
+        self.land = Land(course, line, hills, self.streets.built_up if self.streets else None)
         towns = self.streets.towns if self.streets else np.zeros(0, complex)
         self.towns = places(towns, self.land.height_m(towns))
         self.signs = Signs(course, line)
-        built_up = self.streets.built_up if self.streets else None
-        self._countryside = Countryside(self.land, self._clearance_m, built_up, _TREES**detailed)
+        self._countryside = Countryside(self.land, self._clearance_m, _TREES**detailed)
         self.roadside = Roadside(course, line, self.land, self._clearance_m, self.wind_mps, _FANS**detailed)
         self._setting = Setting(line, self.land, self.streets, _REACH**detailed)
         side_m = 2.0 ** math.ceil(math.log2(8 * abs(line.span) + _LEAST_SIDE_M))
@@ -101,7 +101,7 @@ class Stage:
         ground = Ground(self.land, self.line, corner, side_m, samples, parent.ground if parent else None)
         handed_down = [parent.things, parent.fresh] if parent else []
         fresh = [
-            self._countryside.scatter(corner, side_m, lambda points: ground.heights_m(points)[0]),
+            self._countryside.scatter(ground, side_m),
             self.roadside.line_up(samples, side_m),
             self.signs.put_up(samples, side_m),
         ]
