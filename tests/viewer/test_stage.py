@@ -112,3 +112,16 @@ def test_laps_that_a_device_drew_apart_become_one_road(tmp_path):
     stage = stage_of(Course.load(tmp_path / "laps.geojson"))
     spots = stage.line.place(1000 + np.arange(10))
     assert tops_m(triangles(stage, spots[0], 60, Finish.ROAD), spots) == pytest.approx(spots[:, 2], abs=0.1)
+
+
+def test_the_upper_leg_of_a_narrow_hairpin_does_not_roof_the_lower(tmp_path):
+    along_m = np.arange(-400, 401, 10.0)
+    ground = (400 - np.abs(along_m) + 0.07j * along_m) / M_PER_DEG
+    corners = np.column_stack([10 + ground.real, ground.imag, 900 + 0.09 * along_m]).tolist()
+    (tmp_path / "hairpin.geojson").write_text(f'{{"type": "LineString", "coordinates": {corners}}}')
+    stage = stage_of(Course.load(tmp_path / "hairpin.geojson"))
+    line = stage.line
+    apex_m = line.distance_m[np.abs(line.bend_pm).argmax()]
+    spots = line.place(apex_m + np.linspace(-40, 40, 81), 2 * np.cos(np.arange(81)))
+    drawn = triangles(stage, spots[40], 120, Finish.ROAD, Finish.GROUND, Finish.FIELDS)
+    assert tops_m(drawn, spots) == pytest.approx(spots[:, 2], abs=0.2)

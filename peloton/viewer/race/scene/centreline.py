@@ -1,5 +1,7 @@
 """The course as a smooth curve in the world, which runs on a little beyond the start and finish."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
@@ -14,6 +16,8 @@ FINE = 8  # samples to a step of the course's grid
 
 _RUN_ON_STEPS = 60
 _SAME_ROAD_M, _LAP_STEPS, _PARALLEL = 9.0, 40, 0.9  # so near, so much later, and by this cosine
+_OPENINGS, _BETWEEN_LEGS_M, _LEGS_WITHIN_RAD = 4, 4.5, 1.0
+_MERGES, _ASIDE_M, _ABOVE_M = 3, 0.4, 0.05  # a passage that is then so near to a later one is not drawn
 _MERGE_STEPS = 8  # over which one passage moves onto another
 _NEAR_M, _GUTTER_M = 45.0, 0.5
 
@@ -29,7 +33,9 @@ class Centreline:
         grid = course.grid
         whole = _run_on(_run_on(places(grid.east_m + 1j * grid.north_m, grid.height_m)[::-1])[::-1])
         coarse, height_m = whole[:, 0] + 1j * whole[:, 1], smooth(whole[:, 2], 1.0)
-        coarse, height_m, repeats = _merged(coarse, height_m)
+        coarse, height_m, repeats = _merged(
+            _opened(coarse, np.pad(grid.width_m, _RUN_ON_STEPS, "edge")), height_m
+        )
         knots, steps = np.arange(len(coarse)), np.arange(FINE * (len(coarse) - 1) + 1) / FINE
         curve, profile = CubicSpline(knots, coarse), CubicSpline(knots, height_m)
         self.length_m, self.step_m = course.distance_m, grid.step_m / FINE
@@ -101,24 +107,62 @@ def _run_on(road: Floats) -> Floats:
     return np.concatenate([road, road[-1] + step * np.arange(1, _RUN_ON_STEPS + 1)[:, None]])
 
 
+def _opened(points: Points, width_m: Floats) -> Points:
+    """A track draws a hairpin as a narrow V, whose upper leg would lie over the lower. Push them apart."""
+    for _ in range(_OPENINGS):
+        ahead = np.exp(1j * np.angle(np.gradient(points)))
+        one, other = (
+            cKDTree(pairs(points)).query_pairs(width_m.max() + _BETWEEN_LEGS_M, output_type="ndarray").T
+        )
+        heading_rad = np.unwrap(np.angle(ahead))
+        turn_rad, off = heading_rad[other] - heading_rad[one], (points[other] - points[one]) / ahead[one]
+        legs = (other - one <= _LAP_STEPS) & (np.abs(np.abs(turn_rad) - np.pi) < _LEGS_WITHIN_RAD)
+        short_m = np.maximum(width_m[one] + _BETWEEN_LEGS_M - np.sign(turn_rad) * off.imag, 0) * legs
+        push_m, side = np.zeros(len(points)), np.zeros(len(points))
+        for leg in (one, other):
+            np.maximum.at(push_m, leg, short_m / 2)
+            side[leg[legs]] = -np.sign(turn_rad[legs])
+        points = points + 1j * ahead * smooth(side * push_m, 1.0)
+    return points
+
+
+class _Later(NamedTuple):
+    """For each point of a road, the last passage that comes near it, and the moves onto that."""
+
+    met: NDArray[np.bool_]
+    parallel: NDArray[np.bool_]
+    aside_m: Points
+    rise_m: Floats
+
+    @classmethod
+    def of(cls, points: Points, height_m: Floats) -> "_Later":
+        own, along = np.arange(len(points)), np.gradient(points)
+        last, close = own.copy(), cKDTree(pairs(points)).query_pairs(_SAME_ROAD_M, output_type="ndarray")
+        np.maximum.at(last, *close[close[:, 1] - close[:, 0] > _LAP_STEPS].T)
+        last -= np.abs(points[last - 1] - points) < np.abs(points[last] - points)
+        ahead, met = np.exp(1j * np.angle(along)), last > own
+        off = (points - points[last]) / ahead[last]
+        grade_frac = np.gradient(height_m) / np.maximum(np.abs(along), 1)
+        parallel = ndimage.binary_opening(
+            met & (np.abs((ahead / ahead[last]).real) > _PARALLEL), iterations=3
+        )
+        return cls(
+            met,
+            parallel,
+            -1j * off.imag * ahead[last],
+            height_m[last] + off.real * grade_frac[last] - height_m,
+        )
+
+
 def _merged(points: Points, height_m: Floats) -> tuple[Points, Floats, NDArray[np.bool_]]:
     """Two passages of one road differ by some metres in a track, and one would bury the other's riders."""
-    own, ahead = np.arange(len(points)), np.exp(1j * np.angle(np.gradient(points)))
-    last = own.copy()
-    close = cKDTree(pairs(points)).query_pairs(_SAME_ROAD_M, output_type="ndarray")
-    np.maximum.at(last, *close[close[:, 1] - close[:, 0] > _LAP_STEPS].T)
-    met = last > own
-    parallel = met & (np.abs((ahead / ahead[last]).real) > _PARALLEL)
-    parallel = ndimage.binary_opening(parallel, iterations=3)
-    off = (points - points[last]) / ahead[last]
-    grade_frac = np.gradient(height_m) / np.maximum(np.abs(np.gradient(points)), 1)
-    rise_m = height_m[last] + off.real * grade_frac[last] - height_m
-    moved = points + _spread(-1j * off.imag * ahead[last], parallel)
-    return (
-        moved,
-        height_m + _spread(rise_m, met).real,
-        ndimage.binary_erosion(parallel, iterations=2) & ~parallel[last],
-    )
+    for _ in range(_MERGES):
+        later = _Later.of(points, height_m)
+        points = points + _spread(later.aside_m, later.parallel)
+        height_m = height_m + _spread(later.rise_m, later.met).real
+    later = _Later.of(points, height_m)
+    same = later.parallel & (np.abs(later.aside_m) < _ASIDE_M) & (np.abs(later.rise_m) < _ABOVE_M)
+    return points, height_m, ndimage.binary_erosion(same, iterations=4)
 
 
 def _spread(changes: Floats | Points, known: NDArray[np.bool_]) -> Points:

@@ -7,6 +7,7 @@ from peloton.viewer.graphics.colours import palette
 from peloton.viewer.graphics.drawing import QUAD
 from peloton.viewer.race.render.meshes import PAVED, daylight, paint, still
 from peloton.viewer.race.scene.centreline import Centreline
+from peloton.viewer.race.scene.chance import ease
 from peloton.viewer.race.scene.ground import Ground
 from peloton.viewer.race.scene.land import VERGE_M, Land
 
@@ -16,6 +17,8 @@ BLOCK = 16  # samples. A block of road is drawn by the tile that its middle lies
 _SHOULDER_M, _PAVEMENT = 0.4, palette("#a9a69e")
 # The rails of a verge: how far out from the edge, and how far up at the least
 _BANK = np.array([(_SHOULDER_M - 0.05, -0.02), (VERGE_M, -0.07), (VERGE_M + 2.5, -6.0)])
+_OVERHEAD_M = 0.1  # a verge that would be so far above another road gives way to a wall
+_WALLED_M, _STONE = (1.5, 4.0), palette("#8f887a")  # a bank so high is of stone
 _SUNK_M = 0.35  # of the foot of the bank into the land
 _BANK_SHADES = np.array([1, 1, 0.72])
 _STRAY = 0.004  # of a cell: how far a straight piece may be from the bend that it stands for
@@ -54,13 +57,21 @@ def verges(line: Centreline, land: Land, ends: NDArray[np.intp], ground: Ground)
     half_m, ahead = line.half_width_m[ends][..., None], line.ahead[ends][..., None]
     inner_m = 0.9 / np.maximum(side * line.bend_pm[ends][..., None], 1e-3)  # or it would fold over
     reach_m = np.minimum(half_m + out_m, np.maximum(inner_m, half_m))
-    points, height_m = line.points[ends][..., None] + 1j * side * ahead * reach_m, line.height_m[ends]
+    middle, height_m = line.points[ends][..., None], line.height_m[ends]
+    clear_m, other_m = line.nearest(middle + 1j * side * ahead * reach_m[..., 1:])
+    over_a_road = ((clear_m < _SHOULDER_M) & (other_m < height_m[..., None] - _OVERHEAD_M)).any(
+        axis=-1, keepdims=True
+    )
+    points = middle + 1j * side * ahead * np.where(over_a_road, reach_m[..., :1], reach_m)
     rails_m = np.broadcast_to(height_m[..., None] + up_m, points.shape).copy()
     foot_m = np.minimum(*ground.heights_m(points[..., -1])) - _SUNK_M
     rails_m[..., -1] = np.clip(foot_m, rails_m[..., -1], height_m - _SUNK_M)
     colours = land.colours(line.points[ends], height_m, np.zeros(ends.shape))[:, :, None]
     colours += land.cover(line.points[ends], height_m).village[..., None, None] * (_PAVEMENT - colours)
     colours = colours * daylight(np.zeros(1), np.ones(1)) * _BANK_SHADES[:, None]
+    colours = np.broadcast_to(colours, (*points.shape, 4)).copy()
+    walled = ease(height_m - rails_m[..., -1], *_WALLED_M)[..., None]
+    colours[..., -1, :] += walled * (_STONE - colours[..., -1, :])
     rails = still(points - ground.corner, rails_m, colours).reshape(2, len(ends), -1)
     quads = (np.arange(len(_BANK) - 1)[:, None] + np.array([0, len(_BANK), len(_BANK) + 1, 1])[QUAD]).ravel()
     return np.stack([rails[0].take(quads, axis=1), rails[1].take(quads[::-1], axis=1)])
