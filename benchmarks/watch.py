@@ -17,7 +17,7 @@ from peloton.viewer.race.team_car import TeamCar
 from peloton.viewer.race.window import RaceWindow
 
 FRAMES, SETTLING, SEEKS = 22, 4, 12
-# The shares of each course at which the bunch is filmed: on a plain and in a sprint, and on a crowded pass
+# The shares of each course at which filming ends: on a plain and in a sprint, and on a crowded pass
 SPOTS = {"flat": (0.35, 0.9993), "mountain": (0.41,)}
 SHOTS = {  # the camera, the rate and the width of the view
     **{f"{angle.value}, 1×": (angle, 1, None) for angle in Angle},
@@ -39,7 +39,8 @@ def timed(viewer, frames):
 def frame_s(viewer, share, angle, rate, width_m, subject="favourites"):
     broadcast = viewer.broadcast
     broadcast.angle, broadcast.rate, broadcast.width_m, broadcast.subject = angle, rate, width_m, subject
-    broadcast.seek_distance(min(share, 1 if rate == 1 else 0.7) * broadcast.recording.course.distance_m)
+    recording = broadcast.recording
+    broadcast.seek(recording.passing_s(share * recording.course.distance_m) - rate * (SETTLING + FRAMES) / 30)
     viewer.screen.compose(patient=True)
     timed(viewer, SETTLING)
     return timed(viewer, FRAMES)

@@ -24,7 +24,7 @@ def apart(folder, words, before=""):
 
 def test_a_saved_race_looks_as_it_did_live_and_can_be_filmed(peloton_command, tmp_path):
     assert peloton_command(f"race {RACE} --save kept.race")[0] == 0
-    view = "--at-km 1 --size 640x360"
+    view = "--camera motorbike --at-km 1 --size 640x360"
     assert apart(tmp_path, f"watch {RACE} {view} --screenshot live.png").returncode == 0
     assert (
         apart(
@@ -57,6 +57,7 @@ def test_no_display_and_no_opengl_each_say_what_to_do(tmp_path):
     ("words", "cause"),
     [
         ("watch flat --at-km 171", "--at-km must be from 0 to 170"),
+        ("watch flat --camera drone", "motorbike-beside"),
         ("watch flat --size big", "1920x1080"),
         ("watch flat --speed nan", "--speed must be"),
         ("watch flat --screenshot a.txt", "ends in"),

@@ -101,7 +101,7 @@ def _title(recording: Recording, riders: NDArray[np.intp], number: int, main: in
         return "Favourites"
     if recording.race_leader in riders:
         return "Yellow jersey"
-    if number <= main:
+    if number <= main or (size >= _GRUPPETTO_RIDERS and not large and recording.contenders[riders].any()):
         return "Chaser" if size == 1 else "Chasers"
     return "Dropped" if size < _GRUPPETTO_RIDERS else f"Group {number + 1}"
 

@@ -12,7 +12,7 @@ from peloton.viewer.race.broadcast import Broadcast
 from peloton.viewer.race.panels.parts import lower_edge
 from peloton.viewer.widgets import MARGIN, wrapped
 
-WIDTH = 440
+_WIDTH = 480
 
 _HEIGHT, _FRESH_S, _STALE_S = 76, 540.0, 1200.0
 _ACCENTS = {"attack": theme.RED, "crash": theme.RED, "summit": theme.RED, "intermediate_sprint": theme.GREEN}
@@ -28,12 +28,12 @@ def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
     recent = takewhile(lambda event: event.time_s > time_s - _STALE_S, reversed(told))
     for event in (event for event in recent if event.headline or event.time_s > time_s - _FRESH_S):
         newest = bottom == foot
-        size = 14 if newest else 12
-        lines = wrapped(drawing, event.text, size, WIDTH - 72, bold=newest)
+        size = 13 if newest else 12
+        lines = wrapped(drawing, event.text, size, _WIDTH - 72, bold=newest)
         height = (size + 4) * len(lines) + 10
         if foot - bottom + height > _HEIGHT:
             break
-        box = Box(MARGIN, bottom - height, WIDTH, height)
+        box = Box(MARGIN, bottom - height, _WIDTH, height)
         drawing.plate(box, theme.PANEL if newest else faded(theme.PANEL, 0.88))
         drawing.box(box._replace(width=3), _ACCENTS.get(event.kind, theme.YELLOW) if newest else theme.RULE)
         drawing.button(box, partial(_replay, broadcast, event))
@@ -44,7 +44,7 @@ def draw_commentary(drawing: Drawing, broadcast: Broadcast, frame: Box) -> None:
         )
         for row, line in enumerate(lines):
             ink = WHITE if newest else theme.SOFT
-            drawing.text(box.x + 62, y + (size + 4) * row, line, size, ink, bold=newest, room=WIDTH - 68)
+            drawing.text(box.x + 62, y + (size + 4) * row, line, size, ink, bold=newest, room=_WIDTH - 68)
         bottom = box.y - 2
 
 
