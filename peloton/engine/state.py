@@ -40,6 +40,7 @@ class Cell:
     long_step_limit_mps: DryAndWet  # the same for a step that passes over the cells on either side
     slowest_mps: DryAndWet  # and the least within `SLOWEST_WITHIN_M`
     headway_s: float  # room left to the wheel ahead, on top of a bicycle's length
+    shelter_frac: float  # of the usual: less on cobbles and gravel
     grade_frac: float
     edge_lane: int  # the outermost lane, either side
     edge_lane_ahead: int  # the same for the narrowest spot in sight

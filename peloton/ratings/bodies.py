@@ -19,15 +19,17 @@ _MOST_DRAG = 0.12  # what position can add to the drag of his size, or take from
 
 # What one unit of a skill adds to an ability. These were set by racing the 83 races of the backtest a dozen
 # times each, until each skill counted for the first places about as it does in real results.
-_ON_CP = {"climbing": 0.021, "punch": 0.0065, "sprinting": -0.004}
+_IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.3}
+# The logarithm of CP for his weight, at these sums of them. A sprinter loses time uphill mostly by choice.
+_ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.24, 0, 0.075, 0.135, 0.265)
 _ON_THE_FLAT = {"punch": 0.011, "time_trial": 0.0055, "cobbles": 0.0055}
-_ON_A_HILL, _IN_A_SPRINT, _IN_A_TRIAL = 0.042, 0.035, 0.024
+_ON_A_HILL, _IN_A_SPRINT, _IN_A_TRIAL = 0.036, 0.035, 0.024
 _COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a heavy man his share already
-_POSITIONING_POINTS = 7.0
-_STAR, _STAR_GAIN = 4.0, 0.5  # above this a skill counts so much more: the best win more than they place
+_POSITIONING_POINTS, _ATTACKING_POINTS = 7.0, 30.0
 _FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
 # And what one unit of doubt about it adds to the spread of each race's draw
-_CP_SD, _KICK_SD, _TRIAL_SD = 0.026, 0.09, 0.028
+_CP_SD, _KICK_SD, _TRIAL_SD = 0.7, 0.09, 0.028
+_FORM_SD = 0.55
 
 
 def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> pd.Series:
@@ -38,7 +40,7 @@ def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> p
 
 def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: str) -> pd.DataFrame:
     """Give a start list's numbers, from skills that are 0 for the middle rider, and how unsure they are."""
-    usual, skill = _middle(level), skill + _STAR_GAIN * (skill - _STAR).clip(lower=0)
+    usual = _middle(level)
 
     def mixed(gains: dict[str, float]) -> pd.Series:
         return skill[[*gains]] @ pd.Series(gains)
@@ -50,7 +52,7 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
     mass = (mass_kg + BICYCLE_KG) / (usual["mass_kg"] + BICYCLE_KG)
     size = (mass_kg / usual["mass_kg"]) ** _CDA_POWER
     uphill = mass**0.9 * size**0.1
-    legs = np.exp(mixed(_ON_CP))
+    less, legs, more = (np.exp(np.interp(mixed(_IN_THE_ENGINE) + off, _ENGINES, _LOG_POWERS)) for off in (-1, 0, 1))
     cp_w = (usual["cp_w"] * uphill * legs).clip(1.5 * mass_kg, 8 * mass_kg)
     engine = cp_w / usual["cp_w"]
     flat = np.exp(mixed(_ON_THE_FLAT))
@@ -75,7 +77,8 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
             .round(4),
             "cobbles": (50 + mixed(_COBBLES_POINTS)).clip(0, 100).round(),
             "positioning": (50 + _POSITIONING_POINTS * skill["sprinting"]).clip(0, 100).round(),
-            "cp_sd_frac": (_CP_SD * sd["climbing"]).round(3),
+            "attacking": (50 + _ATTACKING_POINTS * skill["attacking"]).clip(0, 100).round(),
+            "cp_sd_frac": (np.log(more / less) / 2 * np.hypot(_FORM_SD, _CP_SD * sd["climbing"])).round(3),
             "kick_sd_frac": (_KICK_SD * sd["sprinting"]).round(3),
             "tt_sd_frac": (_TRIAL_SD * sd["time_trial"]).round(3),
         }

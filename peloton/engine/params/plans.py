@@ -34,6 +34,7 @@ class Chances:
         0.05, 0.01, 0.3, "Of the field: they set the pace on a rise that is raced"
     )
     raced_frac: float = param(0.6, 0, 1, "From their pace toward the best rider's, on a climb that decides")
+    classic_raced_frac: float = param(1, 0, 1.5, "The same in a one-day race")
     shelter_frac: Span = param((0.76, 0.97), 0.4, 1, "Of that pace, needed on the wheels: flat, and steep")
     rough_factor: float = param(3, 0, 10, "Power that goes into cobbles takes so much more shelter away")
     reserve_frac: float = param(0.8, 0.3, 1, "Of W′, that is spent on a rise")
@@ -52,6 +53,7 @@ class Chances:
     finish_odds_factor: float = param(30, 5, 100, "1% more power at the finish raises his odds by so many %")
     legs_odds_factor: float = param(45, 5, 150, "The same for 1% more on the rises that matter")
     kick_odds_factor: float = param(5, 0, 30, "And for 1% more at the finish, on a day for the strongest")
+    raiding_climbs_frac: float = param(0.5, 0.1, 1, "With this share of climbing, only legs count in a break")
     flat_legs_stakes: float = param(0.25, 0, 1, "Power on the flat counts as a rise that matters so")
 
 
@@ -64,6 +66,8 @@ class Roles:
         12, 1, 30, "Who ride for the overall standings, or are a classic's favourites"
     )
     overall_teams: int = param(4, 1, 10, "Whose teams race for them")
+    rival_s: float = param(360, 60, 3600, "Further down, one of them is no rival, and may go in the break")
+    rivals_riders: int = param(5, 1, 30, "Unless he is among the best so many")
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
@@ -87,16 +91,23 @@ class Worth:
     race_length_steps: Span = param((21, 7), 2, 30, "The numbers of stages over which that sets in")
     classic_factor: float = param(8, 1, 30, "On the worth of a one-day race")
     tiring_frac: float = param(0.03, 0, 0.15, "More work for each stage that has been raced")
-    helpers_riders: float = param(6, 2, 10, "With fewer helpers the work grows")
-    means_factor: float = param(3, 1, 5, "As their number to this power")
+    jersey_factor: float = param(5, 1, 20, "On the worth, when any winner would take the leader's jersey too")
+    close_s: float = param(400, 60, 2000, "So far down, a rider is 1/e as likely to")
+    team_riders: Span = param((6, 8), 3, 12, "A full team has as many as most others, within these")
+    means_factor: float = param(2, 1, 5, "With fewer helpers the work grows, as their number to this power")
     appetite_sd_frac: float = param(0.6, 0.1, 1.5, "The spread of a team's appetite, as a logarithm")
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
-    hope_gain_frac: float = param(0.6, 0, 1, "And what he adds when it has every hope")
+    hope_gain_frac: float = param(0.9, 0, 1.5, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")
-    merit_gain_frac: float = param(0.8, 0, 2, "More appetite for each standard deviation that suits the road")
+    merit_gain_frac: float = param(0.5, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
+    suited_frac: float = param(0.85, 0.5, 1, "Of free riders have lower odds than one with the full appetite")
+    attacking_factor: float = param(2.3, 1, 10, "On the appetite of one who is rated 100 for attacking")
+    close_frac: float = param(0.4, 0, 1, "Of it, left to one who is so close overall that he is not let go")
+    close_to_far_s: Span = param((90, 480), 0, 3600, "What close and far mean")
     worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")
     rider_sd_frac: float = param(0.5, 0, 1.5, "The spread of that appetite, as a logarithm")
     busy_frac: float = param(0.15, 0, 1, "Of it, left to a rider whose team has work to do")
+    overall_team_frac: float = param(0.45, 0, 1, "And to one whose team races for the standings")
 
 
 class Mood:

@@ -36,7 +36,7 @@ class Clock:
 class Body:
     """How bodies differ from day to day, and what a rider will ask of his."""
 
-    form_sd_frac: float = param(0.02, 0, 0.1, "The spread of CP from day to day")
+    form_sd_frac: float = param(0.02, 0, 0.1, "The spread of CP from day to day, if his own is not given")
     bad_day_frac: float = param(0.05, 0, 0.5, "Of days that are bad")
     bad_day_loss_frac: float = param(0.05, 0, 0.3, "Of CP, lost on a bad day")
     fragility_sd_frac: float = param(0.15, 0, 0.35, "The spread of how fast riders wear")
@@ -71,6 +71,7 @@ class Road:
     verge_m: float = param(0.25, 0, 0.6, "Kept between a rider's line and the edge")
     narrowing_seen_m: float = param(150, 20, 500, "How far ahead he sees the road narrow")
     headway_s: Span = param((0.03, 0.12), 0, 0.5, "Left to the wheel ahead, on the level and downhill")
+    rough_shelter_frac: float = param(0.45, 0, 1, "Of his shelter, left where each must pick his own line")
     descent_grade_frac: float = param(0.05, 0.01, 0.15, "From this slope down a road is a full descent")
     easing_factor: float = param(6, 0, 15, "Times the gradient of a descent: the power that a leader saves")
     most_easing_frac: float = param(0.5, 0, 0.9, "And the most that he saves")

@@ -97,6 +97,8 @@ class Chase:
     free_ride_frac: float = param(0.45, 0, 1, "A team with less of the keenest's will leaves the leash to it")
     keen_factor: float = param(3, 1, 20, "One with this much will gives the chase a third man")
     split_riders: int = param(10, 3, 50, "So many who are ahead by accident are chased flat out")
+    pressing_m: float = param(70_000, 0, 200_000, "From here a classic's bunch keeps as many from coming back")
+    pressing_s: float = param(50, 0, 300, "While they are this near")
     run_in_m: Span = param(
         (70_000, 4000), 0, 200_000, "The fight for position lifts the pace over this stretch"
     )
@@ -139,6 +141,7 @@ class Climbs:
     easy_effort: float = param(0.93, 0.6, 1.2, "On a climb that decides nothing")
     decisive_frac: float = param(0.93, 0.75, 1.05, "Of the best leader's CP, on one that decides the race")
     gentle_frac: float = param(0.55, 0, 1, "Of its stakes, that sprinters' teams take away by riding gently")
+    classic_punch_factor: float = param(4, 1, 8, "On what W′ adds on a short rise that decides a one-day race")
     worth_it_s: Span = param((120, 900), 0, 3000, "With the stage gone, only a climb this long is raced")
     chasing_effort: float = param(0.08, 0, 0.3, "The most that a chase adds uphill")
     lazy_frac: float = param(0.9, 0.6, 1, "Of that pace, at the least, where nothing is at stake")
@@ -220,6 +223,8 @@ class Attacks:
     between_s: float = param(45, 10, 300, "From one move to the next")
     rest_s: float = param(150, 30, 900, "Before the same rider goes again")
     attack_s: float = param(40, 15, 120, "The length of an attack")
+    to_the_top_s: float = param(300, 0, 900, "This near the top of a rise that decides, it lasts until there")
+    hurried_frac: float = param(0.85, 0.5, 1.2, "Of the usual time, that he takes to get there")
     mark_s: float = param(55, 15, 150, "And of following one")
     able_frac: float = param(0.35, 0, 0.9, "Of W′, to follow")
     mark_frac: float = param(0.6, 0, 1, "Of a dangerous man's rivals follow at once; the rest look round")

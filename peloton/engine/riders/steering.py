@@ -193,7 +193,7 @@ def _look_round(model: Model, state: State, group: Group, rider: RiderState) -> 
     exposure = 1.0 if alone else exposure_in(params.sight, state, rider, rider.lane, yaw)
     if group.count >= params.sight.bunch_riders and rider.aim != Aim.LEAD:
         exposure = min(exposure * (1.0 - params.sight.positioning_frac * rider.positioning), 1.0)
-    rider.exposure = min(exposure, rider.most_exposure)
+    rider.exposure = min(1.0 - (1.0 - exposure) * cell.shelter_frac, rider.most_exposure)
     rider.steered_s = rider.steers_s = state.race.time_s
     if rider.aim == Aim.HOLD and joining == rider.lane and not state.race.finale:
         content = rider.lane == lane and abs(lane) <= cell.edge_lane_ahead and rider.mate == NOBODY

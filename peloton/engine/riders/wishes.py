@@ -1,7 +1,7 @@
 """A rider turns his task into a wish: a stance, a power, a place in the group, and how deep he will dig."""
 
 from peloton.base.kernel import inner_kernel
-from peloton.engine.enums import NOBODY, Stance, Status, Task
+from peloton.engine.enums import NOBODY, Priority, Stance, Status, Task
 from peloton.engine.orders import follow, is_sheltering, release
 from peloton.engine.params.declaring import along, blend, ramp
 from peloton.engine.params.tasks import Wishes
@@ -38,9 +38,8 @@ def _keep_a_leaders_place(
     windy = ramp(gale_mps(model, state, outlook), wind.nervous_mps)
     tense = max(outlook.stakes, outlook.coming_stakes, ramp(outlook.to_go_s, rules.tense_to_go_s), windy)
     quiet_frac = state.race.sprint_frac * (1.0 - max(windy, outlook.stakes, outlook.coming_stakes))
-    nearest = blend(
-        rules.tense_places, rules.sprinter_places if rider.sprinter else rules.safe_places, quiet_frac
-    )
+    nearest = rules.tense_places if rider.contender else rules.outsider_places
+    nearest = blend(nearest, rules.sprinter_places if rider.sprinter else rules.safe_places, quiet_frac)
     rider.wished_place = int(blend(rules.easy_places, nearest, tense) * (rules.least_jitter_factor + jitter))
     if rider.place > rules.far_back_factor * rider.wished_place:
         rider.move_up_frac = rules.urgent_move_up_frac
@@ -97,9 +96,13 @@ def _pull(model: Model, rider: RiderState, outlook: Outlook, turn_s: float) -> N
 
 
 @inner_kernel
-def _jump(rules: Wishes, rider: RiderState, stance: Stance, span_factor: float) -> None:
-    rider.stance, rider.pull_w = stance, rider.cp_w + rider.w_balance_j / (span_factor * rules.attack_span_s)
-    rider.surge_w, rider.exact, rider.reserve_frac = rider.peak_w, True, rules.jump_reserve_frac
+def _jump(model: Model, state: State, rider: RiderState, stance: Stance, span_factor: float) -> None:
+    """Spend W′ fast, but so that it lasts as long as the move is meant to."""
+    rules, left_s = model.params.wishes, rider.until_s - state.race.time_s
+    span_s = max(span_factor * rules.attack_span_s, left_s if rider.priority == Priority.MOVE else 0.0)
+    rider.stance, rider.pull_w = stance, rider.cp_w + rider.w_balance_j / span_s
+    rider.surge_w, rider.exact = rider.peak_w, True
+    rider.reserve_frac = along(rules.jump_reserve_frac, outlook_of(model, rider).stakes)
 
 
 @inner_kernel
@@ -200,11 +203,11 @@ def _take_up_task(model: Model, state: State, rider: RiderState, index: int, out
     elif task == Task.PACE_CLIMB or task == Task.LEAD_OUT or task == Task.SOLO:
         _pull(model, rider, outlook, 0.0)
     elif task == Task.ATTACK:
-        _jump(rules, rider, Stance.GO, 1.0)
+        _jump(model, state, rider, Stance.GO, 1.0)
     elif task == Task.MARK:
-        _jump(rules, rider, Stance.MARK, rules.mark_factor)
+        _jump(model, state, rider, Stance.MARK, rules.mark_factor)
     elif task == Task.BRIDGE and rider.effort == 0.0:
-        _jump(rules, rider, Stance.GO, rules.bridge_factor)
+        _jump(model, state, rider, Stance.GO, rules.bridge_factor)
     elif task == Task.BRIDGE:
         rider.stance = Stance.GO
     elif task == Task.SPRINT:

@@ -61,11 +61,19 @@ def follow_chance(model: Model, state: State, group: Group, index: int, rider: R
     outclassed = (attacker.strength - rider.strength) * outlook.climbing_frac > rules.outclassed_frac
     if rider.team == attacker.team or not has_a_stake(rider) or outclassed:
         return 0.0
-    if rider.for_overall:
+    if rider.for_overall and not rider.from_break:
         return rules.mark_frac if attacker.for_overall else 0.0
     danger = ramp(model.chances[outlook.leg, index] / max(group.chance, 1e-9), rules.dangerous_frac)
     mark_frac = rules.classic_mark_frac if model.day.one_day else rules.mark_frac
     return mark_frac * blend(rules.harmless_frac, 1.0, danger)
+
+
+@inner_kernel
+def attack_length_s(model: Model, rider: RiderState) -> float:
+    """Say how long an attack from here lasts. Near the top of a rise that decides, he goes on to the top."""
+    rules, outlook = model.params.attacks, outlook_of(model, rider)
+    to_the_top = is_decisive(model, outlook) and outlook.top_s < rules.to_the_top_s
+    return max(rules.attack_s, rules.hurried_frac * outlook.top_s * to_the_top)
 
 
 @inner_kernel
@@ -76,6 +84,7 @@ def launch_attack(model: Model, state: State, group: Group, index: int, for_the_
     attacker.escapee, attacker.attacked_s = True, race.time_s
     emit(state, EventKind.ATTACK, index, True, group.behind_s, group.count)
     reason = Reason.TO_MAKE_THE_BREAK if for_the_break else Reason.TO_STAY_WITH_A_RIVAL
+    mark_s = rules.mark_s if for_the_break else max(rules.mark_s, attack_length_s(model, attacker))
     for place in range(min(group.count, opening.reach_places if for_the_break else rules.from_places)):
         rider = member(state, group, place)
         if for_the_break:
@@ -83,7 +92,7 @@ def launch_attack(model: Model, state: State, group: Group, index: int, for_the_
         else:
             chance = follow_chance(model, state, group, index, rider)
         keen = _can_go(state, rider, rules.able_frac) and draw(race, rider.bib, Stream.REACTION) < chance
-        if keen and commit(race, rider, Task.MARK, reason, rules.mark_s):
+        if keen and commit(race, rider, Task.MARK, reason, mark_s):
             rider.escapee = True
             emit(state, EventKind.ATTACK, int(state.order[group.first + place]), False, 0.0, 0)
 
@@ -111,7 +120,8 @@ def _maybe_attack(
             urges += urge
             chosen = place if draw(race, rider.bib, Stream.ATTACKER) * urges < urge else chosen
     reason = Reason.TO_MAKE_THE_BREAK if for_the_break else Reason.TO_LEAVE_HIS_RIVALS_BEHIND
-    if urges > needed and commit(race, member(state, group, chosen), Task.ATTACK, reason, rules.attack_s):
+    lasts_s = rules.attack_s if for_the_break else attack_length_s(model, head)
+    if urges > needed and commit(race, member(state, group, chosen), Task.ATTACK, reason, lasts_s):
         launch_attack(model, state, group, int(state.order[group.first + chosen]), for_the_break)
 
 

@@ -24,7 +24,7 @@ def _is_elite(group: Group) -> bool:
 def commitment(model: Model, state: State, group: Group, outlook: Outlook) -> float:
     """Give the share of its flat-out pace that a group rides: the more hope, and the later, the more."""
     day, rules = model.day, model.params.breakaway
-    if not state.race.settled or (_is_elite(group) and group.contenders > 0):
+    if not state.race.settled or (group.contenders > 0 and (day.one_day or _is_elite(group))):
         return 1.0
     flat = rules.flat_frac * (1.0 + rules.eager_gain_frac * day.eagerness)
     flat = day.mood * max(flat, rules.few_frac * ramp(group.count, rules.few_riders))

@@ -47,6 +47,18 @@ def _position_effort(model: Model, state: State, bunch: Group, outlook: Outlook)
 
 
 @inner_kernel
+def _pressing_effort(model: Model, state: State, bunch: Group) -> float:
+    """In the finale of a one-day race, those who made a split ride to keep the others from coming back."""
+    rules, race, coming = model.params.chase, state.race, 0
+    if not model.day.one_day or bunch.to_go_m > rules.pressing_m:
+        return 0.0
+    for number in range(race.bunch + 1, race.groups):
+        group = state.groups[number]
+        coming += group.count if group.behind_s - bunch.behind_s < rules.pressing_s else 0
+    return rules.flat_out_effort if coming >= rules.split_riders else 0.0
+
+
+@inner_kernel
 def _echelon_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> float:
     """Teams try it in spells, more readily near the finish, while there is a large bunch to split."""
     rules, across_mps = model.params.wind, gale_mps(model, state, outlook)
@@ -62,11 +74,11 @@ def _echelon_effort(model: Model, state: State, bunch: Group, outlook: Outlook) 
 
 @inner_kernel
 def raced_stakes(model: Model, state: State, bunch: Group, outlook: Outlook) -> float:
-    """Give the stakes of a rise to this bunch. Sprinters' teams dare not drop their own men."""
+    """Give the stakes of a rise to this bunch. On a stage, sprinters' teams dare not drop their men."""
     rules = model.params.climbs
     if not stage_in_reach(model, bunch):
         return outlook.stakes * ramp(outlook.rise_s, rules.worth_it_s) * (not model.day.one_day)
-    return outlook.stakes * (1.0 - rules.gentle_frac * state.race.sprint_frac)
+    return outlook.stakes * (1.0 - rules.gentle_frac * state.race.sprint_frac * (not model.day.one_day))
 
 
 @inner_kernel
@@ -76,6 +88,7 @@ def _uphill(
     """The more a rise matters, the nearer the pace to the best leader's. No flat chase lasts up a pass."""
     rules, punch = model.params.climbs, short_rise_effort(model, outlook)
     stakes = raced_stakes(model, state, bunch, outlook)
+    punch *= blend(1.0, rules.classic_punch_factor, stakes * model.day.one_day)
     easy = rules.easy_effort * math.pow(model.day.mood, rules.mood_frac)
     steady = blend(easy, max(rules.decisive_frac * bunch.strongest, easy), stakes)
     most = blend(
@@ -92,7 +105,7 @@ def _uphill(
 def bunch_effort(model: Model, state: State, bunch: Group, outlook: Outlook) -> tuple[float, Pace]:
     """Give the effort that the bunch's teams want, and what it is for."""
     effort, pace = _control_effort(model, state, bunch, outlook)
-    for_position = _position_effort(model, state, bunch, outlook)
+    for_position = max(_position_effort(model, state, bunch, outlook), _pressing_effort(model, state, bunch))
     if for_position > effort:
         effort, pace = for_position, Pace.POSITION
     in_the_wind = _echelon_effort(model, state, bunch, outlook)

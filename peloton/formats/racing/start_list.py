@@ -67,6 +67,7 @@ _COLUMNS = (
     Column("punch", ("punch", "puncheur", "hill", "hills", "characihill", "hil"), _RATING),
     Column("cobbles", ("cobbles", "cobble", "cobblestones", "pave", "characicobble", "cob"), _RATING),
     Column("positioning", ("positioning", "placement"), _RATING),
+    Column("attacking", ("attacking", "characibaroudeur", "baroudeur", "fighter", "ftr"), _RATING),
     Column("tt_cda_m2", ("ttcda", "timetrialcda"), _AREA),
     Column("cp_sd_frac", ("cpsd",), _SHARE),
     Column("kick_sd_frac", ("kicksd",), _SHARE),
@@ -77,7 +78,6 @@ _SIGNS = (  # read, and never written: they tell the level, or the scale of the 
     Column("gc", ("gc",), _RATING),
     Column("one_day", ("oneday", "onedayraces"), _RATING),
     Column("flat", ("characiplain", "plain", "flat", "fla", "fl"), _RATING),
-    Column("attacking", ("characibaroudeur", "baroudeur", "fighter", "ftr"), _RATING),
 )
 
 

@@ -35,7 +35,7 @@ _FEW_RIDERS = 40
 _USUAL_KG = 70.0
 _BODY = ("mass_kg", "cp_w", "w_prime_j", "peak_w", "cda_m2")
 _RATINGS = ("climbing", "sprinting", "time_trial", "punch")  # these shape a body
-_SKILLS = ("cobbles", "positioning")  # and these stay ratings
+_SKILLS = ("cobbles", "positioning", "attacking")  # and these stay ratings
 _EXTRAS = (*_SKILLS, "tt_cda_m2", "cp_sd_frac", "kick_sd_frac", "tt_sd_frac")
 _WOMEN_BELOW_KG = 60.5  # a field's median: that of professional men is 68 kg, and of women 57
 _WOMENS_WORDS = {"women", "womens", "woman", "ladies", "femmes", "feminin", "feminine", "femenina", "donne"}
@@ -175,7 +175,7 @@ def foreign_scale(rows: list[StartListRow]) -> str | None:
     ratings = [rating for row in rows for key in _RATINGS if (rating := getattr(row, key)) is not None]
     if sum(rating > 100 for rating in ratings) > max(len(ratings) / 10, 1):
         return POINTS
-    of_the_game = any(row.flat or row.attacking for row in rows)
+    of_the_game = any(row.flat for row in rows)
     return GAME_RATINGS if ratings and of_the_game and 50 <= min(ratings) <= max(ratings) <= 85 else None
 
 

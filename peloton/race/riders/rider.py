@@ -79,8 +79,10 @@ class Rider:
         crr: Likewise his rolling resistance on dry asphalt.
         handling: Likewise his speed in bends, as a share of a professional's.
         cobbles, positioning: His skill on rough roads and at finding wheels, from 0 to 100.
-        cp_sd_frac, kick_sd_frac, tt_sd_frac: How unsure his CP, his W′ and peak power, and his drag in a
-            time trial are, as standard deviations. Each race draws them anew, and no team knows the draw.
+        attacking: How keen he is to be in the break, from 0 to 100.
+        cp_sd_frac, kick_sd_frac, tt_sd_frac: How much his CP, his W′ and peak power, and his drag in a time
+            trial vary, through form and through doubt, as standard deviations. Each race draws them anew,
+            and no team knows the draw.
     """
 
     bib: int
@@ -98,6 +100,7 @@ class Rider:
     handling: float | None = None
     cobbles: float | None = None
     positioning: float | None = None
+    attacking: float | None = None
     cp_sd_frac: float | None = None
     kick_sd_frac: float | None = None
     tt_sd_frac: float | None = None
@@ -118,6 +121,7 @@ class Rider:
             ("handling", 0.3, 1.2),
             ("cobbles", 0, 100),
             ("positioning", 0, 100),
+            ("attacking", 0, 100),
             ("cp_sd_frac", 0, 0.15),
             ("kick_sd_frac", 0, 0.3),
             ("tt_sd_frac", 0, 0.15),

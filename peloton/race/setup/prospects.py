@@ -28,6 +28,7 @@ class Prospects:
     chances: Floats  # of the win: a row for each leg of the road
     sprint_fracs: Floats  # for each leg, the chance that it ends in a sprint
     legs: Floats  # on the rises that matter today
+    raiding: Floats  # the logarithm of his odds, if the break wins and he is in it
     finish: Floats  # in today's last metres
     kick: Floats  # in a sprint on the flat
     climbing: Floats  # on a pass
@@ -80,7 +81,7 @@ def _weigh(scenario: Scenario) -> Prospects:
     finish = ability(along(rules.finish_s, uphill_frac), max(uphill_frac, rules.jump_frac))
     finish += fresher * (1 - uphill_frac)
     on_rises = [ability(rise.duration_s, rise.climbing_frac, rise.rough_frac) for rise in terrain.rises]
-    lost_s = [_lost_s(params, rise, able) for rise, able in zip(terrain.rises, on_rises, strict=True)]
+    lost_s = [_lost_s(params, rise, able, scenario.is_one_day) for rise, able in zip(terrain.rises, on_rises, strict=True)]
     kick = ability(rules.finish_s.start, rules.jump_frac) + fresher
     fast_men = _softmax(rules.finish_odds_factor * kick)
     recovered_s = rules.recovered_s / (rules.classic_loss_factor if scenario.is_one_day else 1.0)
@@ -89,17 +90,19 @@ def _weigh(scenario: Scenario) -> Prospects:
         to_come = [at for at, rise in enumerate(terrain.rises) if rise.top > start]
         weights = np.square([rules.flat_legs_stakes, *(terrain.rises[at].stakes for at in to_come)])
         legs = np.average([on_the_flat, *(on_rises[at] for at in to_come)], axis=0, weights=weights + 1e-9)
-        there = -sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / recovered_s
-        sprint_frac = ramp(float(fast_men @ np.exp(there)), rules.sprint_survivors_frac)
-        by_sprint = _softmax(rules.finish_odds_factor * finish + there)
+        there = np.exp(-sum((lost_s[at] for at in to_come), np.zeros(len(cp_w))) / recovered_s)
+        sprint_frac = ramp(float(fast_men @ there), rules.sprint_survivors_frac)
+        by_sprint = _among_survivors(_softmax(rules.finish_odds_factor * finish), there)
         by_legs = _softmax(rules.legs_odds_factor * legs + rules.kick_odds_factor * finish)
         share = max(sprint_frac, rules.small_sprint_frac)
         reckonings.append((share * by_sprint + (1 - share) * by_legs, sprint_frac, legs))
     chances, sprint_fracs, all_legs = map(np.array, zip(*reckonings, strict=True))
+    in_a_break = blend(on_the_flat, all_legs[0], min(terrain.climbing_share / rules.raiding_climbs_frac, 1.0))
     return Prospects(
         chances=chances,
         sprint_fracs=sprint_fracs,
         legs=all_legs[0],
+        raiding=rules.legs_odds_factor * in_a_break,
         finish=finish,
         kick=kick,
         climbing=ability(_PASS_S, 1.0),
@@ -108,16 +111,22 @@ def _weigh(scenario: Scenario) -> Prospects:
     )
 
 
-def _lost_s(params: Params, rise: Rise, able: Floats) -> Floats:
+def _lost_s(params: Params, rise: Rise, able: Floats, one_day: bool) -> Floats:
     """The time that each rider loses for good on a rise, sitting on the wheels of those who set its pace."""
     rules = params.chances
-    raced_frac = rules.raced_frac * rise.stakes**2 * rise.climbing_frac
-    pace = blend(np.quantile(able, 1 - rules.pace_setters_frac), able.max(), raced_frac)
     exposed_frac = min(rise.climbing_frac + rules.rough_factor * rise.rough_frac, 1.0)
+    raced_frac = rules.classic_raced_frac * rise.stakes if one_day else rules.raced_frac * rise.stakes**2
+    pace = blend(np.quantile(able, 1 - rules.pace_setters_frac), able.max(), raced_frac * exposed_frac)
     needed = pace + np.log(along(rules.shelter_frac, exposed_frac))
     return np.asarray(
         rise.duration_s * np.maximum(needed - able, 0) * np.sqrt(rise.lasting_frac * rise.stakes)
     )
+
+
+def _among_survivors(odds: Floats, there: Floats) -> Floats:
+    """Each rider's chance in a sprint, if he and each of his rivals is only so likely to be there for it."""
+    chances = there * odds / (odds + there @ odds - there * odds) + 1e-300
+    return np.asarray(chances / chances.sum())
 
 
 def _softmax(scores: Floats) -> Floats:

@@ -84,6 +84,7 @@ def _cells(course: Course, terrain: Terrain, params: Params) -> Table[Cell]:
         "headway_s": np.interp(
             _descending(terrain, params), (0, 1), (rules.headway_s.start, rules.headway_s.end)
         ),
+        "shelter_frac": np.where(surface == Surface.ASPHALT, 1.0, rules.rough_shelter_frac),
         "grade_frac": terrain.grade_frac,
         "edge_lane": edge_lane,
         "edge_lane_ahead": _least(edge_lane, 0, round(rules.narrowing_seen_m / grid.step_m)),

@@ -31,7 +31,7 @@ class Roles:
     sprinter: Flags
     deficit_s: Floats
     leaders: NDArray[np.intp]  # for each team, the rider whom it looks after first
-    favourites: NDArray[np.intp]  # the contenders, best first
+    favourites: NDArray[np.intp]  # for the standings or a classic, best first
     race_leader: int
 
     @property
@@ -57,8 +57,10 @@ def choose_roles(scenario: Scenario) -> Roles:
     merit = merit - (0.0 if given_s is None else given_s / rules.class_s) - _OVERRULED * (helps | roams)
     favourites = np.argsort(-merit, kind="stable")[: min(rules.overall_riders, (count + 7) // 8)]
     race_leader = int(favourites[0] if given_s is None else np.lexsort((-merit, given_s))[0])
-    contender = np.isin(np.arange(count), [*favourites, race_leader])
-    for_overall = contender & (not scenario.is_one_day)
+    favoured = np.isin(np.arange(count), [*favourites, race_leader])
+    for_overall = favoured & (not scenario.is_one_day)
+    contender = favoured if given_s is None else favoured & (given_s - given_s.min() < rules.rival_s)
+    contender[favourites[: rules.rivals_riders]] = True
 
     open_team = ~np.isin(team, team[leads])  # a team that names its leader plays no other card but a sprinter
     cards = 1 if prospects.sprint_fracs[0] > rules.sure_sprint_frac else rules.cards_riders
@@ -66,7 +68,7 @@ def choose_roles(scenario: Scenario) -> Roles:
     fastest = _ranks_in_team(prospects.kick + _OVERRULED * (1.0 * sprints - helps - for_overall), team) == 0
     fast = standardised(prospects.kick) > rules.sprinter_sd
     sprinters_day = prospects.sprint_fracs[0] > rules.sprinters_day_frac
-    chosen = leads | contender | (card & open_team & ~helps & ~roams)
+    chosen = leads | favoured | (card & open_team & ~helps & ~roams)
     # On a day for the strongest, a fast man who is chosen is ridden for his legs, and waits for no sprint.
     sprinter = sprints | (fast & fastest & ~helps & ~for_overall & (sprinters_day | ~chosen))
     captain = chosen | (sprinter & sprinters_day)

@@ -122,26 +122,23 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     body, bib = scenario.field.columns, scenario.field.columns["bib"]
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
     bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
-    form = (
-        1
-        + varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM)
-        - params.body.bad_day_loss_frac * bad_day
-    )
+    form = np.exp(varies * measured("cp_sd_frac", params.body.form_sd_frac) * normals(seed, bib, Stream.FORM))
+    form -= params.body.bad_day_loss_frac * bad_day
     if scenario.legs:
         form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
-    draws = normals(seed, bib + _DRAWS_APART * np.arange(1, 4)[:, None], Stream.FORM)
-    engine, kick, tuck = (
+    draws = normals(seed, bib + _DRAWS_APART * np.arange(1, 3)[:, None], Stream.FORM)
+    kick, tuck = (
         np.exp(varies * measured(name, 0.0) * draw)
-        for name, draw in zip(("cp_sd_frac", "kick_sd_frac", "tt_sd_frac"), draws, strict=True)
+        for name, draw in zip(("kick_sd_frac", "tt_sd_frac"), draws, strict=True)
     )
-    cp_w, w_prime_j = body["cp_w"] * engine, body["w_prime_j"] * kick
+    cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * kick
     return {
         "bib": bib,
         "body_kg": body["mass_kg"],
         "mass_kg": body["mass_kg"] + BICYCLE_KG,
         "road_cda_m2": body["cda_m2"],
         "fresh_cp_w": cp_w * form,
-        "fresh_peak_w": (cp_w + (body["peak_w"] - body["cp_w"]) * kick) * form,
+        "fresh_peak_w": (cp_w + (body["peak_w"] - cp_w) * kick) * form,
         "w_prime_j": w_prime_j,
         "w_balance_j": w_prime_j,
         "fuel_j": FUEL_JPKG * body["mass_kg"],

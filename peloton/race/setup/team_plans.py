@@ -43,7 +43,7 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     bib, size = scenario.field.columns["bib"], np.bincount(team)
     worth = np.where(roles.for_overall, rules.overall_frac, 1.0)
     stake = np.bincount(team, prospects.chances[0] * worth * roles.captain)
-    usual = _usual_appetites(scenario, prospects, size)
+    usual = _usual_appetites(scenario, prospects, roles, size)
     appetite = usual * np.exp(
         rules.appetite_sd_frac * normals(seed, bib[roles.leaders], Stream.TEAM_APPETITE)
     )
@@ -53,7 +53,8 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     if scenario.time_trial:
         keen = _trial_appetites(scenario, prospects, roles)
     else:
-        keen = _break_appetites(scenario, prospects, roles, seed, hope, busy=(will > 1) | races_overall)
+        freedom = np.select([will > 1, races_overall], [rules.busy_frac, rules.overall_team_frac], 1.0)
+        keen = _break_appetites(scenario, prospects, roles, seed, hope, freedom[team])
 
     # Helpers are used up from the least useful in the finale to the most; leaders come first, unused.
     useful = (
@@ -93,15 +94,17 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     return Plans(_day(scenario, prospects, seed, hope), riders, table(Team, len(size), teams), model)
 
 
-def _usual_appetites(scenario: Scenario, prospects: Prospects, size: NDArray[np.intp]) -> Floats:
+def _usual_appetites(scenario: Scenario, prospects: Prospects, roles: Roles, size: NDArray[np.intp]) -> Floats:
     """What a win is worth to a team of each size, over the work that it takes to bring the race together."""
     rules, (stage, stages) = scenario.params.worth, scenario.stage_and_stages
     worth = rules.classic_factor
     if not scenario.is_one_day:
         worth = blend(1.0, rules.short_race_factor, ramp(stages, rules.race_length_steps))
         worth *= math.exp(-rules.tiring_frac * (stage - _USUAL_STAGE))
+        worth *= rules.jersey_factor ** np.exp((roles.deficit_s.min() - roles.deficit_s) / rules.close_s).mean()
     work = 1 + rules.open_cost_factor * (1 - prospects.sprint_fracs[0])
-    means_frac = np.clip((size - 2) / rules.helpers_riders, 0, 1) ** rules.means_factor
+    full = np.clip(np.quantile(size, 0.75), rules.team_riders.start, rules.team_riders.end)
+    means_frac = np.clip((size - 2) / (full - 2), 0, 1) ** rules.means_factor
     return np.asarray(rules.stage_factor * worth * means_frac / work)
 
 
@@ -115,21 +118,24 @@ def _hope(scenario: Scenario, prospects: Prospects, usual_will: Floats) -> float
 
 
 def _break_appetites(
-    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, *, busy: NDArray[np.bool_]
+    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, freedom_frac: Floats
 ) -> Floats:
-    """Each rider's wish to be in the break: its hope, and his own chance in it against that in the bunch."""
-    rules, columns = scenario.params.worth, scenario.field.columns
-    suited = (hope - rules.worth_going_frac) * np.clip(standardised(prospects.legs), -2, 2.5)
-    luck = rules.rider_sd_frac * normals(seed, columns["bib"], Stream.BREAK_APPETITE)
-    keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(
-        rules.merit_gain_frac * suited + luck
-    )
-    keen *= np.where(busy[roles.team], rules.busy_frac, 1.0)
-    waits = roles.contender | (
-        roles.captain & (busy[roles.team] | roles.sprinter | (hope < rules.road_hope_frac))
-    )
-    keen = np.where(waits | (columns["role"] == "helper"), 0.0, np.minimum(keen, 1.0))
-    return np.where(columns["role"] == "free", 1.0, keen)
+    """Each rider's wish to be in the break: its hope, his own chance in it, and whether he would be let go.
+
+    `freedom_frac` is below 1 for one whose team has other work.
+    """
+    rules, field = scenario.params.worth, scenario.field
+    gain = rules.merit_gain_frac * (hope - rules.worth_going_frac)
+    usual = np.quantile(prospects.raiding, rules.suited_frac if gain > 0 else 0.5)
+    luck = rules.rider_sd_frac * normals(seed, field.columns["bib"], Stream.BREAK_APPETITE)
+    keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(gain * (prospects.raiding - usual) + luck)
+    keen *= freedom_frac * rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
+    if not scenario.is_one_day:
+        far_s = (rules.close_to_far_s.start, rules.close_to_far_s.end)
+        keen *= np.interp(roles.deficit_s - roles.deficit_s.min(), far_s, (rules.close_frac, 1.0))
+    led = roles.captain & ((freedom_frac < 1) | roles.sprinter | (hope < rules.road_hope_frac))
+    role = field.columns["role"]
+    return np.select([role == "free", roles.contender | led | (role == "helper")], [1.0, 0.0], keen.clip(max=1))
 
 
 def _trial_appetites(scenario: Scenario, prospects: Prospects, roles: Roles) -> Floats:
