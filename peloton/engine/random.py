@@ -37,6 +37,7 @@ class Stream(IntEnum):
     JERSEY = auto()
     TEAM_APPETITE = auto()
     CLIMB_OFF = auto()
+    FREE_HAND = auto()
 
 
 @inner_kernel

@@ -11,19 +11,20 @@ from peloton.engine.params.catalogue import usual_params
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.riders.invented import invent_riders
 
-_HILL_S, _SPRINT_S = 150.0, 20.0
+_HILL_S, _SPRINT_S = 150.0, 12.0
 _CDA_POWER = 0.36  # drag grows as mass to this
-_RESERVES = (0.9, 1.5)  # the least and most that punch makes of the W′ that goes with his sprint
+_LASTING_S = (17.0, 50.0)  # the least and most that W′ is, over what his peak adds to CP
 _MOST_DRAG = 0.12  # what position can add to the drag of his size, or take from it
 
 
 # What one unit of a skill adds to an ability. These were set by racing the 83 races of the backtest a dozen
 # times each, until each skill counted for the first places about as it does in real results.
-_IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.3}
+_IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.1}
 # The logarithm of CP for his weight, at these sums of them. A sprinter loses time uphill mostly by choice.
-_ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.24, 0, 0.075, 0.135, 0.265)
+_ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.25, 0, 0.078, 0.14, 0.29)
 _ON_THE_FLAT = {"punch": 0.011, "time_trial": 0.0055, "cobbles": 0.0055}
-_ON_A_HILL, _IN_A_SPRINT, _IN_A_TRIAL = 0.036, 0.035, 0.024
+_IN_A_SPRINT = {"sprinting": 0.036, "punch": 0.01, "climbing": -0.004}
+_ON_A_HILL, _IN_A_TRIAL = 0.04, 0.024
 _COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a heavy man his share already
 _POSITIONING_POINTS, _ATTACKING_POINTS = 7.0, 30.0
 _FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
@@ -58,11 +59,10 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
     flat = np.exp(mixed(_ON_THE_FLAT))
     drag = size * np.exp(np.log(engine / flat / size).clip(-_MOST_DRAG, _MOST_DRAG))
 
-    sprint_w = usual_w(_SPRINT_S) * (0.8 * drag + 0.2 * mass) * np.exp(_IN_A_SPRINT * skill["sprinting"])
+    sprint_w = usual_w(_SPRINT_S) * (0.8 * drag + 0.2 * mass) * np.exp(mixed(_IN_A_SPRINT))
     kick_w = (sprint_w / (engine / drag) ** _FRESH_POWER - cp_w).clip(lower=0.5 * cp_w)
     hill_w = usual_w(_HILL_S) * mass**0.75 * drag**0.25 * np.exp(_ON_A_HILL * skill["punch"])
-    with_kick_j = kick_w * (_SPRINT_S + lag_s)
-    w_prime_j = ((hill_w - cp_w) * (_HILL_S + lag_s)).clip(*(with_kick_j * each for each in _RESERVES))
+    w_prime_j = ((hill_w - cp_w) * (_HILL_S + lag_s)).clip(*(kick_w * (_SPRINT_S + each) for each in _LASTING_S))
     peak_w = cp_w + w_prime_j / (w_prime_j / kick_w - _SPRINT_S)
     tucked = engine * np.exp(-_IN_A_TRIAL * skill["time_trial"])
     return pd.DataFrame(

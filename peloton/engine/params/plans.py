@@ -53,7 +53,7 @@ class Chances:
     finish_odds_factor: float = param(30, 5, 100, "1% more power at the finish raises his odds by so many %")
     legs_odds_factor: float = param(45, 5, 150, "The same for 1% more on the rises that matter")
     kick_odds_factor: float = param(5, 0, 30, "And for 1% more at the finish, on a day for the strongest")
-    raiding_climbs_frac: float = param(0.5, 0.1, 1, "With this share of climbing, only legs count in a break")
+    raiding_s: Span = param((500, 1800), 0, 5000, "A climb this long decides a break, rather than the flat")
     flat_legs_stakes: float = param(0.25, 0, 1, "Power on the flat counts as a rise that matters so")
 
 
@@ -70,6 +70,8 @@ class Roles:
     rivals_riders: int = param(5, 1, 30, "Unless he is among the best so many")
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
+    second_sprinter_sd: float = param(0.9, -1, 4, "Another with a kick this good may get his own chance")
+    second_sprinter_frac: float = param(0.35, 0, 1, "In so many races")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
     sure_sprint_frac: float = param(
         0.85, 0, 1, "With a sprint this likely, a team plays only its fastest man"
@@ -90,7 +92,7 @@ class Worth:
     )
     race_length_steps: Span = param((21, 7), 2, 30, "The numbers of stages over which that sets in")
     classic_factor: float = param(8, 1, 30, "On the worth of a one-day race")
-    tiring_frac: float = param(0.03, 0, 0.15, "More work for each stage that has been raced")
+    tiring_factor: float = param(0.7, 0, 2, "That grows as the number of the stage to this")
     jersey_factor: float = param(5, 1, 20, "On the worth, when any winner would take the leader's jersey too")
     close_s: float = param(400, 60, 2000, "So far down, a rider is 1/e as likely to")
     team_riders: Span = param((6, 8), 3, 12, "A full team has as many as most others, within these")
@@ -99,15 +101,16 @@ class Worth:
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
     hope_gain_frac: float = param(0.9, 0, 1.5, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")
-    merit_gain_frac: float = param(0.5, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
+    merit_gain_frac: float = param(0.45, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
     suited_frac: float = param(0.85, 0.5, 1, "Of free riders have lower odds than one with the full appetite")
-    attacking_factor: float = param(2.3, 1, 10, "On the appetite of one who is rated 100 for attacking")
-    close_frac: float = param(0.4, 0, 1, "Of it, left to one who is so close overall that he is not let go")
+    attacking_factor: float = param(3, 1, 10, "On the appetite of one who is rated 100 for attacking")
+    leaders_hope_frac: Span = param((0.1, 0.6), 0, 1, "Over these hopes a team's leader comes to share it")
+    close_frac: float = param(0.5, 0, 1, "Of it, left to one who is so close overall that he is not let go")
     close_to_far_s: Span = param((90, 480), 0, 3600, "What close and far mean")
     worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")
     rider_sd_frac: float = param(0.5, 0, 1.5, "The spread of that appetite, as a logarithm")
     busy_frac: float = param(0.15, 0, 1, "Of it, left to a rider whose team has work to do")
-    overall_team_frac: float = param(0.45, 0, 1, "And to one whose team races for the standings")
+    overall_team_frac: float = param(0.6, 0, 1, "And to one whose team races for the standings")
 
 
 class Mood:

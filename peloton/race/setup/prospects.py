@@ -97,7 +97,7 @@ def _weigh(scenario: Scenario) -> Prospects:
         share = max(sprint_frac, rules.small_sprint_frac)
         reckonings.append((share * by_sprint + (1 - share) * by_legs, sprint_frac, legs))
     chances, sprint_fracs, all_legs = map(np.array, zip(*reckonings, strict=True))
-    in_a_break = blend(on_the_flat, all_legs[0], min(terrain.climbing_share / rules.raiding_climbs_frac, 1.0))
+    in_a_break = blend(on_the_flat, all_legs[0], ramp(terrain.longest_rise_s, rules.raiding_s))
     return Prospects(
         chances=chances,
         sprint_fracs=sprint_fracs,

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.engine.params.declaring import blend, ramp
-from peloton.engine.random import Stream, normals
+from peloton.engine.random import Stream, normals, uniforms
 from peloton.engine.records import Table, table
 from peloton.engine.state import Team
 from peloton.race.scenario import Scenario
 from peloton.race.setup.prospects import Prospects, prospects_of
-from peloton.race.setup.roles import Roles, standardised
+from peloton.race.setup.roles import Flags, Roles, standardised
 
 _USUAL_YEAR, _YEARS = 2025, (2020, 2027)  # the trend is not carried beyond the years that it was fitted to
 _USUAL_STAGE, _LONG_RACE_STAGES = 11, 15
@@ -53,8 +53,7 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     if scenario.time_trial:
         keen = _trial_appetites(scenario, prospects, roles)
     else:
-        freedom = np.select([will > 1, races_overall], [rules.busy_frac, rules.overall_team_frac], 1.0)
-        keen = _break_appetites(scenario, prospects, roles, seed, hope, freedom[team])
+        keen = _break_appetites(scenario, prospects, roles, seed, hope, (will > 1)[team], races_overall[team])
 
     # Helpers are used up from the least useful in the finale to the most; leaders come first, unused.
     useful = (
@@ -74,8 +73,9 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     riders = {
         **{
             name: getattr(roles, name)
-            for name in ("team", "captain", "for_overall", "contender", "sprinter", "deficit_s")
+            for name in ("team", "captain", "for_overall", "contender", "deficit_s")
         },
+        "sprinter": roles.sprinter | _second_sprinters(scenario, prospects, roles, seed),
         "kick": standardised(prospects.kick),
         "finish": prospects.finish,
         "worth": worth,
@@ -97,12 +97,12 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
 def _usual_appetites(scenario: Scenario, prospects: Prospects, roles: Roles, size: NDArray[np.intp]) -> Floats:
     """What a win is worth to a team of each size, over the work that it takes to bring the race together."""
     rules, (stage, stages) = scenario.params.worth, scenario.stage_and_stages
-    worth = rules.classic_factor
+    worth, open_cost = rules.classic_factor, rules.open_cost_factor
     if not scenario.is_one_day:
         worth = blend(1.0, rules.short_race_factor, ramp(stages, rules.race_length_steps))
-        worth *= math.exp(-rules.tiring_frac * (stage - _USUAL_STAGE))
+        open_cost *= (max(stage, 1) / _USUAL_STAGE) ** rules.tiring_factor if stages >= _LONG_RACE_STAGES else 1.0
         worth *= rules.jersey_factor ** np.exp((roles.deficit_s.min() - roles.deficit_s) / rules.close_s).mean()
-    work = 1 + rules.open_cost_factor * (1 - prospects.sprint_fracs[0])
+    work = 1 + open_cost * (1 - prospects.sprint_fracs[0]) ** 2
     full = np.clip(np.quantile(size, 0.75), rules.team_riders.start, rules.team_riders.end)
     means_frac = np.clip((size - 2) / (full - 2), 0, 1) ** rules.means_factor
     return np.asarray(rules.stage_factor * worth * means_frac / work)
@@ -118,24 +118,22 @@ def _hope(scenario: Scenario, prospects: Prospects, usual_will: Floats) -> float
 
 
 def _break_appetites(
-    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, freedom_frac: Floats
+    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, busy: Flags, races_overall: Flags
 ) -> Floats:
-    """Each rider's wish to be in the break: its hope, his own chance in it, and whether he would be let go.
-
-    `freedom_frac` is below 1 for one whose team has other work.
-    """
+    """Each rider's wish to be in the break: its hope, his own chance in it, and whether he would be let go."""
     rules, field = scenario.params.worth, scenario.field
     gain = rules.merit_gain_frac * (hope - rules.worth_going_frac)
     usual = np.quantile(prospects.raiding, rules.suited_frac if gain > 0 else 0.5)
     luck = rules.rider_sd_frac * normals(seed, field.columns["bib"], Stream.BREAK_APPETITE)
     keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(gain * (prospects.raiding - usual) + luck)
-    keen *= freedom_frac * rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
+    keen *= np.select([busy, races_overall], [rules.busy_frac, rules.overall_team_frac], 1.0)
+    keen *= np.where(roles.captain, ramp(hope, rules.leaders_hope_frac) * ~busy, 1.0)
+    keen *= rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
     if not scenario.is_one_day:
         far_s = (rules.close_to_far_s.start, rules.close_to_far_s.end)
         keen *= np.interp(roles.deficit_s - roles.deficit_s.min(), far_s, (rules.close_frac, 1.0))
-    led = roles.captain & ((freedom_frac < 1) | roles.sprinter | (hope < rules.road_hope_frac))
     role = field.columns["role"]
-    return np.select([role == "free", roles.contender | led | (role == "helper")], [1.0, 0.0], keen.clip(max=1))
+    return np.select([role == "free", roles.contender | (role == "helper")], [1.0, 0.0], keen.clip(max=1))
 
 
 def _trial_appetites(scenario: Scenario, prospects: Prospects, roles: Roles) -> Floats:
@@ -143,6 +141,14 @@ def _trial_appetites(scenario: Scenario, prospects: Prospects, roles: Roles) -> 
     span = scenario.params.trials.hope_frac
     hopeful = np.interp(prospects.trial - prospects.trial.max(), (span.start, span.end), (0, 1))
     return np.asarray(np.maximum(hopeful, roles.for_overall | (scenario.field.columns["role"] == "leader")))
+
+
+def _second_sprinters(scenario: Scenario, prospects: Prospects, roles: Roles, seed: int) -> Flags:
+    """The fast men who are not their team's first choice, and yet sprint for themselves today."""
+    rules, columns = scenario.params.roles, scenario.field.columns
+    fast = (standardised(prospects.kick) > rules.second_sprinter_sd) & ~roles.for_overall
+    free_hand = uniforms(seed, columns["bib"], Stream.FREE_HAND) < rules.second_sprinter_frac
+    return np.asarray(fast & free_hand & (columns["role"] != "helper"))
 
 
 def _points_hunters(scenario: Scenario, prospects: Prospects, roles: Roles) -> NDArray[np.bool_]:
