@@ -10,6 +10,7 @@ import pandas as pd
 from peloton.engine.params.catalogue import usual_params
 from peloton.physics.power import BICYCLE_KG
 from peloton.race.riders.invented import invent_riders
+from peloton.race.riders.rider import TRIAL_MASS_FRAC
 
 _HILL_S, _SPRINT_S = 150.0, 12.0
 _CDA_POWER = 0.36  # drag grows as mass to this
@@ -23,13 +24,13 @@ _IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.1}
 # The logarithm of CP for his weight, at these sums of them. A sprinter loses time uphill mostly by choice.
 _ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.25, 0, 0.078, 0.14, 0.29)
 _ON_THE_FLAT = {"punch": 0.011, "time_trial": 0.0055, "cobbles": 0.0055}
-_IN_A_SPRINT = {"sprinting": 0.036, "punch": 0.01, "climbing": -0.004}
-_ON_A_HILL, _IN_A_TRIAL = 0.04, 0.024
+_IN_A_SPRINT = {"sprinting": 0.039, "punch": -0.001, "climbing": -0.002}
+_ON_A_HILL, _IN_A_TRIAL = 0.04, 0.025
 _COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a heavy man his share already
-_POSITIONING_POINTS, _ATTACKING_POINTS = 7.0, 30.0
+_POSITIONING_POINTS, _ATTACKING_POINTS = {"sprinting": 8.0, "punch": -2.0}, 30.0
 _FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
 # And what one unit of doubt about it adds to the spread of each race's draw
-_CP_SD, _KICK_SD, _TRIAL_SD = 0.7, 0.09, 0.028
+_CP_SD, _KICK_SD, _TRIAL_SD = 0.7, 0.1, 0.036
 _FORM_SD = 0.55
 
 
@@ -53,7 +54,9 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
     mass = (mass_kg + BICYCLE_KG) / (usual["mass_kg"] + BICYCLE_KG)
     size = (mass_kg / usual["mass_kg"]) ** _CDA_POWER
     uphill = mass**0.9 * size**0.1
-    less, legs, more = (np.exp(np.interp(mixed(_IN_THE_ENGINE) + off, _ENGINES, _LOG_POWERS)) for off in (-1, 0, 1))
+    less, legs, more = (
+        np.exp(np.interp(mixed(_IN_THE_ENGINE) + off, _ENGINES, _LOG_POWERS)) for off in (-1, 0, 1)
+    )
     cp_w = (usual["cp_w"] * uphill * legs).clip(1.5 * mass_kg, 8 * mass_kg)
     engine = cp_w / usual["cp_w"]
     flat = np.exp(mixed(_ON_THE_FLAT))
@@ -62,9 +65,12 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
     sprint_w = usual_w(_SPRINT_S) * (0.8 * drag + 0.2 * mass) * np.exp(mixed(_IN_A_SPRINT))
     kick_w = (sprint_w / (engine / drag) ** _FRESH_POWER - cp_w).clip(lower=0.5 * cp_w)
     hill_w = usual_w(_HILL_S) * mass**0.75 * drag**0.25 * np.exp(_ON_A_HILL * skill["punch"])
-    w_prime_j = ((hill_w - cp_w) * (_HILL_S + lag_s)).clip(*(kick_w * (_SPRINT_S + each) for each in _LASTING_S))
+    w_prime_j = ((hill_w - cp_w) * (_HILL_S + lag_s)).clip(
+        *(kick_w * (_SPRINT_S + each) for each in _LASTING_S)
+    )
     peak_w = cp_w + w_prime_j / (w_prime_j / kick_w - _SPRINT_S)
-    tucked = engine * np.exp(-_IN_A_TRIAL * skill["time_trial"])
+    afforded = engine * np.exp(-_IN_A_TRIAL * skill["time_trial"])
+    tucked = (afforded - TRIAL_MASS_FRAC * mass) / (1 - TRIAL_MASS_FRAC)
     return pd.DataFrame(
         {
             "mass_kg": mass_kg.round(1),
@@ -76,7 +82,7 @@ def bodies_of(skill: pd.DataFrame, sd: pd.DataFrame, mass_kg: pd.Series, level: 
             .clip(0.12)
             .round(4),
             "cobbles": (50 + mixed(_COBBLES_POINTS)).clip(0, 100).round(),
-            "positioning": (50 + _POSITIONING_POINTS * skill["sprinting"]).clip(0, 100).round(),
+            "positioning": (50 + mixed(_POSITIONING_POINTS)).clip(0, 100).round(),
             "attacking": (50 + _ATTACKING_POINTS * skill["attacking"]).clip(0, 100).round(),
             "cp_sd_frac": (np.log(more / less) / 2 * np.hypot(_FORM_SD, _CP_SD * sd["climbing"])).round(3),
             "kick_sd_frac": (_KICK_SD * sd["sprinting"]).round(3),

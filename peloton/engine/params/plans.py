@@ -86,18 +86,22 @@ class Worth:
 
     stage_factor: float = param(22, 2, 100, "The worth of a flat stage of a Grand Tour")
     open_cost_factor: float = param(4, 0, 15, "So many times more work, on a day when no sprint is expected")
+    open_factor: float = param(1.6, 1, 3, "That grows as the chance of no sprint to this")
     overall_frac: float = param(0.6, 0.05, 2, "Of that worth, to one who rides for the standings")
     short_race_factor: float = param(
         2.5, 1, 10, "On the worth in a race of a week, with few days to save for"
     )
     race_length_steps: Span = param((21, 7), 2, 30, "The numbers of stages over which that sets in")
     classic_factor: float = param(8, 1, 30, "On the worth of a one-day race")
-    tiring_factor: float = param(0.7, 0, 2, "That grows as the number of the stage to this")
+    tiring_factor: float = param(
+        0.7, 0, 2, "The work of an open day grows as the number of the stage to this"
+    )
     jersey_factor: float = param(5, 1, 20, "On the worth, when any winner would take the leader's jersey too")
     close_s: float = param(400, 60, 2000, "So far down, a rider is 1/e as likely to")
     team_riders: Span = param((6, 8), 3, 12, "A full team has as many as most others, within these")
     means_factor: float = param(2, 1, 5, "With fewer helpers the work grows, as their number to this power")
     appetite_sd_frac: float = param(0.6, 0.1, 1.5, "The spread of a team's appetite, as a logarithm")
+    day_sd_frac: float = param(0.7, 0, 1.5, "And of what all teams' appetites have in common on a day")
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
     hope_gain_frac: float = param(0.9, 0, 1.5, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")

@@ -97,7 +97,9 @@ class Chase:
     free_ride_frac: float = param(0.45, 0, 1, "A team with less of the keenest's will leaves the leash to it")
     keen_factor: float = param(3, 1, 20, "One with this much will gives the chase a third man")
     split_riders: int = param(10, 3, 50, "So many who are ahead by accident are chased flat out")
-    pressing_m: float = param(70_000, 0, 200_000, "From here a classic's bunch keeps as many from coming back")
+    pressing_m: float = param(
+        70_000, 0, 200_000, "From here a classic's bunch keeps as many from coming back"
+    )
     pressing_s: float = param(50, 0, 300, "While they are this near")
     run_in_m: Span = param(
         (70_000, 4000), 0, 200_000, "The fight for position lifts the pace over this stretch"
@@ -141,7 +143,9 @@ class Climbs:
     easy_effort: float = param(0.93, 0.6, 1.2, "On a climb that decides nothing")
     decisive_frac: float = param(0.93, 0.75, 1.05, "Of the best leader's CP, on one that decides the race")
     gentle_frac: float = param(0.55, 0, 1, "Of its stakes, that sprinters' teams take away by riding gently")
-    classic_punch_factor: float = param(4, 1, 8, "On what W′ adds on a short rise that decides a one-day race")
+    classic_punch_factor: float = param(
+        4, 1, 8, "On what W′ adds on a short rise that decides a one-day race"
+    )
     worth_it_s: Span = param((120, 900), 0, 3000, "With the stage gone, only a climb this long is raced")
     chasing_effort: float = param(0.08, 0, 0.3, "The most that a chase adds uphill")
     lazy_frac: float = param(0.9, 0.6, 1, "Of that pace, at the least, where nothing is at stake")
@@ -259,6 +263,7 @@ class Dropped:
     flat_frac: float = param(0.85, 0.5, 1, "Of its flat-out pace, at the most")
     rolling_in_frac: float = param(0.65, 0.4, 1, "Of that, with the finish near")
     rolling_in_m: Span = param((30_000, 10_000), 0, 100_000, "What near means")
+    classic_factor: float = param(1.22, 1, 1.6, "On its pace in a one-day race, with no tomorrow to save for")
     wait_s: float = param(30, 0, 200, "It waits for a larger group this near, and further by its hope")
     wait_riders: int = param(15, 2, 60, "Or for any of this size")
     waiting_frac: Span = param((0.7, 0.88), 0.4, 1, "Of its pace meanwhile: on the flat, and uphill")

@@ -33,6 +33,7 @@ def gruppetto_effort(model: Model, state: State, number: int, outlook: Outlook) 
     on_the_flat *= blend(1.0, rules.rolling_in_frac, ramp(group.to_go_m, rules.rolling_in_m))
     uphill = rules.climb_effort * blend(1.0, group.strength, rules.own_legs_frac)
     effort = blend(on_the_flat, min(uphill, rules.weakest_frac * group.weakest), outlook.climbing_frac)
+    effort *= rules.classic_factor if model.day.one_day else 1.0
     if number + 1 < state.race.groups:
         behind = state.groups[number + 1]
         worth_s = min(rules.wait_s + rules.hope_spm * group.to_go_m, rules.hope_s.end)

@@ -88,7 +88,7 @@ def _uphill(
     """The more a rise matters, the nearer the pace to the best leader's. No flat chase lasts up a pass."""
     rules, punch = model.params.climbs, short_rise_effort(model, outlook)
     stakes = raced_stakes(model, state, bunch, outlook)
-    punch *= blend(1.0, rules.classic_punch_factor, stakes * model.day.one_day)
+    punch *= blend(1.0, rules.classic_punch_factor, stakes**2 * model.day.one_day)
     easy = rules.easy_effort * math.pow(model.day.mood, rules.mood_frac)
     steady = blend(easy, max(rules.decisive_frac * bunch.strongest, easy), stakes)
     most = blend(

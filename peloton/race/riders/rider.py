@@ -52,7 +52,7 @@ _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, wh
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.52, 0.25
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
 _FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.97, 1.3
-_TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
+TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
 _SPRINT_MASS_FRAC = 0.12  # the same in a bunch sprint, with its shelter and its jumps
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
 _PUNCH_RESERVES = (0.85, 1.6)  # the least and most that it makes of W′
@@ -204,7 +204,7 @@ def suppose_body(
     on_the_trial_bicycle = {}
     if trial_w is not None:
         afforded = cp_w / trial_w * usual_size**_CDA_POWER  # against the middle rider's load
-        for_the_air = (afforded - _TRIAL_MASS_FRAC * usual_size**0.9) / (1 - _TRIAL_MASS_FRAC)
+        for_the_air = (afforded - TRIAL_MASS_FRAC * usual_size**0.9) / (1 - TRIAL_MASS_FRAC)
         usual_m2 = usual_params().position.trial_factor * cda_m2 / build.cda / usual_size**_CDA_POWER
         tucked_m2 = usual_m2 * for_the_air
         on_the_trial_bicycle["tt_cda_m2"] = round(float(min(max(tucked_m2, 0.13), 0.6)), 3)

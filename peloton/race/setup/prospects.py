@@ -81,7 +81,10 @@ def _weigh(scenario: Scenario) -> Prospects:
     finish = ability(along(rules.finish_s, uphill_frac), max(uphill_frac, rules.jump_frac))
     finish += fresher * (1 - uphill_frac)
     on_rises = [ability(rise.duration_s, rise.climbing_frac, rise.rough_frac) for rise in terrain.rises]
-    lost_s = [_lost_s(params, rise, able, scenario.is_one_day) for rise, able in zip(terrain.rises, on_rises, strict=True)]
+    lost_s = [
+        _lost_s(params, rise, able, scenario.is_one_day)
+        for rise, able in zip(terrain.rises, on_rises, strict=True)
+    ]
     kick = ability(rules.finish_s.start, rules.jump_frac) + fresher
     fast_men = _softmax(rules.finish_odds_factor * kick)
     recovered_s = rules.recovered_s / (rules.classic_loss_factor if scenario.is_one_day else 1.0)

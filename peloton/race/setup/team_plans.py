@@ -43,7 +43,8 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     bib, size = scenario.field.columns["bib"], np.bincount(team)
     worth = np.where(roles.for_overall, rules.overall_frac, 1.0)
     stake = np.bincount(team, prospects.chances[0] * worth * roles.captain)
-    usual = _usual_appetites(scenario, prospects, roles, size)
+    mood_draw, judgement_draw, appetite_draw = normals(seed, np.arange(3), Stream.DAY)
+    usual = _usual_appetites(scenario, prospects, roles, size) * math.exp(rules.day_sd_frac * appetite_draw)
     appetite = usual * np.exp(
         rules.appetite_sd_frac * normals(seed, bib[roles.leaders], Stream.TEAM_APPETITE)
     )
@@ -91,18 +92,29 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
         "finishers": np.argsort(-prospects.chances[-1], kind="stable").astype(np.int32),
         "roster": np.lexsort((useful, team)).astype(np.int32),
     }
-    return Plans(_day(scenario, prospects, seed, hope), riders, table(Team, len(size), teams), model)
+    return Plans(
+        _day(scenario, prospects, hope, mood_draw, judgement_draw),
+        riders,
+        table(Team, len(size), teams),
+        model,
+    )
 
 
-def _usual_appetites(scenario: Scenario, prospects: Prospects, roles: Roles, size: NDArray[np.intp]) -> Floats:
+def _usual_appetites(
+    scenario: Scenario, prospects: Prospects, roles: Roles, size: NDArray[np.intp]
+) -> Floats:
     """What a win is worth to a team of each size, over the work that it takes to bring the race together."""
     rules, (stage, stages) = scenario.params.worth, scenario.stage_and_stages
     worth, open_cost = rules.classic_factor, rules.open_cost_factor
     if not scenario.is_one_day:
         worth = blend(1.0, rules.short_race_factor, ramp(stages, rules.race_length_steps))
-        open_cost *= (max(stage, 1) / _USUAL_STAGE) ** rules.tiring_factor if stages >= _LONG_RACE_STAGES else 1.0
-        worth *= rules.jersey_factor ** np.exp((roles.deficit_s.min() - roles.deficit_s) / rules.close_s).mean()
-    work = 1 + open_cost * (1 - prospects.sprint_fracs[0]) ** 2
+        open_cost *= (
+            (max(stage, 1) / _USUAL_STAGE) ** rules.tiring_factor if stages >= _LONG_RACE_STAGES else 1.0
+        )
+        worth *= (
+            rules.jersey_factor ** np.exp((roles.deficit_s.min() - roles.deficit_s) / rules.close_s).mean()
+        )
+    work = 1 + open_cost * (1 - prospects.sprint_fracs[0]) ** rules.open_factor
     full = np.clip(np.quantile(size, 0.75), rules.team_riders.start, rules.team_riders.end)
     means_frac = np.clip((size - 2) / (full - 2), 0, 1) ** rules.means_factor
     return np.asarray(rules.stage_factor * worth * means_frac / work)
@@ -118,14 +130,22 @@ def _hope(scenario: Scenario, prospects: Prospects, usual_will: Floats) -> float
 
 
 def _break_appetites(
-    scenario: Scenario, prospects: Prospects, roles: Roles, seed: int, hope: float, busy: Flags, races_overall: Flags
+    scenario: Scenario,
+    prospects: Prospects,
+    roles: Roles,
+    seed: int,
+    hope: float,
+    busy: Flags,
+    races_overall: Flags,
 ) -> Floats:
     """Each rider's wish to be in the break: its hope, his own chance in it, and whether he would be let go."""
     rules, field = scenario.params.worth, scenario.field
     gain = rules.merit_gain_frac * (hope - rules.worth_going_frac)
     usual = np.quantile(prospects.raiding, rules.suited_frac if gain > 0 else 0.5)
     luck = rules.rider_sd_frac * normals(seed, field.columns["bib"], Stream.BREAK_APPETITE)
-    keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(gain * (prospects.raiding - usual) + luck)
+    keen = (rules.publicity_frac + rules.hope_gain_frac * hope) * np.exp(
+        gain * (prospects.raiding - usual) + luck
+    )
     keen *= np.select([busy, races_overall], [rules.busy_frac, rules.overall_team_frac], 1.0)
     keen *= np.where(roles.captain, ramp(hope, rules.leaders_hope_frac) * ~busy, 1.0)
     keen *= rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
@@ -161,9 +181,10 @@ def _points_hunters(scenario: Scenario, prospects: Prospects, roles: Roles) -> N
     )
 
 
-def _day(scenario: Scenario, prospects: Prospects, seed: int, hope: float) -> dict[str, Any]:
+def _day(
+    scenario: Scenario, prospects: Prospects, hope: float, mood_draw: float, judgement_draw: float
+) -> dict[str, Any]:
     rules, terrain, (stage, stages) = scenario.params.mood, scenario.terrain, scenario.stage_and_stages
-    mood_draw, judgement_draw = normals(seed, np.arange(2), Stream.DAY)
     length = terrain.to_go_s[0] / scenario.params.opening.usual_day_s
     year = min(max(scenario.date.year, _YEARS[0]), _YEARS[1]) if scenario.date else _USUAL_YEAR
     sprint_frac = prospects.sprint_fracs[0]
