@@ -38,6 +38,7 @@ class Stream(IntEnum):
     TEAM_APPETITE = auto()
     CLIMB_OFF = auto()
     FREE_HAND = auto()
+    DAY_APPETITE = auto()
 
 
 @inner_kernel

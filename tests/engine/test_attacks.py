@@ -1,9 +1,16 @@
 """How a break works, who attacks, and who follows."""
 
 import numpy as np
+import pytest
 
 from peloton.engine.enums import Reason, Task
-from peloton.engine.tactics.attacks import break_urge, follow_chance, opportunities_ps, win_urge
+from peloton.engine.tactics.attacks import (
+    attack_length_s,
+    break_urge,
+    follow_chance,
+    opportunities_ps,
+    win_urge,
+)
 from peloton.engine.tactics.breakaway import commitment, group_effort
 
 AWAY = [37, 47, 67, 77]
@@ -42,6 +49,12 @@ def test_the_road_invites_attacks_on_the_last_climb_and_not_in_a_valley(moment):
         for now in (moment("mountain", km_to_go) for km_to_go in (70, 12.5, 2.5))
     )
     assert valley == 0 < foot < 0.5 * top
+
+
+def test_an_attack_near_the_top_of_the_last_climb_goes_on_to_the_top(moment):
+    foot, near = (moment("mountain", km_to_go) for km_to_go in (12.5, 1.2))
+    assert attack_length_s(foot.model, foot.rider(1)) < 60
+    assert attack_length_s(near.model, near.rider(1)) == pytest.approx(near.outlook().top_s, rel=0.3)
 
 
 def test_a_leader_follows_a_rival_and_neither_a_team_mate_nor_a_nobody(moment):

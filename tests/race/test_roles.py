@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from peloton import Course, Field, Race, Scenario
+from peloton.race.setup.appetites import draw_appetites
 from peloton.race.setup.prospects import prospects_of
 from peloton.race.setup.roles import choose_roles
-from peloton.race.setup.team_plans import make_plans
 
 STARS = """bib,name,team,climbing,sprinting,time_trial,punch,cobbles,mass_kg
 1,Fast,Pair,20,99,45,50,50,76
@@ -40,6 +40,10 @@ def on(course, field):
 
 def roles(scenario):
     return dict(zip(scenario.field.columns["bib"], choose_roles(scenario).names, strict=True))
+
+
+def appetites(scenario, seed=1):
+    return draw_appetites(scenario, choose_roles(scenario), seed)
 
 
 def test_a_team_chooses_its_card_for_the_road(stars):
@@ -78,13 +82,38 @@ def test_the_favourite_and_the_ending_follow_from_the_road(stars, course, favour
 
 def test_a_win_is_worth_more_work_in_a_short_race_and_most_in_a_classic():
     def appetite(**day):
-        scenario = Scenario.load("flat").changed(**day)
-        return make_plans(scenario, choose_roles(scenario), 1).teams["appetite"].mean()
+        return appetites(Scenario.load("flat").changed(**day)).teams.mean()
 
     late, early, week = (
-        appetite(stage=stage, stages=stages) for stage, stages in ((19, 21), (3, 21), (3, 7))
+        appetite(stage=stage, stages=stages) for stage, stages in ((19, 21), (3, 21), (4, 7))
     )
     assert late < early < week < appetite(one_day=True)
+
+
+def test_a_stage_is_worth_more_while_any_winner_would_take_the_jersey(stars):
+    def appetite(others_s):
+        standings = dict.fromkeys(stars.columns["bib"].tolist(), others_s) | {11: 0}
+        return appetites(replace(on("mountain", stars), standings=standings)).teams.mean()
+
+    assert appetite(20) > 3 * appetite(2400)
+
+
+@pytest.mark.parametrize(("deficit_s", "may_go"), [(100, False), (900, True)])
+def test_one_who_rides_for_the_standings_may_go_in_the_break_once_he_is_no_rival(stars, deficit_s, may_go):
+    standings = {11: 0, 12: 10, 21: 20, 31: 30, 41: 40, 53: deficit_s}
+    scenario = replace(on("mountain", stars), standings=standings, parameters={"worth.stage_factor": 2})
+    rider = stars.columns["bib"] == 53
+    assert choose_roles(scenario).for_overall[rider].all()
+    assert (appetites(scenario).riders[rider] > 0) == may_go
+
+
+def test_a_break_with_hope_draws_the_climbers_and_those_who_are_rated_for_attacking(stars):
+    riders = tuple(replace(rider, attacking=100.0 * (rider.bib % 2)) for rider in stars.riders)
+    scenario = replace(on("mountain", Field(riders)), parameters={"worth.stage_factor": 2})
+    keen = np.mean([appetites(scenario, seed).riders for seed in range(20)], axis=0)
+    free, odd = ~choose_roles(scenario).captain, stars.columns["bib"] % 2 == 1
+    assert keen[free & odd].mean() > 3 * keen[free & ~odd].mean()
+    assert np.corrcoef(keen[free & ~odd], prospects_of(scenario).climbing[free & ~odd])[0, 1] > 0.7
 
 
 def test_the_date_sets_the_usual_temperature():

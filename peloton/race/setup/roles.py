@@ -31,7 +31,7 @@ class Roles:
     sprinter: Flags
     deficit_s: Floats
     leaders: NDArray[np.intp]  # for each team, the rider whom it looks after first
-    favourites: NDArray[np.intp]  # for the standings or a classic, best first
+    races_overall: Flags  # for each team: it has one of the very best for the standings, or for a classic
     race_leader: int
 
     @property
@@ -81,7 +81,10 @@ def choose_roles(scenario: Scenario) -> Roles:
         given_s = np.full(count, rules.outsider_first_s + rules.outsider_s * raced)
         given_s[favourites] = rules.place_s * np.arange(len(favourites))
     leaders = first[np.argsort(team[first])]
-    return Roles(team, captain, for_overall, contender, sprinter, given_s, leaders, favourites, race_leader)
+    races_overall = np.isin(np.arange(len(leaders)), team[favourites[: rules.overall_teams]])
+    return Roles(
+        team, captain, for_overall, contender, sprinter, given_s, leaders, races_overall, race_leader
+    )
 
 
 def _given_deficits_s(scenario: Scenario) -> Floats | None:
