@@ -88,6 +88,7 @@ class Worth:
     open_cost_factor: float = param(4, 0, 15, "So many times more work, on a day when no sprint is expected")
     open_factor: float = param(1.6, 1, 3, "That grows as the chance of no sprint to this")
     overall_frac: float = param(0.6, 0.05, 2, "Of that worth, to one who rides for the standings")
+    summit_factor: float = param(1.8, 1, 5, "On that at a summit finish, where he would gain time too")
     short_race_factor: float = param(
         2.5, 1, 10, "On the worth in a race of a week, with few days to save for"
     )
@@ -105,10 +106,11 @@ class Worth:
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
     hope_gain_frac: float = param(0.9, 0, 1.5, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")
-    merit_gain_frac: float = param(0.45, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
+    merit_gain_frac: float = param(0.33, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
     suited_frac: float = param(0.85, 0.5, 1, "Of free riders have lower odds than one with the full appetite")
     attacking_factor: float = param(3, 1, 10, "On the appetite of one who is rated 100 for attacking")
     leaders_hope_frac: Span = param((0.1, 0.6), 0, 1, "Over these hopes a team's leader comes to share it")
+    placed_frac: float = param(0.45, 0, 1, "Of it, left to one who has a place overall to lose")
     close_frac: float = param(0.5, 0, 1, "Of it, left to one who is so close overall that he is not let go")
     close_to_far_s: Span = param((90, 480), 0, 3600, "What close and far mean")
     worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")

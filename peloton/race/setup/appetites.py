@@ -34,7 +34,8 @@ class Appetites:
 def draw_appetites(scenario: Scenario, roles: Roles, seed: int) -> Appetites:
     """Draw the appetites of one race. Teams share a part of theirs, which riders sense."""
     rules, bib = scenario.params.worth, scenario.field.columns["bib"]
-    worths = np.where(roles.for_overall, rules.overall_frac, 1.0)
+    overall_frac = rules.overall_frac * (rules.summit_factor if scenario.terrain.summit_finish else 1.0)
+    worths = np.where(roles.for_overall, overall_frac, 1.0)
     stakes = np.bincount(roles.team, prospects_of(scenario).chances[0] * worths * roles.captain)
     shared = math.exp(rules.day_sd_frac * normals(seed, np.arange(1), Stream.DAY_APPETITE)[0])
     usual = shared * _worth_of_a_win(scenario, roles) * _means_fracs(scenario, roles) / _work(scenario)
@@ -96,6 +97,7 @@ def _freedom_fracs(scenario: Scenario, roles: Roles, wills: Floats, hope: float)
     rules, busy = scenario.params.worth, wills[roles.team] > 1
     spared = np.select([busy, roles.races_overall[roles.team]], [rules.busy_frac, rules.overall_team_frac], 1)
     spared *= np.where(roles.captain, ramp(hope, rules.leaders_hope_frac) * ~busy, 1) * ~roles.contender
+    spared *= np.where(roles.for_overall, rules.placed_frac, 1)
     if scenario.is_one_day:
         return spared
     far_s = (rules.close_to_far_s.start, rules.close_to_far_s.end)

@@ -1,10 +1,12 @@
 """From a scenario and a seed to the engine's model, and its state on the start line."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.engine.log import EVENT_ROWS_A_RIDER
 from peloton.engine.random import Stream, normals, uniforms
@@ -42,6 +44,7 @@ from peloton.race.setup.team_plans import Plans, make_plans
 _RUN_OUT_M = 150.0  # riders roll this far past the line
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
 _DRAWS_APART = 1_000_000  # above every bib, so that each draw of a rider has its own key
+_RAREST_FRAC = 0.001  # no draw is further out, so that nobody gets a body that no one has
 _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
 
 
@@ -122,15 +125,15 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     body, bib = scenario.field.columns, scenario.field.columns["bib"]
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
     bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
-    form = np.exp(varies * measured("cp_sd_frac", params.body.form_sd_frac) * normals(seed, bib, Stream.FORM))
-    form -= params.body.bad_day_loss_frac * bad_day
+    engine, kick, tuck = (
+        varies * measured(name, np.nan) * _surprises(seed, bib + _DRAWS_APART * number)
+        for number, name in enumerate(("cp_sd_frac", "kick_sd_frac", "tt_sd_frac"), 1)
+    )
+    usual = varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM)
+    form = np.exp(np.where(np.isnan(engine), usual, engine)) - params.body.bad_day_loss_frac * bad_day
     if scenario.legs:
         form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
-    draws = normals(seed, bib + _DRAWS_APART * np.arange(1, 3)[:, None], Stream.FORM)
-    kick, tuck = (
-        np.exp(varies * measured(name, 0.0) * draw)
-        for name, draw in zip(("kick_sd_frac", "tt_sd_frac"), draws, strict=True)
-    )
+    kick, tuck = np.exp(np.nan_to_num(kick)), np.exp(-np.nan_to_num(tuck))
     cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * kick
     return {
         "bib": bib,
@@ -152,6 +155,16 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
         "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,
         "timing": uniforms(seed, bib, Stream.TIMING),
     }
+
+
+def _surprises(seed: int, keys: NDArray[np.int64]) -> Floats:
+    """Draws with a mean of 0 and a spread of 1, from Gumbel's distribution.
+
+    Results are a lower bound, so a rider is more often far better than was thought than far worse. With normal
+    draws an outsider would win much less often than he does.
+    """
+    gumbel = -np.log(-np.log(uniforms(seed, keys, Stream.FORM).clip(_RAREST_FRAC, 1 - _RAREST_FRAC)))
+    return np.asarray((gumbel - np.euler_gamma) * math.sqrt(6) / math.pi)
 
 
 def _start_places(
