@@ -61,7 +61,7 @@ class Roles:
     """Whom a team protects."""
 
     card_factor: float = param(2, 0.5, 10, "Times an even chance: a rider with more is ridden for")
-    cards_riders: int = param(2, 1, 4, "The most that a team plays for the stage")
+    cards_riders: int = param(3, 1, 4, "The most that a team plays for the stage")
     overall_riders: int = param(
         12, 1, 30, "Who ride for the overall standings, or are a classic's favourites"
     )
@@ -71,7 +71,7 @@ class Roles:
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
     second_sprinter_sd: float = param(0.9, -1, 4, "Another with a kick this good may get his own chance")
-    second_sprinter_frac: float = param(0.35, 0, 1, "In so many races")
+    second_sprinter_frac: float = param(0.5, 0, 1, "In so many races")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
     sure_sprint_frac: float = param(
         0.85, 0, 1, "With a sprint this likely, a team plays only its fastest man"
@@ -88,7 +88,7 @@ class Worth:
     open_cost_factor: float = param(4, 0, 15, "So many times more work, on a day when no sprint is expected")
     open_factor: float = param(1.6, 1, 3, "That grows as the chance of no sprint to this")
     overall_frac: float = param(0.6, 0.05, 2, "Of that worth, to one who rides for the standings")
-    summit_factor: float = param(1.8, 1, 5, "On that at a summit finish, where he would gain time too")
+    summit_factor: float = param(1.5, 1, 5, "On that at a summit finish, where he would gain time too")
     short_race_factor: float = param(
         2.5, 1, 10, "On the worth in a race of a week, with few days to save for"
     )

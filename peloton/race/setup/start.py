@@ -126,14 +126,14 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
     bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
     engine, kick, tuck = (
-        varies * measured(name, np.nan) * _surprises(seed, bib + _DRAWS_APART * number)
+        np.exp(varies * measured(name, 0.0) * _surprises(seed, bib + _DRAWS_APART * number))
         for number, name in enumerate(("cp_sd_frac", "kick_sd_frac", "tt_sd_frac"), 1)
     )
-    usual = varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM)
-    form = np.exp(np.where(np.isnan(engine), usual, engine)) - params.body.bad_day_loss_frac * bad_day
+    usual = np.exp(varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM))
+    form = np.where(np.isnan(measured("cp_sd_frac", np.nan)), usual, engine)
+    form -= params.body.bad_day_loss_frac * bad_day
     if scenario.legs:
         form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
-    kick, tuck = np.exp(np.nan_to_num(kick)), np.exp(-np.nan_to_num(tuck))
     cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * kick
     return {
         "bib": bib,
@@ -149,7 +149,7 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
         "handling": measured(
             "handling", 1 + varies * params.body.handling_sd_frac * normals(seed, bib, Stream.HANDLING)
         ),
-        "trial_cda_m2": trial_cdas_m2(scenario.field, params) * tuck,
+        "trial_cda_m2": trial_cdas_m2(scenario.field, params) / tuck,
         "rough_crr_frac": rough_crr_fracs(scenario.field, params),
         "positioning": (measured("positioning", 50) - 50) / 50,
         "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,
