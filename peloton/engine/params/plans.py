@@ -71,7 +71,7 @@ class Roles:
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
     second_sprinter_sd: float = param(0.9, -1, 4, "Another with a kick this good may get his own chance")
-    second_sprinter_frac: float = param(0.5, 0, 1, "In so many races")
+    second_sprinter_frac: float = param(0.25, 0, 1, "In so many races")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
     sure_sprint_frac: float = param(
         0.85, 0, 1, "With a sprint this likely, a team plays only its fastest man"
@@ -134,6 +134,7 @@ class Mood:
     rolling_frac: Span = param(
         (0.17, 0.27), 0, 1, "Of the day's work uphill: from here the road spurs the break"
     )
+    small_field_riders: Span = param((100, 60), 2, 300, "And so does a field this small, with few to chase")
     judgement_sd_frac: float = param(
         0.2, 0, 0.6, "The spread of what chasers believe that they can take back"
     )

@@ -284,7 +284,7 @@ class Sprint:
     in_play_s: float = param(25, 0, 120, "In a group this near the head of the race")
     in_play_spm: float = param(0.012, 0, 0.03, "And so much more for each metre to go")
     flat_enough_m: float = param(150, 0, 1000, "With more steep gain to come there are no trains")
-    fast_men_riders: int = param(20, 5, 40, "Who fight for position; the others stay out of it")
+    fast_men_riders: int = param(22, 5, 40, "Who fight for position; the others stay out of it")
     safe_riders: int = param(45, 10, 200, "In a larger group one who rides for the standings does so too")
     uphill_frac: float = param(0.4, 0, 1, "Unless the finish has this share of climbing")
     trains_teams: int = param(4, 0, 10, "The best sprinters, who have a train")

@@ -100,7 +100,7 @@ def _weigh(scenario: Scenario) -> Prospects:
         share = max(sprint_frac, rules.small_sprint_frac)
         reckonings.append((share * by_sprint + (1 - share) * by_legs, sprint_frac, legs))
     chances, sprint_fracs, all_legs = map(np.array, zip(*reckonings, strict=True))
-    in_a_break = blend(on_the_flat, all_legs[0], ramp(terrain.longest_rise_s, rules.raiding_s))
+    in_a_break = on_the_flat + (all_legs[0] - on_the_flat) * ramp(terrain.longest_rise_s, rules.raiding_s)
     return Prospects(
         chances=chances,
         sprint_fracs=sprint_fracs,

@@ -113,10 +113,11 @@ def _day(scenario: Scenario, prospects: Prospects, seed: int, hope: float) -> di
         mood *= blend(1.0, rules.last_day_factor, sprint_frac * (stage == stages))
         mood *= rules.july_factor if scenario.date and scenario.date.month == _JULY else 1.0
     sd_frac = blend(rules.sd_frac, rules.sprint_sd_frac, sprint_frac)
+    few_frac = ramp(len(scenario.field.riders), rules.small_field_riders)
     return {
         "mood": mood * (1 + sd_frac * np.clip(mood_draw, -2, 2)),
         "hope": hope,
-        "eagerness": max(hope, ramp(terrain.climbing_share, rules.rolling_frac)),
+        "eagerness": max(hope, ramp(terrain.climbing_share, rules.rolling_frac), few_frac),
         "haste_frac": min(length, 1.0),
         "judgement": math.exp(rules.judgement_sd_frac * judgement_draw),
         "finish_climbing_frac": prospects.finish_climbing_frac,
