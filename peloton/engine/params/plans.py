@@ -88,7 +88,7 @@ class Worth:
     open_cost_factor: float = param(4, 0, 15, "So many times more work, on a day when no sprint is expected")
     open_factor: float = param(1.6, 1, 3, "That grows as the chance of no sprint to this")
     overall_frac: float = param(0.6, 0.05, 2, "Of that worth, to one who rides for the standings")
-    summit_factor: float = param(1.5, 1, 5, "On that at a summit finish, where he would gain time too")
+    summit_factor: float = param(1.9, 1, 5, "On that at a summit finish, where he would gain time too")
     short_race_factor: float = param(
         2.5, 1, 10, "On the worth in a race of a week, with few days to save for"
     )
