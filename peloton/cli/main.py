@@ -86,8 +86,9 @@ def _not_an_option(word: str) -> str:
 
 
 def main() -> None:
-    # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
     """Run the command, and turn what goes wrong into a message and an exit code."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    # Libraries make a million objects that never die. Sifting them as they load, and at exit, costs a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # if closed

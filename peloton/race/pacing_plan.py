@@ -21,9 +21,7 @@ def race_plan(plan: Plan) -> float:
     The engine knows no yaw and makes no stops: it rides with the CdA from dead ahead, and the time spent
     standing is added.
     """
-    rider = rider_of_athlete(
-        replace(plan.athlete, total_mass_kg=plan.athlete.climbing_mass_kg), 1, alone=True
-    )
+    rider = rider_of_athlete(plan.athlete, 1, alone=True)
     rider = replace(rider, tt_cda_m2=cda_in_m2(plan.athlete, plan.position))
     orders = tuple(
         Order(

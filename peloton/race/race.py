@@ -84,6 +84,7 @@ class Race:
 
     @property
     def over(self) -> bool:
+        """Whether every rider has finished or stopped."""
         return self._over
 
     def advance(self, until_s: float) -> None:

@@ -39,10 +39,11 @@ def time_limit_frac(terrain: Terrain, winner_mps: float, *, time_trial: bool) ->
     """Say how much longer than the winner a rider may take.
 
     A weaker field's speed counts as what the Tour's would have ridden with the same effort. A field whose
-    riders differ more than the Tour's is given more time in proportion.
+    riders differ more than the Tour's is given more time in proportion. Where only the end of a stage is
+    raced, the allowance is still that of all of it.
     """
     weak_wpkg, median_wpkg, best_wpkg = np.quantile(terrain.field_wpkg, (0.1, 0.5, 1))
-    leniency = max(float(np.log(best_wpkg / weak_wpkg) / np.log(_TOUR_SPREAD)), 1.0)
+    leniency = max(float(np.log(best_wpkg / weak_wpkg) / np.log(_TOUR_SPREAD)), 1.0) / terrain.raced_frac
     if time_trial:
         return leniency * (_UPHILL_TRIAL_LIMIT_FRAC if terrain.summit_finish else _TRIAL_LIMIT_FRAC)
     winner_mps *= max(_TOUR_WPKG / median_wpkg, 1) ** np.interp(terrain.climbing_share, (0, 1), _SPEED_POWERS)

@@ -17,9 +17,8 @@ _CDA_POWER = 0.36  # drag grows as mass to this
 _LASTING_S = (17.0, 50.0)  # the least and most that W′ is, over what his peak adds to CP
 _MOST_DRAG = 0.12  # what position can add to the drag of his size, or take from it
 
-
-# What one unit of a skill adds to an ability. These were set by racing the 83 races of the backtest a dozen
-# times each, until each skill counted for the first places about as it does in real results.
+# What one unit of a skill adds to an ability. These were set by racing the 83 races of the backtest, until
+# each skill counted for the first places about as it does in the WorldTour results of 2021 to 2026.
 _IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.18}
 # The logarithm of CP for his weight, at these sums of them. A sprinter loses time uphill mostly by choice.
 _ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.24, 0, 0.076, 0.136, 0.28)
@@ -30,8 +29,8 @@ _COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a hea
 _POSITIONING_POINTS, _ATTACKING_POINTS = {"sprinting": 8.0, "punch": -4.0}, 30.0
 _FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
 # And what one unit of doubt about it adds to the spread of each race's draw
-_CP_SD, _KICK_SD, _TRIAL_SD = 0.8, 0.08, 0.03
-_FORM_SD = 0.35
+_KICK_SD, _TRIAL_SD = 0.08, 0.03
+_CP_SD, _FORM_SD = 0.8, 0.35  # in units of skill; the second is there with no doubt at all
 
 
 def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> pd.Series:

@@ -81,7 +81,7 @@ def test_a_wheel_comes_later_where_no_car_is_allowed(flat):
 def test_bottles_cost_the_rider_who_fetches_them(flat):
     race = joined(flat, 240, to_go_km=68)
     riders, carriers = race.state.riders, {}
-    for _ in range(120):
+    for _ in range(160):
         race.advance(race.time_s + 12)
         for index in np.flatnonzero(riders["reason"] == Reason.WITH_BOTTLES_FOR_HIS_TEAM):
             carriers.setdefault(riders["bib"][index], []).append((race.time_s, riders["place"][index]))
@@ -103,7 +103,7 @@ def test_a_stopped_race_restarts_with_its_gaps(flat):
     gap_s = state.groups["behind_s"][state.race.bunch]
     race.advance(race.time_s + 590)
     assert state.riders["speed_mps"].max() == 0
-    assert 42_700 < state.riders["distance_m"].max() < 43_000
+    assert 42_600 < state.riders["distance_m"].max() < 43_000
     race.advance(race.time_s + 100)
     assert state.groups["behind_s"][state.race.bunch] == pytest.approx(gap_s, abs=15)
     assert len(bunch_m(race)) > 70

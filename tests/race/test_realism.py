@@ -141,4 +141,5 @@ def test_an_order_that_waits_for_a_gap_comes_when_the_break_has_it(tmp_path):
     while not (race.state.given.any() or race.over):
         race.advance(race.time_s + 10)
     told = race.state.riders[race.state.riders["ordered_w"] == 333]
-    assert 115 < race.state.groups["behind_s"][told["group"]].max() < 135
+    # A rider near the back of the bunch is some ten seconds further behind than its head.
+    assert 105 < race.state.groups["behind_s"][told["group"]].max() < 135

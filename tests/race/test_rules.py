@@ -142,3 +142,9 @@ def test_the_time_limit_suits_the_field_that_races():
     assert limit_frac(Field.load(), 38) == pytest.approx(0.18, abs=0.002)  # the Tour's own scale
     assert limit_frac(club, 27.5) == pytest.approx(0.18, abs=0.025)
     assert limit_frac(mixed, 27.5) > 0.28
+
+
+def test_the_end_of_a_stage_has_the_time_limit_of_all_of_it():
+    results = Race(Scenario.load("mountain", last_km=14).changed(mishaps=False)).run().results
+    assert results["gap_s"].max() > 0.25 * results["time_s"].min()
+    assert (results["status"] == "finished").all()

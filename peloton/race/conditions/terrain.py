@@ -54,6 +54,7 @@ class Terrain:
     climbing_share: float  # the mean of `climbing_frac` over the time of the race
     longest_rise_s: float  # among those that can decide the race
     summit_finish: bool
+    raced_frac: float  # of the stage's length: under 1 if only its last part is raced
     field_wpkg: Floats  # each rider's CP for his weight with the bicycle, from which the time limit is set
 
 
@@ -128,6 +129,7 @@ def read_terrain(course: Course, field: Field, params: Params, *, one_day: bool 
         climbing_share=float(np.average(climbing_frac, weights=1 / speed_mps)),
         longest_rise_s=float(max(decisive, default=0.0)),
         summit_finish=bool(last_gain_m > _SUMMIT_FINISH_GAIN_M),
+        raced_frac=course.distance_m / (course.route.start_m + course.distance_m),
         field_wpkg=field.columns["cp_w"] / (field.columns["mass_kg"] + power.BICYCLE_KG),
     )
 

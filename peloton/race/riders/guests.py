@@ -33,7 +33,7 @@ def rider_of_athlete(athlete: Athlete, bib: int, *, alone: bool) -> Rider:
     The engine gives all the same bicycle, so whatever a real one weighs more is put on the rider. His own
     handling counts only `alone`, in a time trial: in a bunch he follows the wheels.
     """
-    mass_kg = athlete.total_mass_kg - BICYCLE_KG
+    mass_kg = athlete.climbing_mass_kg - BICYCLE_KG
     try:
         return Rider(
             bib=bib,

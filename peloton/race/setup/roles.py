@@ -1,7 +1,7 @@
 """The team meetings: whom each team rides for on this road, and who is left to help.
 
-A team plays up to three cards for the stage, and protects every rider who is high in the standings. A `role` in
-the start list overrules it. Roles do not depend on the seed.
+A team plays up to three cards for the stage, and protects every rider who is high in the standings. A `role`
+in the start list overrules it. Roles do not depend on the seed.
 """
 
 from dataclasses import dataclass

@@ -160,8 +160,8 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
 def _surprises(seed: int, keys: NDArray[np.int64]) -> Floats:
     """Draws with a mean of 0 and a spread of 1, from Gumbel's distribution.
 
-    Results are a lower bound, so a rider is more often far better than was thought than far worse. With normal
-    draws an outsider would win much less often than he does.
+    Results are a lower bound, so a rider is more often far better than was thought than far worse. With
+    normal draws an outsider would win much less often than he does.
     """
     gumbel = -np.log(-np.log(uniforms(seed, keys, Stream.FORM).clip(_RAREST_FRAC, 1 - _RAREST_FRAC)))
     return np.asarray((gumbel - np.euler_gamma) * math.sqrt(6) / math.pi)
