@@ -178,7 +178,10 @@ class Course:
         return Plane(float(road.lat_deg[0]), float(road.lon_deg[0]))
 
     def last_part(self, length_m: float) -> "Course":
-        """The same course, cut to at most its last `length_m`."""
+        """Cut a copy of the course to its last `length_m` metres, with the climbs and marks that lie there.
+
+        A course that is no longer than that is returned as it is.
+        """
         if not length_m >= SHORTEST_M:
             raise InputError(
                 f"the last km to keep must be {SHORTEST_M / 1000:g} or more, not {length_m / 1000:g}"
@@ -210,6 +213,6 @@ class Course:
         )
 
     def with_neutral(self, length_m: float) -> "Course":
-        """The same course, with its first `length_m` ridden as a neutral section."""
+        """Make a copy whose first `length_m` metres are a neutral section. Kilometre zero comes after them."""
         raced = self.last_part(self.distance_m - length_m)
         return replace(raced, neutral=self.route.road.section(0, length_m))

@@ -183,11 +183,21 @@ class RoadMap:
         return level_roads(self.network, self.dem)
 
     def costs(self, cyclist: Cyclist = AMATEUR) -> Costs:
-        """What the map's edges and turns cost, with this cyclist on the bicycles."""
+        """Price the map's edges and turns. The power and mass of `cyclist` set the times by bicycle."""
         return Costs(self.network, self._height_m, cyclist)
 
     def planner(self, mode: Mode, cost: Cost = "time", cyclist: Cyclist = AMATEUR) -> Planner:
-        """The map's own planner, which follows every closure."""
+        """Get the planner of routes for a mode. It is made once, and follows every closure.
+
+        Parameters
+        ----------
+        mode
+            How one travels.
+        cost
+            What its routes have least of, as for `route`.
+        cyclist
+            The power and mass that set the times by bicycle.
+        """
         if (mode, cost, cyclist) not in self._planners:
             costs = self.costs(cyclist)
             edge_cost = costs.of_edges(mode, cost) * (self.slowness if cost == "time" else 1.0)
@@ -206,7 +216,7 @@ class RoadMap:
         return Kerb(self.network, self.drivable(), self.prepared.joined)
 
     def enforce(self, closure: Closure) -> Closure:
-        """Put a closure in force, until it is reopened."""
+        """Put a `closure` in force until it is reopened, and return it. `close` makes one from a place."""
         self.closures.append(closure)
         self._tell_planners(closure)
         return closure
@@ -216,7 +226,15 @@ class RoadMap:
             planner.block(self.shut_spans(mode, [changed]))
 
     def shut_spans(self, mode: Mode, changed: list[Closure]) -> dict[int, list[tuple[float, float]]]:
-        """What is shut now, on the roads of these closures. A union passes where any of its modes may."""
+        """List the stretches that are now shut, by road, each as metres from and to.
+
+        Parameters
+        ----------
+        mode
+            To whom they are shut. A union passes where any of its modes may.
+        changed
+            Closures, in force or not. Only their roads are listed.
+        """
         blocks: dict[int, list[tuple[float, float]]] = {span[0]: [] for one in changed for span in one.spans}
         for closure in self.closures:
             spared = mode & ~closure.modes
@@ -240,7 +258,7 @@ class RoadMap:
         return self._describe(trace, mode, f"{places[0].name} to {places[-1].name}", cyclist, notes)
 
     def notes_on_time(self, mode: Mode) -> list[str]:
-        """A warning if a mode's times leave out the hills."""
+        """Give a note if the times for `mode` leave out the hills, as on a map with no heights."""
         return (
             [] if self.dem or Mode.CAR in mode else ["the time is for level roads; give heights with --dem"]
         )

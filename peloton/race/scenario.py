@@ -224,7 +224,11 @@ class Scenario:
         return self.course.distance_m - self.situation.to_go_m if self.situation else 0.0
 
     def changed(self, **changes: Any) -> "Scenario":
-        """Give a changed copy, as `dataclasses.replace` does, without reading the same road again."""
+        """Give a changed copy, as `dataclasses.replace` does, without reading the same road again.
+
+        Args:
+            changes: New values by the names of the attributes, such as `mishaps=False`.
+        """
         changed = replace(self, **changes)
         same = changed.course is self.course and changed.field is self.field
         altered = {name for name, _ in _pairs(self.parameters) ^ _pairs(changed.parameters)}
@@ -236,7 +240,7 @@ class Scenario:
         return changed
 
     def without(self, bibs: Set[int]) -> "Scenario":
-        """Give a copy in which these riders do not start, with no order to them or about them."""
+        """Give a copy in which the riders with these `bibs` do not start, and no order names them."""
         if not bibs:
             return self
         riders = tuple(rider for rider in self.field.riders if rider.bib not in bibs)

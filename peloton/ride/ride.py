@@ -121,7 +121,7 @@ class Ride:
         return f"is {one_line(self.sport)[:40]}, not cycling" if is_other_sport(self.sport) else ""
 
     def has(self, channel: str) -> bool:
-        """Whether any sample has a value in this column."""
+        """Tell whether any sample has a value for `channel`, a column of `samples` such as "power_w"."""
         return not np.isnan(self.columns[channel]).all()
 
     @property

@@ -161,9 +161,11 @@ class Grid:
         )
 
     def open_cell(self, where: Where, notes: list[str]) -> Cell:
-        """The cell of a place, which must be open ground.
+        """Find the row and column of a place, which must be on open ground.
 
-        On a raster, whose slopes are rough, a place just off open ground is moved there, with a note.
+        Args:
+            where: The place. On a raster, whose slopes are rough, one just off open ground is moved there.
+            notes: A list to which such a move adds a sentence.
         """
         cell, (rows, columns) = cell_at(where, self.cut), self.passable.shape
         slack = 1 if self.cut else 0
@@ -186,7 +188,12 @@ class Grid:
         return row, column
 
     def walk_along(self, cells: Indices, name: str, notes: list[str]) -> Walk:
-        """Measure the walk through some cells."""
+        """Measure the length, time, ascent and clearance of a walk.
+
+        Args:
+            cells: The row and column of each cell on the way, in order.
+            name, notes: What the walk is called, and what was mended on the way to it.
+        """
         steps_m, at = self.cell_m * np.hypot(*np.diff(cells, axis=0).T), tuple(cells.T)
         height_m = self.cut.height_m[at] if self.cut else None
         rises_m = 0 * steps_m if height_m is None else np.diff(height_m)
