@@ -213,6 +213,6 @@ class Course:
         )
 
     def with_neutral(self, length_m: float) -> "Course":
-        """Make a copy whose first `length_m` metres are a neutral section. Kilometre zero comes after them."""
+        """Make a copy whose first `length_m` metres are a neutral section, before kilometre zero."""
         raced = self.last_part(self.distance_m - length_m)
         return replace(raced, neutral=self.route.road.section(0, length_m))
