@@ -173,3 +173,14 @@ def test_earlier_passes_agree_with_comparing_every_pair(legs):
     exact = np.where((apart_m == 0) & (now <= now[:, None] - 6), now, -1).max(axis=1)
     assert (earlier >= exact - 1).all()
     assert (apart_m[now, earlier][earlier >= 0] < 12).all()
+
+
+def test_a_figure_of_eight_becomes_unsafe_once_the_field_has_spread(through):
+    corners = (0, 0), (0, 3000), (1000, 3000), (1000, 2000), (-1000, 2000), (-1000, -500), (0, -500), (0, 0)
+    course = through(*corners, waypoints=[("4 laps", 0, 0)])
+    assert found(course, Passing.steady(course.distance_m, 12, 11)) == [("crossing", 39.0)]
+
+
+def test_a_way_that_rejoins_its_own_road_among_the_last_riders_is_a_crossing(through):
+    course = through((0, 0), (0, 9500), (300, 9500), (300, 9000), (0, 9000), (0, 9300), (-3000, 9300))
+    assert found(course)[0] == ("crossing", 10.6)

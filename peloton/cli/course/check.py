@@ -35,6 +35,8 @@ def check(
     )
     course = scenario.course
     print_notes([*course.warnings, *scenario.field.notes, *scenario.notes, *_unchecked(course)])
+    if speed_kmh is None and not (scenario.has_known_pace or scenario.time_trial):
+        print_notes(["with no --field or --speed-kmh, the last rider is taken to need half as long again"])
     with WorkerOptions().working() as working:
         found = hazards(scenario, speed_mps=speed_mps(speed_kmh), runs=runs, **working)
     again = [at_km(again_m) if again_m else "" for again_m in found["again_m"]]

@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats, Ints, Points, joined_runs, runs
-from peloton.base.text import length
+from peloton.base.text import at_km, length
 from peloton.course.grid import RoadGrid
 from peloton.course.passing import Passing
 from peloton.course.road import STEP_M
-from peloton.course.safety.hazard import Hazard, Kind
+from peloton.course.safety.hazard import Hazard
+
+Flags = NDArray[np.bool_]
 
 # All of these are estimates.
 _ONE_ROAD_M = 6.0  # between two passes that are on one carriageway; the legs of a hairpin lie farther apart
@@ -58,63 +60,79 @@ def meetings(grid: RoadGrid, days: Sequence[Passing], level: NDArray[np.int8]) -
 
     `level` is by sample: 1 on a bridge, -1 in a tunnel and else 0.
     """
-    points, step_m = grid.east_m + 1j * grid.north_m, grid.step_m
-    earlier, now = earlier_passes(points, grid.height_m, _ONE_ROAD_M, _LEAST_LOOP_M), np.arange(len(points))
-    sight, again = round(_SIGHT_M / step_m), earlier >= 0
-
-    def alongside(way: int) -> NDArray[np.bool_]:
-        """Whether the two passes stay together, ahead or behind. The earlier is followed `way` round."""
-        apart_m = [
-            np.abs(points.take(now + on, mode="clip") - points.take(earlier + way * on, mode="clip"))
-            for on in (sight, -sight)
-        ]
-        return np.asarray(again & (np.min(apart_m, axis=0) < _ALONGSIDE_M))
-
-    same_heading = np.cos(grid.heading_rad - grid.heading_rad[earlier]) > 0
-    opposed, following = alongside(-1) & ~same_heading, alongside(1) & same_heading
-    beside = np.convolve(alongside(-1) | alongside(1), np.ones(2 * sight + 1))[sight:-sight] > 0
-    across = again & ~beside & (level == level[earlier]) & ((now - earlier) * step_m > _TURNING_M)
-    early_s = [day.last_at(grid.distance_m[earlier]) - day.first_at(grid.distance_m) for day in days]
-    busy = np.max(early_s, axis=0) > -_CONVOY_S
-
-    def stretches(flags: NDArray[np.bool_], least_m: float, gap_m: float = _BREAK_M) -> list[tuple[int, int]]:
-        found = joined_runs(runs(flags), gap_m / step_m)
-        return [(start, stop) for start, stop in found if flags[start:stop].sum() * step_m >= least_m]
-
-    def hazard(kind: Kind, start: int, stop: int, text: str) -> Hazard:
-        return Hazard(kind, float(grid.distance_m[start]), float(grid.distance_m[stop - 1]), text)
-
-    def km(sample: int) -> str:
-        return f"km {sample * step_m / 1000:.1f}"
-
-    back = [start for start, _ in stretches(opposed, _LEAST_SHARED_M)]
-    tips = [(start + earlier[start]) // 2 for start in back if (start - earlier[start]) * step_m < _TURNING_M]
-    turning = _divided_turns(grid, points)
-    turning[tips] = True
-    for start, stop in stretches(turning, 0):
-        tip = (start + stop) // 2
-        yield hazard("u_turn", tip, tip + 1, "U-turn: the course turns back along the road that it came by")
-    for start, stop in stretches(opposed & busy, _LEAST_SHARED_M, _ONE_WAY_SYSTEM_M):
-        text = f"For {length((stop - start) * step_m)} the leaders can meet riders head-on"
-        yield hazard("oncoming", start, stop, f"{text}, on the road out to {km(earlier[start])}")
-    for start, stop in stretches(across & busy, 0):
-        text = f"The course crosses itself, while riders may still be passing at {km(earlier[start])}"
-        yield hazard("crossing", start, stop, text)
-    caught = stretches(following & busy, 0)
-    for start, stop in [(start, stop) for start, stop in caught if (stop - start) * step_m < _BREAK_M]:
-        if not following[max(start - 2 * sight, 0) : start].any():
-            text = f"The course joins itself, while riders may still be passing at {km(earlier[start])}"
-            yield hazard("crossing", start, stop, text)
-    for start, _ in [(start, stop) for start, stop in caught if (stop - start) * step_m >= _BREAK_M][:1]:
+    passes = _Passes(grid)
+    earlier, at_m = passes.earlier, grid.distance_m
+    late_s = [day.last_at(at_m[earlier]) - day.first_at(at_m) for day in days]
+    busy = np.max(late_s, axis=0) > -_CONVOY_S
+    for start, stop in _stretches(passes.turning()):
+        tip_m = float(at_m[(start + stop) // 2])
+        yield Hazard("u_turn", tip_m, tip_m, "U-turn: the course turns back along the road that it came by")
+    for start, stop in _stretches(passes.opposed & busy, _LEAST_SHARED_M, _ONE_WAY_SYSTEM_M):
+        text = f"For {length(at_m[stop - 1] - at_m[start])} the leaders can meet riders head-on"
+        text += f", on the road out to {at_km([at_m[earlier[start]]])}"
+        yield Hazard("oncoming", float(at_m[start]), float(at_m[stop - 1]), text)
+    across = passes.across() & (level == level[earlier])
+    for start, stop in _stretches((across | passes.joining()) & busy):
+        text = f"The course {'crosses' if across[start] else 'joins'} itself"
+        text += f", while riders may still be passing at {at_km([at_m[earlier[start]]])}"
+        yield Hazard("crossing", float(at_m[start]), float(at_m[stop - 1]), text)
+    for start, _ in _stretches(passes.following & busy, _BREAK_M)[:1]:
         text = "From here on the leaders may come up behind the last riders; pull those out before they do"
-        yield hazard("catching", start, start + 1, text)
+        yield Hazard("catching", float(at_m[start]), float(at_m[start]), text)
 
 
-def _divided_turns(grid: RoadGrid, points: Points) -> NDArray[np.bool_]:
-    """Where the way turns into the other half of its road. The legs of a hairpin part in height."""
-    now, turning = np.arange(len(points)), np.ones(len(points), bool)
-    for reach_m in (_TURNING_M / 4, _TURNING_M / 2, _TURNING_M):
-        before, after = (np.clip(now + side * round(reach_m / grid.step_m), 0, now[-1]) for side in (-1, 1))
-        turning &= np.abs(points[after] - points[before]) < _DIVIDED_M
-        turning &= np.abs(grid.height_m[after] - grid.height_m[before]) < _DIVIDED_RISE_M
-    return turning
+def _stretches(flags: Flags, least_m: float = 0.0, gap_m: float = _BREAK_M) -> list[tuple[int, int]]:
+    found = joined_runs(runs(flags), gap_m / STEP_M)
+    return [(start, stop) for start, stop in found if flags[start:stop].sum() * STEP_M >= least_m]
+
+
+class _Passes:
+    """How each sample of a course lies to the `earlier` pass over the same spot."""
+
+    def __init__(self, grid: RoadGrid) -> None:
+        self._points_m, self._height_m = grid.east_m + 1j * grid.north_m, grid.height_m
+        self._now = np.arange(len(grid.height_m))
+        self.earlier = earlier_passes(self._points_m, grid.height_m, _ONE_ROAD_M, _LEAST_LOOP_M)
+        self._loop_m = (self._now - self.earlier) * STEP_M
+        same_heading = np.cos(grid.heading_rad - grid.heading_rad[self.earlier]) > 0
+        self._back, self._on = (
+            (self.earlier >= 0)
+            & (np.minimum(self._apart_m(_SIGHT_M, way), self._apart_m(-_SIGHT_M, way)) < _ALONGSIDE_M)
+            for way in (-1, 1)
+        )
+        self.opposed, self.following = self._back & ~same_heading, self._on & same_heading
+
+    def across(self) -> Flags:
+        """Where the two passes share a spot, but no road near it."""
+        across = (self.earlier >= 0) & (self._loop_m > _TURNING_M)
+        for on in range(-(sight := round(_SIGHT_M / STEP_M)), sight + 1):
+            same_pass = np.abs(self._loop_m.take(self._now + on, mode="clip") - self._loop_m) < _TURNING_M
+            across &= ~(same_pass & (self._back | self._on).take(self._now + on, mode="clip"))
+        return np.asarray(across)
+
+    def joining(self) -> Flags:
+        """Where the two passes go on together, having come by different roads."""
+        came_apart = self._apart_m(-2 * _SIGHT_M, 1) > _SIGHT_M
+        return np.asarray(self.following & came_apart & (self.earlier * STEP_M > 2 * _SIGHT_M))
+
+    def turning(self) -> Flags:
+        """Where the way turns back, on its road or into the other half. A hairpin's legs part in height."""
+        turning = np.ones(len(self._now), bool)
+        for reach_m in (_TURNING_M / 4, _TURNING_M / 2, _TURNING_M):
+            before, after = (
+                np.clip(self._now + side * round(reach_m / STEP_M), 0, self._now[-1]) for side in (-1, 1)
+            )
+            turning &= np.abs(self._points_m[after] - self._points_m[before]) < _DIVIDED_M
+            turning &= np.abs(self._height_m[after] - self._height_m[before]) < _DIVIDED_RISE_M
+        tight = self.opposed & (self._loop_m < _TURNING_M)
+        for start, stop in _stretches(self.opposed, _LEAST_SHARED_M):
+            for back in np.flatnonzero(tight[start:stop])[:1] + start:
+                turning[(back + self.earlier[back]) // 2] = True
+        return turning
+
+    def _apart_m(self, on_m: float, way: int) -> Floats:
+        """Between the two passes so much farther on, with the earlier followed forward or, at -1, back."""
+        on, points_m = round(on_m / STEP_M), self._points_m
+        here = points_m.take(self._now + on, mode="clip")
+        there = points_m.take(self.earlier + way * on, mode="clip")
+        return np.asarray(np.abs(here - there))
