@@ -10,7 +10,7 @@ import numpy as np
 from peloton.base.errors import InputError
 from peloton.base.files import FilePath
 from peloton.course.course import Course
-from peloton.formats.common.times import seconds_between
+from peloton.formats.common.times import DAY_S, seconds_between
 from peloton.formats.racing.rider_file import Athlete, Position
 from peloton.race.conditions.weather import Weather
 from peloton.race.pace_weather import Moment, RiderWeather
@@ -24,7 +24,6 @@ from peloton.ride.pacing.splits import Itinerary
 from peloton.ride.pacing.spread import breeze_s
 
 _LONG_COURSE_RIDES_M = ((86_000, 94_000), (172_000, 188_000))  # of a triathlon: 90 km and 180 km, as measured
-_DAY_S = 86_400.0
 
 
 def pace(
@@ -87,9 +86,12 @@ def pace(
         against_the_clock = course.time_trial or triathlon
         position = "tt" if athlete.tt_cda_m2 and (against_the_clock or not athlete.cda_m2) else "road"
     require_position(position)
+    path = None if forecast is None else Path(forecast)
     if isinstance(course, Scenario):
-        weather, start = _on_its_day(course, weather, start, has_forecast=forecast is not None)
+        day = RiderWeather.of_scenario(course, weather, path, start)
         course = course.course
+    else:
+        day = RiderWeather.of(course, weather, path, start)
     athlete, notes = equipped(athlete, position, cda_m2, crr), []
     if triathlon is None and position == "tt" and _is_long_course(course):
         triathlon = True
@@ -103,7 +105,6 @@ def pace(
     )
     itinerary = Itinerary(stops_s=stops_s, aid_m=tuple(aid_m))
     itinerary.require_on(course)
-    day = RiderWeather.of(course, weather, None if forecast is None else Path(forecast), start)
     outing, starts = Outing.of(course, athlete, position, stops_s), tuple[Start, ...]()
     if latest_start is not None:
         starts = tuple(_tried(each, outing, athlete, request) for each in day.later_starts(latest_start))
@@ -121,22 +122,6 @@ def pace(
         starts=starts,
         breeze_s=None if day.has_wind else breeze_s(plan.outing, plan.asked_w),
     )
-
-
-def _on_its_day(
-    scenario: Scenario, weather: Weather, start: Moment | None, *, has_forecast: bool
-) -> tuple[Weather, Moment | None]:
-    """Fill in the weather and the start from a scenario. A forecast replaces weather that had none."""
-    if scenario.weather.hourly and start is not None and not has_forecast:
-        raise InputError(
-            "the scenario's forecast was read for its own start; for another, give `forecast` too"
-        )
-    if scenario.weather.hourly or not has_forecast:
-        weather = weather.over(scenario.weather)
-    start = start or scenario.start_time
-    if isinstance(start, datetime.time) and scenario.date:
-        start = datetime.datetime.combine(scenario.date, start)
-    return weather, start
 
 
 def _is_long_course(course: Course) -> bool:
@@ -177,7 +162,7 @@ def _on_the_clock(
             seconds_between(start, closes),
             np.interp(distance_m, outing.course.grid.distance_m, clock_s),
         )
-        after_s[distance_m] = first_s + _DAY_S * round((comes_s - first_s) / _DAY_S)
+        after_s[distance_m] = first_s + DAY_S * round((comes_s - first_s) / DAY_S)
         if after_s[distance_m] <= 0:
             raise InputError(f"the cut-off at {closes:%H:%M} is before the start at {start:%H:%M}; {hint}")
     return after_s

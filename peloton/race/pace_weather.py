@@ -12,6 +12,7 @@ from peloton.course.course import Course
 from peloton.formats.racing.forecast import PlaceForecast, in_steps, read_forecast
 from peloton.race.conditions.weather import Conditions, Hourly, Span, Weather, draw_conditions
 from peloton.race.load.forecast import forecast_met, start_moment
+from peloton.race.scenario import Scenario
 from peloton.ride.model.cells import MILD_C, Air
 
 Moment = datetime.datetime | datetime.time
@@ -38,6 +39,20 @@ class RiderWeather:
         places = [in_steps(place, _SPELL_S) for place in read_forecast(path)] if path else []
         return cls(course, given, start, path, places)
 
+    @classmethod
+    def of_scenario(
+        cls, scenario: Scenario, given: Weather, path: Path | None, start: Moment | None
+    ) -> "RiderWeather":
+        """Fill in what is not given from a scenario. A forecast replaces weather that had none."""
+        if scenario.weather.hourly or not path:
+            given = given.over(scenario.weather)
+        start = start or scenario.start_time
+        if isinstance(start, datetime.time) and scenario.date:
+            start = datetime.datetime.combine(scenario.date, start)
+        if scenario.weather.hourly and (own := scenario.forecast):
+            path, start = path or own.path, start and start.replace(tzinfo=start.tzinfo or own.zone)
+        return cls.of(scenario.course, given, path, start)
+
     @property
     def start_time(self) -> datetime.time | None:
         """The time of day at the start."""
@@ -58,8 +73,6 @@ class RiderWeather:
         weather, notes = self._met(clock_s)
         if weather.wind_mps and weather.wind_from_deg is None and not weather.hourly:
             notes.append("the wind has no direction, so it is taken to be from the north")
-        if weather.hourly and weather.hourly.elapsed_s[-1] < clock_s[-1]:
-            notes.append("the scenario's hours end before this rider does; give its file as `forecast`")
         return notes
 
     def later_starts(self, latest: Moment) -> list["RiderWeather"]:

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from dataclasses import field as default
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from peloton.base.errors import InputError, require_range
 from peloton.base.files import FilePath
@@ -46,6 +46,13 @@ class StandInField(Field):
         return Field.load(source, riders=riders) if source else cls.load(riders=riders)
 
 
+class ForecastFile(NamedTuple):
+    """A forecast's file, and the time zone of the start; with none, the start is on the file's own clock."""
+
+    path: Path
+    zone: datetime.tzinfo | None
+
+
 @dataclass(frozen=True)
 class Scenario:
     """Everything that is given about a race: the course, the riders, the weather and the orders.
@@ -74,6 +81,7 @@ class Scenario:
         form: If false, everybody has his usual legs, with no good or bad day.
         parameters: Numbers of the model to change, by the names that `peloton.parameters()` lists.
         programme: The organiser's arrangements: stated speeds, fixed closures and contacts.
+        forecast: Where `weather.hourly` came from. `pace` reads it again, for a lone rider's own hours.
         notes: What was mended or guessed while loading.
     """
 
@@ -101,6 +109,7 @@ class Scenario:
     form: bool = True
     parameters: Mapping[str, Value] = default(default_factory=dict, hash=False)
     programme: Programme = default(default_factory=Programme)
+    forecast: ForecastFile | None = default(default=None, compare=False)
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

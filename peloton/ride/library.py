@@ -53,7 +53,8 @@ class Entry:
     def load(self) -> Ride:
         """Read the whole ride."""
         whole = cached("ride", self.file, _whole)
-        return Ride(self.name, self.notes, str(self.file), whole.columns, whole.document["sport"])
+        sport, lap_starts_s = whole.document["sport"], tuple(whole.document["lap_starts_s"])
+        return Ride(self.name, self.notes, str(self.file), whole.columns, sport, lap_starts_s)
 
     def is_same_ride(self, other: "Entry") -> bool:
         """Whether two files hold one ride: they start together, and are about as long."""
@@ -153,7 +154,7 @@ def _summary(file: File) -> Archive:
 
 def _whole(file: File) -> Archive:
     ride = ride_of_log(file, read_log(file))
-    return Archive({"sport": ride.sport}, ride.columns)
+    return Archive({"sport": ride.sport, "lap_starts_s": ride.lap_starts_s}, ride.columns)
 
 
 class _Finder:

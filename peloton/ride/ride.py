@@ -42,6 +42,7 @@ class Ride:
     source: str = field(repr=False)
     columns: Samples = field(repr=False)
     sport: str = field(default="", repr=False)
+    lap_starts_s: tuple[float, ...] = field(default=(), repr=False)
 
     @classmethod
     def load(cls, path: FilePath) -> "Ride":
@@ -150,5 +151,7 @@ def ride_of_log(path: File, log: Log) -> Ride:
     samples, notes = clean(log)
     if log.planned and not np.isnan(samples["time_s"][0]):
         notes.append("this is a route to follow, so its times may be made up")
-    ride = Ride(log.name or one_line(stem(path)), tuple(notes), str(path), samples, log.sport)
+    ride = Ride(
+        log.name or one_line(stem(path)), tuple(notes), str(path), samples, log.sport, log.lap_starts_s
+    )
     return replace(ride, notes=(f"this {ride.not_cycling}", *notes)) if ride.not_cycling else ride

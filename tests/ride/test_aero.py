@@ -10,7 +10,6 @@ import pytest
 from matplotlib.image import imread
 
 from peloton import InputError, Ride, aero_test
-from peloton.formats.tracks.laps import read_lap_starts_s
 from peloton.ride.aero.differences import compare_setups
 
 morning = runpy.run_path(Path(__file__).parents[2] / "benchmarks/aero_tests.py")["morning"]
@@ -117,7 +116,9 @@ def test_laps_of_one_file_are_runs(peloton, tmp_path):
 
 
 def test_a_real_fit_file_has_its_laps_and_one_ride_in_two_formats_has_one_cda(shared_data):
-    assert len(read_lap_starts_s(shared_data / "rides/edge810-vector.fit")) == 8
+    lapped = Ride.load(shared_data / "rides/edge810-vector.fit")
+    assert len(lapped.lap_starts_s) == 8
+    assert lapped.lap_starts_s[0] == pytest.approx(lapped.started.timestamp(), abs=2)
     twice = [
         Ride.load(shared_data / "rides" / name) for name in ("edge1000-hilly.fit", "strava-power.gpx.gz")
     ]

@@ -5,7 +5,7 @@ import datetime
 import numpy as np
 import pytest
 
-from peloton import Course, InputError, pace
+from peloton import Course, InputError, Scenario, Weather, pace, supposed_athlete
 
 HEAD = "location_id,latitude,longitude,elevation,utc_offset_seconds,timezone\n"
 COLUMNS = "location_id,time,wind_speed_10m (m/s),wind_direction_10m (°),temperature_2m (°C)\n"
@@ -42,13 +42,20 @@ def test_a_slow_rider_meets_the_wind_of_his_own_place_and_hour(track, athlete, f
     assert headwind_mps[distance_m > 65_000] == pytest.approx(4, abs=0.01)
 
 
-def test_the_command_reads_a_scenarios_forecast_to_the_riders_own_finish(road, forecast, tmp_path, peloton):
+@pytest.mark.parametrize("start", ["2026-07-05T07:00:00", "2026-07-05T10:00:00+05:00"])
+def test_a_scenarios_forecast_is_read_to_the_riders_own_finish(road, forecast, tmp_path, peloton, start):
     road((90, 0)), forecast(lambda _, hour: (8 * (hour >= 11), 0, 15))
     (tmp_path / "day.toml").write_text(
-        'course = "road.csv"\nstart = 2026-07-05T07:00:00\n[weather]\nforecast = "day.csv"'
+        f'course = "road.csv"\nstart = {start}\n[weather]\nforecast = "day.csv"'
     )
-    plan = peloton("pace day.toml --ftp 90 --mass 80 --json")
-    assert plan["hours"][0]["headwind_mps"] == 0 and plan["hours"][-1]["headwind_mps"] > 2
+    scenario, slow = Scenario.load(tmp_path / "day.toml"), supposed_athlete(90, 80)
+    plan = pace(scenario, slow)
+    given = pace(
+        scenario.course, slow, forecast=tmp_path / "day.csv", start=datetime.datetime.fromisoformat(start)
+    )
+    assert plan.time_s == given.time_s == peloton("pace day.toml --ftp 90 --mass 80 --json")["time_s"]
+    assert plan.hours[0].headwind_mps == 0 and plan.hours[-1].headwind_mps > 2
+    assert pace(scenario.changed(weather=Weather()), slow).hours[-1].headwind_mps == 0
 
 
 def test_the_best_start_has_the_tailwind_and_not_the_heat(road, athlete, forecast):

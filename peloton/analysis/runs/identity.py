@@ -107,7 +107,7 @@ def _contents(thing: object) -> list[object] | None:
                 if isinstance(member, FunctionType) or (isinstance(member, _DATA) and name[:2] != "__")
             ]
     if is_dataclass(thing):
-        return [getattr(thing, field.name) for field in fields(thing) if field.name != "notes"]
+        return [getattr(thing, one.name) for one in fields(thing) if one.name not in ("notes", "forecast")]
     return [type(thing), vars(thing)] if callable(thing) and hasattr(thing, "__dict__") else None
 
 

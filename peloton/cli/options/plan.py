@@ -114,7 +114,7 @@ class PlanOptions:
         from peloton.race.scenario import Scenario
 
         riders = [each.setup() for each in (self, *map(self._with_setup, others or ()))]
-        source, day = self._course_and_day()
+        day, source = self._day(), self._source()
         course = source.course if isinstance(source, Scenario) else source
         asked = day | self._effort(course) | self._itinerary(course)
         first = pace(source, **riders[0], **asked)
@@ -158,15 +158,20 @@ class PlanOptions:
             "crr": None if self.crr is None else parse_plain(self.crr, "--crr"),
         }
 
-    def _course_and_day(self) -> tuple["Course | Scenario", dict[str, Any]]:
-        """A scenario's forecast is read again, for this rider's own pace."""
+    def _source(self) -> "Course | Scenario":
         from peloton.course.load import scenario_file_of
-        from peloton.formats.common.files import beside
         from peloton.race.scenario import Scenario
 
+        if not scenario_file_of(self.course):
+            return load_course(self.course, self.last_km, self.dem, self.map_file)
+        scenario = Scenario.load(self.course, last_km=self.last_km, dem=self.dem, roadmap=self.map_file)
+        print_notes([*scenario.course.warnings, *scenario.notes])
+        return scenario
+
+    def _day(self) -> dict[str, Any]:
         wind_mps, wind_from_deg = (None, None) if self.wind is None else parse_wind(self.wind)
         warmth = self.temperature
-        day = {
+        return {
             "wind_mps": wind_mps,
             "wind_from_deg": wind_from_deg,
             "temperature_c": None if warmth is None else parse_temperature_c(warmth, imperial=self.imperial),
@@ -175,15 +180,6 @@ class PlanOptions:
             "start": _moment(self.start, "--start"),
             "latest_start": _moment(self.latest_start, "--latest-start"),
         }
-        if not (found := scenario_file_of(self.course)):
-            return load_course(self.course, self.last_km, self.dem, self.map_file), day
-        scenario = Scenario.load(self.course, last_km=self.last_km, dem=self.dem, roadmap=self.map_file)
-        print_notes([*scenario.course.warnings, *scenario.notes])
-        path, written = found
-        if written.weather and written.weather.forecast:
-            day["forecast"] = self.forecast or beside(path, written.weather.forecast)
-            day["start"] = day["start"] or _moment(str(written.start), "`start`")
-        return scenario, day
 
     def _effort(self, course: "Course") -> dict[str, Any]:
         goal, share, length_m = self.goal_time, self.intensity, course.distance_m

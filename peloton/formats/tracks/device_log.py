@@ -34,6 +34,7 @@ class Log:
 
     `samples` has a column for each of `CHANNELS`, with NaN for no value, and one that numbers the `segment`.
     `sport` is the file's own word. A `planned` file is a route to follow: any times in it are made up.
+    `lap_starts_s` are the times at which the lap button began each lap, in order.
     """
 
     samples: Samples
@@ -42,6 +43,7 @@ class Log:
     planned: bool = False
     waypoints: tuple[Waypoint, ...] = ()
     notes: tuple[str, ...] = ()
+    lap_starts_s: tuple[float, ...] = ()
 
 
 def log_of_segments(
@@ -53,6 +55,7 @@ def log_of_segments(
     planned: bool = False,
     waypoints: Iterable[Waypoint] = (),
     notes: Iterable[str] = (),
+    lap_starts_s: Iterable[float] = (),
 ) -> Log:
     """Join segments in riding order, each of which has whichever channels it has.
 
@@ -75,7 +78,8 @@ def log_of_segments(
     samples["segment"] = np.repeat(np.arange(len(parts), dtype=float), [size for _, size in parts])
     tracks = [part["track"][0] if "track" in part else at for at, (part, _) in enumerate(parts)]
     samples = _in_riding_order(path, samples, tracks, notes)
-    return Log(samples, name, sport, planned, tuple(waypoints), tuple(dict.fromkeys(notes)))
+    laps_s = tuple(sorted(lap_starts_s))
+    return Log(samples, name, sport, planned, tuple(waypoints), tuple(dict.fromkeys(notes)), laps_s)
 
 
 def require_few_samples(path: File, count: int) -> None:

@@ -109,12 +109,13 @@ def read_fit(path: File) -> Log:
         raise OtherKindError(
             f"{path}: is a FIT file of {kind or 'another kind'}; name an activity or a course"
         )
-    samples = _samples(content, contents)
+    samples, lap_starts_s = _samples(content, contents), _lap_starts_s(contents)
     sports = _sports(contents, samples["time_s"])
     if contents.first("file_id", "manufacturer") == "zwift":
         sports = [f"virtual {sport}" for sport in sports]
     if kind == "activity" and "lat_deg" in samples:  # FIT is younger than any date that this moves
         samples["time_s"], rolled = unrolled_s(samples["time_s"])
+        lap_starts_s, _ = unrolled_s(lap_starts_s)
         notes += [ROLLOVER_NOTE] * rolled
     segments, sports = split_by_sport(samples, sports)
     return log_of_segments(
@@ -125,6 +126,7 @@ def read_fit(path: File) -> Log:
         planned=kind == "course",
         waypoints=_waypoints(contents),
         notes=notes,
+        lap_starts_s=lap_starts_s.tolist(),
     )
 
 
@@ -236,6 +238,13 @@ def _spans(contents: _Contents, name: str) -> Iterator[tuple[float, float, str]]
             if start_s is not None:
                 end_s = (written_s or np.inf) if length_s is None else start_s + length_s
                 yield start_s + EPOCH_S, end_s + EPOCH_S, sport
+
+
+def _lap_starts_s(contents: _Contents) -> Floats:
+    starts = (
+        other.get_value("start_time", fallback=None) for other in contents.others if other.name == "lap"
+    )
+    return np.array([start + EPOCH_S for start in starts if isinstance(start, int | float)], float)
 
 
 def _samples(content: bytes, contents: _Contents) -> Samples:

@@ -1,9 +1,13 @@
 """Garmin's Training Center XML: activities and courses."""
 
+from contextlib import suppress
+
 import numpy as np
 from lxml import etree
 
+from peloton.base.errors import InputError
 from peloton.formats.common.files import File
+from peloton.formats.common.times import read_times
 from peloton.formats.common.xml import Document, local_name, text_of
 from peloton.formats.tracks.device_log import Log, log_of_segments, on_earth
 from peloton.formats.tracks.track import Waypoint
@@ -37,7 +41,18 @@ def read_tcx(path: File) -> Log:
         planned=planned,
         waypoints=_waypoints(document),
         notes=document.notes,
+        lap_starts_s=_lap_starts_s(root),
     )
+
+
+def _lap_starts_s(root: etree._Element) -> list[float]:
+    """None at all unless each can be read, as the others would have the wrong numbers."""
+    stamps = [stamp for lap in root.iter("{*}Lap") if (stamp := lap.get("StartTime", "").strip())]
+    with suppress(InputError):
+        starts_s = read_times(stamps, [], lambda _, fault: InputError(fault))
+        if not np.isnan(starts_s).any():
+            return list(starts_s.tolist())
+    return []
 
 
 def _sport(track: etree._Element) -> str:

@@ -30,7 +30,7 @@ from peloton.race.orders.parse import parse_order
 from peloton.race.riders.field import Field
 from peloton.race.riders.guests import with_guests
 from peloton.race.riders.invented import FIELD_SIZES
-from peloton.race.scenario import Scenario, StandInField
+from peloton.race.scenario import ForecastFile, Scenario, StandInField
 
 MOST_ORDERS = 5000
 
@@ -126,8 +126,10 @@ def stage_scenario(
                 raise InputError(
                     "a forecast needs the time of the start, such as `start = 2026-07-14T13:00:00`"
                 )
-            hourly, notes = forecast_for(beside(path, table.forecast), start, course, scenario.terrain)
+            file = beside(path, table.forecast)
+            hourly, notes = forecast_for(file, start, course, scenario.terrain)
             weather = replace(weather, hourly=hourly)
+            scenario = scenario.changed(forecast=ForecastFile(file.absolute(), start.tzinfo))
     scenario = scenario.changed(
         weather=weather,
         start_time=start

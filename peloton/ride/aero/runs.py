@@ -9,7 +9,6 @@ import numpy as np
 
 from peloton.base.errors import InputError
 from peloton.base.text import counted
-from peloton.formats.tracks.laps import read_lap_starts_s
 from peloton.ride.fit.elevation import pedalling
 from peloton.ride.fit.part import Part
 from peloton.ride.ride import Ride
@@ -67,7 +66,7 @@ def find_runs(
 
 
 def _laps(ride: Ride, wanted: Sequence[int] | Literal["all"]) -> list[tuple[int, Part]]:
-    if not (starts_s := read_lap_starts_s(Path(ride.source))):
+    if not (starts_s := ride.lap_starts_s):
         raise InputError(
             f"{ride.source}: has no laps, which only FIT and TCX files keep; mark the runs with --km"
         )

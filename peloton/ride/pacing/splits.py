@@ -8,16 +8,15 @@ import numpy as np
 
 from peloton.base.errors import InputError, require_range
 from peloton.course.course import Course
-from peloton.ride.matching import passes_m
 from peloton.ride.model.outing import Outing
 from peloton.ride.model.solo import Run
+from peloton.ride.pacing.laps import lap_ends_m
 from peloton.ride.pacing.spread import Spread
 
 _MOST_MARKS = 200
 _LONGEST_STOP_S = 43_200.0
 _PAST_THE_LINE_FRAC = 0.01  # a track may be so much shorter than the organiser says
 _SAME_PLACE_M = 50.0
-_LAP_PLACES, _SHORTEST_LAP_M, _SAME_LAP_FRAC, _REPEATED_FRAC = 300, 500.0, 0.02, 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +100,7 @@ def splits_of(outing: Outing, run: Run, spread: Spread, itinerary: Itinerary) ->
 
 
 def _marks(course: Course, itinerary: Itinerary) -> Iterator[_Mark]:
-    laps_m = lap_lines_m(course)
+    laps_m = lap_ends_m(course)
     for number in range(1, len(laps_m)):
         yield _Mark(laps_m[number], "lap", f"Lap {number}", laps_m[number - 1])
     for number, climb in enumerate(course.climbs, 1):
@@ -120,29 +119,3 @@ def _marks(course: Course, itinerary: Itinerary) -> Iterator[_Mark]:
         else:
             yield _Mark(cut_off_m, "cut-off", f"Cut-off {number}", cut_off_s=cut_off_s)
     yield _Mark(course.distance_m, "finish", "Finish", cut_off_s=last_s)
-
-
-def lap_lines_m(course: Course) -> list[float]:
-    """Where the first lap starts and each one ends, whether the file counts laps or its track repeats."""
-    roads, road = course.route.roads, course.route.road
-    if (laps := sum(each is roads[-1] for each in roads)) > 1:
-        lines_m = course.distance_m - roads[-1].length_m * np.arange(laps, -1, -1)
-        return [max(line_m, 0.0) for line_m in lines_m.tolist() if line_m > -_SAME_PLACE_M]
-    if not road.located:
-        return []
-    places = np.unique(np.linspace(0, len(road.distance_m) - 1, _LAP_PLACES).astype(np.intp))
-    places_m = road.distance_m[places]
-    again_m = np.array(
-        [
-            min(passes[passes > at_m + _SHORTEST_LAP_M] - at_m, default=np.nan)
-            for at_m, passes in zip(places_m, passes_m(road, road, places), strict=True)
-        ]
-    )
-    if np.isnan(again_m).all():
-        return []
-    lap_m = float(np.nanmedian(again_m))
-    repeated_m = places_m[np.abs(again_m - lap_m) < _SAME_LAP_FRAC * lap_m]
-    if len(repeated_m) * places_m[1] < _REPEATED_FRAC * lap_m:
-        return []
-    lines_m = repeated_m[0] + lap_m * np.arange(round(np.ptp(repeated_m) / lap_m) + 2)
-    return list(lines_m.clip(max=course.distance_m).tolist())
