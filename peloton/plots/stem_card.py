@@ -18,7 +18,7 @@ from peloton.ride.units import METRIC, Units
 _CARD_MM, _HEAD_MM, _MARGIN_MM, _MM_AN_INCH = 34.0, 14.0, 3.0, 25.4
 _POWER_MM, _NOTE_MM = 5.0, 3.4  # the heights of the two kinds of row
 _ROWS_MM = 90.0  # with the head, the length of a stem
-_PLACE_MM, _WORDS_MM, _WATTS_MM, _TIME_MM = 10.0, 11.0, 24.0, 33.2  # where the columns are
+_PLACE_MM, _WORDS_MM, _WATTS_MM, _TIME_MM = 10.0, 11.0, 22.8, 33.2  # where the columns are
 
 
 class _Row(NamedTuple):
@@ -87,7 +87,7 @@ def _rows(plan: Plan, units: Units) -> Iterator[_Row]:
         at = rough(plan.clock_at_s(segment.start_m), plan.time_s)
         yield _Row(segment.start_m, sign, at, colour, watts=f"{segment.power_w:.0f}")
     for stretch in in_stretches(plan.bends):
-        words = f"brake ×{len(stretch)}" if len(stretch) > 1 else f"brake {stretch[0].letter}"
+        words = f"brake×{len(stretch)}" if len(stretch) > 1 else f"brake {stretch[0].letter}"
         speed = f"{units.pace(slowest(stretch).speed_mps)} {units.speed}"
         yield _Row(stretch[0].brake_m, words, speed, RED, "white")
 

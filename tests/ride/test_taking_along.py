@@ -69,7 +69,7 @@ def test_the_card_has_the_descents_and_nothing_on_it_overlaps(plan):
     figure.draw_without_rendering()
     texts = [text for text in figure.axes[0].texts if text.get_text()]
     words = " ".join(text.get_text() for text in texts)
-    assert all(each in words for each in ("brake ×", "mph", "▼", "stop 2′", "cut-off", "43.5 mi"))
+    assert all(each in words for each in ("brake×", "mph", "▼", "stop 2′", "cut-off", "43.5 mi"))
     boxes = [text.get_window_extent().shrunk(1, 0.8) for text in texts]
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 

@@ -177,7 +177,10 @@ def _print_result(plan: Plan, units: Units, raced_s: float | None) -> None:
     if plan.breeze_s:
         least, most = map(signed_amount, plan.breeze_s)
         breeze = f"{units.pace(BREEZE_MPS)} {units.speed}"
-        say(f"That is in calm air. A wind of {breeze} makes it {least} to {most}: give --wind or --forecast.")
+        say(
+            f"That is in calm air. A wind of {breeze} changes it by {least} to {most},",
+            "depending on its side: give --wind or --forecast.",
+        )
     speed = units.pace(plan.course.distance_m / (plan.time_s - plan.stopped_s), 1)
     saved_s = plan.even_time_s - plan.time_s
     say(
