@@ -119,6 +119,9 @@ def test_a_real_fit_file_has_its_laps_and_one_ride_in_two_formats_has_one_cda(sh
     lapped = Ride.load(shared_data / "rides/edge810-vector.fit")
     assert len(lapped.lap_starts_s) == 8
     assert lapped.lap_starts_s[0] == pytest.approx(lapped.started.timestamp(), abs=2)
+    test = aero_test([lapped], total_mass_kg=80, laps="all")
+    assert list(test.setups) == [f"lap {number}" for number in (1, 2, 3, 5, 6, 7, 8)]
+    assert any("too high for road tyres" in warning for warning in test.warnings)
     twice = [
         Ride.load(shared_data / "rides" / name) for name in ("edge1000-hilly.fit", "strava-power.gpx.gz")
     ]

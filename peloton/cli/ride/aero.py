@@ -158,6 +158,6 @@ def _print_test(test: "AeroTest") -> None:
         say(f"{each.verdict}: {each.cda_m2:+.4f} m² ({interval}){watts}.")
     if test.crr_sd:
         say(f"Crr is fitted as {test.crr:.4f} ± {test.crr_sd:.4f}. An error in it moves every CdA alike.")
-    for setup, cda_m2 in test.setups.items():
-        say(f"To plan with {setup}, give `peloton pace` --cda {cda_m2:.4f} --crr {test.crr:.4f}")
+    drags = ", ".join(f"{cda_m2:.4f} for {setup}" for setup, cda_m2 in test.setups.items())
+    say(f"To plan, give `peloton pace` --crr {test.crr:.4f} with --cda {drags}.")
     print_warnings(test.warnings)

@@ -26,6 +26,7 @@ _LEVEL_M, _LEVEL_SIGMA_CELLS = (
 )  # an indoor altimeter wanders by less, once smoothed and its drift gone
 _WARMER_C = 3.0  # is 1% of the air's density
 _SHARED_ROAD_FRAC = 0.5
+_MOST_ROAD_CRR = 0.009  # twice the usual
 _BELIEVED_M2, _VAGUE_M2, _UNREPEATED_M2 = (0.14, 0.7), 0.01, 0.004
 
 
@@ -117,7 +118,7 @@ def aero_test(
     require_range("the wind's direction", wind_from_deg, 0, 360, "degrees")
     runs, notes = find_runs(list(rides), laps, stretches_km)
     names, parts = [run.name for run in runs], [run.part for run in runs]
-    labels = [one_line(setup) for setup in setups] or [f"run {number + 1}" for number in range(len(runs))]
+    labels = [one_line(setup) for setup in setups] or _own_setups(names, by_lap=laps is not None)
     if len(labels) != len(runs) or not all(labels):
         raise InputError(f"there are {counted(len(runs), 'run')}, so name a set-up for each, as in A,B,B,A")
     ground = _ground(parts, notes, velodrome=velodrome)
@@ -142,7 +143,7 @@ def aero_test(
         )
         for run in range(len(runs))
     )
-    warnings = tuple(_warnings(found, fit.cuts, repeat_sd_m2))
+    warnings = tuple(_warnings(found, fit.cuts, repeat_sd_m2, None if crr else fit.crr))
     return AeroTest(
         found,
         means_m2,
@@ -152,6 +153,12 @@ def aero_test(
         warnings,
         tuple(notes),
     )
+
+
+def _own_setups(names: list[str], *, by_lap: bool) -> list[str]:
+    """A set-up for each run. Laps keep their own numbers, which need not be those of the runs."""
+    distinct = len(set(names)) == len(names)
+    return names if by_lap and distinct else [f"run {number + 1}" for number in range(len(names))]
 
 
 def _ground(parts: list[Part], notes: list[str], *, velodrome: bool) -> Ground:
@@ -247,7 +254,9 @@ def _run(
     )
 
 
-def _warnings(runs: tuple[AeroRun, ...], cuts: list[CutRun], repeat_sd_m2: float) -> Iterator[str]:
+def _warnings(
+    runs: tuple[AeroRun, ...], cuts: list[CutRun], repeat_sd_m2: float, fitted_crr: float | None
+) -> Iterator[str]:
     first = cuts[0].gates
     if elsewhere := [
         run.name
@@ -259,6 +268,8 @@ def _warnings(runs: tuple[AeroRun, ...], cuts: list[CutRun], repeat_sd_m2: float
         yield f"the road of {listed(elsewhere)} is not the first run's, so the two roads are compared too"
     if odd := [run.name for run in runs if not _BELIEVED_M2[0] < run.cda_m2 < _BELIEVED_M2[1]]:
         yield f"the CdA of {listed(odd)} is not believable; check the mass, the meter, and for shelter"
+    if fitted_crr and fitted_crr > _MOST_ROAD_CRR:
+        yield f"a Crr of {fitted_crr:.4f} is too high for road tyres on asphalt; check the mass and the meter"
     if repeat_sd_m2 > _UNREPEATED_M2:
         yield (
             f"runs in the same set-up scatter by {repeat_sd_m2:.3f} m²; "
