@@ -65,6 +65,7 @@ def test_a_rider_leans_into_a_bend_by_the_angle_that_balances_him(tmp_path):
         ("chase", 1.0, 13, 1.0, 0, Posture.LOW, 1),
         ("sit_in", 0.0, 20, 1.0, -0.07, Posture.TUCK, 0),
         ("attack", 1.6, 7, 1.0, 0.07, Posture.DANCE, 1),
+        ("stop", 0.0, 0, 1.0, 0, Posture.FOOT_DOWN, 0),
         ("sprint", 3.0, 18, 1.0, 0, Posture.SPRINT, 1),
     ],
 )

@@ -101,7 +101,9 @@ class Crew:
         )
         most_new = _NEW_TILES_AT_A_CUT * _share_of_a_frame(camera.view) if cut else _NEW_TILES
         finest_m = max(FINEST_M, speed_mps / _TILES_PS)
-        return broadcast.stage.in_view(camera.view, keenness, finest_m, math.inf if patient else most_new)
+        return broadcast.stage.in_view(
+            camera.view, keenness, finest_m, math.inf if patient else most_new * self._detail
+        )
 
     def _keenness(self, view: Perspective) -> float:
         """A long lens and a view from above both take in less land, and so can have it finer."""

@@ -133,6 +133,8 @@ class Riders:
             winner, glad = recording.finish_s.argmin(), np.interp(since_s, _SALUTE_S, (0, 1, 1, 0))
             postures[:, winner] += glad * (np.eye(len(Posture))[Posture.SALUTE] - postures[:, winner])
         fallen = self._crashed[recording.channels["why"][frame]] * ease(speed_mps, 2.0, 0.5)
+        stopped = ease(speed_mps, 0.8, 0.2) * (1 - fallen)
+        postures += stopped * (np.eye(len(Posture))[:, [Posture.FOOT_DOWN]] - postures)
         (cadence, phase, side), swerve = self._habits, moment.sideways_mps / np.maximum(speed_mps, 4.0)
         return replace(
             seated,

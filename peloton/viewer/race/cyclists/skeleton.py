@@ -16,6 +16,7 @@ THIGH_M = SHIN_M = 0.44
 
 _ARM_M = 0.29  # from the shoulder to the elbow, and from there to the hand
 _HELMET_M = 0.13  # above the middle of the head
+_ON_THE_ROAD = (0.08, 0.3, 0.0)  # a left foot
 _BRACKET = (-0.08, 0.0, 0.27)
 
 
@@ -29,6 +30,7 @@ class Posture(IntEnum):
     DANCE = auto()
     SPRINT = auto()
     SALUTE = auto()
+    FOOT_DOWN = auto()
 
 
 # The hips, the shoulders, the middle of the head, the left hand, and the way that the left elbow points
@@ -41,9 +43,10 @@ _POSTURES = np.array(
         [(-0.07, 0, 1.06), (0.31, 0, 1.42), (0.43, 0, 1.56), (0.58, 0.2, 0.93), (-0.6, 0.8, -0.1)],
         [(-0.11, 0, 1.06), (0.4, 0, 1.17), (0.57, 0, 1.25), (0.54, 0.2, 0.77), (-0.5, 0.9, 0.2)],
         [(-0.26, 0, 1.04), (-0.22, 0, 1.56), (-0.21, 0, 1.76), (-0.1, 0.52, 2.0), (0, 1, -0.6)],
+        [(-0.03, 0, 0.92), (0.2, 0, 1.39), (0.26, 0, 1.58), (0.56, 0.2, 0.93), (-0.6, 0.45, -0.6)],
     ]
 )
-_ROCKS_RAD = np.array([0.012, 0.015, 0, 0.008, 0.13, 0.21, 0])  # how far the bicycle swings to each side
+_ROCKS_RAD = np.array([0.012, 0.015, 0, 0.008, 0.13, 0.21, 0, 0])  # how far the bicycle swings to each side
 
 _ON_THE_BICYCLE = {
     "bracket": _BRACKET,
@@ -105,14 +108,16 @@ def pose(postures: Floats, crank_rad: Floats, pedalling: Floats) -> NDArray[np.f
     pedal = _rolled(
         np.stack([forward, 0 * up, up], axis=1) + _offset(*_BRACKET) + _offset(0, 0.11, 0), rock_rad
     )
+    foot = pedal.copy()
+    foot[0] += postures[Posture.FOOT_DOWN] * (np.array(_ON_THE_ROAD)[:, None] - foot[0])
     toe_down = (0.025 - 0.2 * forward[:, None]) * _offset(0, 0, 1)
-    ankle, hip = pedal + _offset(-0.09, 0, 0.075) + toe_down, hips + _offset(0, 0.085, -0.01)
+    ankle, hip = foot + _offset(-0.09, 0, 0.075) + toe_down, hips + _offset(0, 0.085, -0.01)
     shoulder, hand = neck + _offset(-0.02, 0.165, -0.015), _rolled(hand * _MIRROR, rock_rad)
     limbs = (
         *(hip, _bent(hip, ankle, THIGH_M, _offset(1, 0.03, 0.3)), ankle),
         *(
-            pedal + _offset(-0.16, 0, 0.035) + 1.4 * toe_down,
-            pedal + _offset(0.1, 0, 0.025) - 0.6 * toe_down,
+            foot + _offset(-0.16, 0, 0.035) + 1.4 * toe_down,
+            foot + _offset(0.1, 0, 0.025) - 0.6 * toe_down,
             pedal,
         ),
         *(shoulder, _bent(shoulder, hand, _ARM_M, elbow_way * _MIRROR), hand),
