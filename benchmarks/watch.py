@@ -18,7 +18,7 @@ from peloton.viewer.race.window import RaceWindow
 
 FRAMES, SETTLING, SEEKS = 22, 4, 12
 # The shares of each course at which filming ends: on a plain and in a sprint, and on a crowded pass
-SPOTS = {"flat": (0.35, 0.9993), "mountain": (0.41,)}
+SPOTS = {"flat": (0.35, 0.9996), "mountain": (0.41,)}
 SHOTS = {  # the camera, the rate and the width of the view
     **{f"{angle.value}, 1×": (angle, 1, None) for angle in Angle},
     "motorbike at the front, 1×": (Angle.AHEAD, 1, None, "front"),  # with the second camera on the bunch

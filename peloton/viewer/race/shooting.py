@@ -24,7 +24,7 @@ from peloton.viewer.race.scene.convoy import Convoy
 from peloton.viewer.race.scene.stage import FINEST_M
 
 _KEENNESS, _MORE_DETAIL = 1.15, 1.7  # how many sides from the eye a tile is split; and for a graphics card
-_LONGEST_LENS, _FROM_ABOVE = 1.25, (1.2, 3.1)  # what each of those adds to that, at most
+_FROM_ABOVE = (1.75, 4.1)  # what a view from straight above adds to that, and one that is bare
 _BARE_M = (4000.0, 15_000.0)  # a view so wide has nothing but ground in it, which can then be finer
 _FULL_FRAME = 900.0  # points; a smaller picture needs less
 _TILES_PS = 2.5  # the most tiles that the camera may cross in a second; at speed they are larger
@@ -106,10 +106,9 @@ class Crew:
         )
 
     def _keenness(self, view: Perspective) -> float:
-        """A long lens and a view from above both take in less land, and so can have it finer."""
-        lens = min(max(view.distance_m / view.width_m, 1), _LONGEST_LENS)
+        """A view from above takes in less land, and so can have it finer."""
         from_above = 1 + float(np.interp(view.width_m, _BARE_M, _FROM_ABOVE)) * math.sin(view.pitch_rad) ** 4
-        return _KEENNESS * self._detail * lens * from_above * math.sqrt(_share_of_a_frame(view))
+        return _KEENNESS * self._detail * from_above * math.sqrt(_share_of_a_frame(view))
 
     def _shows_ellipses(self, view: Perspective) -> bool:
         return self._broadcast.overlay == "sight" and view.zoom > _ELLIPSES_FROM

@@ -28,7 +28,7 @@ _FIR_HEIGHTS_M, _FIR_SHARES = (200, 700, 1400), (0.02, 0.3, 0.95)
 _TREES_M, _STUNTED_FROM_M, _STUNTED = (8, 15), 1500.0, 0.65  # their heights, and less toward the tree line
 _ROCKS_FROM_M, _BUSH_LINE_M = (500.0, 2000.0), 2250.0
 _TREE_ROOM_M, _TREE_RISE = 8.0, 0.5  # trees keep off a road, and low near it, so that the race can be seen
-_SHRUB_ROOM_M, _HOUSE_ROOM_M = 4.0, 7.0
+_SHRUB_ROOM_M, _HOUSE_ROOM_M = 4.0, 11.0
 _STREET_M, _BUILT_ON, _FARMS, _PARISH = 24.0, 0.33, 0.002, 15  # plots, their shares, and houses to a church
 
 

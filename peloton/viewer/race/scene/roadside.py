@@ -29,7 +29,7 @@ _DROP_M, _DROP_OUT_M = 1.6, 14.0  # land so far down, so far out, calls for a ra
 _TOO_TIGHT_PM, _VANS = 0.008, 0.55  # for a van on the inside of a bend; and their share beside parasols
 _MOST_ABREAST, _CHEERING, _FLAGS_A_FAN = 6, 0.32, 0.012
 # Fans for each metre: anywhere; at a line, and how far round it; and on a climb, in a hairpin, at its top
-_FANS_PM, _AT_THE_FINISH, _AT_THE_START, _AT_A_SPRINT = 0.07, (3.2, 1300.0), (2.5, 400.0), (2.0, 400.0)
+_FANS_PM, _AT_THE_FINISH, _AT_THE_START, _AT_A_SPRINT = 0.07, (2.4, 1300.0), (2.5, 400.0), (2.0, 400.0)
 _CLIMB_FANS_PM, _HAIRPIN_FANS_PM, _SUMMIT_FANS_PM, _HAIRPIN_PM = 0.25, 1.6, 2.4, (0.015, 0.04)
 _SHIRTS = palette("#dcdcd6 #d2cdbd #d9c457 #b5524a #56749f #39425a #c48a55 #86a9c2 #5f8a68 #b98f9f #8a8d92")
 _HAIR = palette("#3a2c22 #5a4029 #1f1c1a #b99658 #f6d332 #eeeeea #9a9a96 #d9433a")
@@ -115,9 +115,12 @@ class Roadside:
         return town, planted & (planting < _AVENUES), planted & (planting > 1 - _POPLAR_ROWS)
 
     def _buildings(self, spots: _Spots) -> Things:
+        """Houses stand further back from barriers, to leave room for the crowd."""
         luck, size, walls, roof = spots.chances(1, 4)
         town, avenue, poplar_row = self._lining(spots.at)
-        points, facing, room = self._beside(spots, _HOUSES_OUT_M + 2 * size)
+        points, facing, room = self._beside(
+            spots, _HOUSES_OUT_M * (1 + self._fenced[spots.at] / 2) + 2 * size
+        )
         houses = things(
             points, facing * (0.9 + 0.3 * size), pick(WALLS, walls), pick(ROOFS, roof), tall=0.8 + 0.5 * luck
         )

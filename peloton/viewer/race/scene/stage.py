@@ -28,7 +28,7 @@ FINEST_M = 64.0
 
 _KEPT_TILES = 700
 _LEAST_SIDE_M = 200_000.0  # of all the land, which has to reach the horizon from anywhere
-_TREES, _FANS, _REACH = 1.8, 1.5, 2.0  # of a detailed stage, over a plain one
+_TREES, _FANS, _REACH = 1.8, 1.8, 2.0  # of a detailed stage, over a plain one
 
 
 class Stage:
