@@ -30,7 +30,7 @@ def bunch(*first):
 
 
 def test_a_group_that_is_reprieved_loses_its_points(road):
-    standings = standings_after((road, bunch()), (road, np.where(np.arange(16) < 5, 400.0, 150)))
+    standings = standings_after((road, bunch()), (road, np.where(np.arange(16) < 5, 4000.0, 150)))
     assert (len(standings.racing), standings.reprieved) == (16, 5)
     assert standings.points[:5].tolist() == [0] * 5
     assert standings.points[5:].all()
