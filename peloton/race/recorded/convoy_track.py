@@ -10,7 +10,7 @@ from peloton.base.arrays import Floats
 from peloton.base.errors import InputError
 
 _MOST_CARS = 200
-_UNIT_M = 0.25
+UNIT_M = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class ConvoyTrack:
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Pack the track as the columns of a saved race."""
-        steps = np.diff(np.rint(self.distance_m / _UNIT_M).astype(np.int32), axis=0, prepend=np.int32(0))
+        steps = np.diff(np.rint(self.distance_m / UNIT_M).astype(np.int32), axis=0, prepend=np.int32(0))
         return {"car_rider": self.rider, "car_time_s": self.time_s, "car_steps": steps}
 
     @classmethod
@@ -56,4 +56,4 @@ class ConvoyTrack:
             and (np.abs(rider + 0.5) < riders).all()
         ):
             raise InputError("its cars do not fit the race")
-        return cls(rider, time_s, np.cumsum(steps, axis=0) * _UNIT_M)
+        return cls(rider, time_s, np.cumsum(steps, axis=0) * UNIT_M)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats
 from peloton.engine.enums import NOBODY, Status
 from peloton.race.race import Race
-from peloton.race.recorded.convoy_track import ConvoyTrack
+from peloton.race.recorded.convoy_track import UNIT_M, ConvoyTrack
 from peloton.race.recorded.recording import Recording
 
 _LEAST_APART_S = 4.0
@@ -45,4 +45,5 @@ class LookLog:
             return ConvoyTrack()
         team = self._race.state.cars["team"]
         rider = np.where(team == NOBODY, NOBODY, self._race.model.teams["leader"][team]).astype(np.int32)
-        return ConvoyTrack(rider, np.array([*self._places_m]), np.array([*self._places_m.values()]))
+        as_saved_m = np.rint(np.array([*self._places_m.values()]) / UNIT_M) * UNIT_M
+        return ConvoyTrack(rider, np.array([*self._places_m]), as_saved_m)
