@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.base.errors import InputError, require_range
+from peloton.course.laps import circuit_of
 from peloton.engine import step
 from peloton.engine.enums import EventKind, Pause
 from peloton.engine.records import table
 from peloton.engine.state import Sample, Sighting
-from peloton.race.circuit import circuit_of
 from peloton.race.conditions.weather import Conditions, draw_conditions, season_c
 from peloton.race.orders.order import Order, order_table
 from peloton.race.output.event import Cast

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from peloton import Course, Field, Order, Race, Scenario
+from peloton.course.laps import circuit_of
 from peloton.engine.enums import EventKind
 from peloton.engine.incidents import mishaps
 from peloton.engine.records import table
 from peloton.engine.state import EventRow
-from peloton.race.circuit import circuit_of
 from peloton.race.rules import classify, same_times_s, time_limit_frac
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from peloton.base.arrays import Floats
 from peloton.course.course import Course
+from peloton.course.laps import circuit_of
 from peloton.engine.log import EVENT_ROWS_A_RIDER
 from peloton.engine.random import Stream, normals, uniforms
 from peloton.engine.records import record, table
@@ -29,7 +30,6 @@ from peloton.engine.state import (
 )
 from peloton.physics.physiology import FUEL_JPKG
 from peloton.physics.power import BICYCLE_KG
-from peloton.race.circuit import circuit_of
 from peloton.race.conditions.mid_race import abreast_places, join_race
 from peloton.race.conditions.stoppages import halt_table
 from peloton.race.conditions.weather import Conditions

@@ -3,6 +3,7 @@
 import numpy as np
 
 from peloton.course.course import Course
+from peloton.course.laps import counted_lines_m
 from peloton.ride.matching import passes_m
 
 _PLACES = 300  # at which the track is tried for coming by again
@@ -12,10 +13,9 @@ _NEARLY_WHOLE_M = 50.0  # a first lap that lacks no more than this counts
 
 def lap_ends_m(course: Course) -> list[float]:
     """Where the first lap starts and each one ends, whether the file counts laps or its track repeats."""
-    roads, road = course.route.roads, course.route.road
-    if (laps := sum(each is roads[-1] for each in roads)) > 1:
-        lines_m = course.distance_m - roads[-1].length_m * np.arange(laps, -1, -1)
-        return [max(line_m, 0.0) for line_m in lines_m.tolist() if line_m > -_NEARLY_WHOLE_M]
+    if counted_m := counted_lines_m(course):
+        return [max(line_m, 0.0) for line_m in (*counted_m, course.distance_m) if line_m > -_NEARLY_WHOLE_M]
+    road = course.route.road
     if not road.located:
         return []
     places = np.unique(np.linspace(0, len(road.distance_m) - 1, _PLACES).astype(np.intp))
