@@ -1,5 +1,7 @@
 """The words for each kind of event. None of them says `he` or `she`, so they serve every field."""
 
+import re
+
 from peloton.base.text import clock, listed
 from peloton.course.climbs import Climb
 from peloton.course.course import Course
@@ -11,13 +13,17 @@ _IN_SIGHT_S = 20.0
 _NAMED_IN_A_BREAK = 5
 _FEW = 3
 _FOOT_M = 600.0
+_ARTICLE = re.compile(r"(?i)(the|l[aeo]s?|el|il) |l\W")
 _JUST_JOINED_M = 500.0  # the first time check of a race that starts on the road
 
 
 def climb_title(climb: Climb, course: Course) -> str:
-    if not climb.name and course.distance_m - climb.end_m < _SUMMIT_FINISH_M:
-        return "final climb"
-    return climb.name or f"{'HC' if climb.category == 'HC' else 'category ' + climb.category} climb"
+    """Name a climb as a sentence needs it: "the Tourmalet", but "La Comella"."""
+    if climb.name:
+        return climb.name if _ARTICLE.match(climb.name) else f"the {climb.name}"
+    if course.distance_m - climb.end_m < _SUMMIT_FINISH_M:
+        return "the final climb"
+    return f"the {'HC' if climb.category == 'HC' else 'category ' + climb.category} climb"
 
 
 def climb_figures(climb: Climb) -> str:
@@ -100,7 +106,7 @@ def sentence(cast: Cast, event: Event) -> str:
 
 def _where(course: Course, distance_m: float) -> str:
     climbs = (climb for climb in course.climbs if climb.start_m <= distance_m <= climb.end_m)
-    return next((f" on the {climb_title(climb, course)}" for climb in climbs), "")
+    return next((f" on {climb_title(climb, course)}" for climb in climbs), "")
 
 
 def _placed(course: Course, distance_m: float, check: str) -> str:
@@ -108,8 +114,8 @@ def _placed(course: Course, distance_m: float, check: str) -> str:
     for climb in (climb for climb in course.climbs if climb.start_m <= distance_m < climb.end_m - _FOOT_M):
         title, left_km = climb_title(climb, course), (climb.end_m - distance_m) / 1000
         if distance_m - climb.start_m < _FOOT_M:
-            return _headed(f"At the foot of the {title} ({climb_figures(climb)})", check)
-        return _headed(f"{left_km:.0f} km from the top of the {title}", check)
+            return _headed(f"At the foot of {title} ({climb_figures(climb)})", check)
+        return _headed(f"{left_km:.0f} km from the top of {title}", check)
     return check
 
 

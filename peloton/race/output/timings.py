@@ -76,7 +76,7 @@ def lines_crossed(timings: Timings) -> Iterator[Line]:
         who = cast.named(first[0])
         for climb in (climb for climb in course.climbs if climb.end_m == line_m):
             great = climb.category in ("HC", "1", "2") or course.distance_m - line_m < _LATE_CLIMB_M
-            text = f"{who} is first over the {climb_title(climb, course)} ({climb_figures(climb)})"
+            text = f"{who} is first over {climb_title(climb, course)} ({climb_figures(climb)})"
             yield timings.line(mark, "summit", first, text, great)
         for sprint in (sprint for sprint in course.sprints if sprint.distance_m == line_m):
             yield timings.line(
