@@ -94,9 +94,7 @@ def _timed_riders(timings: Timings, mark: int) -> list[int]:
 
 def _check_name(timings: Timings, mark: int) -> str:
     course, line_m = timings.cast.scenario.course, timings.marks_m[mark]
-    names = [
-        f"the top of {climb_title(climb, course)}" for climb in course.climbs if climb.end_m == line_m
-    ]
+    names = [f"the top of {climb_title(climb, course)}" for climb in course.climbs if climb.end_m == line_m]
     names += [sprint.name for sprint in course.sprints if sprint.distance_m == line_m]
     return next(filter(None, names), f"the {line_m / 1000:.1f} km check")
 
