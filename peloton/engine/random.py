@@ -37,7 +37,6 @@ class Stream(IntEnum):
     JERSEY = auto()
     TEAM_APPETITE = auto()
     CLIMB_OFF = auto()
-    FREE_HAND = auto()
     DAY_APPETITE = auto()
 
 

@@ -23,14 +23,14 @@ _IN_THE_ENGINE = {"climbing": 1.0, "punch": 0.18}
 # The logarithm of CP for his weight, at these sums of them. A sprinter loses time uphill mostly by choice.
 _ENGINES, _LOG_POWERS = (-15, 0, 3, 6, 15), (-0.24, 0, 0.076, 0.136, 0.28)
 _ON_THE_FLAT = {"punch": 0.014, "time_trial": 0.0055, "cobbles": 0.0055}
-_IN_A_SPRINT = {"sprinting": 0.04, "punch": -0.003, "climbing": -0.002}
+_IN_A_SPRINT = {"sprinting": 0.042, "punch": -0.002, "climbing": -0.002}
 _ON_A_HILL, _IN_A_TRIAL = 0.044, 0.025
 _COBBLES_POINTS = {"cobbles": 13.0, "sprinting": -4.0}  # the engine gives a heavy man his share already
 _POSITIONING_POINTS, _ATTACKING_POINTS = {"sprinting": 8.0, "punch": -4.0}, 30.0
 _FRESH_POWER = 0.55  # 1% more power on the flat leaves so many % more for the sprint
 # And what one unit of doubt about it adds to the spread of each race's draw
-_KICK_SD, _TRIAL_SD = 0.08, 0.03
-_CP_SD, _FORM_SD = 0.8, 0.35  # in units of skill; the second is there with no doubt at all
+_KICK_SD, _TRIAL_SD = 0.08, 0.033
+_CP_SD, _FORM_SD = 0.58, 0.25  # in units of skill; the second is there with no doubt at all
 
 
 def suppose_masses_kg(skill: pd.DataFrame, given_kg: pd.Series, level: str) -> pd.Series:

@@ -8,8 +8,9 @@ import pytest
 
 from peloton import Course, Field, Race, Scenario
 from peloton.race.setup.appetites import draw_appetites
+from peloton.race.setup.form import draw_form
 from peloton.race.setup.prospects import prospects_of
-from peloton.race.setup.roles import choose_roles
+from peloton.race.setup.roles import choose_roles, with_free_hands
 
 STARS = """bib,name,team,climbing,sprinting,time_trial,punch,cobbles,mass_kg
 1,Fast,Pair,20,99,45,50,50,76
@@ -43,7 +44,7 @@ def roles(scenario):
 
 
 def appetites(scenario, seed=1):
-    return draw_appetites(scenario, choose_roles(scenario), seed)
+    return draw_appetites(scenario, choose_roles(scenario), draw_form(scenario, seed), seed)
 
 
 def test_a_team_chooses_its_card_for_the_road(stars):
@@ -109,11 +110,47 @@ def test_one_who_rides_for_the_standings_may_go_in_the_break_once_he_is_no_rival
 
 def test_a_break_with_hope_draws_the_climbers_and_those_who_are_rated_for_attacking(stars):
     riders = tuple(replace(rider, attacking=100.0 * (rider.bib % 2)) for rider in stars.riders)
-    scenario = replace(on("mountain", Field(riders)), parameters={"worth.stage_factor": 2})
+    scenario = replace(on("mountain", Field(riders)), parameters={"worth.stage_factor": 2}, form=False)
     keen = np.mean([appetites(scenario, seed).riders for seed in range(20)], axis=0)
     free, odd = ~choose_roles(scenario).captain, stars.columns["bib"] % 2 == 1
     assert keen[free & odd].mean() > 3 * keen[free & ~odd].mean()
     assert np.corrcoef(keen[free & ~odd], prospects_of(scenario).climbing[free & ~odd])[0, 1] > 0.7
+
+
+def with_legs(scenario, legs):
+    scenario = replace(scenario, form=False, legs=legs)
+    return scenario, choose_roles(scenario), draw_form(scenario, 1)
+
+
+def test_a_rider_who_feels_good_is_keener_on_a_break_with_hope(stars):
+    scenario = replace(on("mountain", stars), parameters={"worth.stage_factor": 2})
+    rider = stars.columns["bib"] == 72
+    poor, usual, good = (
+        draw_appetites(*with_legs(scenario, {72: legs}), 1).riders[rider] for legs in (0.96, 1, 1.04)
+    )
+    assert 0 < 2 * poor < usual < good / 2
+
+
+@pytest.mark.parametrize(
+    ("legs", "role", "sprints"), [(1, None, False), (1.05, None, True), (1.05, "helper", False)]
+)
+def test_a_second_fast_man_sprints_for_himself_on_a_good_day_unless_he_is_told_to_help(
+    stars, legs, role, sprints
+):
+    riders = tuple(replace(rider, role=role) if rider.bib == 2 else rider for rider in stars.riders)
+    roles = with_free_hands(*with_legs(on("flat", Field(riders)), {2: legs}))
+    assert roles.sprinter[:2].tolist() == [True, sprints]
+
+
+def test_good_legs_make_a_further_card_of_a_helper_whose_team_has_named_no_leader(stars):
+    def cards(field):
+        scenario, roles, form = with_legs(on("mountain", field), {72: 1.25})
+        return field.columns["bib"][with_free_hands(scenario, roles, form).captain & ~roles.captain].tolist()
+
+    assert cards(stars) == [72]
+    assert not cards(
+        Field(tuple(replace(one, role="leader") if one.bib == 71 else one for one in stars.riders))
+    )
 
 
 def test_the_date_sets_the_usual_temperature():

@@ -70,8 +70,9 @@ class Roles:
     rivals_riders: int = param(5, 1, 30, "Unless he is among the best so many")
     class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
-    second_sprinter_sd: float = param(0.9, -1, 4, "Another with a kick this good may get his own chance")
-    second_sprinter_frac: float = param(0.25, 0, 1, "In so many races")
+    good_legs_factor: float = param(2, 1, 20, "Legs that raise his odds so much may earn a rider a free hand")
+    free_hand_factor: float = param(3, 0.5, 50, "If he then has so many times an even chance")
+    free_sprinter_sd: float = param(0.9, -1, 4, "Or, for the sprint alone, a kick this good")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
     sure_sprint_frac: float = param(
         0.85, 0, 1, "With a sprint this likely, a team plays only its fastest man"
@@ -115,6 +116,8 @@ class Worth:
     close_to_far_s: Span = param((90, 480), 0, 3600, "What close and far mean")
     worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")
     rider_sd_frac: float = param(0.5, 0, 1.5, "The spread of that appetite, as a logarithm")
+    legs_gain_factor: float = param(30, 0, 100, "With every hope, 1% better legs today add so many % to it")
+    most_legs_factor: float = param(3, 1, 10, "But make it no more than so many times as great")
     busy_frac: float = param(0.15, 0, 1, "Of it, left to a rider whose team has work to do")
     overall_team_frac: float = param(0.6, 0, 1, "And to one whose team races for the standings")
 

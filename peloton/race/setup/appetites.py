@@ -14,6 +14,7 @@ from peloton.base.arrays import Floats
 from peloton.engine.params.declaring import blend, ramp
 from peloton.engine.random import Stream, normals
 from peloton.race.scenario import Scenario
+from peloton.race.setup.form import Form
 from peloton.race.setup.prospects import prospects_of
 from peloton.race.setup.roles import Roles
 
@@ -27,11 +28,11 @@ class Appetites:
     teams: Floats  # what a win is worth to each, over the work that it takes
     wills: Floats  # that times its chance on the start line: above 1 it means to ride
     worths: Floats  # of a win to each rider, against one to a stage hunter
-    riders: Floats  # from 0 to 1: for the break, or for a time trial
+    riders: Floats  # for the break, or for a time trial; 1 is keen
     hope: float  # the chance that riders give the break
 
 
-def draw_appetites(scenario: Scenario, roles: Roles, seed: int) -> Appetites:
+def draw_appetites(scenario: Scenario, roles: Roles, form: Form, seed: int) -> Appetites:
     """Draw the appetites of one race. Teams share a part of theirs, which riders sense."""
     rules, bib = scenario.params.worth, scenario.field.columns["bib"]
     overall_frac = rules.overall_frac * (rules.summit_factor if scenario.terrain.summit_finish else 1.0)
@@ -46,7 +47,7 @@ def draw_appetites(scenario: Scenario, roles: Roles, seed: int) -> Appetites:
     keen = _for_the_break(scenario, seed, hope) * _freedom_fracs(scenario, roles, wills, hope)
     role = scenario.field.columns["role"]
     keen = np.select([role == "free", role == "helper"], [1.0, 0.0], keen.clip(max=1))
-    return Appetites(teams, wills, worths, keen, hope)
+    return Appetites(teams, wills, worths, keen * _for_his_legs(scenario, form, hope), hope)
 
 
 def _worth_of_a_win(scenario: Scenario, roles: Roles) -> float:
@@ -90,6 +91,15 @@ def _for_the_break(scenario: Scenario, seed: int, hope: float) -> Floats:
     luck = rules.rider_sd_frac * normals(seed, field.columns["bib"], Stream.BREAK_APPETITE)
     habit = rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
     return np.asarray((rules.publicity_frac + rules.hope_gain_frac * hope) * habit * np.exp(suited + luck))
+
+
+def _for_his_legs(scenario: Scenario, form: Form, hope: float) -> Floats:
+    """On a day when the break can win, those who feel good are the keenest to be in it."""
+    rules = scenario.params.worth
+    keener = (form.power / np.median(form.power)) ** (rules.legs_gain_factor * hope)
+    return np.asarray(
+        (keener / keener.clip(max=rules.most_legs_factor).mean()).clip(max=rules.most_legs_factor)
+    )
 
 
 def _freedom_fracs(scenario: Scenario, roles: Roles, wills: Floats, hope: float) -> Floats:

@@ -1,7 +1,7 @@
 """Who would win if the race came together, as the teams reckon it from the road and each other's bodies.
 
 Who loses little on the rises is there at the end. If the fast men are, it is a sprint and goes by the finish.
-If not, it goes mostly to the strongest. Nobody knows the day's form, and a rider's type plays no part.
+If not, it goes mostly to the strongest. The day's form and a rider's type play no part.
 """
 
 from dataclasses import dataclass

@@ -1,10 +1,10 @@
 """The team meetings: whom each team rides for on this road, and who is left to help.
 
 A team plays up to three cards for the stage, and protects every rider who is high in the standings. A `role`
-in the start list overrules it. Roles do not depend on the seed.
+in the start list overrules it. Roles do not depend on the seed, but good legs may earn a free hand.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from peloton.base.arrays import Floats
 from peloton.race.riders.field import Field
 from peloton.race.scenario import Scenario
+from peloton.race.setup.form import Form
 from peloton.race.setup.prospects import prospects_of
 
 Flags = NDArray[np.bool_]
@@ -85,6 +86,18 @@ def choose_roles(scenario: Scenario) -> Roles:
     return Roles(
         team, captain, for_overall, contender, sprinter, given_s, leaders, races_overall, race_leader
     )
+
+
+def with_free_hands(scenario: Scenario, roles: Roles, form: Form) -> Roles:
+    """Let those who have unusually good legs race for themselves, as a further card or a second sprinter."""
+    rules, prospects, role = scenario.params.roles, prospects_of(scenario), scenario.field.columns["role"]
+    flying = (form.odds > rules.good_legs_factor) & (role != "helper") & ~roles.for_overall
+    tied = np.isin(roles.team, roles.team[role == "leader"]) | roles.races_overall[roles.team]
+    card = (prospects.chances[0] * form.odds > rules.free_hand_factor / len(role)) & (role != "free")
+    captain = roles.captain | (flying & card & ~tied)
+    fast = standardised(prospects.kick) + form.finish / (prospects.kick.std() + 1e-9) > rules.free_sprinter_sd
+    waits = ~captain | (prospects.sprint_fracs[0] > rules.sprinters_day_frac)
+    return replace(roles, captain=captain, sprinter=roles.sprinter | (flying & fast & waits))
 
 
 def _given_deficits_s(scenario: Scenario) -> Floats | None:

@@ -1,12 +1,10 @@
 """From a scenario and a seed to the engine's model, and its state on the start line."""
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from peloton.base.arrays import Floats
 from peloton.course.course import Course
 from peloton.course.laps import circuit_of
 from peloton.engine.log import EVENT_ROWS_A_RIDER
@@ -36,6 +34,7 @@ from peloton.race.conditions.weather import Conditions
 from peloton.race.rules import time_limit_frac
 from peloton.race.scenario import Scenario
 from peloton.race.setup.convoy import line_up_cars
+from peloton.race.setup.form import Form, draw_form
 from peloton.race.setup.prospects import rough_crr_fracs, trial_cdas_m2
 from peloton.race.setup.road_tables import road_tables, sky_table
 from peloton.race.setup.roles import choose_roles
@@ -43,8 +42,6 @@ from peloton.race.setup.team_plans import Plans, make_plans
 
 _RUN_OUT_M = 150.0  # riders roll this far past the line
 _ROLLING_START_MPS = 8.0  # the flag drops at the end of the neutral zone
-_DRAWS_APART = 1_000_000  # above every bib, so that each draw of a rider has its own key
-_RAREST_FRAC = 0.001  # no draw is further out, so that nobody gets a body that no one has
 _TRIAL_INTERVAL_S, _TEAM_INTERVAL_S = 60.0, 300.0
 
 
@@ -60,8 +57,8 @@ def marks_m(course: Course) -> list[float]:
 def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Model, State]:
     """Build the engine's model of a race, and its state before the first step, with nothing being logged."""
     course, field, terrain, params = scenario.course, scenario.field, scenario.terrain, scenario.params
-    roles = choose_roles(scenario)
-    plans = make_plans(scenario, roles, seed)
+    roles, form = choose_roles(scenario), draw_form(scenario, seed)
+    plans = make_plans(scenario, roles, form, seed)
     road, outlook = road_tables(course, terrain, params)
     day = record(
         Day,
@@ -96,7 +93,7 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
 
     count = len(field.riders)
     order, places = _start_places(scenario, plans, seed, int(road["edge_lane"][0]))
-    riders = {**_bodies(scenario, seed), **plans.riders, **places, "next_mark_m": lines_m[0]}
+    riders = {**_bodies(scenario, form, seed), **plans.riders, **places, "next_mark_m": lines_m[0]}
     state = State(
         race=record(RaceState, seed=seed),
         riders=table(RiderState, count, riders),
@@ -120,28 +117,18 @@ def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Mode
     return model, state
 
 
-def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
-    """The riders with their form on the day, each drawn from what is known of him."""
+def _bodies(scenario: Scenario, form: Form, seed: int) -> dict[str, NDArray[Any]]:
+    """The riders with their form on the day."""
     body, bib = scenario.field.columns, scenario.field.columns["bib"]
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
-    bad_day = uniforms(seed, bib, Stream.FORM) < varies * params.body.bad_day_frac
-    engine, kick, tuck = (
-        np.exp(varies * measured(name, 0.0) * _surprises(seed, bib + _DRAWS_APART * number))
-        for number, name in enumerate(("cp_sd_frac", "kick_sd_frac", "tt_sd_frac"), 1)
-    )
-    usual = np.exp(varies * params.body.form_sd_frac * normals(seed, bib, Stream.FORM))
-    form = np.where(np.isnan(measured("cp_sd_frac", np.nan)), usual, engine)
-    form -= params.body.bad_day_loss_frac * bad_day
-    if scenario.legs:
-        form *= [scenario.legs.get(number, 1.0) for number in bib.tolist()]
-    cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * kick
+    cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * form.kick
     return {
         "bib": bib,
         "body_kg": body["mass_kg"],
         "mass_kg": body["mass_kg"] + BICYCLE_KG,
         "road_cda_m2": body["cda_m2"],
-        "fresh_cp_w": cp_w * form,
-        "fresh_peak_w": (cp_w + (body["peak_w"] - cp_w) * kick) * form,
+        "fresh_cp_w": cp_w * form.power,
+        "fresh_peak_w": (cp_w + (body["peak_w"] - cp_w) * form.kick) * form.power,
         "w_prime_j": w_prime_j,
         "w_balance_j": w_prime_j,
         "fuel_j": FUEL_JPKG * body["mass_kg"],
@@ -149,22 +136,12 @@ def _bodies(scenario: Scenario, seed: int) -> dict[str, NDArray[Any]]:
         "handling": measured(
             "handling", 1 + varies * params.body.handling_sd_frac * normals(seed, bib, Stream.HANDLING)
         ),
-        "trial_cda_m2": trial_cdas_m2(scenario.field, params) / tuck,
+        "trial_cda_m2": trial_cdas_m2(scenario.field, params) / form.tuck,
         "rough_crr_frac": rough_crr_fracs(scenario.field, params),
         "positioning": (measured("positioning", 50) - 50) / 50,
         "extra_crr_frac": measured("crr", params.road.asphalt_crr) / params.road.asphalt_crr - 1,
         "timing": uniforms(seed, bib, Stream.TIMING),
     }
-
-
-def _surprises(seed: int, keys: NDArray[np.int64]) -> Floats:
-    """Draws with a mean of 0 and a spread of 1, from Gumbel's distribution.
-
-    Results are a lower bound, so a rider is more often far better than was thought than far worse. With
-    normal draws an outsider would win much less often than he does.
-    """
-    gumbel = -np.log(-np.log(uniforms(seed, keys, Stream.FORM).clip(_RAREST_FRAC, 1 - _RAREST_FRAC)))
-    return np.asarray((gumbel - np.euler_gamma) * math.sqrt(6) / math.pi)
 
 
 def _start_places(

@@ -8,18 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from peloton.engine.params.declaring import blend, ramp
-from peloton.engine.random import Stream, normals, uniforms
+from peloton.engine.random import Stream, normals
 from peloton.engine.records import Table, table
 from peloton.engine.state import Team
 from peloton.race.scenario import Scenario
 from peloton.race.setup.appetites import LONG_RACE_STAGES, USUAL_STAGE, draw_appetites
+from peloton.race.setup.form import Form
 from peloton.race.setup.prospects import Prospects, prospects_of
-from peloton.race.setup.roles import Flags, Roles, standardised
+from peloton.race.setup.roles import Roles, standardised, with_free_hands
 
 _USUAL_YEAR, _YEARS = 2025, (2020, 2027)  # the trend is not carried beyond the years that it was fitted to
 _JULY = 7
 _POINTS_HUNTERS = 8
-_ROLES = ("team", "captain", "for_overall", "contender", "deficit_s")
+_ROLES = ("team", "captain", "for_overall", "contender", "sprinter", "deficit_s")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,10 @@ class Plans:
     model: dict[str, NDArray[Any]]
 
 
-def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
+def make_plans(scenario: Scenario, roles: Roles, form: Form, seed: int) -> Plans:
     """Draw the appetites and the mood of one race."""
-    prospects, appetites, team = prospects_of(scenario), draw_appetites(scenario, roles, seed), roles.team
+    prospects, appetites = prospects_of(scenario), draw_appetites(scenario, roles, form, seed)
+    roles, team = with_free_hands(scenario, roles, form), roles.team
     bib, size, will = scenario.field.columns["bib"], np.bincount(team), appetites.wills
 
     # Helpers are used up from the least useful in the finale to the most; leaders come first, unused.
@@ -42,7 +44,7 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
         np.where(roles.sprinter[roles.leaders][team], prospects.kick, prospects.legs) - 10.0 * roles.captain
     )
     team_keen = np.zeros(len(size))
-    np.maximum.at(team_keen, team, appetites.riders)
+    np.maximum.at(team_keen, team, appetites.riders.clip(max=1))
     teams = {
         "first": np.cumsum(size) - size,
         "count": size,
@@ -54,7 +56,6 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
     }
     riders = {
         **{name: getattr(roles, name) for name in _ROLES},
-        "sprinter": roles.sprinter | _second_sprinters(scenario, prospects, roles, seed),
         "kick": standardised(prospects.kick),
         "finish": prospects.finish,
         "worth": appetites.worths,
@@ -69,20 +70,12 @@ def make_plans(scenario: Scenario, roles: Roles, seed: int) -> Plans:
         "chances": prospects.chances,
         "sprint_fracs": prospects.sprint_fracs,
         "unled_fracs": prospects.chances @ ~roles.captain,
-        "finishers": np.argsort(-prospects.chances[-1], kind="stable").astype(np.int32),
+        "finishers": np.argsort(-prospects.chances[-1] * form.odds, kind="stable").astype(np.int32),
         "roster": np.lexsort((useful, team)).astype(np.int32),
     }
     return Plans(
         _day(scenario, prospects, seed, appetites.hope), riders, table(Team, len(size), teams), model
     )
-
-
-def _second_sprinters(scenario: Scenario, prospects: Prospects, roles: Roles, seed: int) -> Flags:
-    """The fast men who are not their team's first choice, and yet sprint for themselves today."""
-    rules, columns = scenario.params.roles, scenario.field.columns
-    fast = (standardised(prospects.kick) > rules.second_sprinter_sd) & ~roles.for_overall
-    free_hand = uniforms(seed, columns["bib"], Stream.FREE_HAND) < rules.second_sprinter_frac
-    return np.asarray(fast & free_hand & (columns["role"] != "helper"))
 
 
 def _points_hunters(scenario: Scenario, prospects: Prospects, roles: Roles) -> NDArray[np.bool_]:
