@@ -29,7 +29,7 @@ class Traits:
     kick: float  # his sprint on the flat, in standard deviations of the field
     finish: float  # the logarithm of his power for today's last metres
     jersey_wish: float  # those in a break with the most of it race for the mountain points
-    break_appetite: float  # 0 to 1; in a time trial, how much he cares
+    break_appetite: float  # 1 is keen; in a time trial, how much he cares
     worth: float  # of a win to him, against one to a stage hunter
     timing: float  # 0 to 1: from sprinting late to sprinting early
     captain: bool  # his team rides for him, and he does not work for it

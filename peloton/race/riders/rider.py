@@ -51,7 +51,7 @@ _FEEBLE_CLIMBER_KG, _KG_A_POINT = 91.0, 0.28  # one who climbs well is light, wh
 # What a rating of 100 adds to one of 50
 _CLIMBING_GAIN, _SPRINTING_GAIN, _TRIAL_GAIN = 0.19, 0.52, 0.25
 # A big engine reaches the sprint fresher, so it needs less kick for its rating; set by who wins sprints
-_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 0.97, 1.3
+_FRESH_PEAK_POWER, _FRESH_RESERVE_POWER = 1.08, 1.38
 TRIAL_MASS_FRAC = 0.2  # of the power in a usual time trial, that goes into tyres, bends and rises
 _SPRINT_MASS_FRAC = 0.12  # the same in a bunch sprint, with its shelter and its jumps
 _PUNCH_GAIN, _PUNCH_S = 0.24, 150.0  # the same, in power for his weight on a hill of this length
