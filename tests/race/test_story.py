@@ -8,6 +8,8 @@ import pytest
 
 from peloton import Race, Scenario
 from peloton.race.conditions.mid_race import RoadGroup, Situation
+from peloton.race.setup.prospects import prospects_of
+from peloton.race.setup.roles import choose_roles
 
 AWAY = ("break", "clear", "join", "gap", "last_km")
 RACES = [
@@ -86,6 +88,20 @@ def test_a_chase_names_teams_and_the_riders_of_theirs_for_whom_they_ride():
     for worker, leader in zip(workers, served, strict=True):
         assert riders[worker].team == riders[leader].team
         assert riders[worker].team in chase.text and riders[leader].name in chase.text
+
+
+def test_a_team_that_chases_for_the_stage_is_not_said_to_do_it_for_its_man_in_the_standings():
+    scenario, _ = with_a_break(200, 50_000)
+    roles, chances = choose_roles(scenario), prospects_of(scenario).chances[0]
+    away = RoadGroup(tuple(scenario.field.columns["bib"][~roles.captain][:3].tolist()), 200)
+    keen = scenario.changed(situation=Situation(50_000, (away,)), parameters={"worth.stage_factor": 100})
+    chases = Race(keen).run().events.query("kind == 'chase' and text.str.contains('back together')")
+    served = np.isin(
+        scenario.field.columns["bib"], [bib for bibs in chases.bibs for bib in bibs[len(bibs) // 2 :]]
+    )
+    assert served.any()
+    for rider in np.flatnonzero(served):
+        assert chances[rider] == chances[roles.captain & (roles.team == roles.team[rider])].max()
 
 
 def test_a_race_joined_on_the_road_opens_by_naming_those_in_front():

@@ -14,6 +14,7 @@ from peloton.engine.records import Table
 from peloton.engine.rider import RiderState
 from peloton.engine.state import Team
 from peloton.race.scenario import Scenario
+from peloton.race.setup.prospects import prospects_of
 
 SMALL_BUNCH = 40  # fewer than this are the favourites' group
 
@@ -68,6 +69,7 @@ class Cast:
     scenario: Scenario
     team: list[int]
     team_leader: list[int]  # whom his team looks after first
+    team_card: list[int]  # the one of its captains who is likeliest to win today
     deficit_s: list[float]
     favourites: frozenset[int]
     captains: frozenset[int]  # all for whom a team rides
@@ -79,10 +81,12 @@ class Cast:
     ) -> "Cast":
         """Read the engine's tables. `favourite` marks those who were contenders on the start line."""
         first = np.lexsort((~favourite, ~teams["defends"][riders["team"]], riders["deficit_s"]))[0]
+        ranked = np.lexsort((-prospects_of(scenario).chances[0], ~riders["captain"], riders["team"]))
         return cls(
             scenario,
             team=riders["team"].tolist(),
             team_leader=teams["leader"][riders["team"]].tolist(),
+            team_card=ranked[teams["first"][riders["team"]]].tolist(),
             deficit_s=riders["deficit_s"].tolist(),
             favourites=frozenset(np.flatnonzero(favourite).tolist()),
             captains=frozenset(np.flatnonzero(riders["captain"]).tolist()),

@@ -33,16 +33,16 @@ class PaceWatch:
         rows = look.rows[look.firsts[look.bunch] : look.firsts[look.bunch + 1]]
         pulling = rows["pulling"].nonzero()[0]
         riders, reasons = rows["rider"][pulling].tolist(), rows["reason"][pulling].tolist()
+        for_time = not cast.scenario.is_one_day and not away.isdisjoint(cast.favourites)
         for reason in self._worth_telling(look, bool(away) and gap_s >= _CHASE_S):
             if reason not in reasons or look.time_s - self._told_s.get(reason, -math.inf) < _PAUSE_S:
                 continue
             workers = [rider for rider, why in zip(riders, reasons, strict=True) if why == reason]
-            served = self._served(workers, reason, bunch)
+            served = self._served(workers, reason, bunch, for_time)
             if not served:
                 continue
             self._told_s[reason], joins = look.time_s, bool(self._chasing)
             self._chasing.update(cast.team[worker] for worker in served if reason in _CHASING)
-            for_time = not cast.scenario.is_one_day and not away.isdisjoint(cast.favourites)
             defends = for_time and reason in _CHASING and cast.favourites.issuperset(served.values())
             yield look.event(
                 EventKind.CHASE if reason in (*_CHASING, _MISSED) else EventKind.TEMPO,
@@ -61,7 +61,7 @@ class PaceWatch:
             return (*_FORCING, _MISSED)
         return (*_FORCING, *_CHASING) if self._told_s else (*_FORCING, *_CHASING, _LEASH)
 
-    def _served(self, workers: list[int], reason: Reason, bunch: list[int]) -> dict[int, int]:
+    def _served(self, workers: list[int], reason: Reason, bunch: list[int], for_time: bool) -> dict[int, int]:
         """For the first worker of each team that gives the most, whom he rides for.
 
         Teams with no leader in the bunch only lend a hand, and a leader who heads a climb sets no tempo.
@@ -73,7 +73,9 @@ class PaceWatch:
                 teams.setdefault(cast.team[worker], []).append(worker)
         crews = sorted(teams.values(), key=len, reverse=True)
         served = {
-            crew[0]: self._leader_of(crew[0], reason) for crew in crews if len(crew) >= min(len(crews[0]), 2)
+            crew[0]: self._leader_of(crew[0], reason, for_time)
+            for crew in crews
+            if len(crew) >= min(len(crews[0]), 2)
         }
         pairs = [
             pair
@@ -82,9 +84,13 @@ class PaceWatch:
         ]
         return dict(pairs[: 1 if reason == Reason.TO_THIN_OUT_THE_GROUP else _TEAMS_NAMED])
 
-    def _leader_of(self, worker: int, reason: Reason) -> int:
+    def _leader_of(self, worker: int, reason: Reason, for_time: bool) -> int:
         cast = self._cast
+        if reason != Reason.TO_DEFEND_THE_LEAD and worker in cast.captains:
+            return worker
+        if reason == Reason.TO_BRING_THE_LEADERS_BACK and not for_time:
+            return cast.team_card[worker]
         if reason != Reason.TO_DEFEND_THE_LEAD:
-            return worker if worker in cast.captains else cast.team_leader[worker]
+            return cast.team_leader[worker]
         mates = (rider for rider, team in enumerate(cast.team) if team == cast.team[worker])
         return min(mates, key=lambda rider: (cast.deficit_s[rider], rider != cast.race_leader))
