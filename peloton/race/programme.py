@@ -36,6 +36,7 @@ class Programme:
         fixed_closures: What is shut to traffic for set hours, such as the finish straight.
         contacts: Who is printed on the papers.
         zone: The time zone of the start, if it was given with one.
+        start_binds: Whether the race's road or its stops were worked out from closures' times of day.
     """
 
     speeds_mps: tuple[float, ...] = ()
@@ -46,6 +47,7 @@ class Programme:
     fixed_closures: tuple[ClosureText, ...] = ()
     contacts: tuple[Contact, ...] = ()
     zone: datetime.tzinfo | None = None
+    start_binds: bool = False
 
     def __post_init__(self) -> None:
         require_range(

@@ -4,6 +4,7 @@ import datetime
 from dataclasses import replace
 from typing import Any
 
+from peloton.base.errors import InputError
 from peloton.base.text import KMH_PER_MPS
 from peloton.course.course import Course
 from peloton.race.scenario import Scenario
@@ -30,10 +31,15 @@ def day_of(
     programme = replace(
         scenario.programme, **{key: value for key, value in given.items() if value is not None}
     )
+    date = scenario.date
     if isinstance(start_time, datetime.datetime):
-        return scenario.changed(programme=programme, date=start_time.date(), start_time=start_time.time())
+        date, start_time = start_time.date(), start_time.time()
     start_time = start_time.replace(tzinfo=None) if start_time else scenario.start_time
-    return scenario.changed(programme=programme, start_time=start_time)
+    if programme.start_binds and start_time != scenario.start_time:
+        raise InputError(
+            "the scenario's closures have hours, so another start may need another road; change its `start`"
+        )
+    return scenario.changed(programme=programme, date=date, start_time=start_time)
 
 
 def clock_of(scenario: Scenario) -> DayClock:

@@ -173,3 +173,12 @@ def test_a_closed_road_in_the_neutral_section_is_told(day):
 def test_a_race_that_is_joined_late_is_timed_from_there():
     slow = timetable(Scenario.load("five-ahead", last_km=70), runs=1).slow
     assert 1 < slow.last_s[-1] / slow.first_s[-1] < 1.2
+
+
+def test_another_start_is_refused_only_if_a_closure_that_stops_the_race_has_times_of_day(day):
+    later = {"start_time": datetime.time(15), "runs": 1}
+    peloton.roadbook(day(DAY + '[[closures]]\nroad = "km 3"\nstop = "5:00"'), **later)
+    timed = day(DAY + '[[closures]]\nroad = "km 3 until 13:30"\nstop = "5:00"')
+    peloton.roadbook(timed, start_time=datetime.time(13, 10), runs=1)
+    with pytest.raises(InputError, match="change its `start`"):
+        peloton.roadbook(timed, **later)

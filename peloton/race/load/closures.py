@@ -43,6 +43,8 @@ def with_closures(scenario: Scenario, tables: Sequence[ClosureTable]) -> Scenari
     for number, table in enumerate(tables, 1):
         with blaming(f"closure no. {number}"):
             read.append(_read(scenario, table))
+    if any(text.starts or text.ends for text, _ in read):
+        scenario = scenario.changed(programme=replace(scenario.programme, start_binds=True))
     stoppages = [stop for text, stop in read if text.stretch_m and stop.for_s < math.inf]
     mapped = [(text, stop) for text, stop in read if stop not in stoppages]
     if not mapped:
