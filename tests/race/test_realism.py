@@ -68,12 +68,13 @@ def test_the_story_of_a_flat_stage_is_break_chase_catch_and_sprint():
 def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
     scenario = Scenario.load("flat", weather=CALM)
     line_m = scenario.course.sprints[0].distance_m
-    for seed in (1, 2):
+    for seed in (2, 3):
         race = Race(scenario, seed=seed)
         race.advance(9000)
         passed_s = race.state.passed_s[marks_m(scenario.course).index(line_m)]
         over = np.argsort(passed_s)
         first_of_the_bunch = over[~race.state.riders["escapee"][over]][0]
+        assert passed_s[first_of_the_bunch] - passed_s[over[0]] > 30, "no break has gone yet"
         assert race.state.riders["sprinter"][first_of_the_bunch]
 
 
