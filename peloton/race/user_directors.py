@@ -27,7 +27,18 @@ from peloton.race.scenario import Scenario
 _CALL_EVERY_S, _IN_THE_FINALE_S, _FINALE_M = 30.0, 5.0, 5000.0
 _FIRST_CALL_S = 1.0  # once the engine has found the groups
 _MOST_ORDERS = 1000  # from one call
-_SEEN = ("group", "distance_m", "speed_mps", "cp_w", "w_balance_j", "task", "priority", "until_s", "until_m")
+_SEEN = (
+    "group",
+    "distance_m",
+    "speed_mps",
+    "cp_w",
+    "w_balance_j",
+    "w_prime_j",
+    "task",
+    "priority",
+    "until_s",
+    "until_m",
+)
 
 
 @dataclass(frozen=True)
@@ -149,7 +160,7 @@ def _view_of(scenario: Scenario, state: State, weather: Conditions, team: str) -
             to_go_m=course.distance_m - seen["distance_m"][at],
             speed_mps=seen["speed_mps"][at],
             cp_w=seen["cp_w"][at],
-            reserve_frac=seen["w_balance_j"][at] / rider.w_prime_j,
+            reserve_frac=seen["w_balance_j"][at] / seen["w_prime_j"][at],
             task=Task(seen["task"][at]).name.lower(),
             on_orders=seen["priority"][at] == Priority.USER
             and seen["until_s"][at] > time_s
