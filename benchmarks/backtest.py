@@ -1,10 +1,11 @@
 """Forecast real races from earlier results alone, and score the odds against what happened.
 
-    python benchmarks/backtest.py FOLDER [--runs 400] [--every 1] [--work backtest] [--plot FILE.png]
+    python benchmarks/backtest.py FOLDER [--runs 400] [--since DAY] [--until DAY] [--work FOLDER] [--plot PNG]
 
 The folder is described in `real_results.py`. Its `backtest.csv` lists the races that have a track, under
 `../races`, with the scores of a plain rating model. Each race is run 20 times in a round, and saved under
 `--work`. So a second call goes on where the first stopped; empty that folder after a change to Peloton.
+Choose settings with `--until 2025-01-01`, so that the later races stay a test.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import numpy as np
 import pandas as pd
 from real_races import print_table
 from real_results import read_all
+from scipy.optimize import minimize
 from scipy.special import softmax
 
 import peloton
@@ -32,6 +34,8 @@ from peloton.ratings.rate import Ratings, rate_starters
 HISTORY_DAYS = 1100
 ROUND_RUNS = 20
 SHARES = ["win", "podium", "top_ten", "break_win"]
+HELD_OUT_FROM = "2025-01-01"
+STEADINESS = 0.02  # the cost of a leaning, so that skills which go together share it
 BINS = [0, 0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 1]
 
 
@@ -120,14 +124,15 @@ def scored(riders: pd.DataFrame, chance: str, top_ten: str) -> pd.DataFrame:
 
 
 def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
-    """Print the scores by kind of stage and by year, and the worst misses."""
+    """Print the scores by kind of stage and by years, the skills that lean, and the worst misses."""
     races = races.set_index("race_id")
     scores = {
         "Plain model": races[["baseline_log_loss", "baseline_hits"]].set_axis(["log_loss", "hits"], axis=1),
         "Rating model alone": scored(riders, "model_win", "model_top_ten"),
         "Simulated races": scored(riders, "chance", "top_ten"),
     }
-    groups = [*races.groupby("kind"), *races.groupby(races["date"].str[:4]), ("all", races)]
+    years = races["date"].ge(HELD_OUT_FROM).map({False: "chosen on", True: "held out"})
+    groups = [*races.groupby("kind"), *races.groupby(years), ("all", races)]
     print_table(
         [
             {"Races": f"{name} ({len(group)})"}
@@ -138,12 +143,30 @@ def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
     favourites = riders.loc[riders.groupby("race_id")["win"].idxmax()]
     won = (favourites["place"] == 1).mean()
     print(f"The favourite is given {favourites['win'].mean():.0%} and wins {won:.0%}.")
+    kinds = riders.groupby(riders["race_id"].map(races["kind"]))
+    print("What each skill should add, by the model:", kinds.apply(leanings).round(2), sep="\n")
     winners = riders[riders["place"] == 1].assign(lost=np.log(riders["model_win"] / riders["chance"]))
     print(
         winners.nlargest(10, "lost")[["race_id", "name", "role", "model_win", "chance"]]
         .round(3)
         .to_string(index=False)
     )
+
+
+def leanings(riders: pd.DataFrame) -> pd.Series:
+    """Give what a unit of each skill would have to add to the simulated log odds, to match the model's.
+
+    A few dozen winners cannot tell that, but the model has learnt it from hundreds of races.
+    """
+    skills, race = riders[[*SKILLS]].to_numpy(), pd.factorize(riders["race_id"])[0]
+    simulated, modelled = riders["chance"].to_numpy(), riders["model_win"].to_numpy()
+
+    def cost(leaning: np.ndarray) -> float:
+        odds = simulated * np.exp(skills @ leaning)
+        loss = -modelled @ np.log(odds / np.bincount(race, odds)[race]) / (race.max() + 1)
+        return loss + STEADINESS / 2 * leaning @ leaning
+
+    return pd.Series(minimize(cost, np.zeros(len(SKILLS))).x, SKILLS)
 
 
 def plot_calibration(riders: pd.DataFrame, path: Path) -> None:
@@ -173,11 +196,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--runs", type=int, default=400)
-    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--since", default="2000-01-01")
+    parser.add_argument("--until", default="2100-01-01")
     parser.add_argument("--work", type=Path, default=Path("backtest"))
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
-    races = pd.read_csv(options.folder / "backtest.csv")[:: options.every]
+    races = pd.read_csv(options.folder / "backtest.csv")
+    races = races[races["date"].between(options.since, options.until, inclusive="left")]
     options.work.mkdir(parents=True, exist_ok=True)
     everything, forecasts, rounds = cache(lambda: read_all(options.folder)), {}, []
     for first in range(0, options.runs, ROUND_RUNS):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from peloton import Course, Field, Race, Scenario
+from peloton import Course, Field, Race, Scenario, rate
 from peloton.race.setup.appetites import draw_appetites
 from peloton.race.setup.form import draw_form
 from peloton.race.setup.prospects import prospects_of
@@ -44,7 +44,8 @@ def roles(scenario):
 
 
 def appetites(scenario, seed=1):
-    return draw_appetites(scenario, choose_roles(scenario), draw_form(scenario, seed), seed)
+    roles = choose_roles(scenario)
+    return draw_appetites(scenario, roles, draw_form(scenario, roles.captain, seed), seed)
 
 
 def test_a_team_chooses_its_card_for_the_road(stars):
@@ -85,10 +86,10 @@ def test_a_win_is_worth_more_work_in_a_short_race_and_most_in_a_classic():
     def appetite(**day):
         return appetites(Scenario.load("flat").changed(**day)).teams.mean()
 
-    late, early, week = (
-        appetite(stage=stage, stages=stages) for stage, stages in ((19, 21), (3, 21), (4, 7))
+    late, midway, week = (
+        appetite(stage=stage, stages=stages) for stage, stages in ((19, 21), (11, 21), (4, 7))
     )
-    assert late < early < week < appetite(one_day=True)
+    assert late < midway < week < appetite(one_day=True)
 
 
 def test_a_stage_is_worth_more_while_any_winner_would_take_the_jersey(stars):
@@ -119,7 +120,8 @@ def test_a_break_with_hope_draws_the_climbers_and_those_who_are_rated_for_attack
 
 def with_legs(scenario, legs):
     scenario = replace(scenario, form=False, legs=legs)
-    return scenario, choose_roles(scenario), draw_form(scenario, 1)
+    roles = choose_roles(scenario)
+    return scenario, roles, draw_form(scenario, roles.captain, 1)
 
 
 def test_a_rider_who_feels_good_is_keener_on_a_break_with_hope(stars):
@@ -160,3 +162,24 @@ def test_the_date_sets_the_usual_temperature():
         for day in [Scenario.load("flat", riders=2, last_km=1).changed(date=datetime.date(2026, month, 10))]
     )
     assert march < july - 7
+
+
+def test_late_in_a_tour_a_sprint_costs_more_work_but_not_on_the_last_day():
+    def appetite(stage):
+        standings = {rider.bib: 600 * rider.bib for rider in Field.load().riders}
+        return appetites(
+            Scenario.load("flat").changed(stage=stage, stages=21, standings=standings)
+        ).teams.mean()
+
+    assert 1.2 * appetite(20) < appetite(21) < appetite(4) / 1.2
+
+
+def test_a_team_rides_for_a_smaller_chance_in_a_classic_than_on_a_stage():
+    field = rate("season", field="season").field
+
+    def least_chance(one_day):
+        scenario = on("mountain", field).changed(one_day=one_day)
+        roles = choose_roles(scenario)
+        return prospects_of(scenario).chances[0][roles.captain & ~roles.sprinter & ~roles.for_overall].min()
+
+    assert least_chance(one_day=True) < least_chance(one_day=False) / 2

@@ -108,7 +108,9 @@ def test_each_race_draws_an_unknown_rider_more_widely(starters):
     drawn = np.log([peloton.Race(scenario, seed=seed).state.riders["w_prime_j"] for seed in range(150)]).std(
         axis=0
     )
-    assert drawn == pytest.approx(field.measured("kick_sd_frac", 0), rel=0.25)
+    assert drawn == pytest.approx(
+        np.hypot(1, 2) * field.measured("kick_sd_frac", 0), rel=0.25
+    )  # its own draw too
     assert drawn[-1] > 1.5 * np.median(drawn)
     assert (peloton.Race(sure, seed=1).state.riders["w_prime_j"] == field.columns["w_prime_j"]).all()
 

@@ -39,6 +39,8 @@ class Params:
     chances: plans.Chances
     roles: plans.Roles
     worth: plans.Worth
+    doubt: plans.Doubt
+    saving: plans.Saving
     mood: plans.Mood
     situation: tactics.Situation
     wind: tactics.Wind

@@ -51,7 +51,7 @@ class Chances:
     jump_frac: float = param(0.2, 0, 1, "Of a flat sprint's power, that goes into mass and not into air")
     fresh_frac: float = param(0.38, 0, 1, "1% more power on the flat leaves so many % more for the sprint")
     finish_odds_factor: float = param(30, 5, 100, "1% more power at the finish raises his odds by so many %")
-    legs_odds_factor: float = param(45, 5, 150, "The same for 1% more on the rises that matter")
+    legs_odds_factor: float = param(52, 5, 150, "The same for 1% more on the rises that matter")
     kick_odds_factor: float = param(5, 0, 30, "And for 1% more at the finish, on a day for the strongest")
     raiding_s: Span = param((500, 1800), 0, 5000, "A climb this long decides a break, rather than the flat")
     flat_legs_stakes: float = param(0.25, 0, 1, "Power on the flat counts as a rise that matters so")
@@ -61,17 +61,20 @@ class Roles:
     """Whom a team protects."""
 
     card_factor: float = param(2, 0.5, 10, "Times an even chance: a rider with more is ridden for")
+    classic_card_factor: float = param(
+        0.4, 0.05, 10, "The same in a one-day race, where nobody saves his legs"
+    )
     cards_riders: int = param(3, 1, 4, "The most that a team plays for the stage")
     overall_riders: int = param(
         12, 1, 30, "Who ride for the overall standings, or are a classic's favourites"
     )
     overall_teams: int = param(4, 1, 10, "Whose teams race for them")
-    rival_s: float = param(360, 60, 3600, "Further down, one of them is no rival, and may go in the break")
+    rival_s: float = param(180, 60, 3600, "Further down, one of them is no rival, and may go in the break")
     rivals_riders: int = param(5, 1, 30, "Unless he is among the best so many")
-    class_s: float = param(240, 30, 1000, "What a standard deviation of climbing is worth in the standings")
+    class_s: float = param(320, 30, 1000, "What a standard deviation of climbing is worth in the standings")
     sprinter_sd: float = param(0.4, -1, 3, "A team's fastest man is its sprinter if his kick is this good")
     good_legs_factor: float = param(2, 1, 20, "Legs that raise his odds so much may earn a rider a free hand")
-    free_hand_factor: float = param(3, 0.5, 50, "If he then has so many times an even chance")
+    free_hand_factor: float = param(2.5, 0.5, 50, "If he then has so many times an even chance")
     free_sprinter_sd: float = param(0.9, -1, 4, "Or, for the sprint alone, a kick this good")
     sprinters_day_frac: float = param(0.4, 0, 1, "He is protected if a sprint is this likely")
     sure_sprint_frac: float = param(
@@ -88,8 +91,9 @@ class Worth:
     stage_factor: float = param(22, 2, 100, "The worth of a flat stage of a Grand Tour")
     open_cost_factor: float = param(4, 0, 15, "So many times more work, on a day when no sprint is expected")
     open_factor: float = param(1.6, 1, 3, "That grows as the chance of no sprint to this")
+    rolling_open_frac: float = param(0.1, 0, 1, "The least share of that work on a rolling road")
     overall_frac: float = param(0.6, 0.05, 2, "Of that worth, to one who rides for the standings")
-    summit_factor: float = param(1.9, 1, 5, "On that at a summit finish, where he would gain time too")
+    summit_factor: float = param(2.15, 1, 5, "On that at a summit finish, where he would gain time too")
     short_race_factor: float = param(
         2.5, 1, 10, "On the worth in a race of a week, with few days to save for"
     )
@@ -98,6 +102,7 @@ class Worth:
     tiring_factor: float = param(
         0.7, 0, 2, "The work of an open day grows as the number of the stage to this"
     )
+    sprint_tiring_factor: float = param(0.6, 0, 2, "And that of a sprinters' day, unless it is the last")
     jersey_factor: float = param(5, 1, 20, "On the worth, when any winner would take the leader's jersey too")
     close_s: float = param(400, 60, 2000, "So far down, a rider is 1/e as likely to")
     team_riders: Span = param((6, 8), 3, 12, "A full team has as many as most others, within these")
@@ -107,19 +112,42 @@ class Worth:
     publicity_frac: float = param(0.1, 0, 0.6, "A free rider's appetite for a break with no hope")
     hope_gain_frac: float = param(0.9, 0, 1.5, "And what he adds when it has every hope")
     road_hope_frac: float = param(0.5, 0, 1, "The least hope on a day when no sprint is expected")
-    merit_gain_frac: float = param(0.33, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
+    merit_gain_frac: float = param(0.3, 0, 2, "Times its hope: his appetite grows as his odds in it to this")
     suited_frac: float = param(0.85, 0.5, 1, "Of free riders have lower odds than one with the full appetite")
     attacking_factor: float = param(3, 1, 10, "On the appetite of one who is rated 100 for attacking")
-    leaders_hope_frac: Span = param((0.1, 0.6), 0, 1, "Over these hopes a team's leader comes to share it")
-    placed_frac: float = param(0.45, 0, 1, "Of it, left to one who has a place overall to lose")
+    waiting_factor: float = param(18, 1, 200, "A leader has half of it with a hope so many times his chance")
+    placed_frac: float = param(0.42, 0, 1, "Of it, left to one who has a place overall to lose")
     close_frac: float = param(0.5, 0, 1, "Of it, left to one who is so close overall that he is not let go")
     close_to_far_s: Span = param((90, 480), 0, 3600, "What close and far mean")
     worth_going_frac: float = param(0.25, 0, 1, "With less hope than this, the better riders stay behind")
     rider_sd_frac: float = param(0.5, 0, 1.5, "The spread of that appetite, as a logarithm")
     legs_gain_factor: float = param(30, 0, 100, "With every hope, 1% better legs today add so many % to it")
-    most_legs_factor: float = param(3, 1, 10, "But make it no more than so many times as great")
-    busy_frac: float = param(0.15, 0, 1, "Of it, left to a rider whose team has work to do")
+    most_legs_factor: float = param(3.5, 1, 10, "But make it no more than so many times as great")
+    busy_frac: float = param(0.12, 0, 1, "Of it, left to a rider whose team has work to do")
     overall_team_frac: float = param(0.6, 0, 1, "And to one whose team races for the standings")
+
+
+class Doubt:
+    """What else is unsure about a rider whose start list gives the spreads of his CP and his sprint."""
+
+    drag_factor: float = param(1.5, 0, 5, "Times that of his CP: the spread of his drag on the road")
+    reserve_factor: float = param(2, 0, 5, "Times that of his sprint: what W′ varies by, apart from it")
+    stretch_factor: float = param(
+        12, 0, 30, "Times that of his CP: the spread of his distance from the middle rider uphill"
+    )
+
+
+class Saving:
+    """Riders who have been saving themselves for today, and so are better than their results."""
+
+    chance_frac: Span = param(
+        (0.19, 0.35), 0, 1, "For one who is nearly a stage hunter: on an open day, and on a sprinters'"
+    )
+    short_frac: float = param(0.039, 0.01, 1, "With this much less power than one, it is 1/e as likely")
+    hunter_frac: float = param(0.93, 0.5, 1, "Of the field are weaker than a stage hunter on today's road")
+    most_sd: float = param(5.5, 0, 12, "Times his `cp_sd_frac`: the most that he has had in hand")
+    appetite_factor: float = param(1.2, 0, 5, "Times the break's hope: his least appetite for it")
+    classic_factor: float = param(0.55, 0, 2, "On that chance in a one-day race")
 
 
 class Mood:

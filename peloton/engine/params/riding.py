@@ -48,7 +48,7 @@ class Body:
     hard_wear_factor: float = param(2, 0, 6, "Times the share of CP beyond that")
     spent_frac: float = param(0.85, 0.5, 1, "Of CP, given by one who has dipped into his reserve")
     surge_factor: float = param(1.9, 1.1, 3, "Times CP, to hold a wheel or to move up")
-    cobbles_frac: float = param(0.35, 0, 0.8, "Of what cobbles add to rolling, that the best is spared")
+    cobbles_frac: float = param(0.42, 0, 0.8, "Of what cobbles add to rolling, that the best is spared")
     cobbles_mass_factor: float = param(0.7, 0, 1, "That loss for each kilogram falls as mass to this")
 
 

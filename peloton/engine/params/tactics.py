@@ -222,7 +222,7 @@ class Attacks:
     fresh_frac: Span = param((0.4, 0.9), 0, 1, "Of W′: his urge grows over these")
     waits_frac: float = param(0.85, 0, 1, "Of it, given up by the fastest of the group on a flat road")
     slower_frac: Span = param((-0.06, 0), -0.3, 0.1, "And by others, as their finish nears his")
-    outsider_frac: float = param(0.45, 0, 1, "Of it, in a free rider of the bunch")
+    outsider_frac: float = param(0.55, 0, 1, "Of it, in a free rider of the bunch")
     from_places: int = param(30, 5, 80, "Nobody attacks from further back")
     between_s: float = param(45, 10, 300, "From one move to the next")
     rest_s: float = param(150, 30, 900, "Before the same rider goes again")

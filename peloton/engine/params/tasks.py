@@ -58,7 +58,7 @@ class Wishes:
     sprint_places: Span = param(
         (3, 9), 0, 40, "Where the best sprinter waits for the finish: late, and early"
     )
-    sprint_rank_places: Span = param((0.9, 1.5), 0, 3, "And how much further back each next best")
+    sprint_rank_places: Span = param((1.05, 1.5), 0, 3, "And how much further back each next best")
     sprint_lost_places: float = param(8, 0, 40, "The most that one with no skill in positioning adds")
     sprint_early_s: Span = param((30, 240), 0, 1000, "The times to go that late and early mean")
     sprint_move_up_frac: Span = param((0.5, 0.55), 0, 1, "Of W′, that he then needs to move up")

@@ -82,7 +82,7 @@ class Rider:
         attacking: How keen he is to be in the break, from 0 to 100.
         cp_sd_frac, kick_sd_frac, tt_sd_frac: How much his CP, his W′ and peak power, and his drag in a time
             trial vary, through form and through doubt, as standard deviations. Each race draws them anew,
-            and no team knows the draw.
+            and no rival knows the draw.
     """
 
     bib: int

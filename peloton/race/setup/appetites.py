@@ -14,7 +14,7 @@ from peloton.base.arrays import Floats
 from peloton.engine.params.declaring import blend, ramp
 from peloton.engine.random import Stream, normals
 from peloton.race.scenario import Scenario
-from peloton.race.setup.form import Form
+from peloton.race.setup.form import Form, attacking_factors
 from peloton.race.setup.prospects import prospects_of
 from peloton.race.setup.roles import Roles
 
@@ -44,7 +44,7 @@ def draw_appetites(scenario: Scenario, roles: Roles, form: Form, seed: int) -> A
     wills, hope = teams * stakes, _hope(scenario, usual * stakes)
     if scenario.time_trial:
         return Appetites(teams, wills, worths, _for_a_trial(scenario, roles), hope)
-    keen = _for_the_break(scenario, seed, hope) * _freedom_fracs(scenario, roles, wills, hope)
+    keen = _for_the_break(scenario, form, seed, hope) * _freedom_fracs(scenario, roles, wills, hope)
     role = scenario.field.columns["role"]
     keen = np.select([role == "free", role == "helper"], [1.0, 0.0], keen.clip(max=1))
     return Appetites(teams, wills, worths, keen * _for_his_legs(scenario, form, hope), hope)
@@ -63,9 +63,12 @@ def _worth_of_a_win(scenario: Scenario, roles: Roles) -> float:
 def _work(scenario: Scenario) -> float:
     """What it takes to bring the race together, against a flat stage. Tired teams find it harder."""
     rules, (stage, stages) = scenario.params.worth, scenario.stage_and_stages
-    open_frac = (1 - prospects_of(scenario).sprint_fracs[0]) ** rules.open_factor
+    rolling = ramp(scenario.terrain.climbing_share, scenario.params.mood.rolling_frac)
+    no_sprint_frac = 1 - prospects_of(scenario).sprint_fracs[0]
+    open_frac = max(no_sprint_frac**rules.open_factor, rules.rolling_open_frac * rolling)
     late = max(stage, 1) / USUAL_STAGE if stages >= LONG_RACE_STAGES and not scenario.is_one_day else 1.0
-    return float(1 + rules.open_cost_factor * open_frac * late**rules.tiring_factor)
+    on_the_flat = 1.0 if stage == stages else late**rules.sprint_tiring_factor
+    return float(on_the_flat + rules.open_cost_factor * open_frac * late**rules.tiring_factor)
 
 
 def _means_fracs(scenario: Scenario, roles: Roles) -> Floats:
@@ -83,20 +86,21 @@ def _hope(scenario: Scenario, usual_wills: Floats) -> float:
     return float(blend(rules.road_hope_frac * open_frac * nobody_rides**0.25, 1.0, nobody_rides))
 
 
-def _for_the_break(scenario: Scenario, seed: int, hope: float) -> Floats:
+def _for_the_break(scenario: Scenario, form: Form, seed: int, hope: float) -> Floats:
     """Each rider's own wish. A break with hope draws those whom the road suits; one with none, the rest."""
     rules, field, raiding = scenario.params.worth, scenario.field, prospects_of(scenario).raiding
     gain = rules.merit_gain_frac * (hope - rules.worth_going_frac)
     suited = gain * (raiding - np.quantile(raiding, rules.suited_frac if gain > 0 else 0.5))
     luck = rules.rider_sd_frac * normals(seed, field.columns["bib"], Stream.BREAK_APPETITE)
-    habit = rules.attacking_factor ** (field.measured("attacking", 50) / 50 - 1)
-    return np.asarray((rules.publicity_frac + rules.hope_gain_frac * hope) * habit * np.exp(suited + luck))
+    usual = (rules.publicity_frac + rules.hope_gain_frac * hope) * attacking_factors(scenario)
+    chosen = scenario.params.saving.appetite_factor * hope * (form.saved > 1)
+    return np.asarray(np.maximum(usual * np.exp(suited + luck), chosen))
 
 
 def _for_his_legs(scenario: Scenario, form: Form, hope: float) -> Floats:
     """On a day when the break can win, those who feel good are the keenest to be in it."""
     rules = scenario.params.worth
-    keener = (form.power / np.median(form.power)) ** (rules.legs_gain_factor * hope)
+    keener = (form.power * form.saved / np.median(form.power)) ** (rules.legs_gain_factor * hope)
     return np.asarray(
         (keener / keener.clip(max=rules.most_legs_factor).mean()).clip(max=rules.most_legs_factor)
     )
@@ -106,7 +110,8 @@ def _freedom_fracs(scenario: Scenario, roles: Roles, wills: Floats, hope: float)
     """How far his team can spare each rider, and the bunch would let him go."""
     rules, busy = scenario.params.worth, wills[roles.team] > 1
     spared = np.select([busy, roles.races_overall[roles.team]], [rules.busy_frac, rules.overall_team_frac], 1)
-    spared *= np.where(roles.captain, ramp(hope, rules.leaders_hope_frac) * ~busy, 1) * ~roles.contender
+    worth_going = hope / (hope + rules.waiting_factor * prospects_of(scenario).chances[0] + 1e-9)
+    spared *= np.where(roles.captain, worth_going * ~busy, 1) * ~roles.contender
     spared *= np.where(roles.for_overall, rules.placed_frac, 1)
     if scenario.is_one_day:
         return spared

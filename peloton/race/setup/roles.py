@@ -65,7 +65,8 @@ def choose_roles(scenario: Scenario) -> Roles:
 
     open_team = ~np.isin(team, team[leads])  # a team that names its leader plays no other card but a sprinter
     cards = 1 if prospects.sprint_fracs[0] > rules.sure_sprint_frac else rules.cards_riders
-    card = (_ranks_in_team(chance - helps, team) < cards) & (chance > rules.card_factor / count)
+    least_chance = (rules.classic_card_factor if scenario.is_one_day else rules.card_factor) / count
+    card = (_ranks_in_team(chance - helps, team) < cards) & (chance > least_chance)
     fastest = _ranks_in_team(prospects.kick + _OVERRULED * (1.0 * sprints - helps - for_overall), team) == 0
     fast = standardised(prospects.kick) > rules.sprinter_sd
     sprinters_day = prospects.sprint_fracs[0] > rules.sprinters_day_frac
@@ -89,12 +90,12 @@ def choose_roles(scenario: Scenario) -> Roles:
 
 
 def with_free_hands(scenario: Scenario, roles: Roles, form: Form) -> Roles:
-    """Let those who have unusually good legs race for themselves, as a further card or a second sprinter."""
+    """Let those who have unusually good or fresh legs race for themselves, as a card or a second sprinter."""
     rules, prospects, role = scenario.params.roles, prospects_of(scenario), scenario.field.columns["role"]
     flying = (form.odds > rules.good_legs_factor) & (role != "helper") & ~roles.for_overall
     tied = np.isin(roles.team, roles.team[role == "leader"]) | roles.races_overall[roles.team]
     card = (prospects.chances[0] * form.odds > rules.free_hand_factor / len(role)) & (role != "free")
-    captain = roles.captain | (flying & card & ~tied)
+    captain = roles.captain | ((flying & card) | (form.saved > 1)) & ~tied
     fast = standardised(prospects.kick) + form.finish / (prospects.kick.std() + 1e-9) > rules.free_sprinter_sd
     waits = ~captain | (prospects.sprint_fracs[0] > rules.sprinters_day_frac)
     return replace(roles, captain=captain, sprinter=roles.sprinter | (flying & fast & waits))

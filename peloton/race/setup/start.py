@@ -57,7 +57,8 @@ def marks_m(course: Course) -> list[float]:
 def line_up(scenario: Scenario, conditions: Conditions, seed: int) -> tuple[Model, State]:
     """Build the engine's model of a race, and its state before the first step, with nothing being logged."""
     course, field, terrain, params = scenario.course, scenario.field, scenario.terrain, scenario.params
-    roles, form = choose_roles(scenario), draw_form(scenario, seed)
+    roles = choose_roles(scenario)
+    form = draw_form(scenario, roles.captain | roles.sprinter, seed)
     plans = make_plans(scenario, roles, form, seed)
     road, outlook = road_tables(course, terrain, params)
     day = record(
@@ -121,13 +122,13 @@ def _bodies(scenario: Scenario, form: Form, seed: int) -> dict[str, NDArray[Any]
     """The riders with their form on the day."""
     body, bib = scenario.field.columns, scenario.field.columns["bib"]
     measured, params, varies = scenario.field.measured, scenario.params, scenario.form
-    cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * form.kick
+    cp_w, w_prime_j = body["cp_w"], body["w_prime_j"] * form.kick * form.reserve
     return {
         "bib": bib,
         "body_kg": body["mass_kg"],
         "mass_kg": body["mass_kg"] + BICYCLE_KG,
-        "road_cda_m2": body["cda_m2"],
-        "fresh_cp_w": cp_w * form.power,
+        "road_cda_m2": body["cda_m2"] * form.drag,
+        "fresh_cp_w": cp_w * form.power * form.saved,
         "fresh_peak_w": (cp_w + (body["peak_w"] - cp_w) * form.kick) * form.power,
         "w_prime_j": w_prime_j,
         "w_balance_j": w_prime_j,
