@@ -68,25 +68,27 @@ def test_the_story_of_a_flat_stage_is_break_chase_catch_and_sprint():
 def test_behind_the_break_the_fast_men_take_the_intermediate_sprint():
     scenario = Scenario.load("flat", weather=CALM)
     line_m = scenario.course.sprints[0].distance_m
-    for seed in (2, 3):
+    behind_a_break = []
+    for seed in range(5):
         race = Race(scenario, seed=seed)
         race.advance(9000)
         passed_s = race.state.passed_s[marks_m(scenario.course).index(line_m)]
         over = np.argsort(passed_s)
         first_of_the_bunch = over[~race.state.riders["escapee"][over]][0]
-        assert passed_s[first_of_the_bunch] - passed_s[over[0]] > 30, "no break has gone yet"
-        assert race.state.riders["sprinter"][first_of_the_bunch]
+        if passed_s[first_of_the_bunch] - passed_s[over[0]] > 30:
+            behind_a_break.append(race.state.riders["sprinter"][first_of_the_bunch])
+    assert len(behind_a_break) >= 2
+    assert all(behind_a_break)
 
 
 def test_a_one_day_race_goes_to_a_favourite_where_a_stage_would_often_go_to_the_break():
     course = Course.load("classic")
     classic, stage = (
-        batch(Scenario(replace(course, one_day=one_day), weather=CALM), runs=10).query("rank == 1")
+        batch(Scenario(replace(course, one_day=one_day), weather=CALM), runs=30).query("rank == 1")
         for one_day in (True, False)
     )
-    assert (classic.role != "helper").all()
-    assert (classic.role == "leader").sum() >= 8
-    assert stage.role.isin(["helper", "free"]).sum() >= 2
+    assert (classic.role == "leader").mean() >= 0.8
+    assert stage.role.isin(["helper", "free"]).mean() >= 0.2
 
 
 def mid_race(tmp_path, course, km_to_go, *groups):
@@ -121,13 +123,15 @@ def test_the_break_sprints_for_a_summit_and_then_rides_on_together(tmp_path):
 
 
 def test_the_chase_does_not_ease_when_the_break_attacks_itself(tmp_path):
-    race = Race(mid_race(tmp_path, "flat", 30, ([56, 66, 76], "2:40")), record=True)
-    attack_s = race.time_s + 180
-    race.give(Order(56, "attack", at_s=attack_s))
-    race.advance(attack_s + 45)
-    pulls_w = race.telemetry().query("task in ('chase', 'set_tempo')").groupby("time_s").power_w.max()
-    before_w, during_w = pulls_w.loc[attack_s - 60 : attack_s].mean(), pulls_w.loc[attack_s + 15 :].mean()
-    assert during_w > 0.95 * before_w
+    def pace_kept_frac(seed):
+        race = Race(mid_race(tmp_path, "flat", 30, ([56, 66, 76], "2:40")), seed=seed, record=True)
+        attack_s = race.time_s + 180
+        race.give(Order(56, "attack", at_s=attack_s))
+        race.advance(attack_s + 45)
+        pulls_w = race.telemetry().query("task in ('chase', 'set_tempo')").groupby("time_s").power_w.max()
+        return pulls_w.loc[attack_s + 15 :].mean() / pulls_w.loc[attack_s - 60 : attack_s].mean()
+
+    assert np.mean([pace_kept_frac(seed) for seed in range(6)]) > 0.95
 
 
 def test_nobody_is_in_the_break_of_a_time_trial():

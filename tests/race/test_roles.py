@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from peloton import Course, Field, Race, Scenario, rate
+from peloton import Course, Field, Race, Scenario
 from peloton.race.setup.appetites import draw_appetites
 from peloton.race.setup.form import draw_form
 from peloton.race.setup.prospects import prospects_of
@@ -174,12 +174,10 @@ def test_late_in_a_tour_a_sprint_costs_more_work_but_not_on_the_last_day():
     assert 1.2 * appetite(20) < appetite(21) < appetite(4) / 1.2
 
 
-def test_a_team_rides_for_a_smaller_chance_in_a_classic_than_on_a_stage():
-    field = rate("season", field="season").field
+def test_a_classic_has_its_own_least_chance_for_which_a_team_rides():
+    def cards(**parameters):
+        changes = {f"roles.{name}": value for name, value in parameters.items()}
+        return choose_roles(Scenario.load("classic").changed(parameters=changes)).captain.sum()
 
-    def least_chance(one_day):
-        scenario = on("mountain", field).changed(one_day=one_day)
-        roles = choose_roles(scenario)
-        return prospects_of(scenario).chances[0][roles.captain & ~roles.sprinter & ~roles.for_overall].min()
-
-    assert least_chance(one_day=True) < least_chance(one_day=False) / 2
+    assert cards(classic_card_factor=0.05) > cards(classic_card_factor=10)
+    assert cards(card_factor=0.5) == cards(card_factor=10)
