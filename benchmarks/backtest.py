@@ -143,7 +143,7 @@ def report(races: pd.DataFrame, riders: pd.DataFrame) -> None:
     favourites = riders.loc[riders.groupby("race_id")["win"].idxmax()]
     won = (favourites["place"] == 1).mean()
     print(f"The favourite is given {favourites['win'].mean():.0%} and wins {won:.0%}.")
-    kinds = riders.groupby(riders["race_id"].map(races["kind"]))
+    kinds = riders.groupby(riders["race_id"].map(races["kind"]).rename("kind"))
     print("What each skill should add, by the model:", kinds.apply(leanings).round(2), sep="\n")
     winners = riders[riders["place"] == 1].assign(lost=np.log(riders["model_win"] / riders["chance"]))
     print(
