@@ -61,9 +61,7 @@ class Roles:
     """Whom a team protects."""
 
     card_factor: float = param(2, 0.5, 10, "Times an even chance: a rider with more is ridden for")
-    classic_card_factor: float = param(
-        0.4, 0.05, 10, "The same in a one-day race, where nobody saves his legs"
-    )
+    classic_card_factor: float = param(0.4, 0.05, 10, "The same in a one-day race, with no tomorrow")
     cards_riders: int = param(3, 1, 4, "The most that a team plays for the stage")
     overall_riders: int = param(
         12, 1, 30, "Who ride for the overall standings, or are a classic's favourites"

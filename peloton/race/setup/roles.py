@@ -95,7 +95,8 @@ def with_free_hands(scenario: Scenario, roles: Roles, form: Form) -> Roles:
     flying = (form.odds > rules.good_legs_factor) & (role != "helper") & ~roles.for_overall
     tied = np.isin(roles.team, roles.team[role == "leader"]) | roles.races_overall[roles.team]
     card = (prospects.chances[0] * form.odds > rules.free_hand_factor / len(role)) & (role != "free")
-    captain = roles.captain | ((flying & card) | (form.saved > 1)) & ~tied
+    earned = (flying & card) | (form.saved > 1)
+    captain = roles.captain | (earned & ~tied)
     fast = standardised(prospects.kick) + form.finish / (prospects.kick.std() + 1e-9) > rules.free_sprinter_sd
     waits = ~captain | (prospects.sprint_fracs[0] > rules.sprinters_day_frac)
     return replace(roles, captain=captain, sprinter=roles.sprinter | (flying & fast & waits))
